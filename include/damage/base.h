@@ -1,0 +1,69 @@
+/* Statuses, limits and the version: what every other header needs. */
+#ifndef DAMAGE_BASE_H
+#define DAMAGE_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/** Marks a function of the public interface, which has C linkage. */
+#ifdef __cplusplus
+#define DMG_API extern "C" __attribute__((visibility("default")))
+#else
+#define DMG_API __attribute__((visibility("default")))
+#endif
+
+/** The longest side of an image, accumulator or frame, in pixels. pixman draws no more. */
+#define DMG_MAX_SIDE 32766
+
+/** The most sprites in one layer. */
+#define DMG_MAX_SPRITES 16000000
+
+/**
+ * The outcome of a call. Zero is success, a positive value means "not now", and a negative one is
+ * an error. Unless its comment says otherwise, a call that does not succeed changes nothing.
+ */
+enum dmg_status {
+	DMG_OK = 0,
+
+	/** Nothing has changed, so there is no frame to paint. */
+	DMG_IDLE = 1,
+	/** The server holds every buffer. The damage is kept: dispatch events and try again. */
+	DMG_NO_BUFFER = 2,
+	/** The server is not reading. The damage is kept: try again once the socket is writable. */
+	DMG_SOCKET_FULL = 3,
+
+	DMG_ERROR_NO_MEMORY = -1,
+	/** An argument is NULL, negative, not a number, or not a member of its enum. */
+	DMG_ERROR_INVALID = -2,
+	/** A side is longer than DMG_MAX_SIDE. */
+	DMG_ERROR_TOO_LARGE = -3,
+	/** The layer already holds DMG_MAX_SPRITES. */
+	DMG_ERROR_TOO_MANY_SPRITES = -4,
+	/** The image has no pixels in memory, or its format cannot be used here. */
+	DMG_ERROR_FORMAT = -5,
+	/** This processor, server or version of the library lacks what was asked for. */
+	DMG_ERROR_UNSUPPORTED = -6,
+	/** A frame is open: commit or abort it first. */
+	DMG_ERROR_FRAME_OPEN = -7,
+	/** No frame is open. */
+	DMG_ERROR_NO_FRAME = -8,
+	/** The handle was never given out, or its object has been removed. */
+	DMG_ERROR_STALE_HANDLE = -9,
+	/** Something still uses the object. */
+	DMG_ERROR_IN_USE = -10,
+	/** The connection to the display server is broken. */
+	DMG_ERROR_CONNECTION = -11,
+	/** The display server refused a request. */
+	DMG_ERROR_SERVER = -12,
+	/** A system call failed, and errno says why. */
+	DMG_ERROR_SYSTEM = -13,
+};
+
+/** Returns a static phrase for people, never NULL. */
+DMG_API const char *dmg_status_text(enum dmg_status status);
+
+/** Returns the version of the library in use as a static string, such as "0.1.0". */
+DMG_API const char *dmg_version(void);
+
+#endif

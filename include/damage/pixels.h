@@ -1,0 +1,52 @@
+/*
+ * Copies, fills and blends through a list of disjoint boxes: a repaint, a cover, or a region by way
+ * of dmg_boxes_from_region(). The boxes are in the target's space and may reach outside either
+ * image. No byte outside them is written, and results equal pixman's in every defined channel.
+ *
+ * Images stay the caller's. Only their data, format, size and stride are read: a clip, transform,
+ * filter or repeat is neither honoured nor changed.
+ */
+#ifndef DAMAGE_PIXELS_H
+#define DAMAGE_PIXELS_H
+
+#include <damage/region.h>
+
+/** The instruction set of the pixel loops. All give the same pixels. */
+enum dmg_kernels {
+	/** The set named by the environment variable DMG_KERNELS, or else the fastest. */
+	DMG_KERNELS_AUTO = 0,
+	DMG_KERNELS_C = 1,
+	DMG_KERNELS_SSE2 = 2,
+	DMG_KERNELS_AVX2 = 3,
+};
+
+/**
+ * Copies `part` of the source, or all of it if that is NULL, so that the part's top left corner
+ * lands at (x, y), converting the format if need be. Source and target may share pixels: the result
+ * is as if through a temporary image.
+ */
+DMG_API enum dmg_status dmg_image_blit(pixman_image_t *target, struct dmg_boxes clip,
+	pixman_image_t *source, const pixman_box32_t *part, int32_t x, int32_t y);
+
+/** As dmg_image_blit(), but blends premultiplied source-over. An opacity of 255 changes nothing. */
+DMG_API enum dmg_status dmg_image_blend(pixman_image_t *target, struct dmg_boxes clip,
+	pixman_image_t *source, const pixman_box32_t *part, int32_t x, int32_t y, uint8_t opacity);
+
+/** Replaces the pixels with a premultiplied colour. */
+DMG_API enum dmg_status dmg_image_fill(
+	pixman_image_t *target, struct dmg_boxes clip, pixman_color_t color);
+
+/** Blends a premultiplied colour over the pixels. */
+DMG_API enum dmg_status dmg_image_blend_color(
+	pixman_image_t *target, struct dmg_boxes clip, pixman_color_t color);
+
+/** Forces a set of kernels for the process. DMG_ERROR_UNSUPPORTED if the processor lacks it. */
+DMG_API enum dmg_status dmg_kernels_select(enum dmg_kernels kernels);
+
+/** Returns the set in use, never DMG_KERNELS_AUTO. */
+DMG_API enum dmg_kernels dmg_kernels_current(void);
+
+/** Returns the static name that DMG_KERNELS takes, such as "avx2", or NULL for an unknown value. */
+DMG_API const char *dmg_kernels_name(enum dmg_kernels kernels);
+
+#endif

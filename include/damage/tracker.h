@@ -1,0 +1,110 @@
+/*
+ * A tracker joins an accumulator, a history and covers for one window or output: add damage, begin
+ * a frame, paint its repaint, report its cover, then commit or abort. All boxes are in the space
+ * of the buffers that are painted.
+ */
+#ifndef DAMAGE_TRACKER_H
+#define DAMAGE_TRACKER_H
+
+#include <damage/history.h>
+
+struct dmg_tracker;
+
+/** The open frame. It belongs to its tracker, and so do the boxes it gives, until it ends. */
+struct dmg_frame;
+
+/** Pixels to take from the previous frame's buffer. */
+struct dmg_copy {
+	/** Where they go. */
+	struct dmg_boxes boxes;
+	/** How far they move: the pixel at (x, y) comes from (x - dx, y - dy). */
+	int32_t dx, dy;
+};
+
+/** A way to fill the repaint that draws less: do the copies in order, then draw. */
+struct dmg_copy_plan {
+	const struct dmg_copy *copies;
+	size_t copy_count;
+	struct dmg_boxes draw;
+};
+
+/** What a presenter lends for one frame, until its commit or abort. */
+struct dmg_canvas {
+	struct dmg_frame *frame;
+	/** The buffer to paint. */
+	pixman_image_t *image;
+	/** The buffer that a copy plan reads. It may be `image`, or NULL when there are no copies. */
+	pixman_image_t *previous;
+};
+
+/** Makes a tracker in which everything is damaged. `options` may be NULL. */
+DMG_API enum dmg_status dmg_tracker_create(int32_t width, int32_t height,
+	const struct dmg_history_options *options, struct dmg_tracker **out);
+
+/** Frees the tracker, its accumulator and its history. Takes NULL. */
+DMG_API void dmg_tracker_destroy(struct dmg_tracker *tracker);
+
+/** Changes the size between frames. If it differs, everything is damaged, in every buffer. */
+DMG_API enum dmg_status dmg_tracker_resize(
+	struct dmg_tracker *tracker, int32_t width, int32_t height);
+
+/** Returns the whole area, whose x2 and y2 are the width and height. */
+DMG_API pixman_box32_t dmg_tracker_bounds(const struct dmg_tracker *tracker);
+
+/**
+ * Returns the accumulator that gathers the next frame's damage, the same one for the tracker's
+ * life. Add to it at any time; do not clear, resize or destroy it. While it is empty there is
+ * nothing to paint.
+ */
+DMG_API struct dmg_accumulator *dmg_tracker_damage(struct dmg_tracker *tracker);
+
+/** Returns the tracker's history, to serve viewers and forget buffers. Do not push or resize. */
+DMG_API struct dmg_history *dmg_tracker_history(struct dmg_tracker *tracker);
+
+/** Begins a frame in a buffer of this age. An age of 0 or less means unknown contents. */
+DMG_API enum dmg_status dmg_tracker_begin_age(
+	struct dmg_tracker *tracker, int32_t age, struct dmg_frame **out);
+
+/**
+ * Begins a frame in the buffer that this address stands for. Before freeing a buffer, tell
+ * dmg_history_forget_buffer().
+ */
+DMG_API enum dmg_status dmg_tracker_begin_buffer(
+	struct dmg_tracker *tracker, const void *buffer, struct dmg_frame **out);
+
+/** Begins a frame that uses no buffer. Its repaint is empty, and buffers catch up later. */
+DMG_API enum dmg_status dmg_tracker_begin_unbuffered(
+	struct dmg_tracker *tracker, struct dmg_frame **out);
+
+/** Returns the age of the frame's buffer, or 0 if its contents are unknown. */
+DMG_API int32_t dmg_frame_age(const struct dmg_frame *frame);
+
+/** Returns the frame damage: what differs from the previous frame. */
+DMG_API struct dmg_boxes dmg_frame_damage(struct dmg_frame *frame);
+
+/** Returns a cover of the frame damage, to report onward. It replaces the previous such cover. */
+DMG_API struct dmg_cover dmg_frame_damage_cover(struct dmg_frame *frame, struct dmg_budget budget);
+
+/** Returns the repaint: what is stale in the frame's buffer. */
+DMG_API struct dmg_boxes dmg_frame_repaint(struct dmg_frame *frame);
+
+/** Returns a cover of the repaint, to paint in its place. It replaces the previous such cover. */
+DMG_API struct dmg_cover dmg_frame_repaint_cover(struct dmg_frame *frame, struct dmg_budget budget);
+
+/**
+ * Splits the repaint into copy-forward and what must be drawn. If no trusted buffer holds the
+ * previous frame, there are no copies and the whole repaint is drawn.
+ */
+DMG_API struct dmg_copy_plan dmg_frame_copy_plan(struct dmg_frame *frame);
+
+/** Ends a frame that was presented. Its buffer now holds the newest frame. */
+DMG_API enum dmg_status dmg_frame_commit(struct dmg_frame *frame);
+
+/**
+ * Ends a frame that was not presented. Its damage joins the next frame, and its buffer is no longer
+ * trusted. If the buffer was named by age, none is: there is no telling whether the failed frame
+ * counts in later ages.
+ */
+DMG_API enum dmg_status dmg_frame_abort(struct dmg_frame *frame);
+
+#endif

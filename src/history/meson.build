@@ -1,0 +1,4 @@
+core_headers += files(
+	'../../include/damage/history.h',
+	'../../include/damage/tracker.h',
+)

@@ -1,0 +1,46 @@
+/* Inputs and checks that several groups of rows share. */
+#include "bench.h"
+#include "support/random.h"
+
+static uint32_t *image_row(pixman_image_t *image, int32_t y) {
+	return pixman_image_get_data(image) + (ptrdiff_t)y * (pixman_image_get_stride(image) / 4);
+}
+
+pixman_image_t *bench_image(pixman_format_code_t format, int32_t width, int32_t height) {
+	pixman_image_t *image = pixman_image_create_bits(format, width, height, NULL, 0);
+	bench_require(image != NULL, "memory for an image");
+	struct random random = {1};
+	for (int32_t y = 0; y < height; y++) {
+		uint32_t *row = image_row(image, y);
+		for (int32_t x = 0; x < width; x++) {
+			row[x] = random_next(&random) | 0xff000000;
+		}
+	}
+	return image;
+}
+
+bool bench_same_pixels(pixman_image_t *a, pixman_image_t *b) {
+	const int32_t width = pixman_image_get_width(a);
+	for (int32_t y = 0; y < pixman_image_get_height(a); y++) {
+		const uint32_t *row_a = image_row(a, y);
+		const uint32_t *row_b = image_row(b, y);
+		for (int32_t x = 0; x < width; x++) {
+			if (((row_a[x] ^ row_b[x]) & 0xffffff) != 0) {
+				return false;
+			}
+		}
+	}
+	return true;
+}
+
+void bench_scatter(pixman_box32_t boxes[static BENCH_SCATTER_BOXES]) {
+	struct random random = {2};
+	for (size_t i = 0; i < BENCH_SCATTER_BOXES; i += 2) {
+		const int32_t x = random_between(&random, 1, BENCH_WIDTH - 6);
+		const int32_t y = random_between(&random, 1, BENCH_HEIGHT - 6);
+		const int32_t dx = random_one_in(&random, 2) ? 1 : -1;
+		const int32_t dy = random_one_in(&random, 2) ? 1 : -1;
+		boxes[i] = (pixman_box32_t){x, y, x + 5, y + 5};
+		boxes[i + 1] = (pixman_box32_t){x + dx, y + dy, x + dx + 5, y + dy + 5};
+	}
+}

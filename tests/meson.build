@@ -1,0 +1,23 @@
+test_includes = include_directories('.')
+subdir('bench')
+
+check = dependency('check', required: get_option('tests'), include_type: 'system')
+if not check.found()
+	subdir_done()
+endif
+
+subdir('support')
+
+# Each room adds its files here, and each file becomes one program.
+unit_tests = {}
+subdir('unit/region')
+subdir('unit/history')
+subdir('unit/pixels')
+subdir('unit/sprite')
+foreach name, sources : unit_tests
+	program = executable('test-' + name, sources, dependencies: test_support)
+	test(name, program, suite: 'unit', timeout: 300)
+endforeach
+
+subdir('install')
+subdir('live')
