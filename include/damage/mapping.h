@@ -52,6 +52,7 @@ struct dmg_fixed_rect {
 struct dmg_mapping {
 	/** sizeof(struct dmg_mapping). */
 	size_t size;
+	/** Up to DMG_MAX_SIDE. */
 	int32_t buffer_width, buffer_height;
 	enum dmg_transform transform;
 	/** The part of the transformed buffer that is shown. It must lie inside; zeroes mean all. */
@@ -72,6 +73,7 @@ DMG_API int32_t dmg_ratio_scale(struct dmg_ratio ratio, int32_t length);
 /**
  * Scales a region about the origin. Rounding inward leaves no seams between the region's boxes.
  * Short of memory, `out` becomes a box that holds the result or, rounding inward, empty.
+ * A broken region counts as everything or, rounding inward, as nothing.
  */
 DMG_API enum dmg_status dmg_region_scale(pixman_region32_t *out, const pixman_region32_t *region,
 	struct dmg_ratio scale, enum dmg_rounding rounding);

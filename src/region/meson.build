@@ -1,4 +1,4 @@
-core_sources += files()
+core_sources += files('mapping.c', 'region.c')
 core_headers += files(
 	'../../include/damage/accumulator.h',
 	'../../include/damage/mapping.h',
