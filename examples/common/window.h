@@ -26,6 +26,7 @@ enum {
 	WINDOW_MAX_BUFFERS = 4,
 	/* Scales are counted in 120ths, as Wayland does. */
 	WINDOW_SCALE_ONE = 120,
+	WINDOW_SYNC_SECONDS = 10,
 };
 
 struct window_options {
@@ -134,7 +135,10 @@ enum dmg_status window_commit(struct window *window, struct dmg_cover *sent);
 /* Returns the last frame committed, or NULL. It is valid until the next wait or begin. */
 pixman_image_t *window_last_image(const struct window *window);
 
-/* Waits until the server has received every frame. Returns false if the window has failed. */
+/*
+ * Waits until the server has received every frame. Returns false if the window has failed, as it
+ * does when the server has not answered in WINDOW_SYNC_SECONDS.
+ */
 bool window_sync(struct window *window);
 
 /* Returns one line that says why the window failed, or NULL if it has not. */
