@@ -1,1 +1,4 @@
 core_headers += files('../../include/damage/pixels.h')
+kernel_sources = files('kernels/avx2.c', 'kernels/c.c', 'kernels/select.c', 'kernels/sse2.c')
+core_sources += kernel_sources
+core_sources += files('fallback.c', 'job.c', 'overlap.c', 'paint.c', 'plane.c')

@@ -1,0 +1,58 @@
+/* One checked blit, blend or fill, and the ways to carry it out. */
+#ifndef DMG_PIXELS_JOB_H
+#define DMG_PIXELS_JOB_H
+
+#include "kernels/kernels.h"
+#include "plane.h"
+#include "region/box.h"
+
+enum dmg_method {
+	DMG_METHOD_KERNELS,
+	/* A copy between equal formats whose pixels are whole bytes, but not four. */
+	DMG_METHOD_BYTES,
+	DMG_METHOD_PIXMAN,
+};
+
+struct dmg_job {
+	struct dmg_plane target;
+	/* All zero if the job paints `color`. */
+	struct dmg_plane source;
+	pixman_color_t color;
+	/* In the target's space and inside both images. */
+	pixman_box32_t bounds;
+	/* Added to a place in the target to give that in the source. */
+	int32_t dx, dy;
+	bool blend;
+	uint8_t opacity;
+	enum dmg_method method;
+	/* For DMG_METHOD_KERNELS. */
+	struct dmg_recipe recipe;
+};
+
+static inline bool dmg_job_has_source(const struct dmg_job *job) {
+	return job->source.bits != 0;
+}
+
+/* The box is in the target's space and inside the bounds. */
+static inline struct dmg_rows dmg_job_rows(const struct dmg_job *job, pixman_box32_t box) {
+	struct dmg_rows rows = {
+		dmg_plane_at(&job->target, box.x1, box.y1), NULL, job->target.stride, job->source.stride};
+	if (dmg_job_has_source(job)) {
+		rows.source = dmg_plane_at(&job->source, box.x1 + job->dx, box.y1 + job->dy);
+	}
+	return rows;
+}
+
+/* Sets the method and the recipe from the other members. */
+enum dmg_status dmg_job_plan(struct dmg_job *job);
+
+/* Carries out a planned job whose source and target share no memory. */
+enum dmg_status dmg_job_run(const struct dmg_job *job, struct dmg_boxes clip);
+
+/* Carries out a planned job whose source and target may share memory. */
+enum dmg_status dmg_job_run_overlapping(const struct dmg_job *job, struct dmg_boxes clip);
+
+bool dmg_job_suits_pixman(const struct dmg_job *job);
+enum dmg_status dmg_job_run_in_pixman(const struct dmg_job *job, struct dmg_boxes clip);
+
+#endif

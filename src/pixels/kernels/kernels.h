@@ -1,0 +1,65 @@
+/* What each instruction set provides, and the work it is given. */
+#ifndef DMG_PIXELS_KERNELS_KERNELS_H
+#define DMG_PIXELS_KERNELS_KERNELS_H
+
+#include <damage/pixels.h>
+
+#include "pixels/stamp.h"
+
+#if defined(__x86_64__) || defined(__i386__)
+#define DMG_X86 1
+#else
+#define DMG_X86 0
+#endif
+
+enum dmg_op {
+	DMG_OP_FILL,
+	DMG_OP_BLEND_COLOR,
+	DMG_OP_COPY,
+	/* Copies, and sets the bits of `color`: the alpha that the source lacks. */
+	DMG_OP_COPY_OPAQUE,
+	DMG_OP_BLEND,
+	/* Sets the bits of `color` in the source, scales it by `opacity`, and blends. */
+	DMG_OP_BLEND_FADED,
+};
+
+/* How a 32-bit pixel is made. */
+struct dmg_recipe {
+	enum dmg_op op;
+	uint32_t color;
+	/* Where alpha lies in a pixel: 0 or 24. */
+	uint8_t alpha_shift;
+	uint8_t opacity;
+};
+
+/* The corners of two areas of one size, which share no memory. A colour leaves the source unread.
+ */
+struct dmg_rows {
+	uint8_t *target;
+	const uint8_t *source;
+	ptrdiff_t target_stride, source_stride;
+};
+
+/* Copies `height` rows of `bytes` each with the C library, in one go if nothing lies between them.
+ */
+void dmg_rows_copy(const struct dmg_rows *rows, size_t bytes, int32_t height);
+
+struct dmg_kernel_set {
+	enum dmg_kernels id;
+	/* Paints what lies in both `clip` and `bounds`. The rows begin at the corner of `bounds`. */
+	void (*paint)(const struct dmg_recipe *recipe, const struct dmg_rows *rows,
+		pixman_box32_t bounds, struct dmg_boxes clip);
+	void (*draw_stamps)(uint8_t *target, ptrdiff_t stride, const struct dmg_stamp *stamps,
+		size_t count, const struct dmg_ink *inks);
+	void (*erase_stamps)(uint8_t *target, ptrdiff_t stride, const struct dmg_stamp *stamps,
+		size_t count, const struct dmg_ink *background);
+};
+
+/* Each returns NULL if this processor cannot run the set. */
+const struct dmg_kernel_set *dmg_kernel_set_c(void);
+const struct dmg_kernel_set *dmg_kernel_set_sse2(void);
+const struct dmg_kernel_set *dmg_kernel_set_avx2(void);
+
+const struct dmg_kernel_set *dmg_kernel_set_current(void);
+
+#endif

@@ -1,0 +1,121 @@
+/*
+ * The loops over boxes and stamps, written once. An instruction set's file includes this after
+ * defining:
+ *
+ *   KERNEL_TARGET, KERNEL_INLINE   attributes of the outer and of the inlined functions
+ *   vector, VECTOR_PIXELS          a type that takes | and ~, and holds 1, 4 or 8 pixels
+ *   vector_load, vector_store      a whole vector, at any alignment
+ *   vector_load_ends, _store_ends  the first and last `piece` pixels of a row in one vector, for a
+ *                                  power of two below VECTOR_PIXELS; a piece of 1 is the whole row
+ *   vector_splat                   one pixel in every place
+ *   vector_factor                  the byte at bit 0 or 24 of each pixel, as vector_scale takes it
+ *   vector_scale                   each channel times a factor, over 255, rounded to nearest
+ *   vector_add                     the sum of each channel, at most 255
+ *
+ * KERNEL_LOOPS then fills in its struct dmg_kernel_set.
+ */
+#ifndef DMG_PIXELS_KERNELS_LOOPS_H
+#define DMG_PIXELS_KERNELS_LOOPS_H
+
+#include "rectangle.h"
+#include "region/box.h"
+
+KERNEL_INLINE ptrdiff_t pixel_offset(int32_t x, int32_t y, ptrdiff_t stride) {
+	return y * stride + (ptrdiff_t)x * PIXEL_BYTES;
+}
+
+KERNEL_INLINE void paint_boxes_with(enum dmg_op op, const struct dmg_recipe *recipe,
+	struct dmg_rows corner, pixman_box32_t bounds, struct dmg_boxes clip) {
+	const struct brush brush = {vector_splat(recipe->color),
+		vector_factor(vector_splat(recipe->opacity), 0), op, recipe->alpha_shift};
+	for (size_t i = 0; i < clip.count; i++) {
+		const pixman_box32_t box = dmg_box_intersect(clip.items[i], bounds);
+		if (dmg_box_is_empty(box)) {
+			continue;
+		}
+		const int32_t x = box.x1 - bounds.x1;
+		const int32_t y = box.y1 - bounds.y1;
+		struct dmg_rows rows = corner;
+		rows.target += pixel_offset(x, y, rows.target_stride);
+		if (op_reads_source(op)) {
+			rows.source += pixel_offset(x, y, rows.source_stride);
+		}
+		const int32_t width = box.x2 - box.x1;
+		if (op == DMG_OP_COPY && __builtin_expect(width >= LONG_ROW_PIXELS, 0)) {
+			dmg_rows_copy(&rows, (size_t)width * PIXEL_BYTES, box.y2 - box.y1);
+		} else {
+			paint_rectangle(brush, rows, width, box.y2 - box.y1);
+		}
+	}
+}
+
+KERNEL_TARGET static void paint_boxes(const struct dmg_recipe *recipe, const struct dmg_rows *rows,
+	pixman_box32_t bounds, struct dmg_boxes clip) {
+	switch (recipe->op) {
+	case DMG_OP_FILL:
+		paint_boxes_with(DMG_OP_FILL, recipe, *rows, bounds, clip);
+		break;
+	case DMG_OP_BLEND_COLOR:
+		paint_boxes_with(DMG_OP_BLEND_COLOR, recipe, *rows, bounds, clip);
+		break;
+	case DMG_OP_COPY:
+		paint_boxes_with(DMG_OP_COPY, recipe, *rows, bounds, clip);
+		break;
+	case DMG_OP_COPY_OPAQUE:
+		paint_boxes_with(DMG_OP_COPY_OPAQUE, recipe, *rows, bounds, clip);
+		break;
+	case DMG_OP_BLEND:
+		paint_boxes_with(DMG_OP_BLEND, recipe, *rows, bounds, clip);
+		break;
+	case DMG_OP_BLEND_FADED:
+		paint_boxes_with(DMG_OP_BLEND_FADED, recipe, *rows, bounds, clip);
+		break;
+	}
+}
+
+/* Draws a stamp with the part of the ink at (x, y). */
+KERNEL_INLINE void paint_stamp(enum dmg_op op, uint8_t *target, ptrdiff_t stride,
+	const struct dmg_stamp *stamp, const struct dmg_ink *ink, int32_t x, int32_t y) {
+	struct dmg_rows rows = {.target_stride = stride};
+	rows.target = target + pixel_offset(stamp->x, stamp->y, stride);
+	if (op_reads_source(op)) {
+		rows.source = ink->pixels + pixel_offset(x, y, ink->stride);
+		rows.source_stride = ink->stride;
+	}
+	paint_rectangle(brush_plain(op, ink->color), rows, stamp->width, stamp->height);
+}
+
+KERNEL_TARGET static void draw_stamps(uint8_t *target, ptrdiff_t stride,
+	const struct dmg_stamp *stamps, size_t count, const struct dmg_ink *inks) {
+	for (size_t i = 0; i < count; i++) {
+		const struct dmg_stamp *stamp = &stamps[i];
+		const struct dmg_ink *ink = &inks[stamp->ink];
+		if (ink->kind == DMG_INK_BLEND) {
+			paint_stamp(DMG_OP_BLEND, target, stride, stamp, ink, stamp->source_x, stamp->source_y);
+		} else if (ink->kind == DMG_INK_COPY) {
+			paint_stamp(DMG_OP_COPY, target, stride, stamp, ink, stamp->source_x, stamp->source_y);
+		} else {
+			paint_stamp(DMG_OP_FILL, target, stride, stamp, ink, 0, 0);
+		}
+	}
+}
+
+KERNEL_INLINE void erase_stamps_with(enum dmg_op op, uint8_t *target, ptrdiff_t stride,
+	const struct dmg_stamp *stamps, size_t count, struct dmg_ink background) {
+	for (size_t i = 0; i < count; i++) {
+		paint_stamp(op, target, stride, &stamps[i], &background, stamps[i].x, stamps[i].y);
+	}
+}
+
+KERNEL_TARGET static void erase_stamps(uint8_t *target, ptrdiff_t stride,
+	const struct dmg_stamp *stamps, size_t count, const struct dmg_ink *background) {
+	if (background->kind == DMG_INK_FILL) {
+		erase_stamps_with(DMG_OP_FILL, target, stride, stamps, count, *background);
+	} else {
+		erase_stamps_with(DMG_OP_COPY, target, stride, stamps, count, *background);
+	}
+}
+
+#define KERNEL_LOOPS paint_boxes, draw_stamps, erase_stamps
+
+#endif

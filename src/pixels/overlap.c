@@ -1,0 +1,148 @@
+/*
+ * Jobs whose source and target share memory. With equal strides and pixel sizes every pixel moves
+ * by the same number of bytes, so, as in memmove(), it is enough to go through the target in the
+ * order of its addresses. Bands give that order. Anything else goes through a temporary image.
+ */
+#include "job.h"
+
+enum {
+	CHUNK_PIXELS = 1024,
+};
+
+static bool is_banded(struct dmg_boxes clip) {
+	for (size_t i = 1; i < clip.count; i++) {
+		const pixman_box32_t before = clip.items[i - 1];
+		const pixman_box32_t box = clip.items[i];
+		const bool beside = box.y1 == before.y1 && box.y2 == before.y2 && box.x1 >= before.x2;
+		if (dmg_box_is_empty(before) || !(beside || box.y1 >= before.y2)) {
+			return false;
+		}
+	}
+	return true;
+}
+
+/* The index of step `step` out of `count`. */
+static size_t nth(size_t step, size_t count, bool backward) {
+	return backward ? count - 1 - step : step;
+}
+
+static void move_row(const struct dmg_job *job, pixman_box32_t row, bool leftward) {
+	const struct dmg_rows rows = dmg_job_rows(job, row);
+	const size_t bytes = (size_t)(row.x2 - row.x1) * (size_t)(job->target.bits / 8);
+	if (job->recipe.op == DMG_OP_COPY) {
+		memmove(rows.target, rows.source, bytes);
+		return;
+	}
+	uint32_t chunk[CHUNK_PIXELS];
+	const size_t chunks = (bytes + sizeof(chunk) - 1) / sizeof(chunk);
+	for (size_t step = 0; step < chunks; step++) {
+		const size_t start = nth(step, chunks, leftward) * sizeof(chunk);
+		const size_t size = bytes - start < sizeof(chunk) ? bytes - start : sizeof(chunk);
+		memcpy(chunk, rows.source + start, size);
+		const struct dmg_rows part = {rows.target + start, (const uint8_t *)chunk, 0, 0};
+		const pixman_box32_t box = {0, 0, (int32_t)(size / sizeof(*chunk)), 1};
+		dmg_kernel_set_current()->paint(&job->recipe, &part, box, (struct dmg_boxes){&box, 1});
+	}
+}
+
+static void move_band(
+	const struct dmg_job *job, struct dmg_boxes band, bool upward, bool leftward) {
+	const int32_t top = dmg_max(band.items[0].y1, job->bounds.y1);
+	const int32_t bottom = dmg_min(band.items[0].y2, job->bounds.y2);
+	for (int32_t line = top; line < bottom; line++) {
+		const int32_t y = upward ? bottom - 1 - (line - top) : line;
+		const pixman_box32_t whole_row = {job->bounds.x1, y, job->bounds.x2, y + 1};
+		for (size_t step = 0; step < band.count; step++) {
+			const pixman_box32_t row =
+				dmg_box_intersect(band.items[nth(step, band.count, leftward)], whole_row);
+			if (!dmg_box_is_empty(row)) {
+				move_row(job, row, leftward);
+			}
+		}
+	}
+}
+
+static void move_in_place(const struct dmg_job *job, struct dmg_boxes clip) {
+	const struct dmg_rows corner = dmg_job_rows(job, job->bounds);
+	const bool leftward = (uintptr_t)corner.target > (uintptr_t)corner.source;
+	const bool upward = leftward == (job->target.stride > 0);
+	for (size_t start = 0, end = 0; start < clip.count; start = end) {
+		const int32_t top = clip.items[nth(start, clip.count, upward)].y1;
+		while (end < clip.count && clip.items[nth(end, clip.count, upward)].y1 == top) {
+			end++;
+		}
+		const struct dmg_boxes band = {&clip.items[upward ? clip.count - end : start], end - start};
+		move_band(job, band, upward, leftward);
+	}
+}
+
+static enum dmg_status move_through_temporary(const struct dmg_job *job, struct dmg_boxes clip) {
+	const pixman_box32_t bounds = job->bounds;
+	struct dmg_job fetch = *job;
+	struct dmg_plane *temporary = &fetch.target;
+	// YUY2 cannot be written, and nothing is lost in ARGB.
+	temporary->format = job->source.format == PIXMAN_yuy2 ? PIXMAN_a8r8g8b8 : job->source.format;
+	temporary->bits = (int32_t)PIXMAN_FORMAT_BPP((uint32_t)temporary->format);
+	temporary->width = bounds.x2 - bounds.x1;
+	temporary->height = bounds.y2 - bounds.y1;
+	temporary->stride = (ptrdiff_t)((temporary->width * temporary->bits + 127) / 128) * 16;
+	temporary->pixels = calloc((size_t)temporary->height, (size_t)temporary->stride);
+	if (temporary->pixels == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	fetch.blend = false;
+	fetch.opacity = UINT8_MAX;
+	fetch.bounds = (pixman_box32_t){0, 0, temporary->width, temporary->height};
+	fetch.dx += bounds.x1;
+	fetch.dy += bounds.y1;
+	enum dmg_status status = dmg_job_plan(&fetch);
+	for (size_t i = 0; status == DMG_OK && i < clip.count; i++) {
+		const pixman_box32_t box = dmg_box_translate(clip.items[i], -bounds.x1, -bounds.y1);
+		status = dmg_job_run(&fetch, (struct dmg_boxes){&box, 1});
+	}
+	if (status == DMG_OK) {
+		struct dmg_job store = *job;
+		store.source = *temporary;
+		store.dx = -bounds.x1;
+		store.dy = -bounds.y1;
+		status = dmg_job_run(&store, clip);
+	}
+	free(temporary->pixels);
+	return status;
+}
+
+static pixman_box32_t clipped_extents(struct dmg_boxes clip, pixman_box32_t bounds) {
+	pixman_box32_t extents = DMG_BOX_NOTHING;
+	for (size_t i = 0; i < clip.count; i++) {
+		const pixman_box32_t box = dmg_box_intersect(clip.items[i], bounds);
+		if (!dmg_box_is_empty(box)) {
+			extents = dmg_box_join(extents, box);
+		}
+	}
+	return extents;
+}
+
+static bool may_overlap(const struct dmg_job *job) {
+	const pixman_box32_t read = dmg_box_translate(job->bounds, job->dx, job->dy);
+	return dmg_planes_may_overlap(&job->target, job->bounds, &job->source, read);
+}
+
+enum dmg_status dmg_job_run_overlapping(const struct dmg_job *job, struct dmg_boxes clip) {
+	if (!may_overlap(job)) {
+		return dmg_job_run(job, clip);
+	}
+	struct dmg_job tight = *job;
+	tight.bounds = clipped_extents(clip, job->bounds);
+	if (dmg_box_is_empty(tight.bounds)) {
+		return DMG_OK;
+	}
+	if (!may_overlap(&tight)) {
+		return dmg_job_run(&tight, clip);
+	}
+	if (job->method != DMG_METHOD_PIXMAN && job->target.stride == job->source.stride &&
+		is_banded(clip)) {
+		move_in_place(&tight, clip);
+		return DMG_OK;
+	}
+	return move_through_temporary(&tight, clip);
+}
