@@ -1,0 +1,32 @@
+/* The ways of starting a program that only the harness needs. */
+#ifndef TESTS_LIVE_SUPPORT_PROCESS_H
+#define TESTS_LIVE_SUPPORT_PROCESS_H
+
+#include "live.h"
+
+/* The user and group "nobody". */
+#define LIVE_NOBODY 65534
+
+enum live_role {
+	LIVE_CLIENT = 0,
+	/* Works in the server's folder. */
+	LIVE_TOOL,
+	/* Works there too, and gets no display of its own to nest in. */
+	LIVE_SERVER,
+	/* Outlives the test, and sees the end of its input when the test has gone. */
+	LIVE_CLEANER,
+};
+
+struct live_process *live_spawn_as(
+	enum live_role role, const struct live_server *server, const char *const *command);
+
+/* Waits for the program, which must succeed, and frees it. */
+void live_process_finish(struct live_process *process);
+
+/* The end of a program's output, short enough for a message of Check's. */
+const char *live_tail(const char *text);
+
+/* sway refuses to run as root. */
+bool live_runs_as_nobody(const struct live_server *server);
+
+#endif
