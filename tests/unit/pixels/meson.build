@@ -1,0 +1,19 @@
+canvas_sources = files('canvas.c')
+unit_tests += {
+	'pixels-arguments': files('arguments.c') + canvas_sources,
+	'pixels-overlap': files('overlap.c') + canvas_sources,
+	'pixels-paint': files('paint.c') + canvas_sources,
+}
+
+# The stamps are hidden in the library, so their test is built with the kernels.
+test(
+	'pixels-stamps',
+	executable(
+		'test-pixels-stamps',
+		files('stamps.c') + canvas_sources + kernel_sources,
+		include_directories: private_includes,
+		dependencies: test_support,
+	),
+	suite: 'unit',
+	timeout: 300,
+)

@@ -1,0 +1,57 @@
+/* Images of noise between guard pages, and pixman as the oracle for painting on them. */
+#ifndef TESTS_UNIT_PIXELS_CANVAS_H
+#define TESTS_UNIT_PIXELS_CANVAS_H
+
+#include "support/random.h"
+#include "support/suite.h"
+
+#define LENGTH(array) (sizeof(array) / sizeof(*(array)))
+#define PICK(random, array) ((array)[random_next(random) % LENGTH(array)])
+
+/* A loop test over the kernel sets. Its body begins with use_kernels(_i). */
+#define add_kernel_test(tests, test) \
+	tcase_add_loop_test(tests, test, DMG_KERNELS_C, DMG_KERNELS_AVX2 + 1)
+
+/* Falls back on plain C where the processor lacks the set. */
+void use_kernels(int kernels);
+
+struct canvas {
+	pixman_image_t *image;
+	pixman_format_code_t format;
+	int32_t width, height, stride;
+	/* All rows, lowest address first. One end touches a guard page. */
+	uint8_t *bytes;
+	size_t size;
+	uint8_t *mapping;
+	size_t mapping_size;
+};
+
+/* The stride has random padding and a random sign. */
+struct canvas canvas_create(
+	struct random *random, pixman_format_code_t format, int32_t width, int32_t height);
+struct canvas canvas_create_with_stride(struct random *random, pixman_format_code_t format,
+	int32_t width, int32_t height, int32_t stride);
+struct canvas canvas_clone(const struct canvas *original);
+void canvas_destroy(struct canvas *canvas);
+
+uint8_t *canvas_row(const struct canvas *canvas, int32_t y);
+
+/* Compares the defined channels inside the clip, and every bit outside it. */
+void assert_same_canvas(
+	const struct canvas *actual, const struct canvas *expected, struct dmg_boxes clip);
+
+enum {
+	MAX_CLIP_BOXES = 512,
+};
+
+/* Disjoint boxes in and around an image, as a region's bands or as tiles in no order. */
+struct dmg_boxes random_clip(struct random *random, pixman_box32_t boxes[static MAX_CLIP_BOXES],
+	int32_t width, int32_t height, bool banded);
+
+pixman_color_t random_color(struct random *random);
+
+/* Composites `part` of the source at (x, y) through a pixman clip. */
+void composite(pixman_op_t op, pixman_image_t *target, struct dmg_boxes clip,
+	pixman_image_t *source, pixman_box32_t part, int32_t x, int32_t y, uint8_t opacity);
+
+#endif

@@ -1,0 +1,97 @@
+/* Blits and blends whose source and target share memory. */
+#include "canvas.h"
+
+/* A second image on the canvas's memory, beginning `rows` rows down and `words` words in. */
+struct view {
+	pixman_format_code_t format;
+	int32_t rows, words;
+	bool flipped;
+};
+
+static pixman_image_t *view_create(const struct canvas *canvas, struct view view) {
+	const int32_t bits = (int32_t)PIXMAN_FORMAT_BPP((uint32_t)view.format);
+	uint8_t *row = canvas_row(canvas, view.flipped ? canvas->height - 1 : view.rows);
+	pixman_image_t *image = pixman_image_create_bits(view.format,
+		canvas->width - (view.words * 32 + bits - 1) / bits, canvas->height - view.rows,
+		(void *)(row + view.words * 4), view.flipped ? -canvas->stride : canvas->stride);
+	ck_assert_ptr_nonnull(image);
+	return image;
+}
+
+/* With no view the source is the target itself. The oracle reads from a copy. */
+static void check_move(struct random *random, const struct canvas *canvas, const struct view *view,
+	struct dmg_boxes clip, int32_t x, int32_t y) {
+	struct canvas before = canvas_clone(canvas);
+	struct canvas expected = canvas_clone(canvas);
+	pixman_image_t *source = view ? view_create(canvas, *view) : pixman_image_ref(canvas->image);
+	pixman_image_t *copy = view ? view_create(&before, *view) : pixman_image_ref(before.image);
+	const pixman_box32_t all = {0, 0, pixman_image_get_width(copy), pixman_image_get_height(copy)};
+	if (random_one_in(random, 2)) {
+		composite(PIXMAN_OP_SRC, expected.image, clip, copy, all, x, y, 255);
+		assert_ok(dmg_image_blit(canvas->image, clip, source, NULL, x, y));
+	} else {
+		const uint8_t opacity = random_one_in(random, 2) ? 255 : 100;
+		composite(PIXMAN_OP_OVER, expected.image, clip, copy, all, x, y, opacity);
+		assert_ok(dmg_image_blend(canvas->image, clip, source, NULL, x, y, opacity));
+	}
+	assert_same_canvas(canvas, &expected, clip);
+	pixman_image_unref(copy);
+	pixman_image_unref(source);
+	canvas_destroy(&expected);
+	canvas_destroy(&before);
+}
+
+START_TEST(a_move_in_any_direction_is_as_through_a_temporary_image) {
+	use_kernels(_i);
+	const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8, PIXMAN_r8g8b8a8,
+		PIXMAN_a2r10g10b10, PIXMAN_r8g8b8, PIXMAN_r5g6b5, PIXMAN_a8, PIXMAN_a1, PIXMAN_rgba_float};
+	struct random random = {1};
+	pixman_box32_t boxes[MAX_CLIP_BOXES];
+	for (int32_t round = 0; round < 9 * 2 * 100; round++) {
+		const int32_t width = random_one_in(&random, 20) ? 2600 : random_between(&random, 8, 60);
+		struct canvas canvas = canvas_create(&random, PICK(&random, formats), width, 14);
+		const struct dmg_boxes clip = random_clip(&random, boxes, width, 14, round / 9 % 2 == 0);
+		const int32_t x = (round % 3 - 1) * random_between(&random, 1, 9);
+		const int32_t y = (round / 3 % 3 - 1) * random_between(&random, 1, 5);
+		check_move(&random, &canvas, NULL, clip, x, y);
+		canvas_destroy(&canvas);
+	}
+}
+
+START_TEST(a_long_row_is_blended_onto_itself_in_both_directions) {
+	struct random random = {2};
+	const pixman_box32_t all = {0, 0, 5000, 2};
+	for (int32_t x = -20; x <= 20; x++) {
+		struct canvas canvas = canvas_create(&random, PIXMAN_a8r8g8b8, all.x2, all.y2);
+		check_move(&random, &canvas, NULL, (struct dmg_boxes){&all, 1}, x, 0);
+		canvas_destroy(&canvas);
+	}
+}
+
+START_TEST(two_images_may_share_memory) {
+	use_kernels(_i);
+	const pixman_format_code_t formats[] = {
+		PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8, PIXMAN_a8b8g8r8, PIXMAN_r8g8b8, PIXMAN_r5g6b5};
+	struct random random = {3};
+	pixman_box32_t boxes[MAX_CLIP_BOXES];
+	for (int round = 0; round < 1500; round++) {
+		const size_t to = random_next(&random) % 4;
+		struct canvas canvas = canvas_create(&random, formats[to], 40, 14);
+		// The view's pixels are no wider than the canvas's, so that its rows fit.
+		struct view view = {.format = formats[to + random_next(&random) % 2]};
+		view.rows = random_between(&random, 0, 3);
+		view.words = random_between(&random, 0, 3);
+		view.flipped = random_one_in(&random, 4);
+		const struct dmg_boxes clip = random_clip(&random, boxes, 40, 14, round % 3 != 0);
+		const int32_t x = random_between(&random, -6, 6);
+		const int32_t y = random_between(&random, -6, 6);
+		check_move(&random, &canvas, &view, clip, x, y);
+		canvas_destroy(&canvas);
+	}
+}
+
+void add_tests(TCase *tests) {
+	add_kernel_test(tests, a_move_in_any_direction_is_as_through_a_temporary_image);
+	add_kernel_test(tests, two_images_may_share_memory);
+	tcase_add_test(tests, a_long_row_is_blended_onto_itself_in_both_directions);
+}

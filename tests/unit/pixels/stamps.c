@@ -1,0 +1,95 @@
+/* The batches of small rectangles that the sprite layer draws with. */
+#include "canvas.h"
+#include "pixels/stamp.h"
+
+enum {
+	WIDTH = 90,
+	HEIGHT = 40,
+	MAX_STAMPS = 40,
+};
+
+static size_t random_stamps(struct random *random, struct dmg_stamp stamps[static MAX_STAMPS]) {
+	const size_t count = random_next(random) % (MAX_STAMPS + 1);
+	for (size_t i = 0; i < count; i++) {
+		const int32_t width = random_between(random, 1, random_one_in(random, 2) ? 10 : WIDTH);
+		const int32_t height = random_between(random, 1, random_one_in(random, 2) ? 6 : HEIGHT);
+		// Corners lie against the guard pages.
+		const int32_t x = random_between(random, 0, WIDTH - width);
+		const int32_t y = random_between(random, 0, HEIGHT - height);
+		const int32_t places[][2] = {{0, 0}, {WIDTH - width, HEIGHT - height}, {x, y}, {x, y}};
+		const int32_t *to = PICK(random, places);
+		const int32_t *from = PICK(random, places);
+		stamps[i] = (struct dmg_stamp){(uint16_t)to[0], (uint16_t)to[1], (uint16_t)width,
+			(uint16_t)height, (uint16_t)from[0], (uint16_t)from[1], random_next(random) % 3};
+	}
+	return count;
+}
+
+static void expect_stamp(const struct canvas *target, struct dmg_stamp stamp,
+	const struct dmg_ink *ink, const struct canvas *picture) {
+	if (ink->kind == DMG_INK_FILL) {
+		for (int32_t y = stamp.y; y < stamp.y + stamp.height; y++) {
+			uint32_t *row = (void *)canvas_row(target, y);
+			for (int32_t x = stamp.x; x < stamp.x + stamp.width; x++) {
+				row[x] = ink->color;
+			}
+		}
+		return;
+	}
+	pixman_image_composite32(ink->kind == DMG_INK_COPY ? PIXMAN_OP_SRC : PIXMAN_OP_OVER,
+		picture->image, NULL, target->image, stamp.source_x, stamp.source_y, 0, 0, stamp.x, stamp.y,
+		stamp.width, stamp.height);
+}
+
+static void check_stamps(bool erase) {
+	struct random random = {1};
+	for (int round = 0; round < 500; round++) {
+		struct canvas target = canvas_create(&random, PIXMAN_a8r8g8b8, WIDTH, HEIGHT);
+		struct canvas picture = canvas_create(&random, PIXMAN_a8r8g8b8, WIDTH, HEIGHT);
+		struct canvas expected = canvas_clone(&target);
+		const struct dmg_ink inks[] = {
+			{DMG_INK_FILL, random_next(&random), NULL, 0},
+			{DMG_INK_COPY, 0, canvas_row(&picture, 0), picture.stride},
+			{DMG_INK_BLEND, 0, canvas_row(&picture, 0), picture.stride},
+		};
+		// At the end of the array, so that a sanitizer sees a look ahead that goes too far.
+		struct dmg_stamp made[MAX_STAMPS];
+		struct dmg_stamp room[MAX_STAMPS];
+		const size_t count = random_stamps(&random, made);
+		struct dmg_stamp *stamps = room + MAX_STAMPS - count;
+		for (size_t i = 0; i < count; i++) {
+			stamps[i] = made[i];
+			if (erase) {
+				made[i].source_x = made[i].x;
+				made[i].source_y = made[i].y;
+				made[i].ink = (uint32_t)round % 2;
+			}
+			expect_stamp(&expected, made[i], &inks[made[i].ink], &picture);
+		}
+		if (erase) {
+			dmg_stamps_erase(
+				canvas_row(&target, 0), target.stride, stamps, count, &inks[round % 2]);
+		} else {
+			dmg_stamps_draw(canvas_row(&target, 0), target.stride, stamps, count, inks);
+		}
+		assert_same_canvas(&target, &expected, (struct dmg_boxes){NULL, 0});
+		canvas_destroy(&expected);
+		canvas_destroy(&picture);
+		canvas_destroy(&target);
+	}
+}
+
+START_TEST(stamps_are_drawn_in_order_as_pixman_would) {
+	use_kernels(_i);
+	check_stamps(false);
+}
+
+START_TEST(erasing_restores_the_background_from_the_same_place) {
+	use_kernels(_i);
+	check_stamps(true);
+}
+
+void add_tests(TCase *tests) {
+	add_kernel_test(tests, stamps_are_drawn_in_order_as_pixman_would);
+	add_kernel_test(tests, erasing_restores_the_background_from_the_same_place);
+}
