@@ -1,5 +1,8 @@
 test_support = declare_dependency(
-	link_with: static_library('test-support', 'main.c', dependencies: [check, damage]),
+	link_with: static_library('test-support', 'bitmap.c', 'main.c', dependencies: [check, damage]),
 	include_directories: test_includes,
 	dependencies: [check, damage, libm],
 )
+
+# This replaces malloc(), so only the tests that want it list it among their sources.
+test_heap = files('heap.c')

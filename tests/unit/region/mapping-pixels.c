@@ -1,0 +1,276 @@
+/* Random mappings against the geometry of single pixels, and against what pixman samples. */
+#include <math.h>
+
+#include "support/bitmap.h"
+
+enum {
+	SIDE = 12,
+	SURFACE_SIDE = SIDE * 4 + 8
+};
+
+/* Which way the buffer's x and y run for a step along the surface's x and y. */
+static const int turns[8][2][2] = {{{1, 0}, {0, 1}}, {{0, 1}, {-1, 0}}, {{-1, 0}, {0, -1}},
+	{{0, -1}, {1, 0}}, {{-1, 0}, {0, 1}}, {{0, 1}, {1, 0}}, {{1, 0}, {0, -1}}, {{0, -1}, {-1, 0}}};
+
+struct view {
+	struct dmg_mapping mapping;
+	/* From a point of the surface to a point of the buffer. */
+	struct pixman_f_transform matrix;
+	/* Every surface pixel that is at least partly shown, and those that wholly are. */
+	pixman_box32_t shown, wholly_shown;
+	/* How far the filter looks along the surface's x and y, in surface pixels. */
+	double reach[2];
+};
+
+static struct view random_view(struct random *random) {
+	struct dmg_mapping mapping = {.size = sizeof(mapping)};
+	mapping.transform = (enum dmg_transform)random_between(random, 0, 7);
+	mapping.filter = (enum dmg_filter)random_between(random, 0, 1);
+	mapping.buffer_width = random_between(random, 3, SIDE);
+	mapping.buffer_height = random_between(random, 3, SIDE);
+	const int32_t sides[2] = {mapping.buffer_width, mapping.buffer_height};
+	const int32_t crop_step = random_one_in(random, 2) ? 256 : 32;
+
+	struct view view = {.matrix.m[2][2] = 1};
+	int32_t start[2], length[2], offset[2];
+	struct dmg_ratio ratio[2];
+	double end[2];
+	for (int axis = 0; axis < 2; axis++) {
+		const int32_t steps = sides[(axis + (int)mapping.transform) % 2] * 256 / crop_step;
+		start[axis] = random_one_in(random, 2) ? 0 : random_between(random, 0, steps / 2);
+		length[axis] = steps - start[axis] - random_between(random, 0, 1) * steps / 3;
+		start[axis] *= crop_step;
+		length[axis] *= crop_step;
+		offset[axis] = random_between(random, 0, 5);
+		ratio[axis].numerator = random_between(random, 2, 8);
+		ratio[axis].denominator = random_between(random, 2, 6);
+		const double scale = (double)ratio[axis].numerator / ratio[axis].denominator;
+		end[axis] =
+			offset[axis] + length[axis] * ratio[axis].numerator / (256.0 * ratio[axis].denominator);
+		const bool resamples = scale != 1 || start[axis] % 256 != 0;
+		view.reach[axis] = mapping.filter == DMG_FILTER_BILINEAR && resamples ? scale / 2 : 0;
+		for (int row = 0; row < 2; row++) {
+			const int turn = turns[mapping.transform][row][axis];
+			view.matrix.m[row][axis] = turn / scale;
+			view.matrix.m[row][2] +=
+				turn * (start[axis] / 256.0 - offset[axis] / scale) + (turn < 0 ? sides[row] : 0);
+		}
+	}
+	mapping.crop = (struct dmg_fixed_rect){start[0], start[1], length[0], length[1]};
+	mapping.scale_x = ratio[0];
+	mapping.scale_y = ratio[1];
+	mapping.x = offset[0];
+	mapping.y = offset[1];
+	view.mapping = mapping;
+	view.shown = BOX(offset[0], offset[1], (int32_t)ceil(end[0]), (int32_t)ceil(end[1]));
+	view.wholly_shown = BOX(offset[0], offset[1], (int32_t)end[0], (int32_t)end[1]);
+	return view;
+}
+
+/* The buffer pixels under a surface pixel, widened by the filter. */
+static pixman_box32_t footprint(const struct view *view, int32_t x, int32_t y) {
+	const double tiny = 1e-9;
+	int32_t low[2], high[2];
+	for (int row = 0; row < 2; row++) {
+		const double *m = view->matrix.m[row];
+		const double a = m[0] * (x - view->reach[0]) + m[1] * (y - view->reach[1]) + m[2];
+		const double b = m[0] * (x + 1 + view->reach[0]) + m[1] * (y + 1 + view->reach[1]) + m[2];
+		low[row] = (int32_t)floor(fmin(a, b) + tiny);
+		high[row] = (int32_t)ceil(fmax(a, b) - tiny);
+	}
+	return BOX(low[0], low[1], high[0], high[1]);
+}
+
+static bool holds_value(struct bitmap bitmap, pixman_box32_t box, bool value) {
+	for (int32_t y = box.y1 < 0 ? 0 : box.y1; y < box.y2 && y < bitmap.height; y++) {
+		for (int32_t x = box.x1 < 0 ? 0 : box.x1; x < box.x2 && x < bitmap.width; x++) {
+			if (bitmap_get(bitmap, x, y) == value) {
+				return true;
+			}
+		}
+	}
+	return false;
+}
+
+static bool is_inside(pixman_box32_t box, int32_t x, int32_t y) {
+	return box.x1 <= x && x < box.x2 && box.y1 <= y && y < box.y2;
+}
+
+/* Shows the bitmap as an alpha image through pixman, which writes SURFACE_SIDE rows. */
+static void composite(const struct view *view, struct bitmap buffer, uint32_t *surface) {
+	uint32_t texels[SIDE * SIDE];
+	for (int32_t i = 0; i < SIDE * SIDE; i++) {
+		texels[i] = bitmap_get(buffer, i % SIDE, i / SIDE) ? UINT32_MAX : 0;
+	}
+	pixman_image_t *source =
+		pixman_image_create_bits(PIXMAN_a8r8g8b8, buffer.width, buffer.height, texels, SIDE * 4);
+	pixman_image_t *target = pixman_image_create_bits(
+		PIXMAN_a8r8g8b8, SURFACE_SIDE, SURFACE_SIDE, surface, SURFACE_SIDE * 4);
+	struct pixman_transform matrix;
+	pixman_transform_from_pixman_f_transform(&matrix, &view->matrix);
+	pixman_image_set_transform(source, &matrix);
+	pixman_image_set_repeat(source, PIXMAN_REPEAT_PAD);
+	pixman_image_set_filter(source,
+		view->mapping.filter == DMG_FILTER_BILINEAR ? PIXMAN_FILTER_BILINEAR
+													: PIXMAN_FILTER_NEAREST,
+		NULL, 0);
+	pixman_image_composite32(
+		PIXMAN_OP_SRC, source, NULL, target, 0, 0, 0, 0, 0, 0, SURFACE_SIDE, SURFACE_SIDE);
+	pixman_image_unref(source);
+	pixman_image_unref(target);
+}
+
+/* Maps the boxes as a region, and checks that a lone box goes the same way by itself. */
+static struct bitmap map(
+	const struct view *view, struct dmg_boxes boxes, bool to_surface, enum dmg_rounding rounding) {
+	const struct dmg_mapping *mapping = &view->mapping;
+	pixman_region32_t region;
+	pixman_region32_init(&region);
+	require_ok(dmg_region_set_boxes(&region, boxes));
+	require_ok((to_surface ? dmg_region_to_surface : dmg_region_to_buffer)(
+		&region, &region, mapping, rounding));
+	if (boxes.count == 1) {
+		pixman_box32_t box;
+		require_ok((to_surface ? dmg_box_to_surface : dmg_box_to_buffer)(
+			&box, boxes.items[0], mapping, rounding));
+		require(boxes_equal(BOXES(box), dmg_boxes_from_region(&region)), "the box differs");
+	}
+	const struct bitmap bitmap =
+		bitmap_from_boxes(to_surface ? SURFACE_SIDE : mapping->buffer_width,
+			to_surface ? SURFACE_SIDE : mapping->buffer_height, dmg_boxes_from_region(&region));
+	pixman_region32_fini(&region);
+	return bitmap;
+}
+
+static struct dmg_boxes random_boxes(struct random *random, pixman_box32_t items[5], int32_t side) {
+	const struct dmg_boxes boxes = {items, (size_t)random_between(random, 1, 5)};
+	for (size_t i = 0; i < boxes.count; i++) {
+		items[i] = random_box(random, side, side, side);
+	}
+	return boxes;
+}
+
+START_TEST(surface_results_hold_what_pixman_changes_and_only_what_the_region_touches) {
+	struct random random = {2};
+	static uint32_t surface[SURFACE_SIDE * SURFACE_SIDE];
+	for (int round = 0; round < 3000; round++) {
+		const struct view view = random_view(&random);
+		pixman_box32_t items[5];
+		const struct dmg_boxes boxes = random_boxes(&random, items, SIDE);
+		const struct bitmap buffer =
+			bitmap_create(view.mapping.buffer_width, view.mapping.buffer_height);
+		bitmap_add_boxes(buffer, boxes);
+		composite(&view, buffer, surface);
+		const struct bitmap outward = map(&view, boxes, true, DMG_ROUND_OUTWARD);
+		const struct bitmap inward = map(&view, boxes, true, DMG_ROUND_INWARD);
+
+		for (int32_t i = 0; i < LENGTH(surface); i++) {
+			const int32_t x = i % SURFACE_SIDE, y = i / SURFACE_SIDE;
+			const bool shown = is_inside(view.shown, x, y);
+			const bool damaged = shown && holds_value(buffer, footprint(&view, x, y), true);
+			const bool opaque = is_inside(view.wholly_shown, x, y) &&
+				!holds_value(buffer, footprint(&view, x, y), false);
+			require(outward.pixels[i] == damaged && inward.pixels[i] == opaque,
+				"round %d: %d,%d is wrong", round, x, y);
+			// pixman's 16.16 matrix can drift a sample into its neighbour by one step of 128.
+			const uint32_t alpha = surface[i] >> 24;
+			require(damaged || !shown || alpha <= 2, "round %d: %d,%d changed", round, x, y);
+			require(!opaque || alpha >= 253, "round %d: %d,%d is not opaque", round, x, y);
+		}
+		bitmap_destroy(buffer);
+		bitmap_destroy(outward);
+		bitmap_destroy(inward);
+	}
+}
+END_TEST
+
+static struct bitmap wholly_cropped(const struct view *view) {
+	struct view whole = *view;
+	const struct dmg_fixed_rect crop = view->mapping.crop;
+	const struct bitmap bitmap =
+		bitmap_create(view->mapping.buffer_width, view->mapping.buffer_height);
+	whole.reach[0] = whole.reach[1] = 0;
+	for (int row = 0; row < 2; row++) {
+		const int *turn = turns[view->mapping.transform][row];
+		whole.matrix.m[row][0] = turn[0];
+		whole.matrix.m[row][1] = turn[1];
+		whole.matrix.m[row][2] = turn[0] + turn[1] > 0 ? 0 : row ? bitmap.height : bitmap.width;
+	}
+	for (int32_t y = (crop.y + 255) / 256; y < (crop.y + crop.height) / 256; y++) {
+		for (int32_t x = (crop.x + 255) / 256; x < (crop.x + crop.width) / 256; x++) {
+			bitmap_set_box(bitmap, footprint(&whole, x, y), true);
+		}
+	}
+	return bitmap;
+}
+
+START_TEST(buffer_results_are_what_the_region_samples_and_what_only_it_samples) {
+	struct random random = {3};
+	for (int round = 0; round < 3000; round++) {
+		const struct view view = random_view(&random);
+		pixman_box32_t items[5];
+		const struct dmg_boxes boxes = random_boxes(&random, items, 20);
+		const struct bitmap surface = bitmap_create(SURFACE_SIDE, SURFACE_SIDE);
+		bitmap_add_boxes(surface, boxes);
+
+		const struct bitmap private = wholly_cropped(&view);
+		const struct bitmap sampled = bitmap_create(private.width, private.height);
+		for (int32_t y = view.shown.y1; y < view.shown.y2; y++) {
+			for (int32_t x = view.shown.x1; x < view.shown.x2; x++) {
+				const bool held = bitmap_get(surface, x, y);
+				bitmap_set_box(held ? sampled : private, footprint(&view, x, y), held);
+			}
+		}
+		const struct bitmap outward = map(&view, boxes, false, DMG_ROUND_OUTWARD);
+		const struct bitmap inward = map(&view, boxes, false, DMG_ROUND_INWARD);
+		require(bitmap_equal(outward, sampled), "round %d: outward is wrong", round);
+		require(bitmap_equal(inward, private), "round %d: inward is wrong", round);
+		const struct bitmap used[] = {surface, private, sampled, outward, inward};
+		for (int i = 0; i < LENGTH(used); i++) {
+			bitmap_destroy(used[i]);
+		}
+	}
+}
+END_TEST
+
+static int32_t random_positive(struct random *random) {
+	const int32_t value = random_extreme(random);
+	return value == 0 ? 1 : value < 0 ? -(value / 2) + 1 : value;
+}
+
+START_TEST(at_the_ends_of_int32_inward_lies_inside_nearest_and_that_inside_outward) {
+	struct random random = {4};
+	int filled = 0;
+	for (int round = 0; round < 50000; round++) {
+		struct dmg_mapping mapping = random_view(&random).mapping;
+		mapping.buffer_width = mapping.buffer_height = DMG_MAX_SIDE;
+		mapping.crop = round % 2 ? mapping.crop : (struct dmg_fixed_rect){0};
+		int32_t *const terms[] = {&mapping.scale_x.numerator, &mapping.scale_x.denominator,
+			&mapping.scale_y.numerator, &mapping.scale_y.denominator};
+		for (int i = 0; i < LENGTH(terms); i++) {
+			*terms[i] = random_positive(&random);
+		}
+		mapping.x = random_extreme(&random);
+		mapping.y = random_extreme(&random);
+		const pixman_box32_t box = random_extreme_box(&random);
+		pixman_box32_t results[3];
+		for (enum dmg_rounding rounding = 0; rounding <= DMG_ROUND_NEAREST; rounding++) {
+			require_ok((round % 4 < 2 ? dmg_box_to_surface : dmg_box_to_buffer)(
+				&results[rounding], box, &mapping, rounding));
+		}
+		require(
+			boxes_contain(BOXES(results[DMG_ROUND_OUTWARD]), BOXES(results[DMG_ROUND_NEAREST])) &&
+				boxes_contain(BOXES(results[DMG_ROUND_NEAREST]), BOXES(results[DMG_ROUND_INWARD])),
+			"round %d: the roundings are out of order", round);
+		filled += results[DMG_ROUND_INWARD].x2 > results[DMG_ROUND_INWARD].x1;
+	}
+	ck_assert_int_gt(filled, 100);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	tcase_add_test(
+		tests, surface_results_hold_what_pixman_changes_and_only_what_the_region_touches);
+	tcase_add_test(tests, buffer_results_are_what_the_region_samples_and_what_only_it_samples);
+	tcase_add_test(tests, at_the_ends_of_int32_inward_lies_inside_nearest_and_that_inside_outward);
+}
