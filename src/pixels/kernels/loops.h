@@ -20,6 +20,17 @@
 #include "rectangle.h"
 #include "region/box.h"
 
+/* How far ahead rows are fetched. Found by timing particles on 1080p and 4K. */
+enum {
+	SMALL_STAMPS_AHEAD = 8,
+	LARGE_STAMPS_AHEAD = 3,
+};
+
+/* A narrow image has several rows in a page and stays in the cache: fetching only costs there. */
+KERNEL_INLINE bool fetching_pays(ptrdiff_t stride) {
+	return stride > 2048 || stride < -2048;
+}
+
 KERNEL_INLINE ptrdiff_t pixel_offset(int32_t x, int32_t y, ptrdiff_t stride) {
 	return y * stride + (ptrdiff_t)x * PIXEL_BYTES;
 }
@@ -44,7 +55,7 @@ KERNEL_INLINE void paint_boxes_with(enum dmg_op op, const struct dmg_recipe *rec
 		if (op == DMG_OP_COPY && __builtin_expect(width >= LONG_ROW_PIXELS, 0)) {
 			dmg_rows_copy(&rows, (size_t)width * PIXEL_BYTES, box.y2 - box.y1);
 		} else {
-			paint_rectangle(brush, rows, width, box.y2 - box.y1);
+			paint_rectangle(brush, rows, (struct ahead){0}, width, box.y2 - box.y1);
 		}
 	}
 }
@@ -75,44 +86,75 @@ KERNEL_TARGET static void paint_boxes(const struct dmg_recipe *recipe, const str
 
 /* Draws a stamp with the part of the ink at (x, y). */
 KERNEL_INLINE void paint_stamp(enum dmg_op op, uint8_t *target, ptrdiff_t stride,
-	const struct dmg_stamp *stamp, const struct dmg_ink *ink, int32_t x, int32_t y) {
+	const struct dmg_stamp *stamp, const struct dmg_ink *ink, int32_t x, int32_t y,
+	struct ahead ahead) {
 	struct dmg_rows rows = {.target_stride = stride};
 	rows.target = target + pixel_offset(stamp->x, stamp->y, stride);
 	if (op_reads_source(op)) {
 		rows.source = ink->pixels + pixel_offset(x, y, ink->stride);
 		rows.source_stride = ink->stride;
 	}
-	paint_rectangle(brush_plain(op, ink->color), rows, stamp->width, stamp->height);
+	paint_rectangle(brush_plain(op, ink->color), rows, ahead, stamp->width, stamp->height);
 }
 
-KERNEL_TARGET static void draw_stamps(uint8_t *target, ptrdiff_t stride,
+/* In bytes, from stamp `index` to a later one, in an image with this stride. */
+KERNEL_INLINE ptrdiff_t to_later_stamp(
+	const struct dmg_stamp *stamps, size_t count, size_t index, ptrdiff_t stride) {
+	const size_t distance = stamps[index].height <= 8 ? SMALL_STAMPS_AHEAD : LARGE_STAMPS_AHEAD;
+	const struct dmg_stamp *later =
+		&stamps[index + distance < count ? index + distance : count - 1];
+	return pixel_offset(later->x - stamps[index].x, later->y - stamps[index].y, stride);
+}
+
+KERNEL_INLINE void draw_stamps_with(bool fetch, uint8_t *target, ptrdiff_t stride,
 	const struct dmg_stamp *stamps, size_t count, const struct dmg_ink *inks) {
 	for (size_t i = 0; i < count; i++) {
 		const struct dmg_stamp *stamp = &stamps[i];
 		const struct dmg_ink *ink = &inks[stamp->ink];
+		const int32_t x = stamp->source_x;
+		const int32_t y = stamp->source_y;
+		// Many stamps share an ink, so that is in the cache already.
+		const struct ahead ahead = {fetch, false, to_later_stamp(stamps, count, i, stride), 0};
 		if (ink->kind == DMG_INK_BLEND) {
-			paint_stamp(DMG_OP_BLEND, target, stride, stamp, ink, stamp->source_x, stamp->source_y);
+			paint_stamp(DMG_OP_BLEND, target, stride, stamp, ink, x, y, ahead);
 		} else if (ink->kind == DMG_INK_COPY) {
-			paint_stamp(DMG_OP_COPY, target, stride, stamp, ink, stamp->source_x, stamp->source_y);
+			paint_stamp(DMG_OP_COPY, target, stride, stamp, ink, x, y, ahead);
 		} else {
-			paint_stamp(DMG_OP_FILL, target, stride, stamp, ink, 0, 0);
+			paint_stamp(DMG_OP_FILL, target, stride, stamp, ink, 0, 0, ahead);
 		}
 	}
 }
 
-KERNEL_INLINE void erase_stamps_with(enum dmg_op op, uint8_t *target, ptrdiff_t stride,
+KERNEL_TARGET static void draw_stamps(uint8_t *target, ptrdiff_t stride,
+	const struct dmg_stamp *stamps, size_t count, const struct dmg_ink *inks) {
+	if (fetching_pays(stride)) {
+		draw_stamps_with(true, target, stride, stamps, count, inks);
+	} else {
+		draw_stamps_with(false, target, stride, stamps, count, inks);
+	}
+}
+
+KERNEL_INLINE void erase_stamps_with(enum dmg_op op, bool fetch, uint8_t *target, ptrdiff_t stride,
 	const struct dmg_stamp *stamps, size_t count, struct dmg_ink background) {
 	for (size_t i = 0; i < count; i++) {
-		paint_stamp(op, target, stride, &stamps[i], &background, stamps[i].x, stamps[i].y);
+		const struct ahead ahead = {fetch, fetch && op_reads_source(op),
+			to_later_stamp(stamps, count, i, stride),
+			to_later_stamp(stamps, count, i, background.stride)};
+		paint_stamp(op, target, stride, &stamps[i], &background, stamps[i].x, stamps[i].y, ahead);
 	}
 }
 
 KERNEL_TARGET static void erase_stamps(uint8_t *target, ptrdiff_t stride,
 	const struct dmg_stamp *stamps, size_t count, const struct dmg_ink *background) {
-	if (background->kind == DMG_INK_FILL) {
-		erase_stamps_with(DMG_OP_FILL, target, stride, stamps, count, *background);
+	const bool fill = background->kind == DMG_INK_FILL;
+	if (fill && fetching_pays(stride)) {
+		erase_stamps_with(DMG_OP_FILL, true, target, stride, stamps, count, *background);
+	} else if (fill) {
+		erase_stamps_with(DMG_OP_FILL, false, target, stride, stamps, count, *background);
+	} else if (fetching_pays(stride)) {
+		erase_stamps_with(DMG_OP_COPY, true, target, stride, stamps, count, *background);
 	} else {
-		erase_stamps_with(DMG_OP_COPY, target, stride, stamps, count, *background);
+		erase_stamps_with(DMG_OP_COPY, false, target, stride, stamps, count, *background);
 	}
 }
 

@@ -61,12 +61,40 @@ KERNEL_INLINE vector brush_at(
 	return brush_apply(brush, vector_load(source + offset), vector_load(target + offset));
 }
 
+/*
+ * From a rectangle to one that is painted soon, in bytes. Small rectangles in a large image wait on
+ * the cache and the TLB, and their places are known in advance, so each row fetches its like there.
+ */
+struct ahead {
+	/* Constants, as `op` is. */
+	bool fetch_target, fetch_source;
+	ptrdiff_t target, source;
+};
+
+KERNEL_INLINE void prefetch(const uint8_t *from, ptrdiff_t offset) {
+	// The place may lie outside the image, which a prefetch allows and pointer arithmetic does not.
+	// NOLINTNEXTLINE(performance-no-int-to-ptr)
+	__builtin_prefetch((const void *)((uintptr_t)from + (uintptr_t)offset));
+}
+
+KERNEL_INLINE void fetch_ahead(
+	struct ahead ahead, const uint8_t *target, const uint8_t *source, ptrdiff_t offset) {
+	if (ahead.fetch_target) {
+		prefetch(target, ahead.target + offset);
+	}
+	if (ahead.fetch_source) {
+		prefetch(source, ahead.source + offset);
+	}
+}
+
 /* Rows of `piece` to twice `piece` pixels, or of any more than that if `piece` is 0. */
-KERNEL_INLINE void paint_row(
-	struct brush brush, uint8_t *target, const uint8_t *source, int32_t width, int piece) {
+KERNEL_INLINE void paint_row(struct brush brush, uint8_t *target, const uint8_t *source,
+	struct ahead ahead, int32_t width, int piece) {
+	fetch_ahead(ahead, target, source, (ptrdiff_t)width * PIXEL_BYTES - 1);
 	const ptrdiff_t tail = (ptrdiff_t)(width - (piece > 0 ? piece : VECTOR_PIXELS)) * PIXEL_BYTES;
 #if VECTOR_PIXELS > 1
 	if (piece > 0 && piece < VECTOR_PIXELS) {
+		fetch_ahead(ahead, target, source, 0);
 		const vector pixels = brush_apply(brush, vector_load_ends(source, source + tail, piece),
 			vector_load_ends(target, target + tail, piece));
 		vector_store_ends(target, target + tail, piece, pixels);
@@ -76,17 +104,18 @@ KERNEL_INLINE void paint_row(
 	const vector last = brush_at(brush, target, source, tail);
 	ptrdiff_t offset = 0;
 	do {
+		fetch_ahead(ahead, target, source, offset);
 		vector_store(target + offset, brush_at(brush, target, source, offset));
 		offset += VECTOR_BYTES;
 	} while (piece == 0 && offset < tail);
 	vector_store(target + tail, last);
 }
 
-KERNEL_INLINE void paint_rows(
-	struct brush brush, struct dmg_rows rows, int32_t width, int32_t height, int piece) {
+KERNEL_INLINE void paint_rows(struct brush brush, struct dmg_rows rows, struct ahead ahead,
+	int32_t width, int32_t height, int piece) {
 	for (;;) {
-		paint_row(brush, rows.target, op_reads_source(brush.op) ? rows.source : rows.target, width,
-			piece);
+		paint_row(brush, rows.target, op_reads_source(brush.op) ? rows.source : rows.target, ahead,
+			width, piece);
 		if (--height == 0) {
 			return;
 		}
@@ -99,17 +128,17 @@ KERNEL_INLINE void paint_rows(
 
 /* The rectangle is not empty. */
 KERNEL_INLINE void paint_rectangle(
-	struct brush brush, struct dmg_rows rows, int32_t width, int32_t height) {
+	struct brush brush, struct dmg_rows rows, struct ahead ahead, int32_t width, int32_t height) {
 	if (VECTOR_PIXELS >= 4 && __builtin_expect(width >= 4 && width <= 8, 1)) {
-		paint_rows(brush, rows, width, height, 4);
+		paint_rows(brush, rows, ahead, width, height, 4);
 	} else if (width > 2 * VECTOR_PIXELS) {
-		paint_rows(brush, rows, width, height, 0);
+		paint_rows(brush, rows, ahead, width, height, 0);
 	} else if (width >= VECTOR_PIXELS) {
-		paint_rows(brush, rows, width, height, VECTOR_PIXELS);
+		paint_rows(brush, rows, ahead, width, height, VECTOR_PIXELS);
 	} else if (width >= 2) {
-		paint_rows(brush, rows, width, height, 2);
+		paint_rows(brush, rows, ahead, width, height, 2);
 	} else {
-		paint_rows(brush, rows, width, height, 1);
+		paint_rows(brush, rows, ahead, width, height, 1);
 	}
 }
 
