@@ -6,15 +6,18 @@
 enum {
 	DEFAULT_BUFFERS = 2,
 	CACHE_LINE = 64,
+	MAX_BOXES = 32,
 };
 
 /* The cover is sent nowhere, but a frame should cost what it would for a compositor. */
-static const struct dmg_budget compositor_budget = {.max_boxes = 32, .box_cost = 4096};
+static const struct dmg_budget compositor_budget = {.max_boxes = MAX_BOXES, .box_cost = 8000};
 
 struct headless {
 	pixman_image_t *buffers[WINDOW_MAX_BUFFERS];
 	uint32_t count, next;
 	struct dmg_frame *frame;
+	/* The cover outlives its frame, as a presenter's does. */
+	pixman_box32_t sent[MAX_BOXES];
 };
 
 static void free_pixels(pixman_image_t *image, void *pixels) {
@@ -94,7 +97,11 @@ static enum dmg_status headless_commit(struct window *window, struct dmg_cover *
 	}
 	const struct dmg_cover cover = dmg_frame_damage_cover(frame, compositor_budget);
 	if (sent) {
+		for (size_t i = 0; i < cover.boxes.count; i++) {
+			headless->sent[i] = cover.boxes.items[i];
+		}
 		*sent = cover;
+		sent->boxes.items = headless->sent;
 	}
 	headless->frame = NULL;
 	headless->next = (headless->next + 1) % headless->count;

@@ -6,11 +6,68 @@ if not cairo.found() or not xkbcommon.found()
 	subdir_done()
 endif
 
-common_sources = files('cli.c', 'headless.c', 'process.c', 'snapshot.c', 'wait.c', 'window.c')
-common_dependencies = [damage, cairo, xkbcommon, libm]
+common_sources = files(
+	'cli.c',
+	'headless.c',
+	'keyboard.c',
+	'process.c',
+	'snapshot.c',
+	'wait.c',
+	'window.c',
+)
+common_dependencies = [damage, cairo, xkbcommon]
+
+# What a back end of the window needs is required only if it and the examples were both asked for.
+needs_wayland = get_option('examples').enabled() and get_option('wayland').enabled()
+needs_xcb = get_option('examples').enabled() and get_option('xcb').enabled()
+
+window_wayland = [
+	damage_wayland,
+	dependency('wayland-client', required: needs_wayland, include_type: 'system'),
+	dependency('wayland-cursor', required: needs_wayland, include_type: 'system'),
+	protocols['xdg-shell'],
+	protocols['xdg-decoration-unstable-v1'],
+	protocols['viewporter'],
+]
+window_x11 = [damage_xcb]
+foreach name : ['xcb', 'xcb-present', 'xcb-xkb', 'xkbcommon-x11']
+	window_x11 += dependency(name, required: needs_xcb, include_type: 'system')
+endforeach
+
+# window_has[NAME] says whether the window is built with that part.
+window_has = {}
+window_drivers = []
+window_flags = []
+foreach name, needs : {
+	'wayland': window_wayland,
+	'libdecor': window_wayland + dependency('libdecor-0', required: false, include_type: 'system'),
+	'fractional_scale': window_wayland + protocols['fractional-scale-v1'],
+	'x11': window_x11,
+}
+	found = true
+	foreach need : needs
+		found = found and need.found()
+	endforeach
+	window_has += {name: found}
+	window_flags += '-DHAVE_@0@=@1@'.format(name.to_upper(), found.to_int())
+	window_drivers += found ? needs : []
+endforeach
+summary(window_has, section: 'The sample programs\' window', bool_yn: true)
+
+if window_has['wayland']
+	common_sources += files('wayland/client.c', 'wayland/geometry.c', 'wayland/seat.c', 'wayland/shell.c')
+endif
+if window_has['x11']
+	common_sources += files('x11/client.c', 'x11/input.c', 'x11/toplevel.c')
+endif
 
 example_common = declare_dependency(
-	link_with: static_library('example-common', common_sources, c_args: ['-DHAVE_WAYLAND=0', '-DHAVE_X11=0'], dependencies: common_dependencies),
+	link_with: static_library(
+		'example-common',
+		common_sources,
+		c_args: window_flags,
+		dependencies: common_dependencies + window_drivers,
+	),
 	include_directories: include_directories('.'),
-	dependencies: common_dependencies,
+	dependencies: common_dependencies + libm,
 )

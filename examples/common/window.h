@@ -36,8 +36,8 @@ struct window_options {
 	bool fullscreen;
 	/* Up to WINDOW_MAX_BUFFERS, or 0 for the back end's default. Wayland raises 1 to 2. */
 	uint32_t buffers;
-	const char *title;
-	const char *app_id;
+	/* Neither may be NULL, unless the window is headless. */
+	const char *title, *app_id;
 };
 
 /* One line for people, with no newline. */
@@ -129,7 +129,10 @@ struct window_event window_wait(struct window *window, bool animating, int timeo
  */
 enum dmg_status window_begin(struct window *window, struct dmg_canvas *canvas);
 
-/* Shows and ends the frame. `sent` may be NULL. window_wait() reports a failure. */
+/*
+ * Shows and ends the frame. `sent` may be NULL, and its boxes last until the next commit.
+ * window_wait() reports a failure.
+ */
 enum dmg_status window_commit(struct window *window, struct dmg_cover *sent);
 
 /* Returns the last frame committed, or NULL. It is valid until the next wait or begin. */
