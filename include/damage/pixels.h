@@ -4,7 +4,15 @@
  * image. No byte outside them is written, and results equal pixman's in every defined channel.
  *
  * Images stay the caller's. Only their data, format, size and stride are read: a clip, transform,
- * filter or repeat is neither honoured nor changed.
+ * filter or repeat is neither honoured nor changed. The stride may be negative.
+ *
+ * A NULL image, or one whose rows overlap each other, gives DMG_ERROR_INVALID. One without pixels
+ * in memory, in YV12, or in a format that pixman cannot use for the work gives DMG_ERROR_FORMAT,
+ * and one with a side over DMG_MAX_SIDE gives DMG_ERROR_TOO_LARGE.
+ *
+ * Nothing is allocated for work within one channel order of 8-bit channels in 32 bits, nor for a
+ * blit between equal formats of whole bytes. Other work, and overlap through boxes that are not in
+ * a region's order or between unequal strides, allocates and can give DMG_ERROR_NO_MEMORY.
  */
 #ifndef DAMAGE_PIXELS_H
 #define DAMAGE_PIXELS_H
@@ -28,7 +36,8 @@ enum dmg_kernels {
 DMG_API enum dmg_status dmg_image_blit(pixman_image_t *target, struct dmg_boxes clip,
 	pixman_image_t *source, const pixman_box32_t *part, int32_t x, int32_t y);
 
-/** As dmg_image_blit(), but blends premultiplied source-over. An opacity of 255 changes nothing. */
+/** As dmg_image_blit(), but blends premultiplied source-over. The source is first scaled by
+ * `opacity` / 255. */
 DMG_API enum dmg_status dmg_image_blend(pixman_image_t *target, struct dmg_boxes clip,
 	pixman_image_t *source, const pixman_box32_t *part, int32_t x, int32_t y, uint8_t opacity);
 
@@ -40,7 +49,8 @@ DMG_API enum dmg_status dmg_image_fill(
 DMG_API enum dmg_status dmg_image_blend_color(
 	pixman_image_t *target, struct dmg_boxes clip, pixman_color_t color);
 
-/** Forces a set of kernels for the process. DMG_ERROR_UNSUPPORTED if the processor lacks it. */
+/** Forces a set of kernels for the process, from any thread. DMG_ERROR_UNSUPPORTED if the processor
+ * lacks it. */
 DMG_API enum dmg_status dmg_kernels_select(enum dmg_kernels kernels);
 
 /** Returns the set in use, never DMG_KERNELS_AUTO. */

@@ -35,28 +35,63 @@ KERNEL_INLINE ptrdiff_t pixel_offset(int32_t x, int32_t y, ptrdiff_t stride) {
 	return y * stride + (ptrdiff_t)x * PIXEL_BYTES;
 }
 
+KERNEL_INLINE struct dmg_rows rows_at(enum dmg_op op, struct dmg_rows rows, int32_t x, int32_t y) {
+	rows.target += pixel_offset(x, y, rows.target_stride);
+	if (op_reads_source(op)) {
+		rows.source += pixel_offset(x, y, rows.source_stride);
+	}
+	return rows;
+}
+
+/*
+ * Paints a band that is one row high, and returns the box after it. Scattered damage is cut into
+ * little else, and what lies in one such band mostly goes on in the next.
+ */
+KERNEL_INLINE const pixman_box32_t *paint_thin_band(struct brush brush, struct dmg_rows row,
+	pixman_box32_t bounds, const pixman_box32_t *box, const pixman_box32_t *end) {
+	const struct ahead below = {
+		true, op_reads_source(brush.op), row.target_stride, row.source_stride};
+	const int32_t top = box->y1;
+	const int32_t bottom = box->y2;
+	do {
+		const int32_t left = dmg_max(box->x1, bounds.x1);
+		const int32_t right = dmg_min(box->x2, bounds.x2);
+		if (left < right) {
+			paint_rectangle(
+				brush, rows_at(brush.op, row, left - bounds.x1, 0), below, right - left, 1);
+		}
+		box++;
+	} while (box < end && box->y1 == top && box->y2 == bottom);
+	return box;
+}
+
 KERNEL_INLINE void paint_boxes_with(enum dmg_op op, const struct dmg_recipe *recipe,
 	struct dmg_rows corner, pixman_box32_t bounds, struct dmg_boxes clip) {
 	const struct brush brush = {vector_splat(recipe->color),
 		vector_factor(vector_splat(recipe->opacity), 0), op, recipe->alpha_shift};
-	for (size_t i = 0; i < clip.count; i++) {
-		const pixman_box32_t box = dmg_box_intersect(clip.items[i], bounds);
+	const pixman_box32_t *end = clip.items + clip.count;
+	for (const pixman_box32_t *next = clip.items; next < end;) {
+		const pixman_box32_t box = dmg_box_intersect(*next, bounds);
 		if (dmg_box_is_empty(box)) {
+			next++;
 			continue;
 		}
-		const int32_t x = box.x1 - bounds.x1;
-		const int32_t y = box.y1 - bounds.y1;
-		struct dmg_rows rows = corner;
-		rows.target += pixel_offset(x, y, rows.target_stride);
-		if (op_reads_source(op)) {
-			rows.source += pixel_offset(x, y, rows.source_stride);
-		}
 		const int32_t width = box.x2 - box.x1;
-		if (op == DMG_OP_COPY && __builtin_expect(width >= LONG_ROW_PIXELS, 0)) {
-			dmg_rows_copy(&rows, (size_t)width * PIXEL_BYTES, box.y2 - box.y1);
-		} else {
-			paint_rectangle(brush, rows, (struct ahead){0}, width, box.y2 - box.y1);
+		const int32_t height = box.y2 - box.y1;
+		const struct dmg_rows row = rows_at(op, corner, 0, box.y1 - bounds.y1);
+		if (height == 1) {
+			next = paint_thin_band(brush, row, bounds, next, end);
+			continue;
 		}
+		const struct dmg_rows rows = rows_at(op, row, box.x1 - bounds.x1, 0);
+		if (op == DMG_OP_COPY && __builtin_expect(width >= LONG_ROW_PIXELS, 0)) {
+			// A copy, so that the rows of every other box stay in registers.
+			const struct dmg_rows long_rows = rows;
+			dmg_rows_copy(&long_rows, (size_t)width * PIXEL_BYTES, height);
+		} else {
+			paint_rectangle(brush, rows, (struct ahead){0}, width, height);
+		}
+		next++;
 	}
 }
 

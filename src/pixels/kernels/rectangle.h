@@ -15,7 +15,7 @@
 enum {
 	PIXEL_BYTES = 4,
 	VECTOR_BYTES = VECTOR_PIXELS * PIXEL_BYTES,
-	/* From this width on, the C library copies a row at least as fast. */
+	/* From this width on, rows are copied by the C library, which knows the sizes of the caches. */
 	LONG_ROW_PIXELS = VECTOR_PIXELS * 64,
 };
 
