@@ -1,0 +1,29 @@
+header_compilers = {'c11': cc.cmd_array() + ['-x', 'c', '-std=c11', '-Wstrict-prototypes']}
+cxx = find_program('c++', 'clang++', required: false)
+if cxx.found()
+	header_compilers += {'c++11': [cxx.full_path(), '-x', 'c++', '-std=c++11']}
+endif
+
+# A back end's header needs that platform's headers.
+unbuilt_headers = []
+foreach header, backend : {'wayland.h': damage_wayland, 'xcb.h': damage_xcb}
+	if not backend.found()
+		unbuilt_headers += header
+	endif
+endforeach
+
+foreach language, compiler : header_compilers
+	test(
+		'headers-' + language,
+		find_program('headers.sh'),
+		args: [
+			meson.project_source_root() / 'include',
+			' '.join(unbuilt_headers),
+			compiler,
+			'-isystem',
+			pixman.get_variable(pkgconfig: 'includedir') / 'pixman-1',
+		],
+		suite: 'install',
+		timeout: 120,
+	)
+endforeach

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Compiles each public header alone, and twice over to try its guard.
+# Usage: headers.sh INCLUDE_DIR 'HEADERS TO LEAVE OUT' COMPILER [FLAG...]
+set -euo pipefail
+
+include_dir=$1
+left_out=$2
+shift 2
+
+compiled=0
+for path in "$include_dir"/damage/*.h; do
+	header=${path##*/}
+	if [[ " $left_out " == *" $header "* ]]; then
+		continue
+	fi
+	echo "$header"
+	printf '#include <damage/%s>\n' "$header" "$header" |
+		"$@" -I "$include_dir" -Wall -Wextra -Wconversion -Wshadow -Wundef -pedantic -Werror \
+			-fsyntax-only -
+	compiled=$((compiled + 1))
+done
+((compiled > 0))
