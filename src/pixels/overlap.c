@@ -27,10 +27,11 @@ static size_t nth(size_t step, size_t count, bool backward) {
 }
 
 static void move_row(const struct dmg_job *job, pixman_box32_t row, bool leftward) {
-	const struct dmg_rows rows = dmg_job_rows(job, row);
+	uint8_t *target = dmg_plane_at(&job->target, row.x1, row.y1);
+	const uint8_t *source = dmg_plane_at(&job->source, row.x1 + job->dx, row.y1 + job->dy);
 	const size_t bytes = (size_t)(row.x2 - row.x1) * (size_t)(job->target.bits / 8);
 	if (job->recipe.op == DMG_OP_COPY) {
-		memmove(rows.target, rows.source, bytes);
+		memmove(target, source, bytes);
 		return;
 	}
 	uint32_t chunk[CHUNK_PIXELS];
@@ -38,8 +39,8 @@ static void move_row(const struct dmg_job *job, pixman_box32_t row, bool leftwar
 	for (size_t step = 0; step < chunks; step++) {
 		const size_t start = nth(step, chunks, leftward) * sizeof(chunk);
 		const size_t size = bytes - start < sizeof(chunk) ? bytes - start : sizeof(chunk);
-		memcpy(chunk, rows.source + start, size);
-		const struct dmg_rows part = {rows.target + start, (const uint8_t *)chunk, 0, 0};
+		memcpy(chunk, source + start, size);
+		const struct dmg_rows part = {target + start, (const uint8_t *)chunk, 0, 0};
 		const pixman_box32_t box = {0, 0, (int32_t)(size / sizeof(*chunk)), 1};
 		dmg_kernel_set_current()->paint(&job->recipe, &part, box, (struct dmg_boxes){&box, 1});
 	}

@@ -129,6 +129,7 @@ KERNEL_INLINE void paint_rows(struct brush brush, struct dmg_rows rows, struct a
 /* The rectangle is not empty. */
 KERNEL_INLINE void paint_rectangle(
 	struct brush brush, struct dmg_rows rows, struct ahead ahead, int32_t width, int32_t height) {
+	// NOLINTBEGIN(bugprone-branch-clone): which classes coincide depends on VECTOR_PIXELS.
 	if (VECTOR_PIXELS >= 4 && __builtin_expect(width >= 4 && width <= 8, 1)) {
 		paint_rows(brush, rows, ahead, width, height, 4);
 	} else if (width > 2 * VECTOR_PIXELS) {
@@ -140,6 +141,7 @@ KERNEL_INLINE void paint_rectangle(
 	} else {
 		paint_rows(brush, rows, ahead, width, height, 1);
 	}
+	// NOLINTEND(bugprone-branch-clone)
 }
 
 #endif

@@ -44,7 +44,10 @@ static void expect_stamp(const struct canvas *target, struct dmg_stamp stamp,
 static void check_stamps(bool erase) {
 	struct random random = {1};
 	for (int round = 0; round < 500; round++) {
-		struct canvas target = canvas_create(&random, PIXMAN_a8r8g8b8, WIDTH, HEIGHT);
+		// Long strides have loops of their own.
+		const int32_t strides[] = {WIDTH * 4, -WIDTH * 4, 4096, -4096};
+		struct canvas target = canvas_create_with_stride(
+			&random, PIXMAN_a8r8g8b8, WIDTH, HEIGHT, PICK(&random, strides));
 		struct canvas picture = canvas_create(&random, PIXMAN_a8r8g8b8, WIDTH, HEIGHT);
 		struct canvas expected = canvas_clone(&target);
 		const struct dmg_ink inks[] = {
