@@ -188,6 +188,10 @@ static enum dmg_status note_outcome(
 	if (status == DMG_ERROR_CONNECTION) {
 		/* The driver can say more about why. */
 		window->driver->dispatch(window, WINDOW_AT_ONCE);
+	} else if (status == DMG_ERROR_TOO_LARGE) {
+		/* The tracker took the sides, so it is their product. */
+		window_fail(window, "a buffer of %dx%d pixels is too large to share with the server",
+			window->size.width, window->size.height);
 	}
 	return window_check(window, action, status);
 }
