@@ -107,7 +107,11 @@ void live_run(const struct live_server *server, const char *const *command);
 
 /* Pictures. The caller unrefs those that are returned. */
 
-/* Xvfb's has the screen's own format. Weston's is not turned upright. */
+/*
+ * Xvfb's has the screen's own format. Weston's is not turned upright, and takes the unused byte of
+ * XRGB for alpha. To see damage that was not reported, use a maximized window on Weston and a tiled
+ * one on sway: a fullscreen window is shown whole.
+ */
 pixman_image_t *live_screenshot(const struct live_server *server);
 
 /* Takes screenshots until one equals `expected`. If none does, saves both in the current folder. */

@@ -88,7 +88,7 @@ static void start_weston(struct live_server *server) {
 	char path[64], config[80], width[32], height[32], scale[32], transform[64];
 	FILE *file = create_config(server, path, sizeof(path));
 	fputs("[shell]\npanel-position=none\nlocking=false\nanimation=none\nclose-animation=none\n"
-		  "startup-animation=none\nbackground-color=0xff000000\n[input-method]\npath=\n",
+		  "startup-animation=none\nbackground-color=0xff203040\n[input-method]\npath=\n",
 		file);
 	ck_assert_int_eq(fclose(file), 0);
 	snprintf(config, sizeof(config), "--config=%s", path);
@@ -105,6 +105,11 @@ static void start_weston(struct live_server *server) {
 			is_new ? "--renderer=pixman" : "--use-pixman", "--socket=wayland-1", "--idle-time=0",
 			"--debug", config, width, height, scale, transform));
 	await_socket(server, "wayland-1");
+	// The desktop comes late and repaints the whole output, which could hide a client's fault.
+	uint32_t color = 0xff203040;
+	pixman_image_t *desktop = pixman_image_create_bits(PIXMAN_x8r8g8b8, 1, 1, &color, 4);
+	live_expect_screen_at(server, desktop, 0, 0);
+	pixman_image_unref(desktop);
 }
 
 static void start_sway(struct live_server *server) {
