@@ -1,4 +1,13 @@
-core_sources += files('mapping.c', 'region.c')
+core_sources += files(
+	'accumulator.c',
+	'cover.c',
+	'cover_merge.c',
+	'cover_split.c',
+	'mapping.c',
+	'region.c',
+	'sweep.c',
+	'tiles.c',
+)
 core_headers += files(
 	'../../include/damage/accumulator.h',
 	'../../include/damage/mapping.h',

@@ -1,0 +1,472 @@
+#include "region/accumulator.h"
+
+#include "base/options.h"
+
+enum {
+	DEFAULT_EXACT_BOXES = 256,
+	MAX_EXACT_BOXES = 1 << 24,
+	DEFAULT_TILE_SIZE = 4,
+	MAX_TILE_SIZE = 1024,
+	/* Boxes are clipped and marked this many at a time. */
+	BATCH = 256,
+};
+
+enum dmg_status dmg_accumulator_init(struct dmg_accumulator *accumulator, int32_t width,
+	int32_t height, const struct dmg_accumulator_options *options) {
+	struct dmg_accumulator_options read;
+	enum dmg_status status = dmg_options_read(&read, sizeof(read), options);
+	if (status == DMG_OK) {
+		status = dmg_size_check(width, height);
+	}
+	if (status != DMG_OK) {
+		return status;
+	}
+	const uint32_t tile_size = read.tile_size != 0 ? read.tile_size : DEFAULT_TILE_SIZE;
+	if (tile_size > MAX_TILE_SIZE || (tile_size & (tile_size - 1)) != 0) {
+		return DMG_ERROR_INVALID;
+	}
+	const uint32_t exact_boxes = read.exact_boxes != 0 ? read.exact_boxes : DEFAULT_EXACT_BOXES;
+	*accumulator = (struct dmg_accumulator){
+		.bounds = {0, 0, width, height},
+		.exact_boxes = exact_boxes < MAX_EXACT_BOXES ? exact_boxes : MAX_EXACT_BOXES,
+		.tile_shift = __builtin_ctz(tile_size),
+	};
+	dmg_accumulator_clear(accumulator);
+	return DMG_OK;
+}
+
+void dmg_accumulator_finish(struct dmg_accumulator *accumulator) {
+	free(accumulator->held.list.items);
+	dmg_tiles_finish(&accumulator->held.tiles);
+	dmg_sweep_finish(&accumulator->sweep);
+	free(accumulator->read.items);
+	dmg_cover_search_finish(&accumulator->search);
+}
+
+enum dmg_status dmg_accumulator_create(int32_t width, int32_t height,
+	const struct dmg_accumulator_options *options, struct dmg_accumulator **out) {
+	if (out == NULL) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_accumulator *accumulator = malloc(sizeof(*accumulator));
+	if (accumulator == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	const enum dmg_status status = dmg_accumulator_init(accumulator, width, height, options);
+	if (status != DMG_OK) {
+		free(accumulator);
+		return status;
+	}
+	*out = accumulator;
+	return DMG_OK;
+}
+
+void dmg_accumulator_destroy(struct dmg_accumulator *accumulator) {
+	if (accumulator != NULL) {
+		dmg_accumulator_finish(accumulator);
+		free(accumulator);
+	}
+}
+
+void dmg_accumulator_clear(struct dmg_accumulator *accumulator) {
+	struct dmg_held_damage *held = &accumulator->held;
+	if (held->form == DMG_FORM_TILES && !dmg_box_is_empty(held->extents)) {
+		dmg_tiles_clear(&held->tiles, held->extents);
+	}
+	held->form = DMG_FORM_LIST;
+	held->extents = DMG_BOX_NOTHING;
+	held->rounded = false;
+	held->list.count = 0;
+	held->list_is_disjoint = true;
+}
+
+void dmg_accumulator_move(struct dmg_accumulator *to, struct dmg_accumulator *from) {
+	const struct dmg_held_damage recycled = to->held;
+	to->held = from->held;
+	to->read_is_current = false;
+	from->held = recycled;
+	dmg_accumulator_clear(from);
+}
+
+/* From here on only the extents are kept. They must hold all the damage. */
+static void keep_extents(
+	struct dmg_accumulator *accumulator, pixman_box32_t extents, bool rounded) {
+	dmg_accumulator_clear(accumulator);
+	accumulator->held.form = DMG_FORM_EXTENTS;
+	accumulator->held.extents = extents;
+	accumulator->held.rounded = rounded;
+}
+
+/* Counts the tiles, but only when enough were marked for the answer to have changed. */
+static void notice_nearly_full(struct dmg_accumulator *accumulator, uint64_t marked_pixels) {
+	struct dmg_held_damage *held = &accumulator->held;
+	accumulator->read_is_current = false;
+	held->pixels_until_count -= (int64_t)marked_pixels;
+	if (held->pixels_until_count > 0) {
+		return;
+	}
+	const int64_t whole = (int64_t)dmg_box_area(accumulator->bounds);
+	const int64_t missing =
+		whole - whole / 8 - (int64_t)dmg_tiles_area(&held->tiles, held->extents);
+	if (missing <= 0) {
+		keep_extents(accumulator, accumulator->bounds, true);
+	} else {
+		held->pixels_until_count = missing > whole / 64 ? missing : whole / 64;
+	}
+}
+
+/* The extents must already hold the boxes. */
+static void mark(struct dmg_accumulator *accumulator, const pixman_box32_t *boxes, size_t count) {
+	struct dmg_held_damage *held = &accumulator->held;
+	held->marked_boxes += count;
+	const uint64_t tiles = dmg_tiles_mark(&held->tiles, boxes, count);
+	notice_nearly_full(accumulator, tiles << (2 * held->tiles.shift));
+}
+
+/* Leaves the list form. False if there is no memory for tiles. */
+static bool round_to_tiles(struct dmg_accumulator *accumulator) {
+	struct dmg_held_damage *held = &accumulator->held;
+	if (!dmg_tiles_prepare(&held->tiles, accumulator->bounds.x2, accumulator->bounds.y2,
+			accumulator->tile_shift)) {
+		return false;
+	}
+	held->form = DMG_FORM_TILES;
+	held->rounded = true;
+	held->marked_boxes = 0;
+	const int64_t whole = (int64_t)dmg_box_area(accumulator->bounds);
+	held->pixels_until_count = whole - whole / 8;
+	mark(accumulator, held->list.items, held->list.count);
+	held->list.count = 0;
+	return true;
+}
+
+/* Makes the list disjoint and no longer than the limit, or gives it up. */
+static void settle_list(struct dmg_accumulator *accumulator) {
+	struct dmg_held_damage *held = &accumulator->held;
+	if (held->form != DMG_FORM_LIST || held->list_is_disjoint) {
+		return;
+	}
+	if (dmg_sweep_disjoin(&accumulator->sweep, &held->list, accumulator->exact_boxes)) {
+		held->list_is_disjoint = true;
+		if (held->list.count == 1 && dmg_box_equal(held->list.items[0], accumulator->bounds)) {
+			keep_extents(accumulator, accumulator->bounds, held->rounded);
+		}
+	} else if (!round_to_tiles(accumulator)) {
+		keep_extents(accumulator, held->extents, true);
+	}
+}
+
+/* Settling leaves at most a third of this, which spreads its cost over the other two. */
+static size_t longest_list(const struct dmg_accumulator *accumulator) {
+	return 3 * accumulator->exact_boxes + 16;
+}
+
+void dmg_accumulator_expect(struct dmg_accumulator *accumulator, size_t boxes) {
+	if (accumulator->held.form == DMG_FORM_LIST && boxes > accumulator->exact_boxes &&
+		!dmg_box_is_empty(accumulator->bounds)) {
+		round_to_tiles(accumulator);
+	}
+}
+
+/* Adds a box that is inside the bounds and not empty. */
+static inline void add_clipped(struct dmg_accumulator *accumulator, pixman_box32_t box) {
+	struct dmg_held_damage *held = &accumulator->held;
+	if (dmg_box_contains(box, held->extents)) {
+		// Nothing that was added before matters any more.
+		dmg_accumulator_clear(accumulator);
+		if (dmg_box_equal(box, accumulator->bounds)) {
+			keep_extents(accumulator, box, false);
+			return;
+		}
+	} else if (held->form == DMG_FORM_LIST && held->list.count >= longest_list(accumulator)) {
+		settle_list(accumulator);
+	}
+
+	held->extents = dmg_box_join(held->extents, box);
+	switch (held->form) {
+	case DMG_FORM_LIST:
+		if (held->list.count > 0 && dmg_box_contains(held->list.items[held->list.count - 1], box)) {
+			return;
+		}
+		held->list_is_disjoint = held->list.count == 0;
+		if (!dmg_box_array_push(&held->list, box)) {
+			keep_extents(accumulator, held->extents, true);
+		}
+		return;
+	case DMG_FORM_TILES:
+		mark(accumulator, &box, 1);
+		return;
+	case DMG_FORM_EXTENTS:
+		return;
+	}
+}
+
+void dmg_accumulator_add_rect(
+	struct dmg_accumulator *accumulator, int32_t x, int32_t y, int32_t width, int32_t height) {
+	accumulator->additions++;
+	const pixman_box32_t box = dmg_box_intersect(accumulator->bounds,
+		(pixman_box32_t){
+			x, y, dmg_saturate((int64_t)x + width), dmg_saturate((int64_t)y + height)});
+	if (!dmg_box_is_empty(box)) {
+		add_clipped(accumulator, box);
+	}
+}
+
+/* Boxes are seldom empty or outside, so test the batch as a whole before clipping any. */
+static void mark_batch(
+	struct dmg_accumulator *accumulator, const pixman_box32_t *boxes, size_t count) {
+	pixman_box32_t extents = DMG_BOX_NOTHING;
+	bool any_empty = false;
+	for (size_t i = 0; i < count; i++) {
+		extents = dmg_box_join(extents, boxes[i]);
+		any_empty |= (boxes[i].x2 <= boxes[i].x1) | (boxes[i].y2 <= boxes[i].y1);
+	}
+	pixman_box32_t clipped[BATCH];
+	if (any_empty || !dmg_box_contains(accumulator->bounds, extents)) {
+		size_t kept = 0;
+		extents = DMG_BOX_NOTHING;
+		for (size_t i = 0; i < count; i++) {
+			clipped[kept] = dmg_box_intersect(boxes[i], accumulator->bounds);
+			if (!dmg_box_is_empty(clipped[kept])) {
+				extents = dmg_box_join(extents, clipped[kept++]);
+			}
+		}
+		boxes = clipped;
+		count = kept;
+	}
+	accumulator->held.extents = dmg_box_join(accumulator->held.extents, extents);
+	mark(accumulator, boxes, count);
+}
+
+void dmg_accumulator_add_boxes(
+	struct dmg_accumulator *accumulator, const pixman_box32_t *boxes, size_t count) {
+	accumulator->additions++;
+	for (size_t done = 0; done < count && !dmg_accumulator_is_full(accumulator);) {
+		if (accumulator->held.form == DMG_FORM_TILES) {
+			const size_t batch = count - done < BATCH ? count - done : BATCH;
+			mark_batch(accumulator, boxes + done, batch);
+			done += batch;
+			continue;
+		}
+		const pixman_box32_t box = dmg_box_intersect(boxes[done++], accumulator->bounds);
+		if (!dmg_box_is_empty(box)) {
+			add_clipped(accumulator, box);
+		}
+	}
+}
+
+static void add_moved(
+	struct dmg_accumulator *accumulator, struct dmg_boxes boxes, int32_t dx, int32_t dy) {
+	if (dx == 0 && dy == 0) {
+		dmg_accumulator_add_boxes(accumulator, boxes.items, boxes.count);
+		return;
+	}
+	pixman_box32_t moved[BATCH];
+	for (size_t done = 0; done < boxes.count; done += BATCH) {
+		const size_t batch = boxes.count - done < BATCH ? boxes.count - done : BATCH;
+		for (size_t i = 0; i < batch; i++) {
+			moved[i] = dmg_box_translate(boxes.items[done + i], dx, dy);
+		}
+		dmg_accumulator_add_boxes(accumulator, moved, batch);
+	}
+}
+
+void dmg_accumulator_add_all(struct dmg_accumulator *accumulator) {
+	dmg_accumulator_add_rect(accumulator, 0, 0, INT32_MAX, INT32_MAX);
+}
+
+void dmg_accumulator_add_region(
+	struct dmg_accumulator *accumulator, const pixman_region32_t *region, int32_t dx, int32_t dy) {
+	if (dmg_region_is_broken(region)) {
+		dmg_accumulator_add_all(accumulator);
+		accumulator->held.rounded = !dmg_accumulator_is_empty(accumulator);
+	} else {
+		add_moved(accumulator, dmg_boxes_from_region(region), dx, dy);
+	}
+}
+
+/* Adds the tiles of `other` word by word, if the layouts allow. */
+static bool add_tiles(struct dmg_accumulator *accumulator, const struct dmg_accumulator *other) {
+	struct dmg_held_damage *held = &accumulator->held;
+	if (!dmg_box_equal(accumulator->bounds, other->bounds) ||
+		accumulator->tile_shift != other->tile_shift ||
+		(held->form == DMG_FORM_LIST && !round_to_tiles(accumulator)) ||
+		held->form != DMG_FORM_TILES) {
+		return false;
+	}
+	accumulator->additions++;
+	const int64_t whole = (int64_t)dmg_box_area(other->bounds);
+	dmg_tiles_add(&held->tiles, &other->held.tiles, other->held.extents);
+	held->extents = dmg_box_join(held->extents, other->held.extents);
+	held->marked_boxes += other->held.marked_boxes;
+	notice_nearly_full(accumulator,
+		(uint64_t)(whole - whole / 8 - other->held.pixels_until_count) + (uint64_t)whole / 64);
+	return true;
+}
+
+static void add_own_damage(struct dmg_accumulator *accumulator, int32_t dx, int32_t dy) {
+	struct dmg_accumulator copy = {
+		.bounds = accumulator->bounds,
+		.exact_boxes = accumulator->exact_boxes,
+		.tile_shift = accumulator->tile_shift,
+	};
+	dmg_accumulator_clear(&copy);
+	const struct dmg_boxes boxes = dmg_accumulator_boxes(accumulator);
+	dmg_accumulator_add_boxes(&copy, boxes.items, boxes.count);
+	add_moved(accumulator, dmg_accumulator_boxes(&copy), dx, dy);
+	accumulator->held.rounded |= copy.held.rounded;
+	dmg_accumulator_finish(&copy);
+}
+
+void dmg_accumulator_add_accumulator(
+	struct dmg_accumulator *accumulator, struct dmg_accumulator *other, int32_t dx, int32_t dy) {
+	if (dmg_accumulator_is_empty(other) || dmg_accumulator_is_full(accumulator)) {
+		accumulator->additions++;
+		return;
+	}
+	const bool rounded = other->held.rounded;
+	if (accumulator == other) {
+		add_own_damage(accumulator, dx, dy);
+	} else if (other->held.form == DMG_FORM_LIST) {
+		add_moved(accumulator, dmg_box_array_view(&other->held.list), dx, dy);
+	} else if (other->held.form != DMG_FORM_TILES || dx != 0 || dy != 0 ||
+		!add_tiles(accumulator, other)) {
+		add_moved(accumulator, dmg_accumulator_boxes(other), dx, dy);
+	}
+	accumulator->held.rounded |= rounded && !dmg_accumulator_is_empty(accumulator);
+}
+
+enum dmg_status dmg_accumulator_resize(
+	struct dmg_accumulator *accumulator, int32_t width, int32_t height) {
+	const enum dmg_status status = dmg_size_check(width, height);
+	if (status != DMG_OK || (width == accumulator->bounds.x2 && height == accumulator->bounds.y2)) {
+		return status;
+	}
+	struct dmg_accumulator old = *accumulator;
+	*accumulator = (struct dmg_accumulator){
+		.bounds = {0, 0, width, height},
+		.exact_boxes = old.exact_boxes,
+		.tile_shift = old.tile_shift,
+		.additions = old.additions,
+	};
+	dmg_accumulator_clear(accumulator);
+	dmg_accumulator_add_accumulator(accumulator, &old, 0, 0);
+	dmg_accumulator_finish(&old);
+	return DMG_OK;
+}
+
+/* Replaces each box that the hole overlaps with what is left above, below and beside the hole. */
+static void cut_hole(struct dmg_box_array *list, pixman_box32_t hole) {
+	for (size_t i = list->count; i-- > 0;) {
+		const pixman_box32_t box = list->items[i];
+		const pixman_box32_t cut = dmg_box_intersect(box, hole);
+		if (dmg_box_is_empty(cut) || !DMG_RESERVE(list, list->count + 3)) {
+			continue;
+		}
+		list->items[i] = list->items[--list->count];
+		const pixman_box32_t pieces[] = {
+			{box.x1, box.y1, box.x2, cut.y1},
+			{box.x1, cut.y1, cut.x1, cut.y2},
+			{cut.x2, cut.y1, box.x2, cut.y2},
+			{box.x1, cut.y2, box.x2, box.y2},
+		};
+		for (size_t j = 0; j < sizeof(pieces) / sizeof(*pieces); j++) {
+			if (!dmg_box_is_empty(pieces[j])) {
+				list->items[list->count++] = pieces[j];
+			}
+		}
+	}
+}
+
+static void set_extents_from(struct dmg_accumulator *accumulator, struct dmg_boxes boxes) {
+	pixman_box32_t extents = DMG_BOX_NOTHING;
+	for (size_t i = 0; i < boxes.count; i++) {
+		extents = dmg_box_join(extents, boxes.items[i]);
+	}
+	accumulator->held.extents = extents;
+	if (boxes.count == 0) {
+		dmg_accumulator_clear(accumulator);
+	}
+}
+
+void dmg_accumulator_remove(struct dmg_accumulator *accumulator, struct dmg_boxes holes) {
+	struct dmg_held_damage *held = &accumulator->held;
+	if (held->form == DMG_FORM_EXTENTS && dmg_box_array_push(&held->list, held->extents)) {
+		held->form = DMG_FORM_LIST;
+	}
+	size_t done = 0;
+	for (; held->form == DMG_FORM_LIST && done < holes.count; done++) {
+		cut_hole(&held->list, holes.items[done]);
+		held->list_is_disjoint = false;
+		if (held->list.count >= longest_list(accumulator)) {
+			settle_list(accumulator);
+		}
+	}
+	if (held->form == DMG_FORM_LIST) {
+		set_extents_from(accumulator, dmg_box_array_view(&held->list));
+	} else if (held->form == DMG_FORM_TILES) {
+		for (size_t i = 0; i < holes.count; i++) {
+			dmg_tiles_unmark(&held->tiles, holes.items[i]);
+		}
+		accumulator->read_is_current = false;
+		set_extents_from(accumulator, dmg_accumulator_boxes(accumulator));
+	}
+}
+
+bool dmg_accumulator_is_empty(const struct dmg_accumulator *accumulator) {
+	return dmg_box_is_empty(accumulator->held.extents);
+}
+
+bool dmg_accumulator_is_full(const struct dmg_accumulator *accumulator) {
+	return accumulator->held.form == DMG_FORM_EXTENTS &&
+		dmg_box_equal(accumulator->held.extents, accumulator->bounds);
+}
+
+bool dmg_accumulator_is_exact(struct dmg_accumulator *accumulator) {
+	settle_list(accumulator);
+	return !accumulator->held.rounded || dmg_accumulator_is_empty(accumulator);
+}
+
+struct dmg_boxes dmg_accumulator_boxes(struct dmg_accumulator *accumulator) {
+	struct dmg_held_damage *held = &accumulator->held;
+	settle_list(accumulator);
+	if (held->form == DMG_FORM_LIST || dmg_accumulator_is_empty(accumulator)) {
+		return dmg_box_array_view(&held->list);
+	}
+	if (held->form == DMG_FORM_TILES) {
+		if (accumulator->read_is_current ||
+			dmg_tiles_read(&held->tiles, held->extents, &accumulator->read)) {
+			accumulator->read_is_current = true;
+			return dmg_box_array_view(&accumulator->read);
+		}
+		keep_extents(accumulator, held->extents, true);
+	}
+	return (struct dmg_boxes){&held->extents, 1};
+}
+
+struct dmg_cover dmg_accumulator_cover(
+	struct dmg_accumulator *accumulator, struct dmg_budget budget) {
+	struct dmg_held_damage *held = &accumulator->held;
+	settle_list(accumulator);
+	if (held->form == DMG_FORM_TILES && !dmg_accumulator_is_empty(accumulator) &&
+		dmg_cover_wants_outline(budget, held->marked_boxes)) {
+		return dmg_cover_tiles(&accumulator->search, &held->tiles, held->extents, budget);
+	}
+	return dmg_cover_boxes(&accumulator->search, dmg_accumulator_boxes(accumulator), budget);
+}
+
+struct dmg_damage_estimate dmg_accumulator_estimate(const struct dmg_accumulator *accumulator) {
+	const struct dmg_held_damage *held = &accumulator->held;
+	if (dmg_accumulator_is_empty(accumulator)) {
+		return (struct dmg_damage_estimate){0, 0};
+	}
+	if (held->form == DMG_FORM_LIST) {
+		return (struct dmg_damage_estimate){
+			held->list.count, dmg_boxes_area(dmg_box_array_view(&held->list))};
+	}
+	if (held->form == DMG_FORM_TILES) {
+		return (struct dmg_damage_estimate){
+			held->marked_boxes, dmg_tiles_area(&held->tiles, held->extents)};
+	}
+	return (struct dmg_damage_estimate){1, dmg_box_area(held->extents)};
+}

@@ -1,0 +1,45 @@
+/*
+ * The search for a cover. Many boxes are first cut down from the top to a few times the budget
+ * (cover_split.c), and the rest are joined from the bottom, cheapest first (cover_merge.c).
+ */
+#ifndef DMG_REGION_COVER_H
+#define DMG_REGION_COVER_H
+
+#include <damage/accumulator.h>
+
+#include "region/tiles.h"
+
+/* The most boxes that dmg_cover_merge() takes. */
+enum {
+	DMG_COVER_MAX_MERGE = 256
+};
+
+/* Working memory and the latest result. Starts as zeroes. */
+struct dmg_cover_search {
+	struct dmg_box_array result, pieces;
+	DMG_ARRAY(struct dmg_split_node) nodes;
+	DMG_ARRAY(uint64_t) queue;
+	pixman_box32_t extents;
+};
+
+void dmg_cover_search_finish(struct dmg_cover_search *search);
+
+/* Covers disjoint boxes within 0..DMG_MAX_SIDE. The result may borrow them. */
+struct dmg_cover dmg_cover_boxes(
+	struct dmg_cover_search *search, struct dmg_boxes boxes, struct dmg_budget budget);
+
+/* Whether reading out tiles marked by this many boxes would cost more than the detail is worth. */
+bool dmg_cover_wants_outline(struct dmg_budget budget, uint64_t marked_boxes);
+
+/* Covers marked tiles without reading them out. */
+struct dmg_cover dmg_cover_tiles(struct dmg_cover_search *search, const struct dmg_tiles *tiles,
+	pixman_box32_t extents, struct dmg_budget budget);
+
+/* Leaves in search->result disjoint boxes that hold `boxes`. False if memory is short. */
+bool dmg_cover_split(
+	struct dmg_cover_search *search, struct dmg_boxes boxes, struct dmg_budget budget);
+
+/* Joins disjoint boxes in place until they fit the budget and no join pays. */
+void dmg_cover_merge(struct dmg_box_array *boxes, struct dmg_budget budget);
+
+#endif

@@ -1,0 +1,224 @@
+#include "region/sweep.h"
+
+#include "region/lanes.h"
+
+enum {
+	/* Up to here, testing every pair is quicker than sorting. */
+	MAX_PAIRWISE = 128,
+	MAX_INSERTION_SORT = 24,
+	/* The sweep needs the sorted boxes, the active ones and two rows of runs. */
+	WORK_ARRAYS = 4,
+};
+
+/* Moves the boxes that touch no other, and so are already final, to the front. Counts them. */
+static size_t set_loners_aside(pixman_box32_t *boxes, size_t count) {
+	int32_t top_left[MAX_PAIRWISE + DMG_LANES];
+	int32_t bottom_right[MAX_PAIRWISE + DMG_LANES];
+	for (size_t i = 0; i < count; i++) {
+		top_left[i] = dmg_corner(boxes[i].x1, boxes[i].y1);
+		// One pixel more on two sides turns touching into overlapping.
+		bottom_right[i] = dmg_corner(boxes[i].x2 + 1, boxes[i].y2 + 1);
+	}
+	for (size_t i = count; i < count + DMG_LANES; i++) {
+		top_left[i] = DMG_NO_TOP_LEFT;
+		bottom_right[i] = DMG_NO_BOTTOM_RIGHT;
+	}
+
+	int32_t touched[MAX_PAIRWISE + DMG_LANES];
+	memset(touched, 0, (count + DMG_LANES) * sizeof(*touched));
+	for (size_t i = 0; i + 1 < count; i++) {
+		const dmg_lanes own_top_left = dmg_lanes_splat(top_left[i]);
+		const dmg_lanes own_bottom_right = dmg_lanes_splat(bottom_right[i]);
+		for (size_t j = i + 1; j < count; j += DMG_LANES) {
+			uint32_t hits = dmg_lanes_bits(dmg_corners_overlap(own_top_left, own_bottom_right,
+				dmg_lanes_load(top_left + j), dmg_lanes_load(bottom_right + j)));
+			for (; hits != 0; hits &= hits - 1) {
+				touched[i] = touched[j + (size_t)__builtin_ctz(hits)] = 1;
+			}
+		}
+	}
+
+	size_t loners = 0;
+	for (size_t i = 0; i < count; i++) {
+		if (!touched[i]) {
+			const pixman_box32_t loner = boxes[i];
+			boxes[i] = boxes[loners];
+			boxes[loners++] = loner;
+		}
+	}
+	return loners;
+}
+
+static void sort_by_byte(
+	pixman_box32_t *out, const pixman_box32_t *boxes, size_t count, int32_t shift) {
+	uint32_t starts[257] = {0};
+	for (size_t i = 0; i < count; i++) {
+		starts[((boxes[i].y1 >> shift) & 0xff) + 1]++;
+	}
+	for (size_t i = 1; i < 256; i++) {
+		starts[i] += starts[i - 1];
+	}
+	for (size_t i = 0; i < count; i++) {
+		out[starts[(boxes[i].y1 >> shift) & 0xff]++] = boxes[i];
+	}
+}
+
+static void sort_by_top(
+	pixman_box32_t *out, pixman_box32_t *spare, const pixman_box32_t *boxes, size_t count) {
+	if (count > MAX_INSERTION_SORT) {
+		sort_by_byte(spare, boxes, count, 0);
+		sort_by_byte(out, spare, count, 8);
+		return;
+	}
+	for (size_t i = 0; i < count; i++) {
+		size_t at = i;
+		for (; at > 0 && out[at - 1].y1 > boxes[i].y1; at--) {
+			out[at] = out[at - 1];
+		}
+		out[at] = boxes[i];
+	}
+}
+
+/*
+ * Whether the boxes, sorted by top, clearly form more than `limit` separate groups. Each pair that
+ * touches joins two groups at most. This spares scattered damage a sweep that is bound to fail.
+ */
+static bool is_too_scattered(const pixman_box32_t *sorted, size_t count, size_t limit) {
+	if (count <= limit) {
+		return false;
+	}
+	size_t joins = 0;
+	for (size_t i = 0; i < count && joins < count - limit; i++) {
+		for (size_t j = i + 1; j < count && sorted[j].y1 <= sorted[i].y2; j++) {
+			joins += (sorted[j].x1 <= sorted[i].x2) & (sorted[i].x1 <= sorted[j].x2);
+		}
+	}
+	return joins < count - limit;
+}
+
+struct scanline {
+	int32_t y;
+	/* The input boxes that cross the line, sorted by x1. */
+	pixman_box32_t *active;
+	size_t active_count;
+	/* Results whose bottom is not known yet, sorted by x1. */
+	pixman_box32_t *open, *next_open;
+	size_t open_count;
+	pixman_box32_t *closed;
+	size_t closed_count;
+};
+
+static void activate(struct scanline *line, pixman_box32_t box) {
+	size_t at = line->active_count++;
+	for (; at > 0 && line->active[at - 1].x1 > box.x1; at--) {
+		line->active[at] = line->active[at - 1];
+	}
+	line->active[at] = box;
+}
+
+/* Drops the boxes that end at the line, and returns where the next one does. */
+static int32_t retire(struct scanline *line) {
+	int32_t next_end = INT32_MAX;
+	size_t kept = 0;
+	for (size_t i = 0; i < line->active_count; i++) {
+		const pixman_box32_t box = line->active[i];
+		const bool lives = box.y2 > line->y;
+		line->active[kept] = box;
+		kept += lives;
+		next_end = dmg_min(next_end, lives ? box.y2 : INT32_MAX);
+	}
+	line->active_count = kept;
+	return next_end;
+}
+
+static void close_run(struct scanline *line, const pixman_box32_t *run) {
+	line->closed[line->closed_count++] = (pixman_box32_t){run->x1, run->y1, run->x2, line->y};
+}
+
+/* Keeps the open runs that the line repeats, closes the others and opens the new ones. */
+static void update_runs(struct scanline *line) {
+	const pixman_box32_t *old = line->open;
+	const pixman_box32_t *const old_end = old + line->open_count;
+	size_t count = 0;
+	for (size_t i = 0; i < line->active_count;) {
+		pixman_box32_t run = {line->active[i].x1, line->y, line->active[i].x2, 0};
+		for (i++; i < line->active_count && line->active[i].x1 <= run.x2; i++) {
+			run.x2 = dmg_max(run.x2, line->active[i].x2);
+		}
+		for (; old < old_end && old->x1 <= run.x1; old++) {
+			if (old->x1 == run.x1 && old->x2 == run.x2) {
+				run.y1 = old->y1;
+			} else {
+				close_run(line, old);
+			}
+		}
+		line->next_open[count++] = run;
+	}
+	for (; old < old_end; old++) {
+		close_run(line, old);
+	}
+	pixman_box32_t *const swap = line->open;
+	line->open = line->next_open;
+	line->next_open = swap;
+	line->open_count = count;
+}
+
+/* Leaves the disjoint boxes in sweep->result. */
+static bool sweep_boxes(
+	struct dmg_sweep *sweep, const pixman_box32_t *boxes, size_t count, size_t limit) {
+	if (!DMG_RESERVE(&sweep->work, WORK_ARRAYS * count)) {
+		return false;
+	}
+	pixman_box32_t *const sorted = sweep->work.items;
+	struct scanline line = {
+		.active = sorted + count,
+		.open = sorted + 2 * count,
+		.next_open = sorted + 3 * count,
+	};
+	sort_by_top(sorted, line.active, boxes, count);
+	if (is_too_scattered(sorted, count, limit)) {
+		return false;
+	}
+
+	size_t next = 0;
+	for (line.y = sorted[0].y1; line.y != INT32_MAX;) {
+		if (!DMG_RESERVE(&sweep->result, line.closed_count + count)) {
+			return false;
+		}
+		line.closed = sweep->result.items;
+		for (; next < count && sorted[next].y1 == line.y; next++) {
+			activate(&line, sorted[next]);
+		}
+		const int32_t next_end = retire(&line);
+		update_runs(&line);
+		if (line.closed_count + line.open_count > limit) {
+			return false;
+		}
+		line.y = next < count ? dmg_min(next_end, sorted[next].y1) : next_end;
+	}
+	sweep->result.count = line.closed_count;
+	return true;
+}
+
+bool dmg_sweep_disjoin(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit) {
+	const size_t loners =
+		boxes->count <= MAX_PAIRWISE ? set_loners_aside(boxes->items, boxes->count) : 0;
+	if (loners > limit) {
+		return false;
+	}
+	if (loners == boxes->count) {
+		return true;
+	}
+	if (!sweep_boxes(sweep, boxes->items + loners, boxes->count - loners, limit - loners) ||
+		!DMG_RESERVE(boxes, loners + sweep->result.count)) {
+		return false;
+	}
+	memcpy(boxes->items + loners, sweep->result.items, sweep->result.count * sizeof(*boxes->items));
+	boxes->count = loners + sweep->result.count;
+	return true;
+}
+
+void dmg_sweep_finish(struct dmg_sweep *sweep) {
+	free(sweep->work.items);
+	free(sweep->result.items);
+}

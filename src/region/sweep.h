@@ -1,0 +1,22 @@
+/* Turns boxes that overlap into disjoint ones with the same pixels. */
+#ifndef DMG_REGION_SWEEP_H
+#define DMG_REGION_SWEEP_H
+
+#include "region/box.h"
+
+/* Working memory, kept between calls. Starts as zeroes. */
+struct dmg_sweep {
+	struct dmg_box_array work, result;
+};
+
+/*
+ * Rewrites boxes that are not empty and lie within 0..DMG_MAX_SIDE. Each result is a whole run of
+ * pixels, as tall as that run stays the same, so there are never more than pixman would need.
+ * Returns false, with the same pixels in `boxes`, if there would be over `limit` or memory is
+ * short.
+ */
+bool dmg_sweep_disjoin(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit);
+
+void dmg_sweep_finish(struct dmg_sweep *sweep);
+
+#endif
