@@ -36,7 +36,7 @@ enum dmg_status {
 	DMG_ERROR_NO_MEMORY = -1,
 	/** An argument is NULL, negative, not a number, or not a member of its enum. */
 	DMG_ERROR_INVALID = -2,
-	/** A side is longer than DMG_MAX_SIDE. */
+	/** A side is longer than DMG_MAX_SIDE, or a buffer to share with a server would reach 2 GiB. */
 	DMG_ERROR_TOO_LARGE = -3,
 	/** The layer already holds DMG_MAX_SPRITES. */
 	DMG_ERROR_TOO_MANY_SPRITES = -4,

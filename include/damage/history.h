@@ -61,7 +61,8 @@ DMG_API int32_t dmg_history_buffer_age(const struct dmg_history *history, const 
 
 /**
  * Adds to `out` what changed after `frame`, up to and including the newest one. If that is not
- * known, it adds everything and returns false.
+ * known, it adds everything and returns false. Old frames that used no buffer are folded together,
+ * so for one of those it may add the changes of its neighbours too.
  */
 DMG_API bool dmg_history_changes_since(
 	struct dmg_history *history, uint64_t frame, struct dmg_accumulator *out);

@@ -15,7 +15,7 @@ const char *dmg_status_text(enum dmg_status status) {
 	case DMG_ERROR_INVALID:
 		return "an argument is missing or out of range";
 	case DMG_ERROR_TOO_LARGE:
-		return "a side is longer than the limit of 32,766 pixels";
+		return "over the limit of 32,766 pixels a side, or of 2 GiB for a shared buffer";
 	case DMG_ERROR_TOO_MANY_SPRITES:
 		return "the layer has reached the limit of 16 million sprites";
 	case DMG_ERROR_FORMAT:

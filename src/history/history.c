@@ -1,0 +1,217 @@
+#include "history/history.h"
+
+#include "base/options.h"
+
+enum {
+	DEFAULT_DEPTH = 8,
+	MAX_DEPTH = 1024
+};
+
+static enum dmg_status read_options(const struct dmg_history_options *options, size_t *depth,
+	struct dmg_accumulator_options *accumulator) {
+	struct dmg_history_options read;
+	const enum dmg_status status = dmg_options_read(&read, sizeof(read), options);
+	*depth = read.depth != 0 ? read.depth : DEFAULT_DEPTH;
+	*accumulator = (struct dmg_accumulator_options){
+		.size = sizeof(*accumulator),
+		.exact_boxes = read.exact_boxes,
+		.tile_size = read.tile_size,
+	};
+	return status == DMG_OK && *depth > MAX_DEPTH ? DMG_ERROR_INVALID : status;
+}
+
+enum dmg_status dmg_history_create(int32_t width, int32_t height,
+	const struct dmg_history_options *options, struct dmg_history **out) {
+	size_t depth;
+	struct dmg_accumulator_options accumulator_options;
+	enum dmg_status status = read_options(options, &depth, &accumulator_options);
+	if (status != DMG_OK || out == NULL) {
+		return status != DMG_OK ? status : DMG_ERROR_INVALID;
+	}
+	struct dmg_history *history = calloc(1, sizeof(*history));
+	if (history == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	history->oldest_known = 1;
+	history->steps = calloc(depth, sizeof(*history->steps));
+	history->presentations = calloc(depth, sizeof(*history->presentations));
+	if (history->steps == NULL || history->presentations == NULL) {
+		status = DMG_ERROR_NO_MEMORY;
+	}
+	for (; status == DMG_OK && history->depth < depth; history->depth++) {
+		status = dmg_accumulator_init(
+			&history->steps[history->depth].damage, width, height, &accumulator_options);
+	}
+	if (status != DMG_OK) {
+		dmg_history_destroy(history);
+		return status;
+	}
+	*out = history;
+	return DMG_OK;
+}
+
+void dmg_history_destroy(struct dmg_history *history) {
+	if (history == NULL) {
+		return;
+	}
+	for (size_t i = 0; i < history->depth; i++) {
+		dmg_accumulator_finish(&history->steps[i].damage);
+	}
+	free(history->steps);
+	free(history->presentations);
+	free(history);
+}
+
+enum dmg_status dmg_history_resize(struct dmg_history *history, int32_t width, int32_t height) {
+	const enum dmg_status status = dmg_size_check(width, height);
+	if (status != DMG_OK ||
+		dmg_box_equal(history->steps[0].damage.bounds, (pixman_box32_t){0, 0, width, height})) {
+		return status;
+	}
+	for (size_t i = 0; i < history->depth; i++) {
+		dmg_accumulator_clear(&history->steps[i].damage);
+		dmg_accumulator_resize(&history->steps[i].damage, width, height);
+	}
+	history->step_count = 0;
+	history->oldest_known = history->last_frame + 1;
+	dmg_history_forget_buffer(history, NULL);
+	return DMG_OK;
+}
+
+/* The index that lies `back` entries before `head`, where `back` is less than the depth. */
+static size_t ring_index(const struct dmg_history *history, size_t head, size_t back) {
+	return head >= back ? head - back : head + history->depth - back;
+}
+
+static struct dmg_history_step *step_at(const struct dmg_history *history, size_t back) {
+	return &history->steps[ring_index(history, history->step_head, back)];
+}
+
+static struct dmg_presentation *presentation_at(const struct dmg_history *history, size_t back) {
+	return &history->presentations[ring_index(history, history->presentation_head, back)];
+}
+
+/*
+ * Frees a step. Frames that used no buffer are folded together rather than allowed to push out
+ * the ones that buffers still hold, however many of them there are.
+ */
+static void drop_step(struct dmg_history *history) {
+	const size_t oldest = history->step_count - 1;
+	size_t folded = oldest;
+	while (folded > 0 && step_at(history, folded - 1)->base_was_buffered) {
+		folded--;
+	}
+	history->step_count--;
+	if (folded == 0 || !step_at(history, oldest)->base_was_buffered) {
+		history->oldest_known = step_at(history, oldest)->last;
+		return;
+	}
+	struct dmg_history_step *older = step_at(history, folded);
+	struct dmg_history_step *newer = step_at(history, folded - 1);
+	dmg_accumulator_add_accumulator(&newer->damage, &older->damage, 0, 0);
+	newer->base_was_buffered = older->base_was_buffered;
+	const struct dmg_history_step freed = *older;
+	for (size_t back = folded; back < oldest; back++) {
+		*step_at(history, back) = *step_at(history, back + 1);
+	}
+	*step_at(history, oldest) = freed;
+}
+
+struct dmg_accumulator *dmg_history_advance(
+	struct dmg_history *history, bool is_buffered, const void *buffer) {
+	if (history->step_count == history->depth) {
+		drop_step(history);
+	}
+	history->step_head = ring_index(history, history->step_head, history->depth - 1);
+	history->step_count++;
+	struct dmg_history_step *step = step_at(history, 0);
+	step->last = ++history->last_frame;
+	step->base_was_buffered = history->last_was_buffered;
+	dmg_accumulator_clear(&step->damage);
+
+	history->last_was_buffered = is_buffered;
+	if (is_buffered) {
+		history->presentation_head =
+			ring_index(history, history->presentation_head, history->depth - 1);
+		*presentation_at(history, 0) = (struct dmg_presentation){history->last_frame, buffer};
+	}
+	return &step->damage;
+}
+
+uint64_t dmg_history_push(
+	struct dmg_history *history, struct dmg_accumulator *frame_damage, const void *buffer) {
+	dmg_accumulator_add_accumulator(dmg_history_advance(history, true, buffer), frame_damage, 0, 0);
+	return history->last_frame;
+}
+
+uint64_t dmg_history_push_unbuffered(
+	struct dmg_history *history, struct dmg_accumulator *frame_damage) {
+	dmg_accumulator_add_accumulator(dmg_history_advance(history, false, NULL), frame_damage, 0, 0);
+	return history->last_frame;
+}
+
+void dmg_history_forget_buffer(struct dmg_history *history, const void *buffer) {
+	for (size_t i = 0; i < history->depth; i++) {
+		if (buffer == NULL || history->presentations[i].buffer == buffer) {
+			history->presentations[i] = (struct dmg_presentation){0};
+		}
+	}
+}
+
+uint64_t dmg_history_last_frame(const struct dmg_history *history) {
+	return history->last_frame;
+}
+
+bool dmg_history_knows(const struct dmg_history *history, uint64_t frame) {
+	return frame >= history->oldest_known && frame <= history->last_frame;
+}
+
+uint64_t dmg_history_frame_at_age(const struct dmg_history *history, int32_t age) {
+	if (age <= 0 || (size_t)age > history->depth) {
+		return 0;
+	}
+	const uint64_t frame = presentation_at(history, (size_t)age - 1)->frame;
+	return dmg_history_knows(history, frame) ? frame : 0;
+}
+
+int32_t dmg_history_buffer_age(const struct dmg_history *history, const void *buffer) {
+	for (size_t back = 0; buffer != NULL && back < history->depth; back++) {
+		const struct dmg_presentation *presentation = presentation_at(history, back);
+		if (presentation->buffer == buffer) {
+			return dmg_history_knows(history, presentation->frame) ? (int32_t)back + 1 : 0;
+		}
+	}
+	return 0;
+}
+
+/* How many of the newest steps end after the frame. */
+static size_t steps_since(const struct dmg_history *history, uint64_t frame) {
+	size_t count = 0;
+	while (count < history->step_count && step_at(history, count)->last > frame) {
+		count++;
+	}
+	return count;
+}
+
+bool dmg_history_changes_since(
+	struct dmg_history *history, uint64_t frame, struct dmg_accumulator *out) {
+	if (!dmg_history_knows(history, frame)) {
+		dmg_accumulator_add_all(out);
+		return false;
+	}
+	for (size_t back = steps_since(history, frame); back-- > 0;) {
+		dmg_accumulator_add_accumulator(out, &step_at(history, back)->damage, 0, 0);
+	}
+	return true;
+}
+
+struct dmg_damage_estimate dmg_history_estimate(const struct dmg_history *history, uint64_t frame) {
+	struct dmg_damage_estimate sum = {0, 0};
+	for (size_t back = steps_since(history, frame); back-- > 0;) {
+		const struct dmg_damage_estimate step =
+			dmg_accumulator_estimate(&step_at(history, back)->damage);
+		sum.boxes += step.boxes;
+		sum.area += step.area;
+	}
+	return sum;
+}
