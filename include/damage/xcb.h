@@ -1,4 +1,9 @@
-/* libdamage-xcb: presents a tracker's frames in the caller's X11 window. */
+/*
+ * libdamage-xcb: presents a tracker's frames in the caller's X11 window.
+ *
+ * The caller reads the connection's events and passes them on. Only creation waits for a reply.
+ * Sending can move events from the socket into xcb's queue, so empty that queue before each poll().
+ */
 #ifndef DAMAGE_XCB_H
 #define DAMAGE_XCB_H
 
@@ -10,37 +15,61 @@ struct dmg_xcb_presenter;
 struct dmg_xcb_options {
 	/** sizeof(struct dmg_xcb_options). */
 	size_t size;
-	/** The most buffers alive, up to 4. The default is 2. */
+	/** The most buffers, up to 4, each made when needed. The default is 2. */
 	uint32_t buffers;
 	/** Use PutImage even where MIT-SHM works. */
 	bool no_shm;
-	/** For the cover that is sent. Each field that is zero gets a value that suits X servers. */
+	/**
+	 * For the cover that is sent. Each field that is zero gets a value that suits X servers, and
+	 * max_boxes is lowered to 1024.
+	 */
 	struct dmg_budget budget;
 };
 
 /**
- * Borrows everything but `options`, which may be NULL. Buffers follow the tracker's size and the
- * window's format. Waits for replies from the server.
+ * Makes a presenter and damages everything. It borrows the connection, window and tracker until it
+ * is destroyed, and nothing else may begin the tracker's frames meanwhile. `options` may be NULL.
+ * Buffers follow the tracker's size and the window's format. The caller selects Expose events.
+ *
+ * Waits for replies. Returns DMG_ERROR_SERVER if there is no such window, and DMG_ERROR_FORMAT
+ * unless it has RGB pixels of depth 16, 24, 30 or 32 in this machine's byte order.
  */
 DMG_API enum dmg_status dmg_xcb_presenter_create(xcb_connection_t *connection, xcb_window_t window,
 	struct dmg_tracker *tracker, const struct dmg_xcb_options *options,
 	struct dmg_xcb_presenter **out);
 
-/** Aborts any open frame and frees the buffers. Takes NULL. */
+/** Aborts any open frame and frees the buffers. Their completions may still come. Takes NULL. */
 DMG_API void dmg_xcb_presenter_destroy(struct dmg_xcb_presenter *presenter);
 
-/** Pass every event and error. Returns whether it was the presenter's, Expose included. */
+/**
+ * Pass every event and error as xcb gave it; it stays the caller's. Returns whether it was the
+ * presenter's, the window's Expose included. That is answered from the last frame's buffer, which
+ * without MIT-SHM can block. If the buffer is being painted or was spoiled, the exposed area
+ * becomes damage instead, so try to begin a frame after handling events.
+ */
 DMG_API bool dmg_xcb_presenter_handle_event(
 	struct dmg_xcb_presenter *presenter, const xcb_generic_event_t *event);
 
-/** Whether pixels travel through MIT-SHM. */
+/** Whether pixels travel through MIT-SHM. It turns false if the server refuses a buffer. */
 DMG_API bool dmg_xcb_presenter_uses_shm(const struct dmg_xcb_presenter *presenter);
 
-/** Begins a frame in a free buffer, or returns DMG_IDLE or DMG_NO_BUFFER. */
+/**
+ * Begins a frame in a free buffer. The canvas is lent until the frame ends; end it through the
+ * presenter, and only read `canvas->previous`.
+ *
+ * Any other status opens no frame and keeps the damage: DMG_IDLE, DMG_NO_BUFFER,
+ * DMG_ERROR_CONNECTION, DMG_ERROR_TOO_LARGE for a buffer of 2 GiB or more, or DMG_ERROR_SYSTEM.
+ * DMG_ERROR_SERVER says that earlier pixels were refused, most likely because the window is gone;
+ * everything is damaged again, and the next call goes ahead.
+ */
 DMG_API enum dmg_status dmg_xcb_presenter_begin(
 	struct dmg_xcb_presenter *presenter, struct dmg_canvas *canvas);
 
-/** Sends the frame and ends it. Without MIT-SHM this can block. `sent` may be NULL. */
+/**
+ * Sends the frame, flushes, and ends the frame. Like any xcb request this blocks while the socket
+ * is full, which without MIT-SHM one frame can cause. On DMG_ERROR_CONNECTION the frame is aborted.
+ * `sent`, which may be NULL, gets the boxes that were sent; they last until the next commit.
+ */
 DMG_API enum dmg_status dmg_xcb_presenter_commit(
 	struct dmg_xcb_presenter *presenter, struct dmg_cover *sent);
 

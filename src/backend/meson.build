@@ -1,3 +1,46 @@
 # Each back end replaces its own when it is built.
 damage_wayland = dependency('', required: false)
 damage_xcb = dependency('', required: false)
+
+wayland_client = dependency('wayland-client', required: get_option('wayland'), include_type: 'system')
+xcb = dependency('xcb', required: get_option('xcb'), include_type: 'system')
+xcb_shm = dependency('xcb-shm', version: '>= 1.10', required: get_option('xcb'), include_type: 'system')
+
+backends = {}
+if wayland_client.found()
+	backends += {'wayland': {
+		'description': 'Presents libdamage frames on a Wayland surface',
+		'sources': files('swapchain.c', 'wayland/presenter.c'),
+		'public': wayland_client,
+		'private': [],
+	}}
+endif
+if xcb.found() and xcb_shm.found()
+	backends += {'xcb': {
+		'description': 'Presents libdamage frames in an X11 window',
+		'sources': files('swapchain.c', 'xcb/presenter.c', 'xcb/transport.c', 'xcb/visual.c'),
+		'public': xcb,
+		'private': [xcb_shm],
+	}}
+endif
+
+foreach name, backend : backends
+	backend_library = library(
+		'damage-' + name,
+		backend['sources'],
+		dependencies: [damage, backend['public'], backend['private']],
+		kwargs: library_settings,
+	)
+	backend_dependency = declare_dependency(
+		link_with: backend_library,
+		dependencies: [damage, backend['public']],
+	)
+	set_variable('damage_' + name, backend_dependency)
+	meson.override_dependency('damage-' + name, backend_dependency)
+	install_headers('../../include/damage' / name + '.h', subdir: 'damage')
+	pkgconfig.generate(
+		backend_library,
+		description: backend['description'],
+		requires: [libdamage, backend['public'].name()],
+	)
+endforeach
