@@ -12,3 +12,4 @@ endforeach
 subdir('support')
 subdir('presenters')
 subdir('particles')
+subdir('window')

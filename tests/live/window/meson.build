@@ -1,0 +1,25 @@
+if get_option('examples').disabled() or not example_common.found()
+	subdir_done()
+endif
+
+foreach name : ['flags', 'headless']
+	program = executable('test-window-' + name, name + '.c', dependencies: [test_support, example_common])
+	test('window-' + name, program, suite: 'unit')
+endforeach
+
+if window_has['wayland'] and window_has['x11']
+	probe = executable('window-probe', 'probe.c', dependencies: example_common)
+	test(
+		'window-servers',
+		executable('test-window-servers', 'servers.c', dependencies: live_support),
+		env: {
+			'PROBE': probe.full_path(),
+			'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
+				meson.current_source_dir() / 'leaks.supp',
+			),
+		},
+		depends: probe,
+		suite: 'live',
+		timeout: 600,
+	)
+endif
