@@ -167,6 +167,8 @@ int main(int argc, char **argv) {
 		printf(
 			"%-46s %-32s %10s %10s %9s %7s\n", "work", "peer", "ours", "peer's", "ratio", "target");
 	}
+	bench_accumulator();
+	bench_blit();
 	if (!json) {
 		printf("\ntargets missed: %d\n", missed_targets);
 	}

@@ -1,6 +1,8 @@
 executable(
 	'damage-bench',
+	'accumulator.c',
 	'bench.c',
+	'blit.c',
 	'workloads.c',
 	include_directories: test_includes,
 	dependencies: [damage, libm],
