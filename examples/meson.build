@@ -2,5 +2,7 @@ if get_option('examples').disabled()
 	subdir_done()
 endif
 
+test('hello', executable('hello', 'hello.c', dependencies: damage), suite: 'unit')
+
 subdir('common')
 subdir('particles')
