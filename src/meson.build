@@ -11,7 +11,7 @@ library_settings = {
 	'install': true,
 }
 
-core_sources = files('base/status.c')
+core_sources = files('base/sort.c', 'base/status.c')
 core_headers = files('../include/damage/base.h', '../include/damage/damage.h')
 subdir('region')
 subdir('history')
@@ -22,7 +22,7 @@ libdamage = library(
 	'damage',
 	core_sources,
 	c_args: ['-DDMG_VERSION="@0@"'.format(meson.project_version())]
-		+ cc.get_supported_arguments('-fno-semantic-interposition'),
+		+ cc.get_supported_arguments('-fno-semantic-interposition', '-fno-math-errno'),
 	dependencies: [pixman, libm],
 	kwargs: library_settings,
 )

@@ -83,8 +83,9 @@ DMG_API enum dmg_status dmg_layer_damage_image(
 DMG_API enum dmg_status dmg_layer_remove_image(struct dmg_layer *layer, dmg_image_id image);
 
 /**
- * Adds a visible sprite with z = 0 and the image's top left corner at (x, y). It is drawn at the
- * nearest whole pixel, halves going up and left. NaN and infinite positions are refused.
+ * Adds a visible sprite with z = 0 and the image's top left corner at (x, y). Positions are
+ * kept to 1/256 pixel and drawn at the nearest whole one, halves going up and left. NaN and
+ * infinite positions are refused.
  */
 DMG_API enum dmg_status dmg_sprite_add(
 	struct dmg_layer *layer, dmg_image_id image, float x, float y, dmg_sprite_id *out);

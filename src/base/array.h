@@ -9,11 +9,11 @@
 
 /* `items` is the address of the array's pointer. On failure nothing changes. */
 static inline bool dmg_array_grow(void *items, size_t *capacity, size_t needed, size_t item_size) {
-	if (needed > SIZE_MAX / 2 / item_size) {
+	if (needed > SIZE_MAX / 4 / item_size) {
 		return false;
 	}
 	// The slack absorbs the swings from one frame to the next.
-	const size_t grown = needed + needed / 2 + 8;
+	const size_t grown = 2 * needed + 16;
 	void *memory;
 	memcpy(&memory, items, sizeof(memory));
 	memory = realloc(memory, grown * item_size);

@@ -97,21 +97,26 @@ static void keep_extents(
 	accumulator->held.rounded = rounded;
 }
 
+static uint64_t nearly_everything(const struct dmg_accumulator *accumulator) {
+	const uint64_t whole = dmg_box_area(accumulator->bounds);
+	return whole - whole / 8;
+}
+
 /* Counts the tiles, but only when enough were marked for the answer to have changed. */
 static void notice_nearly_full(struct dmg_accumulator *accumulator, uint64_t marked_pixels) {
 	struct dmg_held_damage *held = &accumulator->held;
 	accumulator->read_is_current = false;
-	held->pixels_until_count -= (int64_t)marked_pixels;
-	if (held->pixels_until_count > 0) {
+	held->marked_pixels += marked_pixels;
+	if (held->marked_pixels < held->next_count) {
 		return;
 	}
-	const int64_t whole = (int64_t)dmg_box_area(accumulator->bounds);
-	const int64_t missing =
-		whole - whole / 8 - (int64_t)dmg_tiles_area(&held->tiles, held->extents);
-	if (missing <= 0) {
+	const uint64_t enough = nearly_everything(accumulator);
+	const uint64_t area = dmg_tiles_area(&held->tiles, held->extents);
+	if (area >= enough) {
 		keep_extents(accumulator, accumulator->bounds, true);
 	} else {
-		held->pixels_until_count = missing > whole / 64 ? missing : whole / 64;
+		held->marked_pixels = area;
+		held->next_count = area + enough / 64 > enough ? area + enough / 64 : enough;
 	}
 }
 
@@ -132,9 +137,8 @@ static bool round_to_tiles(struct dmg_accumulator *accumulator) {
 	}
 	held->form = DMG_FORM_TILES;
 	held->rounded = true;
-	held->marked_boxes = 0;
-	const int64_t whole = (int64_t)dmg_box_area(accumulator->bounds);
-	held->pixels_until_count = whole - whole / 8;
+	held->marked_boxes = held->marked_pixels = 0;
+	held->next_count = nearly_everything(accumulator);
 	mark(accumulator, held->list.items, held->list.count);
 	held->list.count = 0;
 	return true;
@@ -295,12 +299,10 @@ static bool add_tiles(struct dmg_accumulator *accumulator, const struct dmg_accu
 		return false;
 	}
 	accumulator->additions++;
-	const int64_t whole = (int64_t)dmg_box_area(other->bounds);
 	dmg_tiles_add(&held->tiles, &other->held.tiles, other->held.extents);
 	held->extents = dmg_box_join(held->extents, other->held.extents);
 	held->marked_boxes += other->held.marked_boxes;
-	notice_nearly_full(accumulator,
-		(uint64_t)(whole - whole / 8 - other->held.pixels_until_count) + (uint64_t)whole / 64);
+	notice_nearly_full(accumulator, other->held.marked_pixels);
 	return true;
 }
 
@@ -465,8 +467,7 @@ struct dmg_damage_estimate dmg_accumulator_estimate(const struct dmg_accumulator
 			held->list.count, dmg_boxes_area(dmg_box_array_view(&held->list))};
 	}
 	if (held->form == DMG_FORM_TILES) {
-		return (struct dmg_damage_estimate){
-			held->marked_boxes, dmg_tiles_area(&held->tiles, held->extents)};
+		return (struct dmg_damage_estimate){held->marked_boxes, held->marked_pixels};
 	}
 	return (struct dmg_damage_estimate){1, dmg_box_area(held->extents)};
 }

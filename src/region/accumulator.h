@@ -25,10 +25,10 @@ struct dmg_held_damage {
 	struct dmg_box_array list;
 	bool list_is_disjoint;
 	struct dmg_tiles tiles;
-	/* How many boxes have been marked in the tiles. */
-	uint64_t marked_boxes;
-	/* How many more pixels must be marked before nearly everything can be. */
-	int64_t pixels_until_count;
+	/* What has been marked in the tiles, with overlaps counted again. */
+	uint64_t marked_boxes, marked_pixels;
+	/* Nearly everything cannot be damaged before `marked_pixels` gets here. */
+	uint64_t next_count;
 };
 
 struct dmg_accumulator {

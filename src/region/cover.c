@@ -4,6 +4,7 @@ enum {
 	DEFAULT_MAX_BOXES = 32,
 	/* Merging needs a choice, however small the budget. */
 	MIN_CANDIDATES = 64,
+	QUICKER_TO_MERGE = 128,
 	MAX_BOXES_TO_READ_OUT = 512,
 };
 
@@ -78,8 +79,9 @@ struct dmg_cover dmg_cover_boxes(
 
 	struct dmg_budget first = {candidates(budget), budget.box_cost};
 	first.max_boxes = budget.max_boxes > first.max_boxes ? budget.max_boxes : first.max_boxes;
-	const bool prepared = boxes.count <= candidates(budget) ? copy_to_result(search, boxes)
-															: dmg_cover_split(search, boxes, first);
+	const bool prepared = boxes.count <= candidates(budget) || boxes.count <= QUICKER_TO_MERGE
+		? copy_to_result(search, boxes)
+		: dmg_cover_split(search, boxes, first);
 	return prepared ? merge_result(search, budget, damaged_area)
 					: bounding_box(search, damaged_area);
 }

@@ -3,6 +3,7 @@ core_sources += files(
 	'cover.c',
 	'cover_merge.c',
 	'cover_split.c',
+	'grid.c',
 	'mapping.c',
 	'region.c',
 	'sweep.c',

@@ -1,0 +1,129 @@
+/* The inside of a layer, shared by its setters and its painters. */
+#ifndef DMG_SPRITE_LAYER_H
+#define DMG_SPRITE_LAYER_H
+
+#include <damage/layer.h>
+
+#include "base/sort.h"
+#include "pixels/plane.h"
+#include "pixels/stamp.h"
+#include "region/accumulator.h"
+#include "region/grid.h"
+
+/*
+ * A handle is generation << 32 | index. A slot's generation is odd while it is in use, and a free
+ * slot names the next one, counting from 1.
+ */
+static inline uint64_t dmg_handle(uint32_t generation, size_t index) {
+	return (uint64_t)generation << 32 | index;
+}
+
+static inline bool dmg_handle_matches(uint64_t handle, uint32_t generation) {
+	return handle >> 32 == generation && generation % 2 == 1;
+}
+
+/* What an image asks of a target before the stamp kernels can draw it there. */
+enum dmg_image_need {
+	DMG_NEEDS_RGB_ORDER,
+	DMG_NEEDS_BGR_ORDER,
+	DMG_NEEDS_NO_ALPHA,
+	DMG_NEEDS_CONVERSION,
+	DMG_NEED_COUNT,
+};
+
+struct dmg_layer_image {
+	pixman_image_t *pixels;
+	struct dmg_plane plane;
+	uint32_t generation, next_free;
+	uint32_t sprites;
+};
+
+/* What every frame reads of a sprite. */
+struct dmg_sprite {
+	/* Empty while the sprite is hidden or the slot is free. */
+	pixman_box32_t bounds;
+	/* In 1/256 pixel. */
+	int32_t x, y;
+	uint32_t image;
+	uint32_t generation;
+};
+
+/* The rest of a sprite, apart so that it stays out of the cache. */
+struct dmg_sprite_details {
+	int32_t z;
+	/* Breaks ties in z. */
+	uint32_t serial;
+	uint32_t next_free;
+	bool visible;
+};
+
+/* Every sprite's stamps for a whole target, in stacking order within bands of rows. */
+struct dmg_stamp_list {
+	DMG_ARRAY(struct dmg_stamp) stamps;
+	/* Where each band ends in `stamps`. */
+	DMG_ARRAY(uint32_t) band_ends;
+	int32_t band_height;
+	uint64_t area;
+	/* The frame whose buffer shows exactly these, or 0. */
+	uint64_t frame;
+	/* It does only while no one else has added damage. */
+	uint64_t foreign_additions;
+};
+
+/* One for each of four buffers, and one being made. */
+enum {
+	DMG_STAMP_LISTS = 5
+};
+
+struct dmg_layer {
+	struct dmg_accumulator *damage;
+	/* How many of the accumulator's additions were for sprites. */
+	uint64_t own_additions;
+
+	pixman_color_t background_color;
+	pixman_image_t *background;
+	struct dmg_plane background_plane;
+
+	DMG_ARRAY(struct dmg_layer_image) images;
+	/* By image. */
+	DMG_ARRAY(struct dmg_ink) inks;
+	uint32_t free_image;
+	uint32_t image_needs[DMG_NEED_COUNT];
+
+	DMG_ARRAY(struct dmg_sprite) sprites;
+	DMG_ARRAY(struct dmg_sprite_details) details;
+	uint32_t free_sprite, sprite_count;
+	uint32_t next_serial;
+	/* The sum of the sprites' bounds. */
+	uint64_t sprite_area;
+
+	/* Sprites from the bottom up. Only painting everything needs it. */
+	DMG_ARRAY(uint32_t) order;
+	bool order_is_current;
+	/* Only painting through a clip needs this, so it is let go while changes outnumber uses. */
+	struct dmg_grid grid;
+	bool grid_is_current;
+	size_t grid_changes;
+
+	DMG_ARRAY(struct dmg_sort_item) sorted;
+	DMG_ARRAY(struct dmg_stamp) batch;
+	struct dmg_stamp_list stamp_lists[DMG_STAMP_LISTS];
+	struct dmg_paint_stats stats;
+};
+
+/* Adds damage on behalf of sprites. */
+void dmg_layer_add_damage(struct dmg_layer *layer, const pixman_box32_t *boxes, size_t count);
+
+/* Returns NULL for a stale handle. */
+struct dmg_layer_image *dmg_layer_find_image(const struct dmg_layer *layer, dmg_image_id image);
+
+/* Brings layer->order up to date. False if memory is short. */
+bool dmg_layer_sort(struct dmg_layer *layer);
+
+/* Brings layer->grid up to date. False if memory is short. */
+bool dmg_layer_index(struct dmg_layer *layer);
+
+/* Lists in layer->sorted, from the bottom up, the sprites in a box. Needs dmg_layer_index(). */
+void dmg_layer_search(struct dmg_layer *layer, pixman_box32_t box);
+
+#endif

@@ -1,0 +1,56 @@
+/* Finds sprites by stacking order and by place. Both views are made only when a painter asks. */
+#include "sprite/layer.h"
+
+static struct dmg_sort_item stacking_of(const struct dmg_layer *layer, uint32_t index) {
+	const struct dmg_sprite_details *details = &layer->details.items[index];
+	const uint64_t z_from_zero = (uint64_t)((int64_t)details->z - INT32_MIN);
+	return (struct dmg_sort_item){z_from_zero << 32 | details->serial, index};
+}
+
+bool dmg_layer_sort(struct dmg_layer *layer) {
+	if (layer->order_is_current) {
+		return true;
+	}
+	if (!DMG_RESERVE(&layer->sorted, 2 * (size_t)layer->sprite_count) ||
+		!DMG_RESERVE(&layer->order, layer->sprite_count)) {
+		return false;
+	}
+	size_t count = 0;
+	for (uint32_t index = 0; count < layer->sprite_count; index++) {
+		if (layer->sprites.items[index].generation % 2 == 1) {
+			layer->sorted.items[count++] = stacking_of(layer, index);
+		}
+	}
+	dmg_sort(layer->sorted.items, count);
+	for (size_t i = 0; i < count; i++) {
+		layer->order.items[i] = layer->sorted.items[i].value;
+	}
+	layer->order.count = count;
+	layer->order_is_current = true;
+	return true;
+}
+
+bool dmg_layer_index(struct dmg_layer *layer) {
+	if (!DMG_RESERVE(&layer->sorted, 2 * (size_t)layer->sprite_count) ||
+		!dmg_grid_reserve(&layer->grid, layer->sprites.count)) {
+		return false;
+	}
+	for (uint32_t index = 0; !layer->grid_is_current && index < layer->sprites.count; index++) {
+		dmg_grid_put(&layer->grid, index, layer->sprites.items[index].bounds);
+	}
+	layer->grid_is_current = true;
+	layer->grid_changes = 0;
+	return true;
+}
+
+void dmg_layer_search(struct dmg_layer *layer, pixman_box32_t box) {
+	dmg_grid_search(&layer->grid, box);
+	const size_t count = layer->grid.found.count;
+	for (size_t i = 0; i < count; i++) {
+		layer->sorted.items[i] = stacking_of(layer, layer->grid.found.items[i]);
+	}
+	if (count > 1) {
+		dmg_sort(layer->sorted.items, count);
+	}
+	layer->sorted.count = count;
+}

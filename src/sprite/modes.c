@@ -1,0 +1,148 @@
+/* Chooses how to paint, and remembers where each buffer shows sprites so that they can be erased.
+ */
+#include "history/tracker.h"
+#include "sprite/painter.h"
+
+/* Rough costs in nanoseconds, from timing particles on 1080p. Only their ratios matter. */
+static const double copied_pixel = 0.17;
+static const double filled_pixel = 0.09;
+static const double stamped_pixel = 0.3;
+static const double erased_sprite = 14;
+static const double drawn_sprite = 14;
+static const double repainted_box = 70;
+/* A sprite in the repaint must also be found, sorted and cut into pieces. */
+static const double clipped_sprite_factor = 3;
+
+struct costs {
+	double full, erase, damage;
+};
+
+static struct costs estimate_costs(
+	const struct dmg_painter *painter, const struct dmg_frame *frame) {
+	const struct dmg_layer *layer = painter->layer;
+	const struct dmg_damage_estimate repaint = dmg_frame_estimate(frame);
+	const double pixels = (double)dmg_box_area(painter->bounds);
+	const double restored_pixel = layer->background != NULL ? copied_pixel : filled_pixel;
+	const double stamped = (double)layer->sprite_area * stamped_pixel;
+	const double drawing = layer->sprite_count * drawn_sprite + stamped;
+	const double share = (double)repaint.area < pixels ? (double)repaint.area / pixels : 1;
+	return (struct costs){
+		.full = pixels * restored_pixel + drawing,
+		.erase = layer->sprite_count * erased_sprite + stamped + drawing,
+		.damage = (double)repaint.boxes * repainted_box +
+			share * (pixels * restored_pixel + drawing * clipped_sprite_factor),
+	};
+}
+
+static uint64_t foreign_additions(const struct dmg_layer *layer) {
+	return layer->damage->additions - layer->own_additions;
+}
+
+/*
+ * Takes out the list that the frame's buffer shows, if it is known. Any damage but that of sprites
+ * (a new background, a resize, an abort, the caller's own) may have changed other pixels too.
+ */
+static struct dmg_stamp_list *take_shown_list(
+	struct dmg_layer *layer, const struct dmg_frame *frame) {
+	const uint64_t this_frame = dmg_history_last_frame(frame->history) + 1;
+	struct dmg_stamp_list *shown = NULL;
+	for (size_t i = 0; i < DMG_STAMP_LISTS; i++) {
+		struct dmg_stamp_list *list = &layer->stamp_lists[i];
+		if (list->foreign_additions != foreign_additions(layer) || list->frame == this_frame) {
+			list->frame = 0;
+		} else if (list->frame == frame->buffer_frame && list->frame != 0) {
+			list->frame = 0;
+			shown = list;
+		}
+	}
+	return shown;
+}
+
+/* Builds the list of the sprites as they are now, in place of the one least likely to be needed. */
+static struct dmg_stamp_list *build_list(
+	struct dmg_painter *painter, const struct dmg_stamp_list *in_use) {
+	struct dmg_stamp_list *const lists = painter->layer->stamp_lists;
+	struct dmg_stamp_list *oldest = in_use == &lists[0] ? &lists[1] : &lists[0];
+	for (size_t i = 1; i < DMG_STAMP_LISTS; i++) {
+		if (&lists[i] != in_use && lists[i].frame < oldest->frame) {
+			oldest = &lists[i];
+		}
+	}
+	return dmg_stamp_list_build(oldest, painter->layer, painter->bounds) ? oldest : NULL;
+}
+
+static struct dmg_stamp_list *paint_everything(
+	struct dmg_painter *painter, const struct dmg_stamp_list *shown) {
+	struct dmg_stamp_list *list = build_list(painter, shown);
+	if (list == NULL) {
+		painter->status = DMG_ERROR_NO_MEMORY;
+	} else {
+		dmg_painter_paint_list(painter, list, shown);
+	}
+	return list;
+}
+
+static void paint_clip(struct dmg_painter *painter, struct dmg_boxes clip) {
+	if (clip.count == 1 && dmg_box_contains(clip.items[0], painter->bounds)) {
+		paint_everything(painter, NULL);
+		painter->layer->stats.mode = DMG_PAINT_DAMAGE;
+	} else {
+		dmg_painter_paint_clip(painter, clip);
+	}
+}
+
+enum dmg_status dmg_layer_paint(
+	struct dmg_layer *layer, pixman_image_t *target, struct dmg_boxes clip) {
+	if (clip.items == NULL && clip.count > 0) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_painter painter;
+	const enum dmg_status status = dmg_painter_start(&painter, layer, target);
+	if (status != DMG_OK) {
+		return status;
+	}
+	paint_clip(&painter, clip);
+	return painter.status;
+}
+
+/* Paints, and returns the list of what the buffer now shows if a later frame may want to erase. */
+static struct dmg_stamp_list *paint_in_mode(
+	struct dmg_painter *painter, struct dmg_frame *frame, enum dmg_paint_mode mode) {
+	const struct dmg_stamp_list *shown = take_shown_list(painter->layer, frame);
+	bool would_erase = false;
+	if (mode == DMG_PAINT_AUTO) {
+		const struct costs costs = estimate_costs(painter, frame);
+		would_erase = costs.erase < costs.full && costs.erase < costs.damage;
+		mode = costs.damage < costs.full ? DMG_PAINT_DAMAGE : DMG_PAINT_FULL;
+		mode = would_erase && shown != NULL ? DMG_PAINT_ERASE : mode;
+	}
+	if (mode != DMG_PAINT_DAMAGE) {
+		return paint_everything(painter, mode == DMG_PAINT_ERASE ? shown : NULL);
+	}
+	paint_clip(painter, dmg_frame_repaint(frame));
+	return would_erase ? build_list(painter, NULL) : NULL;
+}
+
+enum dmg_status dmg_layer_paint_frame(struct dmg_layer *layer, pixman_image_t *target,
+	struct dmg_frame *frame, enum dmg_paint_mode mode) {
+	if (frame == NULL || !frame->is_open) {
+		return DMG_ERROR_NO_FRAME;
+	}
+	if (&frame->pending != layer->damage || !frame->is_buffered ||
+		(uint32_t)mode > DMG_PAINT_DAMAGE) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_painter painter;
+	const enum dmg_status status = dmg_painter_start(&painter, layer, target);
+	if (status != DMG_OK) {
+		return status;
+	}
+	painter.bounds = dmg_box_intersect(painter.bounds, frame->pending.bounds);
+	struct dmg_stamp_list *list = paint_in_mode(&painter, frame, mode);
+	// After a change since the frame began, the buffer may show a mixture of before and after.
+	if (list != NULL && painter.status == DMG_OK && dmg_accumulator_is_empty(layer->damage)) {
+		list->frame = dmg_history_last_frame(frame->history) + 1;
+		list->foreign_additions = foreign_additions(layer);
+	}
+	return painter.status;
+}
