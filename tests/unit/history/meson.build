@@ -1,0 +1,3 @@
+foreach name : ['cases', 'sequences']
+	unit_tests += {'history-' + name: files(name + '.c') + test_heap}
+endforeach

@@ -1,0 +1,267 @@
+/*
+ * Random runs of frames over real pixels. Each pixel holds the number of the change that last
+ * touched it, so a picture differs from the truth exactly where it is stale.
+ */
+#include "support/bitmap.h"
+#include "support/heap.h"
+
+enum {
+	SIDE = 72,
+	DEPTH = 6,
+	MOST_BUFFERS = 4,
+	VIEWERS = 2,
+	TILE_SIZE = 4
+};
+
+enum variant {
+	BY_IDENTITY = 1,
+	TILED = 2,
+	SHORT_OF_MEMORY = 4,
+	VARIANTS = 8
+};
+
+struct picture {
+	uint32_t pixels[SIDE][SIDE];
+	/* The frame that it shows, or 0 if it is not to be trusted. */
+	uint64_t frame;
+	/* How many buffers had been presented by then, as a swapchain counts them. */
+	int32_t presents;
+};
+
+static struct run {
+	struct random random;
+	enum variant variant;
+	int seed, step;
+	struct dmg_tracker *tracker;
+	int32_t width, height;
+	struct picture truth, screen, buffers[MOST_BUFFERS], viewers[VIEWERS];
+	/* A frame with no buffer may be remembered as one with those before it, back to this one. */
+	struct picture last_buffered, viewers_last_buffered[VIEWERS];
+	int32_t buffer_count, presents;
+	uint32_t changes;
+	uint64_t frames;
+	struct picture *previous;
+	int partial_repaints, copies;
+} run;
+
+#define check(condition) require(condition, "seed %d, step %d: %s", run.seed, run.step, #condition)
+
+static void copy_boxes(struct picture *to, const struct picture *from, struct dmg_copy copy) {
+	bitmap_destroy(bitmap_from_boxes(run.width, run.height, copy.boxes));
+	for (size_t i = 0; i < copy.boxes.count; i++) {
+		const pixman_box32_t box = copy.boxes.items[i];
+		for (int32_t y = box.y1; y < box.y2; y++) {
+			for (int32_t x = box.x1; x < box.x2; x++) {
+				to->pixels[y][x] = from->pixels[y - copy.dy][x - copy.dx];
+			}
+		}
+	}
+}
+
+static void draw(struct picture *picture, struct dmg_boxes boxes) {
+	copy_boxes(picture, &run.truth, (struct dmg_copy){boxes, 0, 0});
+}
+
+static void check_up_to_date(const struct picture *picture) {
+	for (int32_t y = 0; y < run.height; y++) {
+		check(memcmp(picture->pixels[y], run.truth.pixels[y], (size_t)run.width * 4) == 0);
+	}
+}
+
+/* Keeps "damage everything" from passing. */
+static void check_no_more_than_stale(const struct picture *picture, struct dmg_boxes boxes) {
+	if (picture->frame == 0 || run.frames - picture->frame >= DEPTH ||
+		(run.variant & SHORT_OF_MEMORY)) {
+		return;
+	}
+	const struct bitmap stale = bitmap_create(run.width, run.height);
+	for (int32_t y = 0; y < run.height; y++) {
+		for (int32_t x = 0; x < run.width; x++) {
+			stale.pixels[y * run.width + x] = picture->pixels[y][x] != run.truth.pixels[y][x];
+		}
+	}
+	const struct bitmap most = bitmap_snapped(stale, run.variant & TILED ? TILE_SIZE : 1);
+	const struct bitmap given = bitmap_from_boxes(run.width, run.height, boxes);
+	const bool may_be_full = (run.variant & TILED) &&
+		bitmap_area(most) * 4 >= (uint64_t)run.width * (uint64_t)run.height * 3;
+	check(may_be_full || bitmap_contains(most, given));
+	bitmap_destroy(stale);
+	bitmap_destroy(most);
+	bitmap_destroy(given);
+}
+
+static void change_truth(pixman_box32_t box) {
+	run.changes++;
+	for (int32_t y = box.y1 < 0 ? 0 : box.y1; y < box.y2 && y < SIDE; y++) {
+		for (int32_t x = box.x1 < 0 ? 0 : box.x1; x < box.x2 && x < SIDE; x++) {
+			run.truth.pixels[y][x] = run.changes;
+		}
+	}
+}
+
+static void spoil(struct picture *picture) {
+	memset(picture->pixels, 0xee, sizeof(picture->pixels));
+	picture->frame = 0;
+	run.previous = run.previous == picture ? NULL : run.previous;
+}
+
+/* Until heap_stop(), allocations may fail. */
+static void squeeze(void) {
+	heap_watch(run.variant & SHORT_OF_MEMORY ? random_between(&run.random, 0, 1) : HEAP_UNLIMITED);
+}
+
+static void change_something(void) {
+	if (random_one_in(&run.random, 40)) {
+		run.width = run.width % 2 ? SIDE - 2 * random_between(&run.random, 0, 9) : 61;
+		run.height = random_between(&run.random, 50, SIDE);
+		require_ok(dmg_tracker_resize(run.tracker, run.width, run.height));
+		change_truth(EVERYWHERE);
+		for (int i = 0; i < MOST_BUFFERS; i++) {
+			spoil(&run.buffers[i]);
+		}
+	}
+	for (int32_t count = random_between(&run.random, 0, 8); count > 0; count--) {
+		const pixman_box32_t box = random_box(&run.random, run.width, run.height, 14);
+		change_truth(box);
+		squeeze();
+		dmg_accumulator_add_boxes(dmg_tracker_damage(run.tracker), &box, 1);
+		heap_stop();
+	}
+}
+
+static void paint(struct picture *buffer, struct dmg_frame *frame) {
+	squeeze();
+	const struct dmg_boxes repaint = dmg_frame_repaint(frame);
+	heap_stop();
+	check_no_more_than_stale(buffer, repaint);
+	run.partial_repaints += dmg_boxes_area(repaint) < 2000;
+
+	const int32_t way = random_between(&run.random, 0, 2);
+	squeeze();
+	const struct dmg_copy_plan plan = way == 0
+		? dmg_frame_copy_plan(frame)
+		: (struct dmg_copy_plan){.draw = way == 1
+				  ? repaint
+				  : dmg_frame_repaint_cover(frame, (struct dmg_budget){3, 20}).boxes};
+	heap_stop();
+	for (size_t i = 0; i < plan.copy_count; i++) {
+		check(run.previous != NULL);
+		copy_boxes(buffer, run.previous, plan.copies[i]);
+		run.copies++;
+	}
+	if (plan.copy_count > 0) {
+		check_no_more_than_stale(&run.screen, plan.draw);
+	}
+	draw(buffer, plan.draw);
+	check_up_to_date(buffer);
+}
+
+static void abort_frame(struct picture *buffer, struct dmg_frame *frame) {
+	require_ok(dmg_frame_abort(frame));
+	if (buffer == NULL) {
+		return;
+	}
+	spoil(buffer);
+	if (!(run.variant & BY_IDENTITY)) {
+		// The swapchain may or may not count the failed frame, and goes on giving ages.
+		if (random_one_in(&run.random, 2)) {
+			buffer->presents = ++run.presents;
+		}
+		for (int i = 0; i < MOST_BUFFERS; i++) {
+			run.buffers[i].frame = 0;
+		}
+	}
+}
+
+static void serve_viewer(int index) {
+	struct dmg_history *history = dmg_tracker_history(run.tracker);
+	check(dmg_history_last_frame(history) == run.frames);
+	struct picture *viewer = &run.viewers[index];
+	struct dmg_accumulator *missed = NULL;
+	const struct dmg_accumulator_options exact = {.size = sizeof(exact), .exact_boxes = 4000};
+	require_ok(dmg_accumulator_create(run.width, run.height, &exact, &missed));
+	dmg_history_changes_since(history, viewer->frame, missed);
+	check_no_more_than_stale(&run.viewers_last_buffered[index], dmg_accumulator_boxes(missed));
+	draw(viewer, dmg_accumulator_boxes(missed));
+	check_up_to_date(viewer);
+	viewer->frame = run.frames;
+	run.viewers_last_buffered[index] = run.last_buffered;
+	dmg_accumulator_destroy(missed);
+}
+
+static void run_frame(void) {
+	struct picture *buffer = &run.buffers[random_between(&run.random, 0, run.buffer_count - 1)];
+	struct dmg_frame *frame = NULL;
+	squeeze();
+	enum dmg_status status;
+	if (random_one_in(&run.random, 10)) {
+		buffer = NULL;
+		status = dmg_tracker_begin_unbuffered(run.tracker, &frame);
+	} else if (run.variant & BY_IDENTITY) {
+		status = dmg_tracker_begin_buffer(run.tracker, buffer, &frame);
+	} else {
+		status = dmg_tracker_begin_age(
+			run.tracker, buffer->presents == 0 ? 0 : run.presents - buffer->presents + 1, &frame);
+	}
+	heap_stop();
+	check(status == DMG_OK);
+	if (buffer != NULL) {
+		paint(buffer, frame);
+	}
+	if (random_one_in(&run.random, 12)) {
+		abort_frame(buffer, frame);
+		return;
+	}
+	check_no_more_than_stale(&run.screen, dmg_frame_damage(frame));
+	draw(&run.screen,
+		run.step % 2 ? dmg_frame_damage(frame)
+					 : dmg_frame_damage_cover(frame, (struct dmg_budget){4, 0}).boxes);
+	check_up_to_date(&run.screen);
+	squeeze();
+	status = dmg_frame_commit(frame);
+	heap_stop();
+	check(status == DMG_OK);
+	run.screen.frame = ++run.frames;
+	run.previous = buffer;
+	if (buffer != NULL) {
+		buffer->frame = run.frames;
+		buffer->presents = ++run.presents;
+		run.last_buffered = *buffer;
+	}
+	serve_viewer(random_one_in(&run.random, 6));
+}
+
+START_TEST(buffers_screen_and_viewers_catch_up_without_repainting_what_is_fresh) {
+	int partial_repaints = 0, copies = 0;
+	for (int seed = 0; seed < 8; seed++) {
+		run = (struct run){.random = {(uint64_t)(seed * VARIANTS + _i)},
+			.variant = (enum variant)_i,
+			.seed = seed,
+			.width = SIDE,
+			.height = SIDE,
+			.buffer_count = 1 + seed % MOST_BUFFERS};
+		const struct dmg_history_options options = {
+			sizeof(options), DEPTH, _i & TILED ? 5 : 4000, TILE_SIZE};
+		assert_ok(dmg_tracker_create(SIDE, SIDE, &options, &run.tracker));
+		change_truth(EVERYWHERE);
+		for (; run.step < 100; run.step++) {
+			change_something();
+			if ((_i & BY_IDENTITY) && random_one_in(&run.random, 20)) {
+				spoil(&run.buffers[0]);
+				dmg_history_forget_buffer(dmg_tracker_history(run.tracker), &run.buffers[0]);
+			}
+			run_frame();
+		}
+		dmg_tracker_destroy(run.tracker);
+		partial_repaints += run.partial_repaints;
+		copies += run.copies;
+	}
+	ck_assert_int_gt(partial_repaints, 100);
+	ck_assert_int_gt(copies, 20);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	tcase_add_loop_test(
+		tests, buffers_screen_and_viewers_catch_up_without_repainting_what_is_fresh, 0, VARIANTS);
+}
