@@ -1,0 +1,219 @@
+/* Random changes to a layer, with every frame compared with the naive painter's. */
+#include <float.h>
+
+#include "stage.h"
+
+static const pixman_format_code_t target_formats[] = {
+	PIXMAN_x8r8g8b8, PIXMAN_a8r8g8b8, PIXMAN_r5g6b5, PIXMAN_x8b8g8r8, PIXMAN_a8b8g8r8};
+
+/* The first images are small, and a crowd uses only those. */
+enum {
+	SMALL_IMAGES = 6,
+	ALL_IMAGES = 14
+};
+
+static int32_t pick(int32_t count) {
+	return random_between(&stage.random, 0, count - 1);
+}
+
+static bool one_in(uint32_t chances) {
+	return random_one_in(&stage.random, chances);
+}
+
+static void add_images(void) {
+	const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_a8r8g8b8, PIXMAN_a8r8g8b8,
+		PIXMAN_x8r8g8b8, PIXMAN_a8b8g8r8, PIXMAN_r5g6b5, PIXMAN_a8};
+	for (int i = 0; i < ALL_IMAGES; i++) {
+		const int32_t longest = i < SMALL_IMAGES ? 9 : i < ALL_IMAGES - 2 ? 40 : 300;
+		const int32_t width = 1 + pick(longest), height = 1 + pick(longest);
+		const pixman_format_code_t format = formats[i < 4 ? 0 : pick(LENGTH(formats))];
+		stage_add_image(stage_make_image(format, width, height, (enum texture)(i % TEXTURE_COUNT)));
+	}
+}
+
+static void change_background(void) {
+	const pixman_color_t colors[] = {
+		{0}, {0x1234, 0x80ff, 0xf000, 0xffff}, {0x2000, 0x4000, 0, 0x8000}};
+	const pixman_format_code_t formats[] = {stage.format, PIXMAN_x8r8g8b8, PIXMAN_a8r8g8b8};
+	const pixman_format_code_t format = formats[pick(LENGTH(formats))];
+	const int32_t margin = (pick(3) - 1) * 23;
+	pixman_image_t *image = one_in(3) ? NULL
+									  : stage_make_image(format, stage.width + margin,
+											stage.height + margin, TEXTURE_TRANSLUCENT);
+	stage_set_background(colors[pick(LENGTH(colors))], image);
+}
+
+static float random_position(int32_t side) {
+	const float far[] = {-FLT_MAX, FLT_MAX, 3e9F, -3e9F, 65540, -65530, 32768, -300};
+	if (one_in(25)) {
+		return far[pick(LENGTH(far))];
+	}
+	// Quarters, so that exact halves are common.
+	return (float)random_between(&stage.random, -20 * 4, (side + 5) * 4) / 4;
+}
+
+static void add_actor(int images) {
+	const float x = random_position(stage.width), y = random_position(stage.height);
+	stage_add(pick(images), x, y);
+}
+
+static struct actor changed_at_random(struct actor actor, int images) {
+	const int32_t depths[] = {0, 0, 1, -1, 2, INT32_MIN, INT32_MAX};
+	if (one_in(8)) {
+		actor.x = random_position(stage.width);
+		actor.y = random_position(stage.height);
+	} else if (!one_in(4)) {
+		actor.x += random_float(&stage.random, -3, 3);
+		actor.y += random_float(&stage.random, -3, 3);
+	}
+	actor.z = one_in(8) ? depths[pick(LENGTH(depths))] : actor.z;
+	actor.image = one_in(8) ? pick(images) : actor.image;
+	actor.visible = one_in(8) ? !one_in(3) : actor.visible;
+	return actor;
+}
+
+/* Updates about one sprite in `rarity`, with some of the arrays left out. */
+static void update_in_bulk(uint32_t rarity, int images) {
+	static dmg_sprite_id ids[STAGE_MOST_ACTORS];
+	static float x[STAGE_MOST_ACTORS], y[STAGE_MOST_ACTORS];
+	static dmg_image_id image[STAGE_MOST_ACTORS];
+	static int32_t z[STAGE_MOST_ACTORS];
+	static bool visible[STAGE_MOST_ACTORS];
+	const int32_t given = one_in(2) ? 3 : pick(32);
+	const struct dmg_sprite_arrays arrays = {sizeof(arrays), given & 1 ? x : NULL,
+		given & 2 ? y : NULL, given & 4 ? image : NULL, given & 8 ? z : NULL,
+		given & 16 ? visible : NULL};
+	const bool lists_all = one_in(2), backward = one_in(4);
+	size_t count = 0;
+	for (int i = 0; i < stage.actor_count; i++) {
+		struct actor *actor = &stage.actors[backward ? stage.actor_count - 1 - i : i];
+		const bool changes = one_in(rarity);
+		if (actor->id == 0 || !(changes || lists_all)) {
+			continue;
+		}
+		const struct actor wish = changes ? changed_at_random(*actor, images) : *actor;
+		stage_record(actor,
+			(struct actor){actor->id, arrays.x ? wish.x : actor->x, arrays.y ? wish.y : actor->y,
+				arrays.z ? wish.z : actor->z, arrays.image ? wish.image : actor->image,
+				arrays.visible ? wish.visible : actor->visible});
+		ids[count] = actor->id;
+		x[count] = wish.x;
+		y[count] = wish.y;
+		image[count] = stage.image_ids[wish.image];
+		z[count] = wish.z;
+		visible[count++] = wish.visible;
+	}
+	require_ok(dmg_layer_update(stage.layer, ids, count, &arrays));
+}
+
+static void change_image_pixels(int image) {
+	const bool everywhere = one_in(2);
+	const pixman_box32_t box =
+		everywhere ? RECT(0, 0, 300, 300) : random_box(&stage.random, 9, 9, 9);
+	stage_scribble(stage.images[image], box, (enum texture)pick(TEXTURE_COUNT));
+	require_ok(
+		dmg_layer_damage_image(stage.layer, stage.image_ids[image], everywhere ? NULL : &box));
+	for (int i = 0; i < stage.actor_count; i++) {
+		if (stage.actors[i].image == image) {
+			stage_touch(&stage.actors[i]);
+		}
+	}
+}
+
+static void change_one_thing(int images) {
+	struct actor *actor = &stage.actors[pick(stage.actor_count)];
+	const int32_t choice = pick(60);
+	if (choice < 8 || actor->id == 0) {
+		add_actor(images);
+	} else if (choice < 16) {
+		stage_remove(actor);
+	} else if (choice < 18) {
+		change_image_pixels(pick(images));
+	} else if (choice < 20 && stage.background != NULL) {
+		const pixman_box32_t box = random_box(&stage.random, stage.width, stage.height, 40);
+		stage_scribble(stage.background, box, TEXTURE_OPAQUE);
+		dmg_layer_damage_background(stage.layer, box);
+		bitmap_set_box(stage.changed, box, true);
+	} else if (choice == 20 && one_in(2)) {
+		change_background();
+	} else {
+		stage_change(actor, changed_at_random(*actor, images));
+	}
+}
+
+static void check_random_clip(void) {
+	pixman_box32_t items[60];
+	const int count = one_in(2) ? 3 : LENGTH(items);
+	for (int i = 0; i < count; i++) {
+		items[i] = random_box(&stage.random, stage.width, stage.height, count == 3 ? 120 : 15);
+	}
+	pixman_region32_t clip;
+	pixman_region32_init_rects(&clip, items, count);
+	stage_check_clip(dmg_boxes_from_region(&clip));
+	pixman_region32_fini(&clip);
+}
+
+struct play {
+	int32_t width, height;
+	int actors, images, frames;
+};
+
+/* The seed also chooses the format, the number of buffers and the kernels. */
+static void perform(struct play play, int seed) {
+	if (dmg_kernels_select((enum dmg_kernels)(1 + seed % 3)) != DMG_OK) {
+		assert_ok(dmg_kernels_select(DMG_KERNELS_AUTO));
+	}
+	const int buffers = 1 + seed % STAGE_MOST_BUFFERS;
+	stage_open(
+		play.width, play.height, target_formats[seed % LENGTH(target_formats)], (uint64_t)seed);
+	add_images();
+	change_background();
+	for (int i = 0; i < play.actors; i++) {
+		add_actor(play.images);
+	}
+	enum dmg_paint_mode mode = (enum dmg_paint_mode)pick(4);
+	uint32_t rarity = 1;
+	for (int frame = 0; frame < play.frames; frame++) {
+		mode = one_in(4) ? (enum dmg_paint_mode)pick(4) : mode;
+		rarity = one_in(5) ? (uint32_t)(one_in(3) ? 1 : 1 + play.actors / 8) : rarity;
+		if (!one_in(4)) {
+			update_in_bulk(rarity, play.images);
+		}
+		for (int32_t changes = one_in(2) ? 0 : pick(5); changes > 0; changes--) {
+			change_one_thing(play.images);
+		}
+		if (one_in(25)) {
+			stage_resize(play.width + (stage.width < play.width ? 1 : -1) * (1 + pick(70)),
+				play.height + pick(60) - 30);
+		}
+		if (one_in(12)) {
+			check_random_clip();
+		}
+		const int buffer = one_in(6) ? pick(buffers) : frame % buffers;
+		(one_in(15) ? stage_fail : stage_present)(buffer, mode);
+	}
+	stage_close();
+}
+
+START_TEST(a_few_sprites_of_any_size_match_the_naive_painter) {
+	perform((struct play){141, 93, 3 + _i % 7 * 6, ALL_IMAGES, 60}, _i);
+}
+END_TEST
+
+START_TEST(hundreds_of_sprites_of_any_size_match_the_naive_painter) {
+	perform((struct play){331, 207, 300, ALL_IMAGES - _i % 2 * 2, 30}, 100 + _i);
+}
+END_TEST
+
+START_TEST(thousands_of_small_sprites_match_the_naive_painter) {
+	perform((struct play){_i % 2 ? 643 : 203, _i % 2 ? 357 : 150, 3000,
+				_i < 3 ? _i + 1 : SMALL_IMAGES, 20},
+		200 + _i);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	tcase_add_loop_test(tests, a_few_sprites_of_any_size_match_the_naive_painter, 0, 30);
+	tcase_add_loop_test(tests, hundreds_of_sprites_of_any_size_match_the_naive_painter, 0, 6);
+	tcase_add_loop_test(tests, thousands_of_small_sprites_match_the_naive_painter, 0, 8);
+}
