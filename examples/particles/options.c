@@ -1,0 +1,207 @@
+#include "options.h"
+
+#include "cli.h"
+
+enum {
+	DEFAULT_WIDTH = 1280,
+	DEFAULT_HEIGHT = 720,
+	DEFAULT_COUNT = 6000,
+	DEFAULT_SPRITE_SIZE = 5,
+	MAX_SPRITE_SIZE = 8192,
+	/* For the runs that nobody can watch or close. */
+	DEFAULT_FRAMES = 300,
+};
+
+enum flag {
+	FLAG_BACKEND = 256,
+	FLAG_SIZE,
+	FLAG_FULLSCREEN,
+	FLAG_BUFFERS,
+	FLAG_COUNT,
+	FLAG_SPRITE_SIZE,
+	FLAG_OPAQUE,
+	FLAG_MOVING,
+	FLAG_SEED,
+	FLAG_MODE,
+	FLAG_COMPARE,
+	FLAG_HIGHLIGHT,
+	FLAG_NO_HUD,
+	FLAG_FRAMES,
+	FLAG_HOLD,
+	FLAG_PNG,
+	FLAG_JSON,
+	FLAG_HELP,
+	FLAG_VERSION,
+};
+
+static const struct option flags[] = {
+	{"backend", required_argument, NULL, FLAG_BACKEND},
+	{"size", required_argument, NULL, FLAG_SIZE},
+	{"fullscreen", no_argument, NULL, FLAG_FULLSCREEN},
+	{"buffers", required_argument, NULL, FLAG_BUFFERS},
+	{"count", required_argument, NULL, FLAG_COUNT},
+	{"sprite-size", required_argument, NULL, FLAG_SPRITE_SIZE},
+	{"opaque", no_argument, NULL, FLAG_OPAQUE},
+	{"moving", required_argument, NULL, FLAG_MOVING},
+	{"seed", required_argument, NULL, FLAG_SEED},
+	{"mode", required_argument, NULL, FLAG_MODE},
+	{"compare", no_argument, NULL, FLAG_COMPARE},
+	{"highlight", no_argument, NULL, FLAG_HIGHLIGHT},
+	{"no-hud", no_argument, NULL, FLAG_NO_HUD},
+	{"frames", required_argument, NULL, FLAG_FRAMES},
+	{"hold", no_argument, NULL, FLAG_HOLD},
+	{"png", required_argument, NULL, FLAG_PNG},
+	{"json", no_argument, NULL, FLAG_JSON},
+	{"help", no_argument, NULL, FLAG_HELP},
+	{"version", no_argument, NULL, FLAG_VERSION},
+	{0},
+};
+
+static void print_help(void) {
+	printf("usage: damage-particles [FLAG...]\n"
+		   "Moves particles over a picture, and repaints and sends only what changed.\n"
+		   "\n"
+		   "Window\n"
+		   "  --backend NAME    auto (the default), wayland, x11 or headless\n"
+		   "  --size WxH        the window's size (%dx%d)\n"
+		   "  --fullscreen      fill the screen\n"
+		   "  --buffers N       1 to %d; Wayland raises 1 to 2\n"
+		   "Particles\n"
+		   "  --count N         how many (%d)\n"
+		   "  --sprite-size S   the side of each, in buffer pixels (%d)\n"
+		   "  --opaque          solid squares instead of soft translucent dots\n"
+		   "  --moving PERCENT  the share that moves (100)\n"
+		   "  --seed N          chooses their places, paths and colours (1)\n"
+		   "Painting\n"
+		   "  --mode MODE       full    copy the whole background\n"
+		   "                    fill    fill with one colour\n"
+		   "                    erase   erase each particle's old place\n"
+		   "                    damage  repaint tracked damage\n"
+		   "                    auto    let the library choose the cheapest (the default)\n"
+		   "  --compare         run all five over the same frames and print a table\n"
+		   "  --highlight       tint each frame's damage\n"
+		   "  --no-hud          leave out the display of figures\n"
+		   "Running\n"
+		   "  --frames N        paint N frames, one fixed step each (%d if headless or comparing)\n"
+		   "  --hold            then keep the last frame up until the window is closed\n"
+		   "  --png FILE        write the last frame\n"
+		   "  --json            print the figures as one JSON object a line\n"
+		   "  --help, --version\n"
+		   "\n"
+		   "Keys: M or 1 to 5 mode, + and - count, Space pause, H highlight, Q or Esc quit.\n"
+		   "DMG_KERNELS=c, sse2 or avx2 in the environment forces a set of pixel loops.\n",
+		DEFAULT_WIDTH, DEFAULT_HEIGHT, WINDOW_MAX_BUFFERS, DEFAULT_COUNT, DEFAULT_SPRITE_SIZE,
+		DEFAULT_FRAMES);
+}
+
+/* A value that is refused leaves a zero, which is never used. */
+static bool take_flag(struct options *options, int flag, const char *value) {
+	int64_t number = 0;
+	int choice = 0;
+	bool valid = true;
+	switch (flag) {
+	case FLAG_BACKEND:
+		valid = cli_parse_choice("--backend", value, window_backend_names, &choice);
+		options->window.backend = (enum window_backend)choice;
+		break;
+	case FLAG_SIZE:
+		valid = cli_parse_size("--size", value, &options->window.width, &options->window.height);
+		break;
+	case FLAG_FULLSCREEN:
+		options->window.fullscreen = true;
+		break;
+	case FLAG_BUFFERS:
+		valid = cli_parse_integer("--buffers", value, 1, WINDOW_MAX_BUFFERS, &number);
+		options->window.buffers = (uint32_t)number;
+		break;
+	case FLAG_COUNT:
+		valid = cli_parse_integer("--count", value, 0, STAGE_MAX_COUNT, &number);
+		options->settings.count = (uint32_t)number;
+		break;
+	case FLAG_SPRITE_SIZE:
+		valid = cli_parse_integer("--sprite-size", value, 1, MAX_SPRITE_SIZE, &number);
+		options->stage.swarm.sprite_size = (int32_t)number;
+		break;
+	case FLAG_OPAQUE:
+		options->stage.swarm.opaque = true;
+		break;
+	case FLAG_MOVING:
+		valid = cli_parse_number("--moving", value, 0, 100, &options->stage.swarm.moving_percent);
+		break;
+	case FLAG_SEED:
+		valid = cli_parse_integer("--seed", value, 0, INT64_MAX, &number);
+		options->stage.swarm.seed = (uint64_t)number;
+		break;
+	case FLAG_MODE:
+		valid = cli_parse_choice("--mode", value, mode_names, &choice);
+		options->settings.mode = (enum mode)choice;
+		break;
+	case FLAG_COMPARE:
+		options->compare = true;
+		break;
+	case FLAG_HIGHLIGHT:
+		options->settings.highlight = true;
+		break;
+	case FLAG_NO_HUD:
+		options->stage.hud = false;
+		break;
+	case FLAG_FRAMES:
+		valid = cli_parse_integer("--frames", value, 1, INT64_MAX, &number);
+		options->frames = (uint64_t)number;
+		break;
+	case FLAG_HOLD:
+		options->hold = true;
+		break;
+	case FLAG_PNG:
+		options->png = value;
+		break;
+	case FLAG_JSON:
+		options->json = true;
+		break;
+	default:
+		valid = false;
+	}
+	return valid;
+}
+
+enum options_outcome options_parse(int argc, char *argv[], struct options *options) {
+	*options = (struct options){
+		.window = {.width = DEFAULT_WIDTH,
+			.height = DEFAULT_HEIGHT,
+			.title = "libdamage particles",
+			.app_id = "damage-particles"},
+		.stage.swarm = {.seed = 1, .sprite_size = DEFAULT_SPRITE_SIZE, .moving_percent = 100},
+		.stage.hud = true,
+		.settings = {.mode = MODE_AUTO, .count = DEFAULT_COUNT},
+	};
+	for (int flag; (flag = cli_next_flag(argc, argv, flags)) != -1;) {
+		if (flag == FLAG_HELP) {
+			print_help();
+			return OPTIONS_ANSWERED;
+		}
+		if (flag == FLAG_VERSION) {
+			printf("damage-particles %s\n", dmg_version());
+			return OPTIONS_ANSWERED;
+		}
+		if (!take_flag(options, flag, optarg)) {
+			return OPTIONS_REFUSED;
+		}
+	}
+	if (optind < argc) {
+		cli_error("unexpected argument '%s'; try --help", argv[optind]);
+		return OPTIONS_REFUSED;
+	}
+	if (options->compare && options->settings.highlight) {
+		cli_error(
+			"--compare cannot be used with --highlight, which always repaints tracked damage");
+		return OPTIONS_REFUSED;
+	}
+
+	const bool headless = options->window.backend == WINDOW_BACKEND_HEADLESS;
+	if (options->frames == 0 && (headless || options->compare)) {
+		options->frames = DEFAULT_FRAMES;
+	}
+	// Nobody could close a headless window.
+	options->hold = options->hold && !headless;
+	return OPTIONS_RUN;
+}
