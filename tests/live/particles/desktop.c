@@ -1,0 +1,137 @@
+#include "desktop.h"
+
+#include <signal.h>
+#include <time.h>
+
+/* Few enough move that what is sent stays a small part of the window. */
+#define SPARSE "--count 1500 --moving 4"
+
+static void expect_clean_end(struct live_process *process) {
+	ck_assert_msg(
+		live_process_wait(process) == 0, "status %d: %.2000s", process->status, process->err);
+	live_process_destroy(process);
+}
+
+void desktop_check_frames(struct live_options options, int frames, const char *flags) {
+	struct live_server *server = live_server_start(options);
+	const struct demo_file file = demo_create_file();
+	struct live_process *process =
+		demo_hold(server, SPARSE " --frames %d --png %s %s", frames, file.path, flags);
+	ck_assert_double_eq(demo_field(process->out, "frames"), frames);
+	ck_assert_double_lt(demo_field(process->out, "sent_percent"), 60);
+
+	pixman_image_t *full = demo_render(SPARSE " --frames %d --size %dx%d --mode full", frames,
+		server->options.width, server->options.height);
+	ck_assert_uint_eq(demo_differences(full, demo_take_png(&file)), 0);
+	live_expect_screen(server, full);
+	pixman_image_unref(full);
+
+	ck_assert_int_eq(kill(process->pid, SIGTERM), 0);
+	expect_clean_end(process);
+	live_server_stop(server);
+}
+
+static void await_other_picture(const struct live_server *server, pixman_image_t *picture) {
+	struct live_wait wait = {0};
+	while (demo_differences(picture, live_screenshot(server)) == 0) {
+		ck_assert_msg(live_keep_waiting(&wait), "the screen never changed");
+	}
+	pixman_image_unref(picture);
+}
+
+static void await_motion(const struct live_server *server) {
+	// One change could be the window's arrival.
+	for (int i = 0; i < 3; i++) {
+		await_other_picture(server, live_screenshot(server));
+	}
+}
+
+void desktop_check_lost_server(struct live_options options) {
+	struct live_server *server = live_server_start(options);
+	struct live_process *held = demo_hold(server, "--size 200x100 --frames 2");
+	struct live_process *running = demo_spawn(server, "--size 640x480");
+	await_motion(server);
+	live_server_kill(server);
+	demo_expect_failure(held, 1, "damage-particles: ");
+	demo_expect_failure(running, 1, "damage-particles: ");
+	live_server_stop(server);
+}
+
+#define HELD "--size 640x480 --frames 10"
+
+void desktop_check_keys_and_resize(const struct desktop *desktop) {
+	const struct live_server *server = desktop->server;
+	struct live_process *process = demo_hold(server, HELD " --count 400 --moving 50");
+	static const struct {
+		const char *key, *flags;
+	} steps[] = {
+		{"minus", "--count 200"},
+		{"2", "--count 200 --mode fill"},
+		{"plus", "--count 400 --mode fill"},
+		{"m", "--count 400"},
+		{"Up", "--count 800"},
+	};
+	for (int i = 0; i < LENGTH(steps); i++) {
+		desktop->press(server, steps[i].key);
+		demo_expect_screen(server, HELD " --moving 50 %s", steps[i].flags);
+	}
+
+	// The mode is now `erase`, which would keep a tint that was left in a buffer.
+	desktop->press(server, "h");
+	desktop->press(server, "Down");
+	await_other_picture(server, demo_render(HELD " --moving 50 --count 800"));
+	await_other_picture(server, demo_render(HELD " --moving 50 --count 400"));
+	desktop->press(server, "h");
+	demo_expect_screen(server, HELD " --moving 50 --count 400");
+	desktop->press(server, "minus");
+	demo_expect_screen(server, HELD " --moving 50 --count 200");
+
+	desktop->shrink(server);
+	demo_expect_screen(server, HELD " --moving 50 --count 200 --size 500x400");
+	desktop->press(server, "Escape");
+	expect_clean_end(process);
+}
+
+static struct timespec cpu_time(const struct live_process *process) {
+	clockid_t clock;
+	struct timespec time;
+	ck_assert_int_eq(clock_getcpuclockid(process->pid, &clock), 0);
+	ck_assert_int_eq(clock_gettime(clock, &time), 0);
+	return time;
+}
+
+/* Waits until the process goes unscheduled for longer than any of its own periods. */
+static void await_sleep(struct live_process *process) {
+	struct live_wait wait = {0};
+	for (bool slept = false; !slept;) {
+		const struct timespec before = cpu_time(process);
+		nanosleep(&(struct timespec){.tv_nsec = 600000000}, NULL);
+		const struct timespec after = cpu_time(process);
+		slept = before.tv_sec == after.tv_sec && before.tv_nsec == after.tv_nsec;
+		ck_assert_msg(live_process_poll(process), "it ended: %.2000s", process->err);
+		ck_assert_msg(slept || live_keep_waiting(&wait), "it keeps using the CPU");
+	}
+}
+
+void desktop_check_rest(const struct desktop *desktop) {
+	const struct live_server *server = desktop->server;
+	struct live_process *process = demo_spawn(server, "--size 640x480 --count 500 --json");
+	await_motion(server);
+
+	desktop->press(server, "space");
+	await_sleep(process);
+	desktop->press(server, "space");
+	await_motion(server);
+
+	desktop->hide(server);
+	await_sleep(process);
+	desktop->show(server);
+	await_motion(server);
+
+	desktop->press(server, "plus");
+	desktop->press(server, "4");
+	desktop->press(server, "q");
+	live_process_await(process, "{\"mode\":\"damage\"");
+	ck_assert_double_eq(demo_field(process->out, "count"), 1000);
+	expect_clean_end(process);
+}

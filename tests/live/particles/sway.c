@@ -1,0 +1,55 @@
+/* The window is tiled: sway would scan a fullscreen one out, which hides faults in the damage. */
+#include "desktop.h"
+
+static void press(const struct live_server *server, const char *key) {
+	live_run(server, LIVE_COMMAND("wtype", "-k", key));
+}
+
+static void shrink(const struct live_server *server) {
+	live_swaymsg(server, "floating enable, border none, resize set 500 400, move position 0 0");
+}
+
+static void hide(const struct live_server *server) {
+	live_swaymsg(server, "workspace 2");
+}
+
+static void show(const struct live_server *server) {
+	live_swaymsg(server, "workspace 1");
+}
+
+static void use_desktop(void (*check)(const struct desktop *desktop)) {
+	struct live_server *server = live_server_start((struct live_options){.kind = LIVE_SWAY});
+	// While one keyboard stays plugged in, the window is listening before another one types.
+	struct live_process *keyboard = live_spawn(server, LIVE_COMMAND("wtype", "-s", "600000"));
+	check(&(struct desktop){server, press, shrink, hide, show});
+	live_process_destroy(keyboard);
+	live_server_stop(server);
+}
+
+START_TEST(hundreds_of_partial_frames_equal_a_full_repaint) {
+	desktop_check_frames((struct live_options){.kind = LIVE_SWAY}, 200, "--buffers 4");
+}
+END_TEST
+
+START_TEST(a_scaled_output_shows_the_same_pixels) {
+	desktop_check_frames((struct live_options){.kind = LIVE_SWAY, .scale = 2}, 30, "--mode erase");
+}
+END_TEST
+
+START_TEST(keys_and_resizing_give_the_picture_that_flags_would) {
+	use_desktop(desktop_check_keys_and_resize);
+}
+END_TEST
+
+START_TEST(a_paused_or_hidden_window_uses_no_cpu) {
+	use_desktop(desktop_check_rest);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	live_require(LIVE_SWAY);
+	tcase_add_test(tests, hundreds_of_partial_frames_equal_a_full_repaint);
+	tcase_add_test(tests, a_scaled_output_shows_the_same_pixels);
+	tcase_add_test(tests, keys_and_resizing_give_the_picture_that_flags_would);
+	tcase_add_test(tests, a_paused_or_hidden_window_uses_no_cpu);
+}

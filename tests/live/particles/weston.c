@@ -1,0 +1,26 @@
+/* Weston repaints exactly what is declared, so its screenshot shows any damage that is missing. */
+#include "desktop.h"
+
+START_TEST(hundreds_of_partial_frames_equal_a_full_repaint) {
+	desktop_check_frames(
+		(struct live_options){.kind = LIVE_WESTON}, 200, "--fullscreen --mode damage");
+}
+END_TEST
+
+START_TEST(a_scaled_output_shows_the_same_pixels) {
+	desktop_check_frames(
+		(struct live_options){.kind = LIVE_WESTON, .scale = 2}, 30, "--fullscreen --buffers 1");
+}
+END_TEST
+
+START_TEST(a_server_that_goes_away_is_reported) {
+	desktop_check_lost_server((struct live_options){.kind = LIVE_WESTON});
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	live_require(LIVE_WESTON);
+	tcase_add_test(tests, hundreds_of_partial_frames_equal_a_full_repaint);
+	tcase_add_test(tests, a_scaled_output_shows_the_same_pixels);
+	tcase_add_test(tests, a_server_that_goes_away_is_reported);
+}
