@@ -169,6 +169,7 @@ int main(int argc, char **argv) {
 	}
 	bench_accumulator();
 	bench_blit();
+	bench_particles();
 	if (!json) {
 		printf("\ntargets missed: %d\n", missed_targets);
 	}
