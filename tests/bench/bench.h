@@ -30,7 +30,7 @@ void bench_report_ratio(const char *name, const char *peer, double ratio, double
 /* Ends the benchmark with a message unless the condition holds. */
 void bench_require(bool condition, const char *what);
 
-/* An image of seeded noise, opaque and with every page touched. */
+/* A 32-bit image of seeded noise, opaque and with every page touched. */
 pixman_image_t *bench_image(pixman_format_code_t format, int32_t width, int32_t height);
 
 /* Whether two 32-bit images have the same red, green and blue. */

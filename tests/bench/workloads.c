@@ -1,4 +1,6 @@
 /* Inputs and checks that several groups of rows share. */
+#include <stdlib.h>
+
 #include "bench.h"
 #include "support/random.h"
 
@@ -6,9 +8,21 @@ static uint32_t *image_row(pixman_image_t *image, int32_t y) {
 	return pixman_image_get_data(image) + (ptrdiff_t)y * (pixman_image_get_stride(image) / 4);
 }
 
+static void free_pixels(pixman_image_t *image, void *pixels) {
+	(void)image;
+	free(pixels);
+}
+
 pixman_image_t *bench_image(pixman_format_code_t format, int32_t width, int32_t height) {
-	pixman_image_t *image = pixman_image_create_bits(format, width, height, NULL, 0);
+	// On a page boundary, as shared buffers are. Otherwise the speed of memcpy() depends on where
+	// the allocator happens to put the two images.
+	const size_t page = 4096;
+	const int32_t stride = width * 4;
+	uint32_t *pixels = aligned_alloc(page, ((size_t)stride * (size_t)height / page + 1) * page);
+	bench_require(pixels != NULL, "memory for pixels");
+	pixman_image_t *image = pixman_image_create_bits(format, width, height, pixels, stride);
 	bench_require(image != NULL, "memory for an image");
+	pixman_image_set_destroy_function(image, free_pixels, pixels);
 	struct random random = {1};
 	for (int32_t y = 0; y < height; y++) {
 		uint32_t *row = image_row(image, y);
