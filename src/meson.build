@@ -22,7 +22,7 @@ libdamage = library(
 	'damage',
 	core_sources,
 	c_args: ['-DDMG_VERSION="@0@"'.format(meson.project_version())]
-		+ cc.get_supported_arguments('-fno-semantic-interposition', '-fno-math-errno'),
+		+ cc.get_supported_arguments('-fno-semantic-interposition'),
 	dependencies: [pixman, libm],
 	kwargs: library_settings,
 )

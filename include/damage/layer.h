@@ -83,9 +83,8 @@ DMG_API enum dmg_status dmg_layer_damage_image(
 DMG_API enum dmg_status dmg_layer_remove_image(struct dmg_layer *layer, dmg_image_id image);
 
 /**
- * Adds a visible sprite with z = 0 and the image's top left corner at (x, y). Positions are
- * kept to 1/256 pixel and drawn at the nearest whole one, halves going up and left. NaN and
- * infinite positions are refused.
+ * Adds a visible sprite with z = 0 and the image's top left corner at (x, y). It is drawn at the
+ * nearest whole pixel, halves going up and left. NaN and infinite positions are refused.
  */
 DMG_API enum dmg_status dmg_sprite_add(
 	struct dmg_layer *layer, dmg_image_id image, float x, float y, dmg_sprite_id *out);
@@ -93,7 +92,8 @@ DMG_API enum dmg_status dmg_sprite_add(
 /** Removes a sprite. */
 DMG_API enum dmg_status dmg_sprite_remove(struct dmg_layer *layer, dmg_sprite_id sprite);
 
-/** Moves a sprite to (x, y). */
+/** Moves a sprite. A move of up to 4 pixels each way may be damaged as one box around both places.
+ */
 DMG_API enum dmg_status dmg_sprite_move(
 	struct dmg_layer *layer, dmg_sprite_id sprite, float x, float y);
 

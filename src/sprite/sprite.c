@@ -35,8 +35,11 @@ static void flush_changes(struct changes *changes) {
 	}
 }
 
+/* Rounds up, which keeps every position on its own side of each pixel centre. */
 static int32_t to_subpixels(float position) {
-	return (int32_t)lrintf(position * SUBPIXELS);
+	const float scaled = position * SUBPIXELS;
+	const int32_t whole = (int32_t)scaled;
+	return whole + ((float)whole < scaled);
 }
 
 static int32_t to_clamped_subpixels(float position) {

@@ -173,9 +173,18 @@ void stage_remove(struct actor *actor) {
 void stage_record(struct actor *actor, struct actor next) {
 	if (actor->x != next.x || actor->y != next.y || actor->z != next.z ||
 		actor->image != next.image || actor->visible != next.visible) {
+		const pixman_box32_t from = place_of(actor), to = place_of(&next);
 		stage_touch(actor);
 		*actor = next;
 		stage_touch(actor);
+		const int32_t dx = to.x1 - from.x1, dy = to.y1 - from.y1;
+		if (from.x2 > from.x1 && to.x2 > to.x1 && abs(dx) <= 4 && abs(dy) <= 4) {
+			// The layer may damage the two corners between the places of a short move.
+			bitmap_set_box(stage.changed,
+				BOX(dx < 0 ? to.x1 : from.x1, dy < 0 ? to.y1 : from.y1, dx < 0 ? from.x2 : to.x2,
+					dy < 0 ? from.y2 : to.y2),
+				true);
+		}
 	}
 }
 
