@@ -2,6 +2,12 @@ if not example_common.found()
 	subdir_done()
 endif
 
+# The installed program must find the libraries under any prefix. Distributions want no run path.
+particles_run_path = ''
+if get_option('prefix') != '/usr'
+	particles_run_path = (get_option('bindir') == 'bin' ? '$ORIGIN/..' : get_option('prefix')) / get_option('libdir')
+endif
+
 damage_particles = executable(
 	'damage-particles',
 	'art.c',
@@ -17,4 +23,5 @@ damage_particles = executable(
 	'swarm.c',
 	dependencies: example_common,
 	install: true,
+	install_rpath: particles_run_path,
 )

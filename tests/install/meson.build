@@ -27,3 +27,19 @@ foreach language, compiler : header_compilers
 		timeout: 120,
 	)
 endforeach
+
+meson_program = find_program('meson', required: false)
+if meson_program.found() and get_variable('particles_run_path', '').startswith('$ORIGIN')
+	test(
+		'installed-program',
+		find_program('program.sh'),
+		args: [
+			meson_program.full_path(),
+			meson.project_build_root(),
+			get_option('prefix') / get_option('bindir') / damage_particles.name(),
+		],
+		depends: damage_particles,
+		suite: 'install',
+		timeout: 120,
+	)
+endif
