@@ -172,8 +172,9 @@ void dmg_accumulator_expect(struct dmg_accumulator *accumulator, size_t boxes) {
 	}
 }
 
-/* Adds a box that is inside the bounds and not empty. */
-static inline void add_clipped(struct dmg_accumulator *accumulator, pixman_box32_t box) {
+/* Adds a box that is inside the bounds and not empty. Out of line to keep callers lean. */
+__attribute__((noinline)) static void add_clipped(
+	struct dmg_accumulator *accumulator, pixman_box32_t box) {
 	struct dmg_held_damage *held = &accumulator->held;
 	if (dmg_box_contains(box, held->extents)) {
 		// Nothing that was added before matters any more.
@@ -205,13 +206,62 @@ static inline void add_clipped(struct dmg_accumulator *accumulator, pixman_box32
 	}
 }
 
+/*
+ * The common case of add_clipped(), for a list that is not empty. Returns how many it took,
+ * stopping at one that needs clipping or more room, or that replaces all the others.
+ */
+static inline size_t append(
+	struct dmg_accumulator *accumulator, const pixman_box32_t *boxes, size_t count) {
+	struct dmg_held_damage *held = &accumulator->held;
+	const size_t longest = longest_list(accumulator);
+	const size_t room = held->list.capacity < longest ? held->list.capacity : longest;
+	const int32_t width = accumulator->bounds.x2;
+	const int32_t height = accumulator->bounds.y2;
+	pixman_box32_t *const items = held->list.items;
+	pixman_box32_t extents = held->extents;
+	size_t length = held->list.count;
+	size_t taken = 0;
+	for (; taken < count && length < room; taken++) {
+		const pixman_box32_t box = boxes[taken];
+		if (dmg_box_is_empty(box) || (box.x1 | box.y1) < 0 || box.x2 > width || box.y2 > height ||
+			(box.x2 - box.x1 >= extents.x2 - (int64_t)extents.x1 &&
+				dmg_box_contains(box, extents))) {
+			break;
+		}
+		// Without branches, since the order of scattered boxes cannot be predicted.
+		const pixman_box32_t last = items[length - 1];
+		items[length] = box;
+		length +=
+			((box.x1 - last.x1) | (box.y1 - last.y1) | (last.x2 - box.x2) | (last.y2 - box.y2)) < 0;
+		extents = dmg_box_join(extents, box);
+	}
+	held->list_is_disjoint &= length == held->list.count;
+	held->list.count = length;
+	held->extents = extents;
+	return taken;
+}
+
+static int32_t clamp_to(int64_t value, int32_t limit) {
+	return (int32_t)(value < 0 ? 0 : value > limit ? limit : value);
+}
+
 void dmg_accumulator_add_rect(
 	struct dmg_accumulator *accumulator, int32_t x, int32_t y, int32_t width, int32_t height) {
 	accumulator->additions++;
-	const pixman_box32_t box = dmg_box_intersect(accumulator->bounds,
-		(pixman_box32_t){
-			x, y, dmg_saturate((int64_t)x + width), dmg_saturate((int64_t)y + height)});
-	if (!dmg_box_is_empty(box)) {
+	struct dmg_held_damage *held = &accumulator->held;
+	const int64_t right = (int64_t)x + width;
+	const int64_t bottom = (int64_t)y + height;
+	const pixman_box32_t box = {dmg_max(x, 0), dmg_max(y, 0),
+		clamp_to(right, accumulator->bounds.x2), clamp_to(bottom, accumulator->bounds.y2)};
+	if (dmg_box_is_empty(box)) {
+		return;
+	}
+	if (held->form == DMG_FORM_LIST && held->list.count == 0 && held->list.capacity > 0 &&
+		!dmg_box_equal(box, accumulator->bounds)) {
+		// The first box of a frame, which is often the only one.
+		held->extents = held->list.items[0] = box;
+		held->list.count = 1;
+	} else {
 		add_clipped(accumulator, box);
 	}
 }
@@ -255,6 +305,9 @@ void dmg_accumulator_add_boxes(
 		const pixman_box32_t box = dmg_box_intersect(boxes[done++], accumulator->bounds);
 		if (!dmg_box_is_empty(box)) {
 			add_clipped(accumulator, box);
+		}
+		if (accumulator->held.form == DMG_FORM_LIST && accumulator->held.list.count > 0) {
+			done += append(accumulator, boxes + done, count - done);
 		}
 	}
 }
@@ -429,7 +482,7 @@ bool dmg_accumulator_is_exact(struct dmg_accumulator *accumulator) {
 	return !accumulator->held.rounded || dmg_accumulator_is_empty(accumulator);
 }
 
-struct dmg_boxes dmg_accumulator_boxes(struct dmg_accumulator *accumulator) {
+__attribute__((noinline)) static struct dmg_boxes read_out(struct dmg_accumulator *accumulator) {
 	struct dmg_held_damage *held = &accumulator->held;
 	settle_list(accumulator);
 	if (held->form == DMG_FORM_LIST || dmg_accumulator_is_empty(accumulator)) {
@@ -444,6 +497,12 @@ struct dmg_boxes dmg_accumulator_boxes(struct dmg_accumulator *accumulator) {
 		keep_extents(accumulator, held->extents, true);
 	}
 	return (struct dmg_boxes){&held->extents, 1};
+}
+
+struct dmg_boxes dmg_accumulator_boxes(struct dmg_accumulator *accumulator) {
+	const struct dmg_held_damage *held = &accumulator->held;
+	return held->form == DMG_FORM_LIST && held->list_is_disjoint ? dmg_box_array_view(&held->list)
+																 : read_out(accumulator);
 }
 
 struct dmg_cover dmg_accumulator_cover(

@@ -1,6 +1,6 @@
 /*
  * The search for a cover. Many boxes are first cut down from the top to a few times the budget
- * (cover_split.c), and the rest are joined from the bottom, cheapest first (cover_merge.c).
+ * (cover_split.c), and the rest are joined from the bottom, cheapest first (cover_merge.h).
  */
 #ifndef DMG_REGION_COVER_H
 #define DMG_REGION_COVER_H
@@ -41,5 +41,6 @@ bool dmg_cover_split(
 
 /* Joins disjoint boxes in place until they fit the budget and no join pays. */
 void dmg_cover_merge(struct dmg_box_array *boxes, struct dmg_budget budget);
+void dmg_cover_merge_avx2(struct dmg_box_array *boxes, struct dmg_budget budget);
 
 #endif

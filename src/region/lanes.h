@@ -1,23 +1,34 @@
 /*
- * Four boxes at a time. Inside an accumulator a coordinate fits 15 bits, so a corner fits a 32-bit
- * lane. SSE2 is part of x86-64; elsewhere the compiler vectorises the plain loops.
+ * Four boxes at a time, or eight in a file that defines DMG_LANES_AVX2. Inside an accumulator a
+ * coordinate fits 15 bits, so a corner fits a 32-bit lane. SSE2 is part of x86-64; elsewhere the
+ * compiler vectorises the plain code.
  */
 #ifndef DMG_REGION_LANES_H
 #define DMG_REGION_LANES_H
 
 #include "region/box.h"
 
+#ifdef DMG_LANES_AVX2
+#include <immintrin.h>
+#define DMG_LANES 8
+#define DMG_LANE_NUMBERS ((dmg_lanes){0, 1, 2, 3, 4, 5, 6, 7})
+#define DMG_LANES_TARGET __attribute__((target("avx2")))
+#define DMG_INTRINSIC(name, a, b) ((dmg_lanes)_mm256_##name((__m256i)(a), (__m256i)(b)))
+#else
+#define DMG_LANES 4
+#define DMG_LANE_NUMBERS ((dmg_lanes){0, 1, 2, 3})
+#define DMG_LANES_TARGET
 #ifdef __SSE2__
 #include <emmintrin.h>
+#define DMG_INTRINSIC(name, a, b) ((dmg_lanes)_mm_##name((__m128i)(a), (__m128i)(b)))
+#endif
 #endif
 
-enum {
-	DMG_LANES = 4
-};
+#define DMG_LANES_INLINE static inline __attribute__((always_inline)) DMG_LANES_TARGET
 
-typedef int32_t dmg_lanes __attribute__((vector_size(16)));
-typedef int16_t dmg_half_lanes __attribute__((vector_size(16)));
-typedef float dmg_float_lanes __attribute__((vector_size(16)));
+typedef int32_t dmg_lanes __attribute__((vector_size(4 * DMG_LANES)));
+typedef int16_t dmg_half_lanes __attribute__((vector_size(4 * DMG_LANES)));
+typedef float dmg_float_lanes __attribute__((vector_size(4 * DMG_LANES)));
 
 static inline int32_t dmg_corner(int32_t x, int32_t y) {
 	return x | y << 16;
@@ -29,45 +40,60 @@ enum {
 	DMG_NO_BOTTOM_RIGHT = 0
 };
 
-static inline dmg_lanes dmg_lanes_splat(int32_t value) {
-	return (dmg_lanes){value, value, value, value};
+DMG_LANES_INLINE dmg_lanes dmg_lanes_splat(int32_t value) {
+	return (dmg_lanes){0} + value;
 }
 
-static inline dmg_lanes dmg_lanes_load(const int32_t *values) {
+DMG_LANES_INLINE dmg_lanes dmg_lanes_load(const int32_t *values) {
 	dmg_lanes lanes;
 	memcpy(&lanes, values, sizeof(lanes));
 	return lanes;
 }
 
-static inline dmg_lanes dmg_corners_min(dmg_lanes a, dmg_lanes b) {
-#ifdef __SSE2__
-	return (dmg_lanes)_mm_min_epi16((__m128i)a, (__m128i)b);
+DMG_LANES_INLINE void dmg_lanes_store(int32_t *values, dmg_lanes lanes) {
+	memcpy(values, &lanes, sizeof(lanes));
+}
+
+/* Takes `a` where the mask is all ones. */
+DMG_LANES_INLINE dmg_lanes dmg_lanes_choose(dmg_lanes mask, dmg_lanes a, dmg_lanes b) {
+	return (a & mask) | (b & ~mask);
+}
+
+/* Stores a whole block, because loading one just after a narrower store stalls the processor. */
+DMG_LANES_INLINE void dmg_lanes_set(int32_t *values, int32_t index, int32_t value) {
+	int32_t *const block = values + (index & -DMG_LANES);
+	const dmg_lanes mask = DMG_LANE_NUMBERS == (index & (DMG_LANES - 1));
+	dmg_lanes_store(block, dmg_lanes_choose(mask, dmg_lanes_splat(value), dmg_lanes_load(block)));
+}
+
+DMG_LANES_INLINE dmg_lanes dmg_corners_min(dmg_lanes a, dmg_lanes b) {
+#ifdef DMG_INTRINSIC
+	return DMG_INTRINSIC(min_epi16, a, b);
 #else
-	const dmg_lanes less = (dmg_lanes)((dmg_half_lanes)a < (dmg_half_lanes)b);
-	return (a & less) | (b & ~less);
+	return dmg_lanes_choose((dmg_lanes)((dmg_half_lanes)a < (dmg_half_lanes)b), a, b);
 #endif
 }
 
-static inline dmg_lanes dmg_corners_max(dmg_lanes a, dmg_lanes b) {
-#ifdef __SSE2__
-	return (dmg_lanes)_mm_max_epi16((__m128i)a, (__m128i)b);
+DMG_LANES_INLINE dmg_lanes dmg_corners_max(dmg_lanes a, dmg_lanes b) {
+#ifdef DMG_INTRINSIC
+	return DMG_INTRINSIC(max_epi16, a, b);
 #else
 	return a ^ b ^ dmg_corners_min(a, b);
 #endif
 }
 
 /* The boxes must not be inverted. */
-static inline dmg_lanes dmg_corners_area(dmg_lanes top_left, dmg_lanes bottom_right) {
+DMG_LANES_INLINE dmg_lanes dmg_corners_area(dmg_lanes top_left, dmg_lanes bottom_right) {
 	const dmg_lanes size = bottom_right - top_left;
-#ifdef __SSE2__
-	return (dmg_lanes)_mm_madd_epi16((__m128i)size, (__m128i)(size >> 16));
+#ifdef DMG_INTRINSIC
+	return DMG_INTRINSIC(madd_epi16, size, size >> 16);
 #else
 	return (size & 0xffff) * (size >> 16);
 #endif
 }
 
 /* All ones in each lane where box a overlaps box b. */
-static inline dmg_lanes dmg_corners_overlap(dmg_lanes a_top_left, dmg_lanes a_bottom_right,
+DMG_LANES_INLINE dmg_lanes dmg_corners_overlap(dmg_lanes a_top_left, dmg_lanes a_bottom_right,
 	dmg_lanes b_top_left, dmg_lanes b_bottom_right) {
 	const dmg_half_lanes on_axis = ((dmg_half_lanes)a_top_left < (dmg_half_lanes)b_bottom_right) &
 		((dmg_half_lanes)b_top_left < (dmg_half_lanes)a_bottom_right);
@@ -75,8 +101,10 @@ static inline dmg_lanes dmg_corners_overlap(dmg_lanes a_top_left, dmg_lanes a_bo
 }
 
 /* A bit for each lane that is all ones. */
-static inline uint32_t dmg_lanes_bits(dmg_lanes mask) {
-#ifdef __SSE2__
+DMG_LANES_INLINE uint32_t dmg_lanes_bits(dmg_lanes mask) {
+#ifdef DMG_LANES_AVX2
+	return (uint32_t)_mm256_movemask_ps((__m256)mask);
+#elif defined(__SSE2__)
 	return (uint32_t)_mm_movemask_ps((__m128)mask);
 #else
 	return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
@@ -84,18 +112,26 @@ static inline uint32_t dmg_lanes_bits(dmg_lanes mask) {
 }
 
 /* The lesser of values that are the bits of positive, normal floats, which sort as integers do. */
-static inline dmg_lanes dmg_keys_min(dmg_lanes a, dmg_lanes b) {
-#ifdef __SSE2__
+DMG_LANES_INLINE dmg_lanes dmg_keys_min(dmg_lanes a, dmg_lanes b) {
+#ifdef DMG_LANES_AVX2
+	return DMG_INTRINSIC(min_epi32, a, b);
+#elif defined(__SSE2__)
 	return (dmg_lanes)_mm_min_ps((__m128)a, (__m128)b);
 #else
-	const dmg_lanes less = a < b;
-	return (a & less) | (b & ~less);
+	return dmg_lanes_choose(a < b, a, b);
 #endif
 }
 
-static inline int32_t dmg_keys_least(dmg_lanes keys) {
+DMG_LANES_INLINE int32_t dmg_keys_least(dmg_lanes keys) {
+#ifdef DMG_LANES_AVX2
+	__m128i half = _mm_min_epi32(
+		_mm256_castsi256_si128((__m256i)keys), _mm256_extracti128_si256((__m256i)keys, 1));
+	half = _mm_min_epi32(half, _mm_unpackhi_epi64(half, half));
+	return _mm_cvtsi128_si32(_mm_min_epi32(half, _mm_srli_epi64(half, 32)));
+#else
 	keys = dmg_keys_min(keys, (dmg_lanes){keys[2], keys[3], keys[2], keys[3]});
 	return dmg_keys_min(keys, dmg_lanes_splat(keys[1]))[0];
+#endif
 }
 
 #endif

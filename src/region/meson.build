@@ -1,9 +1,10 @@
 core_sources += files(
 	'accumulator.c',
 	'cover.c',
-	'cover_merge.c',
 	'cover_split.c',
 	'grid.c',
+	'lanes.c',
+	'lanes_avx2.c',
 	'mapping.c',
 	'region.c',
 	'sweep.c',

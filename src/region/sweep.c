@@ -1,53 +1,10 @@
 #include "region/sweep.h"
 
-#include "region/lanes.h"
-
 enum {
-	/* Up to here, testing every pair is quicker than sorting. */
-	MAX_PAIRWISE = 128,
 	MAX_INSERTION_SORT = 24,
 	/* The sweep needs the sorted boxes, the active ones and two rows of runs. */
 	WORK_ARRAYS = 4,
 };
-
-/* Moves the boxes that touch no other, and so are already final, to the front. Counts them. */
-static size_t set_loners_aside(pixman_box32_t *boxes, size_t count) {
-	int32_t top_left[MAX_PAIRWISE + DMG_LANES];
-	int32_t bottom_right[MAX_PAIRWISE + DMG_LANES];
-	for (size_t i = 0; i < count; i++) {
-		top_left[i] = dmg_corner(boxes[i].x1, boxes[i].y1);
-		// One pixel more on two sides turns touching into overlapping.
-		bottom_right[i] = dmg_corner(boxes[i].x2 + 1, boxes[i].y2 + 1);
-	}
-	for (size_t i = count; i < count + DMG_LANES; i++) {
-		top_left[i] = DMG_NO_TOP_LEFT;
-		bottom_right[i] = DMG_NO_BOTTOM_RIGHT;
-	}
-
-	int32_t touched[MAX_PAIRWISE + DMG_LANES];
-	memset(touched, 0, (count + DMG_LANES) * sizeof(*touched));
-	for (size_t i = 0; i + 1 < count; i++) {
-		const dmg_lanes own_top_left = dmg_lanes_splat(top_left[i]);
-		const dmg_lanes own_bottom_right = dmg_lanes_splat(bottom_right[i]);
-		for (size_t j = i + 1; j < count; j += DMG_LANES) {
-			uint32_t hits = dmg_lanes_bits(dmg_corners_overlap(own_top_left, own_bottom_right,
-				dmg_lanes_load(top_left + j), dmg_lanes_load(bottom_right + j)));
-			for (; hits != 0; hits &= hits - 1) {
-				touched[i] = touched[j + (size_t)__builtin_ctz(hits)] = 1;
-			}
-		}
-	}
-
-	size_t loners = 0;
-	for (size_t i = 0; i < count; i++) {
-		if (!touched[i]) {
-			const pixman_box32_t loner = boxes[i];
-			boxes[i] = boxes[loners];
-			boxes[loners++] = loner;
-		}
-	}
-	return loners;
-}
 
 static void sort_by_byte(
 	pixman_box32_t *out, const pixman_box32_t *boxes, size_t count, int32_t shift) {
@@ -200,13 +157,53 @@ static bool sweep_boxes(
 	return true;
 }
 
+static bool touch(const pixman_box32_t *a, const pixman_box32_t *b) {
+	return a->x1 <= b->x2 && b->x1 <= a->x2 && a->y1 <= b->y2 && b->y1 <= a->y2;
+}
+
+/* Puts a band under the `count` bands before it, and returns how many there are then. */
+static size_t stack_band(pixman_box32_t *bands, size_t count, pixman_box32_t band) {
+	if (band.y1 == band.y2) {
+		return count;
+	}
+	if (count > 0 && bands[count - 1].x1 == band.x1 && bands[count - 1].x2 == band.x2) {
+		bands[count - 1].y2 = band.y2;
+		return count;
+	}
+	bands[count] = band;
+	return count + 1;
+}
+
+/* Rewrites two boxes that touch as three at most, which needs no sweep, and counts them. */
+static size_t disjoin_pair(pixman_box32_t *boxes) {
+	const pixman_box32_t upper = boxes[boxes[1].y1 < boxes[0].y1];
+	const pixman_box32_t lower = boxes[boxes[1].y2 > boxes[0].y2];
+	const pixman_box32_t shared = {dmg_min(boxes[0].x1, boxes[1].x1),
+		dmg_max(boxes[0].y1, boxes[1].y1), dmg_max(boxes[0].x2, boxes[1].x2),
+		dmg_min(boxes[0].y2, boxes[1].y2)};
+	size_t count = stack_band(boxes, 0, (pixman_box32_t){upper.x1, upper.y1, upper.x2, shared.y1});
+	count = stack_band(boxes, count, shared);
+	return stack_band(boxes, count, (pixman_box32_t){lower.x1, shared.y2, lower.x2, lower.y2});
+}
+
+/* Boxes that touch no other are already final. */
+static size_t set_loners_aside(struct dmg_box_array *boxes) {
+	if (boxes->count == 2) {
+		return touch(&boxes->items[0], &boxes->items[1]) ? 0 : 2;
+	}
+	return boxes->count <= DMG_MAX_PAIRWISE ? dmg_set_loners_aside(boxes->items, boxes->count) : 0;
+}
+
 bool dmg_sweep_disjoin(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit) {
-	const size_t loners =
-		boxes->count <= MAX_PAIRWISE ? set_loners_aside(boxes->items, boxes->count) : 0;
+	const size_t loners = set_loners_aside(boxes);
 	if (loners > limit) {
 		return false;
 	}
 	if (loners == boxes->count) {
+		return true;
+	}
+	if (loners + 2 == boxes->count && loners + 3 <= limit && loners + 3 <= boxes->capacity) {
+		boxes->count = loners + disjoin_pair(boxes->items + loners);
 		return true;
 	}
 	if (!sweep_boxes(sweep, boxes->items + loners, boxes->count - loners, limit - loners) ||

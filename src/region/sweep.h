@@ -4,6 +4,11 @@
 
 #include "region/box.h"
 
+/* Up to here, testing every pair is quicker than sorting. */
+enum {
+	DMG_MAX_PAIRWISE = 128
+};
+
 /* Working memory, kept between calls. Starts as zeroes. */
 struct dmg_sweep {
 	struct dmg_box_array work, result;
@@ -18,5 +23,9 @@ struct dmg_sweep {
 bool dmg_sweep_disjoin(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit);
 
 void dmg_sweep_finish(struct dmg_sweep *sweep);
+
+/* Moves to the front, and counts, those of at most DMG_MAX_PAIRWISE boxes that touch no other. */
+size_t dmg_set_loners_aside(pixman_box32_t *boxes, size_t count);
+size_t dmg_set_loners_aside_avx2(pixman_box32_t *boxes, size_t count);
 
 #endif

@@ -1,4 +1,10 @@
-/* Joins the pair of boxes that wastes least, again and again, keeping all boxes disjoint. */
+/*
+ * Joins the pair of boxes that wastes least, again and again, keeping all boxes disjoint. Compiled
+ * once for each number of lanes.
+ */
+#ifndef DMG_REGION_COVER_MERGE_H
+#define DMG_REGION_COVER_MERGE_H
+
 #include "region/cover.h"
 #include "region/lanes.h"
 
@@ -17,9 +23,9 @@ enum {
  * finds both. Costs under 65,536 are exact.
  */
 struct merger {
-	_Alignas(16) int32_t top_left[SLOTS], bottom_right[SLOTS], area[SLOTS];
+	_Alignas(dmg_lanes) int32_t top_left[SLOTS], bottom_right[SLOTS], area[SLOTS];
 	/* The cost of each box's cheapest join, with the box's own slot. */
-	_Alignas(16) int32_t best[SLOTS];
+	int32_t best[SLOTS];
 	uint8_t partner[SLOTS];
 	/* The step at which the box last changed, and at which its partner was chosen. */
 	uint16_t changed[SLOTS], chosen[SLOTS];
@@ -30,53 +36,76 @@ struct merger {
 	pixman_box32_t *boxes;
 };
 
-static dmg_lanes make_keys(dmg_lanes costs, dmg_lanes slots) {
+DMG_LANES_INLINE dmg_lanes make_keys(dmg_lanes costs, dmg_lanes slots) {
 	return ((dmg_lanes) __builtin_convertvector(costs, dmg_float_lanes) & -SLOTS) | slots;
 }
 
-static int32_t make_key(int32_t cost, int32_t slot) {
+DMG_LANES_INLINE int32_t make_key(int32_t cost, int32_t slot) {
 	return make_keys(dmg_lanes_splat(cost + KEY_BIAS), dmg_lanes_splat(slot))[0];
 }
 
-static void place(struct merger *merger, int32_t slot, pixman_box32_t box) {
+DMG_LANES_INLINE void place(struct merger *merger, int32_t slot, pixman_box32_t box) {
 	merger->boxes[slot] = box;
-	merger->top_left[slot] = dmg_corner(box.x1, box.y1);
-	merger->bottom_right[slot] = dmg_corner(box.x2, box.y2);
-	merger->area[slot] = (box.x2 - box.x1) * (box.y2 - box.y1);
+	dmg_lanes_set(merger->top_left, slot, dmg_corner(box.x1, box.y1));
+	dmg_lanes_set(merger->bottom_right, slot, dmg_corner(box.x2, box.y2));
+	dmg_lanes_set(merger->area, slot, (box.x2 - box.x1) * (box.y2 - box.y1));
 	merger->changed[slot] = merger->step;
 }
 
-static void vacate(struct merger *merger, int32_t slot) {
-	merger->top_left[slot] = DMG_NO_TOP_LEFT;
-	merger->bottom_right[slot] = DMG_NO_BOTTOM_RIGHT;
-	merger->area[slot] = NO_AREA;
-	merger->best[slot] = NO_KEY;
+DMG_LANES_INLINE void vacate(struct merger *merger, int32_t slot) {
+	dmg_lanes_set(merger->top_left, slot, DMG_NO_TOP_LEFT);
+	dmg_lanes_set(merger->bottom_right, slot, DMG_NO_BOTTOM_RIGHT);
+	dmg_lanes_set(merger->area, slot, NO_AREA);
+	dmg_lanes_set(merger->best, slot, NO_KEY);
 	merger->changed[slot] = merger->step;
 }
 
-/* Looks through the slots before `end` for the box's cheapest join, ignoring third boxes. */
-static inline void choose_partner(struct merger *merger, int32_t slot, int32_t end) {
-	const dmg_lanes top_left = dmg_lanes_splat(merger->top_left[slot]);
-	const dmg_lanes bottom_right = dmg_lanes_splat(merger->bottom_right[slot]);
-	const dmg_lanes area = dmg_lanes_splat(merger->area[slot] - KEY_BIAS);
-	dmg_lanes slots = {0, 1, 2, 3};
+/* The biased costs of joining one box with each of the block at `first`, ignoring third boxes. */
+DMG_LANES_INLINE dmg_lanes join_costs(const struct merger *merger, int32_t slot, int32_t first) {
+	const dmg_lanes joined =
+		dmg_corners_area(dmg_corners_min(dmg_lanes_splat(merger->top_left[slot]),
+							 dmg_lanes_load(merger->top_left + first)),
+			dmg_corners_max(dmg_lanes_splat(merger->bottom_right[slot]),
+				dmg_lanes_load(merger->bottom_right + first)));
+	return joined - dmg_lanes_load(merger->area + first) + KEY_BIAS - merger->area[slot];
+}
+
+DMG_LANES_INLINE void choose_partner(struct merger *merger, int32_t slot) {
 	dmg_lanes least = dmg_lanes_splat(NO_KEY);
-	for (int32_t i = 0; i < end; i += DMG_LANES, slots += DMG_LANES) {
-		const dmg_lanes joined =
-			dmg_corners_area(dmg_corners_min(top_left, dmg_lanes_load(merger->top_left + i)),
-				dmg_corners_max(bottom_right, dmg_lanes_load(merger->bottom_right + i)));
-		const dmg_lanes others = dmg_lanes_load(merger->area + i);
-		const dmg_lanes itself = slots == slot;
-		const dmg_lanes costs = joined - area - ((others & ~itself) | (itself & NO_AREA));
-		least = dmg_keys_min(least, make_keys(costs, slots));
+	dmg_lanes slots = DMG_LANE_NUMBERS;
+	for (int32_t first = 0; first < merger->slots; first += DMG_LANES, slots += DMG_LANES) {
+		const dmg_lanes keys = make_keys(join_costs(merger, slot, first), slots);
+		least = dmg_keys_min(least, dmg_lanes_choose(slots == slot, least, keys));
 	}
 	const int32_t key = dmg_keys_least(least);
-	merger->best[slot] = (key & -SLOTS) | slot;
+	dmg_lanes_set(merger->best, slot, (key & -SLOTS) | slot);
 	merger->partner[slot] = (uint8_t)(key & (SLOTS - 1));
 	merger->chosen[slot] = merger->step;
 }
 
-static int32_t cheapest_key(const struct merger *merger) {
+/* It is enough for one box of each pair to know of the other, so later blocks are left out. */
+DMG_LANES_INLINE void choose_first_partners(struct merger *merger, int32_t first) {
+	const dmg_lanes slots = DMG_LANE_NUMBERS + first;
+	dmg_lanes least = dmg_lanes_splat(NO_KEY);
+	dmg_lanes others = {0};
+	int32_t other = 0;
+	for (; other < first; other++, others += 1) {
+		least = dmg_keys_min(least, make_keys(join_costs(merger, other, first), others));
+	}
+	for (; other < dmg_min(first + DMG_LANES, (int32_t)merger->count); other++, others += 1) {
+		const dmg_lanes keys = make_keys(join_costs(merger, other, first), others);
+		least = dmg_keys_min(least, dmg_lanes_choose(slots == others, least, keys));
+	}
+	dmg_lanes_store(merger->best + first,
+		dmg_lanes_choose(
+			slots < (int32_t)merger->count, (least & -SLOTS) | slots, dmg_lanes_splat(NO_KEY)));
+	for (int32_t lane = 0; lane < DMG_LANES; lane++) {
+		merger->partner[first + lane] = (uint8_t)(least[lane] & (SLOTS - 1));
+		merger->changed[first + lane] = merger->chosen[first + lane] = 0;
+	}
+}
+
+DMG_LANES_INLINE int32_t cheapest_key(const struct merger *merger) {
 	dmg_lanes least = dmg_lanes_splat(NO_KEY);
 	for (int32_t i = 0; i < merger->slots; i += DMG_LANES) {
 		least = dmg_keys_min(least, dmg_lanes_load(merger->best + i));
@@ -85,7 +114,8 @@ static int32_t cheapest_key(const struct merger *merger) {
 }
 
 /* Lists the boxes that overlap `box`, and counts them. */
-static int32_t find_overlaps(const struct merger *merger, pixman_box32_t box, uint8_t *slots) {
+DMG_LANES_INLINE int32_t find_overlaps(
+	const struct merger *merger, pixman_box32_t box, uint8_t *slots) {
 	const dmg_lanes top_left = dmg_lanes_splat(dmg_corner(box.x1, box.y1));
 	const dmg_lanes bottom_right = dmg_lanes_splat(dmg_corner(box.x2, box.y2));
 	int32_t count = 0;
@@ -105,7 +135,7 @@ static int32_t find_overlaps(const struct merger *merger, pixman_box32_t box, ui
 }
 
 /* The bounding box of what `box` has outside `cutter`, which overlaps but does not contain it. */
-static pixman_box32_t trim(pixman_box32_t box, pixman_box32_t cutter) {
+DMG_LANES_INLINE pixman_box32_t trim(pixman_box32_t box, pixman_box32_t cutter) {
 	if (cutter.x1 <= box.x1 && cutter.x2 >= box.x2) {
 		box.y1 = cutter.y1 <= box.y1 ? cutter.y2 : box.y1;
 		box.y2 = cutter.y2 >= box.y2 ? cutter.y1 : box.y2;
@@ -125,7 +155,8 @@ struct join {
 };
 
 /* Grows the join of two boxes until each box that it overlaps is inside it or can be trimmed. */
-static void plan_join(const struct merger *merger, int32_t a, int32_t b, struct join *join) {
+DMG_LANES_INLINE void plan_join(
+	const struct merger *merger, int32_t a, int32_t b, struct join *join) {
 	pixman_box32_t grown = dmg_box_join(merger->boxes[a], merger->boxes[b]);
 	do {
 		join->box = grown;
@@ -146,42 +177,54 @@ static void plan_join(const struct merger *merger, int32_t a, int32_t b, struct 
 	} while (!dmg_box_equal(grown, join->box));
 }
 
-static void apply_join(struct merger *merger, int32_t slot, const struct join *join) {
-	merger->step++;
+DMG_LANES_INLINE void clear_the_way(struct merger *merger, const struct join *join) {
 	for (int32_t i = 0; i < join->overlap_count; i++) {
 		const int32_t other = join->overlaps[i];
-		if (join->overlap_count == 2 || dmg_box_contains(join->box, merger->boxes[other])) {
+		if (dmg_box_contains(join->box, merger->boxes[other])) {
 			vacate(merger, other);
 			merger->count--;
 		} else {
 			place(merger, other, trim(merger->boxes[other], join->box));
 		}
 	}
-	place(merger, slot, join->box);
-	merger->count++;
-	choose_partner(merger, slot, merger->slots);
 }
 
-static void load(struct merger *merger, struct dmg_box_array *boxes) {
+DMG_LANES_INLINE void apply_join(struct merger *merger, int32_t slot, const struct join *join) {
+	merger->step++;
+	if (join->overlap_count == 2) {
+		vacate(merger, merger->partner[slot]);
+		merger->count--;
+	} else {
+		clear_the_way(merger, join);
+		merger->count++;
+	}
+	place(merger, slot, join->box);
+	choose_partner(merger, slot);
+}
+
+DMG_LANES_INLINE void load(struct merger *merger, struct dmg_box_array *boxes) {
 	const int32_t count = (int32_t)boxes->count;
 	merger->boxes = boxes->items;
 	merger->count = (uint32_t)count;
 	merger->slots = (count + DMG_LANES - 1) & -DMG_LANES;
 	merger->step = 0;
 	for (int32_t slot = 0; slot < count; slot++) {
-		place(merger, slot, boxes->items[slot]);
+		const pixman_box32_t box = boxes->items[slot];
+		merger->top_left[slot] = dmg_corner(box.x1, box.y1);
+		merger->bottom_right[slot] = dmg_corner(box.x2, box.y2);
+		merger->area[slot] = (box.x2 - box.x1) * (box.y2 - box.y1);
 	}
 	for (int32_t slot = count; slot < merger->slots; slot++) {
-		vacate(merger, slot);
+		merger->top_left[slot] = DMG_NO_TOP_LEFT;
+		merger->bottom_right[slot] = DMG_NO_BOTTOM_RIGHT;
+		merger->area[slot] = NO_AREA;
 	}
-	// It is enough for one box of each pair to know of the other.
-	merger->best[0] = NO_KEY;
-	for (int32_t slot = 1; slot < count; slot++) {
-		choose_partner(merger, slot, slot);
+	for (int32_t first = 0; first < merger->slots; first += DMG_LANES) {
+		choose_first_partners(merger, first);
 	}
 }
 
-void dmg_cover_merge(struct dmg_box_array *boxes, struct dmg_budget budget) {
+DMG_LANES_INLINE void merge_boxes(struct dmg_box_array *boxes, struct dmg_budget budget) {
 	struct merger merger;
 	load(&merger, boxes);
 	const int32_t too_dear =
@@ -195,7 +238,7 @@ void dmg_cover_merge(struct dmg_box_array *boxes, struct dmg_budget budget) {
 		const int32_t partner = merger.partner[slot];
 		if (merger.changed[partner] > merger.chosen[slot] ||
 			merger.changed[slot] > merger.chosen[slot]) {
-			choose_partner(&merger, slot, merger.slots);
+			choose_partner(&merger, slot);
 			continue;
 		}
 		struct join join;
@@ -203,7 +246,7 @@ void dmg_cover_merge(struct dmg_box_array *boxes, struct dmg_budget budget) {
 		// Third boxes in the way can make the join dearer than it looked.
 		const int32_t true_key = make_key(join.cost, slot);
 		if (true_key > key) {
-			merger.best[slot] = true_key;
+			dmg_lanes_set(merger.best, slot, true_key);
 		} else {
 			apply_join(&merger, slot, &join);
 		}
@@ -216,3 +259,5 @@ void dmg_cover_merge(struct dmg_box_array *boxes, struct dmg_budget budget) {
 	}
 	boxes->count = kept;
 }
+
+#endif
