@@ -9,6 +9,8 @@ enum {
 	MAX_TILE_SIZE = 1024,
 	/* Boxes are clipped and marked this many at a time. */
 	BATCH = 256,
+	/* A list gets all its room at once, unless the options allow a longer one than this. */
+	MAX_FIRST_ROOM = 1024,
 };
 
 enum dmg_status dmg_accumulator_init(struct dmg_accumulator *accumulator, int32_t width,
@@ -80,12 +82,37 @@ void dmg_accumulator_clear(struct dmg_accumulator *accumulator) {
 	held->list_is_disjoint = true;
 }
 
+/* Settling leaves at most a third of this, which spreads its cost over the other two. */
+static size_t longest_list(const struct dmg_accumulator *accumulator) {
+	return 3 * accumulator->exact_boxes + 16;
+}
+
+static bool push(struct dmg_accumulator *accumulator, pixman_box32_t box) {
+	struct dmg_box_array *list = &accumulator->held.list;
+	const size_t longest = longest_list(accumulator);
+	// Cutting a hole adds up to three boxes to the longest list.
+	return (list->capacity > 0 ||
+			   DMG_RESERVE_BOUND(list, longest < MAX_FIRST_ROOM ? longest + 3 : MAX_FIRST_ROOM)) &&
+		dmg_box_array_push(list, box);
+}
+
+static bool prepare_tiles(struct dmg_accumulator *accumulator) {
+	return dmg_tiles_prepare(&accumulator->held.tiles, accumulator->bounds.x2,
+		accumulator->bounds.y2, accumulator->tile_shift);
+}
+
 void dmg_accumulator_move(struct dmg_accumulator *to, struct dmg_accumulator *from) {
 	const struct dmg_held_damage recycled = to->held;
 	to->held = from->held;
 	to->read_is_current = false;
 	from->held = recycled;
 	dmg_accumulator_clear(from);
+	// Memory goes round a tracker's accumulators. What one needed, the next gets now and not by
+	// chance in some late frame. A failure here is met again when the memory is needed.
+	(void)DMG_RESERVE_BOUND(&from->held.list, to->held.list.capacity);
+	if (to->held.tiles.memory != NULL && from->held.tiles.memory == NULL) {
+		prepare_tiles(from);
+	}
 }
 
 /* From here on only the extents are kept. They must hold all the damage. */
@@ -131,8 +158,7 @@ static void mark(struct dmg_accumulator *accumulator, const pixman_box32_t *boxe
 /* Leaves the list form. False if there is no memory for tiles. */
 static bool round_to_tiles(struct dmg_accumulator *accumulator) {
 	struct dmg_held_damage *held = &accumulator->held;
-	if (!dmg_tiles_prepare(&held->tiles, accumulator->bounds.x2, accumulator->bounds.y2,
-			accumulator->tile_shift)) {
+	if (!prepare_tiles(accumulator)) {
 		return false;
 	}
 	held->form = DMG_FORM_TILES;
@@ -158,11 +184,6 @@ static void settle_list(struct dmg_accumulator *accumulator) {
 	} else if (!round_to_tiles(accumulator)) {
 		keep_extents(accumulator, held->extents, true);
 	}
-}
-
-/* Settling leaves at most a third of this, which spreads its cost over the other two. */
-static size_t longest_list(const struct dmg_accumulator *accumulator) {
-	return 3 * accumulator->exact_boxes + 16;
 }
 
 void dmg_accumulator_expect(struct dmg_accumulator *accumulator, size_t boxes) {
@@ -194,7 +215,7 @@ __attribute__((noinline)) static void add_clipped(
 			return;
 		}
 		held->list_is_disjoint = held->list.count == 0;
-		if (!dmg_box_array_push(&held->list, box)) {
+		if (!push(accumulator, box)) {
 			keep_extents(accumulator, held->extents, true);
 		}
 		return;
@@ -446,7 +467,7 @@ static void set_extents_from(struct dmg_accumulator *accumulator, struct dmg_box
 
 void dmg_accumulator_remove(struct dmg_accumulator *accumulator, struct dmg_boxes holes) {
 	struct dmg_held_damage *held = &accumulator->held;
-	if (held->form == DMG_FORM_EXTENTS && dmg_box_array_push(&held->list, held->extents)) {
+	if (held->form == DMG_FORM_EXTENTS && push(accumulator, held->extents)) {
 		held->form = DMG_FORM_LIST;
 	}
 	size_t done = 0;

@@ -53,7 +53,7 @@ static struct dmg_cover merge_result(
 }
 
 static bool copy_to_result(struct dmg_cover_search *search, struct dmg_boxes boxes) {
-	if (!DMG_RESERVE(&search->result, boxes.count)) {
+	if (!DMG_RESERVE_BOUND(&search->result, DMG_COVER_MAX_MERGE)) {
 		return false;
 	}
 	memcpy(search->result.items, boxes.items, boxes.count * sizeof(*boxes.items));

@@ -215,7 +215,11 @@ static bool collect_leaves(struct dmg_cover_search *search, uint32_t box_cost) {
 bool dmg_cover_split(
 	struct dmg_cover_search *search, struct dmg_boxes boxes, struct dmg_budget budget) {
 	search->nodes.count = search->queue.count = 0;
-	if (!DMG_RESERVE(&search->pieces, boxes.count) || !DMG_RESERVE(&search->nodes, 1)) {
+	const size_t old_capacity = search->pieces.capacity;
+	const size_t most_leaves = budget.max_boxes < boxes.count ? budget.max_boxes : boxes.count;
+	if (!DMG_RESERVE(&search->pieces, boxes.count) ||
+		!DMG_RESERVE(&search->nodes, 2 * most_leaves) ||
+		!DMG_RESERVE(&search->queue, 2 * most_leaves)) {
 		return false;
 	}
 	memcpy(search->pieces.items, boxes.items, boxes.count * sizeof(*boxes.items));
@@ -228,5 +232,6 @@ bool dmg_cover_split(
 			enqueue(search, search->nodes.count - 2, budget.box_cost) &&
 			enqueue(search, search->nodes.count - 1, budget.box_cost);
 	}
+	DMG_RENEW_SLACK(&search->pieces, old_capacity);
 	return fits && collect_leaves(search, budget.box_cost);
 }

@@ -123,9 +123,6 @@ static void update_runs(struct scanline *line) {
 /* Leaves the disjoint boxes in sweep->result. */
 static bool sweep_boxes(
 	struct dmg_sweep *sweep, const pixman_box32_t *boxes, size_t count, size_t limit) {
-	if (!DMG_RESERVE(&sweep->work, WORK_ARRAYS * count)) {
-		return false;
-	}
 	pixman_box32_t *const sorted = sweep->work.items;
 	struct scanline line = {
 		.active = sorted + count,
@@ -195,6 +192,11 @@ static size_t set_loners_aside(struct dmg_box_array *boxes) {
 }
 
 bool dmg_sweep_disjoin(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit) {
+	// Room for a full list, even if this one needs none, so that no later frame has to allocate.
+	if (!DMG_RESERVE_BOUND(&sweep->work, WORK_ARRAYS * boxes->capacity) ||
+		!DMG_RESERVE_BOUND(&sweep->result, 2 * boxes->capacity)) {
+		return false;
+	}
 	const size_t loners = set_loners_aside(boxes);
 	if (loners > limit) {
 		return false;

@@ -259,6 +259,7 @@ bool dmg_tiles_read(
 	const struct dmg_tiles layout = *tiles;
 	const pixman_box32_t span = to_tiles(layout.shift, extents);
 	const size_t most_in_a_row = (size_t)(span.x2 - span.x1) / 2 + 1;
+	const size_t old_capacity = out->capacity;
 	out->count = 0;
 	for (int32_t row = span.y1; row < span.y2; row++) {
 		if (!DMG_RESERVE(out, out->count + most_in_a_row)) {
@@ -266,6 +267,7 @@ bool dmg_tiles_read(
 		}
 		out->count = (size_t)(read_row(&layout, row, out->items + out->count) - out->items);
 	}
+	DMG_RENEW_SLACK(out, old_capacity);
 	return true;
 }
 
