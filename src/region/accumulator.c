@@ -1,6 +1,7 @@
 #include "region/accumulator.h"
 
 #include "base/options.h"
+#include "region/lanes.h"
 
 enum {
 	DEFAULT_EXACT_BOXES = 256,
@@ -70,11 +71,7 @@ void dmg_accumulator_destroy(struct dmg_accumulator *accumulator) {
 	}
 }
 
-void dmg_accumulator_clear(struct dmg_accumulator *accumulator) {
-	struct dmg_held_damage *held = &accumulator->held;
-	if (held->form == DMG_FORM_TILES && !dmg_box_is_empty(held->extents)) {
-		dmg_tiles_clear(&held->tiles, held->extents);
-	}
+static void forget(struct dmg_held_damage *held) {
 	held->form = DMG_FORM_LIST;
 	held->extents = DMG_BOX_NOTHING;
 	held->rounded = false;
@@ -82,18 +79,36 @@ void dmg_accumulator_clear(struct dmg_accumulator *accumulator) {
 	held->list_is_disjoint = true;
 }
 
+/* Out of line, so that clearing a list needs no stack frame. */
+__attribute__((noinline)) static void forget_tiles(struct dmg_held_damage *held) {
+	if (!dmg_box_is_empty(held->extents)) {
+		dmg_tiles_clear(&held->tiles, held->extents);
+	}
+	forget(held);
+}
+
+void dmg_accumulator_clear(struct dmg_accumulator *accumulator) {
+	if (accumulator->held.form == DMG_FORM_TILES) {
+		forget_tiles(&accumulator->held);
+	} else {
+		forget(&accumulator->held);
+	}
+}
+
 /* Settling leaves at most a third of this, which spreads its cost over the other two. */
 static size_t longest_list(const struct dmg_accumulator *accumulator) {
 	return 3 * accumulator->exact_boxes + 16;
 }
 
-static bool push(struct dmg_accumulator *accumulator, pixman_box32_t box) {
-	struct dmg_box_array *list = &accumulator->held.list;
-	const size_t longest = longest_list(accumulator);
+static bool prepare_list(struct dmg_accumulator *accumulator) {
 	// Cutting a hole adds up to three boxes to the longest list.
-	return (list->capacity > 0 ||
-			   DMG_RESERVE_BOUND(list, longest < MAX_FIRST_ROOM ? longest + 3 : MAX_FIRST_ROOM)) &&
-		dmg_box_array_push(list, box);
+	const size_t room = longest_list(accumulator) + 3;
+	return DMG_RESERVE_BOUND(
+		&accumulator->held.list, room < MAX_FIRST_ROOM ? room : MAX_FIRST_ROOM);
+}
+
+static bool push(struct dmg_accumulator *accumulator, pixman_box32_t box) {
+	return prepare_list(accumulator) && dmg_box_array_push(&accumulator->held.list, box);
 }
 
 static bool prepare_tiles(struct dmg_accumulator *accumulator) {
@@ -173,6 +188,10 @@ static bool round_to_tiles(struct dmg_accumulator *accumulator) {
 /* Makes the list disjoint and no longer than the limit, or gives it up. */
 static void settle_list(struct dmg_accumulator *accumulator) {
 	struct dmg_held_damage *held = &accumulator->held;
+	if (held->form == DMG_FORM_TILES && prepare_list(accumulator)) {
+		// Any later frame may happen to have few enough boxes to stay a list.
+		dmg_sweep_reserve(&accumulator->sweep, &held->list);
+	}
 	if (held->form != DMG_FORM_LIST || held->list_is_disjoint) {
 		return;
 	}
@@ -193,9 +212,8 @@ void dmg_accumulator_expect(struct dmg_accumulator *accumulator, size_t boxes) {
 	}
 }
 
-/* Adds a box that is inside the bounds and not empty. Out of line to keep callers lean. */
-__attribute__((noinline)) static void add_clipped(
-	struct dmg_accumulator *accumulator, pixman_box32_t box) {
+/* Adds a box that is inside the bounds and not empty. */
+static inline void add_clipped(struct dmg_accumulator *accumulator, pixman_box32_t box) {
 	struct dmg_held_damage *held = &accumulator->held;
 	if (dmg_box_contains(box, held->extents)) {
 		// Nothing that was added before matters any more.
@@ -229,61 +247,59 @@ __attribute__((noinline)) static void add_clipped(
 
 /*
  * The common case of add_clipped(), for a list that is not empty. Returns how many it took,
- * stopping at one that needs clipping or more room, or that replaces all the others.
+ * stopping at one that needs clipping or more room, replaces all the others or lies in the last.
  */
 static inline size_t append(
 	struct dmg_accumulator *accumulator, const pixman_box32_t *boxes, size_t count) {
 	struct dmg_held_damage *held = &accumulator->held;
 	const size_t longest = longest_list(accumulator);
 	const size_t room = held->list.capacity < longest ? held->list.capacity : longest;
-	const int32_t width = accumulator->bounds.x2;
-	const int32_t height = accumulator->bounds.y2;
 	pixman_box32_t *const items = held->list.items;
-	pixman_box32_t extents = held->extents;
 	size_t length = held->list.count;
+	const dmg_lanes bounds = dmg_lanes_outward(dmg_lanes_from_box(&accumulator->bounds));
+	dmg_lanes extents = dmg_lanes_outward(dmg_lanes_from_box(&held->extents));
+	dmg_lanes last = dmg_lanes_outward(dmg_lanes_from_box(&items[length - 1]));
 	size_t taken = 0;
 	for (; taken < count && length < room; taken++) {
-		const pixman_box32_t box = boxes[taken];
-		if (dmg_box_is_empty(box) || (box.x1 | box.y1) < 0 || box.x2 > width || box.y2 > height ||
-			(box.x2 - box.x1 >= extents.x2 - (int64_t)extents.x1 &&
-				dmg_box_contains(box, extents))) {
+		const dmg_lanes box = dmg_lanes_outward(dmg_lanes_from_box(&boxes[taken]));
+		const dmg_lanes inward = box < extents;
+		if (dmg_box_is_empty(boxes[taken]) || dmg_lanes_bits(box > bounds) != 0 ||
+			dmg_lanes_bits(inward) == 0 || dmg_lanes_bits(box > last) == 0) {
 			break;
 		}
-		// Without branches, since the order of scattered boxes cannot be predicted.
-		const pixman_box32_t last = items[length - 1];
-		items[length] = box;
-		length +=
-			((box.x1 - last.x1) | (box.y1 - last.y1) | (last.x2 - box.x2) | (last.y2 - box.y2)) < 0;
-		extents = dmg_box_join(extents, box);
+		items[length++] = boxes[taken];
+		extents = dmg_lanes_choose(inward, extents, box);
+		last = box;
 	}
-	held->list_is_disjoint &= length == held->list.count;
+	held->list_is_disjoint &= taken == 0;
 	held->list.count = length;
-	held->extents = extents;
+	dmg_lanes_to_box(&held->extents, dmg_lanes_outward(extents));
 	return taken;
 }
 
-static int32_t clamp_to(int64_t value, int32_t limit) {
-	return (int32_t)(value < 0 ? 0 : value > limit ? limit : value);
+/* Out of line, like read_out(), so that the short way round it needs no stack frame. */
+__attribute__((noinline)) static void clip_and_add(
+	struct dmg_accumulator *accumulator, int32_t x, int32_t y, int32_t width, int32_t height) {
+	const pixman_box32_t box = dmg_box_intersect(accumulator->bounds,
+		(pixman_box32_t){
+			x, y, dmg_saturate((int64_t)x + width), dmg_saturate((int64_t)y + height)});
+	if (!dmg_box_is_empty(box)) {
+		add_clipped(accumulator, box);
+	}
 }
 
 void dmg_accumulator_add_rect(
 	struct dmg_accumulator *accumulator, int32_t x, int32_t y, int32_t width, int32_t height) {
 	accumulator->additions++;
 	struct dmg_held_damage *held = &accumulator->held;
-	const int64_t right = (int64_t)x + width;
-	const int64_t bottom = (int64_t)y + height;
-	const pixman_box32_t box = {dmg_max(x, 0), dmg_max(y, 0),
-		clamp_to(right, accumulator->bounds.x2), clamp_to(bottom, accumulator->bounds.y2)};
-	if (dmg_box_is_empty(box)) {
-		return;
-	}
-	if (held->form == DMG_FORM_LIST && held->list.count == 0 && held->list.capacity > 0 &&
-		!dmg_box_equal(box, accumulator->bounds)) {
-		// The first box of a frame, which is often the only one.
-		held->extents = held->list.items[0] = box;
+	// The first rectangle of a frame is often the only one. This one is inside and not everything.
+	if (held->list.count == 0 && held->form == DMG_FORM_LIST && held->list.capacity > 0 &&
+		(x | y) >= 0 && width > 0 && height > 0 && width < accumulator->bounds.x2 - x &&
+		height <= accumulator->bounds.y2 - y) {
+		held->extents = held->list.items[0] = (pixman_box32_t){x, y, x + width, y + height};
 		held->list.count = 1;
 	} else {
-		add_clipped(accumulator, box);
+		clip_and_add(accumulator, x, y, width, height);
 	}
 }
 
@@ -333,38 +349,8 @@ void dmg_accumulator_add_boxes(
 	}
 }
 
-static void add_moved(
-	struct dmg_accumulator *accumulator, struct dmg_boxes boxes, int32_t dx, int32_t dy) {
-	if (dx == 0 && dy == 0) {
-		dmg_accumulator_add_boxes(accumulator, boxes.items, boxes.count);
-		return;
-	}
-	pixman_box32_t moved[BATCH];
-	for (size_t done = 0; done < boxes.count; done += BATCH) {
-		const size_t batch = boxes.count - done < BATCH ? boxes.count - done : BATCH;
-		for (size_t i = 0; i < batch; i++) {
-			moved[i] = dmg_box_translate(boxes.items[done + i], dx, dy);
-		}
-		dmg_accumulator_add_boxes(accumulator, moved, batch);
-	}
-}
-
-void dmg_accumulator_add_all(struct dmg_accumulator *accumulator) {
-	dmg_accumulator_add_rect(accumulator, 0, 0, INT32_MAX, INT32_MAX);
-}
-
-void dmg_accumulator_add_region(
-	struct dmg_accumulator *accumulator, const pixman_region32_t *region, int32_t dx, int32_t dy) {
-	if (dmg_region_is_broken(region)) {
-		dmg_accumulator_add_all(accumulator);
-		accumulator->held.rounded = !dmg_accumulator_is_empty(accumulator);
-	} else {
-		add_moved(accumulator, dmg_boxes_from_region(region), dx, dy);
-	}
-}
-
-/* Adds the tiles of `other` word by word, if the layouts allow. */
-static bool add_tiles(struct dmg_accumulator *accumulator, const struct dmg_accumulator *other) {
+bool dmg_accumulator_add_tiles(
+	struct dmg_accumulator *accumulator, const struct dmg_accumulator *other) {
 	struct dmg_held_damage *held = &accumulator->held;
 	if (!dmg_box_equal(accumulator->bounds, other->bounds) ||
 		accumulator->tile_shift != other->tile_shift ||
@@ -378,57 +364,6 @@ static bool add_tiles(struct dmg_accumulator *accumulator, const struct dmg_accu
 	held->marked_boxes += other->held.marked_boxes;
 	notice_nearly_full(accumulator, other->held.marked_pixels);
 	return true;
-}
-
-static void add_own_damage(struct dmg_accumulator *accumulator, int32_t dx, int32_t dy) {
-	struct dmg_accumulator copy = {
-		.bounds = accumulator->bounds,
-		.exact_boxes = accumulator->exact_boxes,
-		.tile_shift = accumulator->tile_shift,
-	};
-	dmg_accumulator_clear(&copy);
-	const struct dmg_boxes boxes = dmg_accumulator_boxes(accumulator);
-	dmg_accumulator_add_boxes(&copy, boxes.items, boxes.count);
-	add_moved(accumulator, dmg_accumulator_boxes(&copy), dx, dy);
-	accumulator->held.rounded |= copy.held.rounded;
-	dmg_accumulator_finish(&copy);
-}
-
-void dmg_accumulator_add_accumulator(
-	struct dmg_accumulator *accumulator, struct dmg_accumulator *other, int32_t dx, int32_t dy) {
-	if (dmg_accumulator_is_empty(other) || dmg_accumulator_is_full(accumulator)) {
-		accumulator->additions++;
-		return;
-	}
-	const bool rounded = other->held.rounded;
-	if (accumulator == other) {
-		add_own_damage(accumulator, dx, dy);
-	} else if (other->held.form == DMG_FORM_LIST) {
-		add_moved(accumulator, dmg_box_array_view(&other->held.list), dx, dy);
-	} else if (other->held.form != DMG_FORM_TILES || dx != 0 || dy != 0 ||
-		!add_tiles(accumulator, other)) {
-		add_moved(accumulator, dmg_accumulator_boxes(other), dx, dy);
-	}
-	accumulator->held.rounded |= rounded && !dmg_accumulator_is_empty(accumulator);
-}
-
-enum dmg_status dmg_accumulator_resize(
-	struct dmg_accumulator *accumulator, int32_t width, int32_t height) {
-	const enum dmg_status status = dmg_size_check(width, height);
-	if (status != DMG_OK || (width == accumulator->bounds.x2 && height == accumulator->bounds.y2)) {
-		return status;
-	}
-	struct dmg_accumulator old = *accumulator;
-	*accumulator = (struct dmg_accumulator){
-		.bounds = {0, 0, width, height},
-		.exact_boxes = old.exact_boxes,
-		.tile_shift = old.tile_shift,
-		.additions = old.additions,
-	};
-	dmg_accumulator_clear(accumulator);
-	dmg_accumulator_add_accumulator(accumulator, &old, 0, 0);
-	dmg_accumulator_finish(&old);
-	return DMG_OK;
 }
 
 /* Replaces each box that the hole overlaps with what is left above, below and beside the hole. */
@@ -544,7 +479,7 @@ struct dmg_damage_estimate dmg_accumulator_estimate(const struct dmg_accumulator
 	}
 	if (held->form == DMG_FORM_LIST) {
 		return (struct dmg_damage_estimate){
-			held->list.count, dmg_boxes_area(dmg_box_array_view(&held->list))};
+			held->list.count, dmg_clipped_area(dmg_box_array_view(&held->list))};
 	}
 	if (held->form == DMG_FORM_TILES) {
 		return (struct dmg_damage_estimate){held->marked_boxes, held->marked_pixels};

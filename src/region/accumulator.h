@@ -58,6 +58,10 @@ void dmg_accumulator_move(struct dmg_accumulator *to, struct dmg_accumulator *fr
 /* Rounds to tiles now, for a source about to add far more boxes than can stay exact. */
 void dmg_accumulator_expect(struct dmg_accumulator *accumulator, size_t boxes);
 
+/* Adds the tiles of `other` word by word. False if the layouts differ or memory is short. */
+bool dmg_accumulator_add_tiles(
+	struct dmg_accumulator *accumulator, const struct dmg_accumulator *other);
+
 /*
  * Takes away the pixels of `holes`, or some of them if the damage is rounded or memory is short.
  * The boxes must lie inside the bounds and belong to another accumulator.

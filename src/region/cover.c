@@ -29,7 +29,7 @@ static uint32_t candidates(struct dmg_budget budget) {
 }
 
 static struct dmg_cover describe(struct dmg_boxes boxes, uint64_t damaged_area) {
-	const uint64_t area = dmg_boxes_area(boxes);
+	const uint64_t area = dmg_clipped_area(boxes);
 	return (struct dmg_cover){boxes, area, area - damaged_area};
 }
 
@@ -64,7 +64,7 @@ static bool copy_to_result(struct dmg_cover_search *search, struct dmg_boxes box
 struct dmg_cover dmg_cover_boxes(
 	struct dmg_cover_search *search, struct dmg_boxes boxes, struct dmg_budget budget) {
 	budget = with_defaults(budget);
-	const uint64_t damaged_area = dmg_boxes_area(boxes);
+	const uint64_t damaged_area = dmg_clipped_area(boxes);
 	if (boxes.count <= 1 || (boxes.count <= budget.max_boxes && budget.box_cost == 0)) {
 		return (struct dmg_cover){boxes, damaged_area, 0};
 	}

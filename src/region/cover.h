@@ -14,6 +14,16 @@ enum {
 	DMG_COVER_MAX_MERGE = 256
 };
 
+/* A quicker dmg_boxes_area() for boxes that are not empty and lie within 0..DMG_MAX_SIDE. */
+static inline uint64_t dmg_clipped_area(struct dmg_boxes boxes) {
+	uint64_t area = 0;
+	for (size_t i = 0; i < boxes.count; i++) {
+		const pixman_box32_t *box = &boxes.items[i];
+		area += (uint32_t)((box->x2 - box->x1) * (box->y2 - box->y1));
+	}
+	return area;
+}
+
 /* Working memory and the latest result. Starts as zeroes. */
 struct dmg_cover_search {
 	struct dmg_box_array result, pieces;

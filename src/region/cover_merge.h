@@ -30,6 +30,11 @@ struct merger {
 	/* The step at which the box last changed, and at which its partner was chosen. */
 	uint16_t changed[SLOTS], chosen[SLOTS];
 	uint16_t step;
+	/*
+	 * The latest choice, if the slot is not -1. It enters `best` one turn late, so that the
+	 * processor can start the next turn without waiting for it.
+	 */
+	int32_t late_slot, late_key;
 	/* A multiple of DMG_LANES. */
 	int32_t slots;
 	uint32_t count;
@@ -78,7 +83,9 @@ DMG_LANES_INLINE void choose_partner(struct merger *merger, int32_t slot) {
 		least = dmg_keys_min(least, dmg_lanes_choose(slots == slot, least, keys));
 	}
 	const int32_t key = dmg_keys_least(least);
-	dmg_lanes_set(merger->best, slot, (key & -SLOTS) | slot);
+	dmg_lanes_set(merger->best, slot, NO_KEY);
+	merger->late_slot = slot;
+	merger->late_key = (key & -SLOTS) | slot;
 	merger->partner[slot] = (uint8_t)(key & (SLOTS - 1));
 	merger->chosen[slot] = merger->step;
 }
@@ -111,6 +118,22 @@ DMG_LANES_INLINE int32_t cheapest_key(const struct merger *merger) {
 		least = dmg_keys_min(least, dmg_lanes_load(merger->best + i));
 	}
 	return dmg_keys_least(least);
+}
+
+/* Whether `box` overlaps only the two boxes that it joins, as most do. */
+DMG_LANES_INLINE bool is_in_the_clear(const struct merger *merger, pixman_box32_t box) {
+	const dmg_lanes top_left = dmg_lanes_splat(dmg_corner(box.x1, box.y1));
+	const dmg_lanes bottom_right = dmg_lanes_splat(dmg_corner(box.x2, box.y2));
+	dmg_lanes hits = {0};
+	for (int32_t first = 0; first < merger->slots; first += DMG_LANES) {
+		hits -= dmg_corners_overlap(top_left, bottom_right,
+			dmg_lanes_load(merger->top_left + first), dmg_lanes_load(merger->bottom_right + first));
+	}
+	int32_t count = 0;
+	for (int32_t lane = 0; lane < DMG_LANES; lane++) {
+		count += hits[lane];
+	}
+	return count == 2;
 }
 
 /* Lists the boxes that overlap `box`, and counts them. */
@@ -156,16 +179,11 @@ struct join {
 
 /* Grows the join of two boxes until each box that it overlaps is inside it or can be trimmed. */
 DMG_LANES_INLINE void plan_join(
-	const struct merger *merger, int32_t a, int32_t b, struct join *join) {
-	pixman_box32_t grown = dmg_box_join(merger->boxes[a], merger->boxes[b]);
+	const struct merger *merger, pixman_box32_t grown, struct join *join) {
 	do {
 		join->box = grown;
 		join->overlap_count = find_overlaps(merger, join->box, join->overlaps);
 		join->cost = (int32_t)dmg_box_area(join->box);
-		if (join->overlap_count == 2) {
-			join->cost -= merger->area[a] + merger->area[b];
-			return;
-		}
 		for (int32_t i = 0; i < join->overlap_count; i++) {
 			const pixman_box32_t other = merger->boxes[join->overlaps[i]];
 			join->cost -= (int32_t)dmg_box_area(dmg_box_intersect(other, join->box));
@@ -189,16 +207,29 @@ DMG_LANES_INLINE void clear_the_way(struct merger *merger, const struct join *jo
 	}
 }
 
-DMG_LANES_INLINE void apply_join(struct merger *merger, int32_t slot, const struct join *join) {
-	merger->step++;
-	if (join->overlap_count == 2) {
-		vacate(merger, merger->partner[slot]);
+/* Joins the box that `key` names with its partner, unless that is dearer than the key says. */
+DMG_LANES_INLINE void try_join(struct merger *merger, int32_t key) {
+	const int32_t slot = key & (SLOTS - 1);
+	const int32_t partner = merger->partner[slot];
+	pixman_box32_t box = dmg_box_join(merger->boxes[slot], merger->boxes[partner]);
+	if (is_in_the_clear(merger, box)) {
+		merger->step++;
+		vacate(merger, partner);
 		merger->count--;
 	} else {
-		clear_the_way(merger, join);
+		struct join join;
+		plan_join(merger, box, &join);
+		const int32_t true_key = make_key(join.cost, slot);
+		if (true_key > key) {
+			dmg_lanes_set(merger->best, slot, true_key);
+			return;
+		}
+		merger->step++;
+		clear_the_way(merger, &join);
 		merger->count++;
+		box = join.box;
 	}
-	place(merger, slot, join->box);
+	place(merger, slot, box);
 	choose_partner(merger, slot);
 }
 
@@ -208,6 +239,8 @@ DMG_LANES_INLINE void load(struct merger *merger, struct dmg_box_array *boxes) {
 	merger->count = (uint32_t)count;
 	merger->slots = (count + DMG_LANES - 1) & -DMG_LANES;
 	merger->step = 0;
+	merger->late_slot = -1;
+	merger->late_key = NO_KEY;
 	for (int32_t slot = 0; slot < count; slot++) {
 		const pixman_box32_t box = boxes->items[slot];
 		merger->top_left[slot] = dmg_corner(box.x1, box.y1);
@@ -231,6 +264,15 @@ DMG_LANES_INLINE void merge_boxes(struct dmg_box_array *boxes, struct dmg_budget
 		make_key(budget.box_cost < -NO_AREA ? (int32_t)budget.box_cost : -NO_AREA, 0);
 	while (merger.count > 1) {
 		const int32_t key = cheapest_key(&merger);
+		const bool was_complete = merger.late_slot < 0;
+		if (!was_complete) {
+			dmg_lanes_set(merger.best, merger.late_slot, merger.late_key);
+			merger.late_slot = -1;
+		}
+		// Only joins that pay may jump the queue.
+		if (key >= too_dear && !was_complete) {
+			continue;
+		}
 		if (key >= too_dear && merger.count <= budget.max_boxes) {
 			break;
 		}
@@ -239,16 +281,8 @@ DMG_LANES_INLINE void merge_boxes(struct dmg_box_array *boxes, struct dmg_budget
 		if (merger.changed[partner] > merger.chosen[slot] ||
 			merger.changed[slot] > merger.chosen[slot]) {
 			choose_partner(&merger, slot);
-			continue;
-		}
-		struct join join;
-		plan_join(&merger, slot, partner, &join);
-		// Third boxes in the way can make the join dearer than it looked.
-		const int32_t true_key = make_key(join.cost, slot);
-		if (true_key > key) {
-			dmg_lanes_set(merger.best, slot, true_key);
 		} else {
-			apply_join(&merger, slot, &join);
+			try_join(&merger, key);
 		}
 	}
 

@@ -134,4 +134,39 @@ DMG_LANES_INLINE int32_t dmg_keys_least(dmg_lanes keys) {
 #endif
 }
 
+#if DMG_LANES == 4
+
+/* One box, with a coordinate in each lane. */
+DMG_LANES_INLINE dmg_lanes dmg_lanes_from_box(const pixman_box32_t *box) {
+	dmg_lanes lanes;
+	memcpy(&lanes, box, sizeof(lanes));
+	return lanes;
+}
+
+DMG_LANES_INLINE void dmg_lanes_to_box(pixman_box32_t *box, dmg_lanes lanes) {
+	memcpy(box, &lanes, sizeof(lanes));
+}
+
+/* Flips x1 and y1, or flips them back, so that in every lane greater means further out. */
+DMG_LANES_INLINE dmg_lanes dmg_lanes_outward(dmg_lanes box) {
+	return box ^ (dmg_lanes) { -1, -1, 0, 0 };
+}
+
+/* x, y, width and height. */
+DMG_LANES_INLINE dmg_lanes dmg_lanes_rect(dmg_lanes box) {
+	return box - ((dmg_lanes){box[0], box[1], box[0], box[1]} & (dmg_lanes){0, 0, -1, -1});
+}
+
+/* The lanes of `a` and then of `b`, which must fit 16 bits. */
+DMG_LANES_INLINE dmg_half_lanes dmg_lanes_narrow(dmg_lanes a, dmg_lanes b) {
+#ifdef DMG_INTRINSIC
+	return (dmg_half_lanes)DMG_INTRINSIC(packs_epi32, a, b);
+#else
+	return (dmg_half_lanes){(int16_t)a[0], (int16_t)a[1], (int16_t)a[2], (int16_t)a[3],
+		(int16_t)b[0], (int16_t)b[1], (int16_t)b[2], (int16_t)b[3]};
+#endif
+}
+
+#endif
+
 #endif

@@ -1,5 +1,6 @@
 core_sources += files(
 	'accumulator.c',
+	'accumulator_combine.c',
 	'cover.c',
 	'cover_split.c',
 	'grid.c',

@@ -191,10 +191,13 @@ static size_t set_loners_aside(struct dmg_box_array *boxes) {
 	return boxes->count <= DMG_MAX_PAIRWISE ? dmg_set_loners_aside(boxes->items, boxes->count) : 0;
 }
 
+bool dmg_sweep_reserve(struct dmg_sweep *sweep, const struct dmg_box_array *boxes) {
+	return DMG_RESERVE_BOUND(&sweep->work, WORK_ARRAYS * boxes->capacity) &&
+		DMG_RESERVE_BOUND(&sweep->result, 2 * boxes->capacity);
+}
+
 bool dmg_sweep_disjoin(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit) {
-	// Room for a full list, even if this one needs none, so that no later frame has to allocate.
-	if (!DMG_RESERVE_BOUND(&sweep->work, WORK_ARRAYS * boxes->capacity) ||
-		!DMG_RESERVE_BOUND(&sweep->result, 2 * boxes->capacity)) {
+	if (!dmg_sweep_reserve(sweep, boxes)) {
 		return false;
 	}
 	const size_t loners = set_loners_aside(boxes);

@@ -14,6 +14,9 @@ struct dmg_sweep {
 	struct dmg_box_array work, result;
 };
 
+/* Makes room for the array at its fullest, so that no later frame has to allocate. */
+bool dmg_sweep_reserve(struct dmg_sweep *sweep, const struct dmg_box_array *boxes);
+
 /*
  * Rewrites boxes that are not empty and lie within 0..DMG_MAX_SIDE. Each result is a whole run of
  * pixels, as tall as that run stays the same, so there are never more than pixman would need.
