@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/options.h"
+#include "region/lanes.h"
 #include "sprite/layer.h"
 
 enum {
@@ -36,19 +37,19 @@ static void flush_changes(struct changes *changes) {
 }
 
 /* Rounds up, which keeps every position on its own side of each pixel centre. */
-static int32_t to_subpixels(float position) {
-	const float scaled = position * SUBPIXELS;
-	const int32_t whole = (int32_t)scaled;
-	return whole + ((float)whole < scaled);
+static dmg_lanes to_subpixels(dmg_float_lanes positions) {
+	const dmg_float_lanes scaled = positions * (float)SUBPIXELS;
+	const dmg_lanes whole = __builtin_convertvector(scaled, dmg_lanes);
+	return whole - (__builtin_convertvector(whole, dmg_float_lanes) < scaled);
 }
 
 static int32_t to_clamped_subpixels(float position) {
-	return to_subpixels(fminf(fmaxf(position, -furthest), furthest));
+	return to_subpixels((dmg_float_lanes){fminf(fmaxf(position, -furthest), furthest)})[0];
 }
 
-/* The first pixel whose centre is at or after the position. */
-static int32_t to_pixel(int32_t subpixels) {
-	return (subpixels + SUBPIXELS / 2 - 1) >> 8;
+/* The first pixels whose centres are at or after the positions. */
+static dmg_lanes to_pixels(dmg_lanes subpixels) {
+	return (subpixels + (SUBPIXELS / 2 - 1)) >> 8;
 }
 
 static struct dmg_sprite *find_sprite(const struct dmg_layer *layer, dmg_sprite_id sprite) {
@@ -67,16 +68,15 @@ static void refile(struct dmg_layer *layer, uint32_t index) {
 	}
 }
 
-/* Writes the damage of a move by dx, dy from `old`, and returns the end of what it wrote. */
-static inline pixman_box32_t *note_move(
-	pixman_box32_t *out, pixman_box32_t old, pixman_box32_t now, int32_t dx, int32_t dy) {
-	if ((uint32_t)(dx + SHORT_MOVE) <= 2 * SHORT_MOVE &&
-		(uint32_t)(dy + SHORT_MOVE) <= 2 * SHORT_MOVE) {
-		*out = dmg_box_join(old, now);
-		return out + ((dx | dy) != 0);
+/* Writes the damage of a move by dx, dy, dx, dy, and returns the end of what it wrote. */
+static inline pixman_box32_t *note_move(pixman_box32_t *out, dmg_lanes old, dmg_lanes move) {
+	if (dmg_lanes_bits((move < -SHORT_MOVE) | (move > SHORT_MOVE)) == 0) {
+		const dmg_lanes leading_edges = (move < 0) ^ (dmg_lanes) { 0, 0, -1, -1 };
+		dmg_lanes_to_box(out, old + (move & leading_edges));
+		return out + (dmg_lanes_bits(move != 0) != 0);
 	}
-	out[0] = old;
-	out[1] = now;
+	dmg_lanes_to_box(out, old);
+	dmg_lanes_to_box(out + 1, old + move);
 	return out + 2;
 }
 
@@ -86,8 +86,9 @@ static void refresh(struct changes *changes, uint32_t index, bool looks_differen
 	struct dmg_sprite *sprite = &layer->sprites.items[index];
 	const struct dmg_plane *plane = &layer->images.items[sprite->image].plane;
 	const pixman_box32_t old = sprite->bounds;
+	const dmg_lanes at = to_pixels((dmg_lanes){sprite->x, sprite->y});
 	sprite->bounds = layer->details.items[index].visible
-		? dmg_box_from_rect(to_pixel(sprite->x), to_pixel(sprite->y), plane->width, plane->height)
+		? dmg_box_from_rect(at[0], at[1], plane->width, plane->height)
 		: (pixman_box32_t){0, 0, 0, 0};
 	const bool has_moved = !dmg_box_equal(old, sprite->bounds);
 	if (!has_moved && !looks_different) {
@@ -156,25 +157,26 @@ static size_t move_run(struct changes *changes, const dmg_sprite_id *ids, const 
 	size_t i = first;
 	for (; i < end; i++) {
 		const uint32_t index = (uint32_t)ids[i];
-		if (index >= slots || !(fabsf(xs[i]) <= furthest && fabsf(ys[i]) <= furthest)) {
+		const dmg_float_lanes position = {xs[i], ys[i], xs[i], ys[i]};
+		const dmg_float_lanes distance = (dmg_float_lanes)((dmg_lanes)position & INT32_MAX);
+		if (index >= slots || dmg_lanes_bits(distance <= furthest) != 0xf) {
 			break;
 		}
 		struct dmg_sprite *sprite = &sprites[index];
-		const pixman_box32_t old = sprite->bounds;
 		// A free slot has empty bounds too.
-		if (ids[i] >> 32 != sprite->generation || old.x1 == old.x2) {
+		if (ids[i] >> 32 != sprite->generation || sprite->bounds.x1 == sprite->bounds.x2) {
 			break;
 		}
-		sprite->x = to_subpixels(xs[i]);
-		sprite->y = to_subpixels(ys[i]);
-		const int32_t dx = to_pixel(sprite->x) - old.x1;
-		const int32_t dy = to_pixel(sprite->y) - old.y1;
-		const pixman_box32_t now = {old.x1 + dx, old.y1 + dy, old.x2 + dx, old.y2 + dy};
-		sprite->bounds = now;
+		const dmg_lanes old = dmg_lanes_from_box(&sprite->bounds);
+		const dmg_lanes subpixels = to_subpixels(position);
+		const dmg_lanes move = to_pixels(subpixels) - (dmg_lanes){old[0], old[1], old[0], old[1]};
+		sprite->x = subpixels[0];
+		sprite->y = subpixels[1];
+		dmg_lanes_to_box(&sprite->bounds, old + move);
 		if (wants_damage) {
-			out = note_move(out, old, now, dx, dy);
+			out = note_move(out, old, move);
 		}
-		if (layer->grid_is_current && (dx | dy) != 0) {
+		if (layer->grid_is_current && dmg_lanes_bits(move != 0) != 0) {
 			refile(layer, index);
 		}
 	}

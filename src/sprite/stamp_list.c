@@ -2,6 +2,7 @@
  * Sorts the sprites into bands of rows. Each row of a large image is on another page of memory, so
  * sprites drawn in stacking order alone would miss the cache and the TLB nearly every time.
  */
+#include "region/lanes.h"
 #include "sprite/painter.h"
 
 enum {
@@ -12,16 +13,33 @@ enum {
 	MIN_PIXELS_FOR_BANDS = 256 * 1024,
 };
 
+_Static_assert(
+	sizeof(struct dmg_stamp) == sizeof(dmg_half_lanes) && offsetof(struct dmg_stamp, source_x) == 8,
+	"a stamp starts with its rectangle");
+
 /* Writes the visible sprites' stamps from the bottom up, and counts them. */
 static size_t stamp_sprites(
 	struct dmg_stamp *out, const struct dmg_layer *layer, pixman_box32_t bounds, uint64_t *area) {
 	const struct dmg_sprite *const sprites = layer->sprites.items;
 	const uint32_t *const order = layer->order.items;
 	const size_t sprite_count = layer->order.count;
+	const dmg_lanes least_rect = {bounds.x1, bounds.y1, 1, 1};
+	const dmg_lanes most_box = {bounds.x2, bounds.y2, bounds.x2, bounds.y2};
 	size_t count = 0;
 	uint64_t sum = 0;
 	for (size_t i = 0; i < sprite_count; i++) {
 		const struct dmg_sprite *sprite = &sprites[order[i]];
+		const dmg_lanes box = dmg_lanes_from_box(&sprite->bounds);
+		const dmg_lanes rect = dmg_lanes_rect(box);
+		if (__builtin_expect(dmg_lanes_bits((rect < least_rect) | (box > most_box)) == 0, true)) {
+			// A whole sprite, whose stamp is its rectangle, a source of 0, 0 and its ink.
+			const dmg_half_lanes stamp = dmg_lanes_narrow(rect, (dmg_lanes){0});
+			memcpy(&out[count], &stamp, sizeof(stamp));
+			out[count++].ink = sprite->image;
+			sum += (uint32_t)((sprite->bounds.x2 - sprite->bounds.x1) *
+				(sprite->bounds.y2 - sprite->bounds.y1));
+			continue;
+		}
 		const pixman_box32_t part = dmg_box_intersect(sprite->bounds, bounds);
 		if (!dmg_box_is_empty(part)) {
 			out[count++] = dmg_sprite_stamp(sprite, part);
