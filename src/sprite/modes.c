@@ -9,9 +9,11 @@ static const double filled_pixel = 0.09;
 static const double stamped_pixel = 0.3;
 static const double erased_sprite = 14;
 static const double drawn_sprite = 14;
-static const double repainted_box = 70;
+static const double repainted_box = 110;
 /* A sprite in the repaint must also be found, sorted and cut into pieces. */
 static const double clipped_sprite_factor = 3;
+/* Sprites are denser in the repaint than elsewhere, since they cause it. */
+static const double clipped_pixel_factor = 1.5;
 
 struct costs {
 	double full, erase, damage;
@@ -25,12 +27,14 @@ static struct costs estimate_costs(
 	const double restored_pixel = layer->background != NULL ? copied_pixel : filled_pixel;
 	const double stamped = (double)layer->sprite_area * stamped_pixel;
 	const double drawing = layer->sprite_count * drawn_sprite + stamped;
+	const double clipped_drawing =
+		layer->sprite_count * drawn_sprite * clipped_sprite_factor + stamped * clipped_pixel_factor;
 	const double share = (double)repaint.area < pixels ? (double)repaint.area / pixels : 1;
 	return (struct costs){
 		.full = pixels * restored_pixel + drawing,
 		.erase = layer->sprite_count * erased_sprite + stamped + drawing,
 		.damage = (double)repaint.boxes * repainted_box +
-			share * (pixels * restored_pixel + drawing * clipped_sprite_factor),
+			share * (pixels * restored_pixel + clipped_drawing),
 	};
 }
 
