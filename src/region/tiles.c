@@ -297,8 +297,10 @@ struct cells {
 
 static size_t count_cells(const struct cells *cells) {
 	size_t count = 0;
-	for (int32_t i = 0; i < cells->rows * cells->row_words; i++) {
-		count += cells->bits[i] != 0;
+	for (int32_t row = 0; row < cells->rows; row++) {
+		for (int32_t word = 0; word < cells->row_words; word++) {
+			count += cells->bits[row * cells->row_words + word] != 0;
+		}
 	}
 	return count;
 }
