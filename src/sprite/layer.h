@@ -63,6 +63,8 @@ struct dmg_stamp_list {
 	/* Where each band ends in `stamps`. */
 	DMG_ARRAY(uint32_t) band_ends;
 	int32_t band_height;
+	/* What the stamps were clipped to. Erasing them from a smaller target would overrun it. */
+	pixman_box32_t bounds;
 	uint64_t area;
 	/* The frame whose buffer shows exactly these, or 0. */
 	uint64_t frame;

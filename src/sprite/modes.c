@@ -113,6 +113,9 @@ enum dmg_status dmg_layer_paint(
 static struct dmg_stamp_list *paint_in_mode(
 	struct dmg_painter *painter, struct dmg_frame *frame, enum dmg_paint_mode mode) {
 	const struct dmg_stamp_list *shown = take_shown_list(painter->layer, frame);
+	if (shown != NULL && !dmg_box_equal(shown->bounds, painter->bounds)) {
+		shown = NULL;
+	}
 	bool would_erase = false;
 	if (mode == DMG_PAINT_AUTO) {
 		const struct costs costs = estimate_costs(painter, frame);

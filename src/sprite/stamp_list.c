@@ -99,6 +99,7 @@ bool dmg_stamp_list_build(
 	struct dmg_stamp_list *list, struct dmg_layer *layer, pixman_box32_t bounds) {
 	const size_t bands = (size_t)(bounds.y2 >> BAND_SHIFT) + 1;
 	list->frame = 0;
+	list->bounds = bounds;
 	if (!dmg_layer_sort(layer) || !DMG_RESERVE(&list->band_ends, bands) ||
 		!DMG_RESERVE(&list->stamps, layer->order.count + 1)) {
 		return false;

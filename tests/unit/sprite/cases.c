@@ -335,6 +335,24 @@ START_TEST(images_without_pixels_and_unknown_modes_are_refused) {
 }
 END_TEST
 
+START_TEST(erasing_stays_inside_a_target_that_has_shrunk) {
+	stage_set_background((pixman_color_t){0xffff, 0, 0, 0xffff}, NULL);
+	struct actor *actor = stage_add(SQUARE, 300, 150);
+	present_frames(1, 1, DMG_PAINT_ERASE);
+	stage_move(actor, 0, 0);
+
+	static uint32_t pixels[HEIGHT][WIDTH];
+	pixman_image_t *corner =
+		pixman_image_create_bits(PIXMAN_a8r8g8b8, 20, 20, pixels[0], sizeof(pixels[0]));
+	struct dmg_frame *frame;
+	assert_ok(dmg_tracker_begin_age(stage.tracker, 1, &frame));
+	assert_ok(dmg_layer_paint_frame(stage.layer, corner, frame, DMG_PAINT_ERASE));
+	pixman_image_unref(corner);
+	ck_assert_uint_ne(pixels[0][0], 0);
+	ck_assert_uint_eq(pixels[150][300], 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, stage_close);
 	tcase_add_test(tests, overlapping_damage_is_blended_once);
@@ -347,6 +365,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_change_to_part_of_an_image_damages_that_part_of_each_sprite);
 	tcase_add_loop_test(tests, sprites_far_from_the_damage_are_not_drawn, 0, 2);
 	tcase_add_test(tests, erasing_restores_only_where_the_sprites_were);
+	tcase_add_test(tests, erasing_stays_inside_a_target_that_has_shrunk);
 	tcase_add_loop_test(tests, a_steady_frame_allocates_nothing, 0, 2 * MODES);
 	tcase_add_loop_test(
 		tests, short_of_memory_a_frame_is_right_or_fails_and_the_next_is_right, 0, MODES);
