@@ -162,8 +162,8 @@ void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box) {
 					// Cells share buckets, so a box counts only when met in its own row and level.
 					const struct dmg_grid_entry *entry = &entries[id];
 					found[count] = id;
-					count += (size_t)(overlaps(&entry->box, box) & (entry->level == level) &
-						(cell_of(entry->box.y1, level) == row));
+					count += (size_t)overlaps(&entry->box, box) & (entry->level == level) &
+						(cell_of(entry->box.y1, level) == row);
 				}
 			}
 		}
