@@ -19,7 +19,7 @@
 
 #include <damage/region.h>
 
-/** The instruction set of the pixel loops. All give the same pixels. */
+/** The instruction set of the loops over pixels and boxes. All give the same pixels. */
 enum dmg_kernels {
 	/** The set named by the environment variable DMG_KERNELS, or else the fastest. */
 	DMG_KERNELS_AUTO = 0,

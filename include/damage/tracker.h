@@ -66,8 +66,8 @@ DMG_API enum dmg_status dmg_tracker_begin_age(
 	struct dmg_tracker *tracker, int32_t age, struct dmg_frame **out);
 
 /**
- * Begins a frame in the buffer that this address stands for. Before freeing a buffer, tell
- * dmg_history_forget_buffer().
+ * Begins a frame in the buffer that this address stands for. Before freeing a buffer, end its frame
+ * and tell dmg_history_forget_buffer().
  */
 DMG_API enum dmg_status dmg_tracker_begin_buffer(
 	struct dmg_tracker *tracker, const void *buffer, struct dmg_frame **out);
