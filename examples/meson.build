@@ -6,3 +6,4 @@ test('hello', executable('hello', 'hello.c', dependencies: damage), suite: 'unit
 
 subdir('common')
 subdir('particles')
+subdir('compositor')

@@ -17,6 +17,9 @@ subdir('region')
 subdir('history')
 subdir('pixels')
 subdir('sprite')
+subdir('debug')
+subdir('surface')
+subdir('scene')
 
 libdamage = library(
 	'damage',

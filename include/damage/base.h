@@ -16,6 +16,9 @@
 /** The longest side of an image, accumulator or frame, in pixels. pixman draws no more. */
 #define DMG_MAX_SIDE 32766
 
+/** How deep groups, and subsurfaces, can nest. */
+#define DMG_MAX_DEPTH 256
+
 /** The most sprites in one layer. */
 #define DMG_MAX_SPRITES 16000000
 
@@ -58,6 +61,26 @@ enum dmg_status {
 	DMG_ERROR_SERVER = -12,
 	/** A system call failed, and errno says why. */
 	DMG_ERROR_SYSTEM = -13,
+	/** Nesting would pass DMG_MAX_DEPTH. */
+	DMG_ERROR_TOO_DEEP = -14,
+	/** A client broke the protocol: wl_surface.invalid_scale. */
+	DMG_ERROR_SURFACE_SCALE = -15,
+	/** A client broke the protocol: wl_surface.invalid_transform. */
+	DMG_ERROR_SURFACE_TRANSFORM = -16,
+	/** A client broke the protocol: wl_surface.invalid_size. */
+	DMG_ERROR_SURFACE_SIZE = -17,
+	/** A client broke the protocol: wp_viewport.bad_value. */
+	DMG_ERROR_VIEWPORT_VALUE = -18,
+	/** A client broke the protocol: wp_viewport.bad_size. */
+	DMG_ERROR_VIEWPORT_SIZE = -19,
+	/** A client broke the protocol: wp_viewport.out_of_buffer. */
+	DMG_ERROR_VIEWPORT_OUT_OF_BUFFER = -20,
+	/** A client broke the protocol: wl_subcompositor.bad_surface. */
+	DMG_ERROR_SUBSURFACE_ROLE = -21,
+	/** A client broke the protocol: wl_subcompositor.bad_parent. */
+	DMG_ERROR_SUBSURFACE_PARENT = -22,
+	/** A client broke the protocol: wl_subsurface.bad_surface. */
+	DMG_ERROR_SUBSURFACE_SIBLING = -23,
 };
 
 /** Returns a static phrase for people, never NULL. */

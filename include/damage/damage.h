@@ -9,11 +9,15 @@
 
 #include <damage/accumulator.h>
 #include <damage/base.h>
+#include <damage/debug.h>
 #include <damage/history.h>
 #include <damage/layer.h>
 #include <damage/mapping.h>
+#include <damage/output.h>
 #include <damage/pixels.h>
 #include <damage/region.h>
+#include <damage/scene.h>
+#include <damage/surface.h>
 #include <damage/tracker.h>
 
 #endif

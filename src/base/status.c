@@ -36,6 +36,26 @@ const char *dmg_status_text(enum dmg_status status) {
 		return "the display server refused a request";
 	case DMG_ERROR_SYSTEM:
 		return "a system call failed";
+	case DMG_ERROR_TOO_DEEP:
+		return "nested deeper than the limit of 256 levels";
+	case DMG_ERROR_SURFACE_SCALE:
+		return "the buffer scale is not positive";
+	case DMG_ERROR_SURFACE_TRANSFORM:
+		return "the buffer transform is not one of the eight";
+	case DMG_ERROR_SURFACE_SIZE:
+		return "the size of the buffer is not a multiple of its scale";
+	case DMG_ERROR_VIEWPORT_VALUE:
+		return "the viewport has a negative position or an empty size";
+	case DMG_ERROR_VIEWPORT_SIZE:
+		return "the viewport has no destination and its source is not whole";
+	case DMG_ERROR_VIEWPORT_OUT_OF_BUFFER:
+		return "the source of the viewport reaches outside the buffer";
+	case DMG_ERROR_SUBSURFACE_ROLE:
+		return "the surface is already a subsurface";
+	case DMG_ERROR_SUBSURFACE_PARENT:
+		return "the parent is the surface itself or one of its subsurfaces";
+	case DMG_ERROR_SUBSURFACE_SIBLING:
+		return "the other surface is neither a sibling nor the parent";
 	}
 	return "unknown status";
 }

@@ -72,6 +72,39 @@ static inline pixman_box32_t dmg_box_translate(pixman_box32_t box, int64_t dx, i
 		dmg_saturate(box.x2 + dx), dmg_saturate(box.y2 + dy)};
 }
 
+/* The box must not be empty, and the result must fit. */
+static inline pixman_box32_t dmg_box_grow(pixman_box32_t box, int32_t distance) {
+	return (pixman_box32_t){
+		box.x1 - distance, box.y1 - distance, box.x2 + distance, box.y2 + distance};
+}
+
+/* Writes what is left of a box above, beside and below a hole, and counts the parts. */
+static inline size_t dmg_box_cut(pixman_box32_t out[4], pixman_box32_t box, pixman_box32_t hole) {
+	hole = dmg_box_intersect(box, hole);
+	if (dmg_box_is_empty(hole)) {
+		out[0] = box;
+		return 1;
+	}
+	size_t count = 0;
+	out[count] = (pixman_box32_t){box.x1, box.y1, box.x2, hole.y1};
+	count += box.y1 < hole.y1;
+	out[count] = (pixman_box32_t){box.x1, hole.y1, hole.x1, hole.y2};
+	count += box.x1 < hole.x1;
+	out[count] = (pixman_box32_t){hole.x2, hole.y1, box.x2, hole.y2};
+	count += hole.x2 < box.x2;
+	out[count] = (pixman_box32_t){box.x1, hole.y2, box.x2, box.y2};
+	return count + (hole.y2 < box.y2);
+}
+
+/* DMG_BOX_NOTHING if there are no boxes. */
+static inline pixman_box32_t dmg_boxes_extents(struct dmg_boxes boxes) {
+	pixman_box32_t extents = DMG_BOX_NOTHING;
+	for (size_t i = 0; i < boxes.count; i++) {
+		extents = dmg_box_join(extents, boxes.items[i]);
+	}
+	return extents;
+}
+
 static inline bool dmg_box_array_push(struct dmg_box_array *array, pixman_box32_t box) {
 	if (!DMG_RESERVE(array, array->count + 1)) {
 		return false;

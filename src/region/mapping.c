@@ -7,6 +7,7 @@
 #include "base/options.h"
 #include "region/box.h"
 #include "region/reshape.h"
+#include "region/transform.h"
 
 enum {
 	SUBPIXELS = 256
@@ -31,19 +32,6 @@ struct route {
 	struct axis x, y;
 	bool swaps_axes;
 	enum dmg_rounding rounding;
-};
-
-static const struct {
-	bool swaps_axes, reverses_x, reverses_y;
-} transforms[] = {
-	[DMG_TRANSFORM_NORMAL] = {false, false, false},
-	[DMG_TRANSFORM_90] = {true, true, false},
-	[DMG_TRANSFORM_180] = {false, true, true},
-	[DMG_TRANSFORM_270] = {true, false, true},
-	[DMG_TRANSFORM_FLIPPED] = {false, true, false},
-	[DMG_TRANSFORM_FLIPPED_90] = {true, false, false},
-	[DMG_TRANSFORM_FLIPPED_180] = {false, false, true},
-	[DMG_TRANSFORM_FLIPPED_270] = {true, true, true},
 };
 
 static inline int64_t divide_down(int64_t value, int64_t divisor) {
@@ -141,20 +129,16 @@ static inline struct span span_to_buffer(
 	return axis_turn(axis, span_clip(span, limit));
 }
 
-static inline pixman_box32_t transpose_if(bool swap, pixman_box32_t box) {
-	return swap ? (pixman_box32_t){box.y1, box.x1, box.y2, box.x2} : box;
-}
-
 static pixman_box32_t box_to_surface(pixman_box32_t box, const void *context) {
 	const struct route *route = context;
-	box = transpose_if(route->swaps_axes, box);
+	box = dmg_box_transpose_if(route->swaps_axes, box);
 	return box_of_spans(span_to_surface(&route->x, (struct span){box.x1, box.x2}, route->rounding),
 		span_to_surface(&route->y, (struct span){box.y1, box.y2}, route->rounding));
 }
 
 static pixman_box32_t box_to_buffer(pixman_box32_t box, const void *context) {
 	const struct route *route = context;
-	return transpose_if(route->swaps_axes,
+	return dmg_box_transpose_if(route->swaps_axes,
 		box_of_spans(span_to_buffer(&route->x, (struct span){box.x1, box.x2}, route->rounding),
 			span_to_buffer(&route->y, (struct span){box.y1, box.y2}, route->rounding)));
 }
@@ -205,14 +189,15 @@ static enum dmg_status route_init(
 		}
 		mapping = &converted;
 	}
-	if ((unsigned)mapping->transform > DMG_TRANSFORM_FLIPPED_270 ||
+	if (!dmg_transform_is_valid(mapping->transform) ||
 		(unsigned)mapping->filter > DMG_FILTER_BILINEAR) {
 		return DMG_ERROR_INVALID;
 	}
+	const struct dmg_turn turn = dmg_turn_of(mapping->transform);
 	route->rounding = rounding;
-	route->swaps_axes = transforms[mapping->transform].swaps_axes;
-	route->x.reversed = transforms[mapping->transform].reverses_x;
-	route->y.reversed = transforms[mapping->transform].reverses_y;
+	route->swaps_axes = turn.swaps_axes;
+	route->x.reversed = turn.reverses_x;
+	route->y.reversed = turn.reverses_y;
 	route->x.buffer_length = route->swaps_axes ? mapping->buffer_height : mapping->buffer_width;
 	route->y.buffer_length = route->swaps_axes ? mapping->buffer_width : mapping->buffer_height;
 	route->x.offset = mapping->x;

@@ -1,0 +1,68 @@
+/* Finding and showing faults in damage, for any renderer that can give its pixels. */
+#ifndef DAMAGE_DEBUG_H
+#define DAMAGE_DEBUG_H
+
+#include <damage/tracker.h>
+
+/** What dmg_verify() found. */
+struct dmg_verdict {
+	/** sizeof(struct dmg_verdict), set by the caller. */
+	size_t size;
+	/** Pixels that changed outside the claimed damage, and so would be stale. */
+	uint64_t missed_pixels;
+	/** The leftmost of them in the top row that has any, and their bounding box. Else zeroes. */
+	int32_t first_x, first_y;
+	pixman_box32_t missed_bounds;
+	/** Pixels inside the claimed damage that did not change. */
+	uint64_t needless_pixels;
+};
+
+/**
+ * Compares the previous frame with a full repaint of the current one, of the same size and format,
+ * in every defined channel. For a scene, dmg_output_blame() names the node at the first miss.
+ */
+DMG_API enum dmg_status dmg_verify(pixman_image_t *previous, pixman_image_t *full,
+	struct dmg_boxes claimed, struct dmg_verdict *verdict);
+
+/** Tints recent damage and fades it out. The tint is repainted away, but not itself tinted. */
+struct dmg_highlight;
+
+struct dmg_highlight_options {
+	/** sizeof(struct dmg_highlight_options). */
+	size_t size;
+	/** How many frames a tint lasts, up to 64. The default is 8. */
+	uint32_t frames;
+	/** The premultiplied tint at its strongest. The default is a translucent red. */
+	pixman_color_t color;
+};
+
+/** Boxes to blend one premultiplied colour over. */
+struct dmg_tint {
+	struct dmg_boxes boxes;
+	pixman_color_t color;
+};
+
+/** Borrows the tracker. `options` may be NULL. */
+DMG_API enum dmg_status dmg_highlight_create(struct dmg_tracker *tracker,
+	const struct dmg_highlight_options *options, struct dmg_highlight **out);
+
+/** Damages what is still tinted, so that the next frames clean it, and frees. Takes NULL. */
+DMG_API void dmg_highlight_destroy(struct dmg_highlight *highlight);
+
+/**
+ * Call once all damage is added, just before beginning a frame. Takes note of that damage and adds
+ * the tints to it. Calling it again before a frame has been committed does no harm.
+ */
+DMG_API void dmg_highlight_prepare(struct dmg_highlight *highlight);
+
+/** Whether a tint is still showing, so that more frames are wanted even with no damage. */
+DMG_API bool dmg_highlight_is_fading(const struct dmg_highlight *highlight);
+
+/** Blends the tints over a target whose repaint has been painted. */
+DMG_API enum dmg_status dmg_highlight_draw(struct dmg_highlight *highlight, pixman_image_t *target);
+
+/** For other renderers: gives the tints from index 0 up, and returns false past the last. */
+DMG_API bool dmg_highlight_tint(
+	struct dmg_highlight *highlight, size_t index, struct dmg_tint *out);
+
+#endif

@@ -1,0 +1,65 @@
+/* Keeps the stacking order of the whole tree in numbers, so that two leaves compare at once. */
+#include "scene/scene.h"
+
+static const uint64_t widest_gap = UINT64_C(1) << 32;
+
+static uint64_t count_labels(const struct dmg_node *node) {
+	uint64_t count = dmg_node_is_leaf(node) ? 1 : 2;
+	for (const struct dmg_node *child = NULL; (child = dmg_node_next_child(node, child)) != NULL;) {
+		count += count_labels(child);
+	}
+	return count;
+}
+
+/* Labels a subtree after `label`, and returns the last one used. */
+static uint64_t give_labels(struct dmg_node *node, uint64_t label, uint64_t gap) {
+	node->is_restacked = false;
+	node->first_label = label += gap;
+	for (struct dmg_node *child = NULL; (child = dmg_node_next_child(node, child)) != NULL;) {
+		label = give_labels(child, label, gap);
+	}
+	node->last_label = dmg_node_is_leaf(node) ? label : label + gap;
+	return node->last_label;
+}
+
+/* Labels the parent's children between two links. False if their labels leave no room. */
+static bool label_between(
+	struct dmg_node *parent, struct dmg_link *before, struct dmg_link *after) {
+	uint64_t label = before == &parent->children ? parent->first_label
+												 : dmg_node_of_sibling_link(before)->last_label;
+	const uint64_t end = after == &parent->children ? parent->last_label
+													: dmg_node_of_sibling_link(after)->first_label;
+	uint64_t count = 0;
+	for (struct dmg_link *link = before->next; link != after; link = link->next) {
+		count += count_labels(dmg_node_of_sibling_link(link));
+	}
+	const uint64_t room = (end - label) / (count + 1);
+	for (struct dmg_link *link = before->next; room > 0 && link != after; link = link->next) {
+		label = give_labels(
+			dmg_node_of_sibling_link(link), label, room < widest_gap ? room : widest_gap);
+	}
+	return room > 0;
+}
+
+static bool is_restacked_child(const struct dmg_node *parent, struct dmg_link *link) {
+	return link != &parent->children && dmg_node_of_sibling_link(link)->is_restacked;
+}
+
+void dmg_node_relabel(struct dmg_node *node) {
+	for (struct dmg_node *above = node->parent; above != NULL; above = above->parent) {
+		node = above->is_restacked ? above : node;
+	}
+	struct dmg_node *parent = node->parent;
+	struct dmg_link *before = node->sibling_link.previous;
+	struct dmg_link *after = node->sibling_link.next;
+	while (is_restacked_child(parent, before)) {
+		before = before->previous;
+	}
+	while (is_restacked_child(parent, after)) {
+		after = after->next;
+	}
+	if (!label_between(parent, before, after)) {
+		struct dmg_node *root = node->scene->root;
+		label_between(root, &root->children, &root->children);
+	}
+}

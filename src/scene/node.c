@@ -1,0 +1,207 @@
+/* The properties of nodes. Setters only take note; the update compares and makes the damage. */
+#include "scene/scene.h"
+
+static enum dmg_status create_leaf(struct dmg_node *parent, enum dmg_node_kind kind, int32_t width,
+	int32_t height, struct dmg_node **out) {
+	enum dmg_status status = dmg_node_check_parent(parent, out);
+	if (status == DMG_OK) {
+		status = dmg_size_check(width, height);
+	}
+	if (status != DMG_OK) {
+		return status;
+	}
+	struct dmg_node *node = dmg_node_add(parent, kind);
+	if (node == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	*out = node;
+	return dmg_node_resize(node, width, height);
+}
+
+enum dmg_status dmg_node_create_color(struct dmg_node *parent, int32_t width, int32_t height,
+	pixman_color_t color, struct dmg_node **out) {
+	const enum dmg_status status = create_leaf(parent, DMG_NODE_COLOR, width, height, out);
+	return status == DMG_OK ? dmg_node_set_color(*out, color) : status;
+}
+
+enum dmg_status dmg_node_create_drawn(struct dmg_node *parent, int32_t width, int32_t height,
+	dmg_draw_function draw, struct dmg_node **out) {
+	const enum dmg_status status = create_leaf(parent, DMG_NODE_DRAWN, width, height, out);
+	if (status == DMG_OK) {
+		(*out)->draw = draw;
+	}
+	return status;
+}
+
+void dmg_node_set_data(struct dmg_node *node, void *data) {
+	node->data = data;
+}
+
+void *dmg_node_data(const struct dmg_node *node) {
+	return node->data;
+}
+
+void dmg_node_move(struct dmg_node *node, int32_t x, int32_t y) {
+	if (node->x != x || node->y != y) {
+		node->x = x;
+		node->y = y;
+		dmg_node_mark_dirty(node);
+	}
+}
+
+enum dmg_status dmg_node_resize(struct dmg_node *node, int32_t width, int32_t height) {
+	const enum dmg_status status =
+		dmg_node_is_leaf(node) ? dmg_size_check(width, height) : DMG_ERROR_INVALID;
+	if (status == DMG_OK) {
+		node->next.width = node->next.buffer_width = width;
+		node->next.height = node->next.buffer_height = height;
+		dmg_node_mark_dirty(node);
+	}
+	return status;
+}
+
+void dmg_node_set_visible(struct dmg_node *node, bool visible) {
+	if (node->is_visible != visible) {
+		node->is_visible = visible;
+		dmg_node_mark_dirty(node);
+	}
+}
+
+void dmg_node_set_clip(struct dmg_node *node, const pixman_box32_t *clip) {
+	const pixman_box32_t box = clip != NULL ? *clip : DMG_BOX_EVERYWHERE;
+	if (!dmg_box_equal(node->clip, box)) {
+		node->clip = box;
+		dmg_node_mark_dirty(node);
+	}
+}
+
+void dmg_node_set_opacity(struct dmg_node *node, uint8_t opacity) {
+	if (node->opacity != opacity) {
+		node->opacity = opacity;
+		dmg_node_mark_dirty(node);
+	}
+}
+
+enum dmg_status dmg_node_set_color(struct dmg_node *node, pixman_color_t color) {
+	if (node->kind != DMG_NODE_COLOR) {
+		return DMG_ERROR_INVALID;
+	}
+	node->next.color = color;
+	node->next_opaque.is_whole = color.alpha == UINT16_MAX;
+	dmg_node_mark_dirty(node);
+	return DMG_OK;
+}
+
+enum dmg_status dmg_node_set_placement(struct dmg_node *node, enum dmg_placement placement) {
+	if (node->kind == DMG_NODE_GROUP || (unsigned)placement > DMG_PLACE_SIZE) {
+		return DMG_ERROR_INVALID;
+	}
+	node->placement = placement;
+	dmg_node_mark_dirty(node);
+	return DMG_OK;
+}
+
+enum dmg_status dmg_node_set_filter(struct dmg_node *node, enum dmg_filter filter) {
+	if (node->kind != DMG_NODE_SURFACE || (unsigned)filter > DMG_FILTER_BILINEAR) {
+		return DMG_ERROR_INVALID;
+	}
+	node->filter = filter;
+	dmg_node_mark_dirty(node);
+	return DMG_OK;
+}
+
+void dmg_opaque_add(struct dmg_opaque *opaque, pixman_box32_t box) {
+	if (dmg_box_is_empty(box)) {
+		return;
+	}
+	if (opaque->count < DMG_MAX_OPAQUE_BOXES) {
+		opaque->boxes[opaque->count++] = box;
+		return;
+	}
+	pixman_box32_t *smallest = opaque->boxes;
+	for (size_t i = 1; i < opaque->count; i++) {
+		if (dmg_box_area(opaque->boxes[i]) < dmg_box_area(*smallest)) {
+			smallest = &opaque->boxes[i];
+		}
+	}
+	if (dmg_box_area(box) > dmg_box_area(*smallest)) {
+		*smallest = box;
+	}
+}
+
+enum dmg_status dmg_node_set_opaque_region(struct dmg_node *node, const pixman_region32_t *region) {
+	if (node->kind != DMG_NODE_DRAWN) {
+		return DMG_ERROR_INVALID;
+	}
+	node->next_opaque.count = 0;
+	const struct dmg_boxes boxes =
+		region != NULL ? dmg_boxes_from_region(region) : (struct dmg_boxes){0};
+	for (size_t i = 0; i < boxes.count; i++) {
+		dmg_opaque_add(&node->next_opaque,
+			dmg_box_intersect(boxes.items[i], (pixman_box32_t){0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE}));
+	}
+	dmg_node_mark_dirty(node);
+	return DMG_OK;
+}
+
+void dmg_leaf_damage(struct dmg_node *leaf, int32_t width, int32_t height, struct dmg_boxes boxes) {
+	leaf->last_damaged = ++leaf->scene->damage_count;
+	dmg_node_mark_dirty(leaf);
+	if (boxes.count == 0 || leaf->is_all_damaged) {
+		return;
+	}
+	// Damage noted at another size may have been clipped away.
+	const pixman_box32_t whole = {0, 0, width, height};
+	leaf->is_all_damaged = dmg_box_contains(boxes.items[0], whole) ||
+		width != leaf->shown.buffer_width || height != leaf->shown.buffer_height ||
+		(leaf->damage == NULL ? dmg_accumulator_create(width, height, NULL, &leaf->damage)
+							  : dmg_accumulator_resize(leaf->damage, width, height)) != DMG_OK;
+	if (!leaf->is_all_damaged) {
+		dmg_accumulator_add_boxes(leaf->damage, boxes.items, boxes.count);
+	}
+}
+
+enum dmg_status dmg_node_damage(struct dmg_node *node, const pixman_box32_t *box) {
+	if (node->kind != DMG_NODE_DRAWN) {
+		return DMG_ERROR_INVALID;
+	}
+	if (box != NULL && dmg_box_is_empty(*box)) {
+		return DMG_OK;
+	}
+	const pixman_box32_t whole = {0, 0, node->next.width, node->next.height};
+	// Damage in the outset is reached by spreading that of the content.
+	const bool is_in_outset =
+		box != NULL && node->next.outset > 0 && !dmg_box_contains(whole, *box);
+	dmg_leaf_damage(node, whole.x2, whole.y2,
+		(struct dmg_boxes){box == NULL || is_in_outset ? &whole : box, 1});
+	return DMG_OK;
+}
+
+/* The look in which a node's effects are kept, marked for the update, or NULL with a status. */
+static struct dmg_look *effects_of(struct dmg_node *node, int32_t reach, enum dmg_status *status) {
+	*status = node->kind == DMG_NODE_GROUP ? DMG_ERROR_INVALID : dmg_size_check(reach, reach);
+	if (*status != DMG_OK) {
+		return NULL;
+	}
+	struct dmg_node *leaf = node->kind == DMG_NODE_SURFACE ? node->content : node;
+	dmg_node_mark_dirty(leaf);
+	return &leaf->next;
+}
+
+enum dmg_status dmg_node_set_outset(struct dmg_node *node, int32_t outset) {
+	enum dmg_status status;
+	struct dmg_look *look = effects_of(node, outset, &status);
+	if (look != NULL) {
+		look->outset = outset;
+	}
+	return status;
+}
+
+enum dmg_status dmg_node_set_backdrop_radius(struct dmg_node *node, int32_t radius) {
+	enum dmg_status status;
+	struct dmg_look *look = effects_of(node, radius, &status);
+	if (look != NULL) {
+		look->backdrop_radius = radius;
+	}
+	return status;
+}

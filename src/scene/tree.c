@@ -1,0 +1,233 @@
+/* The life of a scene and its nodes, and their places in the tree. */
+#include "scene/scene.h"
+
+static struct dmg_node *allocate_node(struct dmg_scene *scene, enum dmg_node_kind kind) {
+	struct dmg_node *node = calloc(1, sizeof(*node));
+	if (node == NULL) {
+		return NULL;
+	}
+	node->kind = kind;
+	node->scene = scene;
+	node->clip = DMG_BOX_EVERYWHERE;
+	node->opacity = UINT8_MAX;
+	node->is_visible = true;
+	dmg_link_init(&node->children);
+	dmg_link_init(&node->sibling_link);
+	dmg_link_init(&node->dirty_link);
+	dmg_link_init(&node->blur_link);
+	dmg_link_init(&node->observer.link);
+	dmg_link_init(&node->unmirrored_link);
+	return node;
+}
+
+void dmg_node_free(struct dmg_node *node) {
+	if (dmg_node_is_leaf(node)) {
+		node->scene->free_ids.items[node->scene->free_ids.count++] = node->id;
+	}
+	dmg_accumulator_destroy(node->damage);
+	free(node);
+}
+
+void dmg_node_mark_dirty(struct dmg_node *node) {
+	if (dmg_link_is_alone(&node->dirty_link)) {
+		dmg_link_insert_after(node->scene->dirty.previous, &node->dirty_link);
+	}
+}
+
+void dmg_node_relink(struct dmg_node *node, struct dmg_link *place) {
+	if (place == &node->sibling_link || place->next == &node->sibling_link) {
+		return;
+	}
+	dmg_link_remove(&node->sibling_link);
+	dmg_link_insert_after(place, &node->sibling_link);
+	node->is_restacked = true;
+	dmg_node_mark_dirty(node);
+}
+
+/* Reserves all that a leaf will need, so that an update never allocates for it. */
+static bool ensure_free_id(struct dmg_scene *scene) {
+	if (scene->free_ids.count > 0) {
+		return true;
+	}
+	const size_t count = scene->leaves.count + 1;
+	if (count > INT32_MAX / 2 || !DMG_RESERVE(&scene->leaves, count) ||
+		!DMG_RESERVE(&scene->free_ids, count) || !dmg_grid_reserve(&scene->grid, count)) {
+		return false;
+	}
+	scene->free_ids.items[scene->free_ids.count++] = (uint32_t)scene->leaves.count++;
+	return true;
+}
+
+struct dmg_node *dmg_node_add(struct dmg_node *parent, enum dmg_node_kind kind) {
+	struct dmg_scene *scene = parent->scene;
+	struct dmg_node *node = allocate_node(scene, kind);
+	if (node == NULL) {
+		return NULL;
+	}
+	if (dmg_node_is_leaf(node)) {
+		if (!ensure_free_id(scene)) {
+			free(node);
+			return NULL;
+		}
+		node->id = scene->free_ids.items[--scene->free_ids.count];
+		scene->leaves.items[node->id] = node;
+	}
+	node->parent = parent;
+	dmg_node_relink(node, parent->children.previous);
+	return node;
+}
+
+static void destroy_subtree(struct dmg_node *node) {
+	for (struct dmg_link *link = node->children.next; link != &node->children;) {
+		struct dmg_node *child = dmg_node_of_sibling_link(link);
+		link = link->next;
+		destroy_subtree(child);
+	}
+	dmg_link_remove(&node->sibling_link);
+	dmg_link_remove(&node->dirty_link);
+	dmg_link_remove(&node->observer.link);
+	dmg_link_remove(&node->unmirrored_link);
+	if (node->shown.setting.opacity != 0) {
+		node->parent = NULL;
+		dmg_link_insert_after(&node->scene->destroyed, &node->sibling_link);
+	} else {
+		dmg_node_free(node);
+	}
+}
+
+void dmg_node_destroy(struct dmg_node *node) {
+	if (node != NULL && node->parent != NULL) {
+		destroy_subtree(node);
+	}
+}
+
+enum dmg_status dmg_scene_create(struct dmg_scene **out) {
+	if (out == NULL) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_scene *scene = calloc(1, sizeof(*scene));
+	struct dmg_node *root = allocate_node(scene, DMG_NODE_GROUP);
+	if (scene == NULL || root == NULL) {
+		free(scene);
+		free(root);
+		return DMG_ERROR_NO_MEMORY;
+	}
+	scene->root = root;
+	scene->background.alpha = UINT16_MAX;
+	dmg_link_init(&scene->outputs);
+	dmg_link_init(&scene->dirty);
+	dmg_link_init(&scene->unmirrored);
+	dmg_link_init(&scene->destroyed);
+	dmg_link_init(&scene->blurs);
+	// Low enough for a label to be doubled in a sort key.
+	root->last_label = UINT64_C(1) << 62;
+	dmg_node_mark_dirty(root);
+	*out = scene;
+	return DMG_OK;
+}
+
+void dmg_scene_destroy(struct dmg_scene *scene) {
+	if (scene == NULL) {
+		return;
+	}
+	dmg_scene_destroy_outputs(scene);
+	destroy_subtree(scene->root);
+	for (struct dmg_link *link = scene->destroyed.next; link != &scene->destroyed;) {
+		struct dmg_node *leaf = dmg_node_of_sibling_link(link);
+		link = link->next;
+		dmg_node_free(leaf);
+	}
+	dmg_grid_finish(&scene->grid);
+	free(scene->leaves.items);
+	free(scene->free_ids.items);
+	free(scene);
+}
+
+struct dmg_node *dmg_scene_root(struct dmg_scene *scene) {
+	return scene->root;
+}
+
+/* The root's is 0. */
+static int32_t depth_of(const struct dmg_node *node) {
+	int32_t depth = 0;
+	for (; node->parent != NULL; node = node->parent) {
+		depth++;
+	}
+	return depth;
+}
+
+/* How many levels of groups start at this node. */
+static int32_t levels_of(const struct dmg_node *node) {
+	if (node->kind != DMG_NODE_GROUP) {
+		return 0;
+	}
+	int32_t below = 0;
+	for (const struct dmg_node *child = NULL; (child = dmg_node_next_child(node, child)) != NULL;) {
+		below = dmg_max(below, levels_of(child));
+	}
+	return below + 1;
+}
+
+enum dmg_status dmg_node_check_parent(const struct dmg_node *parent, struct dmg_node *const *out) {
+	const bool is_valid = parent != NULL && parent->kind == DMG_NODE_GROUP && out != NULL;
+	return is_valid ? DMG_OK : DMG_ERROR_INVALID;
+}
+
+enum dmg_status dmg_node_create_group(struct dmg_node *parent, struct dmg_node **out) {
+	const enum dmg_status status = dmg_node_check_parent(parent, out);
+	if (status != DMG_OK) {
+		return status;
+	}
+	if (depth_of(parent) >= DMG_MAX_DEPTH) {
+		return DMG_ERROR_TOO_DEEP;
+	}
+	struct dmg_node *node = dmg_node_add(parent, DMG_NODE_GROUP);
+	if (node == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	*out = node;
+	return DMG_OK;
+}
+
+static bool can_restack(const struct dmg_node *node, const struct dmg_node *sibling) {
+	return node->parent != NULL &&
+		(sibling == NULL || (sibling != node && sibling->parent == node->parent));
+}
+
+enum dmg_status dmg_node_place_above(struct dmg_node *node, struct dmg_node *sibling) {
+	if (!can_restack(node, sibling)) {
+		return DMG_ERROR_INVALID;
+	}
+	dmg_node_relink(
+		node, sibling != NULL ? &sibling->sibling_link : node->parent->children.previous);
+	return DMG_OK;
+}
+
+enum dmg_status dmg_node_place_below(struct dmg_node *node, struct dmg_node *sibling) {
+	if (!can_restack(node, sibling)) {
+		return DMG_ERROR_INVALID;
+	}
+	dmg_node_relink(
+		node, sibling != NULL ? sibling->sibling_link.previous : &node->parent->children);
+	return DMG_OK;
+}
+
+enum dmg_status dmg_node_reparent(struct dmg_node *node, struct dmg_node *parent) {
+	if (parent == NULL || parent->kind != DMG_NODE_GROUP || parent->scene != node->scene) {
+		return DMG_ERROR_INVALID;
+	}
+	for (const struct dmg_node *above = parent; above != NULL; above = above->parent) {
+		if (above == node) {
+			return DMG_ERROR_INVALID;
+		}
+	}
+	if (parent == node->parent) {
+		return DMG_OK;
+	}
+	if (depth_of(parent) + levels_of(node) > DMG_MAX_DEPTH) {
+		return DMG_ERROR_TOO_DEEP;
+	}
+	node->parent = parent;
+	dmg_node_relink(node, parent->children.previous);
+	return DMG_OK;
+}

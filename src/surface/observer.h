@@ -1,0 +1,33 @@
+/* How the scene follows a surface. */
+#ifndef DMG_SURFACE_OBSERVER_H
+#define DMG_SURFACE_OBSERVER_H
+
+#include <damage/surface.h>
+
+#include "base/list.h"
+
+enum dmg_surface_event {
+	/* A commit took effect. Only this event comes with one. */
+	DMG_SURFACE_APPLIED,
+	/* The x and y of its state changed. */
+	DMG_SURFACE_MOVED,
+	/* Its current stack gained, lost or reordered a subsurface. */
+	DMG_SURFACE_RESTACKED,
+	/* It is about to be freed, and the observer has been taken off its list. */
+	DMG_SURFACE_DESTROYED,
+};
+
+/* `notify` changes no surface and no list of observers. */
+struct dmg_surface_observer {
+	struct dmg_link link;
+	void (*notify)(struct dmg_surface_observer *observer, enum dmg_surface_event event,
+		const struct dmg_commit *commit);
+};
+
+/* The head of the list, which observers join and leave by themselves. */
+struct dmg_link *dmg_surface_observers(struct dmg_surface *surface);
+
+/* What dmg_surface_set_image() was given, or NULL. */
+pixman_image_t *dmg_surface_image(const struct dmg_surface *surface);
+
+#endif
