@@ -37,6 +37,36 @@ struct dmg_canvas {
 	pixman_image_t *previous;
 };
 
+/** Why a frame is repainted whole. If several reasons hold, the first is given. More may come. */
+enum dmg_whole_reason {
+	DMG_WHOLE_NO = 0,
+	/** No frame has been committed since the size changed. */
+	DMG_WHOLE_RESIZED = 1,
+	/** The buffer is not trusted, and the frame before was aborted. */
+	DMG_WHOLE_ABORTED = 2,
+	/** The age given is more than the history remembers. */
+	DMG_WHOLE_OLD_BUFFER = 3,
+	/** The buffer is new or forgotten, or is known by an address that has left the history. */
+	DMG_WHOLE_UNKNOWN_BUFFER = 4,
+	/** The frame damage is everything. */
+	DMG_WHOLE_ALL_DAMAGED = 5,
+	/** The frame damage was rounded up to everything: it was nearly that, or memory ran short. */
+	DMG_WHOLE_ROUNDED_UP = 6,
+	/** The frame damage is less, but the buffer missed the rest, or nearly all of it. */
+	DMG_WHOLE_CATCHING_UP = 7,
+};
+
+/** How much a frame changes and repaints. Later versions may add members at the end. */
+struct dmg_frame_counters {
+	/** Of dmg_frame_damage(). */
+	uint64_t damage_boxes, damage_pixels;
+	/** Of dmg_frame_repaint(). */
+	uint64_t repaint_boxes, repaint_pixels;
+	/** Whether each may hold more than was added. */
+	bool damage_is_rounded, repaint_is_rounded;
+	enum dmg_whole_reason whole_reason;
+};
+
 /** Makes a tracker in which everything is damaged. `options` may be NULL. */
 DMG_API enum dmg_status dmg_tracker_create(int32_t width, int32_t height,
 	const struct dmg_history_options *options, struct dmg_tracker **out);
@@ -96,6 +126,12 @@ DMG_API struct dmg_cover dmg_frame_repaint_cover(struct dmg_frame *frame, struct
  * previous frame, there are no copies and the whole repaint is drawn.
  */
 DMG_API struct dmg_copy_plan dmg_frame_copy_plan(struct dmg_frame *frame);
+
+/** Counts the open frame, at no cost to frames that do not ask. Valid until the frame ends. */
+DMG_API const struct dmg_frame_counters *dmg_frame_counters(struct dmg_frame *frame);
+
+/** Returns a static phrase for people, never NULL. */
+DMG_API const char *dmg_whole_reason_text(enum dmg_whole_reason reason);
 
 /** Ends a frame that was presented. Its buffer now holds the newest frame. */
 DMG_API enum dmg_status dmg_frame_commit(struct dmg_frame *frame);

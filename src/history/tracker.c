@@ -58,6 +58,7 @@ enum dmg_status dmg_tracker_resize(struct dmg_tracker *tracker, int32_t width, i
 		dmg_accumulator_resize(all[i], width, height);
 	}
 	dmg_accumulator_add_all(&frame->pending);
+	frame->resized_frame = frame->history->last_frame + 1;
 	return DMG_OK;
 }
 
@@ -85,7 +86,7 @@ static enum dmg_status begin(struct dmg_frame *frame, bool is_buffered, const vo
 	frame->is_buffered = is_buffered;
 	frame->buffer = buffer;
 	frame->buffer_frame = dmg_history_frame_at_age(frame->history, age);
-	frame->age = frame->buffer_frame != 0 ? age : 0;
+	frame->age = age;
 	frame->has_repaint = frame->has_copy_forward = false;
 	dmg_accumulator_move(&frame->damage, &frame->pending);
 	*out = frame;
@@ -111,7 +112,7 @@ enum dmg_status dmg_tracker_begin_unbuffered(struct dmg_tracker *tracker, struct
 }
 
 int32_t dmg_frame_age(const struct dmg_frame *frame) {
-	return frame->age;
+	return frame->buffer_frame != 0 ? frame->age : 0;
 }
 
 struct dmg_boxes dmg_frame_damage(struct dmg_frame *frame) {
@@ -186,6 +187,7 @@ enum dmg_status dmg_frame_abort(struct dmg_frame *frame) {
 	frame->is_open = frame->has_repaint = false;
 	if (frame->is_buffered) {
 		dmg_history_forget_buffer(frame->history, frame->buffer);
+		frame->retried_frame = frame->history->last_frame + 1;
 	}
 	dmg_accumulator_add_accumulator(&frame->pending, &frame->damage, 0, 0);
 	dmg_accumulator_clear(&frame->damage);

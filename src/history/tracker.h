@@ -13,6 +13,7 @@ struct dmg_frame {
 
 	bool is_open, is_buffered;
 	const void *buffer;
+	/* As it was given: it counts only if `buffer_frame` is known. */
 	int32_t age;
 	/* The frame that the buffer holds, or 0. */
 	uint64_t buffer_frame;
@@ -22,6 +23,10 @@ struct dmg_frame {
 	struct dmg_accumulator repaint, copy_forward;
 	bool has_repaint, has_copy_forward;
 	struct dmg_copy copy;
+	struct dmg_frame_counters counters;
+
+	/* The numbers of the first frames after the last resize and the last abort, or 0. */
+	uint64_t resized_frame, retried_frame;
 };
 
 /* A quick measure of the repaint that does not work it out. */
