@@ -19,7 +19,11 @@ struct dmg_verdict {
 
 /**
  * Compares the previous frame with a full repaint of the current one, of the same size and format,
- * in every defined channel. For a scene, dmg_output_blame() names the node at the first miss.
+ * in every defined channel. The claimed boxes may overlap or reach outside. For a scene,
+ * dmg_output_blame() names the node at the first miss. Nothing is allocated.
+ *
+ * Unequal sizes give DMG_ERROR_INVALID. Unequal formats, YUV and pixels smaller than a byte give
+ * DMG_ERROR_FORMAT. Otherwise images are read, and refused, as in pixels.h.
  */
 DMG_API enum dmg_status dmg_verify(pixman_image_t *previous, pixman_image_t *full,
 	struct dmg_boxes claimed, struct dmg_verdict *verdict);
@@ -42,7 +46,7 @@ struct dmg_tint {
 	pixman_color_t color;
 };
 
-/** Borrows the tracker. `options` may be NULL. */
+/** Borrows the tracker, which must outlive the highlight. `options` may be NULL. */
 DMG_API enum dmg_status dmg_highlight_create(struct dmg_tracker *tracker,
 	const struct dmg_highlight_options *options, struct dmg_highlight **out);
 
@@ -51,17 +55,21 @@ DMG_API void dmg_highlight_destroy(struct dmg_highlight *highlight);
 
 /**
  * Call once all damage is added, just before beginning a frame. Takes note of that damage and adds
- * the tints to it. Calling it again before a frame has been committed does no harm.
+ * the tints to it. Calling it again before a frame has been committed does no harm, though
+ * damage added in between gets no new tint where it falls on an old one.
  */
 DMG_API void dmg_highlight_prepare(struct dmg_highlight *highlight);
 
 /** Whether a tint is still showing, so that more frames are wanted even with no damage. */
 DMG_API bool dmg_highlight_is_fading(const struct dmg_highlight *highlight);
 
-/** Blends the tints over a target whose repaint has been painted. */
+/** Blends the tints over a target whose repaint has been painted. Call before the commit. */
 DMG_API enum dmg_status dmg_highlight_draw(struct dmg_highlight *highlight, pixman_image_t *target);
 
-/** For other renderers: gives the tints from index 0 up, and returns false past the last. */
+/**
+ * For other renderers: gives the tints from index 0 up, oldest first, and returns false past the
+ * last. A frame that was not prepared has none. The boxes are valid until the next prepare.
+ */
 DMG_API bool dmg_highlight_tint(
 	struct dmg_highlight *highlight, size_t index, struct dmg_tint *out);
 

@@ -1,1 +1,2 @@
+core_sources += files('highlight.c', 'verify.c')
 core_headers += files('../../include/damage/debug.h')
