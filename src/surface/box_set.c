@@ -1,0 +1,135 @@
+#include "surface/box_set.h"
+
+#include "region/accumulator.h"
+
+static bool is_empty(const struct dmg_box_set *set) {
+	return set->count == 0 && !set->has_spilled;
+}
+
+void dmg_box_set_finish(struct dmg_box_set *set) {
+	dmg_accumulator_destroy(set->accumulator);
+}
+
+void dmg_box_set_reset(struct dmg_box_set *set, int32_t width, int32_t height) {
+	set->width = width;
+	set->height = height;
+	set->count = 0;
+	set->has_spilled = false;
+}
+
+static void keep_extents(struct dmg_box_set *set) {
+	set->has_spilled = false;
+	set->items[0] = set->extents;
+	set->count = 1;
+}
+
+static bool fit_accumulator(struct dmg_box_set *set) {
+	return dmg_accumulator_resize(set->accumulator, set->width, set->height) == DMG_OK;
+}
+
+static bool spill(struct dmg_box_set *set) {
+	const struct dmg_accumulator_options options = {
+		.size = sizeof(options), .exact_boxes = set->exact_boxes};
+	if (set->accumulator == NULL &&
+		dmg_accumulator_create(set->width, set->height, &options, &set->accumulator) != DMG_OK) {
+		return false;
+	}
+	dmg_accumulator_clear(set->accumulator);
+	if (!fit_accumulator(set)) {
+		return false;
+	}
+	dmg_accumulator_add_boxes(set->accumulator, set->items, set->count);
+	set->count = 0;
+	set->has_spilled = true;
+	return true;
+}
+
+/* Keeps the short list disjoint. The extents already hold the box. */
+static void insert(struct dmg_box_set *set, pixman_box32_t box) {
+	for (size_t i = set->count; i-- > 0;) {
+		if (dmg_box_contains(box, set->items[i])) {
+			set->items[i] = set->items[--set->count];
+		} else if (dmg_box_overlaps(box, set->items[i])) {
+			pixman_box32_t parts[4];
+			const size_t count = dmg_box_cut(parts, box, set->items[i]);
+			for (size_t j = 0; j < count; j++) {
+				insert(set, parts[j]);
+			}
+			return;
+		}
+	}
+	if (!set->has_spilled && set->count < DMG_SHORT_LIST) {
+		set->items[set->count++] = box;
+	} else if (set->has_spilled || spill(set)) {
+		dmg_accumulator_add_boxes(set->accumulator, &box, 1);
+	} else {
+		keep_extents(set);
+	}
+}
+
+void dmg_box_set_add(struct dmg_box_set *set, pixman_box32_t box) {
+	box = dmg_box_intersect(box, (pixman_box32_t){0, 0, set->width, set->height});
+	if (dmg_box_is_empty(box)) {
+		return;
+	}
+	if (is_empty(set) || dmg_box_contains(box, set->extents)) {
+		set->extents = box;
+		keep_extents(set);
+	} else {
+		set->extents = dmg_box_join(set->extents, box);
+		insert(set, box);
+	}
+}
+
+/* Doubles, so that no order of boxes resizes the accumulator often. */
+static int32_t side_to_hold(int32_t side, int32_t edge) {
+	return edge <= side ? side : dmg_min(dmg_max(edge, 2 * side), DMG_MAX_SIDE);
+}
+
+void dmg_box_set_add_growing(struct dmg_box_set *set, pixman_box32_t box) {
+	box = dmg_box_intersect(box, (pixman_box32_t){0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE});
+	if (dmg_box_is_empty(box)) {
+		return;
+	}
+	set->width = side_to_hold(set->width, box.x2);
+	set->height = side_to_hold(set->height, box.y2);
+	if (set->has_spilled && !fit_accumulator(set)) {
+		keep_extents(set);
+	}
+	dmg_box_set_add(set, box);
+}
+
+/* Resizing an accumulator allocates, so shrink only when the tiles would get much finer. */
+static int32_t side_to_keep(int32_t side, int32_t needed) {
+	return side >= needed && side <= 2 * needed ? side : needed;
+}
+
+void dmg_box_set_reset_growing(struct dmg_box_set *set, int32_t width, int32_t height) {
+	const pixman_box32_t needed = is_empty(set) ? (pixman_box32_t){0} : set->extents;
+	dmg_box_set_reset(set, side_to_keep(set->width, dmg_max(width, needed.x2)),
+		side_to_keep(set->height, dmg_max(height, needed.y2)));
+}
+
+void dmg_box_set_add_outside(struct dmg_box_set *set, pixman_box32_t box, struct dmg_boxes holes) {
+	if (holes.count == 0) {
+		dmg_box_set_add(set, box);
+		return;
+	}
+	pixman_box32_t parts[4];
+	const size_t count = dmg_box_cut(parts, box, holes.items[0]);
+	for (size_t i = 0; i < count; i++) {
+		dmg_box_set_add_outside(
+			set, parts[i], (struct dmg_boxes){holes.items + 1, holes.count - 1});
+	}
+}
+
+struct dmg_boxes dmg_box_set_boxes(struct dmg_box_set *set) {
+	return set->has_spilled ? dmg_accumulator_boxes(set->accumulator)
+							: (struct dmg_boxes){set->items, set->count};
+}
+
+struct dmg_boxes dmg_box_set_overlapping_boxes(struct dmg_box_set *set) {
+	return set->has_spilled && set->accumulator->held.form == DMG_FORM_LIST
+		? dmg_box_array_view(&set->accumulator->held.list)
+		: dmg_box_set_boxes(set);
+}

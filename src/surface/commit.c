@@ -1,0 +1,134 @@
+/* Committing pending state, and applying what was committed. */
+#include "surface/surface.h"
+
+typedef enum dmg_status (*map_func)(pixman_box32_t *out, pixman_box32_t box,
+	const struct dmg_mapping *mapping, enum dmg_rounding rounding);
+
+/* A filter's margin is left to whoever draws, as it depends on the output. */
+static void add_mapped(struct dmg_box_set *set, struct dmg_boxes boxes, map_func map,
+	const struct dmg_geometry *geometry) {
+	struct dmg_mapping unfiltered = geometry->mapping;
+	unfiltered.filter = DMG_FILTER_NEAREST;
+	const bool is_identity = dmg_geometry_is_identity(geometry);
+	for (size_t i = 0; i < boxes.count; i++) {
+		pixman_box32_t box = boxes.items[i];
+		if (!is_identity && map(&box, box, &unfiltered, DMG_ROUND_OUTWARD) != DMG_OK) {
+			box = (pixman_box32_t){0, 0, set->width, set->height};
+		}
+		dmg_box_set_add(set, box);
+	}
+}
+
+/* Damage is merged in buffer space, where a later commit's mapping cannot change its meaning. */
+static void commit_damage(struct dmg_surface *surface, const struct dmg_geometry *geometry) {
+	struct dmg_pending_state *pending = &surface->pending;
+	struct dmg_box_set *upload = &surface->committed.upload_damage;
+	const struct dmg_geometry *last = &surface->committed.geometry;
+	const int32_t width = geometry->mapping.buffer_width, height = geometry->mapping.buffer_height;
+	if (width != last->mapping.buffer_width || height != last->mapping.buffer_height ||
+		geometry->buffer_is_opaque != last->buffer_is_opaque) {
+		dmg_box_set_reset(upload, width, height);
+		dmg_box_set_add(upload, (pixman_box32_t){0, 0, width, height});
+	} else {
+		const struct dmg_boxes boxes = dmg_box_set_overlapping_boxes(&pending->buffer_damage);
+		for (size_t i = 0; i < boxes.count; i++) {
+			dmg_box_set_add(upload, boxes.items[i]);
+		}
+		add_mapped(upload, dmg_box_set_overlapping_boxes(&pending->surface_damage),
+			dmg_box_to_buffer, geometry);
+	}
+	dmg_box_set_reset_growing(&pending->buffer_damage, width, height);
+	dmg_box_set_reset_growing(&pending->surface_damage, geometry->width, geometry->height);
+}
+
+static void commit_changes(struct dmg_surface *surface) {
+	const struct dmg_surface_changes next = surface->pending.changes;
+	struct dmg_surface_changes *merged = &surface->committed.changes;
+	merged->attached |= next.attached;
+	merged->has_new_opaque |= next.has_new_opaque;
+	merged->dx = dmg_saturate((int64_t)merged->dx + next.dx);
+	merged->dy = dmg_saturate((int64_t)merged->dy + next.dy);
+	if (next.has_new_opaque) {
+		dmg_opaque_keep_largest(&surface->committed.opaque,
+			dmg_box_array_view(&surface->pending.opaque), DMG_MAX_SIDE, DMG_MAX_SIDE);
+	}
+	surface->pending.changes = (struct dmg_surface_changes){0};
+}
+
+enum dmg_status dmg_surface_commit(struct dmg_surface *surface) {
+	if (surface == NULL) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_geometry geometry;
+	const enum dmg_status status = dmg_geometry_resolve(&geometry, &surface->pending.settings);
+	if (status != DMG_OK) {
+		return status;
+	}
+	commit_damage(surface, &geometry);
+	commit_changes(surface);
+	surface->committed.geometry = geometry;
+	surface->committed.is_cached = true;
+	if (dmg_family_is_synchronized(surface)) {
+		dmg_family_wait(surface);
+	} else {
+		dmg_surface_apply(surface);
+	}
+	return DMG_OK;
+}
+
+/*
+ * Surface damage comes back from the upload damage and not straight from the client, because an
+ * uploaded pixel changes every surface pixel that shows it.
+ */
+static void apply_state(struct dmg_surface *surface, struct dmg_commit *commit) {
+	const struct dmg_geometry *geometry = &surface->geometry;
+	commit->remapped = !dmg_geometry_maps_alike(geometry, &surface->committed.geometry);
+	surface->geometry = surface->committed.geometry;
+	surface->state.has_buffer = geometry->width > 0;
+	surface->state.width = geometry->width;
+	surface->state.height = geometry->height;
+	surface->state.buffer_is_opaque = geometry->buffer_is_opaque;
+
+	struct dmg_box_set *damage = &surface->surface_damage;
+	dmg_box_set_reset(damage, geometry->width, geometry->height);
+	if (commit->remapped) {
+		dmg_box_set_add(damage, (pixman_box32_t){0, 0, geometry->width, geometry->height});
+	}
+	const bool opacity_changed = (commit->remapped || surface->committed.changes.has_new_opaque) &&
+		dmg_opaque_apply(surface);
+	commit->upload_damage = dmg_box_set_boxes(&surface->committed.upload_damage);
+	if (commit->remapped) {
+		commit->surface_damage = dmg_box_set_boxes(damage);
+	} else if (!opacity_changed && dmg_geometry_is_identity(geometry)) {
+		commit->surface_damage = commit->upload_damage;
+	} else {
+		add_mapped(damage, commit->upload_damage, dmg_box_to_surface, geometry);
+		commit->surface_damage = dmg_box_set_boxes(damage);
+	}
+}
+
+void dmg_surface_apply(struct dmg_surface *surface) {
+	struct dmg_committed_state *committed = &surface->committed;
+	struct dmg_commit commit = {
+		.surface = surface,
+		.attached = committed->changes.attached,
+		.dx = committed->changes.dx,
+		.dy = committed->changes.dy,
+	};
+	apply_state(surface, &commit);
+	if (surface->family.parent != NULL) {
+		dmg_family_move(surface, dmg_saturate((int64_t)surface->state.x + commit.dx),
+			dmg_saturate((int64_t)surface->state.y + commit.dy));
+	}
+	dmg_family_arrange(surface);
+
+	dmg_surface_notify(surface, DMG_SURFACE_APPLIED, &commit);
+	if (surface->applied != NULL) {
+		surface->applied(surface->data, &commit);
+	}
+	committed->is_cached = false;
+	committed->changes = (struct dmg_surface_changes){0};
+	dmg_box_set_reset(&committed->upload_damage, surface->geometry.mapping.buffer_width,
+		surface->geometry.mapping.buffer_height);
+	dmg_family_apply_caches(surface);
+}

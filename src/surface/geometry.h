@@ -1,0 +1,36 @@
+/* From what a client has set to the size and mapping of its surface. */
+#ifndef DMG_SURFACE_GEOMETRY_H
+#define DMG_SURFACE_GEOMETRY_H
+
+#include <damage/mapping.h>
+
+/* The pending state that a commit leaves in place. A width of zero means absent or unset. */
+struct dmg_surface_settings {
+	int32_t buffer_width, buffer_height;
+	bool buffer_is_opaque;
+	int32_t scale;
+	enum dmg_transform transform;
+	/* In the buffer after its transform and scale. */
+	struct dmg_fixed_rect source;
+	int32_t destination_width, destination_height;
+};
+
+/* Settings that show the same picture have equal geometry. With no buffer, the sizes are zero. */
+struct dmg_geometry {
+	/* In surface space. */
+	int32_t width, height;
+	bool buffer_is_opaque;
+	struct dmg_mapping mapping;
+};
+
+/* Returns the protocol error of settings that do not fit together, and then `out` is of no use. */
+enum dmg_status dmg_geometry_resolve(
+	struct dmg_geometry *out, const struct dmg_surface_settings *settings);
+
+/* Whether each buffer pixel lands in the same place. */
+bool dmg_geometry_maps_alike(const struct dmg_geometry *a, const struct dmg_geometry *b);
+
+/* Whether buffer space and surface space are the same. */
+bool dmg_geometry_is_identity(const struct dmg_geometry *geometry);
+
+#endif

@@ -1,0 +1,189 @@
+/* A surface's life, and the requests that set its pending state. */
+#include "surface/surface.h"
+
+#include "base/options.h"
+#include "region/transform.h"
+
+enum dmg_status dmg_surface_create(
+	const struct dmg_surface_options *options, struct dmg_surface **out) {
+	struct dmg_surface_options read;
+	const enum dmg_status status =
+		out == NULL ? DMG_ERROR_INVALID : dmg_options_read(&read, sizeof(read), options);
+	if (status != DMG_OK) {
+		return status;
+	}
+	struct dmg_surface *surface = calloc(1, sizeof(*surface));
+	if (surface == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	surface->applied = read.applied;
+	surface->data = read.data;
+	surface->pending.settings.scale = 1;
+	surface->pending.surface_damage.exact_boxes = read.exact_boxes;
+	surface->pending.buffer_damage.exact_boxes = read.exact_boxes;
+	surface->committed.upload_damage.exact_boxes = read.exact_boxes;
+	surface->surface_damage.exact_boxes = read.exact_boxes;
+	(void)dmg_geometry_resolve(&surface->geometry, &surface->pending.settings);
+	surface->committed.geometry = surface->geometry;
+	surface->state.mapping = &surface->geometry.mapping;
+	dmg_link_init(&surface->observers);
+	dmg_family_init(surface);
+	*out = surface;
+	return DMG_OK;
+}
+
+void dmg_surface_destroy(struct dmg_surface *surface) {
+	if (surface == NULL) {
+		return;
+	}
+	dmg_family_finish(surface);
+	while (!dmg_link_is_alone(&surface->observers)) {
+		struct dmg_surface_observer *observer =
+			DMG_OWNER(surface->observers.next, struct dmg_surface_observer, link);
+		dmg_link_remove(&observer->link);
+		observer->notify(observer, DMG_SURFACE_DESTROYED, NULL);
+	}
+	dmg_surface_set_image(surface, NULL);
+	dmg_box_set_finish(&surface->pending.surface_damage);
+	dmg_box_set_finish(&surface->pending.buffer_damage);
+	dmg_box_set_finish(&surface->committed.upload_damage);
+	dmg_box_set_finish(&surface->surface_damage);
+	free(surface->pending.opaque.items);
+	free(surface->committed.opaque.items);
+	free(surface->opaque.items);
+	free(surface);
+}
+
+void *dmg_surface_data(const struct dmg_surface *surface) {
+	return surface->data;
+}
+
+const struct dmg_surface_state *dmg_surface_state(const struct dmg_surface *surface) {
+	return &surface->state;
+}
+
+struct dmg_link *dmg_surface_observers(struct dmg_surface *surface) {
+	return &surface->observers;
+}
+
+void dmg_surface_notify(
+	struct dmg_surface *surface, enum dmg_surface_event event, const struct dmg_commit *commit) {
+	struct dmg_link *head = &surface->observers;
+	for (struct dmg_link *link = head->next; link != head; link = link->next) {
+		struct dmg_surface_observer *observer = DMG_OWNER(link, struct dmg_surface_observer, link);
+		observer->notify(observer, event, commit);
+	}
+}
+
+pixman_image_t *dmg_surface_image(const struct dmg_surface *surface) {
+	return surface->image;
+}
+
+void dmg_surface_set_image(struct dmg_surface *surface, pixman_image_t *image) {
+	pixman_image_t *old = surface->image;
+	surface->image = image != NULL ? pixman_image_ref(image) : NULL;
+	if (old != NULL) {
+		pixman_image_unref(old);
+	}
+}
+
+static void set_buffer(struct dmg_surface *surface, int32_t width, int32_t height, bool is_opaque) {
+	surface->pending.settings.buffer_width = width;
+	surface->pending.settings.buffer_height = height;
+	surface->pending.settings.buffer_is_opaque = is_opaque;
+	surface->pending.changes.attached = true;
+}
+
+enum dmg_status dmg_surface_attach(
+	struct dmg_surface *surface, int32_t width, int32_t height, bool is_opaque) {
+	const enum dmg_status status = surface == NULL || width == 0 || height == 0
+		? DMG_ERROR_INVALID
+		: dmg_size_check(width, height);
+	if (status == DMG_OK) {
+		set_buffer(surface, width, height, is_opaque);
+	}
+	return status;
+}
+
+void dmg_surface_detach(struct dmg_surface *surface) {
+	set_buffer(surface, 0, 0, false);
+}
+
+void dmg_surface_offset(struct dmg_surface *surface, int32_t dx, int32_t dy) {
+	surface->pending.changes.dx = dx;
+	surface->pending.changes.dy = dy;
+}
+
+void dmg_surface_damage(
+	struct dmg_surface *surface, int32_t x, int32_t y, int32_t width, int32_t height) {
+	dmg_box_set_add_growing(
+		&surface->pending.surface_damage, dmg_box_from_rect(x, y, width, height));
+}
+
+void dmg_surface_damage_buffer(
+	struct dmg_surface *surface, int32_t x, int32_t y, int32_t width, int32_t height) {
+	dmg_box_set_add_growing(
+		&surface->pending.buffer_damage, dmg_box_from_rect(x, y, width, height));
+}
+
+enum dmg_status dmg_surface_set_buffer_scale(struct dmg_surface *surface, int32_t scale) {
+	if (surface == NULL) {
+		return DMG_ERROR_INVALID;
+	}
+	if (scale <= 0) {
+		return DMG_ERROR_SURFACE_SCALE;
+	}
+	surface->pending.settings.scale = scale;
+	return DMG_OK;
+}
+
+enum dmg_status dmg_surface_set_buffer_transform(struct dmg_surface *surface, int32_t transform) {
+	if (surface == NULL) {
+		return DMG_ERROR_INVALID;
+	}
+	if (!dmg_transform_is_valid((enum dmg_transform)transform)) {
+		return DMG_ERROR_SURFACE_TRANSFORM;
+	}
+	surface->pending.settings.transform = (enum dmg_transform)transform;
+	return DMG_OK;
+}
+
+void dmg_surface_set_opaque_region(struct dmg_surface *surface, const pixman_region32_t *region) {
+	const struct dmg_boxes boxes = region != NULL && !dmg_region_is_broken(region)
+		? dmg_boxes_from_region(region)
+		: (struct dmg_boxes){0};
+	dmg_opaque_keep_largest(&surface->pending.opaque, boxes, DMG_MAX_SIDE, DMG_MAX_SIDE);
+	surface->pending.changes.has_new_opaque = true;
+}
+
+enum dmg_status dmg_surface_set_source(struct dmg_surface *surface, struct dmg_fixed_rect source) {
+	if (surface == NULL) {
+		return DMG_ERROR_INVALID;
+	}
+	const int32_t unset = -256;
+	if (source.x == unset && source.y == unset && source.width == unset && source.height == unset) {
+		source = (struct dmg_fixed_rect){0};
+	} else if (source.x < 0 || source.y < 0 || source.width <= 0 || source.height <= 0) {
+		return DMG_ERROR_VIEWPORT_VALUE;
+	}
+	surface->pending.settings.source = source;
+	return DMG_OK;
+}
+
+enum dmg_status dmg_surface_set_destination(
+	struct dmg_surface *surface, int32_t width, int32_t height) {
+	if (surface == NULL) {
+		return DMG_ERROR_INVALID;
+	}
+	if (width == -1 && height == -1) {
+		width = height = 0;
+	} else if (width <= 0 || height <= 0) {
+		return DMG_ERROR_VIEWPORT_VALUE;
+	}
+	const enum dmg_status status = dmg_size_check(width, height);
+	if (status == DMG_OK) {
+		surface->pending.settings.destination_width = width;
+		surface->pending.settings.destination_height = height;
+	}
+	return status;
+}
