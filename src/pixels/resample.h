@@ -1,0 +1,38 @@
+/* Copies and blends of a buffer that is turned, cropped or scaled. */
+#ifndef DMG_PIXELS_RESAMPLE_H
+#define DMG_PIXELS_RESAMPLE_H
+
+#include <damage/mapping.h>
+
+#include "scratch.h"
+
+/* Starts as zeroes. */
+struct dmg_resampler {
+	struct dmg_resample_memory *memory;
+	struct dmg_scratch converted;
+};
+
+/* The crop of a buffer, stretched over a box of a target. */
+struct dmg_resampling {
+	struct dmg_plane target, source;
+	/* Only its transform, filter and crop are read. The crop is not empty, and lies inside. */
+	const struct dmg_mapping *mapping;
+	/* It may reach far outside the target. */
+	pixman_box32_t box;
+	bool blend;
+	uint8_t opacity;
+};
+
+void dmg_resampler_finish(struct dmg_resampler *resampler);
+
+/* Whether each pixel of the box shows exactly one of the buffer, and none is left out. */
+static inline bool dmg_crop_fits_box(struct dmg_fixed_rect crop, pixman_box32_t box) {
+	return ((crop.x | crop.y) & 255) == 0 && crop.width == ((int64_t)box.x2 - box.x1) * 256 &&
+		crop.height == ((int64_t)box.y2 - box.y1) * 256;
+}
+
+/* Paints what lies in both the clip and the box, with the arithmetic of docs/scene.md. */
+enum dmg_status dmg_resample(
+	struct dmg_resampler *resampler, const struct dmg_resampling *work, struct dmg_boxes clip);
+
+#endif

@@ -1,0 +1,123 @@
+#include "scratch.h"
+
+#include "job.h"
+
+enum {
+	/* Words that are reserved ahead of need at most. Pages that stay unused cost nothing. */
+	MOST_AHEAD = 16 << 20
+};
+
+static pixman_box32_t at_origin(pixman_box32_t box) {
+	return (pixman_box32_t){0, 0, box.x2 - box.x1, box.y2 - box.y1};
+}
+
+static int32_t row_words(const struct dmg_plane *like, pixman_box32_t box) {
+	return ((box.x2 - box.x1) * like->bits + 31) / 32;
+}
+
+static uint64_t words(const struct dmg_plane *like, pixman_box32_t box) {
+	return (uint64_t)row_words(like, box) * (uint64_t)(box.y2 - box.y1);
+}
+
+bool dmg_scratch_reserve(
+	struct dmg_scratch *scratch, const struct dmg_plane *like, struct dmg_boxes boxes) {
+	uint64_t needed = 0;
+	for (size_t i = 0; i < boxes.count; i++) {
+		needed += words(like, boxes.items[i]);
+	}
+	scratch->count = 0;
+	if (needed <= scratch->capacity) {
+		return true;
+	}
+	// Disjoint boxes seldom need more than the whole plane, so no later frame allocates by chance.
+	const uint64_t whole = words(like, (pixman_box32_t){0, 0, like->width, like->height});
+	const uint64_t ahead = whole < MOST_AHEAD ? whole : MOST_AHEAD;
+	const uint64_t wanted = needed > ahead ? needed : ahead;
+	return wanted <= SIZE_MAX / 2 / sizeof(*scratch->items) &&
+		DMG_RESERVE_BOUND(scratch, (size_t)wanted);
+}
+
+struct dmg_plane dmg_scratch_take(
+	struct dmg_scratch *scratch, const struct dmg_plane *like, pixman_box32_t box) {
+	const struct dmg_plane plane = {
+		.pixels = (uint8_t *)&scratch->items[scratch->count],
+		.stride = (ptrdiff_t)row_words(like, box) * 4,
+		.width = box.x2 - box.x1,
+		.height = box.y2 - box.y1,
+		.format = like->format,
+		.bits = like->bits,
+	};
+	scratch->count += (size_t)words(like, box);
+	return plane;
+}
+
+static enum dmg_status copy(struct dmg_job job, struct dmg_boxes clip) {
+	job.opacity = UINT8_MAX;
+	const enum dmg_status status = dmg_job_plan(&job);
+	return status == DMG_OK ? dmg_job_run(&job, clip) : status;
+}
+
+enum dmg_status dmg_plane_put(const struct dmg_plane *target, struct dmg_boxes clip,
+	const struct dmg_plane *source, pixman_box32_t box) {
+	const struct dmg_job job = {
+		.target = *target, .source = *source, .bounds = box, .dx = -box.x1, .dy = -box.y1};
+	return copy(job, clip);
+}
+
+/* Fills the target from a box of the source that has its size. */
+static enum dmg_status get(
+	const struct dmg_plane *target, const struct dmg_plane *source, pixman_box32_t box) {
+	const pixman_box32_t all = at_origin(box);
+	const struct dmg_job job = {
+		.target = *target, .source = *source, .bounds = all, .dx = box.x1, .dy = box.y1};
+	return copy(job, (struct dmg_boxes){&all, 1});
+}
+
+enum dmg_status dmg_scratch_save(
+	struct dmg_scratch *scratch, const struct dmg_plane *plane, struct dmg_boxes boxes) {
+	enum dmg_status status =
+		dmg_scratch_reserve(scratch, plane, boxes) ? DMG_OK : DMG_ERROR_NO_MEMORY;
+	for (size_t i = 0; i < boxes.count && status == DMG_OK; i++) {
+		const struct dmg_plane saved = dmg_scratch_take(scratch, plane, boxes.items[i]);
+		status = get(&saved, plane, boxes.items[i]);
+	}
+	return status;
+}
+
+enum dmg_status dmg_scratch_restore(struct dmg_scratch *scratch, const struct dmg_plane *like,
+	const struct dmg_plane *target, struct dmg_boxes boxes) {
+	enum dmg_status status = DMG_OK;
+	scratch->count = 0;
+	for (size_t i = 0; i < boxes.count && status == DMG_OK; i++) {
+		const pixman_box32_t box = boxes.items[i];
+		const struct dmg_plane saved = dmg_scratch_take(scratch, like, box);
+		status = dmg_plane_put(target, (struct dmg_boxes){&box, 1}, &saved, box);
+	}
+	return status;
+}
+
+struct dmg_plane dmg_plane_as_8888(const struct dmg_plane *plane) {
+	return (struct dmg_plane){
+		.width = plane->width,
+		.height = plane->height,
+		.format = dmg_format_is_8888(plane->format) ? plane->format : PIXMAN_a8r8g8b8,
+		.bits = 32,
+	};
+}
+
+enum dmg_status dmg_scratch_read_8888(struct dmg_scratch *scratch, const struct dmg_plane *plane,
+	pixman_box32_t box, struct dmg_plane *out) {
+	if (dmg_format_is_8888(plane->format)) {
+		*out = *plane;
+		out->pixels = dmg_plane_at(plane, box.x1, box.y1);
+		out->width = box.x2 - box.x1;
+		out->height = box.y2 - box.y1;
+		return DMG_OK;
+	}
+	const struct dmg_plane like = dmg_plane_as_8888(plane);
+	if (!dmg_scratch_reserve(scratch, &like, (struct dmg_boxes){&box, 1})) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	*out = dmg_scratch_take(scratch, &like, box);
+	return get(out, plane, box);
+}
