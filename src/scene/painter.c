@@ -1,0 +1,154 @@
+/* The software painter: carries out a plan on a pixman image. */
+#include "pixels/blur.h"
+#include "pixels/resample.h"
+#include "scene/output.h"
+
+struct dmg_scene_painter {
+	/* Only while painting. */
+	pixman_image_t *image;
+	struct dmg_plane target;
+
+	struct dmg_scratch borrowed;
+	struct dmg_box_array inside;
+	struct dmg_resampler resampler;
+	struct dmg_blurrer blurrer;
+};
+
+void dmg_scene_painter_destroy(struct dmg_scene_painter *painter) {
+	if (painter == NULL) {
+		return;
+	}
+	free(painter->borrowed.items);
+	free(painter->inside.items);
+	dmg_resampler_finish(&painter->resampler);
+	dmg_blurrer_finish(&painter->blurrer);
+	free(painter);
+}
+
+/* The blend clip without what lies in the outset. False if memory is short. */
+static bool blend_clip_inside_box(
+	struct dmg_scene_painter *painter, const struct dmg_draw *draw, struct dmg_boxes *out) {
+	if (draw->outset == 0) {
+		*out = draw->blend_clip;
+		return true;
+	}
+	painter->inside.count = 0;
+	for (size_t i = 0; i < draw->blend_clip.count; i++) {
+		const pixman_box32_t box = dmg_box_intersect(draw->blend_clip.items[i], draw->box);
+		if (!dmg_box_is_empty(box) && !dmg_box_array_push(&painter->inside, box)) {
+			return false;
+		}
+	}
+	*out = dmg_box_array_view(&painter->inside);
+	return true;
+}
+
+static uint16_t fade_channel(uint16_t channel, uint8_t opacity) {
+	return (uint16_t)(((channel >> 8) * opacity + 127) / 255 * 0x101);
+}
+
+static pixman_color_t fade(pixman_color_t color, uint8_t opacity) {
+	if (opacity == UINT8_MAX) {
+		return color;
+	}
+	return (pixman_color_t){fade_channel(color.red, opacity), fade_channel(color.green, opacity),
+		fade_channel(color.blue, opacity), fade_channel(color.alpha, opacity)};
+}
+
+static enum dmg_status paint_surface(struct dmg_scene_painter *painter, const struct dmg_draw *draw,
+	struct dmg_boxes clip, bool blend) {
+	const struct dmg_mapping *mapping = draw->mapping;
+	pixman_image_t *image = dmg_surface_image(draw->surface);
+	if (image == NULL || pixman_image_get_width(image) != mapping->buffer_width ||
+		pixman_image_get_height(image) != mapping->buffer_height) {
+		return blend ? DMG_OK : dmg_image_fill(painter->image, clip, (pixman_color_t){0});
+	}
+	const pixman_box32_t box = draw->box;
+	if (mapping->transform == DMG_TRANSFORM_NORMAL && dmg_crop_fits_box(mapping->crop, box)) {
+		const int32_t x = mapping->crop.x / 256, y = mapping->crop.y / 256;
+		const pixman_box32_t part = {x, y, x + (box.x2 - box.x1), y + (box.y2 - box.y1)};
+		return blend
+			? dmg_image_blend(painter->image, clip, image, &part, box.x1, box.y1, draw->opacity)
+			: dmg_image_blit(painter->image, clip, image, &part, box.x1, box.y1);
+	}
+	struct dmg_resampling work = {.target = painter->target,
+		.mapping = mapping,
+		.box = box,
+		.blend = blend,
+		.opacity = draw->opacity};
+	const enum dmg_status status = dmg_plane_from_image(&work.source, image);
+	return status == DMG_OK ? dmg_resample(&painter->resampler, &work, clip) : status;
+}
+
+/* Paints one clip of a colour or a surface. */
+static enum dmg_status paint_content(struct dmg_scene_painter *painter, const struct dmg_draw *draw,
+	struct dmg_boxes clip, bool blend) {
+	if (clip.count == 0) {
+		return DMG_OK;
+	}
+	if (draw->kind == DMG_DRAW_SURFACE) {
+		return paint_surface(painter, draw, clip, blend);
+	}
+	return blend ? dmg_image_blend_color(painter->image, clip, fade(draw->color, draw->opacity))
+				 : dmg_image_fill(painter->image, clip, draw->color);
+}
+
+static enum dmg_status paint_draw(struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
+	struct dmg_boxes inside;
+	if (!blend_clip_inside_box(painter, draw, &inside)) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	enum dmg_status status = draw->backdrop_radius > 0
+		? dmg_blur_boxes(&painter->blurrer, &painter->target, inside, draw->backdrop_radius)
+		: DMG_OK;
+	if (status != DMG_OK) {
+		return status;
+	}
+	if (draw->kind == DMG_DRAW_CALLER) {
+		if (draw->node->draw != NULL) {
+			draw->node->draw(draw->node->data, painter->image, draw);
+		}
+		return DMG_OK;
+	}
+	status = paint_content(painter, draw, draw->opaque_clip, false);
+	return status == DMG_OK ? paint_content(painter, draw, inside, true) : status;
+}
+
+static enum dmg_status paint_plan(struct dmg_scene_painter *painter, const struct dmg_plan *plan) {
+	const struct dmg_plane *target = &painter->target;
+	enum dmg_status status = dmg_scratch_save(&painter->borrowed, target, plan->borrowed);
+	if (status != DMG_OK) {
+		return status;
+	}
+	status = dmg_image_fill(painter->image, plan->background, plan->background_color);
+	for (size_t i = 0; i < plan->draw_count && status == DMG_OK; i++) {
+		status = paint_draw(painter, plan->draws[i]);
+	}
+	// Even after an error, as no later frame knows that these pixels were touched.
+	const enum dmg_status restored =
+		dmg_scratch_restore(&painter->borrowed, target, target, plan->borrowed);
+	return status == DMG_OK ? restored : status;
+}
+
+enum dmg_status dmg_output_paint(
+	struct dmg_output *output, pixman_image_t *target, struct dmg_boxes clip) {
+	struct dmg_plane plane;
+	enum dmg_status status = dmg_plane_from_image(&plane, target);
+	if (status != DMG_OK) {
+		return status;
+	}
+	if (plane.width != output->damage->bounds.x2 || plane.height != output->damage->bounds.y2) {
+		return DMG_ERROR_INVALID;
+	}
+	if (output->painter == NULL) {
+		output->painter = calloc(1, sizeof(*output->painter));
+		if (output->painter == NULL) {
+			return DMG_ERROR_NO_MEMORY;
+		}
+	}
+	output->painter->image = target;
+	output->painter->target = plane;
+	const struct dmg_plan *plan;
+	status = dmg_output_plan(output, clip, &plan);
+	return status == DMG_OK ? paint_plan(output->painter, plan) : status;
+}
