@@ -59,6 +59,9 @@ struct live_server {
 /* Call from add_tests(). Outside CI, skips the whole program if this server is not installed. */
 void live_require(enum live_kind kind);
 
+/* The same for any program on the PATH. */
+void live_require_program(const char *program);
+
 /* Returns once the server takes clients. */
 struct live_server *live_server_start(struct live_options options);
 
@@ -105,6 +108,27 @@ void live_process_destroy(struct live_process *process);
 /* Runs a program, which must succeed. */
 void live_run(const struct live_server *server, const char *const *command);
 
+/* Waits for an end with this status and one line that holds `text`, and frees the process. */
+void live_expect_failure(struct live_process *process, int status, const char *text);
+
+/* What programs print and write */
+
+/* The end of a program's output, short enough for a message of Check's. */
+const char *live_tail(const char *text);
+
+/* Counts the places where `part` occurs in `text`. */
+int live_count(const char *text, const char *part);
+
+/* Returns a number from the first JSON object in `text` that has the field. */
+double live_field(const char *text, const char *name);
+
+struct live_file {
+	char path[40];
+};
+
+/* Makes an empty file, for the caller to remove. */
+struct live_file live_create_file(void);
+
 /* Pictures. The caller unrefs those that are returned. */
 
 /*
@@ -129,6 +153,8 @@ uint64_t live_count_differences(
 	pixman_image_t *actual, pixman_image_t *expected, int32_t x, int32_t y);
 
 pixman_image_t *live_load_png(const char *path);
+/* Loads a PNG and removes it. */
+pixman_image_t *live_take_png(const struct live_file *file);
 void live_save_png(pixman_image_t *image, const char *path);
 
 #endif

@@ -16,7 +16,6 @@
 
 enum {
 	LONGEST_PAUSE_MS = 20,
-	TAIL_BYTES = 1500,
 	CANNOT_RUN = 127,
 };
 
@@ -32,11 +31,6 @@ bool live_keep_waiting(struct live_wait *wait) {
 	}
 	nanosleep(&(struct timespec){.tv_nsec = wait->pause_ms * 1000000}, NULL);
 	return now_ms < wait->deadline_ms;
-}
-
-const char *live_tail(const char *text) {
-	const size_t length = strlen(text);
-	return length > TAIL_BYTES ? text + length - TAIL_BYTES : text;
 }
 
 bool live_runs_as_nobody(const struct live_server *server) {
@@ -188,4 +182,13 @@ void live_process_finish(struct live_process *process) {
 
 void live_run(const struct live_server *server, const char *const *command) {
 	live_process_finish(live_spawn(server, command));
+}
+
+void live_expect_failure(struct live_process *process, int status, const char *text) {
+	const int actual = live_process_wait(process);
+	ck_assert_msg(
+		actual == status && live_count(process->err, "\n") == 1 && strstr(process->err, text),
+		"expected status %d and one line with \"%s\", not %d and: %s", status, text, actual,
+		live_tail(process->err));
+	live_process_destroy(process);
 }

@@ -23,9 +23,6 @@ struct live_process *live_spawn_as(
 /* Waits for the program, which must succeed, and frees it. */
 void live_process_finish(struct live_process *process);
 
-/* The end of a program's output, short enough for a message of Check's. */
-const char *live_tail(const char *text);
-
 /* sway refuses to run as root. */
 bool live_runs_as_nobody(const struct live_server *server);
 

@@ -30,6 +30,13 @@ static bool is_installed(const char *program) {
 	return false;
 }
 
+void live_require_program(const char *program) {
+	if (!is_installed(program)) {
+		fprintf(stderr, "%s is not installed\n", program);
+		exit(getenv("CI") != NULL ? EXIT_FAILURE : SKIPPED);
+	}
+}
+
 void live_require(enum live_kind kind) {
 	static const char *const programs[][4] = {
 		[LIVE_WESTON] = {"weston", "weston-screenshooter"},
@@ -37,10 +44,7 @@ void live_require(enum live_kind kind) {
 		[LIVE_XVFB] = {"Xvfb"},
 	};
 	for (const char *const *program = programs[kind]; *program != NULL; program++) {
-		if (!is_installed(*program)) {
-			fprintf(stderr, "%s is not installed\n", *program);
-			exit(getenv("CI") != NULL ? EXIT_FAILURE : SKIPPED);
-		}
+		live_require_program(*program);
 	}
 }
 
