@@ -1,9 +1,12 @@
 canvas_sources = files('canvas.c')
 unit_tests += {
 	'pixels-arguments': files('arguments.c') + canvas_sources,
+	'pixels-blur': files('blur.c') + canvas_sources,
 	'pixels-memory': files('memory.c') + canvas_sources + test_heap,
 	'pixels-overlap': files('overlap.c') + canvas_sources,
 	'pixels-paint': files('paint.c') + canvas_sources,
+	'pixels-painter': files('painter.c') + canvas_sources + test_heap,
+	'pixels-resample': files('resample.c') + canvas_sources,
 }
 
 # The stamps are hidden in the library, so their test is built with the kernels.
