@@ -1,0 +1,3 @@
+foreach name : ['counters', 'highlight', 'verify']
+	unit_tests += {'debug-' + name: files(name + '.c') + test_heap}
+endforeach
