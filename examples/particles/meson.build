@@ -11,7 +11,6 @@ endif
 damage_particles = executable(
 	'damage-particles',
 	'art.c',
-	'highlight.c',
 	'hud.c',
 	'keys.c',
 	'main.c',

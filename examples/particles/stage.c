@@ -1,9 +1,9 @@
 #include "stage.h"
 
+#include <damage/debug.h>
 #include <stdlib.h>
 
 #include "art.h"
-#include "highlight.h"
 #include "hud.h"
 
 const char *const mode_names[] = {"full", "fill", "erase", "damage", "auto", NULL};
@@ -23,7 +23,7 @@ struct stage {
 	bool wants_hud;
 	/* Each is NULL while it is not in use. */
 	struct hud *hud;
-	struct highlight *highlight;
+	struct dmg_highlight *highlight;
 	pixman_image_t *picture;
 
 	/* What the layer now holds. */
@@ -61,7 +61,7 @@ static void drop_picture(struct stage *stage) {
 
 void stage_destroy(struct stage *stage) {
 	if (stage) {
-		highlight_destroy(stage->highlight);
+		dmg_highlight_destroy(stage->highlight);
 		hud_destroy(stage->hud);
 		swarm_destroy(stage->swarm);
 		dmg_layer_destroy(stage->layer);
@@ -120,13 +120,22 @@ static enum dmg_status update_hud(struct stage *stage, const struct stage_view *
 
 static enum dmg_status update_highlight(struct stage *stage, bool wanted) {
 	if (wanted) {
-		if (!stage->highlight) {
-			stage->highlight = highlight_create(stage->tracker);
+		// One frame only: the trails of thousands of particles would hide each frame's damage.
+		static const struct dmg_highlight_options options = {
+			.size = sizeof(options),
+			.frames = 1,
+			.color = {.red = 0x6666, .green = 0x1414, .blue = 0x3333, .alpha = 0x6666},
+		};
+		const enum dmg_status status = stage->highlight
+			? DMG_OK
+			: dmg_highlight_create(stage->tracker, &options, &stage->highlight);
+		if (status == DMG_OK) {
+			dmg_highlight_prepare(stage->highlight);
 		}
-		return stage->highlight ? highlight_prepare(stage->highlight) : DMG_ERROR_NO_MEMORY;
+		return status;
 	}
 	if (stage->highlight) {
-		highlight_destroy(stage->highlight);
+		dmg_highlight_destroy(stage->highlight);
 		stage->highlight = NULL;
 		// The other modes trust a buffer to hold only what the layer drew.
 		dmg_history_forget_buffer(dmg_tracker_history(stage->tracker), NULL);
@@ -153,7 +162,7 @@ enum dmg_status stage_paint(
 	enum dmg_status status =
 		dmg_layer_paint_frame(stage->layer, canvas->image, canvas->frame, mode);
 	if (status == DMG_OK && stage->highlight) {
-		status = highlight_draw(stage->highlight, canvas->image);
+		status = dmg_highlight_draw(stage->highlight, canvas->image);
 	}
 	const struct dmg_paint_stats *stats = dmg_layer_stats(stage->layer);
 	work->repainted_pixels = stats->restored_pixels;
@@ -165,5 +174,5 @@ enum dmg_status stage_paint(
 
 bool stage_is_moving(const struct stage *stage) {
 	return swarm_moving_count(stage->swarm) > 0 ||
-		(stage->highlight && highlight_is_showing(stage->highlight));
+		(stage->highlight && dmg_highlight_is_fading(stage->highlight));
 }
