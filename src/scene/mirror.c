@@ -54,6 +54,8 @@ static struct dmg_node *add_surface_node(struct dmg_node *parent, struct dmg_sur
 	node->placement = DMG_PLACE_SIZE;
 	node->filter = DMG_FILTER_BILINEAR;
 	node->surface = surface;
+	// The commits that came before the node went unseen.
+	node->content->last_damaged = ++node->scene->damage_count;
 	node->observer.notify = follow_surface;
 	dmg_link_insert_after(dmg_surface_observers(surface), &node->observer.link);
 	mark_unmirrored(node);
@@ -99,7 +101,20 @@ static void destroy_mirrors(struct dmg_link *link, const struct dmg_link *end) {
 	}
 }
 
+/* Left in place, they would make the siblings above them look restacked. */
+static void destroy_departed(struct dmg_node *node) {
+	for (struct dmg_node *child = dmg_node_next_child(node, NULL), *next; child != NULL;
+		 child = next) {
+		next = dmg_node_next_child(node, child);
+		if (child != node->content &&
+			(child->surface == NULL || dmg_surface_parent(child->surface) != node->surface)) {
+			dmg_node_destroy(child);
+		}
+	}
+}
+
 static bool mirror_stack(struct dmg_node *node) {
+	destroy_departed(node);
 	bool is_complete = true;
 	struct dmg_link set_aside;
 	dmg_link_init(&set_aside);
@@ -112,7 +127,7 @@ static bool mirror_stack(struct dmg_node *node) {
 			is_complete = false;
 			continue;
 		}
-		// One child in the way was raised or has gone: restacking all after it would damage them.
+		// One child in the way was raised: restacking all after it would damage them.
 		struct dmg_link *in_the_way = last->next;
 		if (in_the_way != &node->children && in_the_way->next == &child->sibling_link) {
 			dmg_link_remove(in_the_way);
