@@ -1,0 +1,6 @@
+unit_tests += {
+	'scene-cases': files('cases.c', 'fixture.c'),
+	'scene-limits': files('fixture.c', 'limits.c') + test_heap,
+	'scene-questions': files('fixture.c', 'questions.c'),
+	'scene-sequences': files('changes.c', 'model.c', 'sequences.c'),
+}

@@ -1,0 +1,262 @@
+#include "model.h"
+
+#include <string.h>
+
+/* What an item inherits. The clip is in output space. */
+struct context {
+	const struct view *view;
+	uint32_t *pixels;
+	int32_t x, y;
+	uint32_t opacity;
+	pixman_box32_t clip;
+	enum dmg_placement placement;
+	enum dmg_filter filter;
+};
+
+static int32_t clamp(int32_t value, int32_t low, int32_t high) {
+	return value < low ? low : value > high ? high : value;
+}
+
+static int32_t floor_divide(int32_t dividend, int32_t divisor) {
+	return dividend / divisor - (dividend % divisor < 0);
+}
+
+pixman_box32_t model_upright(
+	pixman_box32_t box, enum dmg_transform transform, int32_t width, int32_t height) {
+	const pixman_box32_t far = {width - box.x2, height - box.y2, width - box.x1, height - box.y1};
+	const pixman_box32_t turned[] = {
+		box,
+		{far.y1, box.x1, far.y2, box.x2},
+		far,
+		{box.y1, far.x1, box.y2, far.x2},
+		{far.x1, box.y1, far.x2, box.y2},
+		{box.y1, box.x1, box.y2, box.x2},
+		{box.x1, far.y1, box.x2, far.y2},
+		{far.y1, far.x1, far.y2, far.x2},
+	};
+	return turned[transform];
+}
+
+/* The way back. The size is still that of the buffer. */
+static pixman_box32_t turn(
+	pixman_box32_t box, enum dmg_transform transform, int32_t width, int32_t height) {
+	if (transform % 2 == 0) {
+		return model_upright(box, transform, width, height);
+	}
+	const uint32_t inverse = transform < DMG_TRANSFORM_FLIPPED ? 4 - transform : transform;
+	return model_upright(box, (enum dmg_transform)inverse, height, width);
+}
+
+static uint32_t channel(uint32_t pixel, int shift) {
+	return pixel >> shift & 255;
+}
+
+static uint32_t fade(uint32_t pixel, uint32_t opacity) {
+	uint32_t result = 0;
+	for (int shift = 0; shift < 32; shift += 8) {
+		result |= (channel(pixel, shift) * opacity + 127) / 255 << shift;
+	}
+	return result;
+}
+
+/* All colours are premultiplied, so no channel carries. */
+static uint32_t over(uint32_t source, uint32_t opacity, uint32_t beneath) {
+	const uint32_t faded = fade(source, opacity);
+	return faded + fade(beneath, 255 - (faded >> 24));
+}
+
+static int32_t scale_edge(const struct view *view, int32_t distance) {
+	return floor_divide(distance * view->scale_120 + 60, 120);
+}
+
+static int32_t scale_reach(const struct view *view, int32_t distance) {
+	return (distance * view->scale_120 + 119) / 120;
+}
+
+static pixman_box32_t place(
+	const struct context *at, pixman_box32_t box, enum dmg_placement placement) {
+	const struct view *view = at->view;
+	const int32_t x = at->x - view->x, y = at->y - view->y;
+	pixman_box32_t placed = {scale_edge(view, x + box.x1), scale_edge(view, y + box.y1),
+		scale_edge(view, x + box.x2), scale_edge(view, y + box.y2)};
+	if (placement == DMG_PLACE_SIZE) {
+		placed.x2 = placed.x1 + scale_edge(view, box.x2 - box.x1);
+		placed.y2 = placed.y1 + scale_edge(view, box.y2 - box.y1);
+	}
+	return turn(placed, view->transform, view->width, view->height);
+}
+
+static pixman_box32_t confine(pixman_box32_t box, pixman_box32_t clip) {
+	return (pixman_box32_t){clamp(box.x1, clip.x1, clip.x2), clamp(box.y1, clip.y1, clip.y2),
+		clamp(box.x2, clip.x1, clip.x2), clamp(box.y2, clip.y1, clip.y2)};
+}
+
+/* The content is stretched over the box, and its border casts a faint shadow around it. */
+static uint32_t drawn_pixel(
+	const struct item *item, const struct view *view, pixman_box32_t box, int32_t x, int32_t y) {
+	if (box.x1 == box.x2 || box.y1 == box.y2) {
+		return 0;
+	}
+	const pixman_box32_t whole = model_upright(box, view->transform, 0, 0);
+	const pixman_box32_t at =
+		model_upright(confine((pixman_box32_t){x, y, x + 1, y + 1}, box), view->transform, 0, 0);
+	const int32_t width = whole.x2 - whole.x1, height = whole.y2 - whole.y1;
+	const int32_t column =
+		(2 * clamp(at.x1 - whole.x1, 0, width - 1) + 1) * item->width / (2 * width);
+	const int32_t row =
+		(2 * clamp(at.y1 - whole.y1, 0, height - 1) + 1) * item->height / (2 * height);
+	return fade(item->pixels[row * ITEM_SIDE + column], box_holds(box, x, y) ? 255 : 90);
+}
+
+static void draw_boxes(const struct item *item, pixman_image_t *target, const struct dmg_draw *draw,
+	struct dmg_boxes clip, bool blends) {
+	uint32_t *pixels = pixman_image_get_data(target);
+	const int32_t stride = pixman_image_get_stride(target) / 4;
+	for (size_t i = 0; i < clip.count; i++) {
+		for (int32_t y = clip.items[i].y1; y < clip.items[i].y2; y++) {
+			for (int32_t x = clip.items[i].x1; x < clip.items[i].x2; x++) {
+				uint32_t *pixel = &pixels[y * stride + x];
+				*pixel = over(drawn_pixel(item, item->model->painting, draw->box, x, y),
+					draw->opacity, blends ? *pixel : 0);
+			}
+		}
+	}
+}
+
+void model_draw(void *data, pixman_image_t *target, const struct dmg_draw *draw) {
+	draw_boxes(data, target, draw, draw->opaque_clip, false);
+	draw_boxes(data, target, draw, draw->blend_clip, true);
+}
+
+/* A surface's buffer as it lies along the axes of the output's buffer. */
+struct texture {
+	const struct item *item;
+	enum dmg_transform output_transform;
+	int32_t width, height;
+};
+
+static uint32_t texel(const struct texture *texture, int32_t x, int32_t y) {
+	const struct item *item = texture->item;
+	x = clamp(x, 0, texture->width - 1);
+	y = clamp(y, 0, texture->height - 1);
+	const pixman_box32_t upright = model_upright((pixman_box32_t){x, y, x + 1, y + 1},
+		texture->output_transform, texture->width, texture->height);
+	const pixman_box32_t at =
+		turn(upright, item->transform, item->buffer_width, item->buffer_height);
+	return item->pixels[at.y1 * ITEM_SIDE + at.x1] | (item->lacks_alpha ? 0xff000000 : 0);
+}
+
+static uint32_t surface_pixel(
+	const struct item *item, const struct context *at, pixman_box32_t box, int32_t x, int32_t y) {
+	const bool swapped = (item->transform + at->view->transform) % 2 == 1;
+	const struct texture texture = {item, at->view->transform,
+		swapped ? item->buffer_height : item->buffer_width,
+		swapped ? item->buffer_width : item->buffer_height};
+	const pixman_box32_t crop =
+		turn(item->crop, at->view->transform, texture.width * 256, texture.height * 256);
+	const int32_t u =
+		crop.x1 + (2 * (x - box.x1) + 1) * (crop.x2 - crop.x1) / (2 * (box.x2 - box.x1));
+	const int32_t v =
+		crop.y1 + (2 * (y - box.y1) + 1) * (crop.y2 - crop.y1) / (2 * (box.y2 - box.y1));
+	if (at->filter == DMG_FILTER_NEAREST) {
+		return texel(&texture, u / 256, v / 256);
+	}
+	const int32_t left = floor_divide(u - 128, 256), top = floor_divide(v - 128, 256);
+	const uint32_t right = (uint32_t)(u - 128) & 255, down = (uint32_t)(v - 128) & 255;
+	const uint32_t texels[] = {texel(&texture, left, top), texel(&texture, left + 1, top),
+		texel(&texture, left, top + 1), texel(&texture, left + 1, top + 1)};
+	const uint32_t weights[] = {
+		(256 - right) * (256 - down), right * (256 - down), (256 - right) * down, right * down};
+	uint32_t result = 0;
+	for (int shift = 0; shift < 32; shift += 8) {
+		uint32_t sum = 32768;
+		for (int i = 0; i < 4; i++) {
+			sum += weights[i] * channel(texels[i], shift);
+		}
+		result |= sum >> 16 << shift;
+	}
+	return result;
+}
+
+static uint32_t mean_around(
+	const struct view *view, const uint32_t *backdrop, int32_t x, int32_t y, int32_t radius) {
+	uint32_t sums[4] = {0};
+	for (int32_t row = y - radius; row <= y + radius; row++) {
+		const uint32_t *line = &backdrop[clamp(row, 0, view->height - 1) * VIEW_SIDE];
+		for (int32_t column = x - radius; column <= x + radius; column++) {
+			const uint32_t pixel = line[clamp(column, 0, view->width - 1)];
+			for (int i = 0; i < 4; i++) {
+				sums[i] += channel(pixel, 8 * i);
+			}
+		}
+	}
+	const uint32_t count = (uint32_t)((2 * radius + 1) * (2 * radius + 1));
+	uint32_t result = 0;
+	for (int i = 0; i < 4; i++) {
+		result |= (sums[i] + count / 2) / count << 8 * i;
+	}
+	return result;
+}
+
+static void paint_content(const struct item *item, const struct context *at) {
+	const pixman_box32_t box =
+		place(at, (pixman_box32_t){0, 0, item->width, item->height}, at->placement);
+	const int32_t outset = item->kind == DRAWN ? scale_reach(at->view, item->outset) : 0;
+	const int32_t radius = scale_reach(at->view, item->radius);
+	const pixman_box32_t area = confine(
+		(pixman_box32_t){box.x1 - outset, box.y1 - outset, box.x2 + outset, box.y2 + outset},
+		at->clip);
+	static uint32_t backdrop[VIEW_PIXELS];
+	if (radius > 0) {
+		memcpy(backdrop, at->pixels, sizeof(backdrop));
+	}
+	for (int32_t y = area.y1; y < area.y2; y++) {
+		for (int32_t x = area.x1; x < area.x2; x++) {
+			uint32_t *pixel = &at->pixels[y * VIEW_SIDE + x];
+			if (radius > 0 && box_holds(box, x, y)) {
+				*pixel = mean_around(at->view, backdrop, x, y, radius);
+			}
+			uint32_t source = item->color;
+			if (item->kind == DRAWN) {
+				source = drawn_pixel(item, at->view, box, x, y);
+			} else if (item->kind != COLOR) {
+				source = surface_pixel(item, at, box, x, y);
+			}
+			*pixel = over(source, at->opacity, *pixel);
+		}
+	}
+}
+
+static void paint_item(const struct item *item, struct context at) {
+	at.x += item->x;
+	at.y += item->y;
+	at.opacity = (at.opacity * item->opacity + 127) / 255;
+	if (!item->visible || at.opacity == 0 || (item->kind >= SURFACE && !item->attached)) {
+		return;
+	}
+	if (item->clipped) {
+		at.clip = confine(place(&at, item->clip, DMG_PLACE_EDGES), at.clip);
+	}
+	if (item->kind != SUBSURFACE) {
+		at.placement = item->placement;
+		at.filter = item->filter;
+	}
+	for (int32_t i = 0; i < item->stack_count; i++) {
+		if (item->stack[i] == item) {
+			paint_content(item, &at);
+		} else {
+			paint_item(item->stack[i], at);
+		}
+	}
+}
+
+void model_paint(const struct model *model, const struct view *view, uint32_t *pixels) {
+	for (size_t i = 0; i < VIEW_PIXELS; i++) {
+		pixels[i] = model->background;
+	}
+	paint_item(&model->items[0],
+		(struct context){.view = view,
+			.pixels = pixels,
+			.opacity = 255,
+			.clip = {0, 0, view->width, view->height}});
+}
