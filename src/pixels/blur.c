@@ -10,6 +10,12 @@ enum {
 
 typedef int32_t int_channels __attribute__((vector_size(CHANNELS * sizeof(int32_t))));
 typedef double real_channels __attribute__((vector_size(CHANNELS * sizeof(double))));
+typedef double real_pair __attribute__((vector_size(2 * sizeof(double))));
+
+/* In halves, as a vector that is wider than the processor's would be kept in memory. */
+struct square_sum {
+	real_pair low, high;
+};
 
 void dmg_blurrer_finish(struct dmg_blurrer *blurrer) {
 	free(blurrer->results.items);
@@ -52,23 +58,30 @@ static int_channels column(const int32_t *sums, int32_t x) {
 	return sum;
 }
 
+static inline void add(struct square_sum *sum, int_channels amount, double times) {
+	const real_channels real = __builtin_convertvector(amount, real_channels);
+	sum->low += (real_pair){real[0], real[1]} * times;
+	sum->high += (real_pair){real[2], real[3]} * times;
+}
+
 /* Writes the means for the columns from `x1` up to `x2`. */
 static void slide_row(int32_t *restrict means, const int32_t *sums, int32_t last, int32_t x1,
 	int32_t x2, int32_t radius) {
 	const double side = 2.0 * radius + 1, inverse = 1 / (side * side);
 	// The area is odd, so its half puts every quotient further from a whole number than it can err.
 	const double half = side * side / 2;
-	real_channels sum = {half, half, half, half};
+	struct square_sum sum = {{half, half}, {half, half}};
 	for (int32_t x = dmg_max(x1 - radius, 0); x <= dmg_min(x1 + radius, last); x++) {
-		const double times = times_sampled(x, x1 - radius, x1 + radius, last);
-		sum += __builtin_convertvector(column(sums, x), real_channels) * times;
+		add(&sum, column(sums, x), times_sampled(x, x1 - radius, x1 + radius, last));
 	}
 	for (int32_t x = x1; x < x2; x++, means += CHANNELS) {
-		const int_channels mean = __builtin_convertvector(sum * inverse, int_channels);
+		const real_pair low = sum.low * inverse, high = sum.high * inverse;
+		const int_channels mean = __builtin_convertvector(
+			((real_channels){low[0], low[1], high[0], high[1]}), int_channels);
 		memcpy(means, &mean, sizeof(mean));
 		const int_channels change =
 			column(sums, dmg_min(x + radius + 1, last)) - column(sums, dmg_max(x - radius, 0));
-		sum += __builtin_convertvector(change, real_channels);
+		add(&sum, change, 1);
 	}
 }
 

@@ -17,7 +17,7 @@ enum {
 	MAX_TILE_HEIGHT = 128,
 };
 
-struct dmg_resample_memory {
+struct workspace {
 	struct dmg_taps columns, rows;
 	struct dmg_mixed_rows mixed;
 	uint32_t sampled[TILE_PIXELS], turned[TILE_PIXELS];
@@ -31,7 +31,7 @@ struct axis {
 };
 
 struct sampler {
-	struct dmg_resample_memory *memory;
+	struct workspace *memory;
 	const struct dmg_sampling_kernels *kernels;
 	struct axis x, y;
 	bool swaps_axes, is_exact, is_bilinear;
@@ -111,7 +111,7 @@ static pixman_box32_t part_read_by(const struct sampler *sampler, pixman_box32_t
 /* Fills `out` with a tile whose columns' taps are ready, unless the sampling is exact. */
 static void sample_tile(
 	const struct sampler *sampler, const struct dmg_plane *out, pixman_box32_t tile) {
-	struct dmg_resample_memory *memory = sampler->memory;
+	struct workspace *memory = sampler->memory;
 	const struct dmg_plane *source = &sampler->source;
 	if (sampler->is_exact) {
 		const uint8_t *corner =
@@ -199,13 +199,14 @@ static struct sampler sampler_for(const struct dmg_resampling *work) {
 enum dmg_status dmg_resample(
 	struct dmg_resampler *resampler, const struct dmg_resampling *work, struct dmg_boxes clip) {
 	if (resampler->memory == NULL) {
-		resampler->memory = malloc(sizeof(*resampler->memory));
+		resampler->memory = malloc(sizeof(struct workspace) + DMG_SAMPLING_ALIGNMENT);
 		if (resampler->memory == NULL) {
 			return DMG_ERROR_NO_MEMORY;
 		}
 	}
 	struct sampler sampler = sampler_for(work);
-	sampler.memory = resampler->memory;
+	sampler.memory =
+		(void *)&resampler->memory[-(uintptr_t)resampler->memory % DMG_SAMPLING_ALIGNMENT];
 	const pixman_box32_t bounds = dmg_box_intersect(
 		work->box, (pixman_box32_t){0, 0, work->target.width, work->target.height});
 	enum dmg_status status = dmg_job_plan(&sampler.job);

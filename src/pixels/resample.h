@@ -8,7 +8,8 @@
 
 /* Starts as zeroes. */
 struct dmg_resampler {
-	struct dmg_resample_memory *memory;
+	/* Taps and tiles, with slack to align them. */
+	uint8_t *memory;
 	struct dmg_scratch converted;
 };
 

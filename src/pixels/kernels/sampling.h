@@ -5,15 +5,17 @@
 #include "pixels/plane.h"
 
 enum {
-	DMG_MAX_TAPS = 1024,
+	DMG_MAX_TAPS = 2048,
 	/* Taps are padded to a multiple of this with ones that can be read. */
 	DMG_TAP_GROUP = 8,
+	/* Keeps vectors from straddling cache lines. */
+	DMG_SAMPLING_ALIGNMENT = 64,
 };
 
 /* What each of a run of pixels samples along one axis. */
 struct dmg_taps {
 	int32_t count;
-	int32_t texels[DMG_MAX_TAPS];
+	_Alignas(DMG_SAMPLING_ALIGNMENT) int32_t texels[DMG_MAX_TAPS];
 	/* Of the next texel, from 0 to 256, in both halves. */
 	uint32_t weights[DMG_MAX_TAPS];
 };
@@ -21,7 +23,7 @@ struct dmg_taps {
 /* Rows of the source with the columns' taps applied, in 16 bits a channel: one even, one odd. */
 struct dmg_mixed_rows {
 	int32_t y[2];
-	uint32_t channels[2][2 * DMG_MAX_TAPS];
+	_Alignas(DMG_SAMPLING_ALIGNMENT) uint32_t channels[2][2 * DMG_MAX_TAPS];
 };
 
 static inline void dmg_mixed_rows_forget(struct dmg_mixed_rows *mixed) {

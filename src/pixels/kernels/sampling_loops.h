@@ -11,13 +11,16 @@
 typedef uint32_t pixels __attribute__((vector_size(LANES * 4)));
 typedef uint16_t halves __attribute__((vector_size(LANES * 4)));
 typedef uint64_t pairs __attribute__((vector_size(LANES * 4)));
+/* Only moved, never computed with: x86 picks from two vectors at once only as floats. */
+typedef float floats __attribute__((vector_size(LANES * 4)));
 typedef uint32_t quad __attribute__((vector_size(16)));
 
 #ifdef __clang__
-#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#define SHUFFLE_AS(indices, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
+#define SHUFFLE_AS(indices, a, b, ...) __builtin_shuffle(a, b, (indices){__VA_ARGS__})
 #endif
+#define SHUFFLE(a, b, ...) SHUFFLE_AS(quad, a, b, __VA_ARGS__)
 
 INLINE pixels load(const void *from) {
 	pixels value;
@@ -136,17 +139,17 @@ static TARGET void nearest(const struct dmg_plane *out, const struct dmg_plane *
 /* The texels of a vector of taps, and those after them. */
 INLINE void gather(pixels *first, pixels *second, const uint8_t *row, const int32_t *at) {
 #if LANES == 8
-	const pixels a =
-		(pixels)(pairs){pair(row, at[0]), pair(row, at[1]), pair(row, at[4]), pair(row, at[5])};
-	const pixels b =
-		(pixels)(pairs){pair(row, at[2]), pair(row, at[3]), pair(row, at[6]), pair(row, at[7])};
-	*first = SHUFFLE(a, b, 0, 2, 8, 10, 4, 6, 12, 14);
-	*second = SHUFFLE(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
+	const floats a =
+		(floats)(pairs){pair(row, at[0]), pair(row, at[1]), pair(row, at[4]), pair(row, at[5])};
+	const floats b =
+		(floats)(pairs){pair(row, at[2]), pair(row, at[3]), pair(row, at[6]), pair(row, at[7])};
+	*first = (pixels)SHUFFLE_AS(pixels, a, b, 0, 2, 8, 10, 4, 6, 12, 14);
+	*second = (pixels)SHUFFLE_AS(pixels, a, b, 1, 3, 9, 11, 5, 7, 13, 15);
 #else
-	const pixels a = (pixels)(pairs){pair(row, at[0]), pair(row, at[1])};
-	const pixels b = (pixels)(pairs){pair(row, at[2]), pair(row, at[3])};
-	*first = SHUFFLE(a, b, 0, 2, 4, 6);
-	*second = SHUFFLE(a, b, 1, 3, 5, 7);
+	const floats a = (floats)(pairs){pair(row, at[0]), pair(row, at[1])};
+	const floats b = (floats)(pairs){pair(row, at[2]), pair(row, at[3])};
+	*first = (pixels)SHUFFLE_AS(pixels, a, b, 0, 2, 4, 6);
+	*second = (pixels)SHUFFLE_AS(pixels, a, b, 1, 3, 5, 7);
 #endif
 }
 

@@ -138,8 +138,8 @@ START_TEST(views_of_many_tiles_have_no_seams) {
 	use_kernels(_i);
 	struct random random = {(uint64_t)_i + 10};
 	for (int i = 0; i < 20; i++) {
-		check_one(&random, 2400, 24);
-		check_one(&random, 24, 2400);
+		check_one(&random, 6000, 12);
+		check_one(&random, 12, 6000);
 		check_one(&random, 300, 300);
 	}
 }
