@@ -39,24 +39,24 @@ START_TEST(a_bad_flag_is_named_in_one_line) {
 	struct live_process *process = demo_spawn(NULL, SMALL " %s", refusals[_i].flags);
 	live_process_wait(process);
 	ck_assert_str_eq(process->out, "");
-	demo_expect_failure(process, 2, refusals[_i].named);
+	live_expect_failure(process, 2, refusals[_i].named);
 }
 END_TEST
 
 START_TEST(a_missing_display_is_explained) {
-	demo_expect_failure(demo_spawn(NULL, "--frames 1"), 1, "--backend headless");
-	demo_expect_failure(demo_spawn(NULL, "--backend wayland"), 1, "damage-particles: ");
-	demo_expect_failure(demo_spawn(NULL, "--backend x11"), 1, "damage-particles: ");
+	live_expect_failure(demo_spawn(NULL, "--frames 1"), 1, "--backend headless");
+	live_expect_failure(demo_spawn(NULL, "--backend wayland"), 1, "damage-particles: ");
+	live_expect_failure(demo_spawn(NULL, "--backend x11"), 1, "damage-particles: ");
 }
 END_TEST
 
 START_TEST(output_that_cannot_be_written_is_a_failure) {
-	demo_expect_failure(
+	live_expect_failure(
 		demo_spawn(NULL, SMALL " --png /dev/null/last.png"), 1, "/dev/null/last.png");
 	const char *const script = "exec \"$0\" " SMALL " >/dev/full";
 	struct live_process *process =
 		live_spawn(NULL, LIVE_COMMAND("sh", "-c", script, DAMAGE_PARTICLES));
-	demo_expect_failure(process, 1, "standard output");
+	live_expect_failure(process, 1, "standard output");
 }
 END_TEST
 
@@ -69,7 +69,7 @@ static struct live_process *run(const char *flags) {
 
 static double run_for_field(const char *flags, const char *name) {
 	struct live_process *process = run(flags);
-	const double value = demo_field(process->out, name);
+	const double value = live_field(process->out, name);
 	live_process_destroy(process);
 	return value;
 }
@@ -109,14 +109,14 @@ START_TEST(the_figures_follow_the_work) {
 END_TEST
 
 START_TEST(the_last_png_flag_counts_and_is_reported) {
-	const struct demo_file overruled = demo_create_file(), file = demo_create_file();
+	const struct live_file overruled = live_create_file(), file = live_create_file();
 	ck_assert_int_eq(unlink(overruled.path), 0);
 	struct live_process *process =
 		demo_spawn(NULL, SMALL " --png %s --png %s", overruled.path, file.path);
 	demo_expect_success(process);
 	ck_assert_ptr_nonnull(strstr(process->out, file.path));
 	ck_assert_int_ne(access(overruled.path, F_OK), 0);
-	pixman_image_t *image = demo_take_png(&file);
+	pixman_image_t *image = live_take_png(&file);
 	ck_assert_int_eq(pixman_image_get_width(image), 200);
 	pixman_image_unref(image);
 	live_process_destroy(process);
@@ -127,7 +127,7 @@ START_TEST(a_comparison_has_a_line_for_each_mode) {
 	static const char *const modes[] = {"full", "fill", "erase", "damage", "auto"};
 	struct live_process *table = run("--compare --frames 20"),
 						*json = run("--compare --frames 20 --json");
-	ck_assert_int_eq(demo_count_lines(json->out), LENGTH(modes));
+	ck_assert_int_eq(live_count(json->out, "\n"), LENGTH(modes));
 	const char *line = json->out;
 	for (int i = 0; i < LENGTH(modes); i++) {
 		char start[32];
@@ -135,10 +135,10 @@ START_TEST(a_comparison_has_a_line_for_each_mode) {
 		ck_assert_ptr_nonnull(strstr(table->out, start));
 		snprintf(start, sizeof(start), "{\"mode\":\"%s\",", modes[i]);
 		ck_assert_ptr_eq(strstr(line, start), line);
-		ck_assert_double_eq(demo_field(line, "frames"), 20);
+		ck_assert_double_eq(live_field(line, "frames"), 20);
 		// The same frames have the same damage.
 		ck_assert_double_eq(
-			demo_field(line, "sent_percent"), demo_field(json->out, "sent_percent"));
+			live_field(line, "sent_percent"), live_field(json->out, "sent_percent"));
 		line = strchr(line, '\n') + 1;
 		ck_assert_int_eq(line[-2], '}');
 	}

@@ -2,9 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
 	MAX_ARGUMENTS = 48,
@@ -44,29 +42,15 @@ struct live_process *demo_hold(const struct live_server *server, const char *fla
 	return process;
 }
 
-struct demo_file demo_create_file(void) {
-	struct demo_file file = {"/tmp/damage-particles-XXXXXX"};
-	const int fd = mkstemp(file.path);
-	ck_assert_int_ge(fd, 0);
-	close(fd);
-	return file;
-}
-
-pixman_image_t *demo_take_png(const struct demo_file *file) {
-	pixman_image_t *image = live_load_png(file->path);
-	ck_assert_int_eq(unlink(file->path), 0);
-	return image;
-}
-
 static pixman_image_t *render(const char *more_defaults, const char *flags, va_list values) {
-	const struct demo_file file = demo_create_file();
+	const struct live_file file = live_create_file();
 	char defaults[FLAG_BYTES / 2];
 	snprintf(
 		defaults, sizeof(defaults), "--backend headless --png %s %s", file.path, more_defaults);
 	struct live_process *process = spawn(NULL, defaults, flags, values);
 	demo_expect_success(process);
 	live_process_destroy(process);
-	return demo_take_png(&file);
+	return live_take_png(&file);
 }
 
 pixman_image_t *demo_render(const char *flags, ...) {
@@ -102,35 +86,7 @@ uint64_t demo_differences(pixman_image_t *image, pixman_image_t *other) {
 	return differences;
 }
 
-double demo_field(const char *text, const char *name) {
-	char key[64];
-	snprintf(key, sizeof(key), "\"%s\":", name);
-	const char *found = strstr(text, key);
-	ck_assert_msg(found, "no %s in: %s", key, text);
-	char *end;
-	const double value = strtod(found + strlen(key), &end);
-	ck_assert_msg(*end == ',' || *end == '}', "%s is not a number in: %s", key, text);
-	return value;
-}
-
-int demo_count_lines(const char *text) {
-	int lines = 0;
-	for (; *text; text++) {
-		lines += *text == '\n';
-	}
-	return lines;
-}
-
 void demo_expect_success(struct live_process *process) {
 	const int status = live_process_wait(process);
 	ck_assert_msg(status == 0 && !*process->err, "status %d: %.2000s", status, process->err);
-}
-
-void demo_expect_failure(struct live_process *process, int status, const char *text) {
-	const int actual = live_process_wait(process);
-	ck_assert_msg(
-		actual == status && demo_count_lines(process->err) == 1 && strstr(process->err, text),
-		"expected status %d and one line with \"%s\", not %d and: %.2000s", status, text, actual,
-		process->err);
-	live_process_destroy(process);
 }

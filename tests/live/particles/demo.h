@@ -21,30 +21,13 @@ struct live_process *demo_hold(const struct live_server *server, const char *fla
 pixman_image_t *demo_render(const char *flags, ...) DEMO_FLAGS(1);
 pixman_image_t *demo_render_with_hud(const char *flags, ...) DEMO_FLAGS(1);
 
-/* Fills in the name of a new empty file, for the caller to remove. */
-struct demo_file {
-	char path[40];
-};
-struct demo_file demo_create_file(void);
-
-/* Loads a PNG and removes it. */
-pixman_image_t *demo_take_png(const struct demo_file *file);
-
 /* Counts the pixels that differ between two images of one size, and unrefs `other`. */
 uint64_t demo_differences(pixman_image_t *image, pixman_image_t *other);
 
 /* Waits until the screen's corner shows this headless run in `full` mode, or the mode given. */
 void demo_expect_screen(const struct live_server *server, const char *flags, ...) DEMO_FLAGS(2);
 
-/* Returns a number from the first JSON object in `text` that has the field. */
-double demo_field(const char *text, const char *name);
-
-int demo_count_lines(const char *text);
-
 /* Waits for an end with status 0 and nothing on standard error. */
 void demo_expect_success(struct live_process *process);
-
-/* Waits for an end with this status and one line that holds `text`, and frees the process. */
-void demo_expect_failure(struct live_process *process, int status, const char *text);
 
 #endif

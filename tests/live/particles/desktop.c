@@ -14,15 +14,15 @@ static void expect_clean_end(struct live_process *process) {
 
 void desktop_check_frames(struct live_options options, int frames, const char *flags) {
 	struct live_server *server = live_server_start(options);
-	const struct demo_file file = demo_create_file();
+	const struct live_file file = live_create_file();
 	struct live_process *process =
 		demo_hold(server, SPARSE " --frames %d --png %s %s", frames, file.path, flags);
-	ck_assert_double_eq(demo_field(process->out, "frames"), frames);
-	ck_assert_double_lt(demo_field(process->out, "sent_percent"), 60);
+	ck_assert_double_eq(live_field(process->out, "frames"), frames);
+	ck_assert_double_lt(live_field(process->out, "sent_percent"), 60);
 
 	pixman_image_t *full = demo_render(SPARSE " --frames %d --size %dx%d --mode full", frames,
 		server->options.width, server->options.height);
-	ck_assert_uint_eq(demo_differences(full, demo_take_png(&file)), 0);
+	ck_assert_uint_eq(demo_differences(full, live_take_png(&file)), 0);
 	live_expect_screen(server, full);
 	pixman_image_unref(full);
 
@@ -52,8 +52,8 @@ void desktop_check_lost_server(struct live_options options) {
 	struct live_process *running = demo_spawn(server, "--size 640x480");
 	await_motion(server);
 	live_server_kill(server);
-	demo_expect_failure(held, 1, "damage-particles: ");
-	demo_expect_failure(running, 1, "damage-particles: ");
+	live_expect_failure(held, 1, "damage-particles: ");
+	live_expect_failure(running, 1, "damage-particles: ");
 	live_server_stop(server);
 }
 
@@ -132,6 +132,6 @@ void desktop_check_rest(const struct desktop *desktop) {
 	desktop->press(server, "4");
 	desktop->press(server, "q");
 	live_process_await(process, "{\"mode\":\"damage\"");
-	ck_assert_double_eq(demo_field(process->out, "count"), 1000);
+	ck_assert_double_eq(live_field(process->out, "count"), 1000);
 	expect_clean_end(process);
 }
