@@ -19,7 +19,7 @@ struct dmg_surface_state {
 	int32_t width, height;
 	/** For a subsurface, its corner in its parent's surface space. */
 	int32_t x, y;
-	/** From buffer space to surface space, with the bilinear filter. */
+	/** From buffer space to surface space, with the bilinear filter. Never NULL. */
 	const struct dmg_mapping *mapping;
 	/** Whether the buffer's format has no alpha, which makes all of it opaque. */
 	bool buffer_is_opaque;
@@ -32,11 +32,14 @@ struct dmg_commit {
 	struct dmg_surface *surface;
 	/** Whether a buffer was attached or detached. */
 	bool attached;
-	/** Whether the size or mapping changed, which damages the whole surface. */
+	/** Whether the size or mapping changed, as when a buffer is gained or lost. All is damaged. */
 	bool remapped;
-	/** What to copy out of the buffer, in buffer space: all of it when its size is new. */
+	/** What to copy out of the buffer, in buffer space: all if its size or opacity is new. */
 	struct dmg_boxes upload_damage;
-	/** What changed on the surface, in surface space, clipped to it and with no filter margin. */
+	/**
+	 * What shows the upload damage, or became or stopped being opaque: in surface space, clipped to
+	 * the surface and with no filter margin.
+	 */
 	struct dmg_boxes surface_damage;
 	/** The sum of the offsets, in surface space. A subsurface has already moved by it. */
 	int32_t dx, dy;
@@ -75,7 +78,10 @@ DMG_API const struct dmg_surface_state *dmg_surface_state(const struct dmg_surfa
  */
 DMG_API void dmg_surface_set_image(struct dmg_surface *surface, pixman_image_t *image);
 
-/** wl_surface.attach with a buffer of this size. `is_opaque` says that its format has no alpha. */
+/**
+ * wl_surface.attach with a buffer whose sides are from 1 to DMG_MAX_SIDE. `is_opaque` says that its
+ * format has no alpha.
+ */
 DMG_API enum dmg_status dmg_surface_attach(
 	struct dmg_surface *surface, int32_t width, int32_t height, bool is_opaque);
 
@@ -108,7 +114,7 @@ DMG_API void dmg_surface_set_opaque_region(
 DMG_API enum dmg_status dmg_surface_set_source(
 	struct dmg_surface *surface, struct dmg_fixed_rect source);
 
-/** wp_viewport.set_destination. Both at -1 unset it. */
+/** wp_viewport.set_destination. Both at -1 unset it. DMG_ERROR_TOO_LARGE past DMG_MAX_SIDE. */
 DMG_API enum dmg_status dmg_surface_set_destination(
 	struct dmg_surface *surface, int32_t width, int32_t height);
 
@@ -126,7 +132,7 @@ DMG_API enum dmg_status dmg_surface_commit(struct dmg_surface *surface);
 DMG_API enum dmg_status dmg_subsurface_link(
 	struct dmg_surface *surface, struct dmg_surface *parent);
 
-/** wl_subsurface.destroy: leaves the parent at once. */
+/** wl_subsurface.destroy: leaves the parent at once. Cached commits join its next one. */
 DMG_API void dmg_subsurface_unlink(struct dmg_surface *surface);
 
 /** wl_subsurface.set_position, which waits for the parent. */
@@ -140,7 +146,7 @@ DMG_API enum dmg_status dmg_subsurface_place_above(
 DMG_API enum dmg_status dmg_subsurface_place_below(
 	struct dmg_surface *surface, struct dmg_surface *sibling);
 
-/** wl_subsurface.set_sync and set_desync. The latter may apply cached commits. */
+/** wl_subsurface.set_sync and set_desync. The latter applies the caches that it frees. */
 DMG_API void dmg_subsurface_set_synchronized(struct dmg_surface *surface, bool synchronized);
 
 /** Returns the parent of a subsurface, or NULL. */

@@ -1,0 +1,176 @@
+/* What a commit of one surface yields. */
+#include "probe.h"
+
+static struct probe *probe;
+static struct dmg_surface *surface;
+
+static void set_up(void) {
+	probe = probe_create_shown(100, 100);
+	surface = probe->surface;
+}
+
+static void tear_down(void) {
+	probe_destroy(probe);
+}
+
+static void commit_and_expect(struct dmg_boxes upload_damage, struct dmg_boxes surface_damage) {
+	probe_commit(probe);
+	assert_boxes(probe->last.upload_damage, upload_damage);
+	assert_boxes(probe->last.surface_damage, surface_damage);
+}
+
+#define WHOLE BOXES(RECT(0, 0, 100, 100))
+
+START_TEST(the_first_buffer_is_damaged_whole) {
+	ck_assert(probe->last.attached && probe->last.remapped && probe->state->has_buffer);
+	assert_boxes(probe->last.upload_damage, WHOLE);
+	assert_boxes(probe->last.surface_damage, WHOLE);
+	commit_and_expect(NO_BOXES, NO_BOXES);
+	ck_assert(!probe->last.attached && !probe->last.remapped);
+}
+END_TEST
+
+START_TEST(huge_and_negative_rectangles_are_clipped) {
+	void (*const damage)(struct dmg_surface *, int32_t, int32_t, int32_t, int32_t) =
+		_i == 0 ? dmg_surface_damage : dmg_surface_damage_buffer;
+	damage(surface, 0, 0, INT32_MAX, INT32_MAX);
+	commit_and_expect(WHOLE, WHOLE);
+	damage(surface, 5, 5, INT32_MAX, INT32_MAX);
+	commit_and_expect(BOXES(RECT(5, 5, 95, 95)), BOXES(RECT(5, 5, 95, 95)));
+	damage(surface, 0, 0, -1, -1);
+	damage(surface, INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX);
+	damage(surface, INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX);
+	commit_and_expect(NO_BOXES, NO_BOXES);
+}
+END_TEST
+
+START_TEST(transforms_turn_damage_as_weston_shows_it) {
+	const pixman_box32_t turned[] = {RECT(4, 2, 10, 6), RECT(32, 4, 6, 10), RECT(46, 32, 10, 6),
+		RECT(2, 46, 6, 10), RECT(46, 2, 10, 6), RECT(2, 4, 6, 10), RECT(4, 32, 10, 6),
+		RECT(32, 46, 6, 10)};
+	const pixman_box32_t box = turned[_i];
+	assert_ok(dmg_surface_attach(surface, 60, 40, false));
+	assert_ok(dmg_surface_set_buffer_transform(surface, _i));
+	probe_commit(probe);
+	ck_assert_int_eq(probe->state->width, _i % 2 == 0 ? 60 : 40);
+	dmg_surface_damage_buffer(surface, 4, 2, 10, 6);
+	commit_and_expect(BOXES(turned[0]), BOXES(box));
+	dmg_surface_damage(surface, box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1);
+	commit_and_expect(BOXES(turned[0]), BOXES(box));
+}
+END_TEST
+
+START_TEST(damage_follows_a_scale_that_is_set_after_it) {
+	dmg_surface_damage(surface, 10, 10, 5, 5);
+	dmg_surface_damage_buffer(surface, 60, 60, 5, 5);
+	assert_ok(dmg_surface_set_buffer_scale(surface, 2));
+	commit_and_expect(BOXES(RECT(20, 20, 10, 10), RECT(60, 60, 5, 5)), BOXES(RECT(0, 0, 50, 50)));
+	dmg_surface_damage_buffer(surface, 61, 61, 2, 2);
+	commit_and_expect(BOXES(RECT(61, 61, 2, 2)), BOXES(RECT(30, 30, 2, 2)));
+}
+END_TEST
+
+START_TEST(a_moving_source_damages_the_surface_and_uploads_nothing) {
+	assert_ok(dmg_surface_set_source(surface, PIXELS(0, 0, 40, 30)));
+	probe_commit(probe);
+	assert_ok(dmg_surface_set_source(surface, PIXELS(1, 0, 40, 30)));
+	commit_and_expect(NO_BOXES, BOXES(RECT(0, 0, 40, 30)));
+	ck_assert(probe->last.remapped);
+}
+END_TEST
+
+START_TEST(a_viewport_that_changes_nothing_does_not_remap) {
+	assert_ok(dmg_surface_set_source(surface, PIXELS(0, 0, 100, 100)));
+	assert_ok(dmg_surface_set_destination(surface, 100, 100));
+	commit_and_expect(NO_BOXES, NO_BOXES);
+	ck_assert(!probe->last.remapped);
+}
+END_TEST
+
+START_TEST(a_new_size_or_opacity_or_a_detach_uploads_everything) {
+	assert_ok(dmg_surface_attach(surface, 100, 100, false));
+	commit_and_expect(NO_BOXES, NO_BOXES);
+	assert_ok(dmg_surface_attach(surface, 100, 100, true));
+	commit_and_expect(WHOLE, WHOLE);
+	ck_assert(probe->state->buffer_is_opaque);
+	dmg_surface_detach(surface);
+	dmg_surface_damage(surface, 0, 0, 9, 9);
+	commit_and_expect(NO_BOXES, NO_BOXES);
+	ck_assert(probe->last.attached && probe->last.remapped && !probe->state->has_buffer);
+	ck_assert_int_eq(probe->state->mapping->buffer_width, 0);
+	assert_ok(dmg_surface_attach(surface, 100, 100, true));
+	commit_and_expect(WHOLE, WHOLE);
+	assert_ok(dmg_surface_attach(surface, 100, 90, true));
+	commit_and_expect(BOXES(RECT(0, 0, 100, 90)), BOXES(RECT(0, 0, 100, 90)));
+}
+END_TEST
+
+START_TEST(a_shrinking_opaque_region_damages_what_it_left) {
+	probe_set_opaque(probe, RECT(0, 0, 100, 100));
+	probe_commit(probe);
+	probe_set_opaque(probe, RECT(0, 0, 50, 100));
+	commit_and_expect(NO_BOXES, BOXES(RECT(50, 0, 50, 100)));
+	assert_boxes(probe->state->opaque, BOXES(RECT(0, 0, 50, 100)));
+	dmg_surface_set_opaque_region(surface, NULL);
+	commit_and_expect(NO_BOXES, BOXES(RECT(0, 0, 50, 100)));
+	assert_boxes(probe->state->opaque, NO_BOXES);
+}
+END_TEST
+
+START_TEST(the_opaque_region_is_clipped_to_the_size_of_the_moment) {
+	probe_set_opaque(probe, RECT(0, 0, 100, 100));
+	assert_ok(dmg_surface_attach(surface, 50, 50, false));
+	probe_commit(probe);
+	assert_boxes(probe->state->opaque, BOXES(RECT(0, 0, 50, 50)));
+	assert_ok(dmg_surface_attach(surface, 200, 200, false));
+	probe_commit(probe);
+	assert_boxes(probe->state->opaque, WHOLE);
+}
+END_TEST
+
+START_TEST(a_broken_opaque_region_hides_nothing) {
+	probe_set_opaque(probe, EVERYWHERE);
+	probe_commit(probe);
+	assert_boxes(probe->state->opaque, WHOLE);
+	pixman_region32_t broken;
+	region_init_broken(&broken);
+	dmg_surface_set_opaque_region(surface, &broken);
+	probe_commit(probe);
+	assert_boxes(probe->state->opaque, NO_BOXES);
+}
+END_TEST
+
+static void note_destruction(pixman_image_t *image, void *is_destroyed) {
+	(void)image;
+	*(bool *)is_destroyed = true;
+}
+
+START_TEST(an_image_lives_until_its_surface_lets_go) {
+	bool is_destroyed = false;
+	struct dmg_surface *holder;
+	assert_ok(dmg_surface_create(NULL, &holder));
+	pixman_image_t *image = pixman_image_create_bits(PIXMAN_a8r8g8b8, 1, 1, NULL, 0);
+	pixman_image_set_destroy_function(image, note_destruction, &is_destroyed);
+	dmg_surface_set_image(holder, image);
+	pixman_image_unref(image);
+	dmg_surface_set_image(holder, image);
+	ck_assert(!is_destroyed);
+	dmg_surface_destroy(holder);
+	ck_assert(is_destroyed);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	tcase_add_checked_fixture(tests, set_up, tear_down);
+	tcase_add_loop_test(tests, huge_and_negative_rectangles_are_clipped, 0, 2);
+	tcase_add_loop_test(tests, transforms_turn_damage_as_weston_shows_it, 0, 8);
+	tcase_add_test(tests, the_first_buffer_is_damaged_whole);
+	tcase_add_test(tests, damage_follows_a_scale_that_is_set_after_it);
+	tcase_add_test(tests, a_moving_source_damages_the_surface_and_uploads_nothing);
+	tcase_add_test(tests, a_viewport_that_changes_nothing_does_not_remap);
+	tcase_add_test(tests, a_new_size_or_opacity_or_a_detach_uploads_everything);
+	tcase_add_test(tests, a_shrinking_opaque_region_damages_what_it_left);
+	tcase_add_test(tests, the_opaque_region_is_clipped_to_the_size_of_the_moment);
+	tcase_add_test(tests, a_broken_opaque_region_hides_nothing);
+	tcase_add_test(tests, an_image_lives_until_its_surface_lets_go);
+}

@@ -1,0 +1,266 @@
+#include "model.h"
+
+#include <string.h>
+
+#define ALL RECT(0, 0, MODEL_SIDE, MODEL_SIDE)
+
+/* One axis: the shown part of the turned buffer in 1/256 pixel, and the surface's length. */
+struct axis {
+	int32_t whole, start, length, surface_length;
+};
+
+struct view {
+	struct axis x, y;
+};
+
+static struct axis axis_of(
+	int32_t buffer_length, int32_t scale, int32_t start, int32_t length, int32_t destination) {
+	if (buffer_length == 0) {
+		return (struct axis){0};
+	}
+	struct axis axis = {256 * buffer_length, 0, 256 * buffer_length, buffer_length / scale};
+	if (length > 0) {
+		axis = (struct axis){axis.whole, start * scale, length * scale, length / 256};
+	}
+	if (destination > 0) {
+		axis.surface_length = destination;
+	}
+	return axis;
+}
+
+static struct view view_of(const struct model_settings *s) {
+	const bool is_sideways = s->transform % 2 == 1;
+	return (struct view){axis_of(is_sideways ? s->buffer_height : s->buffer_width, s->scale,
+							 s->source.x, s->source.width, s->destination_width),
+		axis_of(is_sideways ? s->buffer_width : s->buffer_height, s->scale, s->source.y,
+			s->source.height, s->destination_height)};
+}
+
+static bool meets(struct axis axis, int32_t turned, int32_t on_surface) {
+	const int32_t from = (256 * turned - axis.start) * axis.surface_length;
+	return from < (on_surface + 1) * axis.length &&
+		from + 256 * axis.surface_length > on_surface * axis.length;
+}
+
+/* Marks the pixels of one bitmap that overlap a marked pixel of the other. */
+static void carry(
+	const struct model_settings *s, struct bitmap buffer, struct bitmap surface, bool to_surface) {
+	const struct view view = view_of(s);
+	for (int32_t i = 0; i < s->buffer_width * s->buffer_height; i++) {
+		const int32_t x = i % s->buffer_width, y = i / s->buffer_width;
+		const int32_t back_x = s->buffer_width - 1 - x, back_y = s->buffer_height - 1 - y;
+		const int32_t turned[8][2] = {{x, y}, {back_y, x}, {back_x, back_y}, {y, back_x},
+			{back_x, y}, {y, x}, {x, back_y}, {back_y, back_x}};
+		bool *in_buffer = &buffer.pixels[y * MODEL_SIDE + x];
+		for (int32_t v = 0; v < view.y.surface_length; v++) {
+			const bool is_in_row = meets(view.y, turned[s->transform][1], v);
+			for (int32_t u = 0; is_in_row && u < view.x.surface_length; u++) {
+				bool *on_surface = &surface.pixels[v * MODEL_SIDE + u];
+				if (meets(view.x, turned[s->transform][0], u)) {
+					*(to_surface ? on_surface : in_buffer) = *on_surface || *in_buffer;
+				}
+			}
+		}
+	}
+}
+
+static void clip(struct bitmap bitmap, int32_t width, int32_t height) {
+	bitmap_set_box(bitmap, BOX(width, 0, MODEL_SIDE, MODEL_SIDE), false);
+	bitmap_set_box(bitmap, BOX(0, height, MODEL_SIDE, MODEL_SIDE), false);
+}
+
+static void for_each_bitmap(struct model *model, bool create) {
+	struct bitmap *bitmaps[] = {&model->damage, &model->buffer_damage, &model->cached_upload,
+		&model->opaque, &model->applied_upload, &model->applied_damage};
+	for (int i = 0; i < LENGTH(bitmaps); i++) {
+		if (create) {
+			*bitmaps[i] = bitmap_create(MODEL_SIDE, MODEL_SIDE);
+		} else {
+			bitmap_destroy(*bitmaps[i]);
+		}
+	}
+}
+
+void model_init(struct model *model) {
+	*model = (struct model){.pending.scale = 1, .stack = {{model}, 1}};
+	model->current = model->cached = model->pending;
+	model->pending_stack = model->stack;
+	for_each_bitmap(model, true);
+}
+
+static int index_of(const struct model_stack *stack, const struct model *model) {
+	int index = 0;
+	while (index < stack->count && stack->items[index] != model) {
+		index++;
+	}
+	return index;
+}
+
+static void take_out(struct model_stack *stack, const struct model *model) {
+	int kept = 0;
+	for (int i = 0; i < stack->count; i++) {
+		if (stack->items[i] != model) {
+			stack->items[kept++] = stack->items[i];
+		}
+	}
+	stack->count = kept;
+}
+
+void model_unlink(struct model *model) {
+	if (model->parent != NULL) {
+		take_out(&model->parent->stack, model);
+		take_out(&model->parent->pending_stack, model);
+	}
+	model->parent = NULL;
+	model->has_role = false;
+	model->x = model->y = 0;
+}
+
+void model_finish(struct model *model) {
+	model_unlink(model);
+	const struct model_stack members = model->pending_stack;
+	for (int i = 0; i < members.count; i++) {
+		model_unlink(members.items[i]);
+		members.items[i]->has_role = true;
+	}
+	for_each_bitmap(model, false);
+}
+
+static bool behaves_synchronized(const struct model *model) {
+	return model->parent != NULL && (model->is_synchronized || behaves_synchronized(model->parent));
+}
+
+static void apply_own_state(struct model *model) {
+	const struct view before = view_of(&model->current), view = view_of(&model->cached);
+	model->width = view.x.surface_length;
+	model->height = view.y.surface_length;
+	model->remapped = memcmp(&before, &view, sizeof(view)) != 0 ||
+		(model->width > 0 && model->current.transform != model->cached.transform);
+	model->current = model->cached;
+
+	bitmap_set_box(model->applied_damage, ALL, false);
+	bitmap_set_box(model->applied_upload, ALL, false);
+	bitmap_add_bitmap(model->applied_upload, model->cached_upload, 0, 0);
+	bitmap_set_box(model->cached_upload, ALL, false);
+	carry(&model->current, model->applied_upload, model->applied_damage, true);
+
+	bool was_opaque[MODEL_SIDE * MODEL_SIDE];
+	memcpy(was_opaque, model->opaque.pixels, sizeof(was_opaque));
+	bitmap_set_box(model->opaque, ALL, false);
+	bitmap_add_boxes(model->opaque, (struct dmg_boxes){model->current.opaque, 2});
+	clip(model->opaque, model->width, model->height);
+	for (int i = 0; i < LENGTH(was_opaque); i++) {
+		model->applied_damage.pixels[i] |= model->remapped ||
+			(!model->current.is_opaque && was_opaque[i] != model->opaque.pixels[i]);
+	}
+	clip(model->applied_damage, model->width, model->height);
+}
+
+static void apply(struct model *model) {
+	apply_own_state(model);
+	model->applied_count++;
+	model->has_cache = false;
+	model->applied_changes = model->cached_changes;
+	model->cached_changes = (struct model_changes){0};
+	if (model->parent != NULL) {
+		model->x += model->applied_changes.dx;
+		model->y += model->applied_changes.dy;
+	}
+	model->stack = model->pending_stack;
+	for (int i = 0; i < model->stack.count; i++) {
+		struct model *child = model->stack.items[i];
+		if (child != model && child->has_new_position) {
+			child->x = child->new_x;
+			child->y = child->new_y;
+			child->has_new_position = false;
+		}
+		if (child != model && child->has_cache) {
+			apply(child);
+		}
+	}
+}
+
+bool model_commit(struct model *model) {
+	const struct model_settings *next = &model->pending, *last = &model->cached;
+	const struct view view = view_of(next);
+	if (next->buffer_width % next->scale != 0 || next->buffer_height % next->scale != 0 ||
+		view.x.start + view.x.length > view.x.whole ||
+		view.y.start + view.y.length > view.y.whole ||
+		(next->destination_width <= 0 && next->source.width > 0 &&
+			(next->source.width % 256 != 0 || next->source.height % 256 != 0))) {
+		return false;
+	}
+	if (next->buffer_width != last->buffer_width || next->buffer_height != last->buffer_height ||
+		next->is_opaque != last->is_opaque) {
+		bitmap_set_box(model->cached_upload, ALL, true);
+	}
+	bitmap_add_bitmap(model->cached_upload, model->buffer_damage, 0, 0);
+	carry(next, model->cached_upload, model->damage, false);
+	clip(model->cached_upload, next->buffer_width, next->buffer_height);
+	bitmap_set_box(model->damage, ALL, false);
+	bitmap_set_box(model->buffer_damage, ALL, false);
+	model->cached = *next;
+	model->cached_changes.attached |= model->pending_changes.attached;
+	model->cached_changes.dx += model->pending_changes.dx;
+	model->cached_changes.dy += model->pending_changes.dy;
+	model->pending_changes = (struct model_changes){0};
+	model->has_cache = true;
+	if (!behaves_synchronized(model)) {
+		apply(model);
+	}
+	return true;
+}
+
+bool model_link(struct model *model, struct model *parent) {
+	const struct model *top = parent;
+	while (top->parent != NULL) {
+		top = top->parent;
+	}
+	if (model->has_role || top == model) {
+		return false;
+	}
+	model->parent = parent;
+	model->has_role = model->is_synchronized = true;
+	model->has_new_position = false;
+	parent->pending_stack.items[parent->pending_stack.count++] = model;
+	return true;
+}
+
+bool model_place(struct model *model, struct model *sibling, bool above) {
+	if (model->parent == NULL || sibling == model) {
+		return false;
+	}
+	struct model_stack *stack = &model->parent->pending_stack;
+	if (index_of(stack, sibling) == stack->count) {
+		return false;
+	}
+	take_out(stack, model);
+	const int place = index_of(stack, sibling) + above;
+	for (int i = stack->count++; i > place; i--) {
+		stack->items[i] = stack->items[i - 1];
+	}
+	stack->items[place] = model;
+	return true;
+}
+
+static void apply_freed_caches(struct model *model) {
+	if (behaves_synchronized(model)) {
+		return;
+	}
+	if (model->has_cache) {
+		apply(model);
+	}
+	for (int i = 0; i < model->pending_stack.count; i++) {
+		if (model->pending_stack.items[i] != model) {
+			apply_freed_caches(model->pending_stack.items[i]);
+		}
+	}
+}
+
+void model_set_synchronized(struct model *model, bool synchronized) {
+	const bool has_work = behaves_synchronized(model) || model->has_cache;
+	model->is_synchronized = synchronized;
+	if (model->parent != NULL && has_work) {
+		apply_freed_caches(model);
+	}
+}
