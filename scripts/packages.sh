@@ -8,7 +8,8 @@ build_packages=(
 	libxcb1-dev libxcb-shm0-dev libxcb-present-dev libxcb-xkb-dev
 )
 test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux)
-bench_packages=()
+# One of these is enough, and without any the benchmark leaves some rows out.
+bench_packages=(libwlroots-0.18-dev libwlroots-dev)
 lint_packages=(clang clang-format clang-tidy shellcheck)
 
 has_apt() {
@@ -54,6 +55,19 @@ provides() {
 	esac >/dev/null 2>&1
 }
 
+as_root() {
+	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+can_install() {
+	has_apt && { ((EUID == 0)) || command -v sudo >/dev/null; }
+}
+
+# One unreachable third-party source should not stop an install.
+update_package_lists() {
+	as_root apt-get update -qq >&2 || true
+}
+
 need_packages() {
 	local missing=() package
 	if has_apt; then
@@ -65,15 +79,32 @@ need_packages() {
 	fi
 	((${#missing[@]} > 0)) || return 0
 
-	local as_root=()
-	((EUID == 0)) || as_root=(sudo)
-	if ! has_apt || { ((EUID != 0)) && ! command -v sudo >/dev/null; }; then
+	if ! can_install; then
 		echo "dev: please install these (Debian's names): ${missing[*]}" >&2
 		return 1
 	fi
 	echo "dev: installing ${missing[*]}" >&2
-	# One unreachable third-party source should not stop the install.
-	"${as_root[@]}" apt-get update -qq >&2 || true
-	"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+	update_package_lists
+	as_root env DEBIAN_FRONTEND=noninteractive \
 		apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# Prints the version that apt would install, or nothing.
+offered_version() {
+	LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]\)/\1/p'
+}
+
+# Installs a wlroots that the benchmark can drive, if apt offers one.
+want_bench_packages() {
+	can_install || return 0
+	# A fresh system knows of no packages yet.
+	[[ -n $(offered_version libwlroots-0.18-dev)$(offered_version libwlroots-dev) ]] ||
+		update_package_lists
+	local package
+	for package in "${bench_packages[@]}"; do
+		if [[ $(offered_version "$package") == 0.1[58].* ]]; then
+			need_packages "$package"
+			return
+		fi
+	done
 }

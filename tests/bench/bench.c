@@ -170,6 +170,8 @@ int main(int argc, char **argv) {
 	bench_accumulator();
 	bench_blit();
 	bench_particles();
+	bench_scene();
+	bench_verify();
 	if (!json) {
 		printf("\ntargets missed: %d\n", missed_targets);
 	}

@@ -49,5 +49,7 @@ void bench_scatter(pixman_box32_t boxes[static BENCH_SCATTER_BOXES]);
 void bench_accumulator(void);
 void bench_blit(void);
 void bench_particles(void);
+void bench_scene(void);
+void bench_verify(void);
 
 #endif
