@@ -58,8 +58,9 @@ void dmg_node_relabel(struct dmg_node *node) {
 	while (is_restacked_child(parent, after)) {
 		after = after->next;
 	}
-	if (!label_between(parent, before, after)) {
-		struct dmg_node *root = node->scene->root;
-		label_between(root, &root->children, &root->children);
+	// Short of room, spread out the smallest subtree that has enough. The root's always has.
+	bool fits = label_between(parent, before, after);
+	for (; !fits && parent != NULL; parent = parent->parent) {
+		fits = label_between(parent, &parent->children, &parent->children);
 	}
 }

@@ -142,17 +142,16 @@ static bool mirror_stack(struct dmg_node *node) {
 }
 
 enum dmg_status dmg_scene_mirror_surfaces(struct dmg_scene *scene) {
-	// Nodes to try again next time stay in the list, before this one.
-	struct dmg_link done;
-	dmg_link_insert_after(&scene->unmirrored, &done);
-	while (done.next != &scene->unmirrored) {
-		struct dmg_node *node = DMG_OWNER(done.next, struct dmg_node, unmirrored_link);
+	struct dmg_link *const done = &scene->mirroring_mark;
+	dmg_link_insert_after(&scene->unmirrored, done);
+	while (done->next != &scene->unmirrored) {
+		struct dmg_node *node = DMG_OWNER(done->next, struct dmg_node, unmirrored_link);
 		dmg_link_remove(&node->unmirrored_link);
 		if (!mirror_stack(node)) {
-			dmg_link_insert_after(done.previous, &node->unmirrored_link);
+			dmg_link_insert_after(done->previous, &node->unmirrored_link);
 		}
 	}
-	dmg_link_remove(&done);
+	dmg_link_remove(done);
 	return dmg_link_is_alone(&scene->unmirrored) ? DMG_OK : DMG_ERROR_NO_MEMORY;
 }
 

@@ -111,6 +111,8 @@ struct dmg_scene {
 
 	/* Nodes that were changed, and surface nodes whose children no longer mirror the stack. */
 	struct dmg_link dirty, unmirrored;
+	/* Walks `unmirrored` during an update. The nodes left before it are tried again next time. */
+	struct dmg_link mirroring_mark;
 	/* Destroyed leaves that were shown. They keep their place until it has been damaged. */
 	struct dmg_link destroyed;
 	/* Shown leaves that have a backdrop radius. */

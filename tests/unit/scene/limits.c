@@ -169,18 +169,26 @@ START_TEST(order_survives_many_restacks_in_one_spot) {
 	struct dmg_node *nodes[COUNT];
 	struct dmg_node *bottom = add_color(rect(0, 0, 4, 4), SHADE);
 	struct dmg_node *top = add_color(rect(0, 0, 4, 4), SHADE);
-	struct dmg_node *group = add_group(root);
-	assert_ok(dmg_node_reparent(add_color(rect(50, 0, 4, 4), RED), group));
+	// Groups made in a crowded spot have little room inside.
+	struct dmg_node *group = root;
+	for (int depth = 0; depth < _i / 2 * 20; depth++) {
+		group = add_group(group);
+		ck_assert(!dmg_output_shows_node(output, group));
+	}
+	assert_ok(dmg_node_reparent(bottom, group));
+	assert_ok(dmg_node_reparent(top, group));
+	add_color(rect(50, 0, 4, 4), RED);
 	show();
 	for (int i = 0; i < COUNT; i++) {
 		nodes[i] = add_color(rect(0, 0, 4, 4), SHADE);
-		assert_ok(
-			_i == 0 ? dmg_node_place_below(nodes[i], top) : dmg_node_place_above(nodes[i], bottom));
+		assert_ok(dmg_node_reparent(nodes[i], group));
+		assert_ok(_i % 2 == 0 ? dmg_node_place_below(nodes[i], top)
+							  : dmg_node_place_above(nodes[i], bottom));
 		const struct dmg_plan *plan = plan_box(rect(0, 0, 4, 4));
 		bool is_in_order = plan->draw_count == (size_t)i + 3 && plan->draws[0]->node == bottom &&
 			plan->draws[i + 2]->node == top;
 		for (int j = 0; j <= i && is_in_order; j++) {
-			is_in_order = plan->draws[j + 1]->node == nodes[_i == 0 ? j : i - j];
+			is_in_order = plan->draws[j + 1]->node == nodes[_i % 2 == 0 ? j : i - j];
 		}
 		ck_assert(is_in_order);
 	}
@@ -269,7 +277,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, far_positions_do_not_wrap_around, 0, 6);
 	tcase_add_loop_test(tests, an_output_at_the_end_of_layout_space_shows_what_is_there, 0, 2);
 	tcase_add_test(tests, the_widest_blur_averages_the_corners);
-	tcase_add_loop_test(tests, order_survives_many_restacks_in_one_spot, 0, 2);
+	tcase_add_loop_test(tests, order_survives_many_restacks_in_one_spot, 0, 4);
 	tcase_add_loop_test(tests, ten_thousand_stacked_or_scattered_nodes_can_all_move, 0, 4);
 	tcase_add_loop_test(tests, a_steady_frame_allocates_nothing, 0, 2);
 	tcase_add_loop_test(tests, a_shortage_of_memory_loses_no_damage, 0, 30);
