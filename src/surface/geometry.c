@@ -15,7 +15,8 @@ static struct dmg_ratio lowest_terms(int32_t numerator, int32_t denominator) {
 		divisor = rest;
 		rest = next;
 	}
-	return (struct dmg_ratio){numerator / divisor, denominator / divisor};
+	return divisor > 1 ? (struct dmg_ratio){numerator / divisor, denominator / divisor}
+					   : (struct dmg_ratio){numerator, denominator};
 }
 
 /* The part of the transformed buffer that is shown. */

@@ -19,12 +19,12 @@ static void tear_down(void) {
 }
 
 static void assert_stack(struct probe *owner, struct probe *const *expected) {
-	struct dmg_surface *entry = NULL;
+	struct dmg_surface *surface = owner->surface, *entry = NULL;
 	for (; *expected != NULL; expected++) {
-		entry = dmg_surface_stack_next(owner->surface, entry);
+		entry = dmg_surface_stack_next(surface, entry);
 		ck_assert_ptr_eq(entry, (*expected)->surface);
 	}
-	ck_assert_ptr_null(dmg_surface_stack_next(owner->surface, entry));
+	ck_assert_ptr_null(dmg_surface_stack_next(surface, entry));
 }
 
 #define STACK(...) ((struct probe *const[]){__VA_ARGS__, NULL})
