@@ -46,7 +46,8 @@ static bool is_restacked_child(const struct dmg_node *parent, struct dmg_link *l
 }
 
 void dmg_node_relabel(struct dmg_node *node) {
-	for (struct dmg_node *above = node->parent; above != NULL; above = above->parent) {
+	struct dmg_node *const root = node->scene->root;
+	for (struct dmg_node *above = node->parent; above != root; above = above->parent) {
 		node = above->is_restacked ? above : node;
 	}
 	struct dmg_node *parent = node->parent;
