@@ -128,11 +128,9 @@ bool bench_wanted(const char *name) {
 	return filter_count == 0;
 }
 
-void bench_require(bool condition, const char *what) {
-	if (!condition) {
-		fprintf(stderr, "damage-bench: expected %s\n", what);
-		exit(EXIT_FAILURE);
-	}
+void bench_fail(const char *what) {
+	fprintf(stderr, "damage-bench: expected %s\n", what);
+	exit(EXIT_FAILURE);
 }
 
 static void stay_on_one_core(void) {

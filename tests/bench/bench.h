@@ -27,8 +27,14 @@ double bench_report(
 /* Prints a row whose ratio is not that of two times. More is better. */
 void bench_report_ratio(const char *name, const char *peer, double ratio, double target);
 
-/* Ends the benchmark with a message unless the condition holds. */
-void bench_require(bool condition, const char *what);
+/* Ends the benchmark with a message that says what was expected. */
+_Noreturn void bench_fail(const char *what);
+
+static inline void bench_require(bool condition, const char *what) {
+	if (!condition) {
+		bench_fail(what);
+	}
+}
 
 /* A 32-bit image of seeded noise, opaque and with every page touched. */
 pixman_image_t *bench_image(pixman_format_code_t format, int32_t width, int32_t height);
