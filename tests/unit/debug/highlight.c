@@ -243,6 +243,23 @@ START_TEST(damage_between_attempts_is_tinted) {
 }
 END_TEST
 
+START_TEST(a_tint_that_rounds_alone_is_still_repainted) {
+	struct window window;
+	window_init(&window, 4, 3);
+	prepare_and_present(&window);
+	assert_fades_to_idle(&window);
+	change(&window, RECT(5, 5, 1, 1));
+	prepare_and_present(&window);
+	dmg_highlight_prepare(window.highlight);
+	// Two boxes for the tracker, but five for the new tint, which goes round the old one.
+	change(&window, RECT(1, 1, 9, 9));
+	change(&window, RECT(21, 21, 9, 9));
+	prepare_and_present(&window);
+	assert_fades_to_idle(&window);
+	window_finish(&window);
+}
+END_TEST
+
 START_TEST(destroying_it_cleans_every_buffer) {
 	struct window window;
 	window_init(&window, _i, 0);
@@ -298,6 +315,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, each_frames_damage_is_tinted_once_and_fades, 0, combinations);
 	tcase_add_loop_test(tests, rounding_and_disorder_never_spoil_a_buffer, 0, combinations);
 	tcase_add_test(tests, damage_between_attempts_is_tinted);
+	tcase_add_test(tests, a_tint_that_rounds_alone_is_still_repainted);
 	tcase_add_loop_test(tests, destroying_it_cleans_every_buffer, 0, combinations);
 	tcase_add_test(tests, defaults_apply_and_bad_arguments_are_refused);
 }
