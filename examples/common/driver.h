@@ -49,6 +49,11 @@ struct window {
 	size_t first_event, event_count, event_capacity;
 	int watched_fd;
 
+	/* What the program was last told of the keyboard, if it asked. */
+	bool reports_modifiers;
+	struct window_modifiers modifiers;
+	struct xkb_keymap *keymap;
+
 	pixman_image_t *open_image, *last_image;
 	/* Holds the last frame once a resize has doomed its buffer. */
 	pixman_image_t *kept_image;

@@ -2,6 +2,8 @@
 
 #include "driver.h"
 
+#include <string.h>
+
 void keyboard_finish(struct keyboard *keyboard) {
 	xkb_state_unref(keyboard->state);
 	xkb_context_unref(keyboard->context);
@@ -23,6 +25,31 @@ void keyboard_set_state(struct keyboard *keyboard, struct xkb_state *state) {
 	keyboard->state = state;
 }
 
+static void report_modifiers(
+	struct keyboard *keyboard, struct window *window, struct window_modifiers modifiers) {
+	struct xkb_keymap *keymap = xkb_state_get_keymap(keyboard->state);
+	if (!window->reports_modifiers ||
+		(keymap == window->keymap &&
+			memcmp(&modifiers, &window->modifiers, sizeof(modifiers)) == 0)) {
+		return;
+	}
+	xkb_keymap_ref(keymap);
+	xkb_keymap_unref(window->keymap);
+	window->keymap = keymap;
+	window->modifiers = modifiers;
+	window_push_event(
+		window, (struct window_event){.type = WINDOW_EVENT_MODIFIERS, .modifiers = modifiers});
+}
+
+void keyboard_set_modifiers(
+	struct keyboard *keyboard, struct window *window, struct window_modifiers modifiers) {
+	if (keyboard->state) {
+		xkb_state_update_mask(keyboard->state, modifiers.depressed, modifiers.latched,
+			modifiers.locked, 0, 0, modifiers.layout);
+		report_modifiers(keyboard, window, modifiers);
+	}
+}
+
 void keyboard_report(
 	struct keyboard *keyboard, struct window *window, uint32_t code, bool pressed) {
 	if (code >= KEY_CNT || keyboard->held[code] == pressed) {
@@ -32,6 +59,8 @@ void keyboard_report(
 
 	struct window_key key = {.code = code, .pressed = pressed};
 	if (keyboard->state) {
+		/* A new keymap can come with no word of the modifiers. */
+		report_modifiers(keyboard, window, window->modifiers);
 		const xkb_keycode_t keycode = code + KEYBOARD_XKB_OFFSET;
 		key.keysym = xkb_state_key_get_one_sym(keyboard->state, keycode);
 		/* Text that does not fit could end in half a character. */

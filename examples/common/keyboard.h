@@ -27,6 +27,9 @@ struct xkb_context *keyboard_context(struct keyboard *keyboard);
 /* Takes over a state, which holds its keymap. It may be NULL. */
 void keyboard_set_state(struct keyboard *keyboard, struct xkb_state *state);
 
+void keyboard_set_modifiers(
+	struct keyboard *keyboard, struct window *window, struct window_modifiers modifiers);
+
 /* Queues an event for this evdev code, unless it only repeats what is known. */
 void keyboard_report(struct keyboard *keyboard, struct window *window, uint32_t code, bool pressed);
 

@@ -7,6 +7,7 @@ if not cairo.found() or not xkbcommon.found()
 endif
 
 common_sources = files(
+	'app.c',
 	'cli.c',
 	'headless.c',
 	'keyboard.c',

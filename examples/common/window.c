@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xkbcommon/xkbcommon.h>
 
 const char *const window_backend_names[] = {"auto", "wayland", "x11", "headless", NULL};
 
@@ -103,6 +104,7 @@ static void open_window(struct window *window, const struct window_options *opti
 	if (window_check(window, "open a window", status) != DMG_OK) {
 		return;
 	}
+	window->reports_modifiers = options->reports_modifiers;
 	window->driver->open(window, options);
 	if (window_failure(window)) {
 		return;
@@ -166,6 +168,7 @@ void window_destroy(struct window *window) {
 	}
 	drop_kept_image(window);
 	dmg_tracker_destroy(window->tracker);
+	xkb_keymap_unref(window->keymap);
 	free(window->events);
 	free(window);
 }
@@ -180,6 +183,10 @@ struct window_size window_size(const struct window *window) {
 
 struct dmg_tracker *window_tracker(struct window *window) {
 	return window->tracker;
+}
+
+struct xkb_keymap *window_keymap(const struct window *window) {
+	return window->keymap;
 }
 
 static enum dmg_status note_outcome(

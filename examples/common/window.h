@@ -10,6 +10,7 @@
 #include <xkbcommon/xkbcommon-keysyms.h>
 
 struct window;
+struct xkb_keymap;
 
 enum window_backend {
 	/* Wayland if the environment names a compositor that answers, else X11. Never headless. */
@@ -34,6 +35,8 @@ struct window_options {
 	/* In surface space: the buffer is larger on a scaled output. The server may overrule it. */
 	int32_t width, height;
 	bool fullscreen;
+	/* Asks for WINDOW_EVENT_MODIFIERS, to pass the keyboard on to other programs. */
+	bool reports_modifiers;
 	/* Up to WINDOW_MAX_BUFFERS, or 0 for the back end's default. Wayland raises 1 to 2. */
 	uint32_t buffers;
 	/* Neither may be NULL, unless the window is headless. */
@@ -57,6 +60,9 @@ enum window_event_type {
 	/* window_size() has changed. The tracker has the new size, and all of it is damaged. */
 	WINDOW_EVENT_RESIZE,
 	WINDOW_EVENT_KEY,
+	/* The modifiers or window_keymap() have changed. X11 tells with the next key or pointer event.
+	 */
+	WINDOW_EVENT_MODIFIERS,
 	WINDOW_EVENT_POINTER_MOTION,
 	WINDOW_EVENT_POINTER_BUTTON,
 	WINDOW_EVENT_POINTER_SCROLL,
@@ -81,6 +87,11 @@ struct window_key {
 	char text[16];
 };
 
+/* As in wl_keyboard.modifiers. */
+struct window_modifiers {
+	uint32_t depressed, latched, locked, layout;
+};
+
 struct window_pointer {
 	double x, y;
 	/* The evdev code, such as BTN_LEFT. */
@@ -94,6 +105,7 @@ struct window_event {
 	enum window_event_type type;
 	union {
 		struct window_key key;
+		struct window_modifiers modifiers;
 		struct window_pointer pointer;
 	};
 };
@@ -111,6 +123,10 @@ struct window_size window_size(const struct window *window);
 
 /* Returns the window's own tracker, the same one for its life. */
 struct dmg_tracker *window_tracker(struct window *window);
+
+/* Returns the keymap of the latest WINDOW_EVENT_MODIFIERS, or NULL. It lasts until the next wait.
+ */
+struct xkb_keymap *window_keymap(const struct window *window);
 
 /* Makes window_wait() watch one more descriptor, or none for -1. */
 void window_watch_fd(struct window *window, int fd);

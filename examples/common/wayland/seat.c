@@ -61,10 +61,9 @@ static void report_key(void *data, struct wl_keyboard *keyboard, uint32_t serial
 static void set_modifiers(void *data, struct wl_keyboard *keyboard, uint32_t serial,
 	uint32_t depressed, uint32_t latched, uint32_t locked, uint32_t group) {
 	(void)keyboard, (void)serial;
-	struct xkb_state *state = ((struct wayland_client *)data)->seat.keys.state;
-	if (state) {
-		xkb_state_update_mask(state, depressed, latched, locked, 0, 0, group);
-	}
+	struct wayland_client *client = data;
+	keyboard_set_modifiers(&client->seat.keys, client->window,
+		(struct window_modifiers){depressed, latched, locked, group});
 }
 
 static void ignore_repeat(void *data, struct wl_keyboard *keyboard, int32_t rate, int32_t delay) {

@@ -57,12 +57,15 @@ void x11_input_start(struct x11_client *client) {
 	load_keymap(client);
 }
 
+/* An event holds the modifiers and layout of its own moment, which a query would not. */
+static void take_modifiers(struct x11_client *client, uint16_t state) {
+	keyboard_set_modifiers(&client->keys, client->window,
+		(struct window_modifiers){
+			.depressed = state & MODIFIER_MASK, .layout = state >> LAYOUT_SHIFT & LAYOUT_MASK});
+}
+
 static void report_key(struct x11_client *client, const xcb_key_press_event_t *key, bool pressed) {
-	/* The event holds the modifiers and layout of its own moment, which a query would not. */
-	if (client->keys.state) {
-		xkb_state_update_mask(client->keys.state, key->state & MODIFIER_MASK, 0, 0, 0, 0,
-			key->state >> LAYOUT_SHIFT & LAYOUT_MASK);
-	}
+	take_modifiers(client, key->state);
 	keyboard_report(
 		&client->keys, client->window, (uint32_t)key->detail - KEYBOARD_XKB_OFFSET, pressed);
 }
@@ -71,6 +74,7 @@ static void report_key(struct x11_client *client, const xcb_key_press_event_t *k
 static void report_pointer(struct x11_client *client, const xcb_generic_event_t *event,
 	enum window_event_type type, struct window_pointer pointer) {
 	const xcb_motion_notify_event_t *motion = (const void *)event;
+	take_modifiers(client, motion->state);
 	pointer.x = motion->event_x;
 	pointer.y = motion->event_y;
 	window_push_event(client->window, (struct window_event){.type = type, .pointer = pointer});
