@@ -1,0 +1,45 @@
+compositor_dependencies = [
+	example_common,
+	dependency('wayland-server', version: '>= 1.20', required: get_option('examples').enabled() and get_option('wayland').enabled(), include_type: 'system'),
+	protocols['xdg-shell'],
+	protocols['viewporter'],
+	protocols['fractional-scale-v1'],
+]
+foreach need : compositor_dependencies
+	if not need.found()
+		subdir_done()
+	endif
+endforeach
+
+damage_compositor = executable(
+	'damage-compositor',
+	'buffer.c',
+	'cursor.c',
+	'data_device.c',
+	'desktop.c',
+	'keyboard.c',
+	'loop.c',
+	'main.c',
+	'options.c',
+	'output.c',
+	'pointer.c',
+	'positioner.c',
+	'program.c',
+	'region.c',
+	'resource.c',
+	'screen.c',
+	'seat.c',
+	'server.c',
+	'shuffle.c',
+	'socket.c',
+	'subsurface.c',
+	'surface.c',
+	'verify.c',
+	'viewport.c',
+	'xdg_popup.c',
+	'xdg_surface.c',
+	'xdg_toplevel.c',
+	dependencies: compositor_dependencies,
+	install: true,
+	install_rpath: particles_run_path,
+)

@@ -1,0 +1,149 @@
+#include "options.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "cli.h"
+
+enum {
+	DEFAULT_WIDTH = 1280,
+	DEFAULT_HEIGHT = 720,
+};
+
+enum flag {
+	FLAG_BACKEND = 256,
+	FLAG_SIZE,
+	FLAG_SCALE,
+	FLAG_TRANSFORM,
+	FLAG_SHUFFLE,
+	FLAG_HIGHLIGHT,
+	FLAG_VERIFY,
+	FLAG_FRAMES,
+	FLAG_PNG,
+	FLAG_JSON,
+	FLAG_HELP,
+	FLAG_VERSION,
+};
+
+static const struct option flags[] = {
+	{"backend", required_argument, NULL, FLAG_BACKEND},
+	{"size", required_argument, NULL, FLAG_SIZE},
+	{"scale", required_argument, NULL, FLAG_SCALE},
+	{"transform", required_argument, NULL, FLAG_TRANSFORM},
+	{"shuffle", no_argument, NULL, FLAG_SHUFFLE},
+	{"highlight", no_argument, NULL, FLAG_HIGHLIGHT},
+	{"verify", no_argument, NULL, FLAG_VERIFY},
+	{"frames", required_argument, NULL, FLAG_FRAMES},
+	{"png", required_argument, NULL, FLAG_PNG},
+	{"json", no_argument, NULL, FLAG_JSON},
+	{"help", no_argument, NULL, FLAG_HELP},
+	{"version", no_argument, NULL, FLAG_VERSION},
+	{0},
+};
+
+/* In the order of enum dmg_transform. */
+static const char *const transform_names[] = {
+	"normal", "90", "180", "270", "flipped", "flipped-90", "flipped-180", "flipped-270", NULL};
+
+static void print_help(void) {
+	printf("usage: damage-compositor [FLAG...] -- PROGRAM [ARGUMENT...]\n"
+		   "Runs a Wayland program in a small compositor that repaints only what changed.\n"
+		   "\n"
+		   "Output\n"
+		   "  --backend NAME    auto (the default), wayland, x11 or headless\n"
+		   "  --size WxH        the window's size (%dx%d)\n"
+		   "  --scale S         0.25 to 8, rounded to 120ths (1)\n"
+		   "  --transform T     normal, 90, 180, 270, flipped, or flipped-90, -180 or -270\n"
+		   "Checking\n"
+		   "  --shuffle         keep moving, restacking and fading the windows\n"
+		   "  --highlight       tint each frame's damage\n"
+		   "  --verify          compare each frame with a full repaint from whole buffers,\n"
+		   "                    and name the surfaces that leave stale pixels\n"
+		   "Running\n"
+		   "  --frames N        end the program after N ticks at 60 Hz, idle ones too\n"
+		   "  --png FILE        write the last frame\n"
+		   "  --json            end with the figures as one JSON object\n"
+		   "  --help, --version\n"
+		   "\n"
+		   "Exit status: the program's if it failed, 127 if it could not be started, 2 for a\n"
+		   "wrong command line, 1 for stale pixels or another failure, and otherwise 0.\n",
+		DEFAULT_WIDTH, DEFAULT_HEIGHT);
+}
+
+/* A value that is refused leaves a zero, which is never used. */
+static bool take_flag(struct options *options, int flag, const char *value) {
+	int64_t count = 0;
+	double scale = 0;
+	int choice = 0;
+	bool valid = true;
+	switch (flag) {
+	case FLAG_BACKEND:
+		valid = cli_parse_choice("--backend", value, window_backend_names, &choice);
+		options->window.backend = (enum window_backend)choice;
+		break;
+	case FLAG_SIZE:
+		valid = cli_parse_size("--size", value, &options->window.width, &options->window.height);
+		break;
+	case FLAG_SCALE:
+		valid = cli_parse_number("--scale", value, 0.25, 8, &scale);
+		options->scale_120 = (int32_t)lround(scale * WINDOW_SCALE_ONE);
+		break;
+	case FLAG_TRANSFORM:
+		valid = strcmp(value, "0") == 0 ||
+			cli_parse_choice("--transform", value, transform_names, &choice);
+		options->transform = (enum dmg_transform)choice;
+		break;
+	case FLAG_SHUFFLE:
+		options->shuffle = true;
+		break;
+	case FLAG_HIGHLIGHT:
+		options->highlight = true;
+		break;
+	case FLAG_VERIFY:
+		options->verify = true;
+		break;
+	case FLAG_FRAMES:
+		valid = cli_parse_integer("--frames", value, 1, INT64_MAX, &count);
+		options->frames = (uint64_t)count;
+		break;
+	case FLAG_PNG:
+		options->png = value;
+		break;
+	case FLAG_JSON:
+		options->json = true;
+		break;
+	default:
+		valid = false;
+	}
+	return valid;
+}
+
+enum options_outcome options_parse(int argc, char *argv[], struct options *options) {
+	*options = (struct options){
+		.window = {.width = DEFAULT_WIDTH,
+			.height = DEFAULT_HEIGHT,
+			.reports_modifiers = true,
+			.title = "libdamage compositor",
+			.app_id = "damage-compositor"},
+		.scale_120 = WINDOW_SCALE_ONE,
+	};
+	for (int flag; (flag = cli_next_flag(argc, argv, flags)) != -1;) {
+		if (flag == FLAG_HELP) {
+			print_help();
+			return OPTIONS_ANSWERED;
+		}
+		if (flag == FLAG_VERSION) {
+			printf("damage-compositor %s\n", dmg_version());
+			return OPTIONS_ANSWERED;
+		}
+		if (!take_flag(options, flag, optarg)) {
+			return OPTIONS_REFUSED;
+		}
+	}
+	if (optind >= argc) {
+		cli_error("name a program to run, as in 'damage-compositor -- foot'; try --help");
+		return OPTIONS_REFUSED;
+	}
+	options->program = argv + optind;
+	return OPTIONS_RUN;
+}
