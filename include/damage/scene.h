@@ -23,7 +23,9 @@ enum dmg_placement {
 	DMG_PLACE_SIZE = 1,
 };
 
-/** Draws a caller-drawn node for the software painter, inside the clips of `draw` and only there.
+/**
+ * Draws a caller-drawn node for the software painter, inside the clips of `draw` and only there.
+ * It must not change the scene or a surface, or plan or paint: the painter is following a plan.
  */
 typedef void (*dmg_draw_function)(void *data, pixman_image_t *target, const struct dmg_draw *draw);
 

@@ -25,20 +25,29 @@ static uint64_t give_labels(struct dmg_node *node, uint64_t label, uint64_t gap)
 /* Labels the parent's children between two links. False if their labels leave no room. */
 static bool label_between(
 	struct dmg_node *parent, struct dmg_link *before, struct dmg_link *after) {
-	uint64_t label = before == &parent->children ? parent->first_label
-												 : dmg_node_of_sibling_link(before)->last_label;
-	const uint64_t end = after == &parent->children ? parent->last_label
-													: dmg_node_of_sibling_link(after)->first_label;
+	const bool is_at_bottom = before == &parent->children, is_on_top = after == &parent->children;
+	uint64_t label =
+		is_at_bottom ? parent->first_label : dmg_node_of_sibling_link(before)->last_label;
+	const uint64_t end =
+		is_on_top ? parent->last_label : dmg_node_of_sibling_link(after)->first_label;
 	uint64_t count = 0;
 	for (struct dmg_link *link = before->next; link != after; link = link->next) {
 		count += count_labels(dmg_node_of_sibling_link(link));
 	}
-	const uint64_t room = (end - label) / (count + 1);
-	for (struct dmg_link *link = before->next; room > 0 && link != after; link = link->next) {
-		label = give_labels(
-			dmg_node_of_sibling_link(link), label, room < widest_gap ? room : widest_gap);
+	uint64_t gap = (end - label) / (count + 1);
+	if (gap == 0) {
+		return false;
 	}
-	return room > 0;
+	// Raising and lowering come back to the same end, so stay near the neighbour and leave room.
+	gap = is_at_bottom != is_on_top ? gap / 1024 + 1 : gap;
+	gap = gap < widest_gap ? gap : widest_gap;
+	if (is_at_bottom && !is_on_top) {
+		label = end - gap * (count + 1);
+	}
+	for (struct dmg_link *link = before->next; link != after; link = link->next) {
+		label = give_labels(dmg_node_of_sibling_link(link), label, gap);
+	}
+	return true;
 }
 
 static bool is_restacked_child(const struct dmg_node *parent, struct dmg_link *link) {

@@ -196,6 +196,26 @@ START_TEST(order_survives_many_restacks_in_one_spot) {
 }
 END_TEST
 
+START_TEST(order_survives_endless_raising_or_lowering) {
+	struct dmg_node *group = add_group(root), *nodes[3];
+	for (int i = 0; i < 3; i++) {
+		nodes[i] = add_color(rect(0, 0, 4, 4), SHADE);
+		assert_ok(dmg_node_reparent(nodes[i], group));
+	}
+	const pixman_box32_t box = rect(0, 0, 4, 4);
+	bool is_in_order = true;
+	for (int i = 0; i < 60000 && is_in_order; i++) {
+		struct dmg_node *node = nodes[i % 3];
+		const struct dmg_plan *plan = NULL;
+		is_in_order =
+			(_i == 0 ? dmg_node_place_below : dmg_node_place_above)(node, NULL) == DMG_OK &&
+			dmg_output_plan(output, one_box(&box), &plan) == DMG_OK && plan->draw_count == 3 &&
+			plan->draws[2 * _i]->node == node;
+	}
+	ck_assert(is_in_order);
+}
+END_TEST
+
 START_TEST(ten_thousand_stacked_or_scattered_nodes_can_all_move) {
 	enum {
 		COUNT = 10000
@@ -278,6 +298,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, an_output_at_the_end_of_layout_space_shows_what_is_there, 0, 2);
 	tcase_add_test(tests, the_widest_blur_averages_the_corners);
 	tcase_add_loop_test(tests, order_survives_many_restacks_in_one_spot, 0, 4);
+	tcase_add_loop_test(tests, order_survives_endless_raising_or_lowering, 0, 2);
 	tcase_add_loop_test(tests, ten_thousand_stacked_or_scattered_nodes_can_all_move, 0, 4);
 	tcase_add_loop_test(tests, a_steady_frame_allocates_nothing, 0, 2);
 	tcase_add_loop_test(tests, a_shortage_of_memory_loses_no_damage, 0, 30);
