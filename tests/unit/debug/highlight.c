@@ -127,6 +127,19 @@ static void require_equal(
 	}
 }
 
+/* A server shows only what it is told has changed. */
+static void require_tints_in_damage(struct window *window, struct dmg_frame *frame) {
+	struct bitmap damage =
+		bitmap_from_boxes(window->width, window->height, dmg_frame_damage(frame));
+	struct dmg_tint tint;
+	for (size_t i = 0; dmg_highlight_tint(window->highlight, i, &tint); i++) {
+		struct bitmap where = bitmap_from_boxes(window->width, window->height, tint.boxes);
+		require(bitmap_contains(damage, where), "tint %zu leaves the frame damage", i);
+		bitmap_destroy(where);
+	}
+	bitmap_destroy(damage);
+}
+
 static struct dmg_frame *paint(struct window *window) {
 	struct picture *buffer = &window->buffers[window->next];
 	window->next = (window->next + 1) % window->buffer_count;
@@ -145,6 +158,7 @@ static struct dmg_frame *paint(struct window *window) {
 			PIXMAN_a8r8g8b8, window->width, window->height, buffer->pixels[0], SIDE * 4);
 		require_ok(dmg_highlight_draw(window->highlight, image));
 		pixman_image_unref(image);
+		require_tints_in_damage(window, frame);
 	}
 	const struct picture expected = expected_picture(window);
 	require_equal(window, buffer, &expected);
