@@ -49,8 +49,8 @@ struct dmg_draw {
 /** How to paint some boxes of an output. Later versions may add fields at the end. */
 struct dmg_plan {
 	/**
-	 * Pixels outside the boxes that are painted over to give a blur its backdrop. Save them first
-	 * and put them back last.
+	 * Pixels outside the boxes that may be painted over to give a blur its backdrop. Save them
+	 * first and put them back last.
 	 */
 	struct dmg_boxes borrowed;
 	/** Fill these with `background_color` before drawing. */

@@ -85,7 +85,10 @@ DMG_API enum dmg_status dmg_node_place_above(struct dmg_node *node, struct dmg_n
 /** Puts a node just below a sibling, or beneath all for NULL. */
 DMG_API enum dmg_status dmg_node_place_below(struct dmg_node *node, struct dmg_node *sibling);
 
-/** Moves a node to the top of another group of its scene, keeping its relative position. */
+/**
+ * Moves a node to the top of another group of its scene, keeping its relative position. Naming its
+ * present parent changes nothing.
+ */
 DMG_API enum dmg_status dmg_node_reparent(struct dmg_node *node, struct dmg_node *parent);
 
 /** Shows or hides a node and those under it. */
@@ -93,7 +96,8 @@ DMG_API void dmg_node_set_visible(struct dmg_node *node, bool visible);
 
 /**
  * Clips a node and those under it, outsets included, to a box relative to the node's corner, or to
- * nothing but their parents' clips for NULL. Its edges are placed as by DMG_PLACE_EDGES.
+ * nothing but their parents' clips for NULL. Its edges are placed as by DMG_PLACE_EDGES, and stop
+ * at the ends of int32.
  */
 DMG_API void dmg_node_set_clip(struct dmg_node *node, const pixman_box32_t *clip);
 

@@ -55,11 +55,13 @@ static bool is_restacked_child(const struct dmg_node *parent, struct dmg_link *l
 }
 
 void dmg_node_relabel(struct dmg_node *node) {
-	struct dmg_node *const root = node->scene->root;
-	for (struct dmg_node *above = node->parent; above != root; above = above->parent) {
-		node = above->is_restacked ? above : node;
-	}
 	struct dmg_node *parent = node->parent;
+	for (struct dmg_node *above = parent; above->parent != NULL; above = above->parent) {
+		if (above->is_restacked) {
+			node = above;
+			parent = above->parent;
+		}
+	}
 	struct dmg_link *before = node->sibling_link.previous;
 	struct dmg_link *after = node->sibling_link.next;
 	while (is_restacked_child(parent, before)) {

@@ -26,8 +26,8 @@ struct dmg_planner {
 	struct dmg_box_array background, borrowed, clips;
 	DMG_ARRAY(struct dmg_planned_draw) draws;
 	DMG_ARRAY(const struct dmg_draw *) draw_pointers;
-	/* What is needed beneath the current blur, and beneath any. NULL until the first blur. */
-	struct dmg_accumulator *needed, *touched;
+	/* What is needed beneath the current blur, and what any samples. NULL until the first blur. */
+	struct dmg_accumulator *needed, *sampled;
 };
 
 struct dmg_output {

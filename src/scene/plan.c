@@ -12,7 +12,7 @@ void dmg_planner_finish(struct dmg_planner *planner) {
 	free(planner->draws.items);
 	free(planner->draw_pointers.items);
 	dmg_accumulator_destroy(planner->needed);
-	dmg_accumulator_destroy(planner->touched);
+	dmg_accumulator_destroy(planner->sampled);
 }
 
 /* Stacks the leaves near the box whose labels are from `lowest` up to but not at `below`. */
@@ -86,7 +86,8 @@ static bool reset_accumulator(struct dmg_accumulator **accumulator, pixman_box32
 		dmg_accumulator_clear(*accumulator);
 		return dmg_accumulator_resize(*accumulator, bounds.x2, bounds.y2) == DMG_OK;
 	}
-	return dmg_accumulator_create(bounds.x2, bounds.y2, NULL, accumulator) == DMG_OK;
+	const struct dmg_accumulator_options exact = {.size = sizeof(exact), .exact_boxes = UINT32_MAX};
+	return dmg_accumulator_create(bounds.x2, bounds.y2, &exact, accumulator) == DMG_OK;
 }
 
 /* Makes planner->needed the background so far and what the blur samples, from piece `first` on. */
@@ -103,14 +104,14 @@ static bool need_backdrop(struct dmg_output *output, const struct dmg_blur *blur
 		if (piece->leaf == blur->leaf->id && !piece->is_opaque && !dmg_box_is_empty(blurred)) {
 			const pixman_box32_t sampled = dmg_box_grow(blurred, blur->radius);
 			dmg_accumulator_add_boxes(planner->needed, &sampled, 1);
+			dmg_accumulator_add_boxes(planner->sampled, &sampled, 1);
 		}
 	}
-	const struct dmg_boxes needed = dmg_accumulator_boxes(planner->needed);
-	dmg_accumulator_add_boxes(planner->touched, needed.items, needed.count);
-	return true;
+	// Rounded for want of memory, it would reach pixels that are not borrowed.
+	return dmg_accumulator_is_exact(planner->needed);
 }
 
-/* Exactly what is touched outside the clip: a borrowed pixel inside it would be put back stale. */
+/* A cover of what blurs sample, less exactly the clip, whose pixels would be put back stale. */
 static bool find_borrowed(struct dmg_output *output, struct dmg_boxes clip) {
 	struct dmg_cull *cull = &output->cull;
 	if (!DMG_RESERVE(&cull->stack, clip.count)) {
@@ -121,9 +122,11 @@ static bool find_borrowed(struct dmg_output *output, struct dmg_boxes clip) {
 	}
 	cull->stack.count = clip.count;
 	cull->work_left = INT64_MAX;
-	const struct dmg_boxes touched = dmg_accumulator_boxes(output->planner.touched);
-	for (size_t i = 0; i < touched.count; i++) {
-		if (!dmg_cull_box(cull, touched.items[i], NULL, &output->planner.borrowed)) {
+	// Each box is held against the whole clip, so there must be few.
+	const struct dmg_budget few = {16, 0};
+	const struct dmg_boxes sampled = dmg_accumulator_cover(output->planner.sampled, few).boxes;
+	for (size_t i = 0; i < sampled.count; i++) {
+		if (!dmg_cull_box(cull, sampled.items[i], NULL, &output->planner.borrowed)) {
 			return false;
 		}
 	}
@@ -138,7 +141,7 @@ static bool find_pieces(struct dmg_output *output, struct dmg_boxes clip) {
 	if (blur.leaf == NULL) {
 		return cull_between(output, clip, 0, UINT64_MAX);
 	}
-	if (!reset_accumulator(&planner->touched, output->damage->bounds)) {
+	if (!reset_accumulator(&planner->sampled, output->damage->bounds)) {
 		return false;
 	}
 	struct dmg_boxes needed = clip;
