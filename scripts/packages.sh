@@ -7,7 +7,7 @@ build_packages=(
 	libxkbcommon-dev libxkbcommon-x11-dev
 	libxcb1-dev libxcb-shm0-dev libxcb-present-dev libxcb-xkb-dev
 )
-test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux)
+test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux foot gtk-3-examples)
 # One of these is enough, and without any the benchmark leaves some rows out.
 bench_packages=(libwlroots-0.18-dev libwlroots-dev)
 lint_packages=(clang clang-format clang-tidy shellcheck)
@@ -39,6 +39,7 @@ provides() {
 	g++) command -v c++ ;;
 	ninja-build) command -v ninja ;;
 	xvfb) command -v Xvfb ;;
+	gtk-3-examples) command -v gtk3-demo ;;
 	util-linux) command -v setpriv ;;
 	fonts-* | *-plugin-*) true ;;
 	check | wayland-protocols) pkg-config --exists "$1" ;;
