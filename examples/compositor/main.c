@@ -36,8 +36,9 @@ static int run(struct server *server) {
 	}
 	/* What the program does once it is told to end does not count. */
 	const struct figures figures = server->figures;
-	const int program_status = program_report(&program);
+	const bool ended_itself = program.ended;
 	program_finish(&program);
+	const int program_status = ended_itself ? program_report(&program) : 0;
 
 	if (options->verify && figures.surfaces == 0) {
 		cli_error("no surface was shown, so none was verified");

@@ -1,6 +1,9 @@
+if not example_common.found()
+	subdir_done()
+endif
+
 compositor_dependencies = [
-	example_common,
-	dependency('wayland-server', version: '>= 1.20', required: get_option('examples').enabled() and get_option('wayland').enabled(), include_type: 'system'),
+	dependency('wayland-server', version: '>= 1.20', required: needs_wayland, include_type: 'system'),
 	protocols['xdg-shell'],
 	protocols['viewporter'],
 	protocols['fractional-scale-v1'],
@@ -39,7 +42,7 @@ damage_compositor = executable(
 	'xdg_popup.c',
 	'xdg_surface.c',
 	'xdg_toplevel.c',
-	dependencies: compositor_dependencies,
+	dependencies: [example_common, compositor_dependencies],
 	install: true,
 	install_rpath: particles_run_path,
 )

@@ -29,7 +29,7 @@ struct program {
 bool program_start(
 	struct program *program, struct wl_display *display, char *const argv[], bool relay_output);
 
-/* If the program has ended with a failure, says so and returns a shell's status for it. Else 0. */
+/* If the program ended with a failure, says so and returns a shell's status for it. Else 0. */
 int program_report(const struct program *program);
 
 /* Ends the program if it still runs: politely first, serving it while it leaves. */
