@@ -1,0 +1,44 @@
+if not is_variable('damage_compositor') or not protocols['fractional-scale-v1'].found()
+	subdir_done()
+endif
+
+compositor_tests = ['command-line', 'pictures', 'verifier', 'bad-clients', 'weston-clients', 'toolkits']
+compositor_arguments = [
+	'-DDAMAGE_COMPOSITOR="@0@"'.format(damage_compositor.full_path()),
+	'-DDAMAGE_PARTICLES="@0@"'.format(damage_particles.full_path()),
+]
+if window_has['wayland'] and window_has['x11']
+	compositor_tests += 'nested'
+endif
+
+compositor_dependencies = [
+	live_support,
+	xkbcommon,
+	dependency('wayland-client', include_type: 'system'),
+	protocols['xdg-shell'],
+	protocols['viewporter'],
+	protocols['fractional-scale-v1'],
+]
+compositor_support = static_library(
+	'compositor-support',
+	files('client.c', 'input.c', 'pane.c', 'picture.c', 'run.c', 'survey.c'),
+	c_args: compositor_arguments,
+	dependencies: compositor_dependencies,
+)
+foreach name : compositor_tests
+	program = executable(
+		'test-compositor-' + name,
+		name + '.c',
+		c_args: compositor_arguments,
+		link_with: compositor_support,
+		dependencies: compositor_dependencies,
+	)
+	test(
+		'compositor-' + name,
+		program,
+		env: {'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(font_leaks)},
+		depends: [damage_compositor, damage_particles],
+		suite: 'live',
+		timeout: 600,
+	)
+endforeach

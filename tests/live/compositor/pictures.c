@@ -1,0 +1,293 @@
+/* Clients whose damage is right, and the very pixels that they should get. */
+#include <stdio.h>
+#include <time.h>
+
+#include "client.h"
+
+enum {
+	FRAMES = 20
+};
+
+struct placed {
+	pixman_image_t *image;
+	/* From the first of the list, in output space. */
+	struct point at;
+};
+
+/* The picture is the backdrop and these images, from the bottom up. */
+static void expect_stack(
+	const struct run *run, const char *flags, const struct placed *stack, int count) {
+	pixman_image_t *expected = run_backdrop(flags);
+	const struct point origin = picture_locate(run->picture, stack[0].image);
+	for (int i = 0; i < count; i++) {
+		picture_paste(expected, stack[i].image,
+			(struct point){origin.x + stack[i].at.x, origin.y + stack[i].at.y});
+	}
+	picture_expect_equal(run->picture, expected);
+	pixman_image_unref(expected);
+}
+
+static void expect_alone(const struct run *run, const char *flags, pixman_image_t *image) {
+	expect_stack(run, flags, &(struct placed){.image = image}, 1);
+}
+
+START_TEST(exactly_the_damage_is_uploaded_and_little_more_is_repainted) {
+	struct run run = run_serve(_i == 0 ? "--verify" : "");
+	struct client *client = client_connect(&run);
+	struct pane *pane = pane_open(client, "plain", 200, 120);
+	pane_animate(pane, FRAMES);
+	run_end_clean(&run);
+	expect_alone(&run, "", pane->image);
+
+	ck_assert_int_eq(run_figure(&run, "uploaded_pixels"), 200 * 120 + FRAMES * ANIMATED_PIXELS);
+	// Each of two buffers is painted whole once, gets the window, and catches up on one frame.
+	ck_assert_int_le(run_figure(&run, "repainted_pixels"),
+		2 * (640 * 480 + 200 * 120 + 2 * FRAMES * ANIMATED_PIXELS));
+	ck_assert_int_ge(run_figure(&run, "repainted_pixels"), 640 * 480 + FRAMES * ANIMATED_PIXELS);
+	ck_assert_int_ge(run_figure(&run, "commits"), 1 + FRAMES);
+	ck_assert_int_ge(run_figure(&run, "frames"), 1 + FRAMES);
+	ck_assert_int_eq(run_figure(&run, "surfaces"), 1);
+	ck_assert_int_eq(run_figure(&run, "dropped_clients"), 0);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+START_TEST(what_is_not_damaged_is_not_copied) {
+	struct run run = run_serve("");
+	struct client *client = client_connect(&run);
+	struct pane *pane = pane_open(client, "plain", 200, 120);
+	pixman_image_t *expected = picture_create(200, 120), *patch = picture_create(30, 20);
+	picture_paste(expected, pane->image, (struct point){0, 0});
+	picture_paste(expected, patch, (struct point){50, 40});
+
+	picture_scribble(pane->image, (struct rect){0, 0, 200, 120});
+	picture_paste(pane->image, patch, (struct point){50, 40});
+	pane_attach(pane);
+	wl_surface_damage(pane->surface, 50, 40, 30, 20);
+	pane_present(pane);
+	run_end_clean(&run);
+	expect_alone(&run, "", expected);
+	pixman_image_unref(expected);
+	pixman_image_unref(patch);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+/* A buffer that is drawn for the output's scale and transform reaches it untouched. */
+START_TEST(scales_and_transforms_that_match_the_output_cancel_out) {
+	static const char *const transforms[] = {
+		"normal", "90", "180", "270", "flipped", "flipped-90", "flipped-180", "flipped-270"};
+	char flags[64];
+	snprintf(flags, sizeof(flags), "--verify --scale 2 --transform %s", transforms[_i]);
+	struct run run = run_serve(flags);
+	struct client *client = client_connect(&run);
+	struct pane *pane = pane_create(client, 200, 120);
+	pane_make_toplevel(pane, "turned");
+	wl_surface_set_buffer_scale(pane->surface, 2);
+	wl_surface_set_buffer_transform(pane->surface, _i);
+	pane_attach_whole(pane);
+	pane_present(pane);
+	pane_animate(pane, 4);
+	run_end_clean(&run);
+	expect_alone(&run, flags, pane->image);
+	ck_assert_int_eq(run_figure(&run, "uploaded_pixels"), 200 * 120 + 4 * ANIMATED_PIXELS);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+START_TEST(a_rotated_output_turns_an_upright_buffer) {
+	const char *flags = "--verify --transform 90";
+	struct run run = run_serve(flags);
+	struct client *client = client_connect(&run);
+	struct pane *pane = pane_open(client, "upright", 200, 120);
+	pane_animate(pane, 4);
+	run_end_clean(&run);
+	pixman_image_t *turned = picture_turn(pane->image);
+	expect_alone(&run, flags, turned);
+	pixman_image_unref(turned);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+static void on_scale(void *data, struct wp_fractional_scale_v1 *object, uint32_t scale) {
+	(void)object;
+	*(uint32_t *)data = scale;
+}
+
+START_TEST(a_buffer_at_the_fractional_scale_is_not_resampled) {
+	static const struct wp_fractional_scale_v1_listener listener = {.preferred_scale = on_scale};
+	const char *flags = "--verify --scale 1.25";
+	struct run run = run_serve(flags);
+	struct client *client = client_connect(&run);
+	struct pane *pane = pane_create(client, 126, 103);
+	uint32_t scale = 0;
+	wp_fractional_scale_v1_add_listener(
+		client_keep(client,
+			wp_fractional_scale_manager_v1_get_fractional_scale(client->scales, pane->surface)),
+		&listener, &scale);
+	pane_make_toplevel(pane, "fractional");
+	wp_viewport_set_destination(pane_viewport(pane), 101, 82);
+	pane_attach_whole(pane);
+	pane_present(pane);
+	pane_animate(pane, FRAMES);
+	ck_assert_uint_eq(scale, 150);
+	run_end_clean(&run);
+	expect_alone(&run, flags, pane->image);
+	ck_assert_int_eq(run_figure(&run, "uploaded_pixels"), 126 * 103 + FRAMES * ANIMATED_PIXELS);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+START_TEST(moving_a_viewport_needs_no_damage_and_no_upload) {
+	struct run run = run_serve("--verify");
+	struct client *client = client_connect(&run);
+	struct pane *pane = pane_create(client, 200, 120);
+	pixman_image_t *part = picture_create(80, 50);
+	picture_paste(pane->image, part, (struct point){90, 60});
+	pane_make_toplevel(pane, "cropped");
+	struct wp_viewport *viewport = pane_viewport(pane);
+	pane_attach_whole(pane);
+	for (int step = 0; step <= 3; step++) {
+		wp_viewport_set_source(viewport, wl_fixed_from_int(30 * step), wl_fixed_from_int(20 * step),
+			wl_fixed_from_int(80), wl_fixed_from_int(50));
+		pane_present(pane);
+	}
+	run_end_clean(&run);
+	expect_alone(&run, "", part);
+	ck_assert_int_eq(run_figure(&run, "uploaded_pixels"), 200 * 120);
+	pixman_image_unref(part);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+/* Once without the parent's last commit, and once with it. */
+START_TEST(synchronized_subsurfaces_wait_for_their_parent) {
+	struct run run = run_serve("--verify");
+	struct client *client = client_connect(&run);
+	struct pane *parent = pane_open(client, "parent", 200, 120);
+	struct pane *first = pane_create(client, 60, 60), *second = pane_create(client, 60, 60);
+	pane_make_subsurface(first, parent, (struct point){20, 20});
+	pane_make_subsurface(second, parent, (struct point){50, 40});
+	pane_attach_whole(first);
+	pane_attach_whole(second);
+	wl_surface_commit(first->surface);
+	wl_surface_commit(second->surface);
+	pane_present(parent);
+
+	pixman_image_t *old = picture_create(60, 60);
+	picture_paste(old, first->image, (struct point){0, 0});
+	for (int i = 0; i < 3; i++) {
+		pane_change(first, (struct rect){15 * i, 15 * i, 10, 10});
+		wl_surface_commit(first->surface);
+	}
+	wl_subsurface_set_position(second->subsurface, 70, 70);
+	wl_subsurface_place_above(first->subsurface, second->surface);
+	// Frames go by in the meantime.
+	for (int i = 0; i < 3; i++) {
+		client_sync(client);
+		nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+	}
+	if (_i == 1) {
+		pane_present(parent);
+	}
+	run_end_clean(&run);
+	const struct placed stacks[][3] = {
+		{{parent->image, {0, 0}}, {old, {20, 20}}, {second->image, {50, 40}}},
+		{{parent->image, {0, 0}}, {second->image, {70, 70}}, {first->image, {20, 20}}},
+	};
+	expect_stack(&run, "", stacks[_i], 3);
+	ck_assert_int_eq(run_figure(&run, "surfaces"), 3);
+	pixman_image_unref(old);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+/* Once while it is open, and once after it has gone. */
+START_TEST(a_popup_lies_where_it_asked_and_leaves_no_trace) {
+	struct run run = run_serve("--verify");
+	struct client *client = client_connect(&run);
+	struct pane *parent = pane_open(client, "parent", 200, 120);
+	struct pane *popup = pane_create(client, 70, 90);
+	pane_make_popup(popup, parent, (struct point){160, 50});
+	pane_attach_whole(popup);
+	pane_present(popup);
+	pane_animate(popup, 4);
+	if (_i == 1) {
+		wl_surface_attach(popup->surface, NULL, 0, 0);
+		wl_surface_commit(popup->surface);
+	}
+	pane_animate(parent, 4);
+	run_end_clean(&run);
+	const struct placed stack[] = {{parent->image, {0, 0}}, {popup->image, {160, 50}}};
+	expect_stack(&run, "", stack, 2 - _i);
+	ck_assert_int_eq(run_figure(&run, "surfaces"), 2);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+START_TEST(a_wholly_hidden_window_gets_no_frame_callback) {
+	struct run run = run_serve("--verify");
+	struct client *client = client_connect(&run);
+	struct pane *hidden = pane_open(client, "below", 100, 100);
+	struct pane *above = pane_open(client, "above", 50, 50);
+	struct pane *lid = pane_create(client, 1280, 960);
+	pane_make_subsurface(lid, above, (struct point){-640, -480});
+	wl_subsurface_place_below(lid->subsurface, above->surface);
+	pane_attach_whole(lid);
+	wl_surface_commit(lid->surface);
+	pane_present(above);
+
+	pane_change(hidden, (struct rect){10, 10, 80, 80});
+	pane_commit(hidden);
+	pane_animate(above, FRAMES);
+	ck_assert(!hidden->frame_done);
+
+	// The same pixels in a format with alpha promise nothing.
+	lid->format = WL_SHM_FORMAT_ARGB8888;
+	pane_attach_whole(lid);
+	wl_surface_commit(lid->surface);
+	pane_present(above);
+	client_await(client, &hidden->frame_done);
+	run_end_clean(&run);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+START_TEST(the_highlight_tints_fresh_damage_and_then_leaves_the_picture_clean) {
+	struct run run = run_serve("--verify --highlight");
+	struct client *client = client_connect(&run);
+	struct pane *pane = pane_open(client, "tinted", 200, 120);
+	pane_animate(pane, 4);
+	for (int i = 0; i < 70; i++) {
+		pane_present(pane);
+	}
+	run_end_clean(&run);
+	expect_alone(&run, "", pane->image);
+	// The window's own tint is repainted in each frame that it fades for.
+	ck_assert_int_ge(run_figure(&run, "repainted_pixels"), 2 * 640 * 480 + 4 * 200 * 120);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	tcase_add_loop_test(tests, exactly_the_damage_is_uploaded_and_little_more_is_repainted, 0, 2);
+	tcase_add_test(tests, what_is_not_damaged_is_not_copied);
+	tcase_add_loop_test(tests, scales_and_transforms_that_match_the_output_cancel_out, 0, 8);
+	tcase_add_test(tests, a_rotated_output_turns_an_upright_buffer);
+	tcase_add_test(tests, a_buffer_at_the_fractional_scale_is_not_resampled);
+	tcase_add_test(tests, moving_a_viewport_needs_no_damage_and_no_upload);
+	tcase_add_loop_test(tests, synchronized_subsurfaces_wait_for_their_parent, 0, 2);
+	tcase_add_loop_test(tests, a_popup_lies_where_it_asked_and_leaves_no_trace, 0, 2);
+	tcase_add_test(tests, a_wholly_hidden_window_gets_no_frame_callback);
+	tcase_add_test(tests, the_highlight_tints_fresh_damage_and_then_leaves_the_picture_clean);
+}

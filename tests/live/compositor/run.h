@@ -1,0 +1,53 @@
+/* Runs the real damage-compositor. Flags are split at spaces. */
+#ifndef TESTS_LIVE_COMPOSITOR_RUN_H
+#define TESTS_LIVE_COMPOSITOR_RUN_H
+
+#include "live.h"
+#include "support/suite.h"
+
+#define LENGTH(array) ((int)(sizeof(array) / sizeof(*(array))))
+#define STALE_LINE "damage-compositor: stale pixels"
+
+/* A program that tells where the socket is and lasts until its input ends. */
+#define RUN_ANNOUNCE \
+	"sh", "-c", \
+		"case $WAYLAND_DISPLAY in /*) ;; *) printf %s/ \"$XDG_RUNTIME_DIR\" ;; esac;" \
+		"echo \"$WAYLAND_DISPLAY is the socket\"; cat"
+
+struct run {
+	struct live_process *process;
+	struct live_file png;
+	char socket[108];
+	/* Once it has ended: the last frame. */
+	pixman_image_t *picture;
+};
+
+/* Adds nothing to the flags but "--" and the program, if that is not NULL. */
+struct live_process *run_spawn(
+	const struct live_server *server, const char *flags, const char *const *program);
+
+/* With --json and --png, 640x480 unless the flags say otherwise, and headless with no server. */
+struct run run_program(
+	const struct live_server *server, const char *flags, const char *const *program);
+
+/* Waits until RUN_ANNOUNCE has spoken, and fills in `socket`. */
+void run_await_socket(struct run *run);
+
+/* A headless run for the test itself to connect to. */
+struct run run_serve(const char *flags);
+
+/* Ends the program's input, waits for the compositor and returns its status. */
+int run_end(struct run *run);
+
+/* The same for a run that must succeed with no stale pixel. */
+void run_end_clean(struct run *run);
+
+/* Returns a field of the JSON object. */
+int64_t run_figure(const struct run *run, const char *name);
+
+void run_destroy(struct run *run);
+
+/* Returns what the compositor shows with these flags and no window. */
+pixman_image_t *run_backdrop(const char *flags);
+
+#endif

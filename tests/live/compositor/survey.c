@@ -1,0 +1,83 @@
+#include "survey.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+enum {
+	MAX_WORDS = 32,
+	/* Windows that never rest, with eight frames of tint behind them. */
+	RESTLESS_PERCENT = 75
+};
+
+static const struct {
+	const char *flags;
+	int64_t pixels;
+	bool is_restless;
+} outputs[] = {
+	{"--size 800x600", 800 * 600, false},
+	{"--size 1000x750 --scale 1.25", 1000 * 750, false},
+	{"--size 1280x960 --scale 2", 1280 * 960, false},
+	{"--size 600x800 --transform 90", 600 * 800, false},
+	{"--size 1000x750 --scale 1.25 --transform 270 --shuffle --highlight", 1000 * 750, true},
+};
+
+/* Its standard error will have the program's WAYLAND_DEBUG log. */
+static struct run start(const char *flags, const char *const *program) {
+	const char *command[MAX_WORDS] = {"env", "WAYLAND_DEBUG=client"};
+	for (int count = 2; *program != NULL; program++) {
+		ck_assert_int_lt(count, MAX_WORDS - 1);
+		command[count++] = *program;
+	}
+	char line[128];
+	snprintf(line, sizeof(line), "--verify %s", flags);
+	return run_program(NULL, line, command);
+}
+
+static int count_buffers(const struct run *run) {
+	return live_count(run->process->err, ".attach(wl_buffer");
+}
+
+static void stop_after(struct run *run, int buffers) {
+	struct live_wait wait = {0};
+	// The last one in the log may not have been committed yet.
+	while (count_buffers(run) <= buffers) {
+		ck_assert_msg(live_keep_waiting(&wait) && live_process_poll(run->process),
+			"only %d buffers came: %s", count_buffers(run), live_tail(run->process->err));
+	}
+	ck_assert_int_eq(kill(run->process->pid, SIGTERM), 0);
+}
+
+static void check_figures(const struct survey *survey, const struct run *run, int output) {
+	// Some may have been on their way when the compositor ended.
+	ck_assert_int_ge(run_figure(run, "commits"), survey->buffers * 3 / 4);
+	ck_assert_int_ge(run_figure(run, "surfaces"), survey->surfaces);
+	ck_assert_int_eq(run_figure(run, "dropped_clients"), 0);
+
+	// Idle ticks must not thin out the average, and each of two buffers is first painted whole.
+	const bool is_restless = outputs[output].is_restless;
+	if (is_restless && survey->fills_output) {
+		return;
+	}
+	const int64_t frames = is_restless ? run_figure(run, "frames") : count_buffers(run);
+	const int64_t pixels = outputs[output].pixels;
+	const int64_t repainted = run_figure(run, "repainted_pixels") - 2 * pixels;
+	const int64_t percent = repainted * 100 / (frames * pixels);
+	ck_assert_msg(
+		repainted > 0 && percent < (is_restless ? RESTLESS_PERCENT : survey->repainted_percent),
+		"%s: %d%% repainted: %s", outputs[output].flags, (int)percent, run->process->out);
+}
+
+void survey_expect_clean(const struct survey *survey) {
+	struct run runs[LENGTH(outputs)];
+	for (int i = 0; i < LENGTH(outputs); i++) {
+		runs[i] = start(outputs[i].flags, survey->program);
+	}
+	for (int i = 0; i < LENGTH(outputs); i++) {
+		stop_after(&runs[i], survey->buffers);
+	}
+	for (int i = 0; i < LENGTH(outputs); i++) {
+		run_end_clean(&runs[i]);
+		check_figures(survey, &runs[i], i);
+		run_destroy(&runs[i]);
+	}
+}

@@ -1,0 +1,103 @@
+/* Clients that declare too little damage. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "client.h"
+
+static const struct rect withheld = {61, 43, 12, 9};
+#define IN_BUFFER "changed without damage, first at 61,43, within 12x9 at 61,43"
+
+static uint32_t id_of(const struct pane *pane) {
+	return wl_proxy_get_id((struct wl_proxy *)pane->surface);
+}
+
+__attribute__((format(printf, 2, 3))) static void expect_part(
+	const char *line, const char *format, ...) {
+	char part[128];
+	va_list values;
+	va_start(values, format);
+	vsnprintf(part, sizeof(part), format, values);
+	va_end(values);
+	ck_assert_msg(strstr(line, part), "'%s' is not in: %s", part, line);
+}
+
+/* Changes two rectangles, and declares only one. */
+static void withhold(struct pane *pane) {
+	picture_scribble(pane->image, withheld);
+	pane_change(pane, (struct rect){5, 5, 20, 20});
+	pane_present(pane);
+}
+
+/* Ends a run that must fail, and returns its only report. */
+static const char *end_stale(struct run *run) {
+	ck_assert_int_eq(run_end(run), 1);
+	char *line = strstr(run->process->err, STALE_LINE);
+	ck_assert_msg(line != NULL && live_count(line, "\n") == 1, "not one report: %s",
+		live_tail(run->process->err));
+	line[strcspn(line, "\n")] = '\0';
+	return line;
+}
+
+START_TEST(withheld_damage_is_reported_with_its_surface_and_place) {
+	struct run run = run_serve("--verify");
+	struct client *client = client_connect(&run);
+	struct pane *honest = pane_open(client, "honest", 300, 200);
+	struct pane *liar = pane_open(client, "liar", 120, 100);
+	withhold(liar);
+	pane_animate(honest, 3);
+	const char *line = end_stale(&run);
+	const struct point at = picture_locate(run.picture, liar->image);
+	const int32_t x = at.x + withheld.x, y = at.y + withheld.y;
+	expect_part(line, "in surface %u \"liar\": 108 on tick", id_of(liar));
+	expect_part(line, "first at %d,%d, within 12x9 at %d,%d of the output", x, y, x, y);
+	expect_part(line, IN_BUFFER);
+	ck_assert_int_ge(run_figure(&run, "stale_pixels"), 108);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+static const char *const outputs[] = {"--verify --scale 1.25", "--verify --scale 2 --transform 90",
+	"--verify --shuffle", "--verify --highlight"};
+
+START_TEST(a_subsurface_is_blamed_on_any_output) {
+	struct run run = run_serve(outputs[_i]);
+	struct client *client = client_connect(&run);
+	struct pane *parent = pane_open(client, "parent", 160, 120);
+	struct pane *child = pane_create(client, 100, 80);
+	pane_make_subsurface(child, parent, (struct point){20, 20});
+	wl_subsurface_set_desync(child->subsurface);
+	pane_present(parent);
+	pane_attach_whole(child);
+	pane_present(child);
+	withhold(child);
+	const char *line = end_stale(&run);
+	expect_part(line, "in surface %u \"parent\"", id_of(child));
+	expect_part(line, IN_BUFFER);
+	ck_assert_int_gt(run_figure(&run, "stale_pixels"), 0);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+START_TEST(a_title_with_control_characters_stays_text) {
+	struct run run = run_serve("--verify");
+	struct client *client = client_connect(&run);
+	withhold(pane_open(client, "start\033[2J\a\r\n\"%n%s\xc2\x9b\xff end", 120, 100));
+	const char *line = end_stale(&run);
+	ck_assert_msg(
+		strstr(line, "start") && strstr(line, "%n%s") && strstr(line, " end"), "%s", line);
+	for (const char *byte = line; *byte != '\0'; byte++) {
+		ck_assert_msg(*byte >= ' ' && *byte <= '~', "byte %d got through", (unsigned char)*byte);
+	}
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	tcase_add_test(tests, withheld_damage_is_reported_with_its_surface_and_place);
+	tcase_add_loop_test(tests, a_subsurface_is_blamed_on_any_output, 0, LENGTH(outputs));
+	tcase_add_test(tests, a_title_with_control_characters_stays_text);
+}

@@ -1,0 +1,52 @@
+#include "survey.h"
+
+static const char *const simple_options[][3] = {
+	{NULL},
+	{"--transform=90"},
+	{"--scale=2"},
+	{"--use-viewport"},
+	{"--transform=flipped-270", "--scale=2", "--use-viewport"},
+};
+
+START_TEST(simple_damage_leaves_no_stale_pixel) {
+	const char *const *options = simple_options[_i / 2];
+	const char *request = _i % 2 == 1 ? "--use-damage-buffer" : "--version=3";
+	survey_expect_clean(&(struct survey){
+		.program =
+			LIVE_COMMAND("weston-simple-damage", request, options[0], options[1], options[2]),
+		.buffers = 30,
+		.surfaces = 1,
+		.repainted_percent = 3,
+	});
+}
+END_TEST
+
+/* The damage is against what the surface shows, so the old buffer's pixels are of no use. */
+START_TEST(a_new_transform_for_each_frame_leaves_no_stale_pixel) {
+	survey_expect_clean(&(struct survey){
+		.program = LIVE_COMMAND(
+			"weston-simple-damage", "--rotating-transform", _i == 1 ? "--use-damage-buffer" : NULL),
+		.buffers = 30,
+		.surfaces = 1,
+		.repainted_percent = 25,
+	});
+}
+END_TEST
+
+START_TEST(subsurfaces_leave_no_stale_pixel) {
+	survey_expect_clean(&(struct survey){
+		.program = LIVE_COMMAND("weston-subsurfaces"),
+		.buffers = 60,
+		.surfaces = 3,
+		.repainted_percent = 10,
+	});
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	live_require_program("weston-simple-damage");
+	live_require_program("weston-subsurfaces");
+	tcase_add_loop_test(tests, simple_damage_leaves_no_stale_pixel, 0, 2 * LENGTH(simple_options));
+	tcase_add_loop_test(tests, a_new_transform_for_each_frame_leaves_no_stale_pixel, 0, 2);
+	tcase_add_test(tests, subsurfaces_leave_no_stale_pixel);
+}
