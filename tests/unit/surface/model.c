@@ -191,7 +191,8 @@ bool model_commit(struct model *model) {
 		return false;
 	}
 	if (next->buffer_width != last->buffer_width || next->buffer_height != last->buffer_height ||
-		next->is_opaque != last->is_opaque) {
+		next->is_opaque != last->is_opaque ||
+		(model->pending_changes.attached && next->transform != last->transform)) {
 		bitmap_set_box(model->cached_upload, ALL, true);
 	}
 	bitmap_add_bitmap(model->cached_upload, model->buffer_damage, 0, 0);
