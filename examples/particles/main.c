@@ -1,28 +1,9 @@
 /* damage-particles: a window of moving particles that repaints and sends only what changed. */
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "app.h"
 #include "cli.h"
 #include "report.h"
-#include "snapshot.h"
-
-static bool flush_output(void) {
-	if (fflush(stdout) != 0 || ferror(stdout)) {
-		cli_error("cannot write to standard output: %s", strerror(errno));
-		return false;
-	}
-	return true;
-}
-
-static bool save_png(const struct window *window, const char *path) {
-	pixman_image_t *image = window_last_image(window);
-	const char *reason = image ? snapshot_save_png(image, path) : "no frame was painted";
-	if (reason) {
-		cli_error("cannot write '%s': %s", path, reason);
-	}
-	return !reason;
-}
 
 static enum player_outcome play(struct player *player, struct report *report) {
 	if (!report->options->compare) {
@@ -46,14 +27,14 @@ static bool run(struct window *window, struct player *player, const struct optio
 	if (outcome == PLAYER_FAILED) {
 		return false;
 	}
-	const bool saved = !options->png || save_png(window, options->png);
+	const bool saved = !options->png || app_save_png(window_last_image(window), options->png);
 	if (saved && outcome == PLAYER_FINISHED && !window_sync(window)) {
 		cli_error("%s", window_failure(window));
 		return false;
 	}
 	report.png = saved ? options->png : NULL;
 	report_print(&report);
-	if (!saved || !flush_output()) {
+	if (!saved || !app_flush_output()) {
 		return false;
 	}
 	return outcome == PLAYER_CLOSED || !options->hold || player_hold(player) != PLAYER_FAILED;
@@ -66,15 +47,11 @@ int main(int argc, char *argv[]) {
 		return CLI_EXIT_USAGE;
 	}
 	if (parsed == OPTIONS_ANSWERED) {
-		return flush_output() ? EXIT_SUCCESS : EXIT_FAILURE;
+		return app_flush_output() ? EXIT_SUCCESS : EXIT_FAILURE;
 	}
 
-	struct window_error error;
-	struct window *window = window_create(&options.window, &error);
+	struct window *window = app_open_window(&options.window);
 	if (!window) {
-		const bool hint = options.window.backend == WINDOW_BACKEND_AUTO &&
-			!strstr(error.text, "--backend headless");
-		cli_error("%s%s", error.text, hint ? "; --backend headless needs no display" : "");
 		return EXIT_FAILURE;
 	}
 	struct player *player = player_create(window, &options);
