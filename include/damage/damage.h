@@ -15,6 +15,7 @@
 #include <damage/mapping.h>
 #include <damage/output.h>
 #include <damage/pixels.h>
+#include <damage/reader.h>
 #include <damage/region.h>
 #include <damage/scene.h>
 #include <damage/surface.h>

@@ -6,6 +6,7 @@
 #ifndef DAMAGE_LAYER_H
 #define DAMAGE_LAYER_H
 
+#include <damage/mapping.h>
 #include <damage/tracker.h>
 
 struct dmg_layer;
@@ -24,6 +25,13 @@ struct dmg_sprite_arrays {
 	const dmg_image_id *image;
 	const int32_t *z;
 	const bool *visible;
+	const float *angle;
+	const float *scale_x, *scale_y;
+	const float *origin_x, *origin_y;
+	const uint8_t *opacity;
+	const uint32_t *tint;
+	const pixman_box32_t *source;
+	const enum dmg_filter *filter;
 };
 
 /** How dmg_layer_paint_frame() brings a buffer up to date. The pixels are the same in each. */
@@ -108,6 +116,45 @@ DMG_API enum dmg_status dmg_sprite_set_visible(
 /** Gives a sprite another image, which may differ in size. */
 DMG_API enum dmg_status dmg_sprite_set_image(
 	struct dmg_layer *layer, dmg_sprite_id sprite, dmg_image_id image);
+
+/*
+ * A sprite shows its source rectangle, scaled and then turned about its origin, which lies at the
+ * sprite's position. Its corners are snapped to 1/256 pixel, and it covers the pixels whose centres
+ * lie inside or on a top or left edge. NaN and infinite values are refused; huge ones are clamped,
+ * so that an edge spans at most a million pixels each way. The first of these calls on a layer
+ * allocates, and may fail for that.
+ */
+
+/** Turns a sprite clockwise, in radians. */
+DMG_API enum dmg_status dmg_sprite_set_angle(
+	struct dmg_layer *layer, dmg_sprite_id sprite, float angle);
+
+/** Scales a sprite along its own axes. A negative factor flips it. */
+DMG_API enum dmg_status dmg_sprite_set_scale(
+	struct dmg_layer *layer, dmg_sprite_id sprite, float x, float y);
+
+/** Sets the origin, in pixels from the top left corner of the source rectangle. It starts there. */
+DMG_API enum dmg_status dmg_sprite_set_origin(
+	struct dmg_layer *layer, dmg_sprite_id sprite, float x, float y);
+
+/** Fades a sprite, from 255 down to 0. */
+DMG_API enum dmg_status dmg_sprite_set_opacity(
+	struct dmg_layer *layer, dmg_sprite_id sprite, uint8_t opacity);
+
+/** Multiplies a sprite's colours by 0xRRGGBB, over 255. The top byte is ignored. */
+DMG_API enum dmg_status dmg_sprite_set_tint(
+	struct dmg_layer *layer, dmg_sprite_id sprite, uint32_t tint);
+
+/**
+ * Shows only this part of the image, such as one frame of an animation, or all of it for NULL. The
+ * part is clipped to whichever image the sprite has, and no pixel outside it is sampled.
+ */
+DMG_API enum dmg_status dmg_sprite_set_source(
+	struct dmg_layer *layer, dmg_sprite_id sprite, const pixman_box32_t *source);
+
+/** Chooses the filter, at first nearest. Only bilinear shows positions between whole pixels. */
+DMG_API enum dmg_status dmg_sprite_set_filter(
+	struct dmg_layer *layer, dmg_sprite_id sprite, enum dmg_filter filter);
 
 /**
  * Changes many sprites, much faster than one call each. A sprite with a stale handle or a refused

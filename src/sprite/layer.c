@@ -29,6 +29,7 @@ void dmg_layer_destroy(struct dmg_layer *layer) {
 	drop_reference(layer->background);
 	for (size_t i = 0; i < layer->images.count; i++) {
 		drop_reference(layer->images.items[i].pixels);
+		drop_reference(layer->images.items[i].argb);
 	}
 	for (size_t i = 0; i < DMG_STAMP_LISTS; i++) {
 		free(layer->stamp_lists[i].stamps.items);
@@ -39,6 +40,11 @@ void dmg_layer_destroy(struct dmg_layer *layer) {
 	free(layer->inks.items);
 	free(layer->sprites.items);
 	free(layer->details.items);
+	drop_reference(layer->scratch);
+	free(layer->poses.items);
+	free(layer->quads.items);
+	free(layer->changed_quads.items);
+	free(layer->changed_images.items);
 	free(layer->order.items);
 	free(layer->sorted.items);
 	free(layer->batch.items);
@@ -69,6 +75,9 @@ enum dmg_status dmg_layer_set_background(
 		}
 		pixman_image_ref(image);
 	}
+	if (image != layer->background) {
+		layer->background_change = (pixman_box32_t){0, 0, plane.width, plane.height};
+	}
 	drop_reference(layer->background);
 	layer->background = image;
 	layer->background_plane = plane;
@@ -79,6 +88,22 @@ enum dmg_status dmg_layer_set_background(
 
 void dmg_layer_damage_background(struct dmg_layer *layer, pixman_box32_t box) {
 	dmg_accumulator_add_boxes(layer->damage, &box, 1);
+	if (!dmg_box_is_empty(box)) {
+		layer->background_change = dmg_box_join(layer->background_change, box);
+	}
+}
+
+void dmg_layer_note_image_change(
+	struct dmg_layer *layer, uint32_t index, const pixman_box32_t *box) {
+	struct dmg_layer_image *image = &layer->images.items[index];
+	if (!image->is_changed) {
+		image->is_changed = true;
+		image->change = DMG_BOX_NOTHING;
+		layer->changed_images.items[layer->changed_images.count++] = index;
+	}
+	image->change = dmg_box_join(
+		image->change, box != NULL ? *box : (pixman_box32_t){0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE});
+	image->argb_is_current = false;
 }
 
 /* A bit for each enum dmg_image_need. */
@@ -140,7 +165,7 @@ enum dmg_status dmg_layer_add_image(
 	if (layer->free_image == 0) {
 		const size_t count = layer->images.count + 1;
 		if (count > UINT32_MAX / 2 || !DMG_RESERVE(&layer->images, count) ||
-			!DMG_RESERVE(&layer->inks, count)) {
+			!DMG_RESERVE(&layer->inks, count) || !DMG_RESERVE(&layer->changed_images, count)) {
 			return DMG_ERROR_NO_MEMORY;
 		}
 		layer->images.items[layer->images.count++] = (struct dmg_layer_image){0};
@@ -153,6 +178,7 @@ enum dmg_status dmg_layer_add_image(
 	image->plane = plane;
 	layer->inks.items[index] = choose_ink(&plane);
 	count_needs(layer, plane.format, 1);
+	dmg_layer_note_image_change(layer, (uint32_t)index, NULL);
 	*out = dmg_handle(++image->generation, index);
 	return DMG_OK;
 }
@@ -162,6 +188,26 @@ struct dmg_layer_image *dmg_layer_find_image(const struct dmg_layer *layer, dmg_
 	const bool found = index < layer->images.count &&
 		dmg_handle_matches(image, layer->images.items[index].generation);
 	return found ? &layer->images.items[index] : NULL;
+}
+
+/* Damages where a sprite shows these pixels of its image. */
+static void damage_shown_part(struct dmg_layer *layer, size_t index, pixman_box32_t part) {
+	const struct dmg_sprite *sprite = &layer->sprites.items[index];
+	if (dmg_box_is_empty(sprite->bounds)) {
+		return;
+	}
+	if ((sprite->ink & DMG_STYLED) == 0) {
+		part = dmg_box_translate(part, sprite->bounds.x1, sprite->bounds.y1);
+		dmg_layer_add_damage(layer, &part, 1);
+		return;
+	}
+	const struct dmg_quad *quad = &layer->quads.items[index];
+	const pixman_box32_t source =
+		dmg_box_from_rect(quad->source_x, quad->source_y, quad->source_width, quad->source_height);
+	if (dmg_box_overlaps(source, part)) {
+		pixman_box32_t strips[DMG_MAX_STRIPS];
+		dmg_layer_add_damage(layer, strips, dmg_quad_strips(strips, quad, sprite->bounds));
+	}
 }
 
 enum dmg_status dmg_layer_damage_image(
@@ -174,16 +220,15 @@ enum dmg_status dmg_layer_damage_image(
 	layer->inks.items[index] = choose_ink(&found->plane);
 	const pixman_box32_t whole = {0, 0, found->plane.width, found->plane.height};
 	const pixman_box32_t changed = box != NULL ? dmg_box_intersect(*box, whole) : whole;
-	uint32_t unseen = dmg_box_is_empty(changed) ? 0 : found->sprites;
-	for (const struct dmg_sprite *sprite = layer->sprites.items; unseen > 0; sprite++) {
-		if (sprite->image != index || sprite->generation % 2 == 0) {
-			continue;
-		}
-		unseen--;
-		if (!dmg_box_is_empty(sprite->bounds)) {
-			const pixman_box32_t shown =
-				dmg_box_translate(changed, sprite->bounds.x1, sprite->bounds.y1);
-			dmg_layer_add_damage(layer, &shown, 1);
+	if (dmg_box_is_empty(changed)) {
+		return DMG_OK;
+	}
+	dmg_layer_note_image_change(layer, index, &changed);
+	uint32_t unseen = found->sprites;
+	for (size_t i = 0; unseen > 0; i++) {
+		if (layer->details.items[i].image == index && layer->sprites.items[i].generation % 2 == 1) {
+			damage_shown_part(layer, i, changed);
+			unseen--;
 		}
 	}
 	return DMG_OK;
@@ -199,8 +244,10 @@ enum dmg_status dmg_layer_remove_image(struct dmg_layer *layer, dmg_image_id ima
 	}
 	count_needs(layer, found->plane.format, -1);
 	pixman_image_unref(found->pixels);
+	drop_reference(found->argb);
+	dmg_layer_note_image_change(layer, (uint32_t)image, NULL);
 	*found = (struct dmg_layer_image){
-		.generation = found->generation + 1, .next_free = layer->free_image};
+		.generation = found->generation + 1, .next_free = layer->free_image, .is_changed = true};
 	layer->free_image = (uint32_t)image + 1;
 	return DMG_OK;
 }

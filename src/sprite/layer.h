@@ -9,6 +9,7 @@
 #include "pixels/stamp.h"
 #include "region/accumulator.h"
 #include "region/grid.h"
+#include "sprite/pose.h"
 
 /*
  * A handle is generation << 32 | index. A slot's generation is odd while it is in use, and a free
@@ -36,7 +37,16 @@ struct dmg_layer_image {
 	struct dmg_plane plane;
 	uint32_t generation, next_free;
 	uint32_t sprites;
+	/* A copy for the sampling kernels if the format is another, or NULL. */
+	pixman_image_t *argb;
+	bool argb_is_current;
+	/* Whether it is in layer->changed_images, and for which pixels. */
+	bool is_changed;
+	pixman_box32_t change;
 };
+
+/* Marks an ink as the index of a sprite that is more than a whole image at a whole pixel. */
+#define DMG_STYLED (UINT32_C(1) << 31)
 
 /* What every frame reads of a sprite. */
 struct dmg_sprite {
@@ -44,7 +54,8 @@ struct dmg_sprite {
 	pixman_box32_t bounds;
 	/* In 1/256 pixel. */
 	int32_t x, y;
-	uint32_t image;
+	/* For its stamps: the image, or DMG_STYLED and its own index. */
+	uint32_t ink;
 	uint32_t generation;
 };
 
@@ -53,7 +64,7 @@ struct dmg_sprite_details {
 	int32_t z;
 	/* Breaks ties in z. */
 	uint32_t serial;
-	uint32_t next_free;
+	uint32_t image, next_free;
 	bool visible;
 };
 
@@ -99,9 +110,22 @@ struct dmg_layer {
 	/* The sum of the sprites' bounds. */
 	uint64_t sprite_area;
 
+	/* By sprite, and only once a pose has been set or a reader has come. */
+	bool has_poses;
+	DMG_ARRAY(struct dmg_pose) poses;
+	DMG_ARRAY(struct dmg_quad) quads;
+	uint32_t styled_count;
+
+	/* What a reader has yet to be told: a bit for each sprite, a list of images, and a box. */
+	bool has_reader;
+	DMG_ARRAY(uint64_t) changed_quads;
+	DMG_ARRAY(uint32_t) changed_images;
+	pixman_box32_t background_change;
+
 	/* Sprites from the bottom up. Only painting everything needs it. */
 	DMG_ARRAY(uint32_t) order;
 	bool order_is_current;
+	uint64_t sortings;
 	/* Only painting through a clip needs this, so it is let go while changes outnumber uses. */
 	struct dmg_grid grid;
 	bool grid_is_current;
@@ -110,8 +134,27 @@ struct dmg_layer {
 	DMG_ARRAY(struct dmg_sort_item) sorted;
 	DMG_ARRAY(struct dmg_stamp) batch;
 	struct dmg_stamp_list stamp_lists[DMG_STAMP_LISTS];
+	pixman_image_t *scratch;
 	struct dmg_paint_stats stats;
 };
+
+static inline void dmg_set_bit(uint64_t *words, uint32_t bit) {
+	words[bit / 64] |= UINT64_C(1) << bit % 64;
+}
+
+/* Gives every sprite a pose and a quad from now on. False if memory is short. */
+bool dmg_layer_allow_poses(struct dmg_layer *layer);
+
+/* Makes room for the poses and quads of this many sprites. */
+bool dmg_layer_reserve_poses(struct dmg_layer *layer, size_t count);
+
+/* `box` is NULL for all of the image. */
+void dmg_layer_note_image_change(
+	struct dmg_layer *layer, uint32_t index, const pixman_box32_t *box);
+
+/* dmg_layer_update() with arrays that have been read. */
+enum dmg_status dmg_layer_apply(struct dmg_layer *layer, const dmg_sprite_id *sprites, size_t count,
+	const struct dmg_sprite_arrays *arrays);
 
 /* Adds damage on behalf of sprites. */
 void dmg_layer_add_damage(struct dmg_layer *layer, const pixman_box32_t *boxes, size_t count);
@@ -125,7 +168,10 @@ bool dmg_layer_sort(struct dmg_layer *layer);
 /* Brings layer->grid up to date. False if memory is short. */
 bool dmg_layer_index(struct dmg_layer *layer);
 
-/* Lists in layer->sorted, from the bottom up, the sprites in a box. Needs dmg_layer_index(). */
+/* Lists these sprites in layer->sorted, from the bottom up. Needs dmg_layer_index(). */
+void dmg_layer_sort_slots(struct dmg_layer *layer, const uint32_t *slots, size_t count);
+
+/* The same for the sprites in a box. */
 void dmg_layer_search(struct dmg_layer *layer, pixman_box32_t box);
 
 #endif

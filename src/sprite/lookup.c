@@ -27,6 +27,7 @@ bool dmg_layer_sort(struct dmg_layer *layer) {
 	}
 	layer->order.count = count;
 	layer->order_is_current = true;
+	layer->sortings++;
 	return true;
 }
 
@@ -43,14 +44,17 @@ bool dmg_layer_index(struct dmg_layer *layer) {
 	return true;
 }
 
-void dmg_layer_search(struct dmg_layer *layer, pixman_box32_t box) {
-	dmg_grid_search(&layer->grid, box);
-	const size_t count = layer->grid.found.count;
+void dmg_layer_sort_slots(struct dmg_layer *layer, const uint32_t *slots, size_t count) {
 	for (size_t i = 0; i < count; i++) {
-		layer->sorted.items[i] = stacking_of(layer, layer->grid.found.items[i]);
+		layer->sorted.items[i] = stacking_of(layer, slots[i]);
 	}
 	if (count > 1) {
 		dmg_sort(layer->sorted.items, count);
 	}
 	layer->sorted.count = count;
+}
+
+void dmg_layer_search(struct dmg_layer *layer, pixman_box32_t box) {
+	dmg_grid_search(&layer->grid, box);
+	dmg_layer_sort_slots(layer, layer->grid.found.items, layer->grid.found.count);
 }

@@ -1,2 +1,13 @@
-core_sources += files('layer.c', 'lookup.c', 'modes.c', 'painter.c', 'sprite.c', 'stamp_list.c')
-core_headers += files('../../include/damage/layer.h')
+core_sources += files(
+	'layer.c',
+	'lookup.c',
+	'modes.c',
+	'painter.c',
+	'quad.c',
+	'reader.c',
+	'sprite.c',
+	'stamp_list.c',
+	'styled.c',
+	'update.c',
+)
+core_headers += files('../../include/damage/layer.h', '../../include/damage/reader.h')

@@ -9,6 +9,8 @@ static const double filled_pixel = 0.09;
 static const double stamped_pixel = 0.3;
 static const double erased_sprite = 14;
 static const double drawn_sprite = 14;
+static const double styled_sprite = 100;
+static const double sampled_pixel = 1.2;
 static const double repainted_box = 110;
 /* A sprite in the repaint must also be found, sorted and cut into pieces. */
 static const double clipped_sprite_factor = 3;
@@ -26,9 +28,12 @@ static struct costs estimate_costs(
 	const double pixels = (double)dmg_box_area(painter->bounds);
 	const double restored_pixel = layer->background != NULL ? copied_pixel : filled_pixel;
 	const double stamped = (double)layer->sprite_area * stamped_pixel;
-	const double drawing = layer->sprite_count * drawn_sprite + stamped;
-	const double clipped_drawing =
-		layer->sprite_count * drawn_sprite * clipped_sprite_factor + stamped * clipped_pixel_factor;
+	const double sampling = layer->styled_count == 0 ? 0
+													 : layer->styled_count *
+			(styled_sprite + (double)layer->sprite_area / layer->sprite_count * sampled_pixel);
+	const double drawing = layer->sprite_count * drawn_sprite + stamped + sampling;
+	const double clipped_drawing = layer->sprite_count * drawn_sprite * clipped_sprite_factor +
+		(stamped + sampling) * clipped_pixel_factor;
 	const double share = (double)repaint.area < pixels ? (double)repaint.area / pixels : 1;
 	return (struct costs){
 		.full = pixels * restored_pixel + drawing,

@@ -66,10 +66,6 @@ static void restore(struct dmg_painter *painter, struct dmg_boxes boxes) {
 	}
 }
 
-static pixman_box32_t stamp_box(const struct dmg_stamp *stamp) {
-	return (pixman_box32_t){stamp->x, stamp->y, stamp->x + stamp->width, stamp->y + stamp->height};
-}
-
 static void erase(struct dmg_painter *painter, const struct dmg_stamp *stamps, size_t count) {
 	if (painter->can_stamp_background) {
 		dmg_stamps_erase(
@@ -77,27 +73,43 @@ static void erase(struct dmg_painter *painter, const struct dmg_stamp *stamps, s
 		return;
 	}
 	for (size_t i = 0; i < count; i++) {
-		const pixman_box32_t box = stamp_box(&stamps[i]);
+		const pixman_box32_t box = dmg_stamp_box(&stamps[i]);
 		restore(painter, (struct dmg_boxes){&box, 1});
 	}
 }
 
-static void draw(struct dmg_painter *painter, const struct dmg_stamp *stamps, size_t count) {
-	struct dmg_layer *layer = painter->layer;
-	layer->stats.drawn_sprites += count;
+enum dmg_status dmg_painter_draw_plain(
+	struct dmg_painter *painter, const struct dmg_stamp *stamps, size_t count) {
+	const struct dmg_layer *layer = painter->layer;
 	if (painter->can_stamp) {
 		dmg_stamps_draw(
 			painter->plane.pixels, painter->plane.stride, stamps, count, layer->inks.items);
-		return;
+		return DMG_OK;
 	}
-	for (size_t i = 0; i < count; i++) {
+	enum dmg_status status = DMG_OK;
+	for (size_t i = 0; i < count && status == DMG_OK; i++) {
 		const struct dmg_stamp *stamp = &stamps[i];
-		const pixman_box32_t box = stamp_box(stamp);
-		note(painter,
-			dmg_image_blend(painter->target, (struct dmg_boxes){&box, 1},
-				layer->images.items[stamp->ink].pixels, NULL, stamp->x - stamp->source_x,
-				stamp->y - stamp->source_y, UINT8_MAX));
+		const pixman_box32_t box = dmg_stamp_box(stamp);
+		status = dmg_image_blend(painter->target, (struct dmg_boxes){&box, 1},
+			layer->images.items[stamp->ink].pixels, NULL, stamp->x - stamp->source_x,
+			stamp->y - stamp->source_y, UINT8_MAX);
 	}
+	return status;
+}
+
+static void draw(struct dmg_painter *painter, const struct dmg_stamp *stamps, size_t count) {
+	painter->layer->stats.drawn_sprites += count;
+	size_t drawn = 0;
+	for (size_t i = 0; painter->layer->styled_count > 0 && i < count; i++) {
+		if ((stamps[i].ink & DMG_STYLED) != 0) {
+			if (i > drawn) {
+				note(painter, dmg_painter_draw_plain(painter, stamps + drawn, i - drawn));
+			}
+			note(painter, dmg_painter_draw_styled(painter, &stamps[i]));
+			drawn = i + 1;
+		}
+	}
+	note(painter, dmg_painter_draw_plain(painter, stamps + drawn, count - drawn));
 }
 
 /* Adds the sprites in a box to layer->batch. */

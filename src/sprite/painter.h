@@ -25,8 +25,19 @@ static inline struct dmg_stamp dmg_sprite_stamp(
 	const struct dmg_sprite *sprite, pixman_box32_t part) {
 	return (struct dmg_stamp){(uint16_t)part.x1, (uint16_t)part.y1, (uint16_t)(part.x2 - part.x1),
 		(uint16_t)(part.y2 - part.y1), (uint16_t)(part.x1 - sprite->bounds.x1),
-		(uint16_t)(part.y1 - sprite->bounds.y1), sprite->image};
+		(uint16_t)(part.y1 - sprite->bounds.y1), sprite->ink};
 }
+
+static inline pixman_box32_t dmg_stamp_box(const struct dmg_stamp *stamp) {
+	return (pixman_box32_t){stamp->x, stamp->y, stamp->x + stamp->width, stamp->y + stamp->height};
+}
+
+/* Draws stamps whose inks are images. */
+enum dmg_status dmg_painter_draw_plain(
+	struct dmg_painter *painter, const struct dmg_stamp *stamps, size_t count);
+
+/* Draws a stamp whose ink is marked DMG_STYLED. */
+enum dmg_status dmg_painter_draw_styled(struct dmg_painter *painter, const struct dmg_stamp *stamp);
 
 /* Restores the background and draws the sprites inside the clip. */
 void dmg_painter_paint_clip(struct dmg_painter *painter, struct dmg_boxes clip);

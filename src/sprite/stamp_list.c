@@ -35,7 +35,7 @@ static size_t stamp_sprites(
 			// A whole sprite, whose stamp is its rectangle, a source of 0, 0 and its ink.
 			const dmg_half_lanes stamp = dmg_lanes_narrow(rect, (dmg_lanes){0});
 			memcpy(&out[count], &stamp, sizeof(stamp));
-			out[count++].ink = sprite->image;
+			out[count++].ink = sprite->ink;
 			sum += (uint32_t)((sprite->bounds.x2 - sprite->bounds.x1) *
 				(sprite->bounds.y2 - sprite->bounds.y1));
 			continue;

@@ -62,11 +62,58 @@ KERNEL_INLINE vector vector_add(vector a, vector b) {
 
 #include "loops.h"
 
+#define X86(name) _mm256_##name
+#include "x86_warp.h"
+
+KERNEL_INLINE vector vector_clamp(vector position, int32_t last) {
+	return _mm256_min_epi32(
+		_mm256_max_epi32(position, _mm256_setzero_si256()), _mm256_set1_epi32(last));
+}
+
+KERNEL_INLINE vector load_pair(const uint8_t *pixels, const places *at, int lane) {
+	return _mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)texel_at(pixels, at, lane)));
+}
+
+/* Broadcasts and blends are quicker than a gather, above all on AMD's processors. */
+KERNEL_INLINE __m256 load_four_pairs(const uint8_t *pixels, const places *at, int lane) {
+	const vector low =
+		_mm256_blend_epi32(load_pair(pixels, at, lane), load_pair(pixels, at, lane + 1), 0x0c);
+	const vector high =
+		_mm256_blend_epi32(load_pair(pixels, at, lane + 4), load_pair(pixels, at, lane + 5), 0xc0);
+	return (__m256)_mm256_blend_epi32(low, high, 0xf0);
+}
+
+KERNEL_INLINE void vector_fetch_pairs(
+	const struct dmg_warp *warp, const places *at, ptrdiff_t offset, vector *left, vector *right) {
+	const __m256 first = load_four_pairs(warp->pixels + offset, at, 0);
+	const __m256 second = load_four_pairs(warp->pixels + offset, at, 2);
+	*left = (vector)_mm256_shuffle_ps(first, second, 0x88);
+	*right = (vector)_mm256_shuffle_ps(first, second, 0xdd);
+}
+
+KERNEL_INLINE vector vector_mix(vector a, vector b, vector weight) {
+	return _mm256_add_epi16(a, _mm256_mulhrs_epi16(_mm256_sub_epi16(b, a), weight));
+}
+
+KERNEL_INLINE vector first_lanes(int32_t count) {
+	return _mm256_cmpgt_epi32(_mm256_set1_epi32(count), vector_ramp(1));
+}
+
+KERNEL_INLINE vector vector_load_first(const uint8_t *from, int32_t count) {
+	return _mm256_maskload_epi32((const void *)from, first_lanes(count));
+}
+
+KERNEL_INLINE void vector_store_first(uint8_t *to, int32_t count, vector pixels) {
+	_mm256_maskstore_epi32((void *)to, first_lanes(count), pixels);
+}
+
+#include "warp_loops.h"
+
 #endif
 
 const struct dmg_kernel_set *dmg_kernel_set_avx2(void) {
 #if DMG_X86
-	static const struct dmg_kernel_set set = {DMG_KERNELS_AVX2, KERNEL_LOOPS};
+	static const struct dmg_kernel_set set = {DMG_KERNELS_AVX2, KERNEL_LOOPS, draw_warp};
 	__builtin_cpu_init();
 	return __builtin_cpu_supports("avx2") ? &set : NULL;
 #else

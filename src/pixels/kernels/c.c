@@ -50,8 +50,75 @@ KERNEL_INLINE vector vector_add(vector a, vector b) {
 
 #include "loops.h"
 
+typedef const uint8_t *places;
+
+KERNEL_INLINE vector vector_ramp(uint32_t step) {
+	(void)step;
+	return 0;
+}
+
+KERNEL_INLINE vector vector_step(vector from, uint32_t step) {
+	return from + step;
+}
+
+KERNEL_INLINE vector vector_clamp(vector position, int32_t last) {
+	return (vector)dmg_min(dmg_max((int32_t)position, 0), last);
+}
+
+KERNEL_INLINE void vector_texel_places(
+	places *at, const struct dmg_warp *warp, vector u, vector v) {
+	*at = warp->pixels +
+		pixel_offset(
+			(int32_t)(u >> warp->fraction_bits), (int32_t)(v >> warp->fraction_bits), warp->stride);
+}
+
+KERNEL_INLINE vector vector_fetch(const struct dmg_warp *warp, const places *at) {
+	(void)warp;
+	return vector_load(*at);
+}
+
+KERNEL_INLINE void vector_fetch_pairs(
+	const struct dmg_warp *warp, const places *at, ptrdiff_t offset, vector *left, vector *right) {
+	*left = vector_load(*at + offset);
+	*right = vector_load(*at + offset + warp->u.to_next);
+}
+
+KERNEL_INLINE vector vector_weight(vector position, int32_t fraction_bits) {
+	return position >> (fraction_bits - DMG_WEIGHT_BITS) & 0x7fff;
+}
+
+KERNEL_INLINE vector vector_even(vector pixel) {
+	return pixel & even_bytes;
+}
+
+KERNEL_INLINE vector vector_odd(vector pixel) {
+	return pixel >> 8 & even_bytes;
+}
+
+KERNEL_INLINE vector vector_pack(vector even, vector odd) {
+	return even | odd << 8;
+}
+
+KERNEL_INLINE vector vector_mix(vector a, vector b, vector weight) {
+	// The two channels move apart, to make room for their products.
+	const uint64_t wide_a = (a & 0xff) | (uint64_t)(a >> 16) << 32;
+	const uint64_t wide_b = (b & 0xff) | (uint64_t)(b >> 16) << 32;
+	const uint64_t sum = wide_a * (0x8000 - weight) + wide_b * weight + 0x400000004000;
+	return (vector)(sum >> DMG_WEIGHT_BITS & 0xff) | (vector)(sum >> (32 + DMG_WEIGHT_BITS)) << 16;
+}
+
+KERNEL_INLINE vector vector_tint(vector channels, vector factors) {
+	return scale_even(channels & 0xff, factors & 0xff) |
+		scale_even(channels & 0xff0000, factors >> 16);
+}
+
+#define vector_load_first(from, count) vector_load(from)
+#define vector_store_first(to, count, pixel) vector_store(to, pixel)
+
+#include "warp_loops.h"
+
 const struct dmg_kernel_set *dmg_kernel_set_c(void) {
-	static const struct dmg_kernel_set set = {DMG_KERNELS_C, KERNEL_LOOPS};
+	static const struct dmg_kernel_set set = {DMG_KERNELS_C, KERNEL_LOOPS, draw_warp};
 	return &set;
 }
 

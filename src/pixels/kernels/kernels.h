@@ -5,6 +5,7 @@
 #include <damage/pixels.h>
 
 #include "pixels/stamp.h"
+#include "pixels/warp.h"
 
 #if defined(__x86_64__) || defined(__i386__)
 #define DMG_X86 1
@@ -53,6 +54,8 @@ struct dmg_kernel_set {
 		size_t count, const struct dmg_ink *inks);
 	void (*erase_stamps)(uint8_t *target, ptrdiff_t stride, const struct dmg_stamp *stamps,
 		size_t count, const struct dmg_ink *background);
+	void (*draw_warp)(uint8_t *target, ptrdiff_t stride, const struct dmg_warp *warp,
+		const int32_t *starts, const int32_t *ends, int32_t rows);
 };
 
 /* Each returns NULL if this processor cannot run the set. */

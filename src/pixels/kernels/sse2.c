@@ -41,11 +41,61 @@ KERNEL_INLINE vector vector_add(vector a, vector b) {
 
 #include "loops.h"
 
+#define X86(name) _mm_##name
+#include "x86_warp.h"
+
+KERNEL_INLINE vector vector_clamp(vector position, int32_t last) {
+	const vector limit = _mm_set1_epi32(last);
+	const vector is_over = _mm_cmpgt_epi32(position, limit);
+	return ~_mm_srai_epi32(position, 31) & ((is_over & limit) | (~is_over & position));
+}
+
+KERNEL_INLINE __m128 load_two_pairs(const uint8_t *pixels, const places *at, int lane) {
+	return (__m128)load_ends_128(texel_at(pixels, at, lane), texel_at(pixels, at, lane + 1), 2);
+}
+
+KERNEL_INLINE void vector_fetch_pairs(
+	const struct dmg_warp *warp, const places *at, ptrdiff_t offset, vector *left, vector *right) {
+	const __m128 first = load_two_pairs(warp->pixels + offset, at, 0);
+	const __m128 second = load_two_pairs(warp->pixels + offset, at, 2);
+	*left = (vector)_mm_shuffle_ps(first, second, 0x88);
+	*right = (vector)_mm_shuffle_ps(first, second, 0xdd);
+}
+
+KERNEL_INLINE vector vector_mix(vector a, vector b, vector weight) {
+	const vector doubled = _mm_mulhi_epi16(_mm_slli_epi16(_mm_sub_epi16(b, a), 2), weight);
+	return _mm_add_epi16(a, _mm_srai_epi16(_mm_add_epi16(doubled, _mm_set1_epi16(1)), 1));
+}
+
+KERNEL_INLINE vector vector_load_first(const uint8_t *from, int32_t count) {
+	if (count == VECTOR_PIXELS) {
+		return load_128(from);
+	}
+	const vector last = load_ends_128(from + (count - 1) * PIXEL_BYTES, NULL, 1);
+	return count == 1 ? last : _mm_unpacklo_epi64(_mm_loadl_epi64((const void *)from), last);
+}
+
+KERNEL_INLINE void vector_store_first(uint8_t *to, int32_t count, vector pixels) {
+	if (count == VECTOR_PIXELS) {
+		store_128(to, pixels);
+		return;
+	}
+	if (count >= 2) {
+		_mm_storel_epi64((void *)to, pixels);
+		pixels = _mm_unpackhi_epi64(pixels, pixels);
+	}
+	if (count != 2) {
+		store_ends_128(to + (count - 1) * PIXEL_BYTES, NULL, 1, pixels);
+	}
+}
+
+#include "warp_loops.h"
+
 #endif
 
 const struct dmg_kernel_set *dmg_kernel_set_sse2(void) {
 #if DMG_X86
-	static const struct dmg_kernel_set set = {DMG_KERNELS_SSE2, KERNEL_LOOPS};
+	static const struct dmg_kernel_set set = {DMG_KERNELS_SSE2, KERNEL_LOOPS, draw_warp};
 	__builtin_cpu_init();
 	return __builtin_cpu_supports("sse2") ? &set : NULL;
 #else

@@ -1,0 +1,180 @@
+/* Rasterises quads: the span of each row, and where each pixel samples. */
+#include "pixels/warp.h"
+#include "sprite/pose.h"
+
+enum {
+	PIXEL_BYTES = 4,
+	ROWS_AT_A_TIME = 64,
+	MIN_STRIP_HEIGHT = DMG_MIN_HEIGHT_FOR_STRIPS / 2,
+};
+
+/* The space between two opposite edges, as columns that depend on the row. */
+struct slab {
+	double left, width, slope;
+};
+
+/* Counted in pixels from `corner`, so that the numbers are small and the same for any part. */
+struct outline {
+	int32_t corner_x, corner_y;
+	struct slab slabs[2];
+	int32_t top, bottom;
+};
+
+static struct slab make_slab(const struct dmg_quad *quad, const struct outline *outline,
+	int32_t edge_x, int32_t edge_y, int32_t other_x, int32_t other_y) {
+	if (edge_y == 0) {
+		// Level edges bound the rows instead.
+		return (struct slab){-0x1p30, 0x1p31, 0};
+	}
+	const double slope = (double)edge_x / edge_y;
+	const double x = (double)(quad->x - outline->corner_x * DMG_SUBPIXELS) / DMG_SUBPIXELS;
+	const double y = (double)(quad->y - outline->corner_y * DMG_SUBPIXELS) / DMG_SUBPIXELS;
+	const double apart = (other_x - slope * other_y) / DMG_SUBPIXELS;
+	// Less a half, so that a column is inside if it is at or after `left`.
+	const double left = x + slope * (0.5 - y) - 0.5;
+	return (struct slab){left + (apart < 0 ? apart : 0), fabs(apart), slope};
+}
+
+static struct outline outline_of(const struct dmg_quad *quad) {
+	const int32_t top = quad->y + dmg_min(quad->across_y, 0) + dmg_min(quad->down_y, 0);
+	const int32_t bottom = quad->y + dmg_max(quad->across_y, 0) + dmg_max(quad->down_y, 0);
+	struct outline outline = {
+		.corner_x = quad->x >> 8,
+		.corner_y = quad->y >> 8,
+		.top = dmg_first_pixel(top),
+		.bottom = dmg_first_pixel(bottom),
+	};
+	outline.slabs[0] =
+		make_slab(quad, &outline, quad->across_x, quad->across_y, quad->down_x, quad->down_y);
+	outline.slabs[1] =
+		make_slab(quad, &outline, quad->down_x, quad->down_y, quad->across_x, quad->across_y);
+	return outline;
+}
+
+static inline double lesser(double a, double b) {
+	return a < b ? a : b;
+}
+
+static inline double greater(double a, double b) {
+	return a > b ? a : b;
+}
+
+/* Writes the columns that each row covers inside the part, counted from its left edge. */
+static void find_spans(int32_t *restrict starts, int32_t *restrict ends,
+	const struct outline *outline, pixman_box32_t part) {
+	const struct slab a = outline->slabs[0];
+	const struct slab b = outline->slabs[1];
+	const double first = part.x1 - outline->corner_x;
+	const double end = part.x2 - outline->corner_x;
+	const int32_t first_row = part.y1 - outline->corner_y;
+	// Counting back from a fixed far column turns rounding up into truncation, which vectorises.
+	const double far = 1 << 24;
+	const int32_t to_part = (1 << 24) - (part.x1 - outline->corner_x);
+	const int32_t rows = (part.y2 - part.y1 + 3) & ~3;
+	for (int32_t i = 0; i < rows; i++) {
+		const double row = first_row + i;
+		const double left_a = a.left + a.slope * row;
+		const double left_b = b.left + b.slope * row;
+		const double left = lesser(greater(greater(left_a, left_b), first), end);
+		const double right =
+			greater(lesser(lesser(left_a + a.width, left_b + b.width), end), first);
+		starts[i] = to_part - (int32_t)(far - left);
+		ends[i] = to_part - (int32_t)(far - right);
+	}
+}
+
+size_t dmg_quad_strips(pixman_box32_t *out, const struct dmg_quad *quad, pixman_box32_t bounds) {
+	const int32_t height = bounds.y2 - bounds.y1;
+	const int32_t strips = dmg_min(height / MIN_STRIP_HEIGHT, DMG_MAX_STRIPS);
+	const uint64_t area =
+		(uint64_t)llabs(dmg_quad_determinant(quad)) / DMG_SUBPIXELS / DMG_SUBPIXELS;
+	if (strips < 2 || dmg_box_area(bounds) < area + area / 4) {
+		out[0] = bounds;
+		return 1;
+	}
+	const struct outline outline = outline_of(quad);
+	for (int32_t i = 0; i < strips; i++) {
+		pixman_box32_t *strip = &out[i];
+		*strip = bounds;
+		strip->y1 += height * i / strips;
+		strip->y2 -= height - height * (i + 1) / strips;
+		// Half a row and a column to spare take in the centres on or near an edge.
+		const double top = strip->y1 - outline.corner_y - 0.5;
+		const double bottom = strip->y2 - outline.corner_y - 0.5;
+		double left = bounds.x1 - outline.corner_x;
+		double right = bounds.x2 - outline.corner_x;
+		for (const struct slab *slab = outline.slabs; slab < outline.slabs + 2; slab++) {
+			left = greater(left, slab->left + lesser(slab->slope * top, slab->slope * bottom));
+			right = lesser(right,
+				slab->left + slab->width + greater(slab->slope * top, slab->slope * bottom) + 2);
+		}
+		strip->x1 = outline.corner_x + (int32_t)floor(lesser(left, bounds.x2 - outline.corner_x));
+		strip->x2 = outline.corner_x + (int32_t)floor(greater(right, bounds.x1 - outline.corner_x));
+	}
+	return (size_t)strips;
+}
+
+/* To the nearest, and modulo 2^32. Steps too large for that belong to slivers with no pixels. */
+static uint32_t to_fixed(double value) {
+	return (uint32_t)(int64_t)(greater(lesser(value, 0x1p62), -0x1p62) + copysign(0.5, value));
+}
+
+/* `right` and `down` are the steps in fixed point for 1/256 pixel. The start is at the corner. */
+static struct dmg_warp_axis make_axis(const struct dmg_quad *quad, const struct dmg_warp *warp,
+	int32_t texels, double right, double down, ptrdiff_t to_next) {
+	const int32_t one = 1 << warp->fraction_bits;
+	const int32_t to_centre_x = DMG_SUBPIXELS / 2 - (quad->x & (DMG_SUBPIXELS - 1));
+	const int32_t to_centre_y = DMG_SUBPIXELS / 2 - (quad->y & (DMG_SUBPIXELS - 1));
+	return (struct dmg_warp_axis){
+		.start = to_fixed(right * to_centre_x + down * to_centre_y) -
+			(uint32_t)(warp->is_bilinear ? one / 2 : 0),
+		.right = to_fixed(right * DMG_SUBPIXELS),
+		.down = to_fixed(down * DMG_SUBPIXELS),
+		// A weight of nearly one on the last pair stands for the last texel.
+		.last = dmg_max((texels - warp->is_bilinear) * one - 1, 0),
+		.to_next = texels > 1 ? to_next : 0,
+	};
+}
+
+static struct dmg_warp warp_of(
+	const struct dmg_quad *quad, const uint8_t *image, ptrdiff_t stride) {
+	// As many bits after the point as the source's size leaves, so that long spans do not drift.
+	struct dmg_warp warp = {
+		.pixels = image + quad->source_y * stride + (ptrdiff_t)quad->source_x * PIXEL_BYTES,
+		.stride = stride,
+		.fraction_bits = __builtin_clz(quad->source_width | quad->source_height) - 2,
+		.is_bilinear = quad->filter == DMG_FILTER_BILINEAR,
+		.color = quad->color,
+	};
+	const double unit = (double)(1 << warp.fraction_bits) / (double)dmg_quad_determinant(quad);
+	const double across = unit * quad->source_width;
+	const double down = unit * quad->source_height;
+	warp.u = make_axis(quad, &warp, quad->source_width, across * quad->down_y,
+		-across * quad->down_x, PIXEL_BYTES);
+	warp.v = make_axis(
+		quad, &warp, quad->source_height, -down * quad->across_y, down * quad->across_x, stride);
+	return warp;
+}
+
+static void advance(struct dmg_warp *warp, int32_t columns, int32_t rows) {
+	warp->u.start += (uint32_t)columns * warp->u.right + (uint32_t)rows * warp->u.down;
+	warp->v.start += (uint32_t)columns * warp->v.right + (uint32_t)rows * warp->v.down;
+}
+
+void dmg_quad_draw(const struct dmg_quad *quad, const uint8_t *image, ptrdiff_t image_stride,
+	struct dmg_quad_target target, pixman_box32_t part) {
+	const struct outline outline = outline_of(quad);
+	struct dmg_warp warp = warp_of(quad, image, image_stride);
+	const int32_t bottom = dmg_min(part.y2, outline.bottom);
+	part.y1 = dmg_max(part.y1, outline.top);
+	advance(&warp, part.x1 - outline.corner_x, part.y1 - outline.corner_y);
+	for (; part.y1 < bottom; part.y1 = part.y2, advance(&warp, 0, ROWS_AT_A_TIME)) {
+		part.y2 = dmg_min(part.y1 + ROWS_AT_A_TIME, bottom);
+		int32_t starts[ROWS_AT_A_TIME];
+		int32_t ends[ROWS_AT_A_TIME];
+		find_spans(starts, ends, &outline, part);
+		dmg_warp_draw(target.pixels + (part.y1 - target.y) * target.stride +
+				(ptrdiff_t)(part.x1 - target.x) * PIXEL_BYTES,
+			target.stride, &warp, starts, ends, part.y2 - part.y1);
+	}
+}
