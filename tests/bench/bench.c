@@ -170,6 +170,7 @@ int main(int argc, char **argv) {
 	bench_particles();
 	bench_scene();
 	bench_verify();
+	bench_sprites();
 	if (!json) {
 		printf("\ntargets missed: %d\n", missed_targets);
 	}

@@ -57,5 +57,6 @@ void bench_blit(void);
 void bench_particles(void);
 void bench_scene(void);
 void bench_verify(void);
+void bench_sprites(void);
 
 #endif

@@ -30,6 +30,8 @@ executable(
 	'scene_peer.c',
 	'swarm.c',
 	'verify.c',
+	'sprites.c',
+	'swirl.c',
 	'workloads.c',
 	c_args: bench_args,
 	include_directories: test_includes,

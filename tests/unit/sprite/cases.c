@@ -105,8 +105,12 @@ START_TEST(unchanged_values_and_hidden_sprites_make_no_damage) {
 
 	stage_change(shown, *shown);
 	stage_move(shown, 20.25F, 19.75F);
-	const struct dmg_sprite_arrays same = {
-		sizeof(same), &shown->x, &shown->y, &stage.image_ids[DOT], &shown->z, &shown->visible};
+	const struct dmg_sprite_arrays same = {.size = sizeof(same),
+		.x = &shown->x,
+		.y = &shown->y,
+		.image = &stage.image_ids[DOT],
+		.z = &shown->z,
+		.visible = &shown->visible};
 	assert_ok(dmg_layer_update(stage.layer, &shown->id, 1, &same));
 	assert_ok(dmg_layer_set_background(stage.layer, stage.color, stage.background));
 	assert_ok(dmg_layer_damage_image(stage.layer, stage.image_ids[SQUARE], NULL));

@@ -80,9 +80,12 @@ static void update_in_bulk(uint32_t rarity, int images) {
 	static int32_t z[STAGE_MOST_ACTORS];
 	static bool visible[STAGE_MOST_ACTORS];
 	const int32_t given = one_in(2) ? 3 : pick(32);
-	const struct dmg_sprite_arrays arrays = {sizeof(arrays), given & 1 ? x : NULL,
-		given & 2 ? y : NULL, given & 4 ? image : NULL, given & 8 ? z : NULL,
-		given & 16 ? visible : NULL};
+	const struct dmg_sprite_arrays arrays = {.size = sizeof(arrays),
+		.x = given & 1 ? x : NULL,
+		.y = given & 2 ? y : NULL,
+		.image = given & 4 ? image : NULL,
+		.z = given & 8 ? z : NULL,
+		.visible = given & 16 ? visible : NULL};
 	const bool lists_all = one_in(2), backward = one_in(4);
 	size_t count = 0;
 	for (int i = 0; i < stage.actor_count; i++) {
