@@ -35,6 +35,8 @@ enum dmg_status {
 	DMG_NO_BUFFER = 2,
 	/** The server is not reading. The damage is kept: try again once the socket is writable. */
 	DMG_SOCKET_FULL = 3,
+	/** Images that queued draws need fill the atlas. Draw, release them and try again. */
+	DMG_ATLAS_FULL = 4,
 
 	DMG_ERROR_NO_MEMORY = -1,
 	/** An argument is NULL, negative, not a number, or not a member of its enum. */
@@ -81,6 +83,12 @@ enum dmg_status {
 	DMG_ERROR_SUBSURFACE_PARENT = -22,
 	/** A client broke the protocol: wl_subsurface.bad_surface. */
 	DMG_ERROR_SUBSURFACE_SIBLING = -23,
+	/** An image is larger than a texture can be. */
+	DMG_ERROR_TEXTURE_LIMIT = -24,
+	/** The GL context was lost, or none is current. */
+	DMG_ERROR_CONTEXT_LOST = -25,
+	/** EGL or GL refused a call. */
+	DMG_ERROR_GL = -26,
 };
 
 /** Returns a static phrase for people, never NULL. */

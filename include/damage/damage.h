@@ -8,6 +8,7 @@
 #define DAMAGE_DAMAGE_H
 
 #include <damage/accumulator.h>
+#include <damage/atlas.h>
 #include <damage/base.h>
 #include <damage/debug.h>
 #include <damage/history.h>

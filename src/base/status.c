@@ -10,6 +10,8 @@ const char *dmg_status_text(enum dmg_status status) {
 		return "the display server holds every buffer";
 	case DMG_SOCKET_FULL:
 		return "the display server is not reading its socket";
+	case DMG_ATLAS_FULL:
+		return "images that are still needed fill the atlas";
 	case DMG_ERROR_NO_MEMORY:
 		return "out of memory";
 	case DMG_ERROR_INVALID:
@@ -56,6 +58,12 @@ const char *dmg_status_text(enum dmg_status status) {
 		return "the parent is the surface itself or one of its subsurfaces";
 	case DMG_ERROR_SUBSURFACE_SIBLING:
 		return "the other surface is neither a sibling nor the parent";
+	case DMG_ERROR_TEXTURE_LIMIT:
+		return "the image is larger than a texture can be";
+	case DMG_ERROR_CONTEXT_LOST:
+		return "the GL context was lost, or none is current";
+	case DMG_ERROR_GL:
+		return "EGL or GL refused a call";
 	}
 	return "unknown status";
 }

@@ -1,0 +1,105 @@
+/*
+ * An atlas packs images into a few large a8r8g8b8 pages within a memory budget, for a renderer that
+ * keeps a texture of each page. It needs no GL. Images are known by key and fetched from a source
+ * when needed, and the least recently used one makes room. Each is ringed by a gutter of one pixel
+ * that repeats its edge, so filtering never reads a neighbour.
+ */
+#ifndef DAMAGE_ATLAS_H
+#define DAMAGE_ATLAS_H
+
+#include <damage/accumulator.h>
+
+struct dmg_atlas;
+
+/** One stay of an image in an atlas. Zero is never one, and it goes stale when the image leaves. */
+typedef uint64_t dmg_slot_id;
+
+/** Where an image lies. */
+struct dmg_slot {
+	dmg_slot_id id;
+	uint32_t page;
+	/** In the page, without the gutter. */
+	pixman_box32_t box;
+};
+
+struct dmg_atlas_options {
+	/** sizeof(struct dmg_atlas_options). */
+	size_t size;
+	/**
+	 * Returns the image for a key, or NULL if there is none. It stays the caller's and is read
+	 * before the atlas's call returns. This must not be NULL, and must not use the atlas.
+	 */
+	pixman_image_t *(*source)(void *data, uint64_t key);
+	/** Told of each image that is evicted to make room. It may be NULL, and must not use the atlas.
+	 */
+	void (*evicted)(void *data, uint64_t key);
+	void *data;
+	/** The side of a page. The default is 2048. An image that does not fit one gets its own. */
+	int32_t page_size;
+	/** The longest side of any page, such as GL's texture limit. The default is DMG_MAX_SIDE. */
+	int32_t max_side;
+	/** Bytes of pages. The default is 64 MiB. One page is always allowed, whatever its size. */
+	uint64_t budget;
+	/** The most pages, so that page numbers stay below it. The default is no limit. */
+	uint32_t max_pages;
+};
+
+/** A page. Later versions may add fields at the end. */
+struct dmg_atlas_page {
+	/** NULL while no page has this number. */
+	pixman_image_t *image;
+	/** Changes whenever the number gets a new page, whose texture must then be made anew. */
+	uint64_t generation;
+	/** The pixels written since the caller last cleared this, as it should after an upload. */
+	struct dmg_accumulator *damage;
+};
+
+/** Later versions may add fields at the end. */
+struct dmg_atlas_stats {
+	uint64_t hits, misses, evictions;
+	uint64_t images;
+	/** Pixels of the images, without gutters, and of the pages. */
+	uint64_t image_pixels, page_pixels;
+};
+
+/** Makes an atlas with no pages. */
+DMG_API enum dmg_status dmg_atlas_create(
+	const struct dmg_atlas_options *options, struct dmg_atlas **out);
+
+/** Frees the atlas and its pages. Takes NULL. */
+DMG_API void dmg_atlas_destroy(struct dmg_atlas *atlas);
+
+/**
+ * Finds an image, or fetches and inserts it, and holds it in place until dmg_atlas_release().
+ * DMG_ATLAS_FULL means that only held images are in the way: draw what is queued, release, and ask
+ * again. DMG_ERROR_TEXTURE_LIMIT means that the image is larger than `max_side`.
+ */
+DMG_API enum dmg_status dmg_atlas_get(struct dmg_atlas *atlas, uint64_t key, struct dmg_slot *out);
+
+/** Gets many images, tallest first, which packs them better. It stops at the first failure. */
+DMG_API enum dmg_status dmg_atlas_load(struct dmg_atlas *atlas, const uint64_t *keys, size_t count);
+
+/** dmg_atlas_get() by handle, which never fetches: DMG_ERROR_STALE_HANDLE if the image has left. */
+DMG_API enum dmg_status dmg_atlas_hold(
+	struct dmg_atlas *atlas, dmg_slot_id id, struct dmg_slot *out);
+
+/** Says that the queued draws have been issued, so that any image may be evicted again. */
+DMG_API void dmg_atlas_release(struct dmg_atlas *atlas);
+
+/**
+ * Copies `box` of a changed image from the source again, or all of it for NULL. An image that is
+ * not in the atlas needs nothing, and one whose size has changed is removed.
+ */
+DMG_API enum dmg_status dmg_atlas_refresh(
+	struct dmg_atlas *atlas, uint64_t key, const pixman_box32_t *box);
+
+/** Gives an image's space back, if it has any. DMG_ERROR_IN_USE while it is held. */
+DMG_API enum dmg_status dmg_atlas_remove(struct dmg_atlas *atlas, uint64_t key);
+
+/** Returns a page, which lasts until the atlas changes, or NULL past the last number in use. */
+DMG_API const struct dmg_atlas_page *dmg_atlas_page(const struct dmg_atlas *atlas, uint32_t number);
+
+/** Returns figures that belong to the atlas and change with it. */
+DMG_API const struct dmg_atlas_stats *dmg_atlas_stats(const struct dmg_atlas *atlas);
+
+#endif

@@ -1,0 +1,121 @@
+/*
+ * libdamage-egl: partial swaps for any GL renderer, texture uploads, and a painter for sprite
+ * layers. Everything here uses the caller's OpenGL ES context, which must be current. Boxes count
+ * from the top left, as in the rest of the library.
+ */
+#ifndef DAMAGE_EGL_H
+#define DAMAGE_EGL_H
+
+#include <EGL/egl.h>
+#include <damage/atlas.h>
+#include <damage/layer.h>
+
+/* Swapping */
+
+/** Uses buffer age, swap-with-damage and partial update, each only where EGL advertises it. */
+struct dmg_egl_swapper;
+
+struct dmg_egl_swapper_options {
+	/** sizeof(struct dmg_egl_swapper_options). */
+	size_t size;
+	/** For the repaint, and for the damage that is sent. Zeroes get suitable values. */
+	struct dmg_budget repaint_budget, swap_budget;
+};
+
+/** Bits of dmg_egl_swapper_features(). */
+enum dmg_egl_feature {
+	DMG_EGL_BUFFER_AGE = 1,
+	DMG_EGL_SWAP_WITH_DAMAGE = 2,
+	DMG_EGL_PARTIAL_UPDATE = 4,
+};
+
+/** Borrows everything but `options`, which may be NULL. The tracker must have the surface's size.
+ */
+DMG_API enum dmg_status dmg_egl_swapper_create(EGLDisplay display, EGLSurface surface,
+	struct dmg_tracker *tracker, const struct dmg_egl_swapper_options *options,
+	struct dmg_egl_swapper **out);
+
+/** Aborts any open frame. Takes NULL. */
+DMG_API void dmg_egl_swapper_destroy(struct dmg_egl_swapper *swapper);
+
+/** Returns the features in use. */
+DMG_API uint32_t dmg_egl_swapper_features(const struct dmg_egl_swapper *swapper);
+
+/**
+ * Begins a frame before any drawing, or returns DMG_IDLE. Draw all of `repaint`, which is a cover
+ * of the frame's repaint, and nothing else. Without buffer age it is the whole surface.
+ */
+DMG_API enum dmg_status dmg_egl_swapper_begin(
+	struct dmg_egl_swapper *swapper, struct dmg_frame **frame, struct dmg_boxes *repaint);
+
+/** Swaps, which can block, and ends the frame. A failure keeps the damage. `sent` may be NULL. */
+DMG_API enum dmg_status dmg_egl_swapper_commit(
+	struct dmg_egl_swapper *swapper, struct dmg_cover *sent);
+
+/** Ends the frame without swapping. The damage is kept. */
+DMG_API enum dmg_status dmg_egl_swapper_abort(struct dmg_egl_swapper *swapper);
+
+/* Uploading */
+
+/**
+ * Copies the boxes of an image to the same place in the GL_RGBA texture that is bound to
+ * GL_TEXTURE_2D, whose row 0 is the image's top. It works on GLES 2 and 3, from any format that
+ * dmg_image_blit() reads, and leaves the GL state as it was.
+ */
+DMG_API enum dmg_status dmg_egl_upload(pixman_image_t *image, struct dmg_boxes boxes);
+
+/* Painting a layer */
+
+struct dmg_egl_painter;
+
+enum dmg_egl_path {
+	/** Instancing on GLES 3, and a vertex batch on GLES 2. */
+	DMG_EGL_PATH_AUTO = 0,
+	DMG_EGL_PATH_INSTANCED = 1,
+	DMG_EGL_PATH_VERTICES = 2,
+	/** One draw call for each sprite, as a baseline. */
+	DMG_EGL_PATH_UNBATCHED = 3,
+};
+
+struct dmg_egl_painter_options {
+	/** sizeof(struct dmg_egl_painter_options). */
+	size_t size;
+	enum dmg_egl_path path;
+	/** For its atlas: see struct dmg_atlas_options. */
+	int32_t page_size;
+	uint64_t atlas_budget;
+	/** Puts the picture's top in row 0, as suits a texture. The default suits a window. */
+	bool top_row_first;
+};
+
+/** What the last paint did. Later versions may add fields at the end. */
+struct dmg_egl_stats {
+	/** Never DMG_EGL_PATH_AUTO. */
+	enum dmg_egl_path path;
+	/** Calls that drew sprites, and all the others, such as the background's. */
+	uint64_t draw_calls, other_draw_calls;
+	uint64_t drawn_sprites, uploaded_sprites, uploaded_texels;
+};
+
+/** Makes a painter, which becomes the layer's reader (reader.h). `options` may be NULL. */
+DMG_API enum dmg_status dmg_egl_painter_create(struct dmg_layer *layer,
+	const struct dmg_egl_painter_options *options, struct dmg_egl_painter **out);
+
+/** Frees the painter, and its GL objects if their context is current. Takes NULL. */
+DMG_API void dmg_egl_painter_destroy(struct dmg_egl_painter *painter);
+
+/**
+ * Paints the background and sprites inside `clip`, and no other pixel, into the bound framebuffer,
+ * which is `width` by `height`. DMG_ERROR_CONTEXT_LOST asks for a new context: with that current,
+ * the next call rebuilds what it needs. After an error, abort the frame.
+ */
+DMG_API enum dmg_status dmg_egl_painter_paint(
+	struct dmg_egl_painter *painter, int32_t width, int32_t height, struct dmg_boxes clip);
+
+/** Returns figures that belong to the painter and change with each paint. */
+DMG_API const struct dmg_egl_stats *dmg_egl_painter_stats(const struct dmg_egl_painter *painter);
+
+/** Returns the painter's atlas, to look at. */
+DMG_API const struct dmg_atlas *dmg_egl_painter_atlas(const struct dmg_egl_painter *painter);
+
+#endif

@@ -1,0 +1,1 @@
+core_headers += files('../../include/damage/atlas.h')
