@@ -6,6 +6,7 @@ build_packages=(
 	libwayland-dev wayland-protocols libdecor-0-dev libdecor-0-plugin-1-cairo
 	libxkbcommon-dev libxkbcommon-x11-dev
 	libxcb1-dev libxcb-shm0-dev libxcb-present-dev libxcb-xkb-dev
+	libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri
 )
 test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux foot gtk-3-examples)
 # One of these is enough, and without any the benchmark leaves some rows out.
@@ -41,7 +42,8 @@ provides() {
 	xvfb) command -v Xvfb ;;
 	gtk-3-examples) command -v gtk3-demo ;;
 	util-linux) command -v setpriv ;;
-	fonts-* | *-plugin-*) true ;;
+	fonts-* | *-plugin-* | *-mesa*) true ;;
+	libgles-dev) pkg-config --exists glesv2 ;;
 	check | wayland-protocols) pkg-config --exists "$1" ;;
 	libcairo2-dev) pkg-config --exists cairo ;;
 	libwayland-dev) pkg-config --exists wayland-client ;;

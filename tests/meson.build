@@ -23,5 +23,6 @@ foreach name, sources : unit_tests
 	test(name, program, suite: 'unit', timeout: 300)
 endforeach
 
+subdir('egl')
 subdir('install')
 subdir('live')

@@ -1,6 +1,7 @@
 # Each back end replaces its own when it is built.
 damage_wayland = dependency('', required: false)
 damage_xcb = dependency('', required: false)
+damage_egl = dependency('', required: false)
 
 wayland_client = dependency('wayland-client', required: get_option('wayland'), include_type: 'system')
 xcb = dependency('xcb', required: get_option('xcb'), include_type: 'system')
@@ -23,6 +24,8 @@ if xcb.found() and xcb_shm.found()
 		'private': [xcb_shm],
 	}}
 endif
+
+subdir('egl')
 
 foreach name, backend : backends
 	backend_library = library(

@@ -6,7 +6,7 @@ endif
 
 # A back end's header needs that platform's headers.
 unbuilt_headers = []
-foreach header, backend : {'wayland.h': damage_wayland, 'xcb.h': damage_xcb}
+foreach header, backend : {'wayland.h': damage_wayland, 'xcb.h': damage_xcb, 'egl.h': damage_egl}
 	if not backend.found()
 		unbuilt_headers += header
 	endif
