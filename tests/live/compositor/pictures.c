@@ -226,7 +226,7 @@ START_TEST(a_popup_lies_where_it_asked_and_leaves_no_trace) {
 	pane_animate(parent, 4);
 	run_end_clean(&run);
 	const struct placed stack[] = {{parent->image, {0, 0}}, {popup->image, {160, 50}}};
-	expect_stack(&run, "", stack, 2 - _i);
+	expect_stack(&run, "", stack, _i == 1 ? 1 : 2);
 	ck_assert_int_eq(run_figure(&run, "surfaces"), 2);
 	client_destroy(client);
 	run_destroy(&run);
@@ -262,7 +262,7 @@ START_TEST(a_wholly_hidden_window_gets_no_frame_callback) {
 }
 END_TEST
 
-START_TEST(the_highlight_tints_fresh_damage_and_then_leaves_the_picture_clean) {
+START_TEST(the_highlight_fades_and_leaves_the_picture_clean) {
 	struct run run = run_serve("--verify --highlight");
 	struct client *client = client_connect(&run);
 	struct pane *pane = pane_open(client, "tinted", 200, 120);
@@ -289,5 +289,5 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, synchronized_subsurfaces_wait_for_their_parent, 0, 2);
 	tcase_add_loop_test(tests, a_popup_lies_where_it_asked_and_leaves_no_trace, 0, 2);
 	tcase_add_test(tests, a_wholly_hidden_window_gets_no_frame_callback);
-	tcase_add_test(tests, the_highlight_tints_fresh_damage_and_then_leaves_the_picture_clean);
+	tcase_add_test(tests, the_highlight_fades_and_leaves_the_picture_clean);
 }

@@ -9,10 +9,7 @@
 #define STALE_LINE "damage-compositor: stale pixels"
 
 /* A program that tells where the socket is and lasts until its input ends. */
-#define RUN_ANNOUNCE \
-	"sh", "-c", \
-		"case $WAYLAND_DISPLAY in /*) ;; *) printf %s/ \"$XDG_RUNTIME_DIR\" ;; esac;" \
-		"echo \"$WAYLAND_DISPLAY is the socket\"; cat"
+#define RUN_ANNOUNCE "sh", "-c", "echo \"$XDG_RUNTIME_DIR/$WAYLAND_DISPLAY is the socket\"; cat"
 
 struct run {
 	struct live_process *process;
