@@ -34,7 +34,7 @@ struct dmg_commit {
 	bool attached;
 	/** Whether the size or mapping changed, as when a buffer is gained or lost. All is damaged. */
 	bool remapped;
-	/** What to copy out of the buffer, in buffer space: all if its size, turn or opacity is new. */
+	/** What to copy, in buffer space: all of a buffer attached with a new mapping or opacity. */
 	struct dmg_boxes upload_damage;
 	/**
 	 * What shows the upload damage, or became or stopped being opaque: in surface space, clipped to

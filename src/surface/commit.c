@@ -25,12 +25,9 @@ static void commit_damage(struct dmg_surface *surface, const struct dmg_geometry
 	struct dmg_box_set *upload = &surface->committed.upload_damage;
 	const struct dmg_geometry *last = &surface->committed.geometry;
 	const int32_t width = geometry->mapping.buffer_width, height = geometry->mapping.buffer_height;
-	// Clients damage what changes on the surface, and a buffer drawn for a new turn differs all
-	// over.
-	const bool is_turned =
-		pending->changes.attached && geometry->mapping.transform != last->mapping.transform;
-	if (width != last->mapping.buffer_width || height != last->mapping.buffer_height ||
-		geometry->buffer_is_opaque != last->buffer_is_opaque || is_turned) {
+	// Clients damage what changes on the surface, but a buffer for a new mapping differs all over.
+	const bool is_redrawn = pending->changes.attached && !dmg_geometry_maps_alike(geometry, last);
+	if (is_redrawn || geometry->buffer_is_opaque != last->buffer_is_opaque) {
 		dmg_box_set_reset(upload, width, height);
 		dmg_box_set_add(upload, (pixman_box32_t){0, 0, width, height});
 	} else {

@@ -79,6 +79,20 @@ START_TEST(a_moving_source_damages_the_surface_and_uploads_nothing) {
 }
 END_TEST
 
+/* The surface may look the same as before, so the client owes no damage. */
+START_TEST(a_buffer_that_comes_with_a_new_mapping_is_uploaded_whole) {
+	assert_ok(dmg_surface_set_source(surface, PIXELS(0, 0, 40, 40)));
+	probe_commit(probe);
+	assert_ok(dmg_surface_attach(surface, 100, 100, false));
+	assert_ok(_i == 0 ? dmg_surface_set_source(surface, PIXELS(50, 0, 40, 40))
+			: _i == 1 ? dmg_surface_set_buffer_scale(surface, 2)
+					  : dmg_surface_set_buffer_transform(surface, DMG_TRANSFORM_180));
+	commit_and_expect(WHOLE, BOXES(RECT(0, 0, 40, 40)));
+	assert_ok(dmg_surface_attach(surface, 100, 100, false));
+	commit_and_expect(NO_BOXES, NO_BOXES);
+}
+END_TEST
+
 START_TEST(a_viewport_that_changes_nothing_does_not_remap) {
 	assert_ok(dmg_surface_set_source(surface, PIXELS(0, 0, 100, 100)));
 	assert_ok(dmg_surface_set_destination(surface, 100, 100));
@@ -164,6 +178,7 @@ void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
 	tcase_add_loop_test(tests, huge_and_negative_rectangles_are_clipped, 0, 2);
 	tcase_add_loop_test(tests, transforms_turn_damage_as_weston_shows_it, 0, 8);
+	tcase_add_loop_test(tests, a_buffer_that_comes_with_a_new_mapping_is_uploaded_whole, 0, 3);
 	tcase_add_test(tests, the_first_buffer_is_damaged_whole);
 	tcase_add_test(tests, damage_follows_a_scale_that_is_set_after_it);
 	tcase_add_test(tests, a_moving_source_damages_the_surface_and_uploads_nothing);

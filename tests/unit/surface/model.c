@@ -190,9 +190,11 @@ bool model_commit(struct model *model) {
 			(next->source.width % 256 != 0 || next->source.height % 256 != 0))) {
 		return false;
 	}
+	const struct view views[2] = {view_of(last), view_of(next)};
+	const bool is_seen_anew =
+		next->transform != last->transform || memcmp(&views[0], &views[1], sizeof(*views)) != 0;
 	if (next->buffer_width != last->buffer_width || next->buffer_height != last->buffer_height ||
-		next->is_opaque != last->is_opaque ||
-		(model->pending_changes.attached && next->transform != last->transform)) {
+		next->is_opaque != last->is_opaque || (model->pending_changes.attached && is_seen_anew)) {
 		bitmap_set_box(model->cached_upload, ALL, true);
 	}
 	bitmap_add_bitmap(model->cached_upload, model->buffer_damage, 0, 0);
