@@ -13,7 +13,8 @@ enum {
 	MAX_FRAMES = 64
 };
 
-static const pixman_color_t default_color = {.red = 0x4000, .blue = 0x0800, .alpha = 0x4000};
+/* Faint, because damage that repeats on every frame lies under all its tints at once. */
+static const pixman_color_t default_color = {.red = 0x1800, .alpha = 0x1800};
 
 struct dmg_highlight {
 	struct dmg_tracker *tracker;

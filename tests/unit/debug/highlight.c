@@ -324,6 +324,32 @@ START_TEST(defaults_apply_and_bad_arguments_are_refused) {
 }
 END_TEST
 
+START_TEST(default_tints_leave_constant_damage_readable) {
+	struct dmg_tracker *tracker;
+	struct dmg_highlight *highlight;
+	assert_ok(dmg_tracker_create(2, 1, NULL, &tracker));
+	assert_ok(dmg_highlight_create(tracker, NULL, &highlight));
+	uint32_t pixels[2];
+	pixman_image_t *image = pixman_image_create_bits(PIXMAN_a8r8g8b8, 2, 1, pixels, sizeof(pixels));
+	for (int i = 0; i < 20; i++) {
+		dmg_accumulator_add_all(dmg_tracker_damage(tracker));
+		dmg_highlight_prepare(highlight);
+		struct dmg_frame *frame;
+		assert_ok(dmg_tracker_begin_age(tracker, 1, &frame));
+		pixels[0] = 0xff000000;
+		pixels[1] = 0xffffffff;
+		assert_ok(dmg_highlight_draw(highlight, image));
+		assert_ok(dmg_frame_commit(frame));
+		// The tint can be seen, and black and white keep over half their contrast.
+		ck_assert_uint_ge(pixels[0] >> 16 & 255, 24);
+		ck_assert_uint_gt((pixels[1] & 255) - (pixels[0] & 255), 128);
+	}
+	pixman_image_unref(image);
+	dmg_highlight_destroy(highlight);
+	dmg_tracker_destroy(tracker);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	const int combinations = MAX_BUFFERS * MAX_FRAMES;
 	tcase_add_loop_test(tests, each_frames_damage_is_tinted_once_and_fades, 0, combinations);
@@ -331,5 +357,6 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, damage_between_attempts_is_tinted);
 	tcase_add_test(tests, a_tint_that_rounds_alone_is_still_repainted);
 	tcase_add_loop_test(tests, destroying_it_cleans_every_buffer, 0, combinations);
+	tcase_add_test(tests, default_tints_leave_constant_damage_readable);
 	tcase_add_test(tests, defaults_apply_and_bad_arguments_are_refused);
 }
