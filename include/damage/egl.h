@@ -18,7 +18,7 @@ struct dmg_egl_swapper;
 struct dmg_egl_swapper_options {
 	/** sizeof(struct dmg_egl_swapper_options). */
 	size_t size;
-	/** For the repaint, and for the damage that is sent. Zeroes get suitable values. */
+	/** For the repaint (up to 16,384 boxes) and the damage sent (256). Zeroes get defaults. */
 	struct dmg_budget repaint_budget, swap_budget;
 };
 
@@ -29,7 +29,9 @@ enum dmg_egl_feature {
 	DMG_EGL_PARTIAL_UPDATE = 4,
 };
 
-/** Borrows everything but `options`, which may be NULL. The tracker must have the surface's size.
+/**
+ * Damages everything, and borrows all but `options`, which may be NULL. Keep the tracker at the
+ * surface's size: while they differ, frames are repainted and swapped whole.
  */
 DMG_API enum dmg_status dmg_egl_swapper_create(EGLDisplay display, EGLSurface surface,
 	struct dmg_tracker *tracker, const struct dmg_egl_swapper_options *options,
@@ -44,15 +46,22 @@ DMG_API uint32_t dmg_egl_swapper_features(const struct dmg_egl_swapper *swapper)
 /**
  * Begins a frame before any drawing, or returns DMG_IDLE. Draw all of `repaint`, which is a cover
  * of the frame's repaint, and nothing else. Without buffer age it is the whole surface.
+ * DMG_ERROR_CONTEXT_LOST if the surface is not current.
  */
 DMG_API enum dmg_status dmg_egl_swapper_begin(
 	struct dmg_egl_swapper *swapper, struct dmg_frame **frame, struct dmg_boxes *repaint);
 
-/** Swaps, which can block, and ends the frame. A failure keeps the damage. `sent` may be NULL. */
+/**
+ * Swaps, which can block, and ends the frame, even on failure, which keeps the damage. `sent` may
+ * be NULL; its boxes last until the next commit.
+ */
 DMG_API enum dmg_status dmg_egl_swapper_commit(
 	struct dmg_egl_swapper *swapper, struct dmg_cover *sent);
 
-/** Ends the frame without swapping. The damage is kept. */
+/**
+ * Ends the frame without swapping. The damage is kept. Partial update holds the next frame to this
+ * one's `repaint`, even if that covers too little; a whole frame then follows it.
+ */
 DMG_API enum dmg_status dmg_egl_swapper_abort(struct dmg_egl_swapper *swapper);
 
 /* Uploading */
@@ -60,7 +69,9 @@ DMG_API enum dmg_status dmg_egl_swapper_abort(struct dmg_egl_swapper *swapper);
 /**
  * Copies the boxes of an image to the same place in the GL_RGBA texture that is bound to
  * GL_TEXTURE_2D, whose row 0 is the image's top. It works on GLES 2 and 3, from any format that
- * dmg_image_blit() reads, and leaves the GL state as it was.
+ * dmg_image_blit() reads, and leaves the GL state as it was, but for clearing the error flag.
+ * Boxes may reach outside the image. One outside the texture gives DMG_ERROR_GL, and after that
+ * error others may have been copied. Images with 8-bit channels in 32 bits need no allocation.
  */
 DMG_API enum dmg_status dmg_egl_upload(pixman_image_t *image, struct dmg_boxes boxes);
 

@@ -1,0 +1,1 @@
+egl_sources += files('swapper.c', 'upload.c')

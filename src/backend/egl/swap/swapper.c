@@ -1,0 +1,282 @@
+#include <damage/egl.h>
+
+#include <EGL/eglext.h>
+#include <stdlib.h>
+
+#include "backend/egl/swap/extensions.h"
+#include "base/options.h"
+#include "region/box.h"
+
+enum {
+	REPAINT_BOX_LIMIT = 16384,
+	/* Each becomes a request, and a Wayland connection dies when too many wait. */
+	SWAP_BOX_LIMIT = 256,
+};
+
+/* A box of the repaint usually costs a scissor and a pass over the scene. */
+static const struct dmg_budget usual_repaint_budget = {.max_boxes = 32, .box_cost = 4000};
+static const struct dmg_budget usual_swap_budget = {.max_boxes = 32, .box_cost = 8000};
+
+/* What EGL takes: counted from the bottom left. */
+struct egl_rect {
+	EGLint x, y, width, height;
+};
+
+struct dmg_egl_swapper {
+	EGLDisplay display;
+	EGLSurface surface;
+	struct dmg_tracker *tracker;
+	struct dmg_budget repaint_budget, swap_budget;
+
+	bool has_age;
+	/* NULL unless advertised. */
+	PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC swap_with_damage;
+	PFNEGLSETDAMAGEREGIONKHRPROC set_damage_region;
+
+	/* The open frame or NULL. */
+	struct dmg_frame *frame;
+	/* Whether the surface had the tracker's size when this frame began, and at the last swap. */
+	bool fits, last_swap_fitted;
+	/* The frame could not be given all of its repaint. */
+	bool is_confined;
+
+	/* The partial update region in force, which only a swap lifts. Empty if there is none. */
+	pixman_box32_t *region;
+	size_t region_count;
+
+	pixman_box32_t whole;
+	/* Room for the last cover, which must outlive its frame, and for either list in EGL's form. */
+	pixman_box32_t *sent;
+	struct egl_rect *rects;
+};
+
+static struct dmg_budget choose_budget(
+	struct dmg_budget wanted, struct dmg_budget usual, uint32_t box_limit) {
+	const uint32_t max_boxes = wanted.max_boxes != 0 ? wanted.max_boxes : usual.max_boxes;
+	return (struct dmg_budget){max_boxes < box_limit ? max_boxes : box_limit,
+		wanted.box_cost != 0 ? wanted.box_cost : usual.box_cost};
+}
+
+/* eglGetProcAddress() also returns functions that do not work, so only the string counts. */
+static void find_features(struct dmg_egl_swapper *swapper, EGLint swap_behaviour) {
+	const char *list = eglQueryString(swapper->display, EGL_EXTENSIONS);
+	if (dmg_has_extension(list, "EGL_KHR_swap_buffers_with_damage")) {
+		swapper->swap_with_damage =
+			(PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC)eglGetProcAddress("eglSwapBuffersWithDamageKHR");
+	} else if (dmg_has_extension(list, "EGL_EXT_swap_buffers_with_damage")) {
+		swapper->swap_with_damage =
+			(PFNEGLSWAPBUFFERSWITHDAMAGEEXTPROC)eglGetProcAddress("eglSwapBuffersWithDamageEXT");
+	}
+	if (dmg_has_extension(list, "EGL_KHR_partial_update") &&
+		swap_behaviour != EGL_BUFFER_PRESERVED) {
+		swapper->set_damage_region =
+			(PFNEGLSETDAMAGEREGIONKHRPROC)eglGetProcAddress("eglSetDamageRegionKHR");
+	}
+	// Partial update brings the same query with it.
+	swapper->has_age =
+		dmg_has_extension(list, "EGL_EXT_buffer_age") || swapper->set_damage_region != NULL;
+}
+
+static void distrust_buffers(struct dmg_egl_swapper *swapper) {
+	dmg_history_forget_buffer(dmg_tracker_history(swapper->tracker), NULL);
+}
+
+enum dmg_status dmg_egl_swapper_create(EGLDisplay display, EGLSurface surface,
+	struct dmg_tracker *tracker, const struct dmg_egl_swapper_options *options,
+	struct dmg_egl_swapper **out) {
+	struct dmg_egl_swapper_options settings;
+	const enum dmg_status status = dmg_options_read(&settings, sizeof(settings), options);
+	if (status != DMG_OK) {
+		return status;
+	}
+	EGLint swap_behaviour = 0;
+	if (tracker == NULL || out == NULL ||
+		!eglQuerySurface(display, surface, EGL_SWAP_BEHAVIOR, &swap_behaviour)) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_egl_swapper *swapper = malloc(sizeof(*swapper));
+	if (swapper == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	*swapper = (struct dmg_egl_swapper){
+		.display = display,
+		.surface = surface,
+		.tracker = tracker,
+		.repaint_budget =
+			choose_budget(settings.repaint_budget, usual_repaint_budget, REPAINT_BOX_LIMIT),
+		.swap_budget = choose_budget(settings.swap_budget, usual_swap_budget, SWAP_BOX_LIMIT),
+		.last_swap_fitted = true,
+	};
+	find_features(swapper, swap_behaviour);
+	const size_t sent_room = swapper->swap_budget.max_boxes;
+	const size_t region_room =
+		swapper->set_damage_region != NULL ? swapper->repaint_budget.max_boxes : 1;
+	swapper->sent = calloc(sent_room, sizeof(*swapper->sent));
+	swapper->region = calloc(region_room, sizeof(*swapper->region));
+	swapper->rects = calloc(sent_room + region_room, sizeof(*swapper->rects));
+	if (swapper->sent == NULL || swapper->region == NULL || swapper->rects == NULL) {
+		dmg_egl_swapper_destroy(swapper);
+		return DMG_ERROR_NO_MEMORY;
+	}
+	// What the tracker presented before says nothing about this surface.
+	distrust_buffers(swapper);
+	dmg_accumulator_add_all(dmg_tracker_damage(tracker));
+	*out = swapper;
+	return DMG_OK;
+}
+
+void dmg_egl_swapper_destroy(struct dmg_egl_swapper *swapper) {
+	if (swapper == NULL) {
+		return;
+	}
+	dmg_egl_swapper_abort(swapper);
+	free(swapper->rects);
+	free(swapper->region);
+	free(swapper->sent);
+	free(swapper);
+}
+
+uint32_t dmg_egl_swapper_features(const struct dmg_egl_swapper *swapper) {
+	return (swapper->has_age ? (uint32_t)DMG_EGL_BUFFER_AGE : 0) |
+		(swapper->swap_with_damage != NULL ? (uint32_t)DMG_EGL_SWAP_WITH_DAMAGE : 0) |
+		(swapper->set_damage_region != NULL ? (uint32_t)DMG_EGL_PARTIAL_UPDATE : 0);
+}
+
+/* Zero if EGL does not answer. */
+static EGLint query(const struct dmg_egl_swapper *swapper, EGLint attribute) {
+	EGLint value = 0;
+	return eglQuerySurface(swapper->display, swapper->surface, attribute, &value) ? value : 0;
+}
+
+static bool surface_fits(const struct dmg_egl_swapper *swapper) {
+	return query(swapper, EGL_WIDTH) == swapper->whole.x2 &&
+		query(swapper, EGL_HEIGHT) == swapper->whole.y2;
+}
+
+static bool is_current(const struct dmg_egl_swapper *swapper) {
+	return eglGetCurrentSurface(EGL_DRAW) == swapper->surface;
+}
+
+static EGLint *to_rects(struct dmg_egl_swapper *swapper, struct dmg_boxes boxes) {
+	for (size_t i = 0; i < boxes.count; i++) {
+		const pixman_box32_t box = boxes.items[i];
+		swapper->rects[i] =
+			(struct egl_rect){box.x1, swapper->whole.y2 - box.y2, box.x2 - box.x1, box.y2 - box.y1};
+	}
+	return (EGLint *)swapper->rects;
+}
+
+/* Promises EGL to draw only `wanted`, and returns what must be drawn in the end. */
+static struct dmg_boxes declare_region(struct dmg_egl_swapper *swapper, struct dmg_boxes wanted) {
+	// No rectangles means everything, whatever the surface's size.
+	const bool is_whole = dmg_boxes_area(wanted) == dmg_box_area(swapper->whole);
+	const size_t count = is_whole ? 0 : wanted.count;
+	if (swapper->set_damage_region(
+			swapper->display, swapper->surface, to_rects(swapper, wanted), (EGLint)count)) {
+		memcpy(swapper->region, wanted.items, count * sizeof(*wanted.items));
+		swapper->region_count = count;
+		return wanted;
+	}
+	// EGL takes one region between swaps, so that of an aborted frame still binds this one.
+	const struct dmg_boxes region = {swapper->region, swapper->region_count};
+	swapper->is_confined = region.count > 0;
+	if (swapper->is_confined && dmg_box_contains(swapper->whole, dmg_boxes_extents(region))) {
+		return region;
+	}
+	return (struct dmg_boxes){&swapper->whole, 1};
+}
+
+enum dmg_status dmg_egl_swapper_begin(
+	struct dmg_egl_swapper *swapper, struct dmg_frame **frame, struct dmg_boxes *repaint) {
+	if (frame == NULL || repaint == NULL) {
+		return DMG_ERROR_INVALID;
+	}
+	if (swapper->frame != NULL) {
+		return DMG_ERROR_FRAME_OPEN;
+	}
+	if (dmg_accumulator_is_empty(dmg_tracker_damage(swapper->tracker))) {
+		return DMG_IDLE;
+	}
+	if (!is_current(swapper)) {
+		return DMG_ERROR_CONTEXT_LOST;
+	}
+	// The age comes first: asking for it picks the buffer, and with it the size.
+	const EGLint age = swapper->has_age ? query(swapper, EGL_BUFFER_AGE_EXT) : 0;
+	swapper->whole = dmg_tracker_bounds(swapper->tracker);
+	swapper->fits = surface_fits(swapper);
+	swapper->is_confined = false;
+	const enum dmg_status status =
+		dmg_tracker_begin_age(swapper->tracker, swapper->fits ? age : 0, &swapper->frame);
+	if (status != DMG_OK) {
+		return status;
+	}
+	const struct dmg_boxes cover =
+		dmg_frame_repaint_cover(swapper->frame, swapper->repaint_budget).boxes;
+	*repaint = swapper->set_damage_region != NULL ? declare_region(swapper, cover) : cover;
+	*frame = swapper->frame;
+	return DMG_OK;
+}
+
+static struct dmg_cover cover_to_send(struct dmg_egl_swapper *swapper, bool is_partial) {
+	if (is_partial) {
+		struct dmg_cover cover = dmg_frame_damage_cover(swapper->frame, swapper->swap_budget);
+		memcpy(swapper->sent, cover.boxes.items, cover.boxes.count * sizeof(*swapper->sent));
+		cover.boxes.items = swapper->sent;
+		return cover;
+	}
+	swapper->sent[0] = swapper->whole;
+	const uint64_t area = dmg_box_area(swapper->whole);
+	return (struct dmg_cover){
+		{swapper->sent, 1}, area, area - dmg_boxes_area(dmg_frame_damage(swapper->frame))};
+}
+
+static enum dmg_status swap(
+	struct dmg_egl_swapper *swapper, bool is_partial, struct dmg_boxes boxes) {
+	if (!is_current(swapper)) {
+		return DMG_ERROR_CONTEXT_LOST;
+	}
+	const EGLBoolean swapped = is_partial
+		? swapper->swap_with_damage(
+			  swapper->display, swapper->surface, to_rects(swapper, boxes), (EGLint)boxes.count)
+		: eglSwapBuffers(swapper->display, swapper->surface);
+	if (swapped) {
+		return DMG_OK;
+	}
+	return eglGetError() == EGL_CONTEXT_LOST ? DMG_ERROR_CONTEXT_LOST : DMG_ERROR_GL;
+}
+
+enum dmg_status dmg_egl_swapper_commit(struct dmg_egl_swapper *swapper, struct dmg_cover *sent) {
+	if (swapper->frame == NULL) {
+		return DMG_ERROR_NO_FRAME;
+	}
+	// Drivers take up a window's new size at different moments, some in the middle of drawing.
+	const bool fits = swapper->fits && surface_fits(swapper);
+	const bool is_partial = swapper->swap_with_damage != NULL && fits && swapper->last_swap_fitted;
+	const struct dmg_cover cover = cover_to_send(swapper, is_partial);
+	const enum dmg_status status = swap(swapper, is_partial, cover.boxes);
+	if (status != DMG_OK) {
+		dmg_egl_swapper_abort(swapper);
+		return status;
+	}
+	dmg_frame_commit(swapper->frame);
+	swapper->frame = NULL;
+	swapper->region_count = 0;
+	if (!fits || swapper->is_confined) {
+		distrust_buffers(swapper);
+	}
+	// One more frame mends this one. A lasting difference in size must not ask for them for ever.
+	if (swapper->is_confined || (!fits && swapper->last_swap_fitted)) {
+		dmg_accumulator_add_all(dmg_tracker_damage(swapper->tracker));
+	}
+	swapper->last_swap_fitted = fits;
+	if (sent != NULL) {
+		*sent = cover;
+	}
+	return DMG_OK;
+}
+
+enum dmg_status dmg_egl_swapper_abort(struct dmg_egl_swapper *swapper) {
+	struct dmg_frame *frame = swapper->frame;
+	swapper->frame = NULL;
+	return dmg_frame_abort(frame);
+}
