@@ -41,6 +41,30 @@ static void describe_place(char text[PLACE_SIZE], const struct dmg_verdict *verd
 		verdict->first_y, box.x2 - box.x1, box.y2 - box.y1, box.x1, box.y1);
 }
 
+/* Where the two copies differ, the client changed pixels that it did not declare. */
+static bool find_undeclared(const struct surface *surface, struct dmg_verdict *verdict) {
+	*verdict = (struct dmg_verdict){.size = sizeof(*verdict)};
+	return dmg_verify(surface->image, surface->whole_image, (struct dmg_boxes){0}, verdict) ==
+		DMG_OK &&
+		verdict->missed_pixels > 0;
+}
+
+/* The library can only guess among translucent layers, but the two copies are proof. */
+static const struct dmg_draw *find_culprit(struct dmg_output *output, int32_t x, int32_t y) {
+	const pixman_box32_t pixel = dmg_box_from_rect(x, y, 1, 1);
+	const struct dmg_plan *plan;
+	if (dmg_output_plan(output, (struct dmg_boxes){&pixel, 1}, &plan) == DMG_OK) {
+		for (size_t i = plan->draw_count; i-- > 0;) {
+			const struct dmg_draw *draw = plan->draws[i];
+			struct dmg_verdict undeclared;
+			if (draw->surface && find_undeclared(dmg_surface_data(draw->surface), &undeclared)) {
+				return draw;
+			}
+		}
+	}
+	return dmg_output_blame(output, x, y);
+}
+
 static void report(
 	struct server *server, struct surface *surface, const struct dmg_verdict *verdict) {
 	char culprit[256] = "the background";
@@ -49,11 +73,8 @@ static void report(
 	if (surface) {
 		snprintf(culprit, sizeof(culprit), "surface %" PRIu32 " \"%.200s\"",
 			wl_resource_get_id(surface->resource), shell_name_surface(surface));
-		/* Where the two copies differ, the client changed pixels that it did not declare. */
-		struct dmg_verdict undeclared = {.size = sizeof(undeclared)};
-		if (dmg_verify(surface->image, surface->whole_image, (struct dmg_boxes){0}, &undeclared) ==
-				DMG_OK &&
-			undeclared.missed_pixels > 0) {
+		struct dmg_verdict undeclared;
+		if (find_undeclared(surface, &undeclared)) {
 			describe_place(in_buffer, &undeclared);
 		}
 	}
@@ -83,7 +104,7 @@ static enum dmg_status compare(struct server *server, pixman_image_t *shown,
 static enum dmg_status blame(struct server *server, pixman_image_t *shown, pixman_region32_t *area,
 	const struct dmg_verdict *verdict) {
 	const struct dmg_draw *draw =
-		dmg_output_blame(server->screen.output, verdict->first_x, verdict->first_y);
+		find_culprit(server->screen.output, verdict->first_x, verdict->first_y);
 	struct surface *surface = draw && draw->surface ? dmg_surface_data(draw->surface) : NULL;
 	bool *reported = surface ? &surface->reported_stale : &server->verifier.reported_background;
 

@@ -81,6 +81,28 @@ START_TEST(a_subsurface_is_blamed_on_any_output) {
 }
 END_TEST
 
+START_TEST(a_translucent_surface_that_commits_later_is_not_blamed) {
+	struct run run = run_serve("--verify");
+	struct client *client = client_connect(&run);
+	struct pane *parent = pane_open(client, "parent", 160, 120);
+	struct pane *glass = pane_create(client, 160, 120);
+	glass->format = WL_SHM_FORMAT_ARGB8888;
+	memset(pixman_image_get_data(glass->image), 0, sizeof(uint32_t) * 160 * 120);
+	pane_make_subsurface(glass, parent, (struct point){0, 0});
+	// It is synchronized, so it takes effect just after its parent.
+	pane_attach_whole(glass);
+	pane_commit(glass);
+	pane_present(parent);
+	pane_commit(glass);
+	withhold(parent);
+	const char *line = end_stale(&run);
+	expect_part(line, "in surface %u \"parent\"", id_of(parent));
+	expect_part(line, IN_BUFFER);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
 START_TEST(a_title_with_control_characters_stays_text) {
 	struct run run = run_serve("--verify");
 	struct client *client = client_connect(&run);
@@ -99,5 +121,6 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_test(tests, withheld_damage_is_reported_with_its_surface_and_place);
 	tcase_add_loop_test(tests, a_subsurface_is_blamed_on_any_output, 0, LENGTH(outputs));
+	tcase_add_test(tests, a_translucent_surface_that_commits_later_is_not_blamed);
 	tcase_add_test(tests, a_title_with_control_characters_stays_text);
 }
