@@ -19,10 +19,7 @@ bool screen_init(struct server *server) {
 		screen_fit_window(server);
 	}
 	if (status == DMG_OK && server->options->highlight) {
-		/* Faint, because the tints of a window that moves lie on top of each other. */
-		const struct dmg_highlight_options options = {
-			.size = sizeof(options), .color = {.red = 0x2400, .alpha = 0x2400}};
-		status = dmg_highlight_create(tracker, &options, &screen->highlight);
+		status = dmg_highlight_create(tracker, NULL, &screen->highlight);
 	}
 	return server_check("make an output", status);
 }
