@@ -166,6 +166,7 @@ int main(int argc, char **argv) {
 			"%-46s %-32s %10s %10s %9s %7s\n", "work", "peer", "ours", "peer's", "ratio", "target");
 	}
 	bench_accumulator();
+	bench_atlas();
 	bench_blit();
 	bench_particles();
 	bench_scene();

@@ -53,6 +53,7 @@ void bench_scatter(pixman_box32_t boxes[static BENCH_SCATTER_BOXES]);
 
 /* The groups of rows. */
 void bench_accumulator(void);
+void bench_atlas(void);
 void bench_blit(void);
 void bench_particles(void);
 void bench_scene(void);

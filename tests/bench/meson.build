@@ -23,6 +23,7 @@ endif
 executable(
 	'damage-bench',
 	'accumulator.c',
+	'atlas.c',
 	'bench.c',
 	'blit.c',
 	'particles.c',

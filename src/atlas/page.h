@@ -1,0 +1,39 @@
+/* The pixels of one page. */
+#ifndef DMG_ATLAS_PAGE_H
+#define DMG_ATLAS_PAGE_H
+
+#include <damage/atlas.h>
+
+#include "base/list.h"
+#include "pixels/plane.h"
+
+#define DMG_GUTTER 1
+
+struct dmg_page {
+	struct dmg_atlas_page shown;
+	struct dmg_plane plane;
+	uint32_t number;
+	/* The atlas's clock at the latest use of any image here. */
+	uint64_t used;
+	struct dmg_link entries;
+	/* Its first shelf, or NULL if the page belongs to one large image. */
+	struct dmg_span *top;
+};
+
+/* Returns a transparent page without damage, or NULL if memory is short. */
+struct dmg_page *dmg_page_create(int32_t width, int32_t height);
+
+void dmg_page_destroy(struct dmg_page *page);
+
+static inline uint64_t dmg_page_pixels(const struct dmg_page *page) {
+	return (uint64_t)page->plane.width * (uint64_t)page->plane.height;
+}
+
+/*
+ * Copies `part` of an image that lies at `place`, with the gutter beside that part, and adds the
+ * damage. The part must be inside the image and not empty.
+ */
+enum dmg_status dmg_page_write(
+	struct dmg_page *page, pixman_box32_t place, pixman_image_t *image, pixman_box32_t part);
+
+#endif
