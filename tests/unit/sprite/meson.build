@@ -1,3 +1,15 @@
-foreach name : ['cases', 'sequences']
-	unit_tests += {'sprite-' + name: files(name + '.c', 'stage.c') + test_heap}
+# The GL painter's tests use the stage too.
+sprite_stage = declare_dependency(
+	link_with: static_library(
+		'test-stage',
+		files('cast.c', 'chance.c', 'oracle.c', 'stage.c'),
+		dependencies: test_support,
+	),
+	dependencies: test_support,
+)
+
+foreach name : ['cases', 'sequences', 'pose-cases', 'pose-sequences', 'reader', 'sampling']
+	sources = files(name + '.c') + (name == 'sampling' ? canvas_sources : test_heap)
+	program = executable('test-sprite-' + name, sources, dependencies: sprite_stage)
+	test('sprite-' + name, program, suite: 'unit', timeout: 300)
 endforeach

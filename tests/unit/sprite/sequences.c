@@ -3,46 +3,6 @@
 
 #include "stage.h"
 
-static const pixman_format_code_t target_formats[] = {
-	PIXMAN_x8r8g8b8, PIXMAN_a8r8g8b8, PIXMAN_r5g6b5, PIXMAN_x8b8g8r8, PIXMAN_a8b8g8r8};
-
-/* The first images are small, and a crowd uses only those. */
-enum {
-	SMALL_IMAGES = 6,
-	ALL_IMAGES = 14
-};
-
-static int32_t pick(int32_t count) {
-	return random_between(&stage.random, 0, count - 1);
-}
-
-static bool one_in(uint32_t chances) {
-	return random_one_in(&stage.random, chances);
-}
-
-static void add_images(void) {
-	const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_a8r8g8b8, PIXMAN_a8r8g8b8,
-		PIXMAN_x8r8g8b8, PIXMAN_a8b8g8r8, PIXMAN_r5g6b5, PIXMAN_a8};
-	for (int i = 0; i < ALL_IMAGES; i++) {
-		const int32_t longest = i < SMALL_IMAGES ? 9 : i < ALL_IMAGES - 2 ? 40 : 300;
-		const int32_t width = 1 + pick(longest), height = 1 + pick(longest);
-		const pixman_format_code_t format = formats[i < 4 ? 0 : pick(LENGTH(formats))];
-		stage_add_image(stage_make_image(format, width, height, (enum texture)(i % TEXTURE_COUNT)));
-	}
-}
-
-static void change_background(void) {
-	const pixman_color_t colors[] = {
-		{0}, {0x1234, 0x80ff, 0xf000, 0xffff}, {0x2000, 0x4000, 0, 0x8000}};
-	const pixman_format_code_t formats[] = {stage.format, PIXMAN_x8r8g8b8, PIXMAN_a8r8g8b8};
-	const pixman_format_code_t format = formats[pick(LENGTH(formats))];
-	const int32_t margin = (pick(3) - 1) * 23;
-	pixman_image_t *image = one_in(3) ? NULL
-									  : stage_make_image(format, stage.width + margin,
-											stage.height + margin, TEXTURE_TRANSLUCENT);
-	stage_set_background(colors[pick(LENGTH(colors))], image);
-}
-
 static float random_position(int32_t side) {
 	const float far[] = {-FLT_MAX, FLT_MAX, 3e9F, -3e9F, 65540, -65530, 32768, -300};
 	if (one_in(25)) {
@@ -110,12 +70,7 @@ static void update_in_bulk(uint32_t rarity, int images) {
 }
 
 static void change_image_pixels(int image) {
-	const bool everywhere = one_in(2);
-	const pixman_box32_t box =
-		everywhere ? RECT(0, 0, 300, 300) : random_box(&stage.random, 9, 9, 9);
-	stage_scribble(stage.images[image], box, (enum texture)pick(TEXTURE_COUNT));
-	require_ok(
-		dmg_layer_damage_image(stage.layer, stage.image_ids[image], everywhere ? NULL : &box));
+	stage_scribble_on_image(image);
 	for (int i = 0; i < stage.actor_count; i++) {
 		if (stage.actors[i].image == image) {
 			stage_touch(&stage.actors[i]);
@@ -133,27 +88,12 @@ static void change_one_thing(int images) {
 	} else if (choice < 18) {
 		change_image_pixels(pick(images));
 	} else if (choice < 20 && stage.background != NULL) {
-		const pixman_box32_t box = random_box(&stage.random, stage.width, stage.height, 40);
-		stage_scribble(stage.background, box, TEXTURE_OPAQUE);
-		dmg_layer_damage_background(stage.layer, box);
-		bitmap_set_box(stage.changed, box, true);
+		stage_scribble_on_background();
 	} else if (choice == 20 && one_in(2)) {
-		change_background();
+		stage_change_background();
 	} else {
 		stage_change(actor, changed_at_random(*actor, images));
 	}
-}
-
-static void check_random_clip(void) {
-	pixman_box32_t items[60];
-	const int count = one_in(2) ? 3 : LENGTH(items);
-	for (int i = 0; i < count; i++) {
-		items[i] = random_box(&stage.random, stage.width, stage.height, count == 3 ? 120 : 15);
-	}
-	pixman_region32_t clip;
-	pixman_region32_init_rects(&clip, items, count);
-	stage_check_clip(dmg_boxes_from_region(&clip));
-	pixman_region32_fini(&clip);
 }
 
 struct play {
@@ -161,16 +101,9 @@ struct play {
 	int actors, images, frames;
 };
 
-/* The seed also chooses the format, the number of buffers and the kernels. */
 static void perform(struct play play, int seed) {
-	if (dmg_kernels_select((enum dmg_kernels)(1 + seed % 3)) != DMG_OK) {
-		assert_ok(dmg_kernels_select(DMG_KERNELS_AUTO));
-	}
 	const int buffers = 1 + seed % STAGE_MOST_BUFFERS;
-	stage_open(
-		play.width, play.height, target_formats[seed % LENGTH(target_formats)], (uint64_t)seed);
-	add_images();
-	change_background();
+	stage_open_at_random(play.width, play.height, seed);
 	for (int i = 0; i < play.actors; i++) {
 		add_actor(play.images);
 	}
@@ -190,7 +123,7 @@ static void perform(struct play play, int seed) {
 				play.height + pick(60) - 30);
 		}
 		if (one_in(12)) {
-			check_random_clip();
+			stage_check_random_clip();
 		}
 		const int buffer = one_in(6) ? pick(buffers) : frame % buffers;
 		(one_in(15) ? stage_fail : stage_present)(buffer, mode);

@@ -73,7 +73,7 @@ pixman_image_t *stage_make_image(
 	return image;
 }
 
-static pixman_image_t *create_buffer(void) {
+pixman_image_t *stage_create_buffer(void) {
 	return create_image(stage.format, stage.width, stage.height);
 }
 
@@ -81,9 +81,9 @@ static void create_buffers(int32_t width, int32_t height) {
 	stage.width = width;
 	stage.height = height;
 	for (int i = 0; i < STAGE_MOST_BUFFERS; i++) {
-		stage.buffers[i] = create_buffer();
+		stage.buffers[i] = stage_create_buffer();
 	}
-	stage.screen = create_buffer();
+	stage.screen = stage_create_buffer();
 	stage.changed = bitmap_create(width, height);
 	bitmap_set_box(stage.changed, EVERYWHERE, true);
 }
@@ -101,6 +101,7 @@ void stage_open(int32_t width, int32_t height, pixman_format_code_t format, uint
 	memset(&stage, 0, sizeof(stage));
 	stage.random.state = seed;
 	stage.format = format;
+	stage.paint_expected = stage_paint_naively;
 	assert_ok(dmg_tracker_create(width, height, NULL, &stage.tracker));
 	assert_ok(dmg_layer_create(dmg_tracker_damage(stage.tracker), &stage.layer));
 	create_buffers(width, height);
@@ -212,8 +213,8 @@ static int compare_stacking(const void *left, const void *right) {
 	return a->z != b->z ? (a->z > b->z) - (a->z < b->z) : (a > b) - (a < b);
 }
 
-static pixman_image_t *paint_naively(void) {
-	pixman_image_t *target = create_buffer();
+pixman_image_t *stage_paint_naively(void) {
+	pixman_image_t *target = stage_create_buffer();
 	pixman_image_t *color = pixman_image_create_solid_fill(&stage.color);
 	draw(PIXMAN_OP_SRC, color, target, whole(target));
 	pixman_image_unref(color);
@@ -278,7 +279,7 @@ static void check_damage_has_a_reason(struct dmg_boxes damage) {
 }
 
 void stage_commit(int buffer, struct dmg_frame *frame) {
-	pixman_image_t *expected = paint_naively();
+	pixman_image_t *expected = stage.paint_expected();
 	compare("buffer", stage.buffers[buffer], expected);
 	copy_boxes(stage.screen, expected, dmg_frame_damage(frame));
 	compare("screen", stage.screen, expected);
@@ -300,7 +301,8 @@ void stage_fail(int buffer, enum dmg_paint_mode mode) {
 }
 
 void stage_check_clip(struct dmg_boxes clip) {
-	pixman_image_t *target = create_buffer(), *expected = create_buffer(), *full = paint_naively();
+	pixman_image_t *target = stage_create_buffer(), *expected = stage_create_buffer(),
+				   *full = stage.paint_expected();
 	require_ok(dmg_layer_paint(stage.layer, target, clip));
 	const struct bitmap inside = bitmap_create(stage.width, stage.height);
 	bitmap_add_boxes(inside, clip);

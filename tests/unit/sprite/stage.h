@@ -13,6 +13,12 @@ enum {
 	STAGE_MOST_ACTORS = 8000
 };
 
+/* The first images are small, and a crowd uses only those. */
+enum {
+	SMALL_IMAGES = 6,
+	ALL_IMAGES = 14
+};
+
 enum texture {
 	TEXTURE_SOLID,
 	TEXTURE_OPAQUE,
@@ -53,6 +59,8 @@ struct stage {
 	/* The most that the next frame has reason to damage. */
 	struct bitmap changed;
 	int frames;
+	/* Returns a new picture for frames to be compared with. At first the naive painter. */
+	pixman_image_t *(*paint_expected)(void);
 };
 
 extern struct stage stage;
@@ -60,6 +68,9 @@ extern struct stage stage;
 void stage_open(int32_t width, int32_t height, pixman_format_code_t format, uint64_t seed);
 void stage_close(void);
 void stage_resize(int32_t width, int32_t height);
+
+pixman_image_t *stage_create_buffer(void);
+pixman_image_t *stage_paint_naively(void);
 
 /* Returns a new image with padded rows. */
 pixman_image_t *stage_make_image(
@@ -88,5 +99,23 @@ void stage_present(int buffer, enum dmg_paint_mode mode);
 void stage_fail(int buffer, enum dmg_paint_mode mode);
 /* Checks that dmg_layer_paint() paints the clip and writes no other byte. */
 void stage_check_clip(struct dmg_boxes clip);
+
+/* chance.c */
+
+static inline int32_t pick(int32_t count) {
+	return random_between(&stage.random, 0, count - 1);
+}
+
+static inline bool one_in(uint32_t chances) {
+	return random_one_in(&stage.random, chances);
+}
+
+/* The seed also chooses the format, the kernels, the images and the background. */
+void stage_open_at_random(int32_t width, int32_t height, int seed);
+void stage_add_random_images(void);
+void stage_change_background(void);
+void stage_scribble_on_background(void);
+void stage_scribble_on_image(int image);
+void stage_check_random_clip(void);
 
 #endif

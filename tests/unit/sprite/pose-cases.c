@@ -1,0 +1,344 @@
+/* Poses whose pixels and damage are known exactly. */
+#include "cast.h"
+#include "support/heap.h"
+
+enum {
+	SIDE = 300,
+	MODES = 4,
+	/* The image that every test starts with. */
+	NOISE = 0,
+	NOISE_WIDTH = 21,
+	NOISE_HEIGHT = 6,
+};
+
+static const uint32_t RED = 0xffff0000, GREEN = 0xff00ff00, SHADE = 0x80000000;
+
+static void set_up(void) {
+	stage_open(SIDE, SIDE, PIXMAN_a8r8g8b8, 1);
+	stage_add_image(
+		stage_make_image(PIXMAN_a8r8g8b8, NOISE_WIDTH, NOISE_HEIGHT, TEXTURE_TRANSLUCENT));
+	cast_open();
+}
+
+static void present(void) {
+	stage_present(0, DMG_PAINT_DAMAGE);
+}
+
+static uint32_t shown_at(int32_t x, int32_t y) {
+	return *pixel_of(stage.buffers[0], x, y);
+}
+
+static int count_in(pixman_box32_t box, uint32_t pixel) {
+	int count = 0;
+	for (int32_t y = box.y1; y < box.y2; y++) {
+		for (int32_t x = box.x1; x < box.x2; x++) {
+			count += shown_at(x, y) == pixel;
+		}
+	}
+	return count;
+}
+
+static int count(uint32_t pixel) {
+	return count_in(BOX(0, 0, SIDE, SIDE), pixel);
+}
+
+static struct dmg_accumulator *damage(void) {
+	return dmg_tracker_damage(stage.tracker);
+}
+
+static struct figure scaled(int image, float x, float y, float scale_x, float scale_y) {
+	struct figure figure = figure_plain(image, x, y);
+	figure.scale_x = scale_x;
+	figure.scale_y = scale_y;
+	return figure;
+}
+
+START_TEST(quarter_turns_and_flips_move_pixels_exactly) {
+	const int turns = _i % 8 - 3;
+	struct figure figure = scaled(NOISE, 50, 60, _i & 8 ? -1 : 1, _i & 16 ? -1 : 1);
+	figure.angle = (float)turns * QUARTER_TURN;
+	figure.origin_x = 3;
+	figure.origin_y = 2;
+	figure.filter = _i & 32 ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
+	cast_add(figure);
+	present();
+	int visible = 0;
+	for (int32_t i = 0; i < NOISE_WIDTH * NOISE_HEIGHT; i++) {
+		// From the origin to the texel's centre, in half pixels.
+		int32_t x = (2 * (i % NOISE_WIDTH - 3) + 1) * (int32_t)figure.scale_x;
+		int32_t y = (2 * (i / NOISE_WIDTH - 2) + 1) * (int32_t)figure.scale_y;
+		for (int turn = 0; turn < turns + 4; turn++) {
+			const int32_t was_x = x;
+			x = -y;
+			y = was_x;
+		}
+		const uint32_t texel = *pixel_of(stage.images[NOISE], i % NOISE_WIDTH, i / NOISE_WIDTH);
+		require(shown_at((100 + x) / 2, (120 + y) / 2) == texel, "texel %d is out of place", i);
+		visible += texel != 0;
+	}
+	ck_assert_int_eq(count(0), SIDE * SIDE - visible);
+}
+END_TEST
+
+START_TEST(one_red_pixel_scaled_by_four_is_sixteen_red_pixels) {
+	struct figure figure = scaled(cast_add_flat_image(1, 1, RED), 10, 20, 4, 4);
+	figure.filter = DMG_FILTER_BILINEAR;
+	cast_add(figure);
+	present();
+	ck_assert_int_eq(count_in(RECT(10, 20, 4, 4), RED), 16);
+	ck_assert_int_eq(count(0), SIDE * SIDE - 16);
+}
+END_TEST
+
+START_TEST(a_square_turned_by_45_degrees_is_a_square_inside_its_damage) {
+	struct figure figure = figure_plain(cast_add_flat_image(40, 40, RED), 100, 100);
+	figure.origin_x = figure.origin_y = 20;
+	figure.filter = _i ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
+	struct figure *square = cast_add(figure);
+	present();
+	figure.angle = QUARTER_TURN / 2;
+	cast_change(square, figure);
+	const struct bitmap damaged = bitmap_from_boxes(SIDE, SIDE, dmg_accumulator_boxes(damage()));
+	present();
+	for (int32_t y = 0; y < SIDE; y++) {
+		for (int32_t x = 0; x < SIDE; x++) {
+			const bool inside = fabs(x + 0.5 - 100) + fabs(y + 0.5 - 100) < 20 * M_SQRT2;
+			require(shown_at(x, y) == (inside ? RED : 0), "%d,%d is wrong", x, y);
+			require(!inside || bitmap_get(damaged, x, y), "%d,%d is not damaged", x, y);
+		}
+	}
+	bitmap_destroy(damaged);
+}
+END_TEST
+
+START_TEST(centres_on_the_top_and_left_edges_are_covered_and_no_others) {
+	const float flip_x = _i & 1 ? -1 : 1, flip_y = _i & 2 ? -1 : 1;
+	struct figure figure =
+		scaled(cast_add_flat_image(2, 2, RED), 20.5F, 30.5F, 3 * flip_x, 2 * flip_y);
+	figure.origin_x = figure.origin_y = 1;
+	figure.filter = _i & 4 ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
+	cast_add(figure);
+	present();
+	ck_assert_int_eq(count_in(RECT(17, 28, 6, 4), RED), 24);
+	ck_assert_int_eq(count(0), SIDE * SIDE - 24);
+}
+END_TEST
+
+/* The edges are whole numbers of 1/256 pixel, so that neighbours share their corners. */
+START_TEST(neighbours_leave_no_seam_and_blend_no_pixel_twice) {
+	const int image = cast_add_flat_image(1, 1, SHADE);
+	const float edges[][2] = {{9, 0}, {8.5F, 0}, {7, 7}, {8, 4}, {9, 3}, {3, 9}, {7, 5}, {10, 1},
+		{-6, 11}, {7.5F, 4.5F}, {11, -3}, {8.25F, 3.125F}, {13, 7}, {9.00390625F, 2.33203125F}};
+	const float dx = edges[_i / 2][0], dy = edges[_i / 2][1], middle = _i % 2 ? 150.5F : 150;
+	for (int row = -9; row < 9; row++) {
+		for (int column = -9; column < 9; column++) {
+			struct figure figure = scaled(image, middle + (float)column * dx - (float)row * dy,
+				middle + (float)column * dy + (float)row * dx, hypotf(dx, dy), hypotf(dx, dy));
+			figure.angle = atan2f(dy, dx);
+			cast_add(figure);
+		}
+	}
+	present();
+	ck_assert_int_eq(count_in(RECT(100, 100, 100, 100), SHADE), 100 * 100);
+	ck_assert_int_eq(count(SHADE) + count(0), SIDE * SIDE);
+}
+END_TEST
+
+START_TEST(nothing_bleeds_in_from_outside_the_source) {
+	const int image = cast_add_flat_image(16, 16, GREEN);
+	const pixman_box32_t source = RECT(4, 5, 1 + _i % 3 * 3, 1 + _i / 3 * 2);
+	pixman_fill(pixman_image_get_data(stage.images[image]), 16, 32, source.x1, source.y1,
+		source.x2 - source.x1, source.y2 - source.y1, RED);
+	assert_ok(dmg_layer_damage_image(stage.layer, stage.image_ids[image], NULL));
+	for (int i = 0; i < 500; i++) {
+		struct figure figure = figure_at_random();
+		figure.image = image;
+		figure.source = source;
+		figure.opacity = 255;
+		figure.tint = 0xffffff;
+		cast_add(figure);
+	}
+	present();
+	ck_assert_int_gt(count(RED), 300);
+	ck_assert_int_eq(count(RED) + count(0), SIDE * SIDE);
+}
+END_TEST
+
+START_TEST(tint_and_opacity_multiply_the_colours) {
+	struct figure figure = figure_plain(cast_add_flat_image(3, 3, 0xffffffff), 0, 0);
+	figure.tint = 0x12ff6600;
+	struct figure *sprite = cast_add(figure);
+	present();
+	ck_assert_int_eq(count(0xffff6600), 9);
+	figure.opacity = 85;
+	cast_change(sprite, figure);
+	present();
+	ck_assert_int_eq(count(0x55552200), 9);
+	figure.opacity = 0;
+	cast_change(sprite, figure);
+	present();
+	ck_assert_int_eq(count(0), SIDE * SIDE);
+}
+END_TEST
+
+START_TEST(only_bilinear_shows_positions_between_pixels) {
+	const int image = cast_add_flat_image(4, 1, 0);
+	*pixel_of(stage.images[image], 1, 0) = 0xc8c8c8c8;
+	assert_ok(dmg_layer_damage_image(stage.layer, stage.image_ids[image], NULL));
+	struct figure figure = figure_plain(image, 10.25F, 10);
+	struct figure *sprite = cast_add(figure);
+	present();
+	ck_assert_uint_eq(shown_at(11, 10), 0xc8c8c8c8);
+	figure.filter = DMG_FILTER_BILINEAR;
+	cast_change(sprite, figure);
+	present();
+	ck_assert_uint_eq(shown_at(11, 10), 0x96969696);
+	ck_assert_uint_eq(shown_at(12, 10), 0x32323232);
+}
+END_TEST
+
+START_TEST(damage_hugs_a_long_turned_sprite) {
+	present();
+	struct figure figure = figure_plain(cast_add_flat_image(300, 4, RED), 150, 150);
+	figure.origin_x = 150;
+	figure.angle = 0.5F + (float)_i * 0.3F;
+	struct figure *needle = cast_add(figure);
+	present();
+	figure.x += 1.5F;
+	cast_change(needle, figure);
+	const struct bitmap damaged = bitmap_from_boxes(SIDE, SIDE, dmg_accumulator_boxes(damage()));
+	const double bounds = fabs(300 * cos(figure.angle) * 300 * sin(figure.angle));
+	ck_assert_double_lt((double)bitmap_area(damaged), bounds / 8 + 3 * 300 * 4);
+	bitmap_destroy(damaged);
+	present();
+}
+END_TEST
+
+START_TEST(the_same_values_make_no_damage) {
+	cast.is_extreme = _i == 1;
+	cast.is_plain = _i == 2;
+	cast_add_at_random(200);
+	present();
+	for (int i = 0; i < cast.count; i++) {
+		cast_repeat(&cast.figures[i]);
+		require(dmg_accumulator_is_empty(damage()), "sprite %d made damage", i);
+	}
+}
+END_TEST
+
+START_TEST(a_hidden_sprite_makes_no_damage_and_keeps_its_pose) {
+	struct figure figure = figure_plain(NOISE, 50, 50);
+	figure.hidden = true;
+	struct figure *sprite = cast_add(figure);
+	for (int i = 0; i < 20; i++) {
+		present();
+		figure = figure_at_random();
+		figure.hidden = true;
+		cast_change(sprite, figure);
+		ck_assert(dmg_accumulator_is_empty(damage()));
+		figure.hidden = false;
+		cast_change(sprite, figure);
+		present();
+		figure.hidden = true;
+		cast_change(sprite, figure);
+	}
+}
+END_TEST
+
+START_TEST(values_that_are_not_finite_are_refused_and_change_nothing) {
+	const float bad = (float[]){NAN, INFINITY, -INFINITY}[_i];
+	const dmg_sprite_id id = cast_add(scaled(NOISE, 50, 50, 2, 3))->id;
+	struct figure *other = cast_add(figure_plain(NOISE, 150, 50));
+	present();
+	const enum dmg_status statuses[] = {dmg_sprite_set_angle(stage.layer, id, bad),
+		dmg_sprite_move(stage.layer, id, 1, bad), dmg_sprite_set_scale(stage.layer, id, bad, 5),
+		dmg_sprite_set_scale(stage.layer, id, 5, bad),
+		dmg_sprite_set_origin(stage.layer, id, bad, 5),
+		dmg_sprite_set_origin(stage.layer, id, 5, bad),
+		dmg_sprite_set_filter(stage.layer, id, (enum dmg_filter)(2 + _i * 127))};
+	for (int i = 0; i < LENGTH(statuses); i++) {
+		require(statuses[i] == DMG_ERROR_INVALID, "call %d gave %d", i, statuses[i]);
+	}
+	ck_assert(dmg_accumulator_is_empty(damage()));
+
+	other->x = 170;
+	other->angle = 1;
+	const struct dmg_sprite_arrays arrays = {.size = sizeof(arrays),
+		.x = (float[]){70, other->x},
+		.angle = (float[]){bad, other->angle}};
+	ck_assert_int_eq(dmg_layer_update(stage.layer, (dmg_sprite_id[]){id, other->id}, 2, &arrays),
+		DMG_ERROR_INVALID);
+	present();
+	assert_ok(dmg_sprite_move(stage.layer, id, ++cast.figures[0].x, 50));
+	present();
+}
+END_TEST
+
+START_TEST(a_hugely_scaled_sprite_covers_everything) {
+	struct figure figure = scaled(cast_add_flat_image(2, 2, RED), 150, 150, 2e5F, 2e5F);
+	figure.origin_x = figure.origin_y = 1;
+	figure.angle = (float)_i;
+	figure.filter = _i % 2 ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
+	present();
+	cast_add(figure);
+	present();
+	ck_assert_int_eq(count(RED), SIDE * SIDE);
+}
+END_TEST
+
+START_TEST(the_first_pose_may_lack_memory_and_then_changes_nothing) {
+	cast.is_plain = true;
+	cast_add_at_random(50);
+	struct figure *sprite = cast_add(figure_plain(NOISE, 50, 50));
+	int64_t granted = 0;
+	for (enum dmg_status status = DMG_ERROR_NO_MEMORY; status != DMG_OK; granted++) {
+		heap_watch(granted);
+		status = dmg_sprite_set_angle(stage.layer, sprite->id, 1);
+		heap_stop();
+		ck_assert(status == DMG_OK || status == DMG_ERROR_NO_MEMORY);
+		sprite->angle = status == DMG_OK ? 1 : 0;
+		present();
+	}
+	ck_assert_int_gt(granted, 1);
+}
+END_TEST
+
+START_TEST(a_steady_frame_of_turning_sprites_allocates_nothing) {
+	cast_add_at_random(300);
+	for (int i = 0; i < 60; i++) {
+		if (i == 40) {
+			heap_watch(HEAP_UNLIMITED);
+		}
+		for (int j = 0; j < cast.count; j += _i < MODES ? 1 : 50) {
+			require_ok(dmg_sprite_set_angle(stage.layer, cast.figures[j].id, (float)(i % 4 + j)));
+		}
+		struct dmg_frame *frame = NULL;
+		pixman_image_t *buffer = stage.buffers[i % 2];
+		require_ok(dmg_tracker_begin_buffer(stage.tracker, buffer, &frame));
+		require_ok(
+			dmg_layer_paint_frame(stage.layer, buffer, frame, (enum dmg_paint_mode)(_i % MODES)));
+		require_ok(dmg_frame_commit(frame));
+	}
+	const struct heap_use use = heap_stop();
+	ck_assert_int_eq(use.requests, 0);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	tcase_add_checked_fixture(tests, set_up, stage_close);
+	tcase_add_loop_test(tests, quarter_turns_and_flips_move_pixels_exactly, 0, 64);
+	tcase_add_test(tests, one_red_pixel_scaled_by_four_is_sixteen_red_pixels);
+	tcase_add_loop_test(tests, a_square_turned_by_45_degrees_is_a_square_inside_its_damage, 0, 2);
+	tcase_add_loop_test(tests, centres_on_the_top_and_left_edges_are_covered_and_no_others, 0, 8);
+	tcase_add_loop_test(tests, neighbours_leave_no_seam_and_blend_no_pixel_twice, 0, 28);
+	tcase_add_loop_test(tests, nothing_bleeds_in_from_outside_the_source, 0, 9);
+	tcase_add_test(tests, tint_and_opacity_multiply_the_colours);
+	tcase_add_test(tests, only_bilinear_shows_positions_between_pixels);
+	tcase_add_loop_test(tests, damage_hugs_a_long_turned_sprite, 0, 8);
+	tcase_add_loop_test(tests, the_same_values_make_no_damage, 0, 3);
+	tcase_add_test(tests, a_hidden_sprite_makes_no_damage_and_keeps_its_pose);
+	tcase_add_loop_test(tests, values_that_are_not_finite_are_refused_and_change_nothing, 0, 3);
+	tcase_add_loop_test(tests, a_hugely_scaled_sprite_covers_everything, 0, 4);
+	tcase_add_test(tests, the_first_pose_may_lack_memory_and_then_changes_nothing);
+	tcase_add_loop_test(tests, a_steady_frame_of_turning_sprites_allocates_nothing, 0, 2 * MODES);
+}
