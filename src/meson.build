@@ -26,7 +26,7 @@ libdamage = library(
 	'damage',
 	core_sources,
 	c_args: ['-DDMG_VERSION="@0@"'.format(meson.project_version())]
-		+ cc.get_supported_arguments('-fno-semantic-interposition'),
+		+ cc.get_supported_arguments('-fno-semantic-interposition', '-fno-math-errno'),
 	dependencies: [pixman, libm],
 	kwargs: library_settings,
 )

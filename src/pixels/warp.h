@@ -31,8 +31,20 @@ struct dmg_warp {
 	uint32_t color;
 };
 
-/* Draws columns [starts[i], ends[i]) of each of `rows` rows, and touches no other byte. */
-void dmg_warp_draw(uint8_t *target, ptrdiff_t stride, const struct dmg_warp *warp,
-	const int32_t *starts, const int32_t *ends, int32_t rows);
+enum {
+	DMG_MAX_SPANS = 64
+};
+
+/* Columns [starts[i], ends[i]) of each row. */
+struct dmg_spans {
+	uint8_t *target;
+	ptrdiff_t stride;
+	int32_t rows;
+	/* So many pixels after each span may be written back unchanged. No other byte is touched. */
+	int32_t spare_columns;
+	int32_t starts[DMG_MAX_SPANS], ends[DMG_MAX_SPANS];
+};
+
+void dmg_warp_draw(const struct dmg_warp *warp, const struct dmg_spans *spans);
 
 #endif

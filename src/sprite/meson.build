@@ -1,8 +1,10 @@
 core_sources += files(
+	'assign.c',
 	'layer.c',
 	'lookup.c',
 	'modes.c',
 	'painter.c',
+	'pose.c',
 	'quad.c',
 	'reader.c',
 	'sprite.c',

@@ -5,6 +5,11 @@ enum {
 	BOXES_AT_A_TIME = 64
 };
 
+/* Bands take quads out of order, so they are fetched this far ahead. */
+enum {
+	QUADS_AHEAD = 3
+};
+
 static bool can_stamp(const struct dmg_layer *layer, pixman_format_code_t format) {
 	const uint32_t *needs = layer->image_needs;
 	const bool is_rgb = format == PIXMAN_a8r8g8b8 || format == PIXMAN_x8r8g8b8;
@@ -101,6 +106,12 @@ static void draw(struct dmg_painter *painter, const struct dmg_stamp *stamps, si
 	painter->layer->stats.drawn_sprites += count;
 	size_t drawn = 0;
 	for (size_t i = 0; painter->layer->styled_count > 0 && i < count; i++) {
+		const uint32_t later = stamps[i + QUADS_AHEAD < count ? i + QUADS_AHEAD : i].ink;
+		if ((later & DMG_STYLED) != 0) {
+			const struct dmg_quad *quad = &painter->layer->quads.items[later & ~DMG_STYLED];
+			__builtin_prefetch(quad);
+			__builtin_prefetch(&quad->filter);
+		}
 		if ((stamps[i].ink & DMG_STYLED) != 0) {
 			if (i > drawn) {
 				note(painter, dmg_painter_draw_plain(painter, stamps + drawn, i - drawn));
@@ -156,6 +167,7 @@ void dmg_painter_paint_clip(struct dmg_painter *painter, struct dmg_boxes clip) 
 void dmg_painter_paint_list(struct dmg_painter *painter, const struct dmg_stamp_list *list,
 	const struct dmg_stamp_list *old) {
 	struct dmg_paint_stats *stats = &painter->layer->stats;
+	painter->free_until = painter->bounds.x2;
 	stats->mode = old != NULL ? DMG_PAINT_ERASE : DMG_PAINT_FULL;
 	stats->restored_pixels = old != NULL ? old->area : dmg_box_area(painter->bounds);
 	const bool erases_by_band = old != NULL && old->band_height == list->band_height &&

@@ -12,6 +12,8 @@ struct dmg_painter {
 	/* Whether the stamp kernels can draw all images, and the background, into this target. */
 	bool can_stamp, can_stamp_background;
 	struct dmg_ink background;
+	/* See struct dmg_quad_target. Zero while painting through a clip. */
+	int32_t free_until;
 	/* The first error. */
 	enum dmg_status status;
 };

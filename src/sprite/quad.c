@@ -1,10 +1,12 @@
 /* Rasterises quads: the span of each row, and where each pixel samples. */
+#include "sprite/quad.h"
+
+#include <math.h>
+
 #include "pixels/warp.h"
-#include "sprite/pose.h"
 
 enum {
 	PIXEL_BYTES = 4,
-	ROWS_AT_A_TIME = 64,
 	MIN_STRIP_HEIGHT = DMG_MIN_HEIGHT_FOR_STRIPS / 2,
 };
 
@@ -35,7 +37,8 @@ static struct slab make_slab(const struct dmg_quad *quad, const struct outline *
 	return (struct slab){left + (apart < 0 ? apart : 0), fabs(apart), slope};
 }
 
-static struct outline outline_of(const struct dmg_quad *quad) {
+static inline __attribute__((always_inline)) struct outline outline_of(
+	const struct dmg_quad *quad) {
 	const int32_t top = quad->y + dmg_min(quad->across_y, 0) + dmg_min(quad->down_y, 0);
 	const int32_t bottom = quad->y + dmg_max(quad->across_y, 0) + dmg_max(quad->down_y, 0);
 	struct outline outline = {
@@ -114,14 +117,14 @@ size_t dmg_quad_strips(pixman_box32_t *out, const struct dmg_quad *quad, pixman_
 	return (size_t)strips;
 }
 
-/* To the nearest, and modulo 2^32. Steps too large for that belong to slivers with no pixels. */
+/* To the nearest, and modulo 2^32. DMG_MIN_QUAD_AREA keeps the value inside int64. */
 static uint32_t to_fixed(double value) {
-	return (uint32_t)(int64_t)(greater(lesser(value, 0x1p62), -0x1p62) + copysign(0.5, value));
+	return (uint32_t)llrint(value);
 }
 
 /* `right` and `down` are the steps in fixed point for 1/256 pixel. The start is at the corner. */
-static struct dmg_warp_axis make_axis(const struct dmg_quad *quad, const struct dmg_warp *warp,
-	int32_t texels, double right, double down, ptrdiff_t to_next) {
+static inline struct dmg_warp_axis make_axis(const struct dmg_quad *quad,
+	const struct dmg_warp *warp, int32_t texels, double right, double down, ptrdiff_t to_next) {
 	const int32_t one = 1 << warp->fraction_bits;
 	const int32_t to_centre_x = DMG_SUBPIXELS / 2 - (quad->x & (DMG_SUBPIXELS - 1));
 	const int32_t to_centre_y = DMG_SUBPIXELS / 2 - (quad->y & (DMG_SUBPIXELS - 1));
@@ -168,13 +171,15 @@ void dmg_quad_draw(const struct dmg_quad *quad, const uint8_t *image, ptrdiff_t 
 	const int32_t bottom = dmg_min(part.y2, outline.bottom);
 	part.y1 = dmg_max(part.y1, outline.top);
 	advance(&warp, part.x1 - outline.corner_x, part.y1 - outline.corner_y);
-	for (; part.y1 < bottom; part.y1 = part.y2, advance(&warp, 0, ROWS_AT_A_TIME)) {
-		part.y2 = dmg_min(part.y1 + ROWS_AT_A_TIME, bottom);
-		int32_t starts[ROWS_AT_A_TIME];
-		int32_t ends[ROWS_AT_A_TIME];
-		find_spans(starts, ends, &outline, part);
-		dmg_warp_draw(target.pixels + (part.y1 - target.y) * target.stride +
-				(ptrdiff_t)(part.x1 - target.x) * PIXEL_BYTES,
-			target.stride, &warp, starts, ends, part.y2 - part.y1);
+	for (; part.y1 < bottom; part.y1 = part.y2, advance(&warp, 0, DMG_MAX_SPANS)) {
+		part.y2 = dmg_min(part.y1 + DMG_MAX_SPANS, bottom);
+		struct dmg_spans spans;
+		spans.target = target.pixels + (part.y1 - target.y) * target.stride +
+			(ptrdiff_t)(part.x1 - target.x) * PIXEL_BYTES;
+		spans.stride = target.stride;
+		spans.rows = part.y2 - part.y1;
+		spans.spare_columns = target.free_until - part.x2;
+		find_spans(spans.starts, spans.ends, &outline, part);
+		dmg_warp_draw(&warp, &spans);
 	}
 }

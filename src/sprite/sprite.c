@@ -1,4 +1,6 @@
 /* Adding and removing sprites, and changing one at a time. */
+#include <math.h>
+
 #include "sprite/layer.h"
 
 enum dmg_status dmg_sprite_move(struct dmg_layer *layer, dmg_sprite_id sprite, float x, float y) {

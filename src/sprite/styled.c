@@ -52,7 +52,8 @@ static enum dmg_status draw_through_scratch(struct dmg_painter *painter,
 			const pixman_box32_t used = dmg_box_translate(tile, -x, -y);
 			dmg_image_fill(layer->scratch, (struct dmg_boxes){&used, 1}, (pixman_color_t){0});
 			dmg_quad_draw(quad, source->pixels, source->stride,
-				(struct dmg_quad_target){scratch.pixels, scratch.stride, x, y}, tile);
+				(struct dmg_quad_target){scratch.pixels, scratch.stride, x, y, x + SCRATCH_WIDTH},
+				tile);
 			status = dmg_image_blend(painter->target, (struct dmg_boxes){&tile, 1}, layer->scratch,
 				NULL, x, y, UINT8_MAX);
 		}
@@ -81,6 +82,7 @@ enum dmg_status dmg_painter_draw_styled(
 		return draw_through_scratch(painter, quad, &source, dmg_stamp_box(stamp));
 	}
 	dmg_quad_draw(quad, source.pixels, source.stride,
-		(struct dmg_quad_target){target->pixels, target->stride, 0, 0}, dmg_stamp_box(stamp));
+		(struct dmg_quad_target){target->pixels, target->stride, 0, 0, painter->free_until},
+		dmg_stamp_box(stamp));
 	return DMG_OK;
 }

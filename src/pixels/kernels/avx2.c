@@ -95,10 +95,6 @@ KERNEL_INLINE vector vector_mix(vector a, vector b, vector weight) {
 	return _mm256_add_epi16(a, _mm256_mulhrs_epi16(_mm256_sub_epi16(b, a), weight));
 }
 
-KERNEL_INLINE vector first_lanes(int32_t count) {
-	return _mm256_cmpgt_epi32(_mm256_set1_epi32(count), vector_ramp(1));
-}
-
 KERNEL_INLINE vector vector_load_first(const uint8_t *from, int32_t count) {
 	return _mm256_maskload_epi32((const void *)from, first_lanes(count));
 }

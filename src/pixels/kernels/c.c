@@ -112,6 +112,7 @@ KERNEL_INLINE vector vector_tint(vector channels, vector factors) {
 		scale_even(channels & 0xff0000, factors >> 16);
 }
 
+#define vector_keep_first(pixel, count) ((void)(count), (pixel))
 #define vector_load_first(from, count) vector_load(from)
 #define vector_store_first(to, count, pixel) vector_store(to, pixel)
 

@@ -54,8 +54,7 @@ struct dmg_kernel_set {
 		size_t count, const struct dmg_ink *inks);
 	void (*erase_stamps)(uint8_t *target, ptrdiff_t stride, const struct dmg_stamp *stamps,
 		size_t count, const struct dmg_ink *background);
-	void (*draw_warp)(uint8_t *target, ptrdiff_t stride, const struct dmg_warp *warp,
-		const int32_t *starts, const int32_t *ends, int32_t rows);
+	void (*draw_warp)(const struct dmg_warp *warp, const struct dmg_spans *spans);
 };
 
 /* Each returns NULL if this processor cannot run the set. */

@@ -78,11 +78,9 @@ void dmg_stamps_erase(uint8_t *target, ptrdiff_t stride, const struct dmg_stamp 
 	dmg_kernel_set_current()->erase_stamps(target, stride, stamps, count, background);
 }
 
-void dmg_warp_draw(uint8_t *target, ptrdiff_t stride, const struct dmg_warp *warp,
-	const int32_t *starts, const int32_t *ends, int32_t rows) {
+void dmg_warp_draw(const struct dmg_warp *warp, const struct dmg_spans *spans) {
 	// Vector kernels load two texels at once, and find them with a 16-bit multiplication.
 	const bool suits_vectors = (!warp->is_bilinear || warp->u.to_next != 0) &&
 		warp->stride % 4 == 0 && warp->stride / 4 <= INT16_MAX && warp->stride / 4 >= INT16_MIN;
-	(suits_vectors ? dmg_kernel_set_current() : dmg_kernel_set_c())
-		->draw_warp(target, stride, warp, starts, ends, rows);
+	(suits_vectors ? dmg_kernel_set_current() : dmg_kernel_set_c())->draw_warp(warp, spans);
 }

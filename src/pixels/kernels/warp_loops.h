@@ -12,6 +12,7 @@
  *   vector_even, vector_odd  every other channel, in 16 bits; vector_pack joins them again
  *   vector_mix               a + (b - a) * weight / 32768 on such channels, halves rounding up
  *   vector_tint              such channels times others, over 255, rounded to nearest
+ *   vector_keep_first        so many pixels, and transparency after them
  *   vector_load_first, _store_first   up to VECTOR_PIXELS pixels, and no byte after them
  */
 #ifndef DMG_PIXELS_KERNELS_WARP_LOOPS_H
@@ -37,22 +38,17 @@ KERNEL_INLINE struct channels sample_row(
 	return mix(split(left), split(right), weight);
 }
 
-KERNEL_INLINE vector sample(
-	bool is_bilinear, bool is_tinted, const struct dmg_warp *warp, vector u, vector v) {
-	u = vector_clamp(u, warp->u.last);
-	v = vector_clamp(v, warp->v.last);
-	places at;
-	vector_texel_places(&at, warp, u, v);
+KERNEL_INLINE vector sample(bool is_bilinear, bool is_tinted, const struct dmg_warp *warp,
+	const places *at, vector across, vector down) {
 	if (!is_bilinear && !is_tinted) {
-		return vector_fetch(warp, &at);
+		return vector_fetch(warp, at);
 	}
 	struct channels texels;
 	if (is_bilinear) {
-		const vector across = vector_weight(u, warp->fraction_bits);
-		texels = mix(sample_row(warp, &at, 0, across),
-			sample_row(warp, &at, warp->v.to_next, across), vector_weight(v, warp->fraction_bits));
+		texels = mix(
+			sample_row(warp, at, 0, across), sample_row(warp, at, warp->v.to_next, across), down);
 	} else {
-		texels = split(vector_fetch(warp, &at));
+		texels = split(vector_fetch(warp, at));
 	}
 	if (is_tinted) {
 		const struct channels color = split(vector_splat(warp->color));
@@ -66,44 +62,128 @@ KERNEL_INLINE vector source_over(vector source, vector target) {
 	return vector_add(source, vector_scale(target, vector_factor(~source, 24)));
 }
 
-KERNEL_INLINE void warp_with(bool is_bilinear, bool is_tinted, uint8_t *row, ptrdiff_t stride,
-	struct dmg_warp warp, const int32_t *starts, const int32_t *ends, int32_t rows) {
-	const vector u_ramp = vector_ramp(warp.u.right);
-	const vector v_ramp = vector_ramp(warp.v.right);
-	for (int32_t i = 0; i < rows; i++, row += stride) {
-		const uint32_t start = (uint32_t)starts[i];
-		vector u = vector_step(u_ramp, warp.u.start + start * warp.u.right);
-		vector v = vector_step(v_ramp, warp.v.start + start * warp.v.right);
-		warp.u.start += warp.u.down;
-		warp.v.start += warp.v.down;
-		uint8_t *at = row + (ptrdiff_t)start * PIXEL_BYTES;
-		int32_t left = ends[i] - starts[i];
-		for (; left > VECTOR_PIXELS; left -= VECTOR_PIXELS, at += VECTOR_PIXELS * PIXEL_BYTES) {
-			vector_store(
-				at, source_over(sample(is_bilinear, is_tinted, &warp, u, v), vector_load(at)));
-			u = vector_step(u, VECTOR_PIXELS * warp.u.right);
-			v = vector_step(v, VECTOR_PIXELS * warp.v.right);
+enum {
+	QUEUE_PIXELS = 256
+};
+
+/* Up to a vector of pixels in one row, and where their samples are in the queue. */
+struct segment {
+	uint8_t *target;
+	int32_t first, count;
+};
+
+/*
+ * Spans are short, so sampling each by itself would leave most vectors half empty. Their positions
+ * are queued end to end instead, sampled together, and then dealt back to their rows.
+ */
+struct queue {
+	_Alignas(vector) uint32_t u[QUEUE_PIXELS + 3 * VECTOR_PIXELS];
+	_Alignas(vector) uint32_t v[QUEUE_PIXELS + 3 * VECTOR_PIXELS];
+	places at[QUEUE_PIXELS / VECTOR_PIXELS + 3];
+	struct segment segments[QUEUE_PIXELS + 2];
+};
+
+/*
+ * Positions become places and weights, and then samples, which end in queue->u. One loop for both
+ * would be a chain too long for the processor to overlap with the next.
+ */
+KERNEL_INLINE void sample_queue(
+	bool is_bilinear, bool is_tinted, struct dmg_warp warp, struct queue *queue, int32_t count) {
+	places *at = queue->at;
+	for (int32_t i = 0; i < count; i += VECTOR_PIXELS, at++) {
+		const vector u = vector_clamp(vector_load((uint8_t *)&queue->u[i]), warp.u.last);
+		const vector v = vector_clamp(vector_load((uint8_t *)&queue->v[i]), warp.v.last);
+		vector_texel_places(at, &warp, u, v);
+		if (is_bilinear) {
+			vector_store((uint8_t *)&queue->u[i], vector_weight(u, warp.fraction_bits));
+			vector_store((uint8_t *)&queue->v[i], vector_weight(v, warp.fraction_bits));
 		}
-		if (left > 0) {
-			vector_store_first(at, left,
-				source_over(
-					sample(is_bilinear, is_tinted, &warp, u, v), vector_load_first(at, left)));
-		}
+	}
+	at = queue->at;
+	for (int32_t i = 0; i < count; i += VECTOR_PIXELS, at++) {
+		uint8_t *const u = (uint8_t *)&queue->u[i];
+		vector_store(u,
+			sample(is_bilinear, is_tinted, &warp, at, vector_load(u),
+				vector_load((uint8_t *)&queue->v[i])));
 	}
 }
 
-KERNEL_TARGET static void draw_warp(uint8_t *target, ptrdiff_t stride, const struct dmg_warp *warp,
-	const int32_t *starts, const int32_t *ends, int32_t rows) {
+KERNEL_INLINE vector samples_of(const struct queue *queue, const struct segment *segment) {
+	return vector_keep_first(
+		vector_load((const uint8_t *)&queue->u[segment->first]), segment->count);
+}
+
+KERNEL_TARGET static void draw_queue(const struct dmg_warp *warp, struct queue *queue,
+	int32_t count, const struct segment *end, bool has_room) {
+	vector_store((uint8_t *)&queue->u[count], vector_splat(0));
+	vector_store((uint8_t *)&queue->v[count], vector_splat(0));
 	const bool is_tinted = warp->color != UINT32_MAX;
 	if (warp->is_bilinear && is_tinted) {
-		warp_with(true, true, target, stride, *warp, starts, ends, rows);
+		sample_queue(true, true, *warp, queue, count);
 	} else if (warp->is_bilinear) {
-		warp_with(true, false, target, stride, *warp, starts, ends, rows);
+		sample_queue(true, false, *warp, queue, count);
 	} else if (is_tinted) {
-		warp_with(false, true, target, stride, *warp, starts, ends, rows);
+		sample_queue(false, true, *warp, queue, count);
 	} else {
-		warp_with(false, false, target, stride, *warp, starts, ends, rows);
+		sample_queue(false, false, *warp, queue, count);
 	}
+	// With room after every span, transparent samples leave the pixels there as they were.
+	for (const struct segment *segment = queue->segments; has_room && segment < end; segment++) {
+		vector_store(
+			segment->target, source_over(samples_of(queue, segment), vector_load(segment->target)));
+	}
+	for (const struct segment *segment = queue->segments; !has_room && segment < end; segment++) {
+		const vector target = vector_load_first(segment->target, segment->count);
+		vector_store_first(
+			segment->target, segment->count, source_over(samples_of(queue, segment), target));
+	}
+}
+
+/* Queues two vectors whether they are needed or not, since a branch on the length is a guess. */
+KERNEL_INLINE struct segment *enqueue(struct queue *queue, struct segment *segment, int32_t first,
+	uint8_t *target, int32_t length, vector u, vector v, vector next_u, vector next_v) {
+	vector_store((uint8_t *)&queue->u[first], u);
+	vector_store((uint8_t *)&queue->v[first], v);
+	vector_store((uint8_t *)(&queue->u[first] + VECTOR_PIXELS), next_u);
+	vector_store((uint8_t *)(&queue->v[first] + VECTOR_PIXELS), next_v);
+	segment[0] = (struct segment){target, first, dmg_min(length, VECTOR_PIXELS)};
+	segment[1] = (struct segment){
+		target + VECTOR_PIXELS * PIXEL_BYTES, first + VECTOR_PIXELS, length - VECTOR_PIXELS};
+	return segment + (uint32_t)(length + VECTOR_PIXELS - 1) / VECTOR_PIXELS;
+}
+
+KERNEL_TARGET static void draw_warp(const struct dmg_warp *warp, const struct dmg_spans *spans) {
+	const int32_t pair = 2 * VECTOR_PIXELS;
+	const bool has_room = spans->spare_columns >= VECTOR_PIXELS;
+	const uint32_t u_right = warp->u.right;
+	const uint32_t v_right = warp->v.right;
+	vector u_row = vector_step(vector_ramp(u_right), warp->u.start);
+	vector v_row = vector_step(vector_ramp(v_right), warp->v.start);
+	struct queue queue;
+	struct segment *segment = queue.segments;
+	int32_t count = 0;
+	uint8_t *pixels = spans->target;
+	for (int32_t row = 0; row < spans->rows; row++, pixels += spans->stride) {
+		int32_t column = spans->starts[row];
+		do {
+			if (__builtin_expect(count >= QUEUE_PIXELS, false)) {
+				draw_queue(warp, &queue, count, segment, has_room);
+				segment = queue.segments;
+				count = 0;
+			}
+			const int32_t length = dmg_min(dmg_max(spans->ends[row] - column, 0), pair);
+			const vector u = vector_step(u_row, (uint32_t)column * u_right);
+			const vector v = vector_step(v_row, (uint32_t)column * v_right);
+			segment = enqueue(&queue, segment, count, pixels + (ptrdiff_t)column * PIXEL_BYTES,
+				length, u, v, vector_step(u, VECTOR_PIXELS * u_right),
+				vector_step(v, VECTOR_PIXELS * v_right));
+			count += length;
+			column += pair;
+		} while (__builtin_expect(column < spans->ends[row], false));
+		u_row = vector_step(u_row, warp->u.down);
+		v_row = vector_step(v_row, warp->v.down);
+	}
+	draw_queue(warp, &queue, count, segment, has_room);
 }
 
 #endif

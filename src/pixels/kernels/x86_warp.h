@@ -25,8 +25,6 @@ KERNEL_INLINE void vector_texel_places(
 		(positions)u >> warp->fraction_bits | (positions)v >> warp->fraction_bits << 16;
 	const vector steps = vector_splat(1 | (uint32_t)(warp->stride / PIXEL_BYTES) << 16);
 	vector_store((uint8_t *)at->index, X86(madd_epi16)((vector)texel, steps));
-	// Reading the indices back from memory is quicker than the extractions that compilers prefer.
-	__asm__("" : "+m"(*at));
 }
 
 KERNEL_INLINE const uint8_t *texel_at(const uint8_t *pixels, const places *at, int lane) {
@@ -58,6 +56,15 @@ KERNEL_INLINE vector vector_odd(vector pixels) {
 
 KERNEL_INLINE vector vector_pack(vector even, vector odd) {
 	return even | X86(slli_epi16)(odd, 8);
+}
+
+KERNEL_INLINE vector first_lanes(int32_t count) {
+	static const int32_t masks[] = {-1, -1, -1, -1, -1, -1, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0};
+	return vector_load((const uint8_t *)&masks[8 - count]);
+}
+
+KERNEL_INLINE vector vector_keep_first(vector pixels, int32_t count) {
+	return pixels & first_lanes(count);
 }
 
 #define vector_tint scale_words
