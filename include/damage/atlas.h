@@ -18,7 +18,7 @@ typedef uint64_t dmg_slot_id;
 struct dmg_slot {
 	dmg_slot_id id;
 	uint32_t page;
-	/** In the page, without the gutter. */
+	/** In the page, without the gutter. An image without pixels has an empty box and no page. */
 	pixman_box32_t box;
 };
 
@@ -26,17 +26,18 @@ struct dmg_atlas_options {
 	/** sizeof(struct dmg_atlas_options). */
 	size_t size;
 	/**
-	 * Returns the image for a key, or NULL if there is none. It stays the caller's and is read
-	 * before the atlas's call returns. This must not be NULL, and must not use the atlas.
+	 * Returns the image for a key, in any format that dmg_image_blit() reads, or NULL, which gives
+	 * DMG_ERROR_INVALID. The image stays the caller's, and must last until the next fetch or until
+	 * the atlas's call returns. This must not be NULL, and must not use the atlas.
 	 */
 	pixman_image_t *(*source)(void *data, uint64_t key);
-	/** Told of each image that is evicted to make room. It may be NULL, and must not use the atlas.
-	 */
+	/** Told of each image evicted to make room. It may be NULL, and must not use the atlas. */
 	void (*evicted)(void *data, uint64_t key);
 	void *data;
-	/** The side of a page. The default is 2048. An image that does not fit one gets its own. */
+	/** The side of a page, cut to `max_side`. The default is 2048. Larger images get their own. */
 	int32_t page_size;
-	/** The longest side of any page, such as GL's texture limit. The default is DMG_MAX_SIDE. */
+	/** The longest side of any page, such as GL's texture limit. At most and by default
+	 * DMG_MAX_SIDE. */
 	int32_t max_side;
 	/** Bytes of pages. The default is 64 MiB. One page is always allowed, whatever its size. */
 	uint64_t budget;
@@ -46,7 +47,7 @@ struct dmg_atlas_options {
 
 /** A page. Later versions may add fields at the end. */
 struct dmg_atlas_page {
-	/** NULL while no page has this number. */
+	/** The atlas's, to be read only. While no page has this number, every field is zero. */
 	pixman_image_t *image;
 	/** Changes whenever the number gets a new page, whose texture must then be made anew. */
 	uint64_t generation;
@@ -56,6 +57,7 @@ struct dmg_atlas_page {
 
 /** Later versions may add fields at the end. */
 struct dmg_atlas_stats {
+	/** Images found by key or handle, images inserted, and images evicted to make room. */
 	uint64_t hits, misses, evictions;
 	uint64_t images;
 	/** Pixels of the images, without gutters, and of the pages. */
@@ -72,11 +74,15 @@ DMG_API void dmg_atlas_destroy(struct dmg_atlas *atlas);
 /**
  * Finds an image, or fetches and inserts it, and holds it in place until dmg_atlas_release().
  * DMG_ATLAS_FULL means that only held images are in the way: draw what is queued, release, and ask
- * again. DMG_ERROR_TEXTURE_LIMIT means that the image is larger than `max_side`.
+ * again. DMG_ERROR_TEXTURE_LIMIT means that the image is larger than `max_side`. Images may have
+ * been evicted even if the result is DMG_ATLAS_FULL or DMG_ERROR_NO_MEMORY.
  */
 DMG_API enum dmg_status dmg_atlas_get(struct dmg_atlas *atlas, uint64_t key, struct dmg_slot *out);
 
-/** Gets many images, tallest first, which packs them better. It stops at the first failure. */
+/**
+ * Gets and holds many images, tallest first, which packs them better. A missing one is fetched
+ * twice. It stops at the first failure, and what it has got by then stays held.
+ */
 DMG_API enum dmg_status dmg_atlas_load(struct dmg_atlas *atlas, const uint64_t *keys, size_t count);
 
 /** dmg_atlas_get() by handle, which never fetches: DMG_ERROR_STALE_HANDLE if the image has left. */
@@ -88,7 +94,7 @@ DMG_API void dmg_atlas_release(struct dmg_atlas *atlas);
 
 /**
  * Copies `box` of a changed image from the source again, or all of it for NULL. An image that is
- * not in the atlas needs nothing, and one whose size has changed is removed.
+ * not in the atlas needs nothing, and one whose size has changed goes to dmg_atlas_remove().
  */
 DMG_API enum dmg_status dmg_atlas_refresh(
 	struct dmg_atlas *atlas, uint64_t key, const pixman_box32_t *box);

@@ -7,12 +7,11 @@
 enum {
 	/* A page, the rows left below a new shelf, its first slot and the rest of it. */
 	SPANS_PER_INSERT = 4,
-	/* Shelves come in multiples of this height, so that few are open at once. */
-	HEIGHT_STEP = 4,
-	/* A shelf suits an image if it is taller by less than a step, or by this part of the image. */
-	SLACK_DIVISOR = 16,
-	/* Rows are scarce once less than this part of a page is unused. */
-	SCARCE_DIVISOR = 4,
+	/* The unit of the means of heights, and about how many slots they remember. */
+	MEAN_UNIT = 256,
+	MEAN_MEMORY = 32,
+	/* The last rows of all, enough for this many tall shelves, are kept for such shelves. */
+	LAST_SHELVES = 2,
 };
 
 static void keep_spare(struct dmg_shelves *shelves, struct dmg_span *span) {
@@ -150,38 +149,58 @@ static struct dmg_span *find_slot(
 	return NULL;
 }
 
-/* Returns the one free slot of a new shelf, or NULL. */
-static struct dmg_span *open_shelf(struct dmg_shelves *shelves, int32_t height) {
+/* Returns the one free slot of a new shelf, `wanted` high if there are the rows, or NULL. */
+static struct dmg_span *open_shelf(struct dmg_shelves *shelves, int32_t height, int32_t wanted) {
 	struct dmg_span *rows = dmg_bins_find(&shelves->unused, height, 0);
 	if (rows == NULL) {
 		return NULL;
 	}
-	// A run of equal images, such as glyphs or tiles, needs no room for others.
-	if (shelves->last_height != 0 && shelves->last_height != height) {
-		height = dmg_min(rows->length, (height + HEIGHT_STEP - 1) / HEIGHT_STEP * HEIGHT_STEP);
-	}
-	struct dmg_span *shelf = split(shelves, rows, height);
+	struct dmg_span *shelf = split(shelves, rows, dmg_min(rows->length, wanted));
 	struct dmg_span *slot = new_span(shelves,
 		(struct dmg_span){.length = shelves->page_size, .shelf = shelf, .page = shelf->page});
 	mark_free(shelves, slot);
 	return slot;
 }
 
+static struct dmg_mix mix_with(struct dmg_mix mix, int32_t height) {
+	const int32_t scaled = height * MEAN_UNIT;
+	mix.mean = mix.tallest == 0 ? scaled : mix.mean + (scaled - mix.mean) / MEAN_MEMORY;
+	mix.deviation += (abs(scaled - mix.mean) - mix.deviation) / MEAN_MEMORY;
+	mix.runner_up = dmg_max(mix.runner_up, dmg_min(mix.tallest, height));
+	mix.tallest = dmg_max(mix.tallest, height);
+	return mix;
+}
+
+/*
+ * How much taller than an image its shelf may be. A shelf of each height would waste nothing above
+ * the images, but most would still be half empty when the rows run out. So heights share: their
+ * range, about four deviations, is divided among the shelves that can yet be opened.
+ */
+static int32_t slack_for(struct dmg_mix mix, int64_t unused_rows) {
+	const int64_t range = 4 * (int64_t)mix.deviation;
+	return (int32_t)(range * mix.mean / (unused_rows * MEAN_UNIT + mix.mean) / MEAN_UNIT);
+}
+
 struct dmg_span *dmg_shelves_take(struct dmg_shelves *shelves, int32_t width, int32_t height) {
-	// The last rows go to images that fit nowhere else, while the others fill the open shelves.
-	const bool scarce = shelves->unused_rows < shelves->page_size / SCARCE_DIVISOR;
-	struct dmg_span *slot = NULL;
-	if (!scarce) {
-		const int32_t slack = dmg_max(HEIGHT_STEP - 1, height / SLACK_DIVISOR);
-		slot = find_slot(shelves, width, height, height + slack);
-		slot = slot != NULL ? slot : open_shelf(shelves, height);
+	const struct dmg_mix mix = mix_with(shelves->mix, height);
+	// The tallest that is likely to come, which is neither a lone giant nor those of long ago.
+	const int32_t tall =
+		dmg_max(height, dmg_min(mix.runner_up, (mix.mean + 3 * mix.deviation) / MEAN_UNIT));
+	int32_t limit = tall;
+	int32_t wanted = tall;
+	if (shelves->unused_rows - height >= LAST_SHELVES * tall) {
+		const int32_t slack = slack_for(mix, shelves->unused_rows);
+		const int32_t step = 1 + dmg_min(slack, height / 2);
+		limit = height + slack;
+		wanted = height + (tall - height) % step;
 	}
+	struct dmg_span *slot = find_slot(shelves, width, height, limit);
+	slot = slot != NULL ? slot : open_shelf(shelves, height, wanted);
 	slot = slot != NULL ? slot : find_slot(shelves, width, height, shelves->page_size);
-	slot = slot != NULL ? slot : open_shelf(shelves, height);
 	if (slot == NULL) {
 		return NULL;
 	}
-	shelves->last_height = height;
+	shelves->mix = mix;
 	return split(shelves, slot, width);
 }
 

@@ -4,6 +4,13 @@
 
 #include "bins.h"
 
+/* The heights of slots so far, which is the best guess at those to come. */
+struct dmg_mix {
+	/* Running means, in fixed point, of the height and of its distance from the mean. */
+	int32_t mean, deviation;
+	int32_t tallest, runner_up;
+};
+
 struct dmg_shelves {
 	int32_t page_size;
 	/* The rows of pixels that no shelf has taken, and how many there are. */
@@ -12,8 +19,7 @@ struct dmg_shelves {
 	/* Free slots, for each grade of their shelf's height, and the grades that have any. */
 	struct dmg_bins *slots;
 	struct dmg_grade_set heights;
-	/* The height of the latest slot, or 0. */
-	int32_t last_height;
+	struct dmg_mix mix;
 	/* Spans kept for reuse, linked by `next`. */
 	struct dmg_span *spares;
 	uint32_t spare_count;

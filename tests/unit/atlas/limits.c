@@ -1,0 +1,133 @@
+/* Bad input, what allocates, and what happens when that fails. */
+#include "gallery.h"
+#include "support/heap.h"
+
+static pixman_image_t *same_image(void *data, uint64_t key) {
+	(void)key;
+	return data;
+}
+
+START_TEST(bad_options_are_refused) {
+	struct dmg_atlas *atlas = NULL;
+	struct dmg_atlas_options options = {.size = sizeof(options)};
+	ck_assert_int_eq(dmg_atlas_create(NULL, &atlas), DMG_ERROR_INVALID);
+	ck_assert_int_eq(dmg_atlas_create(&options, &atlas), DMG_ERROR_INVALID);
+	options.source = same_image;
+	ck_assert_int_eq(dmg_atlas_create(&options, NULL), DMG_ERROR_INVALID);
+	options.page_size = DMG_MAX_SIDE + 1;
+	ck_assert_int_eq(dmg_atlas_create(&options, &atlas), DMG_ERROR_TOO_LARGE);
+	options.page_size = DMG_MAX_SIDE;
+	options.max_side = -1;
+	ck_assert_int_eq(dmg_atlas_create(&options, &atlas), DMG_ERROR_INVALID);
+	ck_assert_ptr_null(atlas);
+	options.max_side = 32768;
+	assert_ok(dmg_atlas_create(&options, &atlas));
+	ck_assert_ptr_null(dmg_atlas_page(atlas, 0));
+	dmg_atlas_destroy(atlas);
+	dmg_atlas_destroy(NULL);
+}
+
+START_TEST(bad_images_and_handles_evict_nothing) {
+	struct gallery *gallery =
+		gallery_create((struct dmg_atlas_options){.page_size = 8, .max_pages = 1});
+	assert_ok(gallery_add(gallery, 0, 6, 6));
+	gallery_release(gallery);
+	ck_assert_int_eq(gallery_get(gallery, 1), DMG_ERROR_INVALID);
+	gallery->pictures[1].image = pixman_image_create_solid_fill(&(pixman_color_t){0});
+	ck_assert_int_eq(gallery_get(gallery, 1), DMG_ERROR_FORMAT);
+	ck_assert_int_eq(dmg_atlas_load(gallery->atlas, &(uint64_t){1}, 1), DMG_ERROR_FORMAT);
+	ck_assert_int_eq(dmg_atlas_load(gallery->atlas, NULL, 1), DMG_ERROR_INVALID);
+	assert_ok(dmg_atlas_load(gallery->atlas, NULL, 0));
+	ck_assert_int_eq(gallery_add(gallery, 2, DMG_MAX_SIDE + 1, 1), DMG_ERROR_TEXTURE_LIMIT);
+	ck_assert_int_eq(dmg_atlas_get(gallery->atlas, 0, NULL), DMG_ERROR_INVALID);
+	const dmg_slot_id real = gallery->pictures[0].slot.id;
+	struct dmg_slot slot;
+	for (int bit = 0; bit < 64; bit++) {
+		const dmg_slot_id id = real ^ UINT64_C(1) << bit;
+		ck_assert_int_eq(dmg_atlas_hold(gallery->atlas, id, &slot), DMG_ERROR_STALE_HANDLE);
+	}
+	ck_assert_int_eq(dmg_atlas_hold(gallery->atlas, 1, &slot), DMG_ERROR_STALE_HANDLE);
+	ck_assert_uint_eq(gallery->stats->evictions, 0);
+	gallery_check(gallery);
+	gallery_destroy(gallery);
+}
+
+START_TEST(many_keys_are_found_again_without_allocating) {
+	enum {
+		COUNT = 20000
+	};
+	pixman_image_t *dot = pixman_image_create_bits(PIXMAN_a8r8g8b8, 1, 1, NULL, 0);
+	const struct dmg_atlas_options options = {
+		.size = sizeof(options), .source = same_image, .data = dot, .page_size = 128};
+	struct dmg_atlas *atlas;
+	assert_ok(dmg_atlas_create(&options, &atlas));
+	static struct dmg_slot slots[COUNT];
+	for (uint64_t i = 0; i < COUNT; i++) {
+		REQUIRE(dmg_atlas_get(atlas, i << 48, &slots[i]) == DMG_OK);
+	}
+	heap_watch(HEAP_UNLIMITED);
+	for (uint64_t i = 0; i < COUNT; i++) {
+		struct dmg_slot slot;
+		REQUIRE(dmg_atlas_get(atlas, i << 48, &slot) == DMG_OK && slot.id == slots[i].id);
+		REQUIRE(dmg_atlas_hold(atlas, slots[i].id, &slot) == DMG_OK);
+		REQUIRE(dmg_atlas_load(atlas, &(uint64_t){i << 48}, 1) == DMG_OK);
+		dmg_atlas_release(atlas);
+	}
+	const struct heap_use use = heap_stop();
+	ck_assert_int_eq(use.requests, 0);
+	ck_assert_uint_eq(dmg_atlas_stats(atlas)->misses, COUNT);
+	dmg_atlas_destroy(atlas);
+	pixman_image_unref(dot);
+}
+
+START_TEST(every_failed_allocation_leaves_the_atlas_whole) {
+	struct gallery *gallery =
+		gallery_create((struct dmg_atlas_options){.page_size = 64, .max_pages = 2});
+	int failures = 0;
+	for (uint64_t key = 0; key < 150; key++) {
+		const int32_t width = key % 90 == 80 ? 70 : random_between(&gallery->random, 1, 8);
+		gallery_draw(gallery, key, key % 2 == 0 ? PIXMAN_a8r8g8b8 : PIXMAN_r5g6b5, width, 6);
+		gallery_release(gallery);
+		for (int64_t granted = 0; !gallery->pictures[key].present; granted++) {
+			heap_watch(granted);
+			const enum dmg_status status = gallery_get(gallery, key);
+			const struct heap_use use = heap_stop();
+			REQUIRE(status == DMG_OK || (status == DMG_ERROR_NO_MEMORY && use.refused > 0));
+			failures += status != DMG_OK;
+			gallery_check(gallery);
+		}
+	}
+	ck_assert_int_gt(failures, 0);
+	// No slot was lost on the way.
+	gallery_release(gallery);
+	assert_ok(gallery_add(gallery, 200, 62, 62));
+	assert_ok(gallery_add(gallery, 201, 62, 62));
+	gallery_destroy(gallery);
+}
+
+START_TEST(nothing_leaks_wherever_memory_runs_out) {
+	pixman_image_t *image = pixman_image_create_bits(PIXMAN_a8r8g8b8, 20, 20, NULL, 0);
+	const struct dmg_atlas_options options = {
+		.size = sizeof(options), .source = same_image, .data = image, .page_size = _i ? 16 : 50};
+	const uint64_t keys[] = {1, 2, 3, 4, 5};
+	enum dmg_status status = DMG_ERROR_NO_MEMORY;
+	for (int64_t granted = 0; status != DMG_OK; granted++) {
+		heap_watch(granted);
+		struct dmg_atlas *atlas = NULL;
+		status = dmg_atlas_create(&options, &atlas);
+		status = status == DMG_OK ? dmg_atlas_load(atlas, keys, 5) : status;
+		dmg_atlas_destroy(atlas);
+		const struct heap_use use = heap_stop();
+		ck_assert_int_eq(use.growth, 0);
+		ck_assert(status == DMG_OK || (status == DMG_ERROR_NO_MEMORY && use.refused > 0));
+	}
+	pixman_image_unref(image);
+}
+
+void add_tests(TCase *tests) {
+	tcase_add_test(tests, bad_options_are_refused);
+	tcase_add_test(tests, bad_images_and_handles_evict_nothing);
+	tcase_add_test(tests, many_keys_are_found_again_without_allocating);
+	tcase_add_test(tests, every_failed_allocation_leaves_the_atlas_whole);
+	tcase_add_loop_test(tests, nothing_leaks_wherever_memory_runs_out, 0, 2);
+}
