@@ -126,6 +126,24 @@ static void evict_page(struct dmg_atlas *atlas, struct dmg_page *page) {
 
 /* Making room */
 
+/* The next victims are the coldest memory of all. Each call loads what the next one will follow. */
+static void prefetch_victims(const struct dmg_atlas *atlas) {
+	if (atlas->stats.images < 3) {
+		return;
+	}
+	const struct dmg_entry *first = DMG_OWNER(atlas->by_age.next, struct dmg_entry, by_age);
+	const struct dmg_entry *second = DMG_OWNER(first->by_age.next, struct dmg_entry, by_age);
+	const struct dmg_entry *third = DMG_OWNER(second->by_age.next, struct dmg_entry, by_age);
+	if (first->span != NULL) {
+		__builtin_prefetch(first->span->before);
+		__builtin_prefetch(first->span->after);
+	}
+	dmg_table_prefetch(&atlas->table, second->key);
+	__builtin_prefetch(second->span);
+	__builtin_prefetch(&third->key);
+	__builtin_prefetch(&third->span);
+}
+
 static enum dmg_status find_shared_room(
 	struct dmg_atlas *atlas, int32_t width, int32_t height, struct room *room) {
 	const int32_t side = atlas->options.page_size;
@@ -152,6 +170,7 @@ static enum dmg_status find_shared_room(
 			return DMG_ATLAS_FULL;
 		}
 		evict(atlas, oldest);
+		prefetch_victims(atlas);
 	}
 }
 

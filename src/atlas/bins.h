@@ -14,12 +14,12 @@ struct dmg_grade_set {
 
 /* A stretch of one axis: a shelf down its page, or a slot along its shelf. */
 struct dmg_span {
+	/* The list of its bin. `binned_at` is what points to it there, or NULL unless it is free. */
+	struct dmg_span **binned_at, *next;
 	int32_t start, length;
 	/* The shelf of a slot. NULL in a shelf. */
 	struct dmg_span *shelf;
 	struct dmg_span *before, *after;
-	/* The list of its bin. `binned_at` is what points to it there, or NULL unless it is free. */
-	struct dmg_span *next, **binned_at;
 	uint32_t page;
 };
 

@@ -44,6 +44,13 @@ static void repeat_edges(
 enum dmg_status dmg_page_write(
 	struct dmg_page *page, pixman_box32_t place, pixman_image_t *image, pixman_box32_t part) {
 	const pixman_box32_t inner = dmg_box_translate(part, place.x1, place.y1);
+	// A page is too large to be in the cache, and short rows give the processor no run to follow.
+	const int32_t right = dmg_min(inner.x2, page->plane.width - 1);
+	for (int32_t y = dmg_max(inner.y1 - DMG_GUTTER, 0); y <= inner.y2 && y < page->plane.height;
+		 y++) {
+		__builtin_prefetch(dmg_plane_at(&page->plane, inner.x1, y), 1);
+		__builtin_prefetch(dmg_plane_at(&page->plane, right, y), 1);
+	}
 	const enum dmg_status status = dmg_image_blit(
 		page->shown.image, (struct dmg_boxes){&inner, 1}, image, NULL, place.x1, place.y1);
 	if (status != DMG_OK) {

@@ -35,6 +35,10 @@ struct dmg_entry *dmg_table_find(const struct dmg_table *table, uint64_t key) {
 	return entry;
 }
 
+void dmg_table_prefetch(const struct dmg_table *table, uint64_t key) {
+	__builtin_prefetch(bucket_of(table, key));
+}
+
 struct dmg_entry *dmg_table_resolve(const struct dmg_table *table, dmg_slot_id id) {
 	const uint32_t index = (uint32_t)id;
 	if ((id & one_generation) == 0 || index / BLOCK_ENTRIES >= table->blocks.count) {

@@ -37,6 +37,9 @@ void dmg_table_finish(struct dmg_table *table);
 struct dmg_entry *dmg_table_find(const struct dmg_table *table, uint64_t key);
 struct dmg_entry *dmg_table_resolve(const struct dmg_table *table, dmg_slot_id id);
 
+/* Starts to load the bucket of a key that is in the table. */
+void dmg_table_prefetch(const struct dmg_table *table, uint64_t key);
+
 /* Gets the memory for one dmg_table_add(). */
 bool dmg_table_reserve(struct dmg_table *table);
 
