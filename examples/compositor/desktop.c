@@ -154,8 +154,8 @@ bool desktop_to_surface(struct surface *surface, double *x, double *y) {
 	*y -= view_y - view->geometry.y;
 	for (const struct dmg_surface *child = surface->damage; dmg_surface_parent(child);
 		 child = dmg_surface_parent(child)) {
-		*x -= dmg_surface_state(child)->x;
-		*y -= dmg_surface_state(child)->y;
+		*x -= dmg_surface_current(child)->x;
+		*y -= dmg_surface_current(child)->y;
 	}
 	return true;
 }

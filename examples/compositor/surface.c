@@ -108,7 +108,7 @@ static void apply_commit(void *data, const struct dmg_commit *commit) {
 	if (!commit->attached) {
 		return;
 	}
-	const bool has_buffer = dmg_surface_state(surface->damage)->has_buffer;
+	const bool has_buffer = dmg_surface_current(surface->damage)->has_buffer;
 	if (has_buffer) {
 		upload(surface, &surface->current.buffer, commit->upload_damage);
 		buffer_release(&surface->current.buffer);
@@ -341,19 +341,19 @@ bool surface_offer(struct server *server) {
 }
 
 static bool takes_input(struct surface *surface, double x, double y) {
-	const struct dmg_surface_state *state = dmg_surface_state(surface->damage);
+	const struct dmg_surface_state *state = dmg_surface_current(surface->damage);
 	return x >= 0 && y >= 0 && x < state->width && y < state->height &&
 		pixman_region32_contains_point(&surface->current.input, (int)x, (int)y, NULL);
 }
 
 struct surface *surface_at(struct surface *surface, double x, double y) {
-	if (!dmg_surface_state(surface->damage)->has_buffer) {
+	if (!dmg_surface_current(surface->damage)->has_buffer) {
 		return NULL;
 	}
 	struct surface *topmost = NULL;
 	for (struct dmg_surface *layer = dmg_surface_stack_next(surface->damage, NULL); layer;
 		 layer = dmg_surface_stack_next(surface->damage, layer)) {
-		const struct dmg_surface_state *state = dmg_surface_state(layer);
+		const struct dmg_surface_state *state = dmg_surface_current(layer);
 		if (layer != surface->damage) {
 			struct surface *found = surface_at(dmg_surface_data(layer), x - state->x, y - state->y);
 			topmost = found ? found : topmost;

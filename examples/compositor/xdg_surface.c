@@ -77,7 +77,7 @@ bool view_check_unassigned(struct view *view) {
 
 static void commit_view(struct surface *surface, int32_t dx, int32_t dy) {
 	struct view *view = surface->role_object;
-	const struct dmg_surface_state *state = dmg_surface_state(surface->damage);
+	const struct dmg_surface_state *state = dmg_surface_current(surface->damage);
 	if (!view->toplevel && !(view->popup && view->popup->parent)) {
 		return;
 	}

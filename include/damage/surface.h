@@ -70,7 +70,7 @@ DMG_API void dmg_surface_destroy(struct dmg_surface *surface);
 DMG_API void *dmg_surface_data(const struct dmg_surface *surface);
 
 /** Returns the current state, which belongs to the surface and changes with it. */
-DMG_API const struct dmg_surface_state *dmg_surface_state(const struct dmg_surface *surface);
+DMG_API const struct dmg_surface_state *dmg_surface_current(const struct dmg_surface *surface);
 
 /**
  * Sets the pixels that the scene's software painter shows, which should have the size of the

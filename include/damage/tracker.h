@@ -57,7 +57,7 @@ enum dmg_whole_reason {
 };
 
 /** How much a frame changes and repaints. Later versions may add members at the end. */
-struct dmg_frame_counters {
+struct dmg_counters {
 	/** Of dmg_frame_damage(). */
 	uint64_t damage_boxes, damage_pixels;
 	/** Of dmg_frame_repaint(). */
@@ -128,7 +128,7 @@ DMG_API struct dmg_cover dmg_frame_repaint_cover(struct dmg_frame *frame, struct
 DMG_API struct dmg_copy_plan dmg_frame_copy_plan(struct dmg_frame *frame);
 
 /** Counts the open frame, at no cost to frames that do not ask. Valid until the frame ends. */
-DMG_API const struct dmg_frame_counters *dmg_frame_counters(struct dmg_frame *frame);
+DMG_API const struct dmg_counters *dmg_frame_counters(struct dmg_frame *frame);
 
 /** Returns a static phrase for people, never NULL. */
 DMG_API const char *dmg_whole_reason_text(enum dmg_whole_reason reason);

@@ -13,7 +13,7 @@ static enum dmg_whole_reason why_buffer_is_unknown(const struct dmg_frame *frame
 }
 
 static enum dmg_whole_reason why_whole(const struct dmg_frame *frame) {
-	const struct dmg_frame_counters *counters = &frame->counters;
+	const struct dmg_counters *counters = &frame->counters;
 	const uint64_t whole = dmg_box_area(frame->damage.bounds);
 	if (whole == 0 || counters->repaint_pixels < whole) {
 		return DMG_WHOLE_NO;
@@ -27,10 +27,10 @@ static enum dmg_whole_reason why_whole(const struct dmg_frame *frame) {
 	return counters->damage_is_rounded ? DMG_WHOLE_ROUNDED_UP : DMG_WHOLE_ALL_DAMAGED;
 }
 
-const struct dmg_frame_counters *dmg_frame_counters(struct dmg_frame *frame) {
+const struct dmg_counters *dmg_frame_counters(struct dmg_frame *frame) {
 	const struct dmg_boxes damage = dmg_frame_damage(frame);
 	const struct dmg_boxes repaint = dmg_frame_repaint(frame);
-	frame->counters = (struct dmg_frame_counters){
+	frame->counters = (struct dmg_counters){
 		.damage_boxes = damage.count,
 		.damage_pixels = dmg_boxes_area(damage),
 		.repaint_boxes = repaint.count,

@@ -23,7 +23,7 @@ struct dmg_frame {
 	struct dmg_accumulator repaint, copy_forward;
 	bool has_repaint, has_copy_forward;
 	struct dmg_copy copy;
-	struct dmg_frame_counters counters;
+	struct dmg_counters counters;
 
 	/* The numbers of the first frames after the last resize and the last abort, or 0. */
 	uint64_t resized_frame, retried_frame;

@@ -12,7 +12,7 @@ static void follow_surface(struct dmg_surface_observer *observer, enum dmg_surfa
 	struct dmg_node *node = DMG_OWNER(observer, struct dmg_node, observer);
 	switch (event) {
 	case DMG_SURFACE_APPLIED: {
-		const struct dmg_mapping *mapping = dmg_surface_state(node->surface)->mapping;
+		const struct dmg_mapping *mapping = dmg_surface_current(node->surface)->mapping;
 		dmg_leaf_damage(
 			node->content, mapping->buffer_width, mapping->buffer_height, commit->upload_damage);
 		// Gaining or losing its buffer shows or hides the subsurfaces too.
@@ -163,7 +163,7 @@ struct dmg_node *dmg_leaf_owner(struct dmg_node *leaf) {
 }
 
 void dmg_content_read_surface(struct dmg_node *content) {
-	const struct dmg_surface_state *state = dmg_surface_state(content->parent->surface);
+	const struct dmg_surface_state *state = dmg_surface_current(content->parent->surface);
 	struct dmg_look *look = &content->next;
 	look->width = state->width;
 	look->height = state->height;

@@ -19,7 +19,7 @@ static void inherit(struct dmg_node *node) {
 	bool is_visible = node->is_visible;
 	if (node->kind == DMG_NODE_SURFACE) {
 		const struct dmg_surface_state *state =
-			node->surface != NULL ? dmg_surface_state(node->surface) : NULL;
+			node->surface != NULL ? dmg_surface_current(node->surface) : NULL;
 		is_visible = is_visible && state != NULL && state->has_buffer;
 		if (is_visible && is_part_of_surface) {
 			node->x = state->x;

@@ -58,7 +58,7 @@ void *dmg_surface_data(const struct dmg_surface *surface) {
 	return surface->data;
 }
 
-const struct dmg_surface_state *dmg_surface_state(const struct dmg_surface *surface) {
+const struct dmg_surface_state *dmg_surface_current(const struct dmg_surface *surface) {
 	return &surface->state;
 }
 

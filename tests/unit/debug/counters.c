@@ -15,9 +15,9 @@ static struct dmg_frame *begin(int32_t age) {
 	return frame;
 }
 
-static struct dmg_frame_counters count_frame(int32_t age) {
+static struct dmg_counters count_frame(int32_t age) {
 	struct dmg_frame *frame = begin(age);
-	const struct dmg_frame_counters counters = *dmg_frame_counters(frame);
+	const struct dmg_counters counters = *dmg_frame_counters(frame);
 	assert_ok(dmg_frame_commit(frame));
 	return counters;
 }
@@ -43,7 +43,7 @@ START_TEST(damage_and_repaint_are_counted_apart) {
 	assert_reason(1, DMG_WHOLE_NO);
 	damage(10, 10, 2, 2);
 	damage(11, 10, 2, 2);
-	struct dmg_frame_counters counters = count_frame(2);
+	struct dmg_counters counters = count_frame(2);
 	ck_assert_uint_eq(counters.damage_boxes, 1);
 	ck_assert_uint_eq(counters.damage_pixels, 6);
 	ck_assert_uint_eq(counters.repaint_boxes, 2);
@@ -107,7 +107,7 @@ START_TEST(an_unbuffered_frame_repaints_nothing) {
 	damage(0, 0, SIDE, SIDE);
 	struct dmg_frame *frame;
 	assert_ok(dmg_tracker_begin_unbuffered(tracker, &frame));
-	const struct dmg_frame_counters *counters = dmg_frame_counters(frame);
+	const struct dmg_counters *counters = dmg_frame_counters(frame);
 	ck_assert_uint_eq(counters->damage_pixels, (uint64_t)SIDE * SIDE);
 	ck_assert_uint_eq(counters->repaint_pixels, 0);
 	ck_assert_int_eq(counters->whole_reason, DMG_WHOLE_NO);

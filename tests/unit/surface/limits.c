@@ -92,7 +92,7 @@ START_TEST(ten_thousand_subsurfaces_are_small_and_cost_nothing_while_idle) {
 	for (int i = 0; i < COUNT; i++) {
 		entry = dmg_surface_stack_next(root->surface, entry);
 		require(
-			entry == children[i] && dmg_surface_state(entry)->x == 99 * COUNT + i, "child %d", i);
+			entry == children[i] && dmg_surface_current(entry)->x == 99 * COUNT + i, "child %d", i);
 	}
 	probe_destroy(root);
 	for (int i = 0; i < COUNT; i++) {

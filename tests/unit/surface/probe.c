@@ -29,7 +29,7 @@ struct probe *probe_create(uint32_t exact_boxes) {
 	const struct dmg_surface_options options = {
 		.size = sizeof(options), .applied = record, .data = probe, .exact_boxes = exact_boxes};
 	require_ok(dmg_surface_create(&options, &probe->surface));
-	probe->state = dmg_surface_state(probe->surface);
+	probe->state = dmg_surface_current(probe->surface);
 	return probe;
 }
 
