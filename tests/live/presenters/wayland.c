@@ -85,6 +85,12 @@ START_TEST(a_full_socket_keeps_the_damage_and_the_connection) {
 }
 END_TEST
 
+/* Weston 14 keeps a replaced buffer until it has repainted. */
+static void await_releases(struct client *client) {
+	live_expect_screen(client->server, client->picture);
+	ck_assert(window_sync(client));
+}
+
 START_TEST(buffers_are_made_only_as_needed_and_the_youngest_is_reused) {
 	struct setup setup = weston;
 	setup.buffers = 4;
@@ -97,7 +103,7 @@ START_TEST(buffers_are_made_only_as_needed_and_the_youngest_is_reused) {
 			ck_assert_int_eq(dmg_frame_age(canvas.frame), round + frame == 0 ? 0 : 2);
 			ck_assert_ptr_nonnull(canvas.previous);
 			client_finish(client, canvas);
-			ck_assert(window_sync(client));
+			await_releases(client);
 		}
 		ck_assert_int_eq(count_buffers(getpid()), round == 0 ? 2 : 4);
 		// Frames that outrun the releases bring in the other two buffers.
@@ -105,7 +111,7 @@ START_TEST(buffers_are_made_only_as_needed_and_the_youngest_is_reused) {
 			client_change(client, box);
 			client_present(client);
 		}
-		ck_assert(window_sync(client));
+		await_releases(client);
 	}
 	client_stop(client);
 }
