@@ -1,0 +1,52 @@
+/*
+ * Replaces EGL with a strict model of a driver and a compositor, for what Mesa's software renderer
+ * cannot do: partial update, each mix of extensions, and swaps that fail.
+ */
+#ifndef TESTS_EGL_SWAPPER_STAND_IN_H
+#define TESTS_EGL_SWAPPER_STAND_IN_H
+
+#include <damage/egl.h>
+
+enum {
+	SIDE = 100,
+	BUFFERS = 3,
+	MAX_RECTS = 256,
+};
+
+/* Row 0 is the top. */
+struct picture {
+	uint8_t at[SIDE][SIDE];
+};
+
+struct rects {
+	EGLint items[MAX_RECTS][4];
+	EGLint count;
+};
+
+struct driver {
+	/* Tests set these. The size is only what is reported. */
+	const char *extensions;
+	EGLint width, height;
+	bool is_current, preserves, refuses_region;
+	/* The error for the next swap, or zero. */
+	EGLint swap_error;
+
+	/* The last call of each kind, and the name of the function that swapped. */
+	struct rects region, damage;
+	const char *swapped_by;
+	int swaps;
+	/* Only the damage of each swap reaches it. */
+	struct picture screen;
+
+	struct picture buffers[BUFFERS];
+	EGLint ages[BUFFERS];
+	int back;
+	bool age_was_asked, region_is_set;
+};
+
+extern struct driver driver;
+
+/* Copies boxes of a picture to the back buffer, and fails the test outside the region in force. */
+void driver_draw(const struct picture *picture, struct dmg_boxes boxes);
+
+#endif
