@@ -12,6 +12,7 @@ test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux foot gtk
 # One of these is enough, and without any the benchmark leaves some rows out.
 bench_packages=(libwlroots-0.18-dev libwlroots-dev)
 lint_packages=(clang clang-format clang-tidy shellcheck)
+bootstrap_packages=(debootstrap debian-archive-keyring)
 
 has_apt() {
 	command -v dpkg-query >/dev/null && command -v apt-get >/dev/null
@@ -42,7 +43,7 @@ provides() {
 	xvfb) command -v Xvfb ;;
 	gtk-3-examples) command -v gtk3-demo ;;
 	util-linux) command -v setpriv ;;
-	fonts-* | *-plugin-* | *-mesa*) true ;;
+	fonts-* | *-keyring | *-plugin-* | *-mesa*) true ;;
 	libgles-dev) pkg-config --exists glesv2 ;;
 	check | wayland-protocols) pkg-config --exists "$1" ;;
 	libcairo2-dev) pkg-config --exists cairo ;;

@@ -1,6 +1,8 @@
 /* The window is tiled: sway would scan a fullscreen one out, which hides faults in the damage. */
 #include "desktop.h"
 
+#include <stdlib.h>
+
 static void press(const struct live_server *server, const char *key) {
 	live_run(server, LIVE_COMMAND("wtype", "-k", key));
 }
@@ -36,6 +38,18 @@ START_TEST(a_scaled_output_shows_the_same_pixels) {
 }
 END_TEST
 
+START_TEST(a_fractional_scale_shows_the_same_pixels) {
+	struct live_server *server =
+		live_server_start((struct live_options){.kind = LIVE_SWAY, .width = 720, .height = 480});
+	live_swaymsg(server, "output HEADLESS-1 scale 1.5");
+	struct live_process *process = demo_hold(server, "--count 1500 --moving 4 --frames 100");
+	ck_assert_double_lt(live_field(process->out, "sent_percent"), 60);
+	demo_expect_screen(server, "--count 1500 --moving 4 --frames 100 --size 720x480");
+	live_process_destroy(process);
+	live_server_stop(server);
+}
+END_TEST
+
 START_TEST(keys_and_resizing_give_the_picture_that_flags_would) {
 	use_desktop(desktop_check_keys_and_resize);
 }
@@ -50,6 +64,10 @@ void add_tests(TCase *tests) {
 	live_require(LIVE_SWAY);
 	tcase_add_test(tests, hundreds_of_partial_frames_equal_a_full_repaint);
 	tcase_add_test(tests, a_scaled_output_shows_the_same_pixels);
+	// Older versions of sway lack the protocol.
+	if (getenv("DMG_TEST_LATEST") != NULL) {
+		tcase_add_test(tests, a_fractional_scale_shows_the_same_pixels);
+	}
 	tcase_add_test(tests, keys_and_resizing_give_the_picture_that_flags_would);
 	tcase_add_test(tests, a_paused_or_hidden_window_uses_no_cpu);
 }
