@@ -128,43 +128,41 @@ static struct figure mixed(struct figure figure, struct figure other, int32_t pr
 	return figure;
 }
 
-#define DIFFERS(field) (old == NULL || old->field != next->field)
-
 /* Calls every setter if `old` is NULL. */
 static void set(struct dmg_layer *layer, dmg_sprite_id id, dmg_image_id image,
 	const struct figure *old, const struct figure *next) {
-	if (DIFFERS(image)) {
+	if (old == NULL || old->image != next->image) {
 		require_ok(dmg_sprite_set_image(layer, id, image));
 	}
-	if (DIFFERS(x) || DIFFERS(y)) {
+	if (old == NULL || old->x != next->x || old->y != next->y) {
 		require_ok(dmg_sprite_move(layer, id, next->x, next->y));
 	}
-	if (DIFFERS(z)) {
+	if (old == NULL || old->z != next->z) {
 		require_ok(dmg_sprite_set_z(layer, id, next->z));
 	}
-	if (DIFFERS(hidden)) {
+	if (old == NULL || old->hidden != next->hidden) {
 		require_ok(dmg_sprite_set_visible(layer, id, !next->hidden));
 	}
-	if (DIFFERS(angle)) {
+	if (old == NULL || old->angle != next->angle) {
 		require_ok(dmg_sprite_set_angle(layer, id, next->angle));
 	}
-	if (DIFFERS(scale_x) || DIFFERS(scale_y)) {
+	if (old == NULL || old->scale_x != next->scale_x || old->scale_y != next->scale_y) {
 		require_ok(dmg_sprite_set_scale(layer, id, next->scale_x, next->scale_y));
 	}
-	if (DIFFERS(origin_x) || DIFFERS(origin_y)) {
+	if (old == NULL || old->origin_x != next->origin_x || old->origin_y != next->origin_y) {
 		require_ok(dmg_sprite_set_origin(layer, id, next->origin_x, next->origin_y));
 	}
-	if (DIFFERS(opacity)) {
+	if (old == NULL || old->opacity != next->opacity) {
 		require_ok(dmg_sprite_set_opacity(layer, id, next->opacity));
 	}
-	if (DIFFERS(tint)) {
+	if (old == NULL || old->tint != next->tint) {
 		require_ok(dmg_sprite_set_tint(layer, id, next->tint));
 	}
-	if (DIFFERS(source.x1) || DIFFERS(source.y1) || DIFFERS(source.x2) || DIFFERS(source.y2)) {
+	if (old == NULL || memcmp(&old->source, &next->source, sizeof(next->source)) != 0) {
 		const bool is_all = memcmp(&next->source, &EVERYWHERE, sizeof(next->source)) == 0;
 		require_ok(dmg_sprite_set_source(layer, id, is_all ? NULL : &next->source));
 	}
-	if (DIFFERS(filter)) {
+	if (old == NULL || old->filter != next->filter) {
 		require_ok(dmg_sprite_set_filter(layer, id, next->filter));
 	}
 }
@@ -215,7 +213,7 @@ struct dmg_layer *cast_rebuild(struct dmg_accumulator **damage) {
 	return layer;
 }
 
-#define GIVE(property, array) .array = properties >> (property)&1 ? (array) : NULL
+#define GIVE(property, array) (properties >> (property)&1 ? (array) : NULL)
 
 static void update(struct figure *const *figures, size_t count, int32_t properties) {
 	enum {
@@ -250,20 +248,20 @@ static void update(struct figure *const *figures, size_t count, int32_t properti
 		filter[i] = figure->filter;
 	}
 	const struct dmg_sprite_arrays arrays = {.size = sizeof(arrays),
-		GIVE(IMAGE, image),
-		GIVE(X, x),
-		GIVE(Y, y),
-		GIVE(Z, z),
-		GIVE(VISIBLE, visible),
-		GIVE(ANGLE, angle),
-		GIVE(SCALE_X, scale_x),
-		GIVE(SCALE_Y, scale_y),
-		GIVE(ORIGIN_X, origin_x),
-		GIVE(ORIGIN_Y, origin_y),
-		GIVE(OPACITY, opacity),
-		GIVE(TINT, tint),
-		GIVE(SOURCE, source),
-		GIVE(FILTER, filter)};
+		.image = GIVE(IMAGE, image),
+		.x = GIVE(X, x),
+		.y = GIVE(Y, y),
+		.z = GIVE(Z, z),
+		.visible = GIVE(VISIBLE, visible),
+		.angle = GIVE(ANGLE, angle),
+		.scale_x = GIVE(SCALE_X, scale_x),
+		.scale_y = GIVE(SCALE_Y, scale_y),
+		.origin_x = GIVE(ORIGIN_X, origin_x),
+		.origin_y = GIVE(ORIGIN_Y, origin_y),
+		.opacity = GIVE(OPACITY, opacity),
+		.tint = GIVE(TINT, tint),
+		.source = GIVE(SOURCE, source),
+		.filter = GIVE(FILTER, filter)};
 	require_ok(dmg_layer_update(stage.layer, ids, count, &arrays));
 }
 

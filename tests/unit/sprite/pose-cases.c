@@ -207,7 +207,7 @@ START_TEST(damage_hugs_a_long_turned_sprite) {
 	figure.x += 1.5F;
 	cast_change(needle, figure);
 	const struct bitmap damaged = bitmap_from_boxes(SIDE, SIDE, dmg_accumulator_boxes(damage()));
-	const double bounds = fabs(300 * cos(figure.angle) * 300 * sin(figure.angle));
+	const double bounds = fabsf(300 * cosf(figure.angle) * 300 * sinf(figure.angle));
 	ck_assert_double_lt((double)bitmap_area(damaged), bounds / 8 + 3 * 300 * 4);
 	bitmap_destroy(damaged);
 	present();

@@ -169,7 +169,8 @@ START_TEST(only_what_changed_is_reported) {
 	ck_assert_uint_eq(reading->changed.count, 0);
 	ck_assert_uint_eq(reading->image_change_count, 0);
 	ck_assert(!reading->order_changed);
-	ck_assert_mem_eq(&reading->background_change, &BOX(0, 0, 0, 0), sizeof(pixman_box32_t));
+	const pixman_box32_t change = reading->background_change;
+	ck_assert_int_eq(change.x1 | change.y1 | change.x2 | change.y2, 0);
 
 	cast_change(figure, figure_plain(0, 20, 10));
 	assert_ok(dmg_layer_damage_image(stage.layer, stage.image_ids[3], &BOX(-5, -5, 1, 1)));

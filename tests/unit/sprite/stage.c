@@ -240,8 +240,7 @@ static void copy_boxes(pixman_image_t *target, pixman_image_t *source, struct dm
 	}
 }
 
-/* Compares the padding too, but not the unused top byte of a pixel. */
-static void compare(const char *what, pixman_image_t *image, pixman_image_t *expected) {
+void stage_compare(const char *what, pixman_image_t *image, pixman_image_t *expected) {
 	const bool has_unused_byte = pixel_size(image) == 4 && PIXMAN_FORMAT_A(stage.format) == 0;
 	const uint32_t defined = has_unused_byte ? 0xffffff : UINT32_MAX;
 	const uint32_t *words = pixman_image_get_data(image), *right = pixman_image_get_data(expected);
@@ -280,9 +279,9 @@ static void check_damage_has_a_reason(struct dmg_boxes damage) {
 
 void stage_commit(int buffer, struct dmg_frame *frame) {
 	pixman_image_t *expected = stage.paint_expected();
-	compare("buffer", stage.buffers[buffer], expected);
+	stage_compare("buffer", stage.buffers[buffer], expected);
 	copy_boxes(stage.screen, expected, dmg_frame_damage(frame));
-	compare("screen", stage.screen, expected);
+	stage_compare("screen", stage.screen, expected);
 	check_damage_has_a_reason(dmg_frame_damage(frame));
 	pixman_image_unref(expected);
 	require_ok(dmg_frame_commit(frame));
@@ -317,7 +316,7 @@ void stage_check_clip(struct dmg_boxes clip) {
 			}
 		}
 	}
-	compare("clipped target", target, expected);
+	stage_compare("clipped target", target, expected);
 	bitmap_destroy(inside);
 	pixman_image_unref(target);
 	pixman_image_unref(expected);

@@ -91,6 +91,8 @@ void stage_move(struct actor *actor, float x, float y);
 /* Notes that the actor's place may be damaged. */
 void stage_touch(const struct actor *actor);
 
+/* Compares the padding too, but not the unused top byte of a pixel. */
+void stage_compare(const char *what, pixman_image_t *image, pixman_image_t *expected);
 /* Checks and commits a frame that has been painted. */
 void stage_commit(int buffer, struct dmg_frame *frame);
 /* Paints, checks and commits a frame. */

@@ -1,0 +1,152 @@
+/* The GL painter with a small atlas, large images, and a context that changes under it. */
+#include "rig.h"
+
+enum {
+	WIDTH = 141,
+	HEIGHT = 93,
+	PAGE = 64,
+	PAGE_BYTES = PAGE * PAGE * 4,
+};
+
+static const uint32_t RED = 0xffff0000, GREEN = 0xff00ff00;
+
+static const struct dmg_atlas_stats *atlas_stats(void) {
+	return dmg_atlas_stats(dmg_egl_painter_atlas(rig.painter));
+}
+
+static void paint_and_compare(void) {
+	rig_paint_all(0);
+	rig_compare_with_cpu(0);
+	stage.frames++;
+}
+
+START_TEST(images_that_overflow_the_atlas_are_evicted_and_return) {
+	rig_open(_i, WIDTH, HEIGHT, PAGE, (uint64_t)PAGE_BYTES * (uint64_t)(1 + _i / VARIANT_COUNT));
+	for (int i = 0; i < 16; i++) {
+		stage_add_image(stage_make_image(PIXMAN_a8r8g8b8, 20 + i, 35 - i, TEXTURE_TRANSLUCENT));
+	}
+	// Two of these are larger than a page, and so than the budget.
+	rig_populate(40);
+	for (int frame = 0; frame < 12; frame++) {
+		paint_and_compare();
+		rig_paint(0, BOXES(RECT(3, 5, 40, 30), RECT(60, 20, 50, 60)));
+		rig_compare_with_cpu(0);
+		cast_change_at_random();
+	}
+	ck_assert_uint_gt(atlas_stats()->evictions, 16);
+}
+END_TEST
+
+START_TEST(no_green_bleeds_into_the_red_image_that_takes_its_place) {
+	// The page has room for the green image and its gutter, and no more.
+	rig_open(_i, WIDTH, HEIGHT, 18, 18 * 18 * 4);
+	struct figure *sprite = cast_add(figure_plain(cast_add_flat_image(16, 16, GREEN), 10, 10));
+	paint_and_compare();
+	struct figure figure = figure_plain(cast_add_flat_image(8, 8, RED), 10, 10);
+	figure.scale_x = figure.scale_y = 2;
+	figure.filter = DMG_FILTER_BILINEAR;
+	cast_change(sprite, figure);
+	rig_paint_all(0);
+	ck_assert_uint_eq(atlas_stats()->images, 1);
+	rig_require_same(rig_read(0), cast_paint(stage.layer));
+}
+END_TEST
+
+START_TEST(an_image_that_takes_a_removed_ones_slot_shows_its_own_pixels) {
+	rig_open(_i, WIDTH, HEIGHT, 0, 0);
+	for (int32_t round = 0; round < 4; round++) {
+		const int image =
+			stage_add_image(stage_make_image(PIXMAN_a8r8g8b8, 9 + round / 2, 9, TEXTURE_OPAQUE));
+		struct figure *figure = cast_add(figure_plain(image, 10, 10));
+		paint_and_compare();
+		ck_assert_uint_eq(atlas_stats()->images, 1);
+		cast_remove(figure);
+		assert_ok(dmg_layer_remove_image(stage.layer, stage.image_ids[image]));
+		pixman_image_unref(stage.images[--stage.image_count]);
+	}
+}
+END_TEST
+
+START_TEST(an_image_larger_than_a_page_is_drawn_and_one_beyond_the_limit_is_refused) {
+	rig_open(_i, WIDTH, HEIGHT, PAGE, 0);
+	GLint limit = 0;
+	glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+	ck_assert_int_lt(limit, DMG_MAX_SIDE);
+	rig_populate(10);
+	cast_add(figure_plain(
+		stage_add_image(stage_make_image(PIXMAN_a8r8g8b8, 300, 70, TEXTURE_TRANSLUCENT)), -99, 9));
+	const int too_wide = cast_add_flat_image(limit + 1, 2, RED);
+	paint_and_compare();
+
+	struct figure *figure = cast_add(figure_plain(too_wide, 0, 0));
+	for (int tries = 0; tries < 2; tries++) {
+		ck_assert_int_eq(rig_try(0, BOXES(BOX(0, 0, WIDTH, HEIGHT))), DMG_ERROR_TEXTURE_LIMIT);
+		cast_add(figure_plain(0, 20, (float)tries * 20));
+	}
+	cast_remove(figure);
+	paint_and_compare();
+
+	stage_set_background(
+		stage.color, stage_make_image(PIXMAN_x8r8g8b8, 2, limit + 1, TEXTURE_SOLID));
+	ck_assert_int_eq(rig_try(0, BOXES(BOX(0, 0, WIDTH, HEIGHT))), DMG_ERROR_TEXTURE_LIMIT);
+	stage_change_background();
+	paint_and_compare();
+}
+END_TEST
+
+START_TEST(a_new_context_gets_the_same_picture) {
+	rig_open(_i, WIDTH, HEIGHT, 0, 0);
+	rig_populate(30);
+	stage_set_background(stage.color, stage_make_image(PIXMAN_x8r8g8b8, 99, 77, TEXTURE_OPAQUE));
+	for (int round = 0; round < 3; round++) {
+		rig_paint_all(0);
+		pixman_image_t *expected = rig_read(0);
+		if (round == 1) {
+			eglMakeCurrent(rig.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+			ck_assert_int_eq(
+				dmg_egl_painter_paint(rig.painter, WIDTH, HEIGHT, BOXES(RECT(0, 0, 9, 9))),
+				DMG_ERROR_CONTEXT_LOST);
+		}
+		// The new context often gets the old one's address.
+		rig_replace_context(true);
+		rig_paint_all(0);
+		rig_require_same(rig_read(0), expected);
+		cast_change_at_random();
+	}
+	paint_and_compare();
+}
+END_TEST
+
+START_TEST(destroying_the_painter_spares_the_objects_of_another_context) {
+	rig_open(_i, WIDTH, HEIGHT, 0, 0);
+	rig_populate(10);
+	rig_paint_all(0);
+	rig_replace_context(true);
+	GLuint textures[8], buffers[8];
+	glGenTextures(LENGTH(textures), textures);
+	glGenBuffers(LENGTH(buffers), buffers);
+	for (int i = 0; i < LENGTH(textures); i++) {
+		glBindTexture(GL_TEXTURE_2D, textures[i]);
+		glBindBuffer(GL_ARRAY_BUFFER, buffers[i]);
+	}
+	dmg_egl_painter_destroy(rig.painter);
+	rig.painter = NULL;
+	for (int i = 0; i < LENGTH(textures); i++) {
+		ck_assert(glIsTexture(textures[i]) && glIsBuffer(buffers[i]));
+	}
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	rig_require_egl();
+	tcase_add_checked_fixture(tests, NULL, rig_close);
+	tcase_add_loop_test(
+		tests, images_that_overflow_the_atlas_are_evicted_and_return, 0, 2 * VARIANT_COUNT);
+	tcase_add_loop_test(
+		tests, no_green_bleeds_into_the_red_image_that_takes_its_place, 0, VARIANT_COUNT);
+	tcase_add_loop_test(tests, an_image_that_takes_a_removed_ones_slot_shows_its_own_pixels, 0, 2);
+	tcase_add_loop_test(tests,
+		an_image_larger_than_a_page_is_drawn_and_one_beyond_the_limit_is_refused, 0, VARIANT_COUNT);
+	tcase_add_loop_test(tests, a_new_context_gets_the_same_picture, 0, VARIANT_COUNT);
+	tcase_add_test(tests, destroying_the_painter_spares_the_objects_of_another_context);
+}
