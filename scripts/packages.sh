@@ -9,8 +9,9 @@ build_packages=(
 	libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri
 )
 test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux foot gtk-3-examples)
-# One of these is enough, and without any the benchmark leaves some rows out.
-bench_packages=(libwlroots-0.18-dev libwlroots-dev)
+# Without these the benchmark leaves some rows out. One wlroots is enough.
+wlroots_packages=(libwlroots-0.18-dev libwlroots-dev)
+bench_packages=(libsdl2-dev "${wlroots_packages[@]}")
 lint_packages=(clang clang-format clang-tidy shellcheck)
 bootstrap_packages=(debootstrap debian-archive-keyring)
 
@@ -98,14 +99,15 @@ offered_version() {
 	LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]\)/\1/p'
 }
 
-# Installs a wlroots that the benchmark can drive, if apt offers one.
+# Installs SDL2, and a wlroots that the benchmark can drive, if apt offers one.
 want_bench_packages() {
 	can_install || return 0
 	# A fresh system knows of no packages yet.
 	[[ -n $(offered_version libwlroots-0.18-dev)$(offered_version libwlroots-dev) ]] ||
 		update_package_lists
+	need_packages libsdl2-dev
 	local package
-	for package in "${bench_packages[@]}"; do
+	for package in "${wlroots_packages[@]}"; do
 		if [[ $(offered_version "$package") == 0.1[58].* ]]; then
 			need_packages "$package"
 			return

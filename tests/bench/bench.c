@@ -4,7 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
 	ROUNDS = 15,
@@ -133,6 +135,23 @@ void bench_fail(const char *what) {
 	exit(EXIT_FAILURE);
 }
 
+void bench_apart(void (*run)(const void *data), const void *data) {
+	// The status counts the missed targets from here, clear of EXIT_FAILURE.
+	const int none_missed = 2;
+	fflush(stdout);
+	const pid_t child = fork();
+	if (child == 0) {
+		missed_targets = 0;
+		run(data);
+		_exit(none_missed + missed_targets);
+	}
+	int status = 0;
+	bench_require(child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status) &&
+			WEXITSTATUS(status) >= none_missed,
+		"the row's process to succeed");
+	missed_targets += WEXITSTATUS(status) - none_missed;
+}
+
 static void stay_on_one_core(void) {
 	const int core = sched_getcpu();
 	if (core >= 0) {
@@ -172,6 +191,7 @@ int main(int argc, char **argv) {
 	bench_scene();
 	bench_verify();
 	bench_sprites();
+	bench_gl();
 	if (!json) {
 		printf("\ntargets missed: %d\n", missed_targets);
 	}

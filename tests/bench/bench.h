@@ -27,6 +27,9 @@ double bench_report(
 /* Prints a row whose ratio is not that of two times. More is better. */
 void bench_report_ratio(const char *name, const char *peer, double ratio, double target);
 
+/* Runs rows in a child process, which takes the libraries that they start with it. */
+void bench_apart(void (*run)(const void *data), const void *data);
+
 /* Ends the benchmark with a message that says what was expected. */
 _Noreturn void bench_fail(const char *what);
 
@@ -55,6 +58,7 @@ void bench_scatter(pixman_box32_t boxes[static BENCH_SCATTER_BOXES]);
 void bench_accumulator(void);
 void bench_atlas(void);
 void bench_blit(void);
+void bench_gl(void);
 void bench_particles(void);
 void bench_scene(void);
 void bench_verify(void);

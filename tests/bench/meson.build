@@ -20,12 +20,20 @@ if wlroots.found()
 	]
 endif
 
+sdl2 = dependency('sdl2', version: '>= 2.0.18', required: false, include_type: 'system')
+if damage_egl.found()
+	bench_args += ['-DHAVE_EGL'] + (sdl2.found() ? ['-DHAVE_SDL2'] : [])
+	bench_dependencies += [damage_egl, gles, sdl2]
+endif
+
 executable(
 	'damage-bench',
 	'accumulator.c',
 	'atlas.c',
 	'bench.c',
 	'blit.c',
+	'gl.c',
+	'gl_sdl.c',
 	'particles.c',
 	'scene.c',
 	'scene_peer.c',
