@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # A cached Debian 13 root, for what older systems lack: Mesa with buffer age and swap-with-damage,
 # compositors with fractional scale, and wlroots 0.18. Needs packages.sh, and $root, the checkout.
 

@@ -13,6 +13,7 @@ test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux foot gtk
 wlroots_packages=(libwlroots-0.18-dev libwlroots-dev)
 bench_packages=(libsdl2-dev "${wlroots_packages[@]}")
 lint_packages=(clang clang-format clang-tidy shellcheck)
+# shellcheck disable=SC2034 # For latest.sh.
 bootstrap_packages=(debootstrap debian-archive-keyring)
 
 has_apt() {

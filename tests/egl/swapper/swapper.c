@@ -60,7 +60,9 @@ static void assert_settled(void) {
 static void assert_only(const struct rects *rects, EGLint x, EGLint y, EGLint w, EGLint h) {
 	ck_assert_int_eq(rects->count, 1);
 	const EGLint expected[] = {x, y, w, h};
-	ck_assert_mem_eq(rects->items, expected, sizeof(expected));
+	for (int i = 0; i < 4; i++) {
+		ck_assert_int_eq(rects->items[0][i], expected[i]);
+	}
 }
 
 static void create(const char *extensions, bool preserves) {

@@ -40,6 +40,12 @@ static uint8_t texels[HEIGHT][WIDTH][4];
 static uint32_t storage[HEIGHT][WIDTH + 3];
 static struct random seed;
 
+/* Behind heap.c, LeakSanitizer no longer knows the loader's own memory for what it is. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
+	return "leak:ld-linux\n";
+}
+
 #define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
 
 const GLubyte *glGetString(GLenum name) {
