@@ -1,4 +1,4 @@
-libdl = meson.get_compiler('c').find_library('dl', required: false)
+libdl = cc.find_library('dl', required: false)
 painter_rig = static_library('test-rig', 'rig.c', dependencies: [sprite_stage, damage_egl, gles])
 foreach name : ['batching', 'limits', 'pictures']
 	test(
