@@ -12,6 +12,14 @@
 /* The pace where the display sets none. */
 #define WINDOW_FRAME_PERIOD (WINDOW_SECOND / 60)
 
+/* What EGL needs to know of a window. Each back end sets what it has. */
+struct window_native {
+	void *display, *surface;
+	uint32_t id, visual;
+	int screen;
+	uint32_t buffers;
+};
+
 struct window_driver {
 	/* Sets `state` and `wanted_size`, or fails the window. */
 	void (*open)(struct window *window, const struct window_options *options);
@@ -23,6 +31,10 @@ struct window_driver {
 	int64_t (*ready_time)(const struct window *window);
 	enum dmg_status (*begin)(struct window *window, struct dmg_canvas *canvas);
 	enum dmg_status (*commit)(struct window *window, struct dmg_cover *sent);
+	/* Come around every commit, GL's too, the second only if it succeeded. Either may be NULL. */
+	void (*before_commit)(struct window *window);
+	void (*after_commit)(struct window *window);
+	struct window_native (*native)(const struct window *window);
 	/* Sets `syncing` until the server has caught up. NULL where there is no server. */
 	void (*start_sync)(struct window *window);
 };
@@ -40,6 +52,8 @@ struct window {
 	/* The presenter cannot go on until the server acts. The driver clears this when it has. */
 	bool stalled;
 	bool syncing;
+	/* Frames go through gl.h, and the presenter rests. */
+	bool uses_gl;
 	/* Whether input has been looked for since the last frame, so that frames cannot starve it. */
 	bool dispatched;
 	/* When to offer a frame again that the program had no use for. */
@@ -69,6 +83,17 @@ int32_t window_scale_length(int32_t length, int32_t scale);
 
 /* Gives the tracker `wanted_size`, or fails the window. */
 void window_apply_size(struct window *window);
+
+/* The parts of a frame that are the same however it is drawn. The last two return `status`. */
+bool window_can_begin(const struct window *window);
+void window_before_commit(struct window *window);
+enum dmg_status window_after_commit(struct window *window, enum dmg_status status);
+enum dmg_status window_note_outcome(
+	struct window *window, const char *action, enum dmg_status status);
+
+/* Commits a frame of a headless window, and gives the cover that a compositor would be sent. */
+enum dmg_status headless_end_frame(
+	struct window *window, struct dmg_frame *frame, struct dmg_cover *sent);
 
 /* Only the first reason is kept. */
 void window_fail(struct window *window, const char *format, ...)

@@ -89,9 +89,9 @@ static enum dmg_status headless_begin(struct window *window, struct dmg_canvas *
 	return status;
 }
 
-static enum dmg_status headless_commit(struct window *window, struct dmg_cover *sent) {
+enum dmg_status headless_end_frame(
+	struct window *window, struct dmg_frame *frame, struct dmg_cover *sent) {
 	struct headless *headless = window->state;
-	struct dmg_frame *frame = headless->frame;
 	if (!frame) {
 		return DMG_ERROR_NO_FRAME;
 	}
@@ -103,9 +103,22 @@ static enum dmg_status headless_commit(struct window *window, struct dmg_cover *
 		*sent = cover;
 		sent->boxes.items = headless->sent;
 	}
-	headless->frame = NULL;
-	headless->next = (headless->next + 1) % headless->count;
 	return dmg_frame_commit(frame);
+}
+
+static enum dmg_status headless_commit(struct window *window, struct dmg_cover *sent) {
+	struct headless *headless = window->state;
+	const enum dmg_status status = headless_end_frame(window, headless->frame, sent);
+	if (headless->frame) {
+		headless->frame = NULL;
+		headless->next = (headless->next + 1) % headless->count;
+	}
+	return status;
+}
+
+static struct window_native headless_native(const struct window *window) {
+	const struct headless *headless = window->state;
+	return (struct window_native){.buffers = headless->count};
 }
 
 const struct window_driver headless_driver = {
@@ -115,4 +128,5 @@ const struct window_driver headless_driver = {
 	.ready_time = headless_ready_time,
 	.begin = headless_begin,
 	.commit = headless_commit,
+	.native = headless_native,
 };

@@ -1,4 +1,5 @@
 example_common = dependency('', required: false)
+example_gl = dependency('', required: false)
 
 cairo = dependency('cairo', required: get_option('examples'), include_type: 'system')
 xkbcommon = dependency('xkbcommon', required: get_option('examples'), include_type: 'system')
@@ -72,3 +73,26 @@ example_common = declare_dependency(
 	include_directories: include_directories('.'),
 	dependencies: common_dependencies + libm,
 )
+
+# Apart, so that only the programs that draw with GL link it.
+if damage_egl.found()
+	wayland_egl = dependency('', required: false)
+	if window_has['wayland']
+		wayland_egl = dependency(
+			'wayland-egl',
+			required: needs_wayland and get_option('egl').enabled(),
+			include_type: 'system',
+		)
+	endif
+	gl_dependencies = [example_common, damage_egl, gles]
+	example_gl = declare_dependency(
+		link_with: static_library(
+			'example-gl',
+			'gl/context.c',
+			'gl/frames.c',
+			c_args: '-DHAVE_WAYLAND_EGL=@0@'.format(wayland_egl.found().to_int()),
+			dependencies: gl_dependencies + wayland_egl,
+		),
+		dependencies: gl_dependencies,
+	)
+endif

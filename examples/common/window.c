@@ -189,7 +189,7 @@ struct xkb_keymap *window_keymap(const struct window *window) {
 	return window->keymap;
 }
 
-static enum dmg_status note_outcome(
+enum dmg_status window_note_outcome(
 	struct window *window, const char *action, enum dmg_status status) {
 	window->stalled = status == DMG_NO_BUFFER || status == DMG_SOCKET_FULL;
 	if (status == DMG_ERROR_CONNECTION) {
@@ -203,28 +203,49 @@ static enum dmg_status note_outcome(
 	return window_check(window, action, status);
 }
 
+bool window_can_begin(const struct window *window) {
+	return !window_failure(window) && window_size_equal(window->size, window->wanted_size);
+}
+
+void window_before_commit(struct window *window) {
+	if (window->driver->before_commit) {
+		window->driver->before_commit(window);
+	}
+}
+
+enum dmg_status window_after_commit(struct window *window, enum dmg_status status) {
+	if (status == DMG_OK) {
+		window->retry_time = WINDOW_AT_ONCE;
+		if (window->driver->after_commit) {
+			window->driver->after_commit(window);
+		}
+	}
+	return status;
+}
+
 enum dmg_status window_begin(struct window *window, struct dmg_canvas *canvas) {
-	if (window_failure(window) || !window_size_equal(window->size, window->wanted_size)) {
+	if (!window_can_begin(window)) {
 		return DMG_IDLE;
 	}
 	const enum dmg_status status = window->driver->begin(window, canvas);
 	if (status == DMG_OK) {
 		window->open_image = canvas->image;
 	}
-	return note_outcome(window, "begin a frame", status);
+	return window_note_outcome(window, "begin a frame", status);
 }
 
 enum dmg_status window_commit(struct window *window, struct dmg_cover *sent) {
-	const enum dmg_status status = window->driver->commit(window, sent);
+	window_before_commit(window);
+	const enum dmg_status status =
+		window_after_commit(window, window->driver->commit(window, sent));
 	if (status == DMG_OK) {
 		drop_kept_image(window);
 		window->last_image = window->open_image;
-		window->retry_time = WINDOW_AT_ONCE;
 	} else if (window->last_image == window->open_image) {
 		window->last_image = NULL;
 	}
 	window->open_image = NULL;
-	return note_outcome(window, "present a frame", status);
+	return window_note_outcome(window, "present a frame", status);
 }
 
 pixman_image_t *window_last_image(const struct window *window) {

@@ -233,13 +233,22 @@ static enum dmg_status wayland_begin(struct window *window, struct dmg_canvas *c
 	return status;
 }
 
-static enum dmg_status wayland_commit(struct window *window, struct dmg_cover *sent) {
+static void wayland_before_commit(struct window *window) {
 	struct wayland_client *client = window->state;
 	wayland_send_geometry(client);
 	if (!client->frame_callback) {
 		client->frame_callback = await(client, wl_surface_frame(client->surface));
 	}
+}
+
+static enum dmg_status wayland_commit(struct window *window, struct dmg_cover *sent) {
+	const struct wayland_client *client = window->state;
 	return dmg_wayland_presenter_commit(client->presenter, sent);
+}
+
+static struct window_native wayland_native(const struct window *window) {
+	const struct wayland_client *client = window->state;
+	return (struct window_native){.display = client->display, .surface = client->surface};
 }
 
 const struct window_driver wayland_driver = {
@@ -249,5 +258,7 @@ const struct window_driver wayland_driver = {
 	.ready_time = wayland_ready_time,
 	.begin = wayland_begin,
 	.commit = wayland_commit,
+	.before_commit = wayland_before_commit,
+	.native = wayland_native,
 	.start_sync = wayland_start_sync,
 };

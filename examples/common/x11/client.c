@@ -22,6 +22,10 @@ static void handle_error(struct x11_client *client, const xcb_generic_error_t *e
 
 static void handle_event(struct x11_client *client, const xcb_generic_event_t *event) {
 	struct window *window = client->window;
+	if (window->uses_gl && X11_EVENT_TYPE(event) == XCB_EXPOSE) {
+		dmg_accumulator_add_all(dmg_tracker_damage(window->tracker));
+		return;
+	}
 	if (client->presenter && dmg_xcb_presenter_handle_event(client->presenter, event)) {
 		return;
 	}
@@ -61,7 +65,7 @@ static void handle_event(struct x11_client *client, const xcb_generic_event_t *e
 		break;
 	}
 	case XCB_GE_GENERIC:
-		/* Completion is the only Present event that was asked for. */
+		/* Completion is the only Present event that was asked for. EGL keeps its own apart. */
 		if (((const xcb_ge_generic_event_t *)event)->extension == client->present_opcode) {
 			client->ready_time = WINDOW_AT_ONCE;
 		}
@@ -190,7 +194,8 @@ static enum dmg_status x11_begin(struct window *window, struct dmg_canvas *canva
 	return dmg_xcb_presenter_begin(client->presenter, canvas);
 }
 
-static void pace(struct x11_client *client) {
+static void x11_pace(struct window *window) {
+	struct x11_client *client = window->state;
 	if (client->present_opcode) {
 		/* Any count divides by one, so this names the next vertical blank. */
 		xcb_present_notify_msc(client->connection, client->id, 0, 0, 1, 0);
@@ -204,12 +209,16 @@ static void pace(struct x11_client *client) {
 }
 
 static enum dmg_status x11_commit(struct window *window, struct dmg_cover *sent) {
-	struct x11_client *client = window->state;
-	const enum dmg_status status = dmg_xcb_presenter_commit(client->presenter, sent);
-	if (status == DMG_OK) {
-		pace(client);
-	}
-	return status;
+	const struct x11_client *client = window->state;
+	return dmg_xcb_presenter_commit(client->presenter, sent);
+}
+
+static struct window_native x11_native(const struct window *window) {
+	const struct x11_client *client = window->state;
+	return (struct window_native){.display = client->connection,
+		.id = client->id,
+		.visual = client->visual,
+		.screen = client->screen_number};
 }
 
 const struct window_driver x11_driver = {
@@ -219,5 +228,7 @@ const struct window_driver x11_driver = {
 	.ready_time = x11_ready_time,
 	.begin = x11_begin,
 	.commit = x11_commit,
+	.after_commit = x11_pace,
+	.native = x11_native,
 	.start_sync = x11_start_sync,
 };

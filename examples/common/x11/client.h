@@ -14,6 +14,8 @@ struct x11_client {
 	struct window *window;
 	xcb_connection_t *connection;
 	xcb_window_t id;
+	xcb_visualid_t visual;
+	int screen_number;
 	struct dmg_xcb_presenter *presenter;
 	xcb_atom_t wm_protocols, wm_delete_window;
 

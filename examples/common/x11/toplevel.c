@@ -94,6 +94,8 @@ void x11_create_toplevel(
 		xcb_screen_next(&screens);
 	}
 	const xcb_screen_t *screen = screens.data;
+	client->screen_number = screen_number;
+	client->visual = screen->root_visual;
 
 	/* With no window manager, only its size makes a window fill the screen. */
 	window->wanted_size = options->fullscreen
