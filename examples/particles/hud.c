@@ -15,7 +15,9 @@ enum row {
 	ROW_SENT,
 	ROW_COUNT,
 	ROW_MODE,
-	ROW_KERNELS,
+	ROW_DRAW_CALLS,
+	/* With its kernels or GL driver, across the whole panel. */
+	ROW_RENDERER,
 	ROWS
 };
 
@@ -25,13 +27,13 @@ enum {
 	PADDING = 16,
 	WIDTH = 272,
 	CORNER = 10,
-	FIRST_ROW = 42,
+	FIRST_ROW = 36,
 	ROW_HEIGHT = 20,
 	BASELINE = 15,
 	VALUES_LEFT = 96,
-	HINTS_TOP = FIRST_ROW + ROWS * ROW_HEIGHT + 18,
-	HINT_PITCH = 23,
-	HEIGHT = HINTS_TOP + 2 * HINT_PITCH + 8,
+	HINTS_TOP = FIRST_ROW + ROWS * ROW_HEIGHT + 16,
+	HINT_PITCH = 21,
+	HEIGHT = HINTS_TOP + 3 * HINT_PITCH + 8,
 	TEXT_SIZE = 13,
 	/* Each glyph has a cell in the sheet, with room for ink to the left of its origin. */
 	CELL_WIDTH = 18,
@@ -122,6 +124,11 @@ static void draw_hints(cairo_t *cairo) {
 		{"H", "highlight", 162, 0},
 		{"Q", "quit", 0, 1},
 		{"Space", "pause", 70, 1},
+		{"R", "renderer", 162, 1},
+		{"V", "move", 0, 2},
+		{"T", "turn", 70, 2},
+		{"Z", "zoom", 128, 2},
+		{"A", "atlas", 191, 2},
 	};
 	set_font(cairo, CAIRO_FONT_WEIGHT_NORMAL, 11);
 	for (size_t i = 0; i < sizeof(hints) / sizeof(*hints); i++) {
@@ -139,7 +146,7 @@ static void draw_hints(cairo_t *cairo) {
 
 static enum dmg_status draw_panel(const struct hud *hud) {
 	static const char *const labels[ROWS] = {
-		"Frame rate", "CPU time", "Repainted", "Boxes sent", "Particles", "Mode", "Kernels"};
+		"Frame rate", "CPU time", "Repainted", "Boxes sent", "Particles", "Mode", "Draw calls", ""};
 	cairo_t *cairo = begin_drawing(hud, hud->blank);
 	trace_rounded(cairo, 0.5, 0.5, WIDTH - 1, HEIGHT - 1, CORNER);
 	cairo_set_source_rgba(cairo, 0.035, 0.045, 0.115, 0.9);
@@ -154,7 +161,7 @@ static enum dmg_status draw_panel(const struct hud *hud) {
 	}
 	set_font(cairo, CAIRO_FONT_WEIGHT_BOLD, 15);
 	cairo_set_source_rgb(cairo, 0.47, 0.94, 0.80);
-	cairo_move_to(cairo, PADDING, 30);
+	cairo_move_to(cairo, PADDING, 28);
 	cairo_show_text(cairo, "libdamage");
 	draw_hints(cairo);
 	return end_drawing(cairo);
@@ -239,16 +246,33 @@ void hud_destroy(struct hud *hud) {
 	free(hud);
 }
 
-/* Writes printable ASCII against the panel's right side. */
+/* The sheet holds printable ASCII only. */
+static int glyph_for(char character) {
+	return (character >= FIRST_GLYPH && character < FIRST_GLYPH + GLYPHS ? character : '?') -
+		FIRST_GLYPH;
+}
+
+/* Returns how many characters of the text fit the width. */
+static size_t fit_text(const struct hud *hud, const char *text, int32_t width) {
+	size_t length = 0;
+	for (; text[length] && hud->advances[glyph_for(text[length])] <= width; length++) {
+		width -= hud->advances[glyph_for(text[length])];
+	}
+	return length;
+}
+
+/* Writes as much as fits against the panel's right side. */
 static enum dmg_status write_value(struct hud *hud, int row, const char *text) {
 	const int32_t top = FIRST_ROW + row * ROW_HEIGHT;
-	const pixman_box32_t box = {to_pixels(hud, VALUES_LEFT), to_pixels(hud, top),
-		to_pixels(hud, WIDTH - PADDING + CELL_BEARING), to_pixels(hud, top + ROW_HEIGHT)};
+	const pixman_box32_t box = {
+		to_pixels(hud, row == ROW_RENDERER ? PADDING - CELL_BEARING : VALUES_LEFT),
+		to_pixels(hud, top), to_pixels(hud, WIDTH - PADDING + CELL_BEARING),
+		to_pixels(hud, top + ROW_HEIGHT)};
 	const int32_t cell_width = to_pixels(hud, CELL_WIDTH);
 	int32_t x = to_pixels(hud, WIDTH - PADDING - CELL_BEARING);
 	enum dmg_status status = clear_values(hud, &box);
-	for (size_t i = strlen(text); i-- > 0 && status == DMG_OK;) {
-		const int glyph = text[i] - FIRST_GLYPH;
+	for (size_t i = fit_text(hud, text, x - box.x1); i-- > 0 && status == DMG_OK;) {
+		const int glyph = glyph_for(text[i]);
 		const pixman_box32_t cell =
 			dmg_box_from_rect(glyph * cell_width, 0, cell_width, to_pixels(hud, ROW_HEIGHT));
 		x -= hud->advances[glyph];
@@ -277,7 +301,16 @@ static void describe(const struct hud_content *content, char texts[ROWS][TEXT_BY
 	} else {
 		snprintf(texts[ROW_MODE], TEXT_BYTES, "%s (%s)", content->mode, content->painted_mode);
 	}
-	snprintf(texts[ROW_KERNELS], TEXT_BYTES, "%s", dmg_kernels_name(dmg_kernels_current()));
+	snprintf(texts[ROW_DRAW_CALLS], TEXT_BYTES, "%" PRIu64, content->draw_calls);
+	if (content->gl_name) {
+		// Versions follow the name in brackets, and would not fit.
+		const char *details = strstr(content->gl_name, " (");
+		snprintf(texts[ROW_RENDERER], TEXT_BYTES, "%s on %.*s", content->renderer,
+			details ? (int)(details - content->gl_name) : TEXT_BYTES, content->gl_name);
+	} else {
+		snprintf(texts[ROW_RENDERER], TEXT_BYTES, "%s with %s kernels", content->renderer,
+			dmg_kernels_name(dmg_kernels_current()));
+	}
 }
 
 enum dmg_status hud_show(struct hud *hud, const struct hud_content *content) {

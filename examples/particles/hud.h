@@ -16,6 +16,9 @@ struct hud_content {
 	/* The mode asked for, and the one that the last frame was painted in. */
 	const char *mode, *painted_mode;
 	uint32_t count;
+	/* `gl_name` is NULL on the CPU, and may hold any bytes. */
+	const char *renderer, *gl_name;
+	uint64_t draw_calls;
 };
 
 struct hud;

@@ -40,6 +40,21 @@ bool keys_change_settings(uint32_t keysym, struct stage_settings *settings) {
 	case XKB_KEY_h:
 		settings->highlight = !settings->highlight;
 		return true;
+	case XKB_KEY_r:
+		settings->renderer = (enum renderer)((settings->renderer + 1) % RENDERER_COUNT);
+		return true;
+	case XKB_KEY_v:
+		settings->motion.moves = !settings->motion.moves;
+		return true;
+	case XKB_KEY_t:
+		settings->motion.turns = !settings->motion.turns;
+		return true;
+	case XKB_KEY_z:
+		settings->motion.zooms = !settings->motion.zooms;
+		return true;
+	case XKB_KEY_a:
+		settings->shows_atlas = !settings->shows_atlas;
+		return true;
 	default:
 		return false;
 	}

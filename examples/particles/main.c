@@ -5,19 +5,33 @@
 #include "cli.h"
 #include "report.h"
 
+/* GL runs first and is listed last, so that the picture that stays is the CPU's. */
+static enum player_outcome compare(struct player *player, struct report *report) {
+	struct result gl_results[RENDERER_COUNT];
+	size_t gl_count = 0;
+	enum player_outcome outcome = PLAYER_FINISHED;
+	for (enum renderer gl = RENDERER_GL; gl < RENDERER_COUNT && outcome == PLAYER_FINISHED; gl++) {
+		outcome = player_measure(player, gl, MODE_AUTO, &gl_results[gl_count]);
+		gl_count += outcome == PLAYER_FINISHED;
+	}
+	outcome = outcome == PLAYER_NO_GL ? PLAYER_FINISHED : outcome;
+	for (enum mode mode = MODE_FULL; mode < MODE_COUNT && outcome == PLAYER_FINISHED; mode++) {
+		outcome = player_measure(player, RENDERER_CPU, mode, &report->results[mode]);
+		report->result_count += outcome == PLAYER_FINISHED;
+	}
+	report->png_result = report->result_count > 0 ? report->result_count - 1 : 0;
+	for (size_t i = 0; i < gl_count; i++) {
+		report->results[report->result_count++] = gl_results[i];
+	}
+	return outcome;
+}
+
 static enum player_outcome play(struct player *player, struct report *report) {
-	if (!report->options->compare) {
-		report->result_count = 1;
-		return player_run(player, &report->results[0]);
+	if (report->options->compare) {
+		return compare(player, report);
 	}
-	for (enum mode mode = MODE_FULL; mode < MODE_COUNT; mode++) {
-		const enum player_outcome outcome = player_measure(player, mode, &report->results[mode]);
-		if (outcome != PLAYER_FINISHED) {
-			return outcome;
-		}
-		report->result_count++;
-	}
-	return PLAYER_FINISHED;
+	report->result_count = 1;
+	return player_run(player, &report->results[0]);
 }
 
 /* By the time the figures appear, the PNG is written and the server has the last frame. */
@@ -27,7 +41,7 @@ static bool run(struct window *window, struct player *player, const struct optio
 	if (outcome == PLAYER_FAILED) {
 		return false;
 	}
-	const bool saved = !options->png || app_save_png(window_last_image(window), options->png);
+	const bool saved = !options->png || app_save_png(player_last_image(player), options->png);
 	if (saved && outcome == PLAYER_FINISHED && !window_sync(window)) {
 		cli_error("%s", window_failure(window));
 		return false;

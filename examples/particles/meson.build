@@ -18,9 +18,11 @@ damage_particles = executable(
 	'options.c',
 	'player.c',
 	'report.c',
+	'shapes.c',
 	'stage.c',
 	'swarm.c',
-	dependencies: example_common,
+	example_gl.found() ? ['gpu.c', 'inset.c', 'overlay.c'] : ['no-gpu.c'],
+	dependencies: [example_common, example_gl],
 	install: true,
 	install_rpath: particles_run_path,
 )

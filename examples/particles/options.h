@@ -10,6 +10,8 @@ struct options {
 	struct stage_options stage;
 	/* What the keys can change later. */
 	struct stage_settings settings;
+	/* The side of the atlas's one page, or 0 for the library's pages and budget. */
+	int32_t atlas_size;
 	/* Zero runs until the window is closed. */
 	uint64_t frames;
 	/* NULL for none. */

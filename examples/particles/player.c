@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli.h"
+#include "gpu.h"
 #include "keys.h"
 
 #define HUD_PERIOD_NS (NS_PER_SECOND / 4)
@@ -26,6 +27,8 @@ struct player {
 	const struct options *options;
 	struct stage *stage;
 	struct stage_view view;
+	/* NULL while the CPU paints. */
+	struct gpu *gpu;
 
 	enum pace pace;
 	uint64_t frames_left;
@@ -39,7 +42,11 @@ struct player {
 	struct meter meter;
 	/* Readings from the start of the run, and from when the display last changed. */
 	struct meter run_start, hud_start;
-	enum mode painted_mode;
+	struct stage_work last_work;
+	/* The display is to show the next frame's work at once, since time may be standing still. */
+	bool awaits_work;
+	/* Of the run. */
+	uint64_t most_draw_calls, evictions;
 };
 
 static bool succeeded(enum dmg_status status, const char *action) {
@@ -59,13 +66,34 @@ static bool update_stage(struct player *player) {
 		return true;
 	}
 	player->updated = true;
-	const bool still =
-		player->view.settings.count == 0 || player->options->stage.swarm.moving_percent == 0;
-	player->view.state = player->paused		  ? "paused"
-		: still && player->pace == PACE_CLOCK ? "idle"
-											  : NULL;
+	player->view.paused = player->paused;
+	player->view.can_idle = player->pace == PACE_CLOCK;
 	player->view.scale = (double)window_size(player->window).scale / WINDOW_SCALE_ONE;
-	return succeeded(stage_update(player->stage, &player->view), "set up the particles");
+	return (!player->gpu ||
+			   succeeded(gpu_update(player->gpu, &player->view.settings), "set up GL")) &&
+		succeeded(stage_update(player->stage, &player->view), "set up the particles");
+}
+
+/* Starts or stops GL as the settings ask. Without GL it says why, and they go back to the CPU. */
+static bool follow_renderer(struct player *player, const char *consequence) {
+	struct stage_view *view = &player->view;
+	const bool wants_gl = view->settings.renderer != RENDERER_CPU;
+	struct window_error error;
+	if (wants_gl && !player->gpu) {
+		player->gpu = gpu_create(player->window, player->stage, player->options, &error);
+	} else if (!wants_gl && player->gpu) {
+		gpu_destroy(player->gpu);
+		player->gpu = NULL;
+		player->last_work = view->work = (struct stage_work){.mode = MODE_AUTO};
+	}
+	view->gl_name = player->gpu ? gpu_name(player->gpu) : NULL;
+	player->awaits_work = player->gpu && player->options->stage.hud;
+	if (wants_gl && !player->gpu) {
+		cli_error("%s%s", error.text, consequence);
+		view->settings.renderer = RENDERER_CPU;
+		return false;
+	}
+	return true;
 }
 
 struct player *player_create(struct window *window, const struct options *options) {
@@ -81,12 +109,17 @@ struct player *player_create(struct window *window, const struct options *option
 	player->window = window;
 	player->options = options;
 	player->view.settings = options->settings;
-	player->view.chosen_mode = player->painted_mode = MODE_AUTO;
+	player->view.work.mode = player->last_work.mode = MODE_AUTO;
+	if (!options->compare && !follow_renderer(player, "")) {
+		player_destroy(player);
+		return NULL;
+	}
 	return player;
 }
 
 void player_destroy(struct player *player) {
 	if (player) {
+		gpu_destroy(player->gpu);
 		stage_destroy(player->stage);
 		free(player);
 	}
@@ -99,7 +132,7 @@ static void refresh_figures(struct player *player, int64_t now_ns) {
 		const struct meter reading = meter_read(&player->meter);
 		player->view.figures =
 			meter_figures(last ? &player->run_start : &player->hud_start, &reading);
-		player->view.chosen_mode = player->painted_mode;
+		player->view.work = player->last_work;
 		player->hud_start = reading;
 	}
 }
@@ -139,6 +172,20 @@ static void count_frame(
 	meter->paint_ns += paint_ns;
 }
 
+static bool note_work(struct player *player, const struct stage_work *work) {
+	player->last_work = *work;
+	player->evictions += work->evictions;
+	if (work->draw_calls > player->most_draw_calls) {
+		player->most_draw_calls = work->draw_calls;
+	}
+	if (!player->awaits_work) {
+		return true;
+	}
+	player->awaits_work = false;
+	player->view.work = *work;
+	return is_animating(player) || update_stage(player);
+}
+
 /* A window that turns the frame down or fails says more at the next wait. */
 static bool paint_frame(struct player *player) {
 	if (!player->stepped && is_animating(player)) {
@@ -148,7 +195,8 @@ static bool paint_frame(struct player *player) {
 		return false;
 	}
 	struct dmg_canvas canvas;
-	const enum dmg_status status = window_begin(player->window, &canvas);
+	struct gpu *gpu = player->gpu;
+	const enum dmg_status status = gpu ? gpu_begin(gpu) : window_begin(player->window, &canvas);
 	if (status == DMG_IDLE) {
 		count_frame(player, 0, (struct dmg_cover){0}, 0);
 	}
@@ -158,17 +206,17 @@ static bool paint_frame(struct player *player) {
 
 	struct stage_work work;
 	const int64_t start_ns = meter_now_ns();
-	if (!succeeded(stage_paint(player->stage, &canvas, &work), "paint")) {
+	if (!succeeded(
+			gpu ? gpu_paint(gpu, &work) : stage_paint(player->stage, &canvas, &work), "paint")) {
 		return false;
 	}
 	const int64_t paint_ns = meter_now_ns() - start_ns;
-	player->painted_mode = work.mode;
 	player->updated = false;
 	struct dmg_cover sent;
-	if (window_commit(player->window, &sent) == DMG_OK) {
+	if ((gpu ? gpu_commit(gpu, &sent) : window_commit(player->window, &sent)) == DMG_OK) {
 		count_frame(player, work.repainted_pixels, sent, paint_ns);
 	}
-	return true;
+	return note_work(player, &work);
 }
 
 /* A pause is no part of any frame rate. */
@@ -190,6 +238,8 @@ static bool press_key(struct player *player, uint32_t keysym) {
 		set_paused(player, !player->paused);
 	} else if (player->options->compare || !keys_change_settings(keysym, &player->view.settings)) {
 		return true;
+	} else {
+		follow_renderer(player, "; staying on the CPU");
 	}
 	player->updated = false;
 	return update_stage(player);
@@ -198,6 +248,7 @@ static bool press_key(struct player *player, uint32_t keysym) {
 static enum player_outcome play(struct player *player, enum pace pace, uint64_t frames) {
 	player->pace = pace;
 	player->frames_left = frames;
+	player->most_draw_calls = player->evictions = 0;
 	// Drawing the background and adding the sprites is no part of the first frame's time.
 	bool working = pace == PACE_HELD || update_stage(player);
 	player->run_start = player->hud_start = meter_read(&player->meter);
@@ -234,18 +285,34 @@ enum player_outcome player_run(struct player *player, struct result *result) {
 		.figures = meter_figures(&player->run_start, &reading),
 		.settings = player->view.settings,
 		.size = window_size(player->window),
+		.draw_calls = player->most_draw_calls,
+		.evictions = player->evictions,
 	};
+	snprintf(
+		result->gl_name, sizeof(result->gl_name), "%s", player->gpu ? player->view.gl_name : "");
 	return outcome;
 }
 
-enum player_outcome player_measure(struct player *player, enum mode mode, struct result *result) {
+enum player_outcome player_measure(
+	struct player *player, enum renderer renderer, enum mode mode, struct result *result) {
+	if (renderer != RENDERER_CPU && !gpu_is_built) {
+		return PLAYER_NO_GL;
+	}
+	player->view.settings.renderer = renderer;
 	player->view.settings.mode = mode;
+	if (!follow_renderer(player, "; comparing the CPU's modes only")) {
+		return PLAYER_NO_GL;
+	}
 	// Time wraps, so the warm-up ends where a plain run begins.
 	player->view.ticks = 0 - (uint64_t)WARM_UP_FRAMES * SWARM_TICKS_PER_STEP;
 	player->updated = false;
 	*result = (struct result){0};
 	const enum player_outcome outcome = play(player, PACE_STEPS, WARM_UP_FRAMES);
 	return outcome == PLAYER_FINISHED ? player_run(player, result) : outcome;
+}
+
+pixman_image_t *player_last_image(struct player *player) {
+	return player->gpu ? gpu_last_image(player->gpu) : window_last_image(player->window);
 }
 
 enum player_outcome player_hold(struct player *player) {

@@ -1,12 +1,12 @@
 #include "stage.h"
 
-#include <damage/debug.h>
 #include <stdlib.h>
 
 #include "art.h"
 #include "hud.h"
 
 const char *const mode_names[] = {"full", "fill", "erase", "damage", "auto", NULL};
+const char *const renderer_names[] = {"cpu", "gl", "gl-unbatched", NULL};
 
 static const enum dmg_paint_mode paint_modes[MODE_COUNT] = {
 	[MODE_FULL] = DMG_PAINT_FULL,
@@ -90,6 +90,9 @@ static enum dmg_status update_swarm(struct stage *stage, const struct stage_view
 		drop_picture(stage);
 		status = swarm_resize(stage->swarm, stage->width, stage->height);
 	}
+	if (status == DMG_OK) {
+		status = swarm_set_motion(stage->swarm, view->settings.motion);
+	}
 	if (status == DMG_OK && view->settings.count != swarm_count(stage->swarm)) {
 		status = swarm_set_count(stage->swarm, view->settings.count);
 	}
@@ -106,14 +109,23 @@ static enum dmg_status update_hud(struct stage *stage, const struct stage_view *
 			return status;
 		}
 	}
+	const bool idle = view->can_idle && !swarm_is_moving(stage->swarm);
+	// GL cannot erase, and paints damage instead.
+	const bool chosen =
+		view->settings.mode == MODE_AUTO || (view->gl_name && view->settings.mode == MODE_ERASE);
 	const struct hud_content content = {
 		.figures = view->figures,
-		.state = view->state,
+		.state = view->paused ? "paused"
+			: idle			  ? "idle"
+							  : NULL,
 		.mode = mode_names[view->settings.mode],
 		.painted_mode = mode_names[view->settings.highlight ? MODE_DAMAGE
-				: view->settings.mode == MODE_AUTO			? view->chosen_mode
+				: chosen									? view->work.mode
 															: view->settings.mode],
 		.count = view->settings.count,
+		.renderer = renderer_names[view->settings.renderer],
+		.gl_name = view->gl_name,
+		.draw_calls = view->work.draw_calls,
 	};
 	return hud_show(stage->hud, &content);
 }
@@ -165,14 +177,22 @@ enum dmg_status stage_paint(
 		status = dmg_highlight_draw(stage->highlight, canvas->image);
 	}
 	const struct dmg_paint_stats *stats = dmg_layer_stats(stage->layer);
-	work->repainted_pixels = stats->restored_pixels;
+	*work = (struct stage_work){.repainted_pixels = stats->restored_pixels};
 	work->mode = stats->mode == DMG_PAINT_FULL ? MODE_FULL
 		: stats->mode == DMG_PAINT_ERASE	   ? MODE_ERASE
 											   : MODE_DAMAGE;
 	return status;
 }
 
+struct dmg_layer *stage_layer(struct stage *stage) {
+	return stage->layer;
+}
+
+struct dmg_highlight *stage_highlight(struct stage *stage) {
+	return stage->highlight;
+}
+
 bool stage_is_moving(const struct stage *stage) {
-	return swarm_moving_count(stage->swarm) > 0 ||
+	return swarm_is_moving(stage->swarm) ||
 		(stage->highlight && dmg_highlight_is_fading(stage->highlight));
 }

@@ -18,6 +18,15 @@ struct swarm_options {
 	int32_t sprite_size;
 	bool opaque;
 	double moving_percent;
+	/* How many different shapes, or 0 for dots. */
+	uint32_t images;
+	/* The particles stand in a world of several screens, whose images change along its length. */
+	bool scrolls;
+};
+
+/* What time does to the particles that move. Without `moves` they stay where they have got to. */
+struct swarm_motion {
+	bool moves, turns, zooms;
 };
 
 struct swarm;
@@ -35,11 +44,15 @@ enum dmg_status swarm_set_count(struct swarm *swarm, uint32_t count);
 /* Spreads the particles over a buffer of this size. */
 enum dmg_status swarm_resize(struct swarm *swarm, int32_t width, int32_t height);
 
+/* A new swarm only moves. */
+enum dmg_status swarm_set_motion(struct swarm *swarm, struct swarm_motion motion);
+
 /* Puts the moving particles where they are at this time. */
 enum dmg_status swarm_set_time(struct swarm *swarm, uint64_t ticks);
 
 uint32_t swarm_count(const struct swarm *swarm);
 
-uint32_t swarm_moving_count(const struct swarm *swarm);
+/* Whether time changes any particle. */
+bool swarm_is_moving(const struct swarm *swarm);
 
 #endif

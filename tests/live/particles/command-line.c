@@ -32,6 +32,10 @@ static const struct {
 	{"--buffers 5", "--buffers"},
 	{"--seed x", "--seed"},
 	{"--frames 0", "--frames"},
+	{"--renderer vulkan", "--renderer"},
+	{"--images 0", "--images"},
+	{"--images 100000 --sprite-size 8192", "--images"},
+	{"--atlas-size 15", "--atlas-size"},
 	{"--compare --highlight", "--highlight"},
 };
 
@@ -77,7 +81,8 @@ static double run_for_field(const char *flags, const char *name) {
 START_TEST(help_lists_every_flag_and_version_names_the_library) {
 	static const char *const flags[] = {"--backend", "--size", "--fullscreen", "--count",
 		"--sprite-size", "--opaque", "--moving", "--buffers", "--seed", "--frames", "--hold",
-		"--png", "--no-hud", "--highlight", "--json", "--help", "--version", "--mode", "--compare"};
+		"--png", "--no-hud", "--highlight", "--json", "--help", "--version", "--mode", "--compare",
+		"--renderer", "--rotate", "--zoom", "--images", "--atlas-size", "--scroll"};
 	struct live_process *help = run("--help"), *version = run("--version");
 	for (int i = 0; i < LENGTH(flags); i++) {
 		ck_assert_msg(strstr(help->out, flags[i]), "the help lacks %s", flags[i]);
@@ -127,7 +132,7 @@ START_TEST(a_comparison_has_a_line_for_each_mode) {
 	static const char *const modes[] = {"full", "fill", "erase", "damage", "auto"};
 	struct live_process *table = run("--compare --frames 20"),
 						*json = run("--compare --frames 20 --json");
-	ck_assert_int_eq(live_count(json->out, "\n"), LENGTH(modes));
+	ck_assert_int_eq(live_count(json->out, "\n"), LENGTH(modes) + (HAVE_GL ? 2 : 0));
 	const char *line = json->out;
 	for (int i = 0; i < LENGTH(modes); i++) {
 		char start[32];

@@ -92,6 +92,55 @@ void desktop_check_keys_and_resize(const struct desktop *desktop) {
 	expect_clean_end(process);
 }
 
+#define SHAPES "--count 150 --sprite-size 24 --images 40 --moving 4 --frames 10"
+
+void desktop_check_gl_frames(struct live_options options, const char *flags) {
+	struct live_server *server = live_server_start(options);
+	const struct live_file file = live_create_file();
+	struct live_process *process =
+		demo_hold(server, SHAPES " --rotate --zoom --renderer gl --png %s %s", file.path, flags);
+	pixman_image_t *full =
+		demo_render(SHAPES " --rotate --zoom --renderer gl --mode full --size %dx%d",
+			server->options.width, server->options.height);
+	ck_assert_uint_eq(demo_differences(full, live_take_png(&file)), 0);
+	live_expect_screen(server, full);
+	pixman_image_unref(full);
+	live_server_kill(server);
+	live_expect_failure(process, 1, "damage-particles: ");
+	live_server_stop(server);
+}
+
+void desktop_check_gl_keys(const struct desktop *desktop) {
+	const struct live_server *server = desktop->server;
+	struct live_process *process = demo_hold(server, SHAPES " --size 640x480");
+	desktop->press(server, "t");
+	desktop->press(server, "r");
+	// Rounding tells the renderers' pictures apart.
+	pixman_image_t *gl = demo_render(SHAPES " --size 640x480 --rotate --renderer gl");
+	ck_assert_uint_gt(demo_differences(gl, demo_render(SHAPES " --size 640x480 --rotate")), 0);
+	live_expect_screen(server, gl);
+	desktop->press(server, "a");
+	await_other_picture(server, pixman_image_ref(gl));
+	desktop->press(server, "a");
+	live_expect_screen(server, gl);
+	desktop->hide(server);
+	desktop->show(server);
+	live_expect_screen(server, gl);
+	pixman_image_unref(gl);
+
+	desktop->press(server, "r");
+	desktop->press(server, "z");
+	desktop->shrink(server);
+	demo_expect_screen(server, SHAPES " --size 500x400 --rotate --zoom --renderer gl-unbatched");
+	desktop->press(server, "r");
+	demo_expect_screen(server, SHAPES " --size 500x400 --rotate --zoom");
+	desktop->press(server, "t");
+	desktop->press(server, "z");
+	demo_expect_screen(server, SHAPES " --size 500x400");
+	desktop->press(server, "q");
+	expect_clean_end(process);
+}
+
 static struct timespec cpu_time(const struct live_process *process) {
 	clockid_t clock;
 	struct timespec time;
@@ -121,6 +170,11 @@ void desktop_check_rest(const struct desktop *desktop) {
 	desktop->press(server, "space");
 	await_sleep(process);
 	desktop->press(server, "space");
+	await_motion(server);
+
+	desktop->press(server, "v");
+	await_sleep(process);
+	desktop->press(server, "v");
 	await_motion(server);
 
 	desktop->hide(server);

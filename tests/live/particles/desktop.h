@@ -23,4 +23,10 @@ void desktop_check_lost_server(struct live_options options);
 void desktop_check_keys_and_resize(const struct desktop *desktop);
 void desktop_check_rest(const struct desktop *desktop);
 
+/* GL's frames reach the screen, and equal a headless run's. */
+void desktop_check_gl_frames(struct live_options options, const char *flags);
+
+/* Keys switch the renderer, the motion and the atlas, and GL follows a resize. */
+void desktop_check_gl_keys(const struct desktop *desktop);
+
 #endif

@@ -11,6 +11,7 @@ static const char *const scenes[] = {
 	"--count 300 --opaque --moving 10",
 	"--count 3000 --sprite-size 3 --seed 7",
 	"--count 6 --sprite-size 70 --moving 50",
+	"--count 60 --sprite-size 24 --images 20 --rotate --zoom --moving 20",
 };
 
 START_TEST(every_mode_and_buffer_count_paints_the_same) {
@@ -48,7 +49,8 @@ END_TEST
 
 START_TEST(each_flag_of_the_scene_changes_the_picture) {
 	static const char *const changes[] = {"--frames 41", "--seed 2", "--count 299", "--opaque",
-		"--sprite-size 6", "--moving 99", "--mode fill", "--highlight"};
+		"--sprite-size 6", "--moving 99", "--mode fill", "--highlight", "--rotate", "--zoom",
+		"--images 9", "--scroll"};
 	pixman_image_t *usual = demo_render(SCENE " --count 300");
 	for (int i = 0; i < LENGTH(changes); i++) {
 		pixman_image_t *changed = demo_render(SCENE " --count 300 %s", changes[i]);

@@ -60,6 +60,11 @@ START_TEST(a_paused_or_hidden_window_uses_no_cpu) {
 }
 END_TEST
 
+START_TEST(keys_switch_the_renderer_and_gl_follows_a_resize) {
+	use_desktop(desktop_check_gl_keys);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	live_require(LIVE_SWAY);
 	tcase_add_test(tests, hundreds_of_partial_frames_equal_a_full_repaint);
@@ -70,4 +75,7 @@ void add_tests(TCase *tests) {
 	}
 	tcase_add_test(tests, keys_and_resizing_give_the_picture_that_flags_would);
 	tcase_add_test(tests, a_paused_or_hidden_window_uses_no_cpu);
+	if (HAVE_GL) {
+		tcase_add_test(tests, keys_switch_the_renderer_and_gl_follows_a_resize);
+	}
 }

@@ -18,9 +18,17 @@ START_TEST(a_server_that_goes_away_is_reported) {
 }
 END_TEST
 
+START_TEST(gl_frames_reach_a_scaled_output) {
+	desktop_check_gl_frames((struct live_options){.kind = LIVE_WESTON, .scale = 2}, "--fullscreen");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	live_require(LIVE_WESTON);
 	tcase_add_test(tests, hundreds_of_partial_frames_equal_a_full_repaint);
 	tcase_add_test(tests, a_scaled_output_shows_the_same_pixels);
 	tcase_add_test(tests, a_server_that_goes_away_is_reported);
+	if (HAVE_GL) {
+		tcase_add_test(tests, gl_frames_reach_a_scaled_output);
+	}
 }

@@ -52,6 +52,16 @@ START_TEST(a_server_that_goes_away_is_reported) {
 }
 END_TEST
 
+START_TEST(gl_frames_reach_the_screen) {
+	desktop_check_gl_frames((struct live_options){.kind = LIVE_XVFB}, "--size 640x480");
+}
+END_TEST
+
+START_TEST(keys_switch_the_renderer_and_gl_follows_a_resize) {
+	use_desktop(desktop_check_gl_keys);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	live_require(LIVE_XVFB);
 	tcase_add_test(tests, hundreds_of_partial_frames_equal_a_full_repaint);
@@ -59,4 +69,8 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, keys_and_resizing_give_the_picture_that_flags_would);
 	tcase_add_test(tests, a_paused_or_hidden_window_uses_no_cpu);
 	tcase_add_test(tests, a_server_that_goes_away_is_reported);
+	if (HAVE_GL) {
+		tcase_add_test(tests, gl_frames_reach_the_screen);
+		tcase_add_test(tests, keys_switch_the_renderer_and_gl_follows_a_resize);
+	}
 }
