@@ -72,7 +72,14 @@ static enum dmg_status replace_painter(struct gpu *gpu, enum renderer renderer) 
 enum dmg_status gpu_update(struct gpu *gpu, const struct stage_settings *settings) {
 	const bool replace = !gpu->painter || settings->renderer != gpu->settings.renderer;
 	gpu->settings = *settings;
-	return replace ? replace_painter(gpu, settings->renderer) : DMG_OK;
+	const enum dmg_status status = replace ? replace_painter(gpu, settings->renderer) : DMG_OK;
+	struct dmg_tracker *tracker = window_tracker(gpu->window);
+	if (status == DMG_OK && settings->shows_atlas) {
+		inset_show(&gpu->inset, tracker, dmg_egl_painter_atlas(gpu->painter));
+	} else {
+		inset_hide(&gpu->inset, tracker);
+	}
+	return status;
 }
 
 static bool paints_whole(const struct gpu *gpu) {
@@ -82,11 +89,6 @@ static bool paints_whole(const struct gpu *gpu) {
 
 enum dmg_status gpu_begin(struct gpu *gpu) {
 	struct dmg_tracker *tracker = window_tracker(gpu->window);
-	if (gpu->settings.shows_atlas) {
-		inset_show(&gpu->inset, tracker, dmg_egl_painter_atlas(gpu->painter));
-	} else {
-		inset_hide(&gpu->inset, tracker);
-	}
 	if (paints_whole(gpu)) {
 		// Partial update forbids drawing outside the repaint, so that must grow instead.
 		dmg_history_forget_buffer(dmg_tracker_history(tracker), NULL);
