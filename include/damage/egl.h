@@ -105,10 +105,19 @@ struct dmg_egl_stats {
 	enum dmg_egl_path path;
 	/** Calls that drew sprites, and all the others, such as the background's. */
 	uint64_t draw_calls, other_draw_calls;
-	uint64_t drawn_sprites, uploaded_sprites, uploaded_texels;
+	/** A sprite that is drawn in several boxes of the clip counts once for each. */
+	uint64_t drawn_sprites;
+	/** Without instancing, these include the unchanged sprites of a partial clip. */
+	uint64_t uploaded_sprites;
+	/** Of the atlas and the background. */
+	uint64_t uploaded_texels;
 };
 
-/** Makes a painter, which becomes the layer's reader (reader.h). `options` may be NULL. */
+/**
+ * Makes a painter, which becomes the layer's reader (reader.h). `options` may be NULL. The context
+ * must be current (DMG_ERROR_CONTEXT_LOST), and have highp fragment shaders and, for
+ * DMG_EGL_PATH_INSTANCED, GLES 3 (DMG_ERROR_UNSUPPORTED). Clears GL's error flags.
+ */
 DMG_API enum dmg_status dmg_egl_painter_create(struct dmg_layer *layer,
 	const struct dmg_egl_painter_options *options, struct dmg_egl_painter **out);
 
@@ -118,7 +127,18 @@ DMG_API void dmg_egl_painter_destroy(struct dmg_egl_painter *painter);
 /**
  * Paints the background and sprites inside `clip`, and no other pixel, into the bound framebuffer,
  * which is `width` by `height`. DMG_ERROR_CONTEXT_LOST asks for a new context: with that current,
- * the next call rebuilds what it needs. After an error, abort the frame.
+ * the next call rebuilds what it needs. DMG_ERROR_TEXTURE_LIMIT means that the background image, or
+ * that of a sprite in the clip, is too large for GL. After an error, abort the frame.
+ *
+ * It clears GL's error flags, and changes this state and no other, without putting it back:
+ * - the program, viewport, scissor box, colour mask, blend equation and blend function;
+ * - GL_BLEND and GL_SCISSOR_TEST, which it enables, and GL_CULL_FACE, GL_DEPTH_TEST, GL_DITHER,
+ *   GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE and GL_STENCIL_TEST, which it disables;
+ * - the active texture unit, and GL_TEXTURE_2D of units 0 to 7, and of 8 and 9 when instancing;
+ * - GL_ARRAY_BUFFER, and the default vertex array's attributes 0 to 5 and GL_ELEMENT_ARRAY_BUFFER;
+ * - on GLES 3, where all become zero: the vertex array binding, those units' samplers,
+ *   GL_RASTERIZER_DISCARD, GL_PIXEL_UNPACK_BUFFER, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS and
+ *   GL_UNPACK_SKIP_PIXELS.
  */
 DMG_API enum dmg_status dmg_egl_painter_paint(
 	struct dmg_egl_painter *painter, int32_t width, int32_t height, struct dmg_boxes clip);
@@ -126,7 +146,7 @@ DMG_API enum dmg_status dmg_egl_painter_paint(
 /** Returns figures that belong to the painter and change with each paint. */
 DMG_API const struct dmg_egl_stats *dmg_egl_painter_stats(const struct dmg_egl_painter *painter);
 
-/** Returns the painter's atlas, to look at. */
+/** Returns the painter's atlas, to look at until the next paint. */
 DMG_API const struct dmg_atlas *dmg_egl_painter_atlas(const struct dmg_egl_painter *painter);
 
 #endif
