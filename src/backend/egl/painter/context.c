@@ -78,6 +78,7 @@ static enum dmg_status survey(struct dmg_gl_objects *gl, enum dmg_egl_path path)
 	GLint range[2];
 	GLint precision = 0;
 	glGetIntegerv(GL_MAX_TEXTURE_SIZE, &max_side);
+	glGetIntegerv(GL_MAX_VIEWPORT_DIMS, gl->max_viewport);
 	glGetIntegerv(GL_SUBPIXEL_BITS, &subpixel_bits);
 	glGetShaderPrecisionFormat(GL_FRAGMENT_SHADER, GL_HIGH_FLOAT, range, &precision);
 	gl->max_side = dmg_min(max_side, DMG_MAX_SIDE);
@@ -156,11 +157,14 @@ static void set_gles3_state(void) {
 
 void dmg_gl_set_state(const struct dmg_egl_painter *painter) {
 	static const GLenum unwanted[] = {GL_CULL_FACE, GL_DEPTH_TEST, GL_DITHER,
-		GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_SCISSOR_TEST, GL_STENCIL_TEST};
+		GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_STENCIL_TEST};
 	for (size_t i = 0; i < sizeof(unwanted) / sizeof(*unwanted); i++) {
 		glDisable(unwanted[i]);
 	}
-	glViewport(0, 0, painter->screen.x2, painter->screen.y2);
+	const int32_t guard = dmg_gl_guard(painter);
+	glViewport(-guard, -guard, painter->screen.x2 + 2 * guard, painter->screen.y2 + 2 * guard);
+	glScissor(0, 0, painter->screen.x2, painter->screen.y2);
+	glEnable(GL_SCISSOR_TEST);
 	glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 	glBlendEquation(GL_FUNC_ADD);
 	glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);

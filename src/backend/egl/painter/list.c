@@ -21,16 +21,26 @@ static inline pixman_box32_t bounds_of(const struct dmg_quad *quad) {
 }
 
 static inline uint32_t look_of(const struct dmg_quad *quad, pixman_box32_t screen) {
-	const pixman_box32_t bounds = bounds_of(quad);
-	if ((quad->across_x | quad->across_y) == 0 ||
-		dmg_box_is_empty(dmg_box_intersect(bounds, screen))) {
+	const uint32_t look = quad->image << DMG_GL_NEED_BITS |
+		(quad->filter == DMG_FILTER_BILINEAR ? DMG_GL_NEEDS_BILINEAR : DMG_GL_NEEDS_NEAREST) |
+		(quad->color != UINT32_MAX ? DMG_GL_NEEDS_COLOR : 0);
+	if ((quad->across_x | quad->across_y) == 0) {
 		return 0;
 	}
-	const bool is_large =
-		((bounds.x2 - bounds.x1) | (bounds.y2 - bounds.y1)) >= LARGEST_WITHOUT_BOX;
-	return quad->image << DMG_GL_NEED_BITS |
-		(quad->filter == DMG_FILTER_BILINEAR ? DMG_GL_NEEDS_BILINEAR : DMG_GL_NEEDS_NEAREST) |
-		(quad->color != UINT32_MAX ? DMG_GL_NEEDS_COLOR : 0) | (is_large ? DMG_GL_NEEDS_BOX : 0);
+	// Most sprites are small and have their corner on the screen, and need no bounds.
+	const int32_t small = LARGEST_WITHOUT_BOX / 4 * 256;
+	const uint32_t sizes = (uint32_t)((quad->across_x + small) | (quad->across_y + small) |
+		(quad->down_x + small) | (quad->down_y + small));
+	if (sizes < 2 * (uint32_t)small && (uint32_t)(quad->x >> 8) < (uint32_t)screen.x2 &&
+		(uint32_t)(quad->y >> 8) < (uint32_t)screen.y2) {
+		return look;
+	}
+	const pixman_box32_t bounds = bounds_of(quad);
+	if (dmg_box_is_empty(dmg_box_intersect(bounds, screen))) {
+		return 0;
+	}
+	const int32_t side = dmg_max(bounds.x2 - bounds.x1, bounds.y2 - bounds.y1);
+	return side > LARGEST_WITHOUT_BOX ? look | DMG_GL_NEEDS_BOX : look;
 }
 
 bool dmg_gl_follow_sprites(struct dmg_egl_painter *painter, bool is_new_screen) {

@@ -161,6 +161,12 @@ static enum dmg_status send_page(
 		const int32_t width = texture_side(painter, all.x2);
 		const int32_t height = texture_side(painter, all.y2);
 		glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+		// No sample reaches the edge, so the cheaper mode will do where GLES 2 allows it.
+		const bool can_repeat = ((width & (width - 1)) | (height & (height - 1))) == 0;
+		glTexParameteri(
+			GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, can_repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+		glTexParameteri(
+			GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, can_repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE);
 		painter->gl.page_scales[number][0] = 1 / (float)width;
 		painter->gl.page_scales[number][1] = 1 / (float)height;
 		copy->generation = page->generation;

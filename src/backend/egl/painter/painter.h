@@ -109,6 +109,7 @@ struct dmg_gl_objects {
 	GLenum (*reset_status)(void);
 	enum dmg_egl_path path;
 	int32_t max_side;
+	GLint max_viewport[2];
 	/* How far triangles reach past a sprite, in pixels, so that snapping uncovers nothing. */
 	float margin;
 
@@ -231,6 +232,14 @@ enum dmg_status dmg_gl_draw_instances(struct dmg_egl_painter *painter,
 
 enum dmg_status dmg_gl_draw_vertices(
 	struct dmg_egl_painter *painter, const struct dmg_gl_pass *pass);
+
+/* How far the viewport reaches past the screen, which spares most triangles from being clipped. */
+static inline int32_t dmg_gl_guard(const struct dmg_egl_painter *painter) {
+	const int32_t wanted = 256;
+	const int32_t room = dmg_min(painter->gl.max_viewport[0] - painter->screen.x2,
+		painter->gl.max_viewport[1] - painter->screen.y2);
+	return dmg_max(dmg_min(room / 2, wanted), 0);
+}
 
 /* A table has 2 to the power of this items in a row, of up to three texels each. */
 static inline uint32_t dmg_gl_row_bits(const struct dmg_gl_objects *gl) {

@@ -215,7 +215,11 @@ static const struct dmg_gl_program *use(
 	const float height = (float)painter->screen.y2;
 	const float up = painter->options.top_row_first ? 1 : -1;
 	glUseProgram(program->name);
-	glUniform4f(program->view, 2 / (float)painter->screen.x2, 2 * up / height, -1, -up);
+	const float width = (float)painter->screen.x2;
+	const float guards = 2 * (float)dmg_gl_guard(painter);
+	const float across = 1 / (width + guards);
+	const float down = up / (height + guards);
+	glUniform4f(program->view, 2 * across, 2 * down, -width * across, -height * down);
 	glUniform2f(program->rows, up, painter->options.top_row_first ? 0 : height);
 	glUniform2fv(program->page_scales, DMG_GL_PAGES, (const float *)painter->gl.page_scales);
 	return program;
