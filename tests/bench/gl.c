@@ -119,8 +119,8 @@ struct row {
 	const char *name;
 	void (*run)(const struct row *row, struct swirl *swirl);
 	size_t count;
-	int32_t side;
 	double target;
+	int32_t side;
 	/* Whether the driver is to discard what it is given. */
 	bool is_dry;
 };
@@ -204,12 +204,12 @@ static void run_row(const void *data) {
 
 void bench_gl(void) {
 	static const struct row rows[] = {
-		{"gl batch 40000 of 16x16, calls", beside_unbatched, SWIRL_SPRITES, 16, 1.3, false},
-		{"gl batch 40000 of 16x16, sdl", beside_sdl, SWIRL_SPRITES, 16, 1.3, false},
-		{"gl submit 40000 of 16x16", beside_sdl, SWIRL_SPRITES, 16, 4, true},
-		{"gl 1080p, 400 of 40000 moving", beside_full, SWIRL_SPRITES, 16, 3, false},
-		{"gl batch 500 of 256x256, calls", beside_unbatched, 500, 256, 0, false},
-		{"gl batch 500 of 256x256, sdl", beside_sdl, 500, 256, 0, false},
+		{"gl batch 40000 of 16x16, calls", beside_unbatched, SWIRL_SPRITES, 1.3, 16, false},
+		{"gl batch 40000 of 16x16, sdl", beside_sdl, SWIRL_SPRITES, 1.3, 16, false},
+		{"gl submit 40000 of 16x16", beside_sdl, SWIRL_SPRITES, 4, 16, true},
+		{"gl 1080p, 400 of 40000 moving", beside_full, SWIRL_SPRITES, 3, 16, false},
+		{"gl batch 500 of 256x256, calls", beside_unbatched, 500, 0, 256, false},
+		{"gl batch 500 of 256x256, sdl", beside_sdl, 500, 0, 256, false},
 	};
 	for (size_t i = 0; i < sizeof(rows) / sizeof(*rows); i++) {
 		if (bench_wanted(rows[i].name)) {
