@@ -93,6 +93,7 @@ if damage_egl.found()
 			c_args: '-DHAVE_WAYLAND_EGL=@0@'.format(wayland_egl.found().to_int()),
 			dependencies: gl_dependencies + wayland_egl,
 		),
+		sources: get_option('b_sanitize').contains('address') ? files('gl/keep-driver.c') : [],
 		dependencies: gl_dependencies,
 	)
 endif
