@@ -21,6 +21,8 @@ struct gpu {
 
 	struct stage_settings settings;
 	struct dmg_boxes repaint;
+	/* An atlas too small for the screen changes with every frame, even one that only shows it. */
+	bool only_inset_changed;
 	/* As the painter's atlas had counted them by the last frame. */
 	uint64_t evictions;
 };
@@ -89,6 +91,7 @@ static bool paints_whole(const struct gpu *gpu) {
 
 enum dmg_status gpu_begin(struct gpu *gpu) {
 	struct dmg_tracker *tracker = window_tracker(gpu->window);
+	gpu->only_inset_changed = inset_is_only_damage(&gpu->inset, tracker);
 	if (paints_whole(gpu)) {
 		// Partial update forbids drawing outside the repaint, so that must grow instead.
 		dmg_history_forget_buffer(dmg_tracker_history(tracker), NULL);
@@ -134,7 +137,7 @@ enum dmg_status gpu_paint(struct gpu *gpu, struct stage_work *work) {
 		const pixman_box32_t box = gpu->repaint.items[i];
 		work->repainted_pixels += (uint64_t)(box.x2 - box.x1) * (uint64_t)(box.y2 - box.y1);
 	}
-	if (stats->uploaded_texels > 0) {
+	if (stats->uploaded_texels > 0 && !gpu->only_inset_changed) {
 		inset_expire(&gpu->inset, window_tracker(gpu->window));
 	}
 	return paint_overlays(gpu, size);

@@ -2,6 +2,7 @@
 
 #include <cairo.h>
 #include <math.h>
+#include <string.h>
 
 enum {
 	MARGIN = 16,
@@ -88,4 +89,12 @@ void inset_show(struct inset *inset, struct dmg_tracker *tracker, const struct d
 		inset->expired = false;
 		inset->is_new = true;
 	}
+}
+
+bool inset_is_only_damage(const struct inset *inset, struct dmg_tracker *tracker) {
+	if (!inset->image) {
+		return false;
+	}
+	const struct dmg_boxes damage = dmg_accumulator_boxes(dmg_tracker_damage(tracker));
+	return damage.count == 1 && memcmp(damage.items, &inset->box, sizeof(inset->box)) == 0;
 }

@@ -25,4 +25,6 @@ void inset_hide(struct inset *inset, struct dmg_tracker *tracker);
 /* Says that the atlas has changed, which asks for another frame unless the inset is hidden. */
 void inset_expire(struct inset *inset, struct dmg_tracker *tracker);
 
+bool inset_is_only_damage(const struct inset *inset, struct dmg_tracker *tracker);
+
 #endif

@@ -189,3 +189,15 @@ void desktop_check_rest(const struct desktop *desktop) {
 	ck_assert_double_eq(live_field(process->out, "count"), 1000);
 	expect_clean_end(process);
 }
+
+void desktop_check_gl_rest(const struct desktop *desktop) {
+	const struct live_server *server = desktop->server;
+	struct live_process *process =
+		demo_hold(server, SHAPES " --size 640x480 --renderer gl --atlas-size 64");
+	pixman_image_t *before = live_screenshot(server);
+	desktop->press(server, "a");
+	await_other_picture(server, before);
+	await_sleep(process);
+	desktop->press(server, "q");
+	expect_clean_end(process);
+}

@@ -29,4 +29,6 @@ void desktop_check_gl_frames(struct live_options options, const char *flags);
 /* Keys switch the renderer, the motion and the atlas, and GL follows a resize. */
 void desktop_check_gl_keys(const struct desktop *desktop);
 
+void desktop_check_gl_rest(const struct desktop *desktop);
+
 #endif

@@ -62,6 +62,11 @@ START_TEST(keys_switch_the_renderer_and_gl_follows_a_resize) {
 }
 END_TEST
 
+START_TEST(showing_an_atlas_that_overflows_comes_to_rest) {
+	use_desktop(desktop_check_gl_rest);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	live_require(LIVE_XVFB);
 	tcase_add_test(tests, hundreds_of_partial_frames_equal_a_full_repaint);
@@ -72,5 +77,6 @@ void add_tests(TCase *tests) {
 	if (HAVE_GL) {
 		tcase_add_test(tests, gl_frames_reach_the_screen);
 		tcase_add_test(tests, keys_switch_the_renderer_and_gl_follows_a_resize);
+		tcase_add_test(tests, showing_an_atlas_that_overflows_comes_to_rest);
 	}
 }
