@@ -146,7 +146,9 @@ KERNEL_INLINE struct segment *enqueue(struct queue *queue, struct segment *segme
 	vector_store((uint8_t *)&queue->v[first], v);
 	vector_store((uint8_t *)(&queue->u[first] + VECTOR_PIXELS), next_u);
 	vector_store((uint8_t *)(&queue->v[first] + VECTOR_PIXELS), next_v);
-	segment[0] = (struct segment){target, first, dmg_min(length, VECTOR_PIXELS)};
+	segment[0].target = target;
+	segment[0].first = first;
+	segment[0].count = dmg_min(length, VECTOR_PIXELS);
 	segment[1] = (struct segment){
 		target + VECTOR_PIXELS * PIXEL_BYTES, first + VECTOR_PIXELS, length - VECTOR_PIXELS};
 	return segment + (uint32_t)(length + VECTOR_PIXELS - 1) / VECTOR_PIXELS;
