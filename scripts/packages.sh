@@ -43,7 +43,7 @@ provides() {
 	g++) command -v c++ ;;
 	ninja-build) command -v ninja ;;
 	xvfb) command -v Xvfb ;;
-	gtk-3-examples) command -v gtk3-demo ;;
+	gtk-3-examples) command -v gtk3-widget-factory ;;
 	util-linux) command -v setpriv ;;
 	fonts-* | *-keyring | *-plugin-* | *-mesa*) true ;;
 	libgles-dev) pkg-config --exists glesv2 ;;

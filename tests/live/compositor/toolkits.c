@@ -16,10 +16,10 @@ END_TEST
 START_TEST(a_gtk_program_leaves_no_stale_pixel) {
 	survey_expect_clean(&(struct survey){
 		.program = LIVE_COMMAND("GDK_BACKEND=wayland", "GSETTINGS_BACKEND=memory", "NO_AT_BRIDGE=1",
-			"DBUS_SESSION_BUS_ADDRESS=disabled:", "gtk3-demo", "--run=spinner"),
+			"DBUS_SESSION_BUS_ADDRESS=disabled:", "gtk3-widget-factory"),
 		.buffers = 70,
-		.surfaces = 2,
-		// The main window is redrawn whole a dozen times as it loses the focus.
+		.surfaces = 1,
+		// The window is redrawn whole a dozen times as it gains the focus.
 		.repainted_percent = 35,
 		.fills_output = true,
 	});
@@ -39,7 +39,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	live_require_program("foot");
-	live_require_program("gtk3-demo");
+	live_require_program("gtk3-widget-factory");
 	tcase_add_test(tests, a_scrolling_terminal_leaves_no_stale_pixel);
 	tcase_add_test(tests, a_gtk_program_leaves_no_stale_pixel);
 	tcase_add_test(tests, particles_leave_no_stale_pixel);
