@@ -36,7 +36,7 @@ static void draw_page(cairo_t *cairo, pixman_image_t *page, double x, double y, 
 
 static void draw_pages(pixman_image_t *image, const struct dmg_atlas *atlas) {
 	uint32_t count = 0;
-	while (dmg_atlas_page(atlas, count)) {
+	while (dmg_atlas_page_at(atlas, count)) {
 		count++;
 	}
 	cairo_surface_t *surface = wrap(image);
@@ -46,7 +46,7 @@ static void draw_pages(pixman_image_t *image, const struct dmg_atlas *atlas) {
 	const uint32_t columns = count > 1 ? (uint32_t)ceil(sqrt(count)) : 1;
 	const double pitch = (double)(pixman_image_get_width(image) - BORDER) / columns;
 	for (uint32_t i = 0; i < count && pitch > BORDER; i++) {
-		pixman_image_t *page = dmg_atlas_page(atlas, i)->image;
+		pixman_image_t *page = dmg_atlas_page_at(atlas, i)->image;
 		const uint32_t column = i % columns, row = i / columns;
 		if (page) {
 			draw_page(cairo, page, BORDER + column * pitch, BORDER + row * pitch, pitch - BORDER);

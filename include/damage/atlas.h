@@ -56,7 +56,7 @@ struct dmg_atlas_page {
 };
 
 /** Later versions may add fields at the end. */
-struct dmg_atlas_stats {
+struct dmg_atlas_counts {
 	/** Images found by key or handle, images inserted, and images evicted to make room. */
 	uint64_t hits, misses, evictions;
 	uint64_t images;
@@ -102,16 +102,11 @@ DMG_API enum dmg_status dmg_atlas_refresh(
 /** Gives an image's space back, if it has any. DMG_ERROR_IN_USE while it is held. */
 DMG_API enum dmg_status dmg_atlas_remove(struct dmg_atlas *atlas, uint64_t key);
 
-/* As with stat(), these share their structs' names, which g++ takes for hiding a constructor. */
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wshadow"
-
 /** Returns a page, which lasts until the atlas changes, or NULL past the last number in use. */
-DMG_API const struct dmg_atlas_page *dmg_atlas_page(const struct dmg_atlas *atlas, uint32_t number);
+DMG_API const struct dmg_atlas_page *dmg_atlas_page_at(
+	const struct dmg_atlas *atlas, uint32_t number);
 
 /** Returns figures that belong to the atlas and change with it. */
-DMG_API const struct dmg_atlas_stats *dmg_atlas_stats(const struct dmg_atlas *atlas);
-
-#pragma GCC diagnostic pop
+DMG_API const struct dmg_atlas_counts *dmg_atlas_stats(const struct dmg_atlas *atlas);
 
 #endif

@@ -13,7 +13,7 @@ enum {
 
 struct dmg_atlas {
 	struct dmg_atlas_options options;
-	struct dmg_atlas_stats stats;
+	struct dmg_atlas_counts stats;
 	struct dmg_table table;
 	struct dmg_shelves shelves;
 	/* By number, with NULL in the gaps and never at the end. */
@@ -458,7 +458,7 @@ enum dmg_status dmg_atlas_remove(struct dmg_atlas *atlas, uint64_t key) {
 	return DMG_OK;
 }
 
-const struct dmg_atlas_page *dmg_atlas_page(const struct dmg_atlas *atlas, uint32_t number) {
+const struct dmg_atlas_page *dmg_atlas_page_at(const struct dmg_atlas *atlas, uint32_t number) {
 	static const struct dmg_atlas_page gap;
 	if (atlas == NULL || number >= atlas->pages.count) {
 		return NULL;
@@ -466,6 +466,6 @@ const struct dmg_atlas_page *dmg_atlas_page(const struct dmg_atlas *atlas, uint3
 	return atlas->pages.items[number] != NULL ? &atlas->pages.items[number]->shown : &gap;
 }
 
-const struct dmg_atlas_stats *dmg_atlas_stats(const struct dmg_atlas *atlas) {
+const struct dmg_atlas_counts *dmg_atlas_stats(const struct dmg_atlas *atlas) {
 	return atlas != NULL ? &atlas->stats : NULL;
 }

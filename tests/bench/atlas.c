@@ -58,7 +58,7 @@ static void get(struct world *world, uint64_t key) {
 static void measure_fill(uint64_t seed, double *first, double *later) {
 	struct world world = {.sides = SIDES};
 	open_atlas(&world, 2048, 1);
-	const struct dmg_atlas_stats *stats = dmg_atlas_stats(world.atlas);
+	const struct dmg_atlas_counts *stats = dmg_atlas_stats(world.atlas);
 	double sum = 0;
 	double samples = 0;
 	for (uint64_t i = 0; i < FILL_INSERTS; i++) {
@@ -110,7 +110,7 @@ static void run_inserts(void *state) {
 	}
 	// As after an upload.
 	const struct dmg_atlas_page *page;
-	for (uint32_t i = 0; (page = dmg_atlas_page(world->atlas, i)) != NULL; i++) {
+	for (uint32_t i = 0; (page = dmg_atlas_page_at(world->atlas, i)) != NULL; i++) {
 		dmg_accumulator_clear(page->damage);
 	}
 }
@@ -153,7 +153,7 @@ static void report_times(void) {
 	worlds[0].spacing = 1;
 	compare(all_name, run_look_ups, worlds, 0);
 	for (size_t i = 0; i < 2; i++) {
-		const struct dmg_atlas_stats *stats = dmg_atlas_stats(worlds[i].atlas);
+		const struct dmg_atlas_counts *stats = dmg_atlas_stats(worlds[i].atlas);
 		bench_require(stats->misses == worlds[i].next_key, "look-ups to hit");
 		while (stats->evictions < 2 * stats->images) {
 			run_inserts(&worlds[i]);

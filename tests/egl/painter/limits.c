@@ -1,4 +1,6 @@
 /* The GL painter with a small atlas, large images, and a context that changes under it. */
+#include <dlfcn.h>
+
 #include "rig.h"
 
 enum {
@@ -10,7 +12,20 @@ enum {
 
 static const uint32_t RED = 0xffff0000, GREEN = 0xff00ff00;
 
-static const struct dmg_atlas_stats *atlas_stats(void) {
+static bool refuses_next_texture;
+
+/* Stands before Mesa's, which a negative level makes fail with a real GL error. */
+__attribute__((visibility("default"))) void glTexImage2D(GLenum target, GLint level,
+	GLint internalformat, GLsizei width, GLsizei height, GLint border, GLenum format, GLenum type,
+	const void *pixels) {
+	__typeof__(glTexImage2D) *real = NULL;
+	*(void **)&real = dlsym(RTLD_NEXT, "glTexImage2D");
+	real(target, refuses_next_texture ? -1 : level, internalformat, width, height, border, format,
+		type, pixels);
+	refuses_next_texture = false;
+}
+
+static const struct dmg_atlas_counts *atlas_stats(void) {
 	return dmg_atlas_stats(dmg_egl_painter_atlas(rig.painter));
 }
 
@@ -94,6 +109,46 @@ START_TEST(an_image_larger_than_a_page_is_drawn_and_one_beyond_the_limit_is_refu
 }
 END_TEST
 
+START_TEST(a_texture_that_gl_refuses_fails_the_paint_and_the_next_one_is_right) {
+	rig_open(_i, WIDTH, HEIGHT, 0, 0);
+	rig_populate(10);
+	refuses_next_texture = true;
+	ck_assert_int_eq(rig_try(0, BOXES(BOX(0, 0, WIDTH, HEIGHT))), DMG_ERROR_GL);
+	paint_and_compare();
+}
+END_TEST
+
+START_TEST(a_sprite_that_waits_at_the_edge_of_a_sparse_world_shows_when_it_enters) {
+	// Each has its corner on the screen, and covers no pixel of it.
+	static const struct {
+		float x, y, scale_x, scale_y;
+	} waiting[] = {
+		{WIDTH - 0.25F, 40, 1, 1}, {40, HEIGHT - 0.25F, 1, 1}, {0, 40, -1, 1}, {40, 0, 1, -1}};
+	rig_open(_i, WIDTH, HEIGHT, 0, 0);
+	const int image = cast_add_flat_image(8, 8, RED);
+	for (int i = 0; i < 40; i++) {
+		cast_add(figure_plain(image, 1000, (float)i));
+	}
+	struct figure *sprite = cast_add(figure_plain(image, 1000, 0));
+	for (int i = 0; i < LENGTH(waiting); i++) {
+		struct figure figure = figure_plain(image, 1000, 0);
+		figure.filter = DMG_FILTER_BILINEAR;
+		figure.scale_x = waiting[i].scale_x;
+		figure.scale_y = waiting[i].scale_y;
+		cast_change(sprite, figure);
+		rig_paint_all(0);
+		figure.x = waiting[i].x;
+		figure.y = waiting[i].y;
+		cast_change(sprite, figure);
+		rig_paint_all(0);
+		figure.x = figure.y = 40;
+		cast_change(sprite, figure);
+		rig_paint_all(0);
+		rig_require_same(rig_read(0), cast_paint(stage.layer));
+	}
+}
+END_TEST
+
 START_TEST(a_new_context_gets_the_same_picture) {
 	rig_open(_i, WIDTH, HEIGHT, 0, 0);
 	rig_populate(30);
@@ -147,6 +202,10 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, an_image_that_takes_a_removed_ones_slot_shows_its_own_pixels, 0, 2);
 	tcase_add_loop_test(tests,
 		an_image_larger_than_a_page_is_drawn_and_one_beyond_the_limit_is_refused, 0, VARIANT_COUNT);
+	tcase_add_loop_test(
+		tests, a_texture_that_gl_refuses_fails_the_paint_and_the_next_one_is_right, 0, 2);
+	tcase_add_loop_test(
+		tests, a_sprite_that_waits_at_the_edge_of_a_sparse_world_shows_when_it_enters, 0, 2);
 	tcase_add_loop_test(tests, a_new_context_gets_the_same_picture, 0, VARIANT_COUNT);
 	tcase_add_test(tests, destroying_the_painter_spares_the_objects_of_another_context);
 }

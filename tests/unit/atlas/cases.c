@@ -36,7 +36,7 @@ START_TEST(red_in_the_slot_of_green_shows_no_green_when_doubled) {
 	ck_assert_int_eq(box.x1, gallery->pictures[0].slot.box.x1);
 	ck_assert_int_eq(box.y1, gallery->pictures[0].slot.box.y1);
 
-	pixman_image_t *page = dmg_atlas_page(gallery->atlas, 0)->image;
+	pixman_image_t *page = dmg_atlas_page_at(gallery->atlas, 0)->image;
 	pixman_image_t *view =
 		pixman_image_create_bits(PIXMAN_a8r8g8b8, 64, 64, pixman_image_get_data(page), 64 * 4);
 	pixman_transform_t half;
@@ -111,16 +111,16 @@ START_TEST(a_large_image_takes_the_oldest_page_and_its_memory_leaves_with_it) {
 	add_squares(gallery, 12, 30);
 	assert_ok(gallery_get(gallery, 0));
 	gallery_release(gallery);
-	const uint64_t generation = dmg_atlas_page(gallery->atlas, 1)->generation;
+	const uint64_t generation = dmg_atlas_page_at(gallery->atlas, 1)->generation;
 	assert_ok(gallery_add(gallery, 20, 80, 10));
 	ck_assert_uint_eq(gallery->evicted_count, 4);
 	ck_assert_uint_eq(gallery->pictures[20].slot.page, 1);
-	ck_assert_uint_ne(dmg_atlas_page(gallery->atlas, 1)->generation, generation);
+	ck_assert_uint_ne(dmg_atlas_page_at(gallery->atlas, 1)->generation, generation);
 	ck_assert_uint_eq(gallery->stats->page_pixels, 2 * 64 * 64 + 82 * 12);
 	gallery_check(gallery);
 	gallery_release(gallery);
 	assert_ok(gallery_remove(gallery, 20));
-	ck_assert_ptr_null(dmg_atlas_page(gallery->atlas, 1)->image);
+	ck_assert_ptr_null(dmg_atlas_page_at(gallery->atlas, 1)->image);
 	ck_assert_uint_eq(gallery->stats->page_pixels, UINT64_C(2) * 64 * 64);
 	gallery_destroy(gallery);
 }
@@ -143,7 +143,7 @@ START_TEST(the_gutter_gives_way_to_the_texture_limit) {
 	const int32_t page_widths[] = {100, 99, 100};
 	for (uint32_t i = 0; i < 3; i++) {
 		assert_ok(gallery_add(gallery, i, 98 + (int32_t)i, 5));
-		pixman_image_t *page = dmg_atlas_page(gallery->atlas, i)->image;
+		pixman_image_t *page = dmg_atlas_page_at(gallery->atlas, i)->image;
 		ck_assert_int_eq(pixman_image_get_width(page), page_widths[i]);
 		ck_assert_int_eq(pixman_image_get_height(page), 7);
 	}

@@ -135,7 +135,8 @@ void gallery_check(const struct gallery *gallery) {
 	uint64_t page_pixels = 0;
 	uint64_t seen_pixels = 0;
 	const struct dmg_atlas_page *page;
-	for (uint32_t number = 0; (page = dmg_atlas_page(gallery->atlas, number)) != NULL; number++) {
+	for (uint32_t number = 0; (page = dmg_atlas_page_at(gallery->atlas, number)) != NULL;
+		 number++) {
 		if (page->image == NULL) {
 			continue;
 		}

@@ -29,7 +29,7 @@ struct picture {
 
 struct gallery {
 	struct dmg_atlas *atlas;
-	const struct dmg_atlas_stats *stats;
+	const struct dmg_atlas_counts *stats;
 	struct picture pictures[GALLERY_KEYS];
 	struct random random;
 	uint64_t clock, fetches;

@@ -22,7 +22,7 @@ START_TEST(bad_options_are_refused) {
 	ck_assert_ptr_null(atlas);
 	options.max_side = 32768;
 	assert_ok(dmg_atlas_create(&options, &atlas));
-	ck_assert_ptr_null(dmg_atlas_page(atlas, 0));
+	ck_assert_ptr_null(dmg_atlas_page_at(atlas, 0));
 	dmg_atlas_destroy(atlas);
 	dmg_atlas_destroy(NULL);
 }

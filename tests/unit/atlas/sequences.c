@@ -25,7 +25,8 @@ static const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8,
 static int32_t upload(const struct gallery *gallery, struct texture *textures) {
 	int32_t damaged = 0;
 	const struct dmg_atlas_page *page;
-	for (uint32_t number = 0; (page = dmg_atlas_page(gallery->atlas, number)) != NULL; number++) {
+	for (uint32_t number = 0; (page = dmg_atlas_page_at(gallery->atlas, number)) != NULL;
+		 number++) {
 		REQUIRE(number < MAX_PAGES);
 		if (page->image == NULL) {
 			continue;
@@ -167,7 +168,7 @@ START_TEST(random_use_keeps_every_promise_and_all_space_comes_back) {
 		gallery_check(gallery);
 		int open = 0;
 		for (uint32_t number = 0; number < MAX_PAGES; number++) {
-			const struct dmg_atlas_page *page = dmg_atlas_page(gallery->atlas, number);
+			const struct dmg_atlas_page *page = dmg_atlas_page_at(gallery->atlas, number);
 			open += page != NULL && page->image != NULL;
 		}
 		REQUIRE(open <= 1 || gallery->stats->page_pixels * 4 <= budget);

@@ -20,6 +20,12 @@ static inline pixman_box32_t bounds_of(const struct dmg_quad *quad) {
 		(right + to_centre + slack) >> 8, (bottom + to_centre + slack) >> 8};
 }
 
+/* Whether a place, in 1/256 pixel, is on the screen and not in its first or last pixel. */
+static inline bool is_well_inside(int32_t place, int32_t side) {
+	return (uint32_t)((place >> 8) - 1) < (uint32_t)dmg_max(side - 2, 0);
+}
+
+/* Not zero only for a sprite that a search of the screen finds, or a kept list could miss it. */
 static inline uint32_t look_of(const struct dmg_quad *quad, pixman_box32_t screen) {
 	const uint32_t look = quad->image << DMG_GL_NEED_BITS |
 		(quad->filter == DMG_FILTER_BILINEAR ? DMG_GL_NEEDS_BILINEAR : DMG_GL_NEEDS_NEAREST) |
@@ -31,8 +37,8 @@ static inline uint32_t look_of(const struct dmg_quad *quad, pixman_box32_t scree
 	const int32_t small = LARGEST_WITHOUT_BOX / 4 * 256;
 	const uint32_t sizes = (uint32_t)((quad->across_x + small) | (quad->across_y + small) |
 		(quad->down_x + small) | (quad->down_y + small));
-	if (sizes < 2 * (uint32_t)small && (uint32_t)(quad->x >> 8) < (uint32_t)screen.x2 &&
-		(uint32_t)(quad->y >> 8) < (uint32_t)screen.y2) {
+	if (sizes < 2 * (uint32_t)small && is_well_inside(quad->x, screen.x2) &&
+		is_well_inside(quad->y, screen.y2)) {
 		return look;
 	}
 	const pixman_box32_t bounds = bounds_of(quad);

@@ -140,7 +140,9 @@ enum dmg_status dmg_gl_send_texels(
 		return DMG_OK;
 	}
 	painter->stats.uploaded_texels += dmg_boxes_area(boxes);
-	return dmg_egl_upload(image, boxes);
+	// An upload clears GL's error flags, which may hold an earlier failure of this paint.
+	const enum dmg_status status = dmg_gl_check(&painter->gl);
+	return status == DMG_OK ? dmg_egl_upload(image, boxes) : status;
 }
 
 /* Dividing by a power of two is exact. An image with a page of its own has only one place. */
@@ -189,7 +191,7 @@ enum dmg_status dmg_gl_send_pages(struct dmg_egl_painter *painter, uint32_t need
 	enum dmg_status status = DMG_OK;
 	for (uint32_t number = 0; number < DMG_GL_PAGES && status == DMG_OK; number++) {
 		struct dmg_gl_page *copy = &painter->gl.pages[number];
-		const struct dmg_atlas_page *page = dmg_atlas_page(painter->atlas, number);
+		const struct dmg_atlas_page *page = dmg_atlas_page_at(painter->atlas, number);
 		if (page == NULL || page->image == NULL) {
 			glDeleteTextures(1, &copy->texture);
 			*copy = (struct dmg_gl_page){0};
