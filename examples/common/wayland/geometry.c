@@ -134,8 +134,11 @@ void wayland_remove_output(struct wayland_client *client, uint32_t name) {
 	struct output *output;
 	wl_list_for_each (output, &client->outputs, link) {
 		if (output->name == name) {
-			destroy_output(output);
+			// The analyser cannot see wl_list_remove() unlink it, so it is freed last.
+			output->shows_surface = false;
+			output->scale = 1;
 			update_size(client);
+			destroy_output(output);
 			return;
 		}
 	}
