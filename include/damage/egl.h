@@ -136,9 +136,9 @@ DMG_API void dmg_egl_painter_destroy(struct dmg_egl_painter *painter);
  *   GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE and GL_STENCIL_TEST, which it disables;
  * - the active texture unit, and GL_TEXTURE_2D of units 0 to 7, and of 8 and 9 when instancing;
  * - GL_ARRAY_BUFFER, and the default vertex array's attributes 0 to 5 and GL_ELEMENT_ARRAY_BUFFER;
- * - on GLES 3, where all become zero: the vertex array binding, those units' samplers,
- *   GL_RASTERIZER_DISCARD, GL_PIXEL_UNPACK_BUFFER, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS and
- *   GL_UNPACK_SKIP_PIXELS.
+ * - the vertex array binding, which becomes zero, on GLES 3 or with GL_OES_vertex_array_object;
+ * - on GLES 3, where all become zero: the samplers of the units in use, GL_RASTERIZER_DISCARD,
+ *   GL_PIXEL_UNPACK_BUFFER, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS and GL_UNPACK_SKIP_PIXELS.
  */
 DMG_API enum dmg_status dmg_egl_painter_paint(
 	struct dmg_egl_painter *painter, int32_t width, int32_t height, struct dmg_boxes clip);

@@ -192,6 +192,26 @@ START_TEST(destroying_the_painter_spares_the_objects_of_another_context) {
 }
 END_TEST
 
+START_TEST(the_callers_vertex_array_is_left_as_it_was) {
+	rig_open(_i, WIDTH, HEIGHT, 0, 0);
+	rig_populate(10);
+	// Mesa has the extension on GLES 2 and 3 alike.
+	const PFNGLGENVERTEXARRAYSPROC generate =
+		(PFNGLGENVERTEXARRAYSPROC)eglGetProcAddress("glGenVertexArraysOES");
+	const PFNGLBINDVERTEXARRAYPROC bind =
+		(PFNGLBINDVERTEXARRAYPROC)eglGetProcAddress("glBindVertexArrayOES");
+	GLuint array = 0;
+	generate(1, &array);
+	ck_assert_uint_ne(array, 0);
+	bind(array);
+	paint_and_compare();
+	bind(array);
+	GLint buffer = -1;
+	glGetVertexAttribiv(0, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING, &buffer);
+	ck_assert_int_eq(buffer, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	rig_require_egl();
 	tcase_add_checked_fixture(tests, NULL, rig_close);
@@ -208,4 +228,5 @@ void add_tests(TCase *tests) {
 		tests, a_sprite_that_waits_at_the_edge_of_a_sparse_world_shows_when_it_enters, 0, 2);
 	tcase_add_loop_test(tests, a_new_context_gets_the_same_picture, 0, VARIANT_COUNT);
 	tcase_add_test(tests, destroying_the_painter_spares_the_objects_of_another_context);
+	tcase_add_loop_test(tests, the_callers_vertex_array_is_left_as_it_was, 0, VARIANT_COUNT);
 }

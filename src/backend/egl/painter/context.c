@@ -49,7 +49,7 @@ static void leave_mark(struct dmg_gl_objects *gl) {
 	glShaderSource(gl->witness, 1, &source, NULL);
 }
 
-static void find_reset_status(struct dmg_gl_objects *gl) {
+static void find_functions(struct dmg_gl_objects *gl) {
 	const char *extensions = (const char *)glGetString(GL_EXTENSIONS);
 	const char *name = NULL;
 	if (dmg_has_extension(extensions, "GL_KHR_robustness")) {
@@ -58,6 +58,11 @@ static void find_reset_status(struct dmg_gl_objects *gl) {
 		name = "glGetGraphicsResetStatusEXT";
 	}
 	gl->reset_status = name != NULL ? (GLenum(*)(void))eglGetProcAddress(name) : NULL;
+	if (gl->is_gles3) {
+		gl->bind_vertex_array = glBindVertexArray;
+	} else if (dmg_has_extension(extensions, "GL_OES_vertex_array_object")) {
+		gl->bind_vertex_array = (PFNGLBINDVERTEXARRAYPROC)eglGetProcAddress("glBindVertexArrayOES");
+	}
 }
 
 static enum dmg_status survey(struct dmg_gl_objects *gl, enum dmg_egl_path path) {
@@ -83,7 +88,7 @@ static enum dmg_status survey(struct dmg_gl_objects *gl, enum dmg_egl_path path)
 	glGetShaderPrecisionFormat(GL_FRAGMENT_SHADER, GL_HIGH_FLOAT, range, &precision);
 	gl->max_side = dmg_min(max_side, DMG_MAX_SIDE);
 	gl->margin = subpixel_bits >= 8 ? 1.0F / 32 : 1.0F / 4;
-	find_reset_status(gl);
+	find_functions(gl);
 	const enum dmg_status status = dmg_gl_check(gl);
 	const bool is_able = precision > 0 && (gl->is_gles3 || gl->path != DMG_EGL_PATH_INSTANCED);
 	return status == DMG_OK && !is_able ? DMG_ERROR_UNSUPPORTED : status;
@@ -144,8 +149,6 @@ void dmg_gl_drop(struct dmg_gl_objects *gl) {
 
 static void set_gles3_state(void) {
 	glDisable(GL_RASTERIZER_DISCARD);
-	// A vertex array of our own could not follow us to a context that shares the other objects.
-	glBindVertexArray(0);
 	for (GLuint i = 0; i < DMG_GL_ATTRIBUTES; i++) {
 		glVertexAttribDivisor(i, 0);
 	}
@@ -168,6 +171,10 @@ void dmg_gl_set_state(const struct dmg_egl_painter *painter) {
 	glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 	glBlendEquation(GL_FUNC_ADD);
 	glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+	// A vertex array of our own could not follow us to a context that shares the other objects.
+	if (painter->gl.bind_vertex_array != NULL) {
+		painter->gl.bind_vertex_array(0);
+	}
 	if (painter->gl.is_gles3) {
 		set_gles3_state();
 	}

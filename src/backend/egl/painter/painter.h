@@ -107,6 +107,8 @@ struct dmg_gl_objects {
 	char mark[DMG_GL_MARK_SIZE];
 	bool is_gles3;
 	GLenum (*reset_status)(void);
+	/* NULL on GLES 2 without vertex arrays. */
+	PFNGLBINDVERTEXARRAYPROC bind_vertex_array;
 	enum dmg_egl_path path;
 	int32_t max_side;
 	GLint max_viewport[2];
