@@ -7,3 +7,5 @@ test('hello', executable('hello', 'hello.c', dependencies: damage), suite: 'unit
 subdir('common')
 subdir('particles')
 subdir('compositor')
+subdir('toolkit')
+subdir('xmirror')

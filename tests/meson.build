@@ -23,6 +23,7 @@ foreach name, sources : unit_tests
 	test(name, program, suite: 'unit', timeout: 300)
 endforeach
 
+subdir('cairo')
 subdir('egl')
 subdir('install')
 subdir('live')

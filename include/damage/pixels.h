@@ -17,7 +17,7 @@
 #ifndef DAMAGE_PIXELS_H
 #define DAMAGE_PIXELS_H
 
-#include <damage/region.h>
+#include <damage/accumulator.h>
 
 /** The instruction set of the loops over pixels and boxes. All give the same pixels. */
 enum dmg_kernels {
@@ -48,6 +48,18 @@ DMG_API enum dmg_status dmg_image_fill(
 /** Blends a premultiplied colour over the pixels. */
 DMG_API enum dmg_status dmg_image_blend_color(
 	pixman_image_t *target, struct dmg_boxes clip, pixman_color_t color);
+
+/**
+ * Adds to `changes` the pixels inside `declared` that differ between two images of one size and
+ * format, in any defined channel. Pixels are really compared, not hashed. It may add a few
+ * unchanged pixels around a changed one, but none outside `declared` unless the accumulator rounds.
+ */
+DMG_API enum dmg_status dmg_image_compare(pixman_image_t *before, pixman_image_t *after,
+	struct dmg_boxes declared, struct dmg_accumulator *changes);
+
+/** dmg_image_compare() that in the same pass makes `shadow` equal `image` inside `declared`. */
+DMG_API enum dmg_status dmg_image_refine(pixman_image_t *shadow, pixman_image_t *image,
+	struct dmg_boxes declared, struct dmg_accumulator *changes);
 
 /** Forces a set of kernels for the process, from any thread. DMG_ERROR_UNSUPPORTED if the processor
  * lacks it. */

@@ -91,6 +91,18 @@ DMG_API struct dmg_accumulator *dmg_tracker_damage(struct dmg_tracker *tracker);
 /** Returns the tracker's history, to serve viewers and forget buffers. Do not push or resize. */
 DMG_API struct dmg_history *dmg_tracker_history(struct dmg_tracker *tracker);
 
+/**
+ * Says that the content of `area` has moved by dx, dy pixels. The next frame's damage holds all of
+ * the area, but its copy plan copies what stays visible, and draws only what is uncovered and any
+ * earlier damage, both where that was and where it went. `overlays` are the boxes of whatever lies
+ * over the area without moving, now or in the previous frame. Add later damage at its new place.
+ *
+ * The area is simply damaged if the distance is not whole, if it overlaps a different area that
+ * scrolls in the same frame, or if eight others do.
+ */
+DMG_API void dmg_tracker_scroll(struct dmg_tracker *tracker, pixman_box32_t area, double dx,
+	double dy, struct dmg_boxes overlays);
+
 /** Begins a frame in a buffer of this age. An age of 0 or less means unknown contents. */
 DMG_API enum dmg_status dmg_tracker_begin_age(
 	struct dmg_tracker *tracker, int32_t age, struct dmg_frame **out);
@@ -122,8 +134,8 @@ DMG_API struct dmg_boxes dmg_frame_repaint(struct dmg_frame *frame);
 DMG_API struct dmg_cover dmg_frame_repaint_cover(struct dmg_frame *frame, struct dmg_budget budget);
 
 /**
- * Splits the repaint into copy-forward and what must be drawn. If no trusted buffer holds the
- * previous frame, there are no copies and the whole repaint is drawn.
+ * Splits the repaint into copy-forward, scrolls and what must be drawn. If no trusted buffer holds
+ * the previous frame, there are no copies and the whole repaint is drawn.
  */
 DMG_API struct dmg_copy_plan dmg_frame_copy_plan(struct dmg_frame *frame);
 

@@ -2,6 +2,7 @@
 damage_wayland = dependency('', required: false)
 damage_xcb = dependency('', required: false)
 damage_egl = dependency('', required: false)
+damage_cairo = dependency('', required: false)
 
 wayland_client = dependency('wayland-client', required: get_option('wayland'), include_type: 'system')
 xcb = dependency('xcb', required: get_option('xcb'), include_type: 'system')
@@ -25,6 +26,7 @@ if xcb.found() and xcb_shm.found()
 	}}
 endif
 
+subdir('cairo')
 subdir('egl')
 
 foreach name, backend : backends

@@ -6,7 +6,7 @@
 #include <damage/pixels.h>
 
 #include "base/options.h"
-#include "region/accumulator.h"
+#include "history/tracker.h"
 
 enum {
 	DEFAULT_FRAMES = 8,
@@ -93,8 +93,8 @@ static void add_as_read(struct dmg_accumulator *to, struct dmg_accumulator *from
 
 static void damage_tints(struct dmg_highlight *highlight) {
 	for (uint32_t age = 0; age < ages_on_screen(highlight); age++) {
-		add_as_read(
-			dmg_tracker_damage(highlight->tracker), &highlight->tints[slot_at_age(highlight, age)]);
+		dmg_tracker_damage_shown(highlight->tracker,
+			dmg_accumulator_boxes(&highlight->tints[slot_at_age(highlight, age)]));
 	}
 }
 

@@ -20,8 +20,8 @@ enum dmg_status dmg_tracker_create(int32_t width, int32_t height,
 		return status;
 	}
 	// Damage moves between these and the history's, so all must be alike. None has memory yet.
-	frame->pending = frame->damage = frame->repaint = frame->copy_forward =
-		frame->history->steps[0].damage;
+	frame->pending = frame->damage = frame->repaint = frame->copy_forward = frame->scratch =
+		frame->uncopied = frame->history->steps[0].damage;
 	dmg_accumulator_add_all(&frame->pending);
 	*out = tracker;
 	return DMG_OK;
@@ -36,6 +36,8 @@ void dmg_tracker_destroy(struct dmg_tracker *tracker) {
 	dmg_accumulator_finish(&tracker->frame.damage);
 	dmg_accumulator_finish(&tracker->frame.repaint);
 	dmg_accumulator_finish(&tracker->frame.copy_forward);
+	dmg_accumulator_finish(&tracker->frame.scratch);
+	dmg_accumulator_finish(&tracker->frame.uncopied);
 	free(tracker);
 }
 
@@ -51,13 +53,14 @@ enum dmg_status dmg_tracker_resize(struct dmg_tracker *tracker, int32_t width, i
 	if (status != DMG_OK) {
 		return status;
 	}
-	struct dmg_accumulator *const all[] = {
-		&frame->pending, &frame->damage, &frame->repaint, &frame->copy_forward};
+	struct dmg_accumulator *const all[] = {&frame->pending, &frame->damage, &frame->repaint,
+		&frame->copy_forward, &frame->scratch, &frame->uncopied};
 	for (size_t i = 0; i < sizeof(all) / sizeof(*all); i++) {
 		dmg_accumulator_clear(all[i]);
 		dmg_accumulator_resize(all[i], width, height);
 	}
 	dmg_accumulator_add_all(&frame->pending);
+	frame->pending_scrolls.count = 0;
 	frame->resized_frame = frame->history->last_frame + 1;
 	return DMG_OK;
 }
@@ -72,6 +75,45 @@ struct dmg_accumulator *dmg_tracker_damage(struct dmg_tracker *tracker) {
 
 struct dmg_history *dmg_tracker_history(struct dmg_tracker *tracker) {
 	return tracker->frame.history;
+}
+
+static bool is_whole_within(double distance, int32_t side) {
+	return distance > -side && distance < side && distance == (int32_t)distance;
+}
+
+void dmg_tracker_scroll(struct dmg_tracker *tracker, pixman_box32_t area, double dx, double dy,
+	struct dmg_boxes overlays) {
+	struct dmg_frame *frame = &tracker->frame;
+	area = dmg_box_intersect(area, frame->pending.bounds);
+	if (dmg_box_is_empty(area) || (dx == 0 && dy == 0)) {
+		return;
+	}
+	const bool can_copy =
+		is_whole_within(dx, area.x2 - area.x1) && is_whole_within(dy, area.y2 - area.y1);
+	const struct dmg_scroll scroll = {area, can_copy ? (int32_t)dx : 0, can_copy ? (int32_t)dy : 0};
+	if (!can_copy || !dmg_scrolls_add(&frame->pending_scrolls, scroll)) {
+		dmg_accumulator_add_boxes(&frame->pending, &area, 1);
+		return;
+	}
+	for (size_t i = 0; i < overlays.count; i++) {
+		const pixman_box32_t overlay = dmg_box_intersect(overlays.items[i], area);
+		dmg_accumulator_add_boxes(&frame->pending, &overlay, 1);
+	}
+	// Damage stays where it was too, since it may belong to something that does not scroll.
+	dmg_accumulator_clear(&frame->scratch);
+	dmg_scroll_damage_carried(&scroll, dmg_accumulator_boxes(&frame->pending), &frame->scratch);
+	dmg_accumulator_add_accumulator(&frame->pending, &frame->scratch, 0, 0);
+	pixman_box32_t uncovered[4];
+	dmg_accumulator_add_boxes(
+		&frame->pending, uncovered, dmg_box_cut(uncovered, area, dmg_scroll_carry(&scroll, area)));
+}
+
+void dmg_tracker_damage_shown(struct dmg_tracker *tracker, struct dmg_boxes boxes) {
+	struct dmg_frame *frame = &tracker->frame;
+	dmg_accumulator_add_boxes(&frame->pending, boxes.items, boxes.count);
+	for (size_t i = 0; i < frame->pending_scrolls.count; i++) {
+		dmg_scroll_damage_carried(&frame->pending_scrolls.items[i], boxes, &frame->pending);
+	}
 }
 
 static enum dmg_status begin(struct dmg_frame *frame, bool is_buffered, const void *buffer,
@@ -89,6 +131,16 @@ static enum dmg_status begin(struct dmg_frame *frame, bool is_buffered, const vo
 	frame->age = age;
 	frame->has_repaint = frame->has_copy_forward = false;
 	dmg_accumulator_move(&frame->damage, &frame->pending);
+	frame->scrolls.count = 0;
+	if (frame->pending_scrolls.count > 0) {
+		frame->scrolls = frame->pending_scrolls;
+		frame->pending_scrolls.count = 0;
+		// Reading may round, so it comes first: what is drawn must lie inside what is reported.
+		dmg_accumulator_boxes(&frame->damage);
+		dmg_accumulator_clear(&frame->uncopied);
+		dmg_accumulator_add_accumulator(&frame->uncopied, &frame->damage, 0, 0);
+		dmg_scrolls_damage_areas(&frame->scrolls, &frame->damage);
+	}
 	*out = frame;
 	return DMG_OK;
 }
@@ -153,21 +205,40 @@ struct dmg_damage_estimate dmg_frame_estimate(const struct dmg_frame *frame) {
 	return (struct dmg_damage_estimate){now.boxes + missed.boxes, now.area + missed.area};
 }
 
+/* Copy-forward goes first: rounded, it may reach into what a scroll then writes. */
+static void plan_copies(struct dmg_frame *frame, struct dmg_boxes draw) {
+	dmg_accumulator_clear(&frame->copy_forward);
+	dmg_history_changes_since(frame->history, frame->buffer_frame, &frame->copy_forward);
+	dmg_accumulator_remove(&frame->copy_forward, draw);
+	for (size_t i = 0; i < frame->scrolls.count; i++) {
+		dmg_accumulator_remove(
+			&frame->copy_forward, (struct dmg_boxes){&frame->scrolls.items[i].area, 1});
+	}
+	frame->copies[0] = (struct dmg_copy){.boxes = dmg_accumulator_boxes(&frame->copy_forward)};
+	frame->copy_count = frame->copies[0].boxes.count != 0;
+	for (size_t i = 0; i < frame->scrolls.count; i++) {
+		const struct dmg_scroll *scroll = &frame->scrolls.items[i];
+		frame->scrolled[i] = dmg_scroll_carry(scroll, scroll->area);
+		if (!dmg_box_is_empty(frame->scrolled[i])) {
+			frame->copies[frame->copy_count++] =
+				(struct dmg_copy){{&frame->scrolled[i], 1}, scroll->dx, scroll->dy};
+		}
+	}
+}
+
 struct dmg_copy_plan dmg_frame_copy_plan(struct dmg_frame *frame) {
 	const uint64_t previous = dmg_history_frame_at_age(frame->history, 1);
 	if (!frame->is_open || !frame->is_buffered || previous == 0 ||
 		previous != dmg_history_last_frame(frame->history)) {
 		return (struct dmg_copy_plan){.draw = dmg_frame_repaint(frame)};
 	}
-	const struct dmg_boxes draw = dmg_frame_damage(frame);
+	const struct dmg_boxes draw =
+		dmg_accumulator_boxes(frame->scrolls.count > 0 ? &frame->uncopied : &frame->damage);
 	if (!frame->has_copy_forward) {
 		frame->has_copy_forward = true;
-		dmg_accumulator_clear(&frame->copy_forward);
-		dmg_history_changes_since(frame->history, frame->buffer_frame, &frame->copy_forward);
-		dmg_accumulator_remove(&frame->copy_forward, draw);
-		frame->copy = (struct dmg_copy){.boxes = dmg_accumulator_boxes(&frame->copy_forward)};
+		plan_copies(frame, draw);
 	}
-	return (struct dmg_copy_plan){&frame->copy, frame->copy.boxes.count != 0, draw};
+	return (struct dmg_copy_plan){frame->copies, frame->copy_count, draw};
 }
 
 enum dmg_status dmg_frame_commit(struct dmg_frame *frame) {
@@ -189,6 +260,9 @@ enum dmg_status dmg_frame_abort(struct dmg_frame *frame) {
 		dmg_history_forget_buffer(frame->history, frame->buffer);
 		frame->retried_frame = frame->history->last_frame + 1;
 	}
+	// Scrolls declared since would copy from a frame that never came to be.
+	dmg_scrolls_damage_areas(&frame->pending_scrolls, &frame->pending);
+	frame->pending_scrolls.count = 0;
 	dmg_accumulator_add_accumulator(&frame->pending, &frame->damage, 0, 0);
 	dmg_accumulator_clear(&frame->damage);
 	return DMG_OK;

@@ -5,11 +5,15 @@
 #include <damage/tracker.h>
 
 #include "history/history.h"
+#include "history/scroll.h"
 
 struct dmg_frame {
 	struct dmg_history *history;
-	/* Where the next frame's damage gathers. */
+	/* Where the next frame's damage gathers. What its scrolls can copy is left out until it begins.
+	 */
 	struct dmg_accumulator pending;
+	struct dmg_scrolls pending_scrolls;
+	struct dmg_accumulator scratch;
 
 	bool is_open, is_buffered;
 	const void *buffer;
@@ -18,16 +22,24 @@ struct dmg_frame {
 	/* The frame that the buffer holds, or 0. */
 	uint64_t buffer_frame;
 	struct dmg_accumulator damage;
+	struct dmg_scrolls scrolls;
+	/* If there are scrolls, the part of the damage that they cannot copy. */
+	struct dmg_accumulator uncopied;
 
 	/* Worked out when first asked for. */
 	struct dmg_accumulator repaint, copy_forward;
 	bool has_repaint, has_copy_forward;
-	struct dmg_copy copy;
 	struct dmg_counters counters;
+	struct dmg_copy copies[1 + DMG_MAX_SCROLLS];
+	size_t copy_count;
+	pixman_box32_t scrolled[DMG_MAX_SCROLLS];
 
 	/* The numbers of the first frames after the last resize and the last abort, or 0. */
 	uint64_t resized_frame, retried_frame;
 };
+
+/* Damages these pixels of the previous frame, and wherever the coming scrolls take them. */
+void dmg_tracker_damage_shown(struct dmg_tracker *tracker, struct dmg_boxes boxes);
 
 /* A quick measure of the repaint that does not work it out. */
 struct dmg_damage_estimate dmg_frame_estimate(const struct dmg_frame *frame);

@@ -6,7 +6,7 @@ endif
 
 # A back end's header needs that platform's headers.
 unbuilt_headers = []
-foreach header, backend : {'wayland.h': damage_wayland, 'xcb.h': damage_xcb, 'egl.h': damage_egl}
+foreach header, backend : {'wayland.h': damage_wayland, 'xcb.h': damage_xcb, 'egl.h': damage_egl, 'cairo.h': damage_cairo}
 	if not backend.found()
 		unbuilt_headers += header
 	endif
