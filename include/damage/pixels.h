@@ -51,13 +51,21 @@ DMG_API enum dmg_status dmg_image_blend_color(
 
 /**
  * Adds to `changes` the pixels inside `declared` that differ between two images of one size and
- * format, in any defined channel. Pixels are really compared, not hashed. It may add a few
- * unchanged pixels around a changed one, but none outside `declared` unless the accumulator rounds.
+ * format, in any defined channel. Pixels are really compared, not hashed. Each declared box, once
+ * clipped to the images, is cut from its top left corner into cells of at most 16x16. No more is
+ * added for a cell than the bounding box of its changed pixels, though the accumulator may round.
+ *
+ * No byte outside `declared` is read, and only the accumulator allocates. The declared boxes may
+ * overlap, but must not be those of `changes`. Unequal sizes or a NULL accumulator give
+ * DMG_ERROR_INVALID. Unequal formats, YUY2 and pixels under a byte give DMG_ERROR_FORMAT.
  */
 DMG_API enum dmg_status dmg_image_compare(pixman_image_t *before, pixman_image_t *after,
 	struct dmg_boxes declared, struct dmg_accumulator *changes);
 
-/** dmg_image_compare() that in the same pass makes `shadow` equal `image` inside `declared`. */
+/**
+ * dmg_image_compare() that in the same pass makes `shadow` equal `image` inside `declared`, in
+ * every defined channel. It writes only pixels that it adds. The two images must share no pixels.
+ */
 DMG_API enum dmg_status dmg_image_refine(pixman_image_t *shadow, pixman_image_t *image,
 	struct dmg_boxes declared, struct dmg_accumulator *changes);
 

@@ -3,4 +3,4 @@ kernel_sources = files('kernels/avx2.c', 'kernels/c.c', 'kernels/select.c', 'ker
 core_sources += kernel_sources
 core_sources += files('kernels/sampling.c', 'kernels/sampling_avx2.c')
 core_sources += files('fallback.c', 'job.c', 'overlap.c', 'paint.c', 'plane.c')
-core_sources += files('blur.c', 'resample.c', 'scratch.c')
+core_sources += files('blur.c', 'compare.c', 'pair.c', 'resample.c', 'scratch.c')

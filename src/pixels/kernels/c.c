@@ -118,8 +118,14 @@ KERNEL_INLINE vector vector_tint(vector channels, vector factors) {
 
 #include "warp_loops.h"
 
+KERNEL_INLINE uint32_t vector_zero_lanes(vector pixels) {
+	return pixels == 0;
+}
+
+#include "compare_loops.h"
+
 const struct dmg_kernel_set *dmg_kernel_set_c(void) {
-	static const struct dmg_kernel_set set = {DMG_KERNELS_C, KERNEL_LOOPS, draw_warp};
+	static const struct dmg_kernel_set set = {DMG_KERNELS_C, KERNEL_LOOPS, draw_warp, find_changes};
 	return &set;
 }
 

@@ -45,6 +45,17 @@ struct dmg_rows {
  */
 void dmg_rows_copy(const struct dmg_rows *rows, size_t bytes, int32_t height);
 
+enum {
+	/* The pixels of a row are compared in runs of this many. */
+	DMG_RUN = 64
+};
+
+struct dmg_changed_run {
+	/* Bit i is set if pixel index * DMG_RUN + i differs. */
+	uint64_t bits;
+	size_t index;
+};
+
 struct dmg_kernel_set {
 	enum dmg_kernels id;
 	/* Paints what lies in both `clip` and `bounds`. The rows begin at the corner of `bounds`. */
@@ -55,6 +66,9 @@ struct dmg_kernel_set {
 	void (*erase_stamps)(uint8_t *target, ptrdiff_t stride, const struct dmg_stamp *stamps,
 		size_t count, const struct dmg_ink *background);
 	void (*draw_warp)(const struct dmg_warp *warp, const struct dmg_spans *spans);
+	/* Lists the runs in which two rows differ in a `defined` bit, and returns how many. */
+	size_t (*find_changes)(const uint8_t *a, const uint8_t *b, int32_t width, uint32_t defined,
+		struct dmg_changed_run *runs);
 };
 
 /* Each returns NULL if this processor cannot run the set. */

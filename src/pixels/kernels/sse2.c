@@ -91,11 +91,18 @@ KERNEL_INLINE void vector_store_first(uint8_t *to, int32_t count, vector pixels)
 
 #include "warp_loops.h"
 
+KERNEL_INLINE uint32_t vector_zero_lanes(vector pixels) {
+	return (uint32_t)_mm_movemask_ps((__m128)_mm_cmpeq_epi32(pixels, _mm_setzero_si128()));
+}
+
+#include "compare_loops.h"
+
 #endif
 
 const struct dmg_kernel_set *dmg_kernel_set_sse2(void) {
 #if DMG_X86
-	static const struct dmg_kernel_set set = {DMG_KERNELS_SSE2, KERNEL_LOOPS, draw_warp};
+	static const struct dmg_kernel_set set = {
+		DMG_KERNELS_SSE2, KERNEL_LOOPS, draw_warp, find_changes};
 	__builtin_cpu_init();
 	return __builtin_cpu_supports("sse2") ? &set : NULL;
 #else

@@ -1,0 +1,111 @@
+#include "pair.h"
+
+#include <string.h>
+
+#include "region/box.h"
+
+static uint32_t defined_bits(const struct dmg_plane *plane) {
+	const uint32_t format = (uint32_t)plane->format;
+	const uint32_t depth = PIXMAN_FORMAT_DEPTH(format);
+	// Indexed formats declare no channels.
+	if (depth == 0 || depth >= 32) {
+		return UINT32_MAX;
+	}
+	const uint32_t type = PIXMAN_FORMAT_TYPE(format);
+	const bool padding_is_low = type == PIXMAN_TYPE_BGRA || type == PIXMAN_TYPE_RGBA;
+	return ((1U << depth) - 1) << (padding_is_low ? (uint32_t)plane->bits - depth : 0);
+}
+
+static inline uint32_t load(const uint8_t *pixel, size_t bytes) {
+	uint16_t half = *pixel;
+	if (bytes == sizeof(half)) {
+		memcpy(&half, pixel, sizeof(half));
+	}
+	return half;
+}
+
+/* Inlined with constant sizes, this loop is vectorised. */
+static inline void flag_changes(uint8_t *restrict flags, const uint8_t *a, const uint8_t *b,
+	size_t count, size_t bytes, uint32_t defined) {
+	for (size_t i = 0; i < count; i++) {
+		flags[i] = ((load(a + i * bytes, bytes) ^ load(b + i * bytes, bytes)) & defined) != 0;
+	}
+}
+
+/* Bit i of the result is flag i, which is 0 or 1. */
+static uint64_t pack_flags(const uint8_t flags[DMG_RUN]) {
+	uint64_t bits = 0;
+	for (size_t i = 0; i < DMG_RUN; i += 8) {
+		uint64_t eight;
+		memcpy(&eight, flags + i, sizeof(eight));
+		// Each multiplier gathers the low bits of eight bytes in the top one.
+		const uint64_t gather =
+			__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0x0102040810204080U : 0x8040201008040201U;
+		bits |= (eight * gather >> 56) << i;
+	}
+	return bits;
+}
+
+/* Returns a bit for each of up to DMG_RUN pixels that differs. */
+static uint64_t changes_in_run(
+	const struct dmg_pair *pair, const uint8_t *a, const uint8_t *b, size_t count) {
+	const size_t bytes = pair->pixel_bytes;
+	if (memcmp(a, b, count * bytes) == 0) {
+		return 0;
+	}
+	uint8_t flags[DMG_RUN] = {0};
+	if (bytes == 2 && count == DMG_RUN) {
+		flag_changes(flags, a, b, DMG_RUN, 2, pair->defined);
+	} else if (bytes <= 2) {
+		flag_changes(flags, a, b, count, bytes, pair->defined);
+	} else {
+		// No format of these sizes has padding.
+		for (size_t i = 0; i < count; i++) {
+			flags[i] = memcmp(a + i * bytes, b + i * bytes, bytes) != 0;
+		}
+	}
+	return pack_flags(flags);
+}
+
+size_t dmg_pair_find_changes(const struct dmg_pair *pair, int32_t x, int32_t y, int32_t width,
+	struct dmg_changed_run runs[static DMG_MAX_RUNS]) {
+	const uint8_t *a = dmg_plane_at(&pair->before, x, y);
+	const uint8_t *b = dmg_plane_at(&pair->after, x, y);
+	if (pair->pixel_bytes == sizeof(uint32_t)) {
+		return pair->kernels->find_changes(a, b, width, pair->defined, runs);
+	}
+	size_t count = 0;
+	for (int32_t done = 0; done < width; done += DMG_RUN) {
+		const size_t offset = (size_t)done * pair->pixel_bytes;
+		const uint64_t bits =
+			changes_in_run(pair, a + offset, b + offset, (size_t)dmg_min(DMG_RUN, width - done));
+		if (bits != 0) {
+			runs[count++] = (struct dmg_changed_run){bits, (size_t)done / DMG_RUN};
+		}
+	}
+	return count;
+}
+
+enum dmg_status dmg_pair_from_images(
+	struct dmg_pair *pair, pixman_image_t *before, pixman_image_t *after) {
+	enum dmg_status status = dmg_plane_from_image(&pair->before, before);
+	if (status == DMG_OK) {
+		status = dmg_plane_from_image(&pair->after, after);
+	}
+	if (status != DMG_OK) {
+		return status;
+	}
+	const struct dmg_plane *plane = &pair->after;
+	// In YUY2, neighbours share their colour, so a pixel has no bytes of its own.
+	if (plane->format != pair->before.format || plane->bits % 8 != 0 ||
+		plane->format == PIXMAN_yuy2) {
+		return DMG_ERROR_FORMAT;
+	}
+	if (plane->width != pair->before.width || plane->height != pair->before.height) {
+		return DMG_ERROR_INVALID;
+	}
+	pair->pixel_bytes = (size_t)plane->bits / 8;
+	pair->defined = defined_bits(plane);
+	pair->kernels = dmg_kernel_set_current();
+	return DMG_OK;
+}
