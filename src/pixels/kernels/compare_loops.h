@@ -39,10 +39,8 @@ KERNEL_INLINE uint64_t changes_in_short_run(
 	uint64_t bits = 0;
 	for (ptrdiff_t x = 0; x < count; x += VECTOR_PIXELS) {
 		const int32_t lanes = dmg_min((int32_t)(count - x), VECTOR_PIXELS);
-		const vector difference = lanes == VECTOR_PIXELS
-			? difference_at(a, b, x)
-			: vector_load_first(a + x * PIXEL_BYTES, lanes) ^
-				vector_load_first(b + x * PIXEL_BYTES, lanes);
+		const vector difference = vector_load_first(a + x * PIXEL_BYTES, lanes) ^
+			vector_load_first(b + x * PIXEL_BYTES, lanes);
 		bits |= (changed_lanes(difference, defined) & ((1U << lanes) - 1)) << x;
 	}
 	return bits;
