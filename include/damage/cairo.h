@@ -10,34 +10,43 @@
 #include <cairo.h>
 #include <damage/tracker.h>
 
-/** Makes a cairo surface on the image's own pixels. It holds a reference; the caller destroys it.
+/**
+ * Makes a cairo surface on the image's own pixels. It holds a reference; the caller destroys it.
+ * Formats other than a8r8g8b8, x8r8g8b8, r5g6b5 and x2r10g10b10 give DMG_ERROR_FORMAT.
  */
 DMG_API enum dmg_status dmg_cairo_surface_create(pixman_image_t *image, cairo_surface_t **out);
 
 /**
  * Carries out the copies of the canvas's frame, and makes a context on its image with this device
  * scale, clipped to what is left to draw. Draw all of that, then call dmg_cairo_end() before the
- * commit. After an error, abort the frame.
+ * commit. After an error, abort the frame. With no previous buffer, all of the repaint is left to
+ * draw. The scale runs from 1 / DMG_MAX_SIDE to DMG_MAX_SIDE.
  */
 DMG_API enum dmg_status dmg_cairo_begin(
 	const struct dmg_canvas *canvas, double scale, cairo_t **out);
 
-/** Flushes and destroys the context. An error means that cairo failed to draw: abort the frame. */
+/**
+ * Flushes and destroys the context. An error means that cairo failed to draw, or that a group is
+ * still open: abort the frame.
+ */
 DMG_API enum dmg_status dmg_cairo_end(cairo_t *cairo);
 
 /** Narrows the clip to exactly these pixels. Use cairo_save() and cairo_restore() to undo it. */
 DMG_API enum dmg_status dmg_cairo_clip(cairo_t *cairo, struct dmg_boxes boxes);
 
 /**
- * Whether a user-space rectangle may touch the clip that dmg_cairo_begin() or dmg_cairo_clip() set,
- * and so needs drawing. Unlike the clip's extents, it tells the boxes apart. It allocates nothing.
+ * Whether a user-space rectangle may touch the clip as it is now, and so needs drawing. Unlike the
+ * clip's extents, it tells the boxes apart. In doubt it says yes: anywhere in the extents of a clip
+ * that is not whole pixels, and for a context in an error state. Its cost grows with the number of
+ * boxes in the clip, as that of drawing does.
  */
 DMG_API bool dmg_cairo_needs_drawing(
 	cairo_t *cairo, double x, double y, double width, double height);
 
 /*
- * These add every pixel that a shape can touch, antialiasing included, and ignore the clip. A value
- * that is not a number, or a context in an error state, damages everything.
+ * These add a box that holds every pixel that a shape can touch, antialiasing included, and ignore
+ * the clip. A value that is not finite, or a context in an error state, damages everything. So does
+ * a fill or stroke that reaches past 4,000,000 pixels, or whose operator clears what lies outside.
  */
 
 /** A rectangle in user space. */
@@ -50,7 +59,7 @@ DMG_API void dmg_cairo_damage_fill(struct dmg_accumulator *damage, cairo_t *cair
 /** What cairo_stroke() would paint now. */
 DMG_API void dmg_cairo_damage_stroke(struct dmg_accumulator *damage, cairo_t *cairo);
 
-/** Makes a region, which the caller destroys. Coordinates beyond cairo's range are cut off. */
+/** Makes a region, which the caller destroys. What lies past 4,000,000 pixels is cut off. */
 DMG_API enum dmg_status dmg_cairo_region_create(struct dmg_boxes boxes, cairo_region_t **out);
 
 /** Replaces `out`. Short of memory it behaves as the functions of region.h do. */
