@@ -63,7 +63,8 @@ prepare_latest() {
 				dpkg --configure -a || true
 				apt-get install -qq -y --no-install-recommends --fix-broken
 			fi
-			need_packages "${build_packages[@]}" "${test_packages[@]}" "${bench_packages[0]}"
+			need_packages "${build_packages[@]}" "${test_packages[@]}"
+			want_bench_packages
 			apt-get clean
 		' >&2
 	) 9>"$latest_root.lock"

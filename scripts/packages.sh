@@ -5,13 +5,13 @@ build_packages=(
 	gcc libc6-dev meson ninja-build pkg-config libpixman-1-dev libcairo2-dev fonts-dejavu-core
 	libwayland-dev wayland-protocols libdecor-0-dev libdecor-0-plugin-1-cairo
 	libxkbcommon-dev libxkbcommon-x11-dev
-	libxcb1-dev libxcb-shm0-dev libxcb-present-dev libxcb-xkb-dev
+	libxcb1-dev libxcb-shm0-dev libxcb-present-dev libxcb-xkb-dev libxcb-damage0-dev libxcb-xfixes0-dev
 	libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri
 )
-test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux foot gtk-3-examples)
+test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux foot gtk-3-examples xterm x11-apps)
 # Without these the benchmark leaves some rows out. One wlroots is enough.
 wlroots_packages=(libwlroots-0.18-dev libwlroots-dev)
-bench_packages=(libsdl2-dev "${wlroots_packages[@]}")
+bench_packages=(libsdl2-dev libxxhash-dev "${wlroots_packages[@]}")
 lint_packages=(clang clang-format clang-tidy shellcheck)
 # shellcheck disable=SC2034 # For latest.sh.
 bootstrap_packages=(debootstrap debian-archive-keyring)
@@ -44,6 +44,8 @@ provides() {
 	ninja-build) command -v ninja ;;
 	xvfb) command -v Xvfb ;;
 	gtk-3-examples) command -v gtk3-widget-factory ;;
+	x11-apps) command -v ico ;;
+	libxxhash-dev) pkg-config --exists libxxhash ;;
 	util-linux) command -v setpriv ;;
 	fonts-* | *-keyring | *-plugin-* | *-mesa*) true ;;
 	libgles-dev) pkg-config --exists glesv2 ;;
@@ -100,13 +102,13 @@ offered_version() {
 	LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]\)/\1/p'
 }
 
-# Installs SDL2, and a wlroots that the benchmark can drive, if apt offers one.
+# Installs SDL2, xxHash, and a wlroots that the benchmark can drive, if apt offers one.
 want_bench_packages() {
 	can_install || return 0
 	# A fresh system knows of no packages yet.
 	[[ -n $(offered_version libwlroots-0.18-dev)$(offered_version libwlroots-dev) ]] ||
 		update_package_lists
-	need_packages libsdl2-dev
+	need_packages libsdl2-dev libxxhash-dev
 	local package
 	for package in "${wlroots_packages[@]}"; do
 		if [[ $(offered_version "$package") == 0.1[58].* ]]; then
