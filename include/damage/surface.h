@@ -57,6 +57,13 @@ struct dmg_surface_options {
 	void *data;
 	/** The most boxes for which damage stays exact: see struct dmg_accumulator_options. */
 	uint32_t exact_boxes;
+	/**
+	 * If set, it is called before `applied` for a commit that attaches a buffer, with the upload
+	 * damage. It returns the boxes in buffer space that really changed, as dmg_image_refine() finds
+	 * them, or else `declared`. They are copied and become the upload damage, for `applied` and for
+	 * the scene. It may read this surface's current state, but not change or destroy any surface.
+	 */
+	struct dmg_boxes (*refine)(void *data, struct dmg_boxes declared);
 };
 
 /** Makes a surface with no buffer. `options` may be NULL. */

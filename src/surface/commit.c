@@ -77,6 +77,24 @@ enum dmg_status dmg_surface_commit(struct dmg_surface *surface) {
 	return DMG_OK;
 }
 
+static struct dmg_boxes upload_damage(struct dmg_surface *surface) {
+	struct dmg_box_set *declared = &surface->committed.upload_damage;
+	if (surface->refine == NULL || !surface->committed.changes.attached ||
+		!surface->state.has_buffer) {
+		return dmg_box_set_boxes(declared);
+	}
+	const struct dmg_boxes changed = surface->refine(surface->data, dmg_box_set_boxes(declared));
+	if (changed.items == NULL && changed.count != 0) {
+		return dmg_box_set_boxes(declared);
+	}
+	const struct dmg_mapping *mapping = &surface->geometry.mapping;
+	dmg_box_set_reset(&surface->refined_damage, mapping->buffer_width, mapping->buffer_height);
+	for (size_t i = 0; i < changed.count; i++) {
+		dmg_box_set_add(&surface->refined_damage, changed.items[i]);
+	}
+	return dmg_box_set_boxes(&surface->refined_damage);
+}
+
 /*
  * Surface damage comes back from the upload damage and not straight from the client, because an
  * uploaded pixel changes every surface pixel that shows it.
@@ -97,7 +115,7 @@ static void apply_state(struct dmg_surface *surface, struct dmg_commit *commit) 
 	}
 	const bool opacity_changed = (commit->remapped || surface->committed.changes.has_new_opaque) &&
 		dmg_opaque_apply(surface);
-	commit->upload_damage = dmg_box_set_boxes(&surface->committed.upload_damage);
+	commit->upload_damage = upload_damage(surface);
 	if (commit->remapped) {
 		commit->surface_damage = dmg_box_set_boxes(damage);
 	} else if (!opacity_changed && dmg_geometry_is_identity(geometry)) {

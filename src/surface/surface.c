@@ -17,11 +17,13 @@ enum dmg_status dmg_surface_create(
 		return DMG_ERROR_NO_MEMORY;
 	}
 	surface->applied = read.applied;
+	surface->refine = read.refine;
 	surface->data = read.data;
 	surface->pending.settings.scale = 1;
 	surface->pending.surface_damage.exact_boxes = read.exact_boxes;
 	surface->pending.buffer_damage.exact_boxes = read.exact_boxes;
 	surface->committed.upload_damage.exact_boxes = read.exact_boxes;
+	surface->refined_damage.exact_boxes = read.exact_boxes;
 	surface->surface_damage.exact_boxes = read.exact_boxes;
 	(void)dmg_geometry_resolve(&surface->geometry, &surface->pending.settings);
 	surface->committed.geometry = surface->geometry;
@@ -47,6 +49,7 @@ void dmg_surface_destroy(struct dmg_surface *surface) {
 	dmg_box_set_finish(&surface->pending.surface_damage);
 	dmg_box_set_finish(&surface->pending.buffer_damage);
 	dmg_box_set_finish(&surface->committed.upload_damage);
+	dmg_box_set_finish(&surface->refined_damage);
 	dmg_box_set_finish(&surface->surface_damage);
 	free(surface->pending.opaque.items);
 	free(surface->committed.opaque.items);

@@ -58,11 +58,12 @@ struct dmg_surface {
 
 	struct dmg_pending_state pending;
 	struct dmg_committed_state committed;
-	/* Holds damage only while a commit is being applied. */
-	struct dmg_box_set surface_damage;
+	/* These hold damage only while a commit is being applied. */
+	struct dmg_box_set refined_damage, surface_damage;
 	struct dmg_surface_family family;
 
 	void (*applied)(void *data, const struct dmg_commit *commit);
+	struct dmg_boxes (*refine)(void *data, struct dmg_boxes declared);
 	void *data;
 	struct dmg_link observers;
 	pixman_image_t *image;

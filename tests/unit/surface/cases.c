@@ -174,6 +174,43 @@ START_TEST(an_image_lives_until_its_surface_lets_go) {
 }
 END_TEST
 
+static struct dmg_boxes refine_to_two_boxes(void *calls, struct dmg_boxes declared) {
+	static const pixman_box32_t changed[] = {{-5, 10, 20, 14}, {10, 10, 30, 14}};
+	assert_boxes(declared, WHOLE);
+	++*(int *)calls;
+	return (struct dmg_boxes){changed, 2};
+}
+
+static void expect_refined(void *calls, const struct dmg_commit *commit) {
+	(void)calls;
+	if (commit->attached) {
+		assert_boxes(commit->upload_damage, BOXES(RECT(0, 10, 30, 4)));
+		assert_boxes(commit->surface_damage,
+			commit->remapped ? BOXES(RECT(0, 0, 50, 50)) : BOXES(RECT(0, 5, 15, 2)));
+	}
+}
+
+START_TEST(refined_boxes_are_clipped_and_replace_the_damage_of_a_new_buffer) {
+	int calls = 0;
+	const struct dmg_surface_options options = {.size = sizeof(options),
+		.applied = expect_refined,
+		.refine = refine_to_two_boxes,
+		.data = &calls};
+	struct dmg_surface *refined;
+	assert_ok(dmg_surface_create(&options, &refined));
+	assert_ok(dmg_surface_set_buffer_scale(refined, 2));
+	for (int i = 0; i < 3; i++) {
+		if (i < 2) {
+			assert_ok(dmg_surface_attach(refined, 100, 100, true));
+		}
+		dmg_surface_damage_buffer(refined, 0, 0, 100, 100);
+		assert_ok(dmg_surface_commit(refined));
+	}
+	ck_assert_int_eq(calls, 2);
+	dmg_surface_destroy(refined);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
 	tcase_add_loop_test(tests, huge_and_negative_rectangles_are_clipped, 0, 2);
@@ -187,5 +224,6 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_shrinking_opaque_region_damages_what_it_left);
 	tcase_add_test(tests, the_opaque_region_is_clipped_to_the_size_of_the_moment);
 	tcase_add_test(tests, a_broken_opaque_region_hides_nothing);
+	tcase_add_test(tests, refined_boxes_are_clipped_and_replace_the_damage_of_a_new_buffer);
 	tcase_add_test(tests, an_image_lives_until_its_surface_lets_go);
 }
