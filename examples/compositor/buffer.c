@@ -16,19 +16,27 @@ bool image_fits(pixman_image_t *image, pixman_format_code_t format, int32_t widt
 		pixman_image_get_width(image) == width && pixman_image_get_height(image) == height;
 }
 
-static bool read_pixels(struct buffer *buffer, pixman_image_t *copy, struct dmg_boxes boxes) {
+static bool transfer(pixman_image_t *copy, pixman_image_t *source, struct dmg_boxes boxes,
+	struct dmg_accumulator *changes) {
+	return (changes ? dmg_image_refine(copy, source, boxes, changes)
+					: dmg_image_blit(copy, boxes, source, NULL, 0, 0)) == DMG_OK;
+}
+
+/* Given `changes`, it copies only what differs, and adds that to them. */
+static bool read_pixels(struct buffer *buffer, pixman_image_t *copy, struct dmg_boxes boxes,
+	struct dmg_accumulator *changes) {
 	if (!buffer->resource) {
-		return dmg_image_blit(copy, boxes, buffer->rescued, NULL, 0, 0) == DMG_OK;
+		return transfer(copy, buffer->rescued, boxes, changes);
 	}
 	/* If the pool was truncated, libwayland supplies zeroes and then drops the client. */
 	struct wl_shm_buffer *shm = wl_shm_buffer_get(buffer->resource);
 	wl_shm_buffer_begin_access(shm);
 	pixman_image_t *source = pixman_image_create_bits(buffer->format, buffer->width, buffer->height,
 		wl_shm_buffer_get_data(shm), wl_shm_buffer_get_stride(shm));
-	const enum dmg_status status = dmg_image_blit(copy, boxes, source, NULL, 0, 0);
+	const bool succeeded = transfer(copy, source, boxes, changes);
 	image_drop(&source);
 	wl_shm_buffer_end_access(shm);
-	return status == DMG_OK;
+	return succeeded;
 }
 
 int64_t buffer_copy(struct buffer *buffer, pixman_image_t **copy, const struct dmg_boxes *damage) {
@@ -39,7 +47,18 @@ int64_t buffer_copy(struct buffer *buffer, pixman_image_t **copy, const struct d
 	}
 	const pixman_box32_t whole = {0, 0, buffer->width, buffer->height};
 	const struct dmg_boxes boxes = damage ? *damage : (struct dmg_boxes){&whole, 1};
-	return read_pixels(buffer, *copy, boxes) ? (int64_t)dmg_boxes_area(boxes) : -1;
+	return read_pixels(buffer, *copy, boxes, NULL) ? (int64_t)dmg_boxes_area(boxes) : -1;
+}
+
+bool buffer_refine(struct buffer *buffer, pixman_image_t *copy, struct dmg_boxes declared,
+	struct dmg_accumulator **changes) {
+	if (!image_fits(copy, buffer->format, buffer->width, buffer->height) ||
+		(!*changes && dmg_accumulator_create(0, 0, NULL, changes) != DMG_OK)) {
+		return false;
+	}
+	dmg_accumulator_clear(*changes);
+	return dmg_accumulator_resize(*changes, buffer->width, buffer->height) == DMG_OK &&
+		read_pixels(buffer, copy, declared, *changes);
 }
 
 /* A client may destroy a wl_buffer before its release, and still have it shown. */

@@ -2,7 +2,7 @@
 #ifndef EXAMPLES_COMPOSITOR_BUFFER_H
 #define EXAMPLES_COMPOSITOR_BUFFER_H
 
-#include <damage/region.h>
+#include <damage/accumulator.h>
 #include <wayland-server.h>
 
 /* A wl_buffer that waits to be copied. All zeroes is none. */
@@ -33,6 +33,13 @@ void buffer_move(struct buffer *to, struct buffer *from);
  * another size or format is made anew. Returns the number of pixels copied, or -1 on failure.
  */
 int64_t buffer_copy(struct buffer *buffer, pixman_image_t **copy, const struct dmg_boxes *damage);
+
+/*
+ * Brings a copy up to date inside `declared`, and leaves what differed in `changes`, which it makes
+ * if need be. False, with nothing copied, for a copy of another size or format, or without memory.
+ */
+bool buffer_refine(struct buffer *buffer, pixman_image_t *copy, struct dmg_boxes declared,
+	struct dmg_accumulator **changes);
 
 /* Frees an image that may be NULL, and makes it NULL. */
 void image_drop(pixman_image_t **image);

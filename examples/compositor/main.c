@@ -10,12 +10,23 @@
 #include "loop.h"
 #include "socket.h"
 
-static void print_json(const struct figures *figures) {
+static void print_json(const struct figures *figures, bool refined) {
 	printf("{\"frames\":%" PRIu64 ",\"repainted_pixels\":%" PRIu64 ",\"stale_pixels\":%" PRIu64
 		   ",\"commits\":%" PRIu64 ",\"uploaded_pixels\":%" PRIu64 ",\"surfaces\":%" PRIu64
-		   ",\"dropped_clients\":%" PRIu64 "}\n",
+		   ",\"dropped_clients\":%" PRIu64,
 		figures->frames, figures->repainted_pixels, figures->stale_pixels, figures->commits,
 		figures->uploaded_pixels, figures->surfaces, figures->dropped_clients);
+	if (refined) {
+		printf(",\"declared_pixels\":%" PRIu64 ",\"changed_pixels\":%" PRIu64,
+			figures->declared_pixels, figures->changed_pixels);
+	}
+	puts("}");
+}
+
+static void print_refinement(const struct figures *figures) {
+	const uint64_t declared = figures->declared_pixels, changed = figures->changed_pixels;
+	printf("%" PRIu64 " pixels declared, %" PRIu64 " changed (%.1f%%)\n", declared, changed,
+		declared > 0 ? 100 * (double)changed / (double)declared : 0);
 }
 
 static pixman_image_t *last_frame(const struct server *server, const struct program *program) {
@@ -44,7 +55,9 @@ static int run(struct server *server) {
 		cli_error("no surface was shown, so none was verified");
 	}
 	if (options->json) {
-		print_json(&figures);
+		print_json(&figures, options->refine);
+	} else if (options->refine) {
+		print_refinement(&figures);
 	}
 	succeeded = app_flush_output() && succeeded && figures.stale_pixels == 0;
 	return program_status != 0 ? program_status : succeeded ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -17,6 +17,7 @@ enum flag {
 	FLAG_TRANSFORM,
 	FLAG_SHUFFLE,
 	FLAG_HIGHLIGHT,
+	FLAG_REFINE,
 	FLAG_VERIFY,
 	FLAG_FRAMES,
 	FLAG_PNG,
@@ -32,6 +33,7 @@ static const struct option flags[] = {
 	{"transform", required_argument, NULL, FLAG_TRANSFORM},
 	{"shuffle", no_argument, NULL, FLAG_SHUFFLE},
 	{"highlight", no_argument, NULL, FLAG_HIGHLIGHT},
+	{"refine", no_argument, NULL, FLAG_REFINE},
 	{"verify", no_argument, NULL, FLAG_VERIFY},
 	{"frames", required_argument, NULL, FLAG_FRAMES},
 	{"png", required_argument, NULL, FLAG_PNG},
@@ -57,6 +59,8 @@ static void print_help(void) {
 		   "Checking\n"
 		   "  --shuffle         keep moving, restacking and fading the windows\n"
 		   "  --highlight       tint each frame's damage\n"
+		   "  --refine          compare the declared damage with the last buffer, repaint\n"
+		   "                    only what changed, and report both\n"
 		   "  --verify          compare each frame with a full repaint from whole buffers,\n"
 		   "                    and name the surfaces that leave stale pixels\n"
 		   "Running\n"
@@ -98,6 +102,9 @@ static bool take_flag(struct options *options, int flag, const char *value) {
 		break;
 	case FLAG_HIGHLIGHT:
 		options->highlight = true;
+		break;
+	case FLAG_REFINE:
+		options->refine = true;
 		break;
 	case FLAG_VERIFY:
 		options->verify = true;

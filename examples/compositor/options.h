@@ -10,7 +10,7 @@ struct options {
 	struct window_options window;
 	int32_t scale_120;
 	enum dmg_transform transform;
-	bool shuffle, highlight, verify, json;
+	bool shuffle, highlight, refine, verify, json;
 	/* Zero means until the program ends. */
 	uint64_t frames;
 	const char *png;

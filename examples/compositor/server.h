@@ -15,6 +15,8 @@ enum {
 struct figures {
 	uint64_t frames, repainted_pixels, stale_pixels;
 	uint64_t commits, uploaded_pixels, surfaces, dropped_clients;
+	/* Counted only with --refine. */
+	uint64_t declared_pixels, changed_pixels;
 };
 
 /* The one output, which fills the window. */

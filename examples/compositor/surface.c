@@ -88,9 +88,25 @@ static void extras_move(struct surface_extras *to, struct surface_extras *from) 
 	wl_list_init(&from->callbacks);
 }
 
+/* With --refine, the library calls this just before apply_commit() for a new buffer. */
+static struct dmg_boxes refine_damage(void *data, struct dmg_boxes declared) {
+	struct surface *surface = data;
+	surface->is_refined =
+		buffer_refine(&surface->committed.buffer, surface->image, declared, &surface->changes);
+	const struct dmg_boxes found =
+		surface->is_refined ? dmg_accumulator_boxes(surface->changes) : declared;
+	/* Rounding to tiles can outgrow the declared damage. */
+	const struct dmg_boxes changed =
+		dmg_boxes_area(found) < dmg_boxes_area(declared) ? found : declared;
+	surface->server->figures.declared_pixels += dmg_boxes_area(declared);
+	surface->server->figures.changed_pixels += dmg_boxes_area(changed);
+	return changed;
+}
+
 static void upload(struct surface *surface, struct buffer *buffer, struct dmg_boxes damage) {
 	struct server *server = surface->server;
-	const int64_t copied = buffer_copy(buffer, &surface->image, &damage);
+	const int64_t copied = surface->is_refined ? (int64_t)dmg_boxes_area(damage)
+											   : buffer_copy(buffer, &surface->image, &damage);
 	if (copied < 0 ||
 		(server->options->verify && buffer_copy(buffer, &surface->whole_image, NULL) < 0)) {
 		wl_resource_post_no_memory(surface->resource);
@@ -271,6 +287,7 @@ static void destroy_surface(struct wl_resource *resource) {
 	extras_finish(&surface->current);
 	image_drop(&surface->image);
 	image_drop(&surface->whole_image);
+	dmg_accumulator_destroy(surface->changes);
 	wl_list_remove(&surface->link);
 	free(surface);
 }
@@ -322,7 +339,11 @@ static void handle_create_surface(
 	take_input_everywhere(&surface->current.input);
 
 	const struct dmg_surface_options options = {
-		.size = sizeof(options), .applied = apply_commit, .data = surface};
+		.size = sizeof(options),
+		.applied = apply_commit,
+		.data = surface,
+		.refine = server->options->refine ? refine_damage : NULL,
+	};
 	if (!surface_check(surface, resource, dmg_surface_create(&options, &surface->damage))) {
 		wl_resource_destroy(resource);
 	}

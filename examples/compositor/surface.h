@@ -38,6 +38,9 @@ struct surface {
 
 	/* What is shown, which receives only upload damage, and for --verify the whole buffer. */
 	pixman_image_t *image, *whole_image;
+	/* With --refine: what the last buffer changed, and whether `image` has taken it already. */
+	struct dmg_accumulator *changes;
+	bool is_refined;
 	bool on_output, was_shown, reported_stale;
 
 	/* A role is for life, but its object may go. */

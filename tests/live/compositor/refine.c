@@ -1,0 +1,107 @@
+/* --refine, with clients that declare more than they change. */
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "client.h"
+
+enum {
+	WIDTH = 160,
+	HEIGHT = 120,
+	AREA = WIDTH * HEIGHT,
+	FRAMES = 6,
+};
+
+static const struct rect spot = {11, 13, 20, 5};
+
+static const char *const outputs[] = {"--refine --verify", "--refine --verify --scale 1.25"};
+
+START_TEST(only_what_changed_is_repainted) {
+	struct run run = run_serve(outputs[_i]);
+	struct client *client = client_connect(&run);
+	struct pane *pane = pane_open(client, "lavish", WIDTH, HEIGHT);
+	for (int32_t i = 0; i < 2 * FRAMES; i++) {
+		if (i % 2 == 0) {
+			picture_scribble(pane->image,
+				(struct rect){spot.x + 9 * i, spot.y + 7 * i, spot.width, spot.height});
+		}
+		pane_attach_whole(pane);
+		pane_present(pane);
+	}
+	run_end_clean(&run);
+	const int64_t changed = AREA + FRAMES * spot.width * spot.height;
+	ck_assert_int_eq(run_figure(&run, "declared_pixels"), (1 + 2 * FRAMES) * AREA);
+	ck_assert_int_eq(run_figure(&run, "changed_pixels"), changed);
+	ck_assert_int_eq(run_figure(&run, "uploaded_pixels"), changed);
+	// Each of two buffers gets the backdrop and the new window.
+	ck_assert_int_lt(run_figure(&run, "repainted_pixels"), 2 * 640 * 480 + 4 * AREA);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+START_TEST(cached_commits_and_new_formats_and_mappings_stay_right) {
+	struct run run = run_serve("--refine --verify");
+	struct client *client = client_connect(&run);
+	struct pane *parent = pane_open(client, "parent", WIDTH, HEIGHT);
+	struct pane *child = pane_create(client, 80, 60);
+	pane_make_subsurface(child, parent, (struct point){20, 20});
+	for (int32_t i = 0; i < FRAMES; i++) {
+		child->format = i < 2 ? WL_SHM_FORMAT_XRGB8888 : WL_SHM_FORMAT_ARGB8888;
+		wl_surface_set_buffer_transform(child->surface, i < 4 ? 0 : WL_OUTPUT_TRANSFORM_180);
+		pane_change(child, (struct rect){50, 40, 9, 9});
+		pane_commit(child);
+		pane_change(child, spot);
+		pane_commit(child);
+		pane_present(parent);
+	}
+	run_end_clean(&run);
+	ck_assert_int_eq(run_figure(&run, "surfaces"), 2);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+START_TEST(withheld_damage_is_still_stale) {
+	struct run run = run_serve("--refine --verify");
+	struct client *client = client_connect(&run);
+	struct pane *pane = pane_open(client, "liar", WIDTH, HEIGHT);
+	picture_scribble(pane->image, (struct rect){90, 90, 5, 5});
+	pane_change(pane, spot);
+	pane_present(pane);
+	ck_assert_int_eq(run_end(&run), 1);
+	ck_assert_int_ge(run_figure(&run, "stale_pixels"), 25);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
+/* weston-terminal declares its whole window for each character. */
+START_TEST(a_terminal_changes_little_of_what_it_declares) {
+	struct live_process *process =
+		run_spawn(NULL, "--backend headless --size 900x700 --refine --verify",
+			LIVE_COMMAND("env", "WAYLAND_DEBUG=client",
+				"ENV=", "PS1=$(while sleep 0.02; do printf x >/dev/tty; done)", "weston-terminal",
+				"--shell=/bin/sh"));
+	struct live_wait wait = {0};
+	while (live_count(process->err, ".attach(wl_buffer") <= 20) {
+		ck_assert_msg(
+			live_keep_waiting(&wait) && live_process_poll(process), "%s", live_tail(process->err));
+	}
+	ck_assert_int_eq(kill(process->pid, SIGTERM), 0);
+	ck_assert_msg(live_process_wait(process) == 0, "%s", live_tail(process->err));
+	const char *share = strstr(process->out, " changed (");
+	ck_assert_msg(share && strstr(process->out, " pixels declared, "), "%s", process->out);
+	const double percent = strtod(share + strlen(" changed ("), NULL);
+	ck_assert_msg(percent > 0 && percent < 30, "%s", process->out);
+	live_process_destroy(process);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	live_require_program("weston-terminal");
+	tcase_add_loop_test(tests, only_what_changed_is_repainted, 0, LENGTH(outputs));
+	tcase_add_test(tests, cached_commits_and_new_formats_and_mappings_stay_right);
+	tcase_add_test(tests, withheld_damage_is_still_stale);
+	tcase_add_test(tests, a_terminal_changes_little_of_what_it_declares);
+}
