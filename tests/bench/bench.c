@@ -187,6 +187,7 @@ int main(int argc, char **argv) {
 	bench_accumulator();
 	bench_atlas();
 	bench_blit();
+	bench_compare();
 	bench_particles();
 	bench_scene();
 	bench_verify();

@@ -58,6 +58,7 @@ void bench_scatter(pixman_box32_t boxes[static BENCH_SCATTER_BOXES]);
 void bench_accumulator(void);
 void bench_atlas(void);
 void bench_blit(void);
+void bench_compare(void);
 void bench_gl(void);
 void bench_particles(void);
 void bench_scene(void);

@@ -20,6 +20,20 @@ if wlroots.found()
 	]
 endif
 
+# The peer of the comparison rows. Only its dispatcher uses the processor's widest vectors.
+xxhash = dependency('libxxhash', version: '>= 0.8', required: false, include_type: 'system')
+if xxhash.found()
+	bench_args += ['-DHAVE_XXHASH']
+	bench_dependencies += [xxhash]
+	if cc.has_function(
+		'XXH3_64bits_dispatch',
+		prefix: '#include <xxh_x86dispatch.h>',
+		dependencies: xxhash,
+	)
+		bench_args += ['-DHAVE_XXHASH_DISPATCH']
+	endif
+endif
+
 sdl2 = dependency('sdl2', version: '>= 2.0.18', required: false, include_type: 'system')
 if damage_egl.found()
 	bench_args += ['-DHAVE_EGL'] + (sdl2.found() ? ['-DHAVE_SDL2'] : [])
@@ -32,6 +46,7 @@ executable(
 	'atlas.c',
 	'bench.c',
 	'blit.c',
+	'compare.c',
 	'gl.c',
 	'gl_sdl.c',
 	'particles.c',
