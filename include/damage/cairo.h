@@ -43,6 +43,18 @@ DMG_API enum dmg_status dmg_cairo_clip(cairo_t *cairo, struct dmg_boxes boxes);
 DMG_API bool dmg_cairo_needs_drawing(
 	cairo_t *cairo, double x, double y, double width, double height);
 
+/**
+ * cairo's antialiasing depends on the clip, so a partial repaint of an edge that is not on whole
+ * pixels can differ from a full one. This makes a context where it does not: on a transparent image
+ * of all of this user-space rectangle, with the same matrix and otherwise cairo's default state.
+ * A rectangle that is not finite, or has a side over DMG_MAX_SIDE pixels, is DMG_ERROR_TOO_LARGE.
+ */
+DMG_API enum dmg_status dmg_cairo_isolate(
+	cairo_t *cairo, double x, double y, double width, double height, cairo_t **out);
+
+/** Blends what was drawn in `isolated` through the clip, and destroys it, even after an error. */
+DMG_API enum dmg_status dmg_cairo_merge(cairo_t *cairo, cairo_t *isolated);
+
 /*
  * These add a box that holds every pixel that a shape can touch, antialiasing included, and ignore
  * the clip. A value that is not finite, or a context in an error state, damages everything. So does

@@ -1,0 +1,8 @@
+if not damage_cairo.found()
+	subdir_done()
+endif
+
+foreach name : ['geometry', 'frames']
+	program = executable('test-cairo-' + name, name + '.c', 'sketch.c', dependencies: [test_support, damage_cairo])
+	test('cairo-' + name, program, suite: 'unit', timeout: 300)
+endforeach
