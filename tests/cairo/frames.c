@@ -10,6 +10,12 @@ enum {
 	MAX_BUFFERS = 3
 };
 
+/* fontconfig loses a few hundred bytes while it reads its configuration. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
+	return "leak:libfontconfig";
+}
+
 enum style {
 	WHOLE_PIXELS_AND_TEXT,
 	ISOLATED_PATHS,
