@@ -6,7 +6,9 @@
 #define DMG_PIXELS_KERNELS_COMPARE_LOOPS_H
 
 enum {
-	ALL_LANES = (1 << VECTOR_PIXELS) - 1
+	ALL_LANES = (1 << VECTOR_PIXELS) - 1,
+	CACHE_LINE_BYTES = 64,
+	PREFETCH_BYTES = 4096,
 };
 
 KERNEL_INLINE vector difference_at(const uint8_t *a, const uint8_t *b, ptrdiff_t x) {
@@ -17,13 +19,26 @@ KERNEL_INLINE uint64_t changed_lanes(vector difference, uint32_t defined) {
 	return vector_zero_lanes(difference & vector_splat(defined)) ^ (uint32_t)ALL_LANES;
 }
 
-KERNEL_INLINE uint64_t changes_in_run(const uint8_t *a, const uint8_t *b, uint32_t defined) {
+/* A hint, which cannot fault. It may run on into the next row. */
+KERNEL_INLINE void prefetch_ahead(const uint8_t *run) {
+#pragma GCC unroll 4
+	for (ptrdiff_t at = 0; at < (ptrdiff_t)DMG_RUN * PIXEL_BYTES; at += CACHE_LINE_BYTES) {
+		__builtin_prefetch(run + PREFETCH_BYTES + at, 0, 2);
+	}
+}
+
+KERNEL_INLINE bool run_differs(const uint8_t *a, const uint8_t *b, uint32_t defined) {
 	vector any = vector_splat(0);
 #pragma GCC unroll 16
 	for (ptrdiff_t x = 0; x < DMG_RUN; x += VECTOR_PIXELS) {
 		any |= difference_at(a, b, x);
 	}
-	if (__builtin_expect(changed_lanes(any, defined) == 0, 1)) {
+	return changed_lanes(any, defined) != 0;
+}
+
+KERNEL_INLINE uint64_t changes_in_run(const uint8_t *a, const uint8_t *b, uint32_t defined) {
+	// Wide vectors keep up with memory anyway, and scattered changes would defeat this branch.
+	if (VECTOR_PIXELS < 8 && __builtin_expect(!run_differs(a, b, defined), 1)) {
 		return 0;
 	}
 	uint64_t bits = 0;
@@ -48,13 +63,18 @@ KERNEL_INLINE uint64_t changes_in_short_run(
 
 KERNEL_TARGET static size_t find_changes(const uint8_t *a, const uint8_t *b, int32_t width,
 	uint32_t defined, struct dmg_changed_run *runs) {
+	// Ahead of a short row lie pixels that nobody asked about.
+	const bool prefetches = width > PREFETCH_BYTES / PIXEL_BYTES;
 	size_t count = 0;
 	ptrdiff_t x = 0;
 	for (; x + DMG_RUN <= width; x += DMG_RUN) {
-		const uint64_t bits = changes_in_run(a + x * PIXEL_BYTES, b + x * PIXEL_BYTES, defined);
-		if (bits != 0) {
-			runs[count++] = (struct dmg_changed_run){bits, (size_t)x / DMG_RUN};
+		if (prefetches) {
+			prefetch_ahead(a + x * PIXEL_BYTES);
+			prefetch_ahead(b + x * PIXEL_BYTES);
 		}
+		const uint64_t bits = changes_in_run(a + x * PIXEL_BYTES, b + x * PIXEL_BYTES, defined);
+		runs[count] = (struct dmg_changed_run){bits, (size_t)x / DMG_RUN};
+		count += bits != 0;
 	}
 	const uint64_t bits =
 		changes_in_short_run(a + x * PIXEL_BYTES, b + x * PIXEL_BYTES, width - x, defined);
