@@ -76,7 +76,7 @@ START_TEST(withheld_damage_is_still_stale) {
 }
 END_TEST
 
-/* weston-terminal declares its whole window for each character. */
+/* It declares its whole window for each character. The prompt does the typing. */
 START_TEST(a_terminal_changes_little_of_what_it_declares) {
 	struct live_process *process =
 		run_spawn(NULL, "--backend headless --size 900x700 --refine --verify",
