@@ -35,6 +35,8 @@ struct window_driver {
 	void (*before_commit)(struct window *window);
 	void (*after_commit)(struct window *window);
 	struct window_native (*native)(const struct window *window);
+	/* NULL where there is no server to ask. */
+	void (*request_size)(struct window *window, int32_t width, int32_t height);
 	/* Sets `syncing` until the server has caught up. NULL where there is no server. */
 	void (*start_sync)(struct window *window);
 };

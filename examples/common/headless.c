@@ -75,10 +75,29 @@ static int64_t headless_ready_time(const struct window *window) {
 	return WINDOW_AT_ONCE;
 }
 
+static bool fit_buffer(struct window *window, pixman_image_t **buffer) {
+	const struct window_size size = window->size;
+	if (pixman_image_get_width(*buffer) == size.width &&
+		pixman_image_get_height(*buffer) == size.height) {
+		return true;
+	}
+	pixman_image_t *image = create_buffer(size.width, size.height);
+	if (!image) {
+		return false;
+	}
+	dmg_history_forget_buffer(dmg_tracker_history(window->tracker), *buffer);
+	pixman_image_unref(*buffer);
+	*buffer = image;
+	return true;
+}
+
 static enum dmg_status headless_begin(struct window *window, struct dmg_canvas *canvas) {
 	struct headless *headless = window->state;
 	if (dmg_accumulator_is_empty(dmg_tracker_damage(window->tracker))) {
 		return DMG_IDLE;
+	}
+	if (!fit_buffer(window, &headless->buffers[headless->next])) {
+		return DMG_ERROR_NO_MEMORY;
 	}
 	pixman_image_t *image = headless->buffers[headless->next];
 	const enum dmg_status status =

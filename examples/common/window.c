@@ -181,6 +181,15 @@ struct window_size window_size(const struct window *window) {
 	return window->size;
 }
 
+void window_request_size(struct window *window, int32_t width, int32_t height) {
+	if (window->driver->request_size) {
+		window->driver->request_size(window, width, height);
+	} else {
+		window->wanted_size.width = width;
+		window->wanted_size.height = height;
+	}
+}
+
 struct dmg_tracker *window_tracker(struct window *window) {
 	return window->tracker;
 }

@@ -121,6 +121,10 @@ enum window_backend window_backend(const struct window *window);
 
 struct window_size window_size(const struct window *window);
 
+/* Asks for at least this size, which the server may overrule. WINDOW_EVENT_RESIZE tells of a
+ * change. */
+void window_request_size(struct window *window, int32_t width, int32_t height);
+
 /* Returns the window's own tracker, the same one for its life. */
 struct dmg_tracker *window_tracker(struct window *window);
 

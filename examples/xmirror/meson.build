@@ -1,0 +1,13 @@
+if not example_common.found() or not damage_xcb.found()
+	subdir_done()
+endif
+
+damage_xmirror = executable(
+	'damage-xmirror',
+	'main.c',
+	'mirror.c',
+	'options.c',
+	dependencies: [example_common, damage_xcb],
+	install: true,
+	install_rpath: particles_run_path,
+)

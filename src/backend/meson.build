@@ -7,6 +7,8 @@ damage_cairo = dependency('', required: false)
 wayland_client = dependency('wayland-client', required: get_option('wayland'), include_type: 'system')
 xcb = dependency('xcb', required: get_option('xcb'), include_type: 'system')
 xcb_shm = dependency('xcb-shm', version: '>= 1.10', required: get_option('xcb'), include_type: 'system')
+xcb_damage = dependency('xcb-damage', required: get_option('xcb'), include_type: 'system')
+xcb_xfixes = dependency('xcb-xfixes', required: get_option('xcb'), include_type: 'system')
 
 backends = {}
 if wayland_client.found()
@@ -17,12 +19,20 @@ if wayland_client.found()
 		'private': [],
 	}}
 endif
-if xcb.found() and xcb_shm.found()
+if xcb.found() and xcb_shm.found() and xcb_damage.found() and xcb_xfixes.found()
 	backends += {'xcb': {
-		'description': 'Presents libdamage frames in an X11 window',
-		'sources': files('swapchain.c', 'xcb/presenter.c', 'xcb/transport.c', 'xcb/visual.c'),
+		'description': 'Presents libdamage frames in an X11 window, and follows the damage of others',
+		'sources': files(
+			'swapchain.c',
+			'xcb/grabber.c',
+			'xcb/presenter.c',
+			'xcb/server.c',
+			'xcb/source.c',
+			'xcb/transport.c',
+			'xcb/visual.c',
+		),
 		'public': xcb,
-		'private': [xcb_shm],
+		'private': [xcb_shm, xcb_damage, xcb_xfixes],
 	}}
 endif
 

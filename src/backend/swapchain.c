@@ -26,6 +26,19 @@ int dmg_sealed_memory_create(size_t bytes) {
 	return fd;
 }
 
+void *dmg_sealed_memory_map(size_t bytes, int *fd) {
+	*fd = dmg_sealed_memory_create(bytes);
+	if (*fd < 0) {
+		return NULL;
+	}
+	void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, *fd, 0);
+	if (memory == MAP_FAILED) {
+		close_keeping_errno(*fd);
+		return NULL;
+	}
+	return memory;
+}
+
 static void destroy_mapped_image(pixman_image_t *image) {
 	munmap(pixman_image_get_data(image), dmg_image_bytes(image));
 	pixman_image_unref(image);
@@ -39,13 +52,9 @@ static enum dmg_status create_buffer(struct dmg_swapchain *chain, size_t slot) {
 		return DMG_ERROR_TOO_LARGE;
 	}
 	const size_t bytes = stride * (size_t)bounds.y2;
-	const int fd = dmg_sealed_memory_create(bytes);
-	if (fd < 0) {
-		return DMG_ERROR_SYSTEM;
-	}
-	void *pixels = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-	if (pixels == MAP_FAILED) {
-		close_keeping_errno(fd);
+	int fd;
+	void *pixels = dmg_sealed_memory_map(bytes, &fd);
+	if (pixels == NULL) {
 		return DMG_ERROR_SYSTEM;
 	}
 	pixman_image_t *image =
@@ -114,11 +123,18 @@ static bool choose_slot(const struct dmg_swapchain *chain, size_t *chosen) {
 	return best != none;
 }
 
+struct dmg_budget dmg_budget_settle(
+	struct dmg_budget wanted, struct dmg_budget usual, uint32_t box_limit) {
+	const uint32_t max_boxes = wanted.max_boxes != 0 ? wanted.max_boxes : usual.max_boxes;
+	return (struct dmg_budget){
+		.max_boxes = max_boxes < box_limit ? max_boxes : box_limit,
+		.box_cost = wanted.box_cost != 0 ? wanted.box_cost : usual.box_cost,
+	};
+}
+
 enum dmg_status dmg_swapchain_init(struct dmg_swapchain *chain, struct dmg_budget wanted,
 	struct dmg_budget usual, uint32_t box_limit) {
-	const uint32_t max_boxes = wanted.max_boxes != 0 ? wanted.max_boxes : usual.max_boxes;
-	chain->budget.max_boxes = max_boxes < box_limit ? max_boxes : box_limit;
-	chain->budget.box_cost = wanted.box_cost != 0 ? wanted.box_cost : usual.box_cost;
+	chain->budget = dmg_budget_settle(wanted, usual, box_limit);
 	chain->cover_boxes = calloc(chain->budget.max_boxes, sizeof(*chain->cover_boxes));
 	if (chain->cover_boxes == NULL) {
 		return DMG_ERROR_NO_MEMORY;

@@ -39,7 +39,11 @@ struct dmg_swapchain {
 	pixman_box32_t *cover_boxes;
 };
 
-/* Takes what `wanted` leaves at zero from `usual`, and damages everything: nothing is shown yet. */
+/* Takes what `wanted` leaves at zero from `usual`. */
+struct dmg_budget dmg_budget_settle(
+	struct dmg_budget wanted, struct dmg_budget usual, uint32_t box_limit);
+
+/* Settles the budget, and damages everything: nothing is shown yet. */
 enum dmg_status dmg_swapchain_init(struct dmg_swapchain *chain, struct dmg_budget wanted,
 	struct dmg_budget usual, uint32_t box_limit);
 
@@ -69,6 +73,9 @@ bool dmg_swapchain_find_shown(const struct dmg_swapchain *chain, size_t *slot);
 
 /* Returns a memfd that cannot change size, so that no reader gets SIGBUS, or -1 with errno set. */
 int dmg_sealed_memory_create(size_t bytes);
+
+/* Makes and maps such memory. Returns NULL with errno set, and then `fd` is not open. */
+void *dmg_sealed_memory_map(size_t bytes, int *fd);
 
 static inline size_t dmg_image_bytes(pixman_image_t *image) {
 	return (size_t)pixman_image_get_stride(image) * (size_t)pixman_image_get_height(image);

@@ -260,5 +260,6 @@ const struct window_driver wayland_driver = {
 	.commit = wayland_commit,
 	.before_commit = wayland_before_commit,
 	.native = wayland_native,
+	.request_size = wayland_request_size,
 	.start_sync = wayland_start_sync,
 };

@@ -81,6 +81,7 @@ void wayland_send_geometry(struct wayland_client *client);
 /* shell.c: the toplevel and its decorations. */
 void wayland_shell_start(struct wayland_client *client, const struct window_options *options);
 void wayland_shell_finish(struct wayland_client *client);
+void wayland_request_size(struct window *window, int32_t width, int32_t height);
 
 /* seat.c: the keyboard and pointer of the first seat. */
 void wayland_add_seat(struct wayland_client *client, uint32_t name, uint32_t version);

@@ -185,3 +185,23 @@ void wayland_shell_finish(struct wayland_client *client) {
 		xdg_surface_destroy(shell->surface);
 	}
 }
+
+/* A tiled or maximized window must keep the size that it was given, until it floats again. */
+void wayland_request_size(struct window *window, int32_t width, int32_t height) {
+	struct wayland_client *client = window->state;
+	struct wayland_shell *shell = &client->shell;
+	const int32_t scale = window->wanted_size.scale;
+	shell->floating_width = (width * WINDOW_SCALE_ONE + scale - 1) / scale;
+	shell->floating_height = (height * WINDOW_SCALE_ONE + scale - 1) / scale;
+#if HAVE_LIBDECOR
+	if (shell->frame && libdecor_frame_is_floating(shell->frame)) {
+		wayland_resize(client, shell->floating_width, shell->floating_height);
+		struct libdecor_state *state = libdecor_state_new(client->width, client->height);
+		libdecor_frame_commit(shell->frame, state, NULL);
+		libdecor_state_free(state);
+	}
+#endif
+	if (shell->pending_floating) {
+		wayland_resize(client, shell->floating_width, shell->floating_height);
+	}
+}

@@ -113,6 +113,13 @@ static void x11_start_sync(struct window *window) {
 	window->syncing = !client->destroyed;
 }
 
+static void x11_request_size(struct window *window, int32_t width, int32_t height) {
+	const struct x11_client *client = window->state;
+	const uint32_t size[] = {(uint32_t)width, (uint32_t)height};
+	xcb_configure_window(
+		client->connection, client->id, XCB_CONFIG_WINDOW_WIDTH | XCB_CONFIG_WINDOW_HEIGHT, size);
+}
+
 static void start_present(struct x11_client *client) {
 	xcb_connection_t *connection = client->connection;
 	const xcb_query_extension_reply_t *present =
@@ -230,5 +237,6 @@ const struct window_driver x11_driver = {
 	.commit = x11_commit,
 	.after_commit = x11_pace,
 	.native = x11_native,
+	.request_size = x11_request_size,
 	.start_sync = x11_start_sync,
 };

@@ -1,6 +1,7 @@
 #include <damage/xcb.h>
 #include <stdlib.h>
 
+#include "backend/xcb/server.h"
 #include "backend/xcb/transport.h"
 #include "backend/xcb/visual.h"
 #include "base/options.h"
@@ -10,8 +11,6 @@ enum {
 	/* With this many shared puts in each buffer's frame, a stopped server's socket takes them all.
 	 */
 	BOX_LIMIT = 1024,
-	/* Set in the type of an event that came through SendEvent. */
-	SENT_EVENT = 0x80,
 };
 
 /* A request costs about the same either way, and a pixel far more through the socket. */
@@ -110,7 +109,7 @@ bool dmg_xcb_presenter_handle_event(
 		return false;
 	}
 	const xcb_expose_event_t *expose = (const xcb_expose_event_t *)event;
-	if ((event->response_type & ~SENT_EVENT) == XCB_EXPOSE &&
+	if ((event->response_type & ~DMG_XCB_SENT_EVENT) == XCB_EXPOSE &&
 		expose->window == presenter->transport.window) {
 		handle_expose(presenter, expose);
 		return true;

@@ -2,15 +2,13 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
-#include "backend/xcb/visual.h"
+#include "backend/xcb/server.h"
 
 enum {
 	/* Fits the cache, and a request without BIG-REQUESTS. */
 	LARGEST_REQUEST = 262140,
-	PROBE_BYTES = 4096,
 };
 
 static void note_request(struct dmg_xcb_transport *transport, xcb_void_cookie_t cookie) {
@@ -37,61 +35,13 @@ static bool is_our_request(const struct dmg_xcb_transport *transport, uint32_t s
 	return false;
 }
 
-static bool succeeds(xcb_connection_t *connection, xcb_void_cookie_t cookie) {
-	xcb_generic_error_t *error = xcb_request_check(connection, cookie);
-	const bool refused = error != NULL;
-	free(error);
-	return !refused && xcb_connection_has_error(connection) == 0;
-}
-
-/* Any error is dropped: it would come when the presenter may no longer be there to claim it. */
-static void detach(xcb_connection_t *connection, xcb_shm_seg_t id) {
-	xcb_discard_reply(connection, xcb_shm_detach_checked(connection, id).sequence);
-}
-
-static bool can_pass_descriptors(xcb_connection_t *connection) {
-	struct sockaddr_storage address = {0};
-	socklen_t length = sizeof(address);
-	if (getsockname(xcb_get_file_descriptor(connection), (struct sockaddr *)&address, &length) !=
-			0 ||
-		address.ss_family != AF_UNIX) {
-		return false;
-	}
-	xcb_generic_error_t *error = NULL;
-	xcb_shm_query_version_reply_t *version =
-		xcb_shm_query_version_reply(connection, xcb_shm_query_version(connection), &error);
-	const bool recent = version != NULL &&
-		(version->major_version > 1 ||
-			(version->major_version == 1 && version->minor_version >= 2));
-	free(version);
-	free(error);
-	return recent;
-}
-
-/* A server behind a tunnel offers MIT-SHM too, so only an attach shows whether it works. */
-static bool can_attach(xcb_connection_t *connection, xcb_shm_seg_t id) {
-	const int fd = dmg_sealed_memory_create(PROBE_BYTES);
-	if (fd < 0 || !succeeds(connection, xcb_shm_attach_fd_checked(connection, id, fd, true))) {
-		return false;
-	}
-	detach(connection, id);
-	return true;
-}
-
 static void set_up_shm(struct dmg_xcb_transport *transport) {
 	xcb_connection_t *connection = transport->connection;
-	// Any request of an absent extension closes the connection.
-	const xcb_query_extension_reply_t *shm = xcb_get_extension_data(connection, &xcb_shm_id);
-	if (shm == NULL || !shm->present || !can_pass_descriptors(connection)) {
-		return;
-	}
 	for (size_t slot = 0; slot < DMG_MAX_BUFFERS; slot++) {
 		transport->segments[slot].id = xcb_generate_id(connection);
 	}
-	if (can_attach(connection, transport->segments[0].id)) {
-		transport->shm = shm;
-		transport->uses_shm = true;
-	}
+	transport->shm = dmg_xcb_probe_shm(connection, transport->segments[0].id);
+	transport->uses_shm = transport->shm != NULL;
 }
 
 enum dmg_status dmg_xcb_transport_init(struct dmg_xcb_transport *transport,
@@ -101,7 +51,8 @@ enum dmg_status dmg_xcb_transport_init(struct dmg_xcb_transport *transport,
 	if (try_shm) {
 		set_up_shm(transport);
 	}
-	if (!succeeds(connection, xcb_create_gc_checked(connection, transport->gc, window, 0, NULL))) {
+	if (!dmg_xcb_succeeds(
+			connection, xcb_create_gc_checked(connection, transport->gc, window, 0, NULL))) {
 		return dmg_xcb_failure(connection);
 	}
 	const size_t limit = (size_t)xcb_get_setup(connection)->maximum_request_length * 4;
@@ -137,7 +88,7 @@ static enum dmg_status share_buffer(void *owner, size_t slot, pixman_image_t *im
 static void unshare_buffer(void *owner, size_t slot) {
 	struct dmg_xcb_transport *transport = owner;
 	if (transport->segments[slot].attached) {
-		detach(transport->connection, transport->segments[slot].id);
+		dmg_xcb_detach(transport->connection, transport->segments[slot].id);
 	}
 }
 

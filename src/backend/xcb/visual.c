@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "backend/xcb/server.h"
+
 static const struct layout {
 	pixman_format_code_t format;
 	uint32_t red, green, blue;

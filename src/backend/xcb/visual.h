@@ -9,9 +9,4 @@
 enum dmg_status dmg_xcb_window_format(
 	xcb_connection_t *connection, xcb_window_t window, pixman_format_code_t *out);
 
-/* Why a request got no good reply. */
-static inline enum dmg_status dmg_xcb_failure(xcb_connection_t *connection) {
-	return xcb_connection_has_error(connection) != 0 ? DMG_ERROR_CONNECTION : DMG_ERROR_SERVER;
-}
-
 #endif

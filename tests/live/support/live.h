@@ -45,6 +45,8 @@ struct live_options {
 	/* Xvfb. The default is 24. */
 	int32_t depth;
 	bool no_shm;
+	/* Another extension to turn off, such as "DAMAGE". */
+	const char *without;
 };
 
 struct live_server {

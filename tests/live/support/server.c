@@ -141,7 +141,8 @@ static void start_xvfb(struct live_server *server) {
 	// It picks a free display, and prints the number when it is ready.
 	server->process = live_spawn_as(LIVE_SERVER, server,
 		LIVE_COMMAND("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor",
-			"-screen", "0", screen, options->no_shm ? "-extension" : "+extension", "MIT-SHM"));
+			"-screen", "0", screen, options->no_shm ? "-extension" : "+extension", "MIT-SHM",
+			options->without != NULL ? "-extension" : NULL, options->without));
 	struct live_wait wait = {0};
 	while (strchr(server->process->out, '\n') == NULL) {
 		ck_assert_msg(live_keep_waiting(&wait) && live_process_poll(server->process),

@@ -1,0 +1,34 @@
+/* The requests that bring pixels from an X11 window, through MIT-SHM or GetImage. */
+#ifndef DMG_BACKEND_XCB_GRABBER_H
+#define DMG_BACKEND_XCB_GRABBER_H
+
+#include <damage/region.h>
+#include <xcb/shm.h>
+
+enum {
+	DMG_XCB_GRAB_BOXES = 256,
+};
+
+struct dmg_xcb_grabber {
+	xcb_connection_t *connection;
+	xcb_window_t window;
+
+	bool uses_shm;
+	xcb_shm_seg_t segment;
+	/* Where the server packs one box after another. NULL while the segment is not attached. */
+	uint8_t *shared;
+	size_t shared_bytes;
+};
+
+/* Waits for the server. */
+void dmg_xcb_grabber_init(struct dmg_xcb_grabber *grabber, xcb_connection_t *connection,
+	xcb_window_t window, bool try_shm);
+
+void dmg_xcb_grabber_finish(struct dmg_xcb_grabber *grabber);
+
+/* Copies all of the boxes, or none. They lie inside the image, and number DMG_XCB_GRAB_BOXES at
+ * most. */
+enum dmg_status dmg_xcb_grabber_get(
+	struct dmg_xcb_grabber *grabber, pixman_image_t *image, struct dmg_boxes boxes);
+
+#endif

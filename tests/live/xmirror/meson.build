@@ -1,0 +1,34 @@
+if not damage_xcb.found()
+	subdir_done()
+endif
+
+program = executable(
+	'test-xcb-source',
+	'source.c',
+	'artist.c',
+	dependencies: [live_support, damage_xcb, cc.find_library('dl', required: false)],
+)
+test('xcb-source', program, suite: 'live', timeout: 300)
+
+if is_variable('damage_xmirror')
+	program = executable(
+		'test-xmirror',
+		'mirror.c',
+		'artist.c',
+		c_args: [
+			'-DDAMAGE_XMIRROR="@0@"'.format(damage_xmirror.full_path()),
+			'-DHAVE_WAYLAND=@0@'.format(window_has['wayland'].to_int()),
+			'-DHAVE_X11=@0@'.format(window_has['x11'].to_int()),
+		],
+		dependencies: [live_support, xcb],
+	)
+	window_leaks = meson.current_source_dir() / '../window/leaks.supp'
+	test(
+		'xmirror',
+		program,
+		env: {'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(window_leaks)},
+		depends: damage_xmirror,
+		suite: 'live',
+		timeout: 300,
+	)
+endif
