@@ -1,0 +1,191 @@
+/* The program on real servers, driven by real input, with every frame verified. */
+#include "live.h"
+#include "support/suite.h"
+#include "ui.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+#define CLICK "click", "--delay", "1"
+#define XDOTOOL(...) live_run(session.server, LIVE_COMMAND("xdotool", __VA_ARGS__))
+
+struct session {
+	struct live_server *server;
+	struct live_process *process;
+	struct live_file png;
+	/* What the screen should show. The test sets its state by hand, and it is only drawn whole. */
+	struct ui model;
+	pixman_image_t *picture;
+};
+
+/* The window fills the screen, and the model starts as Reset and Esc leave the program. */
+static struct session start(struct live_options options, double scale, const char *flag_scale) {
+	options.width = (int32_t)(480 * scale);
+	options.height = (int32_t)(300 * scale);
+	char size[32];
+	snprintf(size, sizeof(size), "%dx%d", options.width, options.height);
+	struct session session = {.server = live_server_start(options), .png = live_create_file()};
+	struct dmg_tracker *tracker;
+	assert_ok(dmg_tracker_create(options.width, options.height, NULL, &tracker));
+	ui_init(&session.model, tracker, scale);
+	ui_handle(&session.model,
+		&(struct window_event){WINDOW_EVENT_KEY, .key = {XKB_KEY_Escape, .pressed = true}});
+	session.picture =
+		pixman_image_create_bits(PIXMAN_x8r8g8b8, options.width, options.height, NULL, 0);
+	session.process = live_spawn(session.server,
+		LIVE_COMMAND(DAMAGE_TOOLKIT, "--size", size, "--scale", flag_scale, "--verify", "--json",
+			"--png", session.png.path));
+	return session;
+}
+
+/* Looks at the list alone: the progress bar above it depends on the time. */
+static void expect_list(struct session *session) {
+	assert_ok(ui_paint_whole(&session->model, session->picture));
+	const int32_t top = session->model.boxes[WIDGET_LIST].y1;
+	const int width = pixman_image_get_width(session->picture);
+	pixman_image_t *list = pixman_image_create_bits(PIXMAN_x8r8g8b8, width,
+		pixman_image_get_height(session->picture) - top,
+		pixman_image_get_data(session->picture) + (ptrdiff_t)top * width, width * 4);
+	live_expect_screen_at(session->server, list, 0, top);
+	pixman_image_unref(list);
+}
+
+static void expect_model(struct session *session) {
+	assert_ok(ui_paint_whole(&session->model, session->picture));
+	live_expect_screen(session->server, session->picture);
+}
+
+/* Moves to a place given in units. The model shows its tooltip at once. */
+static void point(struct session *session, int x, int y) {
+	struct ui *model = &session->model;
+	const struct window_pointer pointer = {.x = x * model->scale, .y = y * model->scale};
+	char words[2][16];
+	snprintf(words[0], sizeof(words[0]), "%.0f", pointer.x);
+	snprintf(words[1], sizeof(words[1]), "%.0f", pointer.y);
+	live_run(session->server, LIVE_COMMAND("xdotool", "mousemove", words[0], words[1]));
+	ui_handle(model, &(struct window_event){WINDOW_EVENT_POINTER_MOTION, .pointer = pointer});
+	ui_advance(model, model->now + 1000);
+}
+
+/* The program has been asked to end. Returns its last frame. */
+static pixman_image_t *await_end(struct session *session) {
+	const struct live_process *process = session->process;
+	ck_assert_msg(live_process_wait(session->process) == 0, "%s", live_tail(process->err));
+	const double frames = live_field(process->out, "frames");
+	ck_assert_double_ge(live_field(process->out, "verified_frames"), frames);
+	ck_assert_double_eq(live_field(process->out, "wrong_frames"), 0);
+	return live_take_png(&session->png);
+}
+
+static void finish(struct session *session, pixman_image_t *last_frame) {
+	pixman_image_unref(last_frame);
+	pixman_image_unref(session->picture);
+	ui_finish(&session->model);
+	dmg_tracker_destroy(session->model.tracker);
+	live_process_destroy(session->process);
+	live_server_stop(session->server);
+}
+
+START_TEST(keys_and_the_pointer_reach_the_screen) {
+	static const char *const names[] = {"1", "1.5", "2"};
+	struct session session =
+		start((struct live_options){.kind = LIVE_XVFB}, 1 + _i / 2.0, names[_i]);
+	struct ui *model = &session.model;
+	point(&session, 2, 2);
+	expect_list(&session);
+
+	point(&session, 340, 30);
+	XDOTOOL(CLICK, "1", "key", "--delay", "2", "H", "i", "x", "BackSpace", "exclam", "Escape");
+	strcpy(model->text, "Hi!");
+	point(&session, 100, 160);
+	expect_model(&session);
+
+	// Under the tooltip, which is showing now.
+	XDOTOOL("click", "--repeat", "4", "--delay", "5", "5", CLICK, "4");
+	ui_scroll_to(model, 9 * model->row_height);
+	expect_model(&session);
+	XDOTOOL(CLICK, "1", "key", "Down", "Down", "Up");
+	model->selected_row = 12;
+	expect_model(&session);
+	XDOTOOL("key", "End", "Page_Up", "Up");
+	model->selected_row = UI_ROWS - 9;
+	ui_scroll_to(model, model->selected_row * model->row_height);
+	expect_model(&session);
+
+	XDOTOOL("key", "ctrl+q");
+	pixman_image_t *last_frame = await_end(&session);
+	ck_assert_uint_eq(live_count_differences(last_frame, session.picture, 0, 0), 0);
+	ck_assert_ptr_nonnull(strstr(session.process->out, "\"text\":\"Hi!\""));
+	ck_assert_double_gt(live_field(session.process->out, "scrolled_pixels"), 0);
+	finish(&session, last_frame);
+}
+END_TEST
+
+/* Whether the process uses no CPU at all for longer than its slowest timer. */
+static bool sleeps(const struct live_process *process) {
+	clockid_t clock;
+	struct timespec before;
+	struct timespec after;
+	ck_assert_int_eq(clock_getcpuclockid(process->pid, &clock), 0);
+	ck_assert_int_eq(clock_gettime(clock, &before), 0);
+	nanosleep(&(struct timespec){.tv_nsec = 550000000}, NULL);
+	ck_assert_int_eq(clock_gettime(clock, &after), 0);
+	return before.tv_sec == after.tv_sec && before.tv_nsec == after.tv_nsec;
+}
+
+START_TEST(at_rest_it_does_not_run_at_all) {
+	struct session session = start((struct live_options){.kind = LIVE_XVFB}, 1, "1");
+	point(&session, 2, 2);
+	expect_list(&session);
+	point(&session, 340, 30);
+	XDOTOOL(CLICK, "1");
+	point(&session, 2, 2);
+	expect_model(&session);
+	struct live_wait wait = {0};
+	while (!sleeps(session.process)) {
+		ck_assert_msg(live_keep_waiting(&wait), "it keeps waking");
+	}
+	point(&session, 420, 30);
+	XDOTOOL(CLICK, "1");
+	finish(&session, await_end(&session));
+}
+END_TEST
+
+START_TEST(it_follows_keys_and_the_output_scale_on_wayland) {
+	struct session session = start((struct live_options){.kind = LIVE_SWAY, .scale = 2}, 2, "1");
+	// A seat has a keyboard only while some wtype runs.
+	struct live_process *keyboard =
+		live_spawn(session.server, LIVE_COMMAND("wtype", "-s", "600000"));
+	struct ui *model = &session.model;
+	expect_list(&session);
+	live_run(session.server, LIVE_COMMAND("wtype", "hi", "-k", "End", "-k", "Page_Up"));
+	model->selected_row = UI_ROWS - 8;
+	ui_scroll_to(model, model->selected_row * model->row_height);
+	expect_list(&session);
+	live_run(session.server, LIVE_COMMAND("wtype", "-k", "Escape", "-k", "Up"));
+	ui_scroll_to(model, --model->selected_row * model->row_height);
+	expect_list(&session);
+
+	pixman_image_t *screen = live_screenshot(session.server);
+	ck_assert_int_eq(kill(session.process->pid, SIGTERM), 0);
+	pixman_image_t *last_frame = await_end(&session);
+	ck_assert_uint_eq(live_count_differences(screen, last_frame, 0, 0), 0);
+	ck_assert_ptr_nonnull(strstr(session.process->out, "\"text\":\"hi\""));
+	ck_assert_double_gt(live_field(session.process->out, "scrolled_pixels"), 0);
+	pixman_image_unref(screen);
+	live_process_destroy(keyboard);
+	finish(&session, last_frame);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	live_require(LIVE_XVFB);
+	live_require(LIVE_SWAY);
+	live_require_program("xdotool");
+	live_require_program("wtype");
+	tcase_add_loop_test(tests, keys_and_the_pointer_reach_the_screen, 0, 3);
+	tcase_add_test(tests, at_rest_it_does_not_run_at_all);
+	tcase_add_test(tests, it_follows_keys_and_the_output_scale_on_wayland);
+}
