@@ -190,6 +190,7 @@ int main(int argc, char **argv) {
 	bench_compare();
 	bench_particles();
 	bench_scene();
+	bench_toolkit();
 	bench_verify();
 	bench_sprites();
 	bench_gl();

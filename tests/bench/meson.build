@@ -40,6 +40,9 @@ if damage_egl.found()
 	bench_dependencies += [damage_egl, gles, sdl2]
 endif
 
+bench_args += '-DHAVE_TOOLKIT=@0@'.format(is_variable('toolkit_widgets').to_int())
+bench_dependencies += get_variable('toolkit_widgets', [])
+
 executable(
 	'damage-bench',
 	'accumulator.c',
@@ -53,6 +56,7 @@ executable(
 	'scene.c',
 	'scene_peer.c',
 	'swarm.c',
+	'toolkit.c',
 	'verify.c',
 	'sprites.c',
 	'swirl.c',
