@@ -17,6 +17,23 @@ static void change_a_little(struct client *client) {
 	}
 }
 
+/* Moves part of the picture. What leaves on one side comes back as new content on the other. */
+static void scroll_a_little(struct client *client) {
+	const pixman_box32_t all = dmg_tracker_bounds(client->tracker);
+	const pixman_box32_t area = {all.x2 / 8, all.y2 / 8, all.x2 - 9, all.y2 - 7};
+	const int32_t dx = random_between(&client->random, -4, 4);
+	const int32_t dy = random_between(&client->random, -9, 9);
+	const int32_t width = area.x2 - area.x1, height = area.y2 - area.y1;
+	pixman_image_t *content = pixman_image_create_bits(PIXMAN_x8r8g8b8, width, height, NULL, 0);
+	pixman_image_composite32(
+		PIXMAN_OP_SRC, client->picture, NULL, content, area.x1, area.y1, 0, 0, 0, 0, width, height);
+	pixman_image_set_repeat(content, PIXMAN_REPEAT_NORMAL);
+	pixman_image_composite32(PIXMAN_OP_SRC, content, NULL, client->picture, -dx, -dy, 0, 0, area.x1,
+		area.y1, width, height);
+	pixman_image_unref(content);
+	dmg_tracker_scroll(client->tracker, area, dx, dy, (struct dmg_boxes){0});
+}
+
 static void follow_copy_plan(struct client *client, struct dmg_canvas canvas) {
 	const struct dmg_copy_plan plan = dmg_frame_copy_plan(canvas.frame);
 	for (size_t i = 0; i < plan.copy_count; i++) {
@@ -39,6 +56,11 @@ static void spoil_and_abort(struct client *client) {
 static void present_random_frames(struct client *client, int count) {
 	for (int frame = 0; frame < count; frame++) {
 		change_a_little(client);
+		// Only early on, since a scroll's large damage would cover up faults in the small.
+		while (frame < count / 4 && random_one_in(&client->random, 2)) {
+			scroll_a_little(client);
+			change_a_little(client);
+		}
 		if (random_one_in(&client->random, 25)) {
 			spoil_and_abort(client);
 			change_a_little(client);
@@ -50,7 +72,7 @@ static void present_random_frames(struct client *client, int count) {
 			client_draw(client, canvas, dmg_frame_repaint(canvas.frame));
 		}
 		// The server may read any part of the buffer, not only what is reported.
-		if (frame % 10 == 0) {
+		if (frame % 10 == 0 || frame == count / 4) {
 			ck_assert_uint_eq(live_count_differences(canvas.image, client->picture, 0, 0), 0);
 		}
 		assert_ok(window_commit(client, NULL));

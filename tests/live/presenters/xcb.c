@@ -17,6 +17,7 @@ static const struct setup servers[] = {
 static const struct setup setups[] = {
 	{.server = {.kind = LIVE_XVFB}},
 	{.server = {.kind = LIVE_XVFB}, .buffers = 1, .budget = {.max_boxes = 2}},
+	{.server = {.kind = LIVE_XVFB}, .buffers = 3},
 	{.server = {.kind = LIVE_XVFB}, .buffers = 4, .alpha = true},
 	{.server = {.kind = LIVE_XVFB}, .tunnel = true},
 	{.server = {.kind = LIVE_XVFB, .no_shm = true}},
