@@ -62,6 +62,34 @@ START_TEST(cached_commits_and_new_formats_and_mappings_stay_right) {
 }
 END_TEST
 
+START_TEST(a_turned_and_cropped_buffer_stays_right) {
+	struct run run = run_serve(outputs[_i]);
+	struct client *client = client_connect(&run);
+	struct pane *pane = pane_open(client, "turned", WIDTH, HEIGHT);
+	struct wp_viewport *viewport = pane_viewport(pane);
+	wp_viewport_set_destination(viewport, 131, 77);
+	int64_t changed = AREA;
+	for (int32_t turn = 0; turn <= WL_OUTPUT_TRANSFORM_FLIPPED_270; turn++) {
+		wl_surface_set_buffer_transform(pane->surface, turn);
+		wp_viewport_set_source(viewport, wl_fixed_from_double(2.25 * turn), wl_fixed_from_int(7),
+			wl_fixed_from_double(90.5), wl_fixed_from_int(100));
+		// The first spot comes with the new mapping, and the crop hides some of the others.
+		for (int32_t i = 0; i < 3; i++) {
+			picture_scribble(pane->image,
+				(struct rect){spot.x + 45 * i, spot.y + 35 * i + turn, spot.width, spot.height});
+			pane_attach(pane);
+			wl_surface_damage_buffer(pane->surface, 0, 0, WIDTH, HEIGHT);
+			pane_present(pane);
+			changed += (int64_t)spot.width * spot.height;
+		}
+	}
+	run_end_clean(&run);
+	ck_assert_int_eq(run_figure(&run, "changed_pixels"), changed);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
 START_TEST(withheld_damage_is_still_stale) {
 	struct run run = run_serve("--refine --verify");
 	struct client *client = client_connect(&run);
@@ -102,6 +130,7 @@ void add_tests(TCase *tests) {
 	live_require_program("weston-terminal");
 	tcase_add_loop_test(tests, only_what_changed_is_repainted, 0, LENGTH(outputs));
 	tcase_add_test(tests, cached_commits_and_new_formats_and_mappings_stay_right);
+	tcase_add_loop_test(tests, a_turned_and_cropped_buffer_stays_right, 0, LENGTH(outputs));
 	tcase_add_test(tests, withheld_damage_is_still_stale);
 	tcase_add_test(tests, a_terminal_changes_little_of_what_it_declares);
 }
