@@ -23,8 +23,8 @@ static void find_refused(
 	const float *const columns[] = {arrays->x, arrays->y, arrays->angle, arrays->scale_x,
 		arrays->scale_y, arrays->origin_x, arrays->origin_y};
 	for (size_t i = 0; i < count; i++) {
-		refused[i] =
-			arrays->filter != NULL && (unsigned)arrays->filter[first + i] > DMG_FILTER_BILINEAR;
+		refused[i] = (float)(arrays->filter != NULL &&
+			(unsigned)arrays->filter[first + i] > DMG_FILTER_BILINEAR);
 	}
 	for (size_t column = 0; column < sizeof(columns) / sizeof(*columns); column++) {
 		const float *const values = columns[column];
