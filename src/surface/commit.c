@@ -19,6 +19,26 @@ static void add_mapped(struct dmg_box_set *set, struct dmg_boxes boxes, map_func
 	}
 }
 
+/* A filter reads one pixel past the crop, which no damage in surface space can name. */
+static void add_beyond_crop(
+	struct dmg_box_set *upload, struct dmg_boxes boxes, const struct dmg_geometry *geometry) {
+	struct dmg_mapping mapping = geometry->mapping;
+	mapping.filter = DMG_FILTER_NEAREST;
+	const pixman_box32_t all = {0, 0, geometry->width, geometry->height};
+	pixman_box32_t crop, box;
+	if (mapping.crop.width == 0 ||
+		dmg_box_to_buffer(&crop, all, &mapping, DMG_ROUND_OUTWARD) != DMG_OK) {
+		return;
+	}
+	for (size_t i = 0; i < boxes.count; i++) {
+		if (dmg_box_to_buffer(&box, boxes.items[i], &mapping, DMG_ROUND_OUTWARD) == DMG_OK) {
+			dmg_box_set_add(upload,
+				(pixman_box32_t){box.x1 - (box.x1 == crop.x1), box.y1 - (box.y1 == crop.y1),
+					box.x2 + (box.x2 == crop.x2), box.y2 + (box.y2 == crop.y2)});
+		}
+	}
+}
+
 /* Damage is merged in buffer space, where a later commit's mapping cannot change its meaning. */
 static void commit_damage(struct dmg_surface *surface, const struct dmg_geometry *geometry) {
 	struct dmg_pending_state *pending = &surface->pending;
@@ -37,6 +57,7 @@ static void commit_damage(struct dmg_surface *surface, const struct dmg_geometry
 		}
 		add_mapped(upload, dmg_box_set_overlapping_boxes(&pending->surface_damage),
 			dmg_box_to_buffer, geometry);
+		add_beyond_crop(upload, dmg_box_set_overlapping_boxes(&pending->surface_damage), geometry);
 	}
 	dmg_box_set_reset_growing(&pending->buffer_damage, width, height);
 	dmg_box_set_reset_growing(&pending->surface_damage, geometry->width, geometry->height);

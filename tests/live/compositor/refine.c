@@ -77,8 +77,7 @@ START_TEST(a_turned_and_cropped_buffer_stays_right) {
 		for (int32_t i = 0; i < 3; i++) {
 			picture_scribble(pane->image,
 				(struct rect){spot.x + 45 * i, spot.y + 35 * i + turn, spot.width, spot.height});
-			pane_attach(pane);
-			wl_surface_damage_buffer(pane->surface, 0, 0, WIDTH, HEIGHT);
+			pane_attach_whole(pane);
 			pane_present(pane);
 			changed += (int64_t)spot.width * spot.height;
 		}

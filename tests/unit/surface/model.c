@@ -42,6 +42,12 @@ static bool meets(struct axis axis, int32_t turned, int32_t on_surface) {
 		from + 256 * axis.surface_length > on_surface * axis.length;
 }
 
+/* A pixel just outside the shown part is uploaded with its neighbour inside. */
+static int32_t stand_in(struct axis axis, int32_t turned) {
+	return turned + (turned == axis.start / 256 - 1) -
+		(turned == (axis.start + axis.length - 1) / 256 + 1);
+}
+
 /* Marks the pixels of one bitmap that overlap a marked pixel of the other. */
 static void carry(
 	const struct model_settings *s, struct bitmap buffer, struct bitmap surface, bool to_surface) {
@@ -51,12 +57,17 @@ static void carry(
 		const int32_t back_x = s->buffer_width - 1 - x, back_y = s->buffer_height - 1 - y;
 		const int32_t turned[8][2] = {{x, y}, {back_y, x}, {back_x, back_y}, {y, back_x},
 			{back_x, y}, {y, x}, {x, back_y}, {back_y, back_x}};
+		int32_t column = turned[s->transform][0], row = turned[s->transform][1];
+		if (!to_surface) {
+			column = stand_in(view.x, column);
+			row = stand_in(view.y, row);
+		}
 		bool *in_buffer = &buffer.pixels[y * MODEL_SIDE + x];
 		for (int32_t v = 0; v < view.y.surface_length; v++) {
-			const bool is_in_row = meets(view.y, turned[s->transform][1], v);
+			const bool is_in_row = meets(view.y, row, v);
 			for (int32_t u = 0; is_in_row && u < view.x.surface_length; u++) {
 				bool *on_surface = &surface.pixels[v * MODEL_SIDE + u];
-				if (meets(view.x, turned[s->transform][0], u)) {
+				if (meets(view.x, column, u)) {
 					*(to_surface ? on_surface : in_buffer) = *on_surface || *in_buffer;
 				}
 			}
