@@ -9,7 +9,6 @@ endif
 
 common_sources = files(
 	'app.c',
-	'cli.c',
 	'headless.c',
 	'keyboard.c',
 	'process.c',
@@ -68,10 +67,10 @@ example_common = declare_dependency(
 		'example-common',
 		common_sources,
 		c_args: window_flags,
-		dependencies: common_dependencies + window_drivers,
+		dependencies: common_dependencies + window_drivers + cli,
 	),
 	include_directories: include_directories('.'),
-	dependencies: common_dependencies + libm,
+	dependencies: common_dependencies + [cli, libm],
 )
 
 # Apart, so that only the programs that draw with GL link it.

@@ -1,6 +1,6 @@
 /* Helpers for programs that read their flags with getopt_long(). */
-#ifndef EXAMPLES_COMMON_CLI_H
-#define EXAMPLES_COMMON_CLI_H
+#ifndef TOOLS_CLI_H
+#define TOOLS_CLI_H
 
 #include <getopt.h>
 #include <stdbool.h>
