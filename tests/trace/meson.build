@@ -1,0 +1,12 @@
+# Each entry becomes one program, which finds the recorded traces in TEST_DATA.
+trace_tests = {}
+
+foreach name, sources : trace_tests
+	program = executable(
+		'test-trace-' + name,
+		sources,
+		c_args: '-DTEST_DATA="@0@"'.format(meson.project_source_root() / 'tests/data'),
+		dependencies: [test_support, trace_reader],
+	)
+	test('trace-' + name, program, suite: 'unit', timeout: 300)
+endforeach
