@@ -12,6 +12,11 @@ foreach header, backend : {'wayland.h': damage_wayland, 'xcb.h': damage_xcb, 'eg
 	endif
 endforeach
 
+header_flags = ['-isystem', pixman.get_variable(pkgconfig: 'includedir') / 'pixman-1']
+if damage_cairo.found()
+	header_flags += ['-isystem', dependency('cairo').get_variable(pkgconfig: 'includedir') / 'cairo']
+endif
+
 foreach language, compiler : header_compilers
 	test(
 		'headers-' + language,
@@ -20,8 +25,7 @@ foreach language, compiler : header_compilers
 			meson.project_source_root() / 'include',
 			' '.join(unbuilt_headers),
 			compiler,
-			'-isystem',
-			pixman.get_variable(pkgconfig: 'includedir') / 'pixman-1',
+			header_flags,
 		],
 		suite: 'install',
 		timeout: 120,
