@@ -3,6 +3,7 @@
 #define DAMAGE_DEBUG_H
 
 #include <damage/tracker.h>
+#include <stdio.h>
 
 /** What dmg_verify() found. */
 struct dmg_verdict {
@@ -72,5 +73,28 @@ DMG_API enum dmg_status dmg_highlight_draw(struct dmg_highlight *highlight, pixm
  */
 DMG_API bool dmg_highlight_tint(
 	struct dmg_highlight *highlight, size_t index, struct dmg_tint *out);
+
+/** Writes frames of damage as .rects text, which damage-trace reads. */
+struct dmg_recorder;
+
+/**
+ * Starts writing to `stream`, which is flushed after each frame and never closed. With a tracker,
+ * the size and frame damage of every frame that it commits are written, a highlight's tints
+ * included. Without one, pass NULL and call dmg_recorder_add_frame(). The tracker and the stream
+ * must outlive the recorder. A tracker that already has a recorder gives DMG_ERROR_INVALID.
+ */
+DMG_API enum dmg_status dmg_recorder_create(
+	struct dmg_tracker *tracker, FILE *stream, struct dmg_recorder **out);
+
+/** Writes one frame, its boxes clipped to the size. They may overlap. Takes a NULL recorder. */
+DMG_API void dmg_recorder_add_frame(
+	struct dmg_recorder *recorder, int32_t width, int32_t height, struct dmg_boxes damage);
+
+/**
+ * Frees the recorder and returns its first failure, after which it wrote nothing: DMG_ERROR_SYSTEM,
+ * with errno set, for a write, or DMG_ERROR_INVALID for a frame with a side outside 0 to
+ * DMG_MAX_SIDE or with NULL for its boxes. Takes NULL.
+ */
+DMG_API enum dmg_status dmg_recorder_finish(struct dmg_recorder *recorder);
 
 #endif

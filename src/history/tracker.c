@@ -77,6 +77,10 @@ struct dmg_history *dmg_tracker_history(struct dmg_tracker *tracker) {
 	return tracker->frame.history;
 }
 
+struct dmg_commit_observer *dmg_tracker_observer(struct dmg_tracker *tracker) {
+	return &tracker->frame.observer;
+}
+
 static bool is_whole_within(double distance, int32_t side) {
 	return distance > -side && distance < side && distance == (int32_t)distance;
 }
@@ -244,6 +248,9 @@ struct dmg_copy_plan dmg_frame_copy_plan(struct dmg_frame *frame) {
 enum dmg_status dmg_frame_commit(struct dmg_frame *frame) {
 	if (frame == NULL || !frame->is_open) {
 		return DMG_ERROR_NO_FRAME;
+	}
+	if (frame->observer.on_commit != NULL) {
+		frame->observer.on_commit(frame->observer.data, frame);
 	}
 	frame->is_open = frame->has_repaint = false;
 	dmg_accumulator_move(

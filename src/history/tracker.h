@@ -7,6 +7,12 @@
 #include "history/history.h"
 #include "history/scroll.h"
 
+/* Is shown each frame as it is committed, while it is still open. */
+struct dmg_commit_observer {
+	void (*on_commit)(void *data, struct dmg_frame *frame);
+	void *data;
+};
+
 struct dmg_frame {
 	struct dmg_history *history;
 	/* Where the next frame's damage gathers. What its scrolls can copy is left out until it begins.
@@ -36,7 +42,12 @@ struct dmg_frame {
 
 	/* The numbers of the first frames after the last resize and the last abort, or 0. */
 	uint64_t resized_frame, retried_frame;
+
+	struct dmg_commit_observer observer;
 };
+
+/* Returns the tracker's one place for an observer, which is zeroed while it has none. */
+struct dmg_commit_observer *dmg_tracker_observer(struct dmg_tracker *tracker);
 
 /* Damages these pixels of the previous frame, and wherever the coming scrolls take them. */
 void dmg_tracker_damage_shown(struct dmg_tracker *tracker, struct dmg_boxes boxes);
