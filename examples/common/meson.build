@@ -9,9 +9,11 @@ endif
 
 common_sources = files(
 	'app.c',
+	'flags.c',
 	'headless.c',
 	'keyboard.c',
 	'process.c',
+	'recording.c',
 	'snapshot.c',
 	'wait.c',
 	'window.c',

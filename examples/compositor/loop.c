@@ -39,7 +39,7 @@ static int milliseconds_until(int64_t time) {
 
 static bool wants_tick(const struct loop *loop) {
 	const struct server *server = loop->server;
-	if (loop->stirred || server->options->frames > 0) {
+	if (loop->stirred || server->options->common.frames > 0) {
 		return true;
 	}
 	/* Animations rest while the window is hidden. */
@@ -111,7 +111,8 @@ static void wait_for_event(struct loop *loop, int timeout_ms) {
 
 bool loop_run(struct server *server, const struct program *program) {
 	struct loop loop = {.server = server, .next_tick = now(), .stirred = true};
-	const uint64_t frames = server->options->frames ? server->options->frames : UINT64_MAX;
+	const uint64_t frames =
+		server->options->common.frames ? server->options->common.frames : UINT64_MAX;
 	window_watch_fd(
 		server->window, wl_event_loop_get_fd(wl_display_get_event_loop(server->display)));
 	while (!loop.failed && !loop.closed && !program->ended && server->figures.frames < frames) {

@@ -8,6 +8,7 @@
 #include "app.h"
 #include "cli.h"
 #include "loop.h"
+#include "recording.h"
 #include "socket.h"
 
 static void print_json(const struct figures *figures, bool refined) {
@@ -37,13 +38,19 @@ static pixman_image_t *last_frame(const struct server *server, const struct prog
 static int run(struct server *server) {
 	const struct options *options = server->options;
 	struct program program;
-	if (!program_start(&program, server->display, options->program, options->json)) {
+	if (!program_start(&program, server->display, options->program, options->common.json)) {
 		program_finish(&program);
 		return PROGRAM_EXIT_NOT_STARTED;
 	}
+	struct recording recording;
+	if (!recording_start(&recording, server->window, options->common.record)) {
+		program_finish(&program);
+		return EXIT_FAILURE;
+	}
 	bool succeeded = loop_run(server, &program);
-	if (succeeded && options->png) {
-		succeeded = app_save_png(last_frame(server, &program), options->png);
+	const bool recorded = recording_finish(&recording);
+	if (succeeded && options->common.png) {
+		succeeded = app_save_png(last_frame(server, &program), options->common.png);
 	}
 	/* What the program does once it is told to end does not count. */
 	const struct figures figures = server->figures;
@@ -54,12 +61,12 @@ static int run(struct server *server) {
 	if (options->verify && figures.surfaces == 0) {
 		cli_error("no surface was shown, so none was verified");
 	}
-	if (options->json) {
+	if (options->common.json) {
 		print_json(&figures, options->refine);
 	} else if (options->refine) {
 		print_refinement(&figures);
 	}
-	succeeded = app_flush_output() && succeeded && figures.stale_pixels == 0;
+	succeeded = app_flush_output() && succeeded && recorded && figures.stale_pixels == 0;
 	return program_status != 0 ? program_status : succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -70,7 +77,7 @@ int main(int argc, char *argv[]) {
 		return parsed == OPTIONS_REFUSED ? CLI_EXIT_USAGE : !app_flush_output();
 	}
 	/* The window comes first, while the environment still names the display that it goes on. */
-	struct window *window = app_open_window(&options.window);
+	struct window *window = app_open_window(&options.common.window);
 	if (!window) {
 		return EXIT_FAILURE;
 	}

@@ -3,31 +3,22 @@
 #include <math.h>
 #include <string.h>
 
-#include "cli.h"
-
 enum {
 	DEFAULT_WIDTH = 1280,
 	DEFAULT_HEIGHT = 720,
 };
 
 enum flag {
-	FLAG_BACKEND = 256,
-	FLAG_SIZE,
-	FLAG_SCALE,
+	FLAG_SCALE = FLAG_FIRST_OWN,
 	FLAG_TRANSFORM,
 	FLAG_SHUFFLE,
 	FLAG_HIGHLIGHT,
 	FLAG_REFINE,
 	FLAG_VERIFY,
-	FLAG_FRAMES,
-	FLAG_PNG,
-	FLAG_JSON,
-	FLAG_HELP,
-	FLAG_VERSION,
 };
 
 static const struct option flags[] = {
-	{"backend", required_argument, NULL, FLAG_BACKEND},
+	COMMON_FLAGS,
 	{"size", required_argument, NULL, FLAG_SIZE},
 	{"scale", required_argument, NULL, FLAG_SCALE},
 	{"transform", required_argument, NULL, FLAG_TRANSFORM},
@@ -35,9 +26,6 @@ static const struct option flags[] = {
 	{"highlight", no_argument, NULL, FLAG_HIGHLIGHT},
 	{"refine", no_argument, NULL, FLAG_REFINE},
 	{"verify", no_argument, NULL, FLAG_VERIFY},
-	{"frames", required_argument, NULL, FLAG_FRAMES},
-	{"png", required_argument, NULL, FLAG_PNG},
-	{"json", no_argument, NULL, FLAG_JSON},
 	{"help", no_argument, NULL, FLAG_HELP},
 	{"version", no_argument, NULL, FLAG_VERSION},
 	{0},
@@ -66,6 +54,7 @@ static void print_help(void) {
 		   "Running\n"
 		   "  --frames N        end the program after N ticks at 60 Hz, idle ones too\n"
 		   "  --png FILE        write the last frame\n"
+		   "  --record FILE     write each frame's damage, for damage-trace\n"
 		   "  --json            end with the figures as one JSON object\n"
 		   "  --help, --version\n"
 		   "\n"
@@ -76,18 +65,10 @@ static void print_help(void) {
 
 /* A value that is refused leaves a zero, which is never used. */
 static bool take_flag(struct options *options, int flag, const char *value) {
-	int64_t count = 0;
 	double scale = 0;
 	int choice = 0;
 	bool valid = true;
 	switch (flag) {
-	case FLAG_BACKEND:
-		valid = cli_parse_choice("--backend", value, window_backend_names, &choice);
-		options->window.backend = (enum window_backend)choice;
-		break;
-	case FLAG_SIZE:
-		valid = cli_parse_size("--size", value, &options->window.width, &options->window.height);
-		break;
 	case FLAG_SCALE:
 		valid = cli_parse_number("--scale", value, 0.25, 8, &scale);
 		options->scale_120 = (int32_t)lround(scale * WINDOW_SCALE_ONE);
@@ -109,43 +90,34 @@ static bool take_flag(struct options *options, int flag, const char *value) {
 	case FLAG_VERIFY:
 		options->verify = true;
 		break;
-	case FLAG_FRAMES:
-		valid = cli_parse_integer("--frames", value, 1, INT64_MAX, &count);
-		options->frames = (uint64_t)count;
-		break;
-	case FLAG_PNG:
-		options->png = value;
-		break;
-	case FLAG_JSON:
-		options->json = true;
-		break;
 	default:
 		valid = false;
 	}
 	return valid;
 }
 
+static const struct command_line command_line = {
+	.program = "damage-compositor",
+	.flags = flags,
+	.max_frames = INT64_MAX,
+	.take_own_flag = take_flag,
+	.print_help = print_help,
+	.takes_arguments = true,
+};
+
 enum options_outcome options_parse(int argc, char *argv[], struct options *options) {
 	*options = (struct options){
-		.window = {.width = DEFAULT_WIDTH,
+		.common.window = {.width = DEFAULT_WIDTH,
 			.height = DEFAULT_HEIGHT,
 			.reports_modifiers = true,
 			.title = "libdamage compositor",
 			.app_id = "damage-compositor"},
 		.scale_120 = WINDOW_SCALE_ONE,
 	};
-	for (int flag; (flag = cli_next_flag(argc, argv, flags)) != -1;) {
-		if (flag == FLAG_HELP) {
-			print_help();
-			return OPTIONS_ANSWERED;
-		}
-		if (flag == FLAG_VERSION) {
-			printf("damage-compositor %s\n", dmg_version());
-			return OPTIONS_ANSWERED;
-		}
-		if (!take_flag(options, flag, optarg)) {
-			return OPTIONS_REFUSED;
-		}
+	const enum options_outcome outcome =
+		flags_parse(&command_line, argc, argv, &options->common, options);
+	if (outcome != OPTIONS_RUN) {
+		return outcome;
 	}
 	if (optind >= argc) {
 		cli_error("name a program to run, as in 'damage-compositor -- foot'; try --help");

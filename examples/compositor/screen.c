@@ -97,7 +97,7 @@ static void keep_parting_image(struct server *server) {
 
 bool screen_paint(struct server *server) {
 	struct screen *screen = &server->screen;
-	if (server->options->png) {
+	if (server->options->common.png) {
 		keep_parting_image(server);
 	}
 	struct dmg_canvas canvas;

@@ -35,7 +35,7 @@ struct gpu *gpu_create(struct window *window, struct stage *stage, const struct 
 		return NULL;
 	}
 	*gpu = (struct gpu){.window = window, .stage = stage, .atlas_size = options->atlas_size};
-	gpu->gl = window_gl_create(window, options->png != NULL, error);
+	gpu->gl = window_gl_create(window, options->common.png != NULL, error);
 	if (!gpu->gl) {
 		free(gpu);
 		return NULL;

@@ -3,6 +3,7 @@
 
 #include "app.h"
 #include "cli.h"
+#include "recording.h"
 #include "report.h"
 
 /* GL runs first and is listed last, so that the picture that stays is the CPU's. */
@@ -34,21 +35,27 @@ static enum player_outcome play(struct player *player, struct report *report) {
 	return player_run(player, &report->results[0]);
 }
 
-/* By the time the figures appear, the PNG is written and the server has the last frame. */
+/* By the time the figures appear, the files are written and the server has the last frame. */
 static bool run(struct window *window, struct player *player, const struct options *options) {
 	struct report report = {.options = options, .backend = window_backend(window)};
+	struct recording recording;
+	if (!recording_start(&recording, window, options->common.record)) {
+		return false;
+	}
 	const enum player_outcome outcome = play(player, &report);
+	const bool recorded = recording_finish(&recording);
 	if (outcome == PLAYER_FAILED) {
 		return false;
 	}
-	const bool saved = !options->png || app_save_png(player_last_image(player), options->png);
+	const bool saved =
+		!options->common.png || app_save_png(player_last_image(player), options->common.png);
 	if (saved && outcome == PLAYER_FINISHED && !window_sync(window)) {
 		cli_error("%s", window_failure(window));
 		return false;
 	}
-	report.png = saved ? options->png : NULL;
+	report.png = saved ? options->common.png : NULL;
 	report_print(&report);
-	if (!saved || !app_flush_output()) {
+	if (!saved || !recorded || !app_flush_output()) {
 		return false;
 	}
 	return outcome == PLAYER_CLOSED || !options->hold || player_hold(player) != PLAYER_FAILED;
@@ -64,7 +71,7 @@ int main(int argc, char *argv[]) {
 		return app_flush_output() ? EXIT_SUCCESS : EXIT_FAILURE;
 	}
 
-	struct window *window = app_open_window(&options.window);
+	struct window *window = app_open_window(&options.common.window);
 	if (!window) {
 		return EXIT_FAILURE;
 	}

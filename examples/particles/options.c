@@ -1,7 +1,5 @@
 #include "options.h"
 
-#include "cli.h"
-
 /* No flag gives this count. */
 #define COUNT_NOT_GIVEN UINT32_MAX
 
@@ -25,9 +23,7 @@ enum {
 };
 
 enum flag {
-	FLAG_BACKEND = 256,
-	FLAG_SIZE,
-	FLAG_FULLSCREEN,
+	FLAG_FULLSCREEN = FLAG_FIRST_OWN,
 	FLAG_BUFFERS,
 	FLAG_COUNT,
 	FLAG_SPRITE_SIZE,
@@ -44,16 +40,11 @@ enum flag {
 	FLAG_COMPARE,
 	FLAG_HIGHLIGHT,
 	FLAG_NO_HUD,
-	FLAG_FRAMES,
 	FLAG_HOLD,
-	FLAG_PNG,
-	FLAG_JSON,
-	FLAG_HELP,
-	FLAG_VERSION,
 };
 
 static const struct option flags[] = {
-	{"backend", required_argument, NULL, FLAG_BACKEND},
+	COMMON_FLAGS,
 	{"size", required_argument, NULL, FLAG_SIZE},
 	{"fullscreen", no_argument, NULL, FLAG_FULLSCREEN},
 	{"buffers", required_argument, NULL, FLAG_BUFFERS},
@@ -72,10 +63,7 @@ static const struct option flags[] = {
 	{"compare", no_argument, NULL, FLAG_COMPARE},
 	{"highlight", no_argument, NULL, FLAG_HIGHLIGHT},
 	{"no-hud", no_argument, NULL, FLAG_NO_HUD},
-	{"frames", required_argument, NULL, FLAG_FRAMES},
 	{"hold", no_argument, NULL, FLAG_HOLD},
-	{"png", required_argument, NULL, FLAG_PNG},
-	{"json", no_argument, NULL, FLAG_JSON},
 	{"help", no_argument, NULL, FLAG_HELP},
 	{"version", no_argument, NULL, FLAG_VERSION},
 	{0},
@@ -114,6 +102,7 @@ static void print_help(void) {
 		   "  --frames N        paint N frames, one fixed step each (%d if headless or comparing)\n"
 		   "  --hold            then keep the last frame up until the window is closed\n"
 		   "  --png FILE        write the last frame\n"
+		   "  --record FILE     write each frame's damage, for damage-trace\n"
 		   "  --json            print the figures as one JSON object a line\n"
 		   "  --help, --version\n"
 		   "\n"
@@ -130,19 +119,12 @@ static bool take_flag(struct options *options, int flag, const char *value) {
 	int choice = 0;
 	bool valid = true;
 	switch (flag) {
-	case FLAG_BACKEND:
-		valid = cli_parse_choice("--backend", value, window_backend_names, &choice);
-		options->window.backend = (enum window_backend)choice;
-		break;
-	case FLAG_SIZE:
-		valid = cli_parse_size("--size", value, &options->window.width, &options->window.height);
-		break;
 	case FLAG_FULLSCREEN:
-		options->window.fullscreen = true;
+		options->common.window.fullscreen = true;
 		break;
 	case FLAG_BUFFERS:
 		valid = cli_parse_integer("--buffers", value, 1, WINDOW_MAX_BUFFERS, &number);
-		options->window.buffers = (uint32_t)number;
+		options->common.window.buffers = (uint32_t)number;
 		break;
 	case FLAG_COUNT:
 		valid = cli_parse_integer("--count", value, 0, STAGE_MAX_COUNT, &number);
@@ -196,18 +178,8 @@ static bool take_flag(struct options *options, int flag, const char *value) {
 	case FLAG_NO_HUD:
 		options->stage.hud = false;
 		break;
-	case FLAG_FRAMES:
-		valid = cli_parse_integer("--frames", value, 1, INT64_MAX, &number);
-		options->frames = (uint64_t)number;
-		break;
 	case FLAG_HOLD:
 		options->hold = true;
-		break;
-	case FLAG_PNG:
-		options->png = value;
-		break;
-	case FLAG_JSON:
-		options->json = true;
 		break;
 	default:
 		valid = false;
@@ -238,9 +210,17 @@ static bool complete_scene(struct options *options) {
 	return true;
 }
 
+static const struct command_line command_line = {
+	.program = "damage-particles",
+	.flags = flags,
+	.max_frames = INT64_MAX,
+	.take_own_flag = take_flag,
+	.print_help = print_help,
+};
+
 enum options_outcome options_parse(int argc, char *argv[], struct options *options) {
 	*options = (struct options){
-		.window = {.width = DEFAULT_WIDTH,
+		.common.window = {.width = DEFAULT_WIDTH,
 			.height = DEFAULT_HEIGHT,
 			.title = "libdamage particles",
 			.app_id = "damage-particles"},
@@ -248,35 +228,27 @@ enum options_outcome options_parse(int argc, char *argv[], struct options *optio
 		.stage.hud = true,
 		.settings = {.mode = MODE_AUTO, .count = COUNT_NOT_GIVEN, .motion.moves = true},
 	};
-	for (int flag; (flag = cli_next_flag(argc, argv, flags)) != -1;) {
-		if (flag == FLAG_HELP) {
-			print_help();
-			return OPTIONS_ANSWERED;
-		}
-		if (flag == FLAG_VERSION) {
-			printf("damage-particles %s\n", dmg_version());
-			return OPTIONS_ANSWERED;
-		}
-		if (!take_flag(options, flag, optarg)) {
-			return OPTIONS_REFUSED;
-		}
-	}
-	if (optind < argc) {
-		cli_error("unexpected argument '%s'; try --help", argv[optind]);
-		return OPTIONS_REFUSED;
+	const enum options_outcome outcome =
+		flags_parse(&command_line, argc, argv, &options->common, options);
+	if (outcome != OPTIONS_RUN) {
+		return outcome;
 	}
 	if (options->compare && options->settings.highlight) {
 		cli_error(
 			"--compare cannot be used with --highlight, which always repaints tracked damage");
 		return OPTIONS_REFUSED;
 	}
+	if (options->compare && options->common.record) {
+		cli_error("--compare cannot be used with --record, which takes one run and slows it");
+		return OPTIONS_REFUSED;
+	}
 	if (!complete_scene(options)) {
 		return OPTIONS_REFUSED;
 	}
 
-	const bool headless = options->window.backend == WINDOW_BACKEND_HEADLESS;
-	if (options->frames == 0 && (headless || options->compare)) {
-		options->frames = DEFAULT_FRAMES;
+	const bool headless = options->common.window.backend == WINDOW_BACKEND_HEADLESS;
+	if (options->common.frames == 0 && (headless || options->compare)) {
+		options->common.frames = DEFAULT_FRAMES;
 	}
 	// Nobody could close a headless window.
 	options->hold = options->hold && !headless;

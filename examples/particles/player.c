@@ -275,7 +275,7 @@ static enum player_outcome play(struct player *player, enum pace pace, uint64_t 
 }
 
 enum player_outcome player_run(struct player *player, struct result *result) {
-	const uint64_t frames = player->options->frames;
+	const uint64_t frames = player->options->common.frames;
 	const enum player_outcome outcome = play(player, frames > 0 ? PACE_STEPS : PACE_CLOCK, frames);
 	if (player->paused) {
 		set_paused(player, false);

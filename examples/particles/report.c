@@ -80,7 +80,7 @@ static void print_row(const struct report *report, const struct result *result) 
 }
 
 void report_print(const struct report *report) {
-	const bool json = report->options->json;
+	const bool json = report->options->common.json;
 	for (size_t i = 0; i < report->result_count; i++) {
 		const struct result *result = &report->results[i];
 		if (json) {

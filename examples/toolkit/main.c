@@ -2,6 +2,7 @@
 #include "app.h"
 #include "cli.h"
 #include "options.h"
+#include "recording.h"
 #include "ui.h"
 
 #include <damage/debug.h>
@@ -89,7 +90,8 @@ static enum dmg_status run(struct toolkit *toolkit) {
 	const bool is_headless = window_backend(toolkit->window) == WINDOW_BACKEND_HEADLESS;
 	const int64_t start = clock_ms();
 	enum dmg_status status = DMG_OK;
-	while (status == DMG_OK && !ui->wants_quit && toolkit->frames < toolkit->options.frames) {
+	while (status == DMG_OK && !ui->wants_quit &&
+		(uint64_t)toolkit->frames < toolkit->options.common.frames) {
 		const int64_t next = ui_next_time(ui);
 		const int64_t delay = next - (clock_ms() - start);
 		const int timeout = is_headless || delay < 0 ? 0 : next == UI_NEVER ? -1 : (int)delay;
@@ -144,10 +146,10 @@ static bool report(const struct toolkit *toolkit, enum dmg_status status) {
 		cli_error("%s", window_failure(toolkit->window));
 		return false;
 	}
-	if (toolkit->options.json) {
+	if (toolkit->options.common.json) {
 		print_json(toolkit);
 	}
-	const char *png = toolkit->options.png;
+	const char *png = toolkit->options.common.png;
 	return (!png || app_save_png(window_last_image(toolkit->window), png)) && app_flush_output() &&
 		toolkit->wrong_frames == 0;
 }
@@ -161,7 +163,7 @@ int main(int argc, char *argv[]) {
 		options_print_help();
 		return app_flush_output() ? EXIT_SUCCESS : EXIT_FAILURE;
 	}
-	toolkit.window = app_open_window(&toolkit.options.window);
+	toolkit.window = app_open_window(&toolkit.options.common.window);
 	if (!toolkit.window) {
 		return EXIT_FAILURE;
 	}
@@ -171,7 +173,10 @@ int main(int argc, char *argv[]) {
 	const enum dmg_status status = toolkit.options.highlight
 		? dmg_highlight_create(tracker, NULL, &toolkit.highlight)
 		: DMG_OK;
-	const bool succeeded = report(&toolkit, status == DMG_OK ? run(&toolkit) : status);
+	struct recording recording;
+	bool succeeded = recording_start(&recording, toolkit.window, toolkit.options.common.record) &&
+		report(&toolkit, status == DMG_OK ? run(&toolkit) : status);
+	succeeded = recording_finish(&recording) && succeeded;
 	dmg_highlight_destroy(toolkit.highlight);
 	ui_finish(&toolkit.ui);
 	window_destroy(toolkit.window);

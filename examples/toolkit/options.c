@@ -1,20 +1,24 @@
 #include "options.h"
 
-#include "cli.h"
-
 #include <math.h>
 
+enum flag {
+	FLAG_SCALE = FLAG_FIRST_OWN,
+	FLAG_VERIFY,
+	FLAG_FORGET_CARET,
+	FLAG_HIGHLIGHT,
+	/* Answered only if the whole command line is good. */
+	FLAG_LATE_HELP,
+};
+
 static const struct option flags[] = {
-	{"backend", required_argument, NULL, 'b'},
-	{"size", required_argument, NULL, 's'},
-	{"scale", required_argument, NULL, 'x'},
-	{"frames", required_argument, NULL, 'n'},
-	{"png", required_argument, NULL, 'p'},
-	{"verify", no_argument, NULL, 'v'},
-	{"forget-caret", no_argument, NULL, 'f'},
-	{"highlight", no_argument, NULL, 'l'},
-	{"json", no_argument, NULL, 'j'},
-	{"help", no_argument, NULL, 'h'},
+	COMMON_FLAGS,
+	{"size", required_argument, NULL, FLAG_SIZE},
+	{"scale", required_argument, NULL, FLAG_SCALE},
+	{"verify", no_argument, NULL, FLAG_VERIFY},
+	{"forget-caret", no_argument, NULL, FLAG_FORGET_CARET},
+	{"highlight", no_argument, NULL, FLAG_HIGHLIGHT},
+	{"help", no_argument, NULL, FLAG_LATE_HELP},
 	{0},
 };
 
@@ -30,6 +34,7 @@ void options_print_help(void) {
 		   "  --highlight     tint each frame's damage\n"
 		   "  --frames N      end after N frames; headless, also when nothing moves any more\n"
 		   "  --png FILE      write the last frame\n"
+		   "  --record FILE   write each frame's damage, for damage-trace\n"
 		   "  --json          print the figures as a JSON object at the end\n"
 		   "  --help\n"
 		   "\n"
@@ -38,51 +43,32 @@ void options_print_help(void) {
 }
 
 static bool take_flag(struct options *options, int flag, const char *value) {
-	int backend;
-	switch (flag) {
-	case 'b':
-		if (!cli_parse_choice("--backend", value, window_backend_names, &backend)) {
-			return false;
-		}
-		options->window.backend = (enum window_backend)backend;
-		return true;
-	case 's':
-		return cli_parse_size("--size", value, &options->window.width, &options->window.height);
-	case 'x':
-		return cli_parse_number("--scale", value, 0.5, 8, &options->scale);
-	case 'n':
-		return cli_parse_integer("--frames", value, 1, INT64_MAX, &options->frames);
-	case 'p':
-		options->png = value;
-		return true;
-	default:
-		options->verify |= flag == 'v';
-		options->forget_caret |= flag == 'f';
-		options->highlight |= flag == 'l';
-		options->json |= flag == 'j';
-		options->help |= flag == 'h';
-		return flag != '?';
-	}
+	options->verify |= flag == FLAG_VERIFY;
+	options->forget_caret |= flag == FLAG_FORGET_CARET;
+	options->highlight |= flag == FLAG_HIGHLIGHT;
+	options->help |= flag == FLAG_LATE_HELP;
+	return flag != FLAG_SCALE || cli_parse_number("--scale", value, 0.5, 8, &options->scale);
 }
+
+static const struct command_line command_line = {
+	.program = "damage-toolkit",
+	.flags = flags,
+	.max_frames = INT64_MAX,
+	.take_own_flag = take_flag,
+};
 
 bool options_parse(struct options *options, int argc, char *argv[]) {
 	*options = (struct options){
-		.window = {.title = "libdamage toolkit", .app_id = "damage-toolkit"},
+		.common.window = {.title = "libdamage toolkit", .app_id = "damage-toolkit"},
 		.scale = 1,
-		.frames = INT64_MAX,
+		.common.frames = INT64_MAX,
 	};
-	for (int flag; (flag = cli_next_flag(argc, argv, flags)) != -1;) {
-		if (!take_flag(options, flag, optarg)) {
-			return false;
-		}
-	}
-	if (optind < argc) {
-		cli_error("unexpected argument '%s'; see --help", argv[optind]);
+	if (flags_parse(&command_line, argc, argv, &options->common, options) != OPTIONS_RUN) {
 		return false;
 	}
-	if (options->window.width == 0) {
-		options->window.width = (int32_t)lround(900 * options->scale);
-		options->window.height = (int32_t)lround(540 * options->scale);
+	if (options->common.window.width == 0) {
+		options->common.window.width = (int32_t)lround(900 * options->scale);
+		options->common.window.height = (int32_t)lround(540 * options->scale);
 	}
 	return true;
 }

@@ -2,14 +2,12 @@
 #ifndef EXAMPLES_TOOLKIT_OPTIONS_H
 #define EXAMPLES_TOOLKIT_OPTIONS_H
 
-#include "window.h"
+#include "flags.h"
 
 struct options {
-	struct window_options window;
+	struct common_options common;
 	double scale;
-	int64_t frames;
-	const char *png;
-	bool verify, forget_caret, highlight, json, help;
+	bool verify, forget_caret, highlight, help;
 };
 
 /* Returns false once it has reported a bad command line. */

@@ -2,6 +2,7 @@
 #include "app.h"
 #include "cli.h"
 #include "mirror.h"
+#include "recording.h"
 
 #include <damage/pixels.h>
 #include <inttypes.h>
@@ -66,7 +67,7 @@ static bool paint(struct app *app) {
 /* Fetches only when a frame can be shown. Until then, damage gathers in the source's server. */
 static bool run(struct app *app) {
 	window_watch_fd(app->window, xcb_get_file_descriptor(app->mirror.connection));
-	while (app->options.frames == 0 || app->frames < app->options.frames) {
+	while (app->options.common.frames == 0 || (uint64_t)app->frames < app->options.common.frames) {
 		/* A hidden window gets no frames, and must still learn of the source's end. */
 		if (mirror_read_events(&app->mirror) && !update(app)) {
 			return false;
@@ -89,7 +90,7 @@ static bool run(struct app *app) {
 
 static bool report(const struct app *app) {
 	const struct mirror *mirror = &app->mirror;
-	if (app->options.json) {
+	if (app->options.common.json) {
 		printf("{\"width\": %d, \"height\": %d, \"shm\": %s, \"frames\": %" PRId64
 			   ", \"fetched_pixels\": %" PRIu64 ", \"changed_pixels\": %" PRIu64
 			   ", \"sent_pixels\": %" PRIu64 "}\n",
@@ -108,7 +109,7 @@ static bool show(struct app *app) {
 	const pixman_box32_t bounds = mirror_bounds(&app->mirror);
 	app->fitted = (struct window_size){bounds.x2, bounds.y2, WINDOW_SCALE_ONE};
 	app->window = app_open_window(&(struct window_options){
-		.backend = app->options.backend,
+		.backend = app->options.common.window.backend,
 		.width = bounds.x2,
 		.height = bounds.y2,
 		.title = "damage-xmirror",
@@ -117,12 +118,18 @@ static bool show(struct app *app) {
 	if (!app->window) {
 		return false;
 	}
+	struct recording recording;
+	if (!recording_start(&recording, app->window, app->options.common.record)) {
+		window_destroy(app->window);
+		return false;
+	}
 	const bool ran = run(app);
-	const bool saved =
-		!app->options.png || app_save_png(window_last_image(app->window), app->options.png);
+	const bool recorded = recording_finish(&recording);
+	const bool saved = !app->options.common.png ||
+		app_save_png(window_last_image(app->window), app->options.common.png);
 	const bool reported = report(app);
 	window_destroy(app->window);
-	return ran && saved && reported;
+	return ran && recorded && saved && reported;
 }
 
 int main(int argc, char *argv[]) {
