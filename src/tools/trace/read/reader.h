@@ -27,6 +27,7 @@ enum trace_space {
 
 /* A frame in one space. In a .rects file both are the same. */
 struct trace_view {
+	/* They may be zero in a .rects file. */
 	int32_t width, height;
 	/* Exact, clipped and with no filter margin. Everything if a log changes the size or mapping. */
 	struct dmg_boxes damage;
@@ -38,6 +39,8 @@ struct trace_frame {
 	struct trace_view views[TRACE_SPACE_COUNT];
 	/* The rectangles that the program sent for it, however they overlap or lie outside. */
 	uint64_t declared_rects;
+	/* Those rectangles in order, so they may overlap. None for a log, or past a million. */
+	struct dmg_boxes declared;
 };
 
 /* Only `frame` may not be NULL. */

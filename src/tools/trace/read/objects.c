@@ -1,0 +1,65 @@
+#include "objects.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+enum {
+	/* Far more than any program has, and it keeps memory bounded. */
+	MAX_OBJECTS = 1 << 18
+};
+
+static int compare(const void *a, const void *b) {
+	const struct object *left = a, *right = b;
+	return left->id != right->id ? (left->id > right->id) - (left->id < right->id)
+								 : (int)left->kind - (int)right->kind;
+}
+
+struct object *objects_find(struct objects *objects, enum object_kind kind, uint32_t id) {
+	const struct object key = {.kind = kind, .id = id};
+	if (objects->last_found == NULL || compare(&key, objects->last_found) != 0) {
+		struct object *const *node = tfind(&key, &objects->tree, compare);
+		if (node == NULL) {
+			return NULL;
+		}
+		objects->last_found = *node;
+	}
+	return objects->last_found;
+}
+
+struct object *objects_add(
+	struct objects *objects, struct reading *reading, enum object_kind kind, uint32_t id) {
+	if (objects->count == MAX_OBJECTS) {
+		reading_fail(reading, "the log has more than %d objects at once", MAX_OBJECTS);
+		return NULL;
+	}
+	struct object *object = malloc(sizeof(*object));
+	if (object != NULL) {
+		*object = (struct object){.kind = kind, .id = id};
+	}
+	if (object == NULL || tsearch(object, &objects->tree, compare) == NULL) {
+		free(object);
+		reading_check(reading, DMG_ERROR_NO_MEMORY);
+		return NULL;
+	}
+	objects->count++;
+	return object;
+}
+
+static void destroy(void *data) {
+	struct object *object = data;
+	replay_surface_destroy(object->surface);
+	free(object);
+}
+
+void objects_remove(struct objects *objects, struct object *object) {
+	if (object != NULL) {
+		tdelete(object, &objects->tree, compare);
+		destroy(object);
+		objects->count--;
+		objects->last_found = NULL;
+	}
+}
+
+void objects_finish(struct objects *objects) {
+	tdestroy(objects->tree, destroy);
+}

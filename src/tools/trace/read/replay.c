@@ -1,0 +1,149 @@
+#include "replay.h"
+
+#include <stdlib.h>
+
+bool replay_open(struct replay *replay, struct reading *reading) {
+	*replay = (struct replay){.reading = reading};
+	return reading_make_accumulator(reading, &replay->views[TRACE_SPACE_SURFACE]) &&
+		reading_make_accumulator(reading, &replay->views[TRACE_SPACE_BUFFER]);
+}
+
+void replay_close(struct replay *replay) {
+	dmg_accumulator_destroy(replay->views[TRACE_SPACE_SURFACE]);
+	dmg_accumulator_destroy(replay->views[TRACE_SPACE_BUFFER]);
+}
+
+/* Returns the replay's accumulator for a space, holding what the view does. */
+static struct dmg_accumulator *reopen_view(
+	struct replay *replay, const struct trace_frame *frame, enum trace_space space) {
+	const struct trace_view *view = &frame->views[space];
+	struct dmg_accumulator *damage = replay->views[space];
+	dmg_accumulator_clear(damage);
+	reading_check(replay->reading, dmg_accumulator_resize(damage, view->width, view->height));
+	dmg_accumulator_add_boxes(damage, view->damage.items, view->damage.count);
+	return damage;
+}
+
+static void add_surface_damage(struct replay *replay, struct trace_frame *frame,
+	struct dmg_boxes boxes, struct dmg_mapping mapping) {
+	struct dmg_accumulator *on_surface = reopen_view(replay, frame, TRACE_SPACE_SURFACE);
+	dmg_accumulator_add_boxes(on_surface, boxes.items, boxes.count);
+	frame->views[TRACE_SPACE_SURFACE].damage = reading_boxes(replay->reading, on_surface);
+
+	struct dmg_accumulator *on_buffer = reopen_view(replay, frame, TRACE_SPACE_BUFFER);
+	mapping.filter = DMG_FILTER_NEAREST;
+	for (size_t i = 0; i < boxes.count; i++) {
+		pixman_box32_t box;
+		if (reading_check(replay->reading,
+				dmg_box_to_buffer(&box, boxes.items[i], &mapping, DMG_ROUND_OUTWARD))) {
+			dmg_accumulator_add_boxes(on_buffer, &box, 1);
+		}
+	}
+	frame->views[TRACE_SPACE_BUFFER].damage = reading_boxes(replay->reading, on_buffer);
+}
+
+static void emit(struct replay_surface *surface, const struct dmg_commit *commit) {
+	struct reading *reading = surface->replay->reading;
+	const struct dmg_surface_state *state = dmg_surface_current(surface->surface);
+	const struct dmg_mapping *mapping = state->mapping;
+	const pixman_box32_t buffer = {0, 0, mapping->buffer_width, mapping->buffer_height};
+	struct trace_frame frame = {
+		.surface = &surface->trace,
+		.views[TRACE_SPACE_SURFACE] = {state->width, state->height, commit->surface_damage},
+		.views[TRACE_SPACE_BUFFER] = {buffer.x2, buffer.y2, commit->upload_damage},
+		.declared_rects = surface->committed.rects,
+	};
+	if (commit->remapped) {
+		frame.views[TRACE_SPACE_BUFFER].damage = (struct dmg_boxes){&buffer, 1};
+	} else if (!dmg_accumulator_is_empty(surface->committed.surface_damage)) {
+		add_surface_damage(surface->replay, &frame,
+			reading_boxes(reading, surface->committed.surface_damage), *mapping);
+	}
+	if (reading->result == TRACE_DONE) {
+		surface->had_frame = true;
+		reading_emit(reading, &frame);
+	}
+}
+
+static void forget(struct replay_declared *declared) {
+	declared->rects = 0;
+	dmg_accumulator_clear(declared->surface_damage);
+}
+
+static void applied(void *data, const struct dmg_commit *commit) {
+	struct replay_surface *surface = data;
+	if (dmg_surface_current(surface->surface)->has_buffer) {
+		emit(surface, commit);
+	}
+	forget(&surface->committed);
+}
+
+struct replay_surface *replay_surface_create(
+	struct replay *replay, uint32_t id, uint32_t generation) {
+	struct replay_surface *surface = calloc(1, sizeof(*surface));
+	if (surface == NULL) {
+		reading_check(replay->reading, DMG_ERROR_NO_MEMORY);
+		return NULL;
+	}
+	surface->trace =
+		(struct trace_surface){.id = id, .generation = generation, .title = "", .role = ""};
+	surface->replay = replay;
+	const struct dmg_surface_options options = {.size = sizeof(options),
+		.applied = applied,
+		.data = surface,
+		.exact_boxes = READING_EXACT_BOXES};
+	if (!reading_check(replay->reading, dmg_surface_create(&options, &surface->surface)) ||
+		!reading_make_accumulator(replay->reading, &surface->pending.surface_damage) ||
+		!reading_make_accumulator(replay->reading, &surface->committed.surface_damage)) {
+		replay_surface_destroy(surface);
+		return NULL;
+	}
+	return surface;
+}
+
+void replay_surface_destroy(struct replay_surface *surface) {
+	if (surface == NULL) {
+		return;
+	}
+	if (surface->had_frame) {
+		reading_end_surface(surface->replay->reading, &surface->trace);
+	}
+	dmg_surface_destroy(surface->surface);
+	dmg_accumulator_destroy(surface->pending.surface_damage);
+	dmg_accumulator_destroy(surface->committed.surface_damage);
+	free(surface->title);
+	free(surface->app_id);
+	free(surface);
+}
+
+enum dmg_status replay_set_name(struct replay_surface *surface, char **name, struct text text) {
+	char *copy = strndup(text.start, text_length(text));
+	if (copy == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	free(*name);
+	*name = copy;
+	const char *const fallback = surface->app_id != NULL ? surface->app_id : "";
+	surface->trace.title =
+		surface->title != NULL && *surface->title != '\0' ? surface->title : fallback;
+	return DMG_OK;
+}
+
+void replay_damage(struct replay_surface *surface, enum trace_space space, const int32_t rect[4]) {
+	surface->pending.rects++;
+	if (space == TRACE_SPACE_BUFFER) {
+		dmg_surface_damage_buffer(surface->surface, rect[0], rect[1], rect[2], rect[3]);
+	} else {
+		dmg_accumulator_add_rect(
+			surface->pending.surface_damage, rect[0], rect[1], rect[2], rect[3]);
+	}
+}
+
+enum dmg_status replay_commit(struct replay_surface *surface) {
+	const struct dmg_boxes boxes =
+		reading_boxes(surface->replay->reading, surface->pending.surface_damage);
+	dmg_accumulator_add_boxes(surface->committed.surface_damage, boxes.items, boxes.count);
+	surface->committed.rects += surface->pending.rects;
+	forget(&surface->pending);
+	return dmg_surface_commit(surface->surface);
+}

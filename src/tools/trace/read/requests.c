@@ -1,0 +1,419 @@
+#include "requests.h"
+
+#include <inttypes.h>
+
+/* Both sides number their objects densely, so the ids of real ones are near their first. */
+static const uint32_t first_server_id = 0xff000000, plausible_ids = 1 << 18;
+
+struct call {
+	const struct request *request;
+	struct client *client;
+	struct reading *reading;
+	uint32_t id;
+	const int32_t *values;
+	struct text string;
+	/* The target and the surface that it is or belongs to. Either may be NULL. */
+	struct object *object;
+	struct replay_surface *surface;
+};
+
+static void check(const struct call *call, enum dmg_status status) {
+	if (status != DMG_OK) {
+		reading_fail(call->reading, "%s.%s cannot be replayed: %s", call->request->interface,
+			call->request->name, dmg_status_text(status));
+	}
+}
+
+static struct object *find(const struct call *call, enum object_kind kind, uint32_t id) {
+	return objects_find(&call->client->objects, kind, id);
+}
+
+/* A connection never gives out an id that it still uses, so a clash means that there are more. */
+static struct object *create(const struct call *call, enum object_kind kind, uint32_t id) {
+	struct client *client = call->client;
+	struct object *old = find(call, kind, id);
+	const bool is_live = old != NULL && (kind != OBJECT_SURFACE || old->surface != NULL);
+	if (is_live && (!old->is_released || client->saw_second_connection)) {
+		reading_fail(call->reading,
+			"object %" PRIu32 " is made twice, so several programs or connections are mixed in "
+			"this log: record one run of one client in a file of its own",
+			id);
+		return NULL;
+	}
+	const uint32_t generation = old != NULL ? old->generation + 1 : 1;
+	objects_remove(&client->objects, old);
+	struct object *object = objects_add(&client->objects, call->reading, kind, id);
+	if (object != NULL && kind == OBJECT_SURFACE) {
+		object->surface_id = id;
+		object->generation = generation;
+		object->surface = replay_surface_create(&client->replay, id, generation);
+	}
+	return object;
+}
+
+static struct replay_surface *surface_named(const struct call *call, uint32_t id) {
+	const struct object *object = find(call, OBJECT_SURFACE, id);
+	if (id != 0 && (object == NULL || object->surface == NULL)) {
+		if (!call->client->saw_unmade_surface) {
+			call->client->saw_unmade_surface = true;
+			reading_warn(call->reading,
+				"the log starts after surface %" PRIu32
+				" was made: a scale, transform, viewport or parent from before is not known",
+				id);
+		}
+		object = create(call, OBJECT_SURFACE, id);
+	}
+	return object != NULL ? object->surface : NULL;
+}
+
+/* An object may outlive its surface, whose id may then go to another. */
+static struct replay_surface *surface_of(const struct call *call, const struct object *object) {
+	const struct object *owner =
+		object != NULL ? find(call, OBJECT_SURFACE, object->surface_id) : NULL;
+	return owner != NULL && owner->generation == object->generation ? owner->surface : NULL;
+}
+
+static void give_role(const struct call *call, struct replay_surface *surface) {
+	if (surface != NULL && call->request->role != NULL) {
+		surface->trace.role = call->request->role;
+	}
+}
+
+/* Makes the object of the first argument, which belongs to a surface. */
+static void extend(const struct call *call, enum object_kind kind, struct replay_surface *surface) {
+	struct object *object = create(call, kind, (uint32_t)call->values[0]);
+	if (object != NULL && surface != NULL) {
+		object->surface_id = surface->trace.id;
+		object->generation = surface->trace.generation;
+	}
+	give_role(call, surface);
+}
+
+static void destroy(const struct call *call) {
+	objects_remove(&call->client->objects, call->object);
+}
+
+static void get_registry(const struct call *call) {
+	struct client *client = call->client;
+	const uint32_t id = (uint32_t)call->values[0];
+	struct object *old = find(call, OBJECT_REGISTRY, id);
+	if (old == NULL) {
+		create(call, OBJECT_REGISTRY, id);
+	} else if (old->is_released) {
+		old->is_released = false;
+	} else if (client->is_served) {
+		reading_fail(call->reading,
+			"this is a compositor's log with several clients mixed, which cannot be told apart: "
+			"set WAYLAND_DEBUG=1 for one client instead");
+	} else {
+		client->saw_second_connection = true;
+	}
+}
+
+static void delete_id(const struct call *call) {
+	for (enum object_kind kind = OBJECT_REGISTRY; kind < OBJECT_KIND_COUNT; kind++) {
+		struct object *object = find(call, kind, (uint32_t)call->values[0]);
+		if (object != NULL) {
+			object->is_released = true;
+		}
+	}
+}
+
+/* Buffers */
+
+static void make_sized(
+	const struct call *call, enum object_kind kind, uint32_t id, int32_t width, int32_t height) {
+	struct object *object = create(call, kind, id);
+	if (object != NULL) {
+		object->width = width;
+		object->height = height;
+	}
+}
+
+static void create_buffer(const struct call *call) {
+	make_sized(call, OBJECT_BUFFER, (uint32_t)call->values[0], call->values[1], call->values[2]);
+}
+
+static void create_single_pixel(const struct call *call) {
+	make_sized(call, OBJECT_BUFFER, (uint32_t)call->values[0], 1, 1);
+}
+
+static void ask_for_buffer(const struct call *call) {
+	destroy(call);
+	make_sized(call, OBJECT_BUFFER_PARAMS, call->id, call->values[0], call->values[1]);
+}
+
+static void buffer_created(const struct call *call) {
+	if (call->object == NULL) {
+		return;
+	}
+	const uint32_t id = (uint32_t)call->values[0];
+	const int32_t width = call->object->width, height = call->object->height;
+	struct unnamed_buffers *unnamed = &call->client->unnamed;
+	if (id < plausible_ids || id - first_server_id < plausible_ids) {
+		make_sized(call, OBJECT_BUFFER, id, width, height);
+	} else if (unnamed->count == 0 || (unnamed->width == width && unnamed->height == height)) {
+		*unnamed = (struct unnamed_buffers){unnamed->count + 1, width, height};
+	} else {
+		*unnamed = (struct unnamed_buffers){.count = unnamed->count + 1};
+	}
+}
+
+static struct object *buffer_named(const struct call *call, uint32_t id) {
+	struct unnamed_buffers *unnamed = &call->client->unnamed;
+	if (id >= first_server_id && unnamed->count > 0 && find(call, OBJECT_BUFFER, id) == NULL) {
+		unnamed->count--;
+		make_sized(call, OBJECT_BUFFER, id, unnamed->width, unnamed->height);
+	}
+	return find(call, OBJECT_BUFFER, id);
+}
+
+static void destroy_buffer(const struct call *call) {
+	objects_remove(&call->client->objects, buffer_named(call, call->id));
+}
+
+/* Surfaces */
+
+static void create_surface(const struct call *call) {
+	create(call, OBJECT_SURFACE, (uint32_t)call->values[0]);
+}
+
+static void destroy_surface(const struct call *call) {
+	struct object *object = find(call, OBJECT_SURFACE, call->id);
+	if (object != NULL) {
+		replay_surface_destroy(object->surface);
+		object->surface = NULL;
+	}
+}
+
+static void offset(const struct call *call) {
+	dmg_surface_offset(call->surface->surface, call->values[0], call->values[1]);
+}
+
+static void attach(const struct call *call) {
+	struct dmg_surface *surface = call->surface->surface;
+	const uint32_t id = (uint32_t)call->values[0];
+	const struct object *buffer = buffer_named(call, id);
+	if (call->values[1] != 0 || call->values[2] != 0) {
+		dmg_surface_offset(surface, call->values[1], call->values[2]);
+	}
+	if (id == 0) {
+		dmg_surface_detach(surface);
+	} else if (buffer != NULL && buffer->width != 0) {
+		// Opacity is left out, because a change of it is not damage that the program declared.
+		check(call, dmg_surface_attach(surface, buffer->width, buffer->height, false));
+	} else if (buffer == NULL && call->client->saw_unmade_surface) {
+		reading_fail(call->reading,
+			"the log starts after buffer %" PRIu32
+			" was made, so its size is unknown: record from the start of the program",
+			id);
+	} else {
+		reading_fail(call->reading,
+			"buffer %" PRIu32 " is of unknown size: it was made before the log starts, or not "
+			"by wl_shm, linux-dmabuf, wl_drm or single-pixel-buffer in a way that shows it",
+			id);
+	}
+}
+
+static void damage(const struct call *call) {
+	replay_damage(call->surface, TRACE_SPACE_SURFACE, call->values);
+}
+
+static void damage_buffer(const struct call *call) {
+	replay_damage(call->surface, TRACE_SPACE_BUFFER, call->values);
+}
+
+static void commit(const struct call *call) {
+	check(call, replay_commit(call->surface));
+}
+
+static void set_scale(const struct call *call) {
+	check(call, dmg_surface_set_buffer_scale(call->surface->surface, call->values[0]));
+}
+
+static void set_transform(const struct call *call) {
+	check(call, dmg_surface_set_buffer_transform(call->surface->surface, call->values[0]));
+}
+
+/* Viewports and subsurfaces */
+
+/* Whether the target still has its surface. Without knowing which that is, no result is sound. */
+static bool has_surface(const struct call *call) {
+	if (call->object == NULL) {
+		reading_fail(call->reading,
+			"the log starts after %s %" PRIu32
+			" and the buffers were made: record from the start of the program",
+			call->request->interface, call->id);
+	}
+	return call->surface != NULL;
+}
+
+static void get_viewport(const struct call *call) {
+	extend(call, OBJECT_VIEWPORT, surface_named(call, (uint32_t)call->values[1]));
+}
+
+static void set_source(const struct call *call) {
+	const int32_t *values = call->values;
+	const struct dmg_fixed_rect source = {values[0], values[1], values[2], values[3]};
+	if (has_surface(call)) {
+		check(call, dmg_surface_set_source(call->surface->surface, source));
+	}
+}
+
+static void set_destination(const struct call *call) {
+	if (has_surface(call)) {
+		check(call,
+			dmg_surface_set_destination(call->surface->surface, call->values[0], call->values[1]));
+	}
+}
+
+static void destroy_viewport(const struct call *call) {
+	if (call->surface != NULL) {
+		const struct dmg_fixed_rect unset = {-256, -256, -256, -256};
+		check(call, dmg_surface_set_source(call->surface->surface, unset));
+		check(call, dmg_surface_set_destination(call->surface->surface, -1, -1));
+	}
+	destroy(call);
+}
+
+static void get_subsurface(const struct call *call) {
+	struct replay_surface *surface = surface_named(call, (uint32_t)call->values[1]);
+	struct replay_surface *parent = surface_named(call, (uint32_t)call->values[2]);
+	extend(call, OBJECT_SUBSURFACE, surface);
+	check(call,
+		surface != NULL && parent != NULL ? dmg_subsurface_link(surface->surface, parent->surface)
+										  : DMG_ERROR_INVALID);
+}
+
+static void set_sync(const struct call *call) {
+	if (has_surface(call)) {
+		dmg_subsurface_set_synchronized(call->surface->surface, true);
+	}
+}
+
+static void set_desync(const struct call *call) {
+	if (has_surface(call)) {
+		dmg_subsurface_set_synchronized(call->surface->surface, false);
+	}
+}
+
+static void destroy_subsurface(const struct call *call) {
+	if (call->surface != NULL) {
+		dmg_subsurface_unlink(call->surface->surface);
+	}
+	destroy(call);
+}
+
+/* Roles and titles */
+
+static void get_shell_surface(const struct call *call) {
+	extend(call, OBJECT_SHELL, surface_named(call, (uint32_t)call->values[1]));
+}
+
+static void get_toplevel(const struct call *call) {
+	extend(call, OBJECT_SHELL, call->surface);
+}
+
+static void take_role(const struct call *call) {
+	give_role(call, call->surface);
+}
+
+static void name_role(const struct call *call) {
+	give_role(call, surface_of(call, find(call, OBJECT_SURFACE, (uint32_t)call->values[0])));
+}
+
+static void set_title(const struct call *call) {
+	if (call->surface != NULL) {
+		check(call, replay_set_name(call->surface, &call->surface->title, call->string));
+	}
+}
+
+static void set_app_id(const struct call *call) {
+	if (call->surface != NULL) {
+		check(call, replay_set_name(call->surface, &call->surface->app_id, call->string));
+	}
+}
+
+/* The most frequent come first. */
+static const struct request requests[] = {
+	{"wl_surface", "damage", "iiii", damage, .target = OBJECT_SURFACE},
+	{"wl_surface", "damage_buffer", "iiii", damage_buffer, .target = OBJECT_SURFACE},
+	{"wl_surface", "attach", "oii", attach, .target = OBJECT_SURFACE},
+	{"wl_surface", "commit", "", commit, .target = OBJECT_SURFACE},
+	{"wl_display", "delete_id", "i", delete_id, .is_event = true},
+	{"wl_surface", "set_buffer_scale", "i", set_scale, .target = OBJECT_SURFACE},
+	{"wl_surface", "set_buffer_transform", "i", set_transform, .target = OBJECT_SURFACE},
+	{"wl_surface", "offset", "ii", offset, .target = OBJECT_SURFACE},
+	{"wl_surface", "destroy", "", .act = destroy_surface},
+	{"wl_compositor", "create_surface", "o", .act = create_surface},
+	{"wl_display", "get_registry", "o", .act = get_registry},
+
+	{"wl_buffer", "destroy", "", .act = destroy_buffer},
+	{"wl_shm_pool", "create_buffer", "o_ii*", .act = create_buffer},
+	{"wl_drm", "create_buffer", "o_ii*", .act = create_buffer},
+	{"wl_drm", "create_planar_buffer", "o_ii*", .act = create_buffer},
+	{"wl_drm", "create_prime_buffer", "o_ii*", .act = create_buffer},
+	{"wl_eglstream_display", "create_stream", "oii*", .act = create_buffer},
+	{"wp_single_pixel_buffer_manager_v1", "create_u32_rgba_buffer", "o*",
+		.act = create_single_pixel},
+	{"zwp_linux_buffer_params_v1", "create_immed", "oii*", .act = create_buffer},
+	{"zwp_linux_buffer_params_v1", "create", "ii*", ask_for_buffer, .target = OBJECT_BUFFER_PARAMS},
+	{"zwp_linux_buffer_params_v1", "created", "o", buffer_created, OBJECT_BUFFER_PARAMS,
+		.is_event = true},
+	{"zwp_linux_buffer_params_v1", "destroy", "", destroy, .target = OBJECT_BUFFER_PARAMS},
+
+	{"wp_viewporter", "get_viewport", "oo", .act = get_viewport},
+	{"wp_viewport", "set_source", "ffff", set_source, .target = OBJECT_VIEWPORT},
+	{"wp_viewport", "set_destination", "ii", set_destination, .target = OBJECT_VIEWPORT},
+	{"wp_viewport", "destroy", "", destroy_viewport, .target = OBJECT_VIEWPORT},
+	{"wl_subcompositor", "get_subsurface", "ooo", get_subsurface, .role = "subsurface"},
+	{"wl_subsurface", "set_sync", "", set_sync, .target = OBJECT_SUBSURFACE},
+	{"wl_subsurface", "set_desync", "", set_desync, .target = OBJECT_SUBSURFACE},
+	{"wl_subsurface", "destroy", "", destroy_subsurface, .target = OBJECT_SUBSURFACE},
+
+	{"xdg_wm_base", "get_xdg_surface", "oo", .act = get_shell_surface},
+	{"xdg_surface", "get_toplevel", "o", get_toplevel, OBJECT_SHELL, .role = "toplevel"},
+	{"xdg_surface", "get_popup", "*", take_role, OBJECT_SHELL, .role = "popup"},
+	{"xdg_surface", "destroy", "", destroy, .target = OBJECT_SHELL},
+	{"xdg_toplevel", "set_title", "s", set_title, .target = OBJECT_SHELL},
+	{"xdg_toplevel", "set_app_id", "s", set_app_id, .target = OBJECT_SHELL},
+	{"xdg_toplevel", "destroy", "", destroy, .target = OBJECT_SHELL},
+	{"wl_shell", "get_shell_surface", "oo", .act = get_shell_surface},
+	{"wl_shell_surface", "set_toplevel", "", take_role, OBJECT_SHELL, .role = "toplevel"},
+	{"wl_shell_surface", "set_title", "s", set_title, .target = OBJECT_SHELL},
+	{"wl_shell_surface", "set_class", "s", set_app_id, .target = OBJECT_SHELL},
+	{"wl_pointer", "set_cursor", "_o*", name_role, .role = "cursor"},
+	{"zwp_tablet_tool_v2", "set_cursor", "_o*", name_role, .role = "cursor"},
+	{"wl_data_device", "start_drag", "__o*", name_role, .role = "drag icon"},
+	{"zwlr_layer_shell_v1", "get_layer_surface", "_o*", name_role, .role = "layer"},
+	{"ext_session_lock_v1", "get_lock_surface", "_o*", name_role, .role = "lock"},
+};
+
+const struct request *request_find(const struct message *message) {
+	for (size_t i = 0; i < sizeof(requests) / sizeof(*requests); i++) {
+		if (*message->name.start == *requests[i].name && text_is(message->name, requests[i].name) &&
+			text_is(message->interface, requests[i].interface)) {
+			return &requests[i];
+		}
+	}
+	return NULL;
+}
+
+bool request_is_greeting(const struct request *request) {
+	return request->act == get_registry;
+}
+
+void request_perform(const struct request *request, struct client *client, uint32_t id,
+	const int32_t values[static MESSAGE_MAX_VALUES], struct text string) {
+	struct call call = {request, client, client->replay.reading, id, values, .string = string};
+	if (request->target == OBJECT_SURFACE) {
+		call.surface = surface_named(&call, id);
+		if (call.surface == NULL) {
+			return;
+		}
+	} else if (request->target != OBJECT_NONE) {
+		call.object = find(&call, request->target, id);
+		call.surface = surface_of(&call, call.object);
+	}
+	request->act(&call);
+}
