@@ -469,7 +469,8 @@ struct dmg_cover dmg_accumulator_cover(
 		dmg_cover_wants_outline(budget, held->marked_boxes)) {
 		return dmg_cover_tiles(&accumulator->search, &held->tiles, held->extents, budget);
 	}
-	return dmg_cover_boxes(&accumulator->search, dmg_accumulator_boxes(accumulator), budget);
+	return dmg_cover_boxes(
+		&accumulator->search, &accumulator->sweep, dmg_accumulator_boxes(accumulator), budget);
 }
 
 struct dmg_damage_estimate dmg_accumulator_estimate(const struct dmg_accumulator *accumulator) {

@@ -3,14 +3,20 @@
 enum {
 	DEFAULT_MAX_BOXES = 32,
 	/* Merging needs a choice, however small the budget. */
-	MIN_CANDIDATES = 64,
+	MIN_CANDIDATES = 48,
+	/* Cells follow the damage less closely than cuts do. */
+	MIN_CELLS = 64,
 	QUICKER_TO_MERGE = 128,
 	MAX_BOXES_TO_READ_OUT = 512,
+	MAX_BOXES_TO_REFINE = 128,
+	FEW_BOXES = 8,
+	REFINING_ROUNDS = 2,
+	REFINING_CUTS = 10,
 };
 
 void dmg_cover_search_finish(struct dmg_cover_search *search) {
 	free(search->result.items);
-	free(search->pieces.items);
+	free(search->shards.items);
 	free(search->nodes.items);
 	free(search->queue.items);
 }
@@ -61,29 +67,103 @@ static bool copy_to_result(struct dmg_cover_search *search, struct dmg_boxes box
 	return true;
 }
 
-struct dmg_cover dmg_cover_boxes(
-	struct dmg_cover_search *search, struct dmg_boxes boxes, struct dmg_budget budget) {
+static void transpose(struct dmg_box_array *boxes) {
+	for (size_t i = 0; i < boxes->count; i++) {
+		const pixman_box32_t box = boxes->items[i];
+		boxes->items[i] = (pixman_box32_t){box.y1, box.x1, box.y2, box.x2};
+	}
+}
+
+/* Damage comes as runs along rows, but bars that stand side by side are fewer as columns. */
+static void prefer_columns(struct dmg_box_array *boxes, struct dmg_sweep *sweep, size_t max_boxes) {
+	transpose(boxes);
+	const size_t clearly_fewer = boxes->count * 3 / 4;
+	(void)dmg_sweep_disjoin(sweep, boxes, max_boxes > clearly_fewer ? max_boxes : clearly_fewer);
+	transpose(boxes);
+}
+
+/* Cuts the box `start`, or else the cover, into `leaves` and merges those. Keeps the better. */
+static struct dmg_cover try_again(struct dmg_cover_search *search, struct dmg_boxes damage,
+	struct dmg_cover cover, const pixman_box32_t *start, uint32_t leaves,
+	struct dmg_budget budget) {
+	const uint64_t damaged_area = cover.area - cover.waste;
+	pixman_box32_t copy[MAX_BOXES_TO_REFINE];
+	const struct dmg_boxes kept = {copy, cover.boxes.count};
+	memcpy(copy, cover.boxes.items, kept.count * sizeof(*copy));
+	if (dmg_cover_split(search, damage, start != NULL ? (struct dmg_boxes){start, 1} : kept,
+			(struct dmg_budget){leaves, 0})) {
+		const struct dmg_cover other = merge_result(search, budget, damaged_area);
+		if (other.area < cover.area) {
+			return other;
+		}
+	}
+	return copy_to_result(search, kept)
+		? describe(dmg_box_array_view(&search->result), damaged_area)
+		: bounding_box(search, damaged_area);
+}
+
+static bool is_close(struct dmg_cover cover) {
+	return cover.waste <= cover.area / 32;
+}
+
+/*
+ * A join is never taken back, though later ones can make it a poor choice. So this cuts the cover
+ * up and joins it again, which moves boxes to where they save more.
+ */
+static struct dmg_cover refine(struct dmg_cover_search *search, struct dmg_boxes damage,
+	struct dmg_cover cover, struct dmg_budget budget) {
+	if (budget.max_boxes <= FEW_BOXES && !is_close(cover)) {
+		// The last joins are the worst, so cuts alone often do better.
+		cover = try_again(search, damage, cover, &search->extents, budget.max_boxes, budget);
+	}
+	uint64_t last_area = UINT64_MAX;
+	for (int round = 0; round < REFINING_ROUNDS && cover.area < last_area && !is_close(cover);
+		 round++) {
+		last_area = cover.area;
+		cover = try_again(search, damage, cover, NULL, budget.max_boxes + REFINING_CUTS, budget);
+	}
+	return cover;
+}
+
+/* Leaves in search->result few enough boxes to merge, unless the budget allows more. */
+static bool gather_candidates(struct dmg_cover_search *search, struct dmg_sweep *sweep,
+	struct dmg_boxes boxes, struct dmg_budget budget) {
+	if (boxes.count > candidates(budget) && boxes.count > QUICKER_TO_MERGE) {
+		struct dmg_budget first = {candidates(budget), budget.box_cost};
+		first.max_boxes = budget.max_boxes > first.max_boxes ? budget.max_boxes : first.max_boxes;
+		return dmg_cover_split(search, boxes, (struct dmg_boxes){&search->extents, 1}, first);
+	}
+	if (!copy_to_result(search, boxes)) {
+		return false;
+	}
+	if (budget.box_cost == 0) {
+		prefer_columns(&search->result, sweep, budget.max_boxes);
+	}
+	return true;
+}
+
+struct dmg_cover dmg_cover_boxes(struct dmg_cover_search *search, struct dmg_sweep *sweep,
+	struct dmg_boxes boxes, struct dmg_budget budget) {
 	budget = with_defaults(budget);
 	const uint64_t damaged_area = dmg_clipped_area(boxes);
 	if (boxes.count <= 1 || (boxes.count <= budget.max_boxes && budget.box_cost == 0)) {
 		return (struct dmg_cover){boxes, damaged_area, 0};
 	}
-	pixman_box32_t extents = DMG_BOX_NOTHING;
-	for (size_t i = 0; i < boxes.count; i++) {
-		extents = dmg_box_join(extents, boxes.items[i]);
-	}
+	const pixman_box32_t extents = dmg_boxes_extents(boxes);
 	search->extents = extents;
 	if (budget.max_boxes == 1 || dmg_box_area(extents) - damaged_area <= budget.box_cost) {
 		return bounding_box(search, damaged_area);
 	}
 
-	struct dmg_budget first = {candidates(budget), budget.box_cost};
-	first.max_boxes = budget.max_boxes > first.max_boxes ? budget.max_boxes : first.max_boxes;
-	const bool prepared = boxes.count <= candidates(budget) || boxes.count <= QUICKER_TO_MERGE
-		? copy_to_result(search, boxes)
-		: dmg_cover_split(search, boxes, first);
-	return prepared ? merge_result(search, budget, damaged_area)
-					: bounding_box(search, damaged_area);
+	const bool refines = budget.box_cost == 0 &&
+		(boxes.count <= MAX_BOXES_TO_REFINE || budget.max_boxes <= FEW_BOXES) &&
+		budget.max_boxes < MAX_BOXES_TO_REFINE &&
+		dmg_cover_split_reserve(search, MAX_BOXES_TO_REFINE, MAX_BOXES_TO_REFINE);
+	if (!gather_candidates(search, sweep, boxes, budget)) {
+		return bounding_box(search, damaged_area);
+	}
+	const struct dmg_cover cover = merge_result(search, budget, damaged_area);
+	return refines ? refine(search, boxes, cover, budget) : cover;
 }
 
 bool dmg_cover_wants_outline(struct dmg_budget budget, uint64_t marked_boxes) {
@@ -98,7 +178,8 @@ struct dmg_cover dmg_cover_tiles(struct dmg_cover_search *search, const struct d
 	budget = with_defaults(budget);
 	const uint64_t damaged_area = dmg_tiles_area(tiles, extents);
 	search->extents = dmg_tiles_snap(tiles, extents);
-	if (!dmg_tiles_outline(tiles, extents, candidates(budget), &search->result)) {
+	const uint32_t cells = candidates(budget) > MIN_CELLS ? candidates(budget) : MIN_CELLS;
+	if (!dmg_tiles_outline(tiles, extents, cells, &search->result)) {
 		return bounding_box(search, damaged_area);
 	}
 	return merge_result(search, budget, damaged_area);

@@ -1,6 +1,7 @@
 /* The loops over pairs of boxes for any processor, and the choice between them and wider ones. */
 
 #include "pixels/kernels/kernels.h"
+#include "region/cover_cut.h"
 #include "region/cover_merge.h"
 #include "region/loners.h"
 
@@ -12,6 +13,16 @@ void dmg_cover_merge(struct dmg_box_array *boxes, struct dmg_budget budget) {
 	}
 #endif
 	merge_boxes(boxes, budget);
+}
+
+void dmg_cover_find_cut(const struct dmg_shards *shards, struct dmg_cut *out) {
+#if DMG_X86
+	if (dmg_kernels_current() == DMG_KERNELS_AVX2) {
+		dmg_cover_find_cut_avx2(shards, out);
+		return;
+	}
+#endif
+	find_cut(shards, out);
 }
 
 size_t dmg_set_loners_aside(pixman_box32_t *boxes, size_t count) {

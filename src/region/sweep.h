@@ -6,7 +6,7 @@
 
 /* Up to here, testing every pair is quicker than sorting. */
 enum {
-	DMG_MAX_PAIRWISE = 128
+	DMG_MAX_PAIRWISE = 256
 };
 
 /* Working memory, kept between calls. Starts as zeroes. */

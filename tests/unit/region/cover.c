@@ -129,6 +129,87 @@ START_TEST(a_windows_border_is_covered_without_its_inside) {
 }
 END_TEST
 
+START_TEST(bars_side_by_side_are_covered_exactly_with_a_box_each) {
+	const int32_t bars = 18;
+	struct random random = {(uint64_t)_i};
+	start();
+	for (int32_t i = 0; i < bars; i++) {
+		const int32_t top = random_between(&random, 0, 200);
+		const int32_t length = random_between(&random, 210, 300);
+		const pixman_box32_t bar =
+			_i % 2 ? RECT(top, i * 25, length, 25) : RECT(i * 25, top, 25, length);
+		dmg_accumulator_add_boxes(accumulator, &bar, 1);
+	}
+	ck_assert_uint_eq(checked_cover((uint32_t)bars, 0).waste, 0);
+}
+END_TEST
+
+START_TEST(a_slope_is_covered_in_nearly_even_steps) {
+	const int32_t rows = _i == 0 ? 120 : 240, width = 30, steps = 20;
+	start();
+	for (int32_t y = 0; y < rows; y++) {
+		dmg_accumulator_add_rect(accumulator, y, y, width, 1);
+	}
+	const uint64_t even_steps = (uint64_t)rows * (uint64_t)(width + rows / steps - 1);
+	ck_assert_uint_le(checked_cover((uint32_t)steps, 0).area, even_steps * 104 / 100);
+}
+END_TEST
+
+/* The least area of two disjoint boxes that hold the damage: some straight line parts them. */
+static uint64_t best_two_boxes(struct dmg_boxes damage) {
+	uint64_t best = UINT64_MAX;
+	for (int32_t line = 0; line < WIDTH + HEIGHT; line++) {
+		const int32_t x = line < WIDTH ? line : 0, y = line < WIDTH ? 0 : line - WIDTH;
+		const pixman_box32_t sides[] = {
+			BOX(0, 0, x > 0 ? x : WIDTH, x > 0 ? HEIGHT : y), BOX(x, y, WIDTH, HEIGHT)};
+		uint64_t area = 0;
+		for (int i = 0; i < LENGTH(sides); i++) {
+			pixman_region32_t part;
+			pixman_region32_init_rects(&part, damage.items, (int)damage.count);
+			pixman_region32_intersect_rect(&part, &part, sides[i].x1, sides[i].y1,
+				(unsigned)(sides[i].x2 - sides[i].x1), (unsigned)(sides[i].y2 - sides[i].y1));
+			const pixman_box32_t box = *pixman_region32_extents(&part);
+			area += (uint64_t)(box.x2 - box.x1) * (uint64_t)(box.y2 - box.y1);
+			pixman_region32_fini(&part);
+		}
+		best = area < best ? area : best;
+	}
+	return best;
+}
+
+START_TEST(two_boxes_come_close_to_the_best_two) {
+	struct random random = {11};
+	uint64_t ours = 0, best = 0;
+	for (int round = 0; round < 20; round++) {
+		start();
+		scatter(&random, RECT(0, 0, WIDTH, HEIGHT), 10, 120);
+		ours += checked_cover(2, 0).area;
+		best += best_two_boxes(dmg_accumulator_boxes(accumulator));
+	}
+	ck_assert_uint_ge(ours, best);
+	ck_assert_uint_le(ours, best * 103 / 100);
+}
+END_TEST
+
+START_TEST(clusters_are_found_in_the_corners_of_the_largest_area) {
+	const int32_t side = 30, far = DMG_MAX_SIDE - side;
+	const pixman_box32_t corners[] = {RECT(0, 0, side, side), RECT(far, 0, side, side),
+		RECT(0, far, side, side), RECT(far, far, side, side)};
+	dmg_accumulator_destroy(accumulator);
+	require_ok(dmg_accumulator_create(DMG_MAX_SIDE, DMG_MAX_SIDE, NULL, &accumulator));
+	for (int i = 0; i < LENGTH(corners); i++) {
+		for (int32_t step = 0; step < side; step++) {
+			const int32_t y = corners[i].y1 + step;
+			dmg_accumulator_add_rect(accumulator, corners[i].x1 + step, y, 1, 1);
+			dmg_accumulator_add_rect(accumulator, corners[i].x2 - 1 - step, y, _i, 1);
+		}
+	}
+	const struct dmg_cover cover = dmg_accumulator_cover(accumulator, (struct dmg_budget){4, 0});
+	ck_assert_uint_eq(cover.area, (uint64_t)LENGTH(corners) * (uint64_t)(side * side));
+	ck_assert(boxes_contain(cover.boxes, (struct dmg_boxes){corners, LENGTH(corners)}));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(
 		tests, a_cover_is_disjoint_complete_within_budget_and_beats_the_bounding_box, 0, 7);
@@ -138,4 +219,8 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, dearer_boxes_make_for_fewer, 0, 2);
 	tcase_add_loop_test(tests, obvious_clusters_get_a_box_each, 0, 2);
 	tcase_add_loop_test(tests, a_windows_border_is_covered_without_its_inside, 0, 2);
+	tcase_add_loop_test(tests, bars_side_by_side_are_covered_exactly_with_a_box_each, 0, 4);
+	tcase_add_loop_test(tests, a_slope_is_covered_in_nearly_even_steps, 0, 2);
+	tcase_add_test(tests, two_boxes_come_close_to_the_best_two);
+	tcase_add_loop_test(tests, clusters_are_found_in_the_corners_of_the_largest_area, 0, 2);
 }
