@@ -19,24 +19,29 @@ static char **filters;
 static int filter_count;
 static int missed_targets;
 
-static double now(void) {
+double bench_now(void) {
 	struct timespec time;
 	clock_gettime(CLOCK_MONOTONIC, &time);
 	return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
 static double time_runs(const struct contender *contender, size_t runs) {
-	const double start = now();
+	const double start = bench_now();
 	for (size_t i = 0; i < runs; i++) {
 		contender->run(contender->state);
 	}
-	return (now() - start) / (double)runs;
+	return (bench_now() - start) / (double)runs;
 }
 
 static int compare_doubles(const void *a, const void *b) {
 	const double left = *(const double *)a;
 	const double right = *(const double *)b;
 	return (left > right) - (left < right);
+}
+
+double bench_median(double *values, size_t count) {
+	qsort(values, count, sizeof(*values), compare_doubles);
+	return values[count / 2];
 }
 
 void bench_time(struct contender *contenders, size_t count) {
@@ -69,8 +74,7 @@ void bench_time(struct contender *contenders, size_t count) {
 		}
 	}
 	for (size_t i = 0; i < count; i++) {
-		qsort(times[i], ROUNDS, sizeof(double), compare_doubles);
-		contenders[i].seconds = times[i][ROUNDS / 2];
+		contenders[i].seconds = bench_median(times[i], ROUNDS);
 	}
 }
 
@@ -188,6 +192,7 @@ int main(int argc, char **argv) {
 	bench_atlas();
 	bench_blit();
 	bench_compare();
+	bench_covers();
 	bench_particles();
 	bench_scene();
 	bench_toolkit();

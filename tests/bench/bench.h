@@ -16,6 +16,12 @@ struct contender {
 /* Whether the command line asks for the row with this name. */
 bool bench_wanted(const char *name);
 
+/* Seconds on a steady clock. */
+double bench_now(void);
+
+/* Sorts the values. */
+double bench_median(double *values, size_t count);
+
 /* Warms the contenders up, then times them in turns, so that noise falls on all alike. */
 void bench_time(struct contender *contenders, size_t count);
 
@@ -59,6 +65,7 @@ void bench_accumulator(void);
 void bench_atlas(void);
 void bench_blit(void);
 void bench_compare(void);
+void bench_covers(void);
 void bench_gl(void);
 void bench_particles(void);
 void bench_scene(void);

@@ -1,5 +1,6 @@
 bench_args = cc.has_function('mallinfo2') ? ['-DHAVE_MALLINFO2'] : []
-bench_dependencies = [damage, libm]
+bench_dependencies = [damage, libm, trace_reader]
+bench_args += '-DTRACE_FOLDER="@0@"'.format(meson.project_source_root() / 'tests/data')
 
 # The peer of the scene rows. Its interface changes with each release.
 wlroots = dependency('wlroots-0.18', required: false, include_type: 'system')
@@ -50,6 +51,9 @@ executable(
 	'bench.c',
 	'blit.c',
 	'compare.c',
+	'cover_damage.c',
+	'cover_judge.c',
+	'covers.c',
 	'gl.c',
 	'gl_sdl.c',
 	'particles.c',
