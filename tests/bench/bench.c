@@ -196,6 +196,7 @@ int main(int argc, char **argv) {
 	bench_particles();
 	bench_scene();
 	bench_toolkit();
+	bench_trace();
 	bench_verify();
 	bench_sprites();
 	bench_gl();

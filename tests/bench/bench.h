@@ -70,6 +70,7 @@ void bench_gl(void);
 void bench_particles(void);
 void bench_scene(void);
 void bench_toolkit(void);
+void bench_trace(void);
 void bench_verify(void);
 void bench_sprites(void);
 

@@ -61,6 +61,7 @@ executable(
 	'scene_peer.c',
 	'swarm.c',
 	'toolkit.c',
+	'trace.c',
 	'verify.c',
 	'sprites.c',
 	'swirl.c',

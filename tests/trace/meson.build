@@ -1,6 +1,10 @@
 # Each entry becomes one program, which finds the recorded traces in TEST_DATA.
 trace_tests = {}
 
+foreach part : ['logs', 'real', 'rects']
+	trace_tests += {'reader-' + part: files('reader-' + part + '.c', 'reader-transcript.c')}
+endforeach
+
 foreach name, sources : trace_tests
 	program = executable(
 		'test-trace-' + name,
