@@ -7,12 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-	NOT_UTF8 = -1
-};
-
-/* Returns the code point at `text`, or NOT_UTF8 with a length of one. */
-static int32_t decode_utf8(const char *text, size_t *length) {
+int32_t cli_decode_utf8(const char *text, size_t *length) {
 	static const int32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
 	const uint8_t lead = (uint8_t)text[0];
 	*length = 1;
@@ -20,18 +15,18 @@ static int32_t decode_utf8(const char *text, size_t *length) {
 		return lead;
 	}
 	if (lead < 0xc0 || lead >= 0xf8) {
-		return NOT_UTF8;
+		return CLI_NOT_UTF8;
 	}
 	const size_t count = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
 	int32_t point = lead & (0x7f >> count);
 	for (size_t i = 1; i < count; i++) {
 		if ((text[i] & 0xc0) != 0x80) {
-			return NOT_UTF8;
+			return CLI_NOT_UTF8;
 		}
 		point = point << 6 | (text[i] & 0x3f);
 	}
 	if (point < smallest[count] || point > 0x10ffff || (point >= 0xd800 && point <= 0xdfff)) {
-		return NOT_UTF8;
+		return CLI_NOT_UTF8;
 	}
 	*length = count;
 	return point;
@@ -41,6 +36,22 @@ static int32_t decode_utf8(const char *text, size_t *length) {
 static bool is_control(int32_t point) {
 	return point < 0x20 || (point >= 0x7f && point < 0xa0) ||
 		(point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
+}
+
+void cli_write_text(FILE *file, const char *text, size_t most_characters) {
+	for (size_t length; *text && most_characters > 0; text += length, most_characters--) {
+		const int32_t point = cli_decode_utf8(text, &length);
+		if (point != CLI_NOT_UTF8 && !is_control(point)) {
+			fwrite(text, 1, length, file);
+			continue;
+		}
+		for (size_t i = 0; i < length; i++) {
+			fprintf(file, "\\x%02x", (uint8_t)text[i]);
+		}
+	}
+	if (*text) {
+		fputs("...", file);
+	}
 }
 
 void cli_error(const char *format, ...) {
@@ -53,17 +64,7 @@ void cli_error(const char *format, ...) {
 	va_end(arguments);
 
 	fprintf(stderr, "%s: ", program_invocation_short_name);
-	size_t length;
-	for (const char *text = message ? message : "out of memory"; *text; text += length) {
-		const int32_t point = decode_utf8(text, &length);
-		if (point != NOT_UTF8 && !is_control(point)) {
-			fwrite(text, 1, length, stderr);
-			continue;
-		}
-		for (size_t i = 0; i < length; i++) {
-			fprintf(stderr, "\\x%02x", (uint8_t)text[i]);
-		}
-	}
+	cli_write_text(stderr, message ? message : "out of memory", SIZE_MAX);
 	fputc('\n', stderr);
 	free(message);
 }
@@ -71,8 +72,8 @@ void cli_error(const char *format, ...) {
 void cli_write_json_string(FILE *file, const char *text) {
 	fputc('"', file);
 	for (size_t length; *text; text += length) {
-		const int32_t point = decode_utf8(text, &length);
-		if (point == NOT_UTF8) {
+		const int32_t point = cli_decode_utf8(text, &length);
+		if (point == CLI_NOT_UTF8) {
 			fputs("\\ufffd", file);
 		} else if (is_control(point)) {
 			fprintf(file, "\\u%04" PRIx32, (uint32_t)point);
@@ -86,8 +87,13 @@ void cli_write_json_string(FILE *file, const char *text) {
 }
 
 int cli_next_flag(int argc, char *const argv[], const struct option *flags) {
+	return cli_next_argument(argc, argv, "+:", flags);
+}
+
+int cli_next_argument(
+	int argc, char *const argv[], const char *letters, const struct option *flags) {
 	const int position = optind > 0 ? optind : 1;
-	const int flag = getopt_long(argc, argv, "+:", flags, NULL);
+	const int flag = getopt_long(argc, argv, letters, flags, NULL);
 	if (flag == ':') {
 		cli_error("%s needs a value", argv[position]);
 		return '?';

@@ -12,10 +12,20 @@ enum {
 	CLI_EXIT_USAGE = 2
 };
 
+enum {
+	CLI_NOT_UTF8 = -1
+};
+
+/* Returns the code point at `text`, or CLI_NOT_UTF8 with a length of one. */
+int32_t cli_decode_utf8(const char *text, size_t *length);
+
 /*
- * Prints "PROGRAM: message" on standard error. Control characters and bytes that are not UTF-8 are
- * escaped, so the result is one line of text whatever the arguments hold.
+ * Escapes control characters and bytes that are not UTF-8, so the result is one line of text
+ * whatever `text` holds. If it is cut short, it ends in "...".
  */
+void cli_write_text(FILE *file, const char *text, size_t most_characters);
+
+/* Prints "PROGRAM: message" on standard error, escaped in the same way. */
 void cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /*
@@ -23,6 +33,10 @@ void cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
  * a flag, or '?' once it has reported a flag that is unknown or has a wrong number of values.
  */
 int cli_next_flag(int argc, char *const argv[], const struct option *flags);
+
+/* The same with getopt's string of short flags, which must begin with "+:" or "-:". */
+int cli_next_argument(
+	int argc, char *const argv[], const char *letters, const struct option *flags);
 
 /*
  * Each parser takes all of `text` or nothing. On failure it reports what `flag`, such as "--count",
