@@ -24,7 +24,7 @@ foreach name, sources : unit_tests
 endforeach
 
 subdir('cairo')
-subdir('trace')
 subdir('egl')
 subdir('install')
 subdir('live')
+subdir('trace')

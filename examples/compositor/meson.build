@@ -44,5 +44,5 @@ damage_compositor = executable(
 	'xdg_toplevel.c',
 	dependencies: [example_common, compositor_dependencies],
 	install: true,
-	install_rpath: particles_run_path,
+	install_rpath: program_run_path,
 )

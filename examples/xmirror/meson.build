@@ -9,5 +9,5 @@ damage_xmirror = executable(
 	'options.c',
 	dependencies: [example_common, damage_xcb],
 	install: true,
-	install_rpath: particles_run_path,
+	install_rpath: program_run_path,
 )

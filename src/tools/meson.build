@@ -4,4 +4,10 @@ cli = declare_dependency(
 	include_directories: include_directories('cli'),
 )
 
+# Installed programs must find the libraries under any prefix. Distributions want no run path.
+program_run_path = ''
+if get_option('prefix') != '/usr'
+	program_run_path = (get_option('bindir') == 'bin' ? '$ORIGIN/..' : get_option('prefix')) / get_option('libdir')
+endif
+
 subdir('trace')

@@ -33,7 +33,7 @@ foreach language, compiler : header_compilers
 endforeach
 
 meson_program = find_program('meson', required: false)
-if meson_program.found() and get_variable('particles_run_path', '').startswith('$ORIGIN')
+if meson_program.found() and is_variable('damage_particles') and program_run_path.startswith('$ORIGIN')
 	test(
 		'installed-program',
 		find_program('program.sh'),

@@ -14,3 +14,32 @@ foreach name, sources : trace_tests
 	)
 	test('trace-' + name, program, suite: 'unit', timeout: 300)
 endforeach
+
+# The program's tests run it with the live tests' helpers.
+if is_variable('live_support')
+	command_tests = {'commands': 'unit', 'commands-live': 'live'}
+	if backend_cairo.found()
+		command_tests += {'commands-heatmap': 'unit'}
+	endif
+	foreach name, suite : command_tests
+		program = executable(
+			'test-trace-' + name,
+			name + '.c',
+			c_args: [
+				'-DDAMAGE_TRACE="@0@"'.format(damage_trace.full_path()),
+				'-DTEST_DATA="@0@"'.format(meson.project_source_root() / 'tests/data'),
+			],
+			dependencies: live_support,
+		)
+		test(
+			'trace-' + name,
+			program,
+			env: {'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
+				meson.project_source_root() / 'tests/live/window/leaks.supp',
+			)},
+			depends: damage_trace,
+			suite: suite,
+			timeout: 300,
+		)
+	endforeach
+endif

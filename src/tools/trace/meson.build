@@ -1,1 +1,23 @@
 subdir('read')
+
+damage_trace = executable(
+	'damage-trace',
+	'catalog.c',
+	'distribution.c',
+	'dump.c',
+	'format.c',
+	'main.c',
+	'options.c',
+	'progress.c',
+	'repaint.c',
+	'report.c',
+	'selection.c',
+	'spool.c',
+	'stats.c',
+	backend_cairo.found() ? ['heat.c', 'heatmap.c', 'picture.c', 'replacement.c'] : ['no-heatmap.c'],
+	include_directories: private_includes,
+	dependencies: [damage, cli, trace_reader, backend_cairo, libm],
+	install: true,
+	install_rpath: program_run_path,
+)
+install_man('../../../docs/man/damage-trace.1')

@@ -1,0 +1,196 @@
+#include "catalog.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "failure.h"
+
+enum {
+	MEGABYTE = 1000000,
+	TITLE_CHARACTERS = 200,
+};
+
+struct reading {
+	struct catalog *catalog;
+	struct catalog_visitor visitor;
+	const char *name;
+	uint64_t total_bytes;
+	bool lacks_memory;
+};
+
+static struct surface *add_surface(struct catalog *catalog, const struct trace_surface *source) {
+	const size_t index = catalog->surfaces.count;
+	struct surface *surface =
+		DMG_RESERVE(&catalog->surfaces, index + 1) ? malloc(sizeof(*surface)) : NULL;
+	if (surface) {
+		*surface =
+			(struct surface){.index = index, .id = source->id, .generation = source->generation};
+		catalog->surfaces.items[catalog->surfaces.count++] = surface;
+	}
+	return surface;
+}
+
+static bool on_frame(void *data, const struct trace_frame *frame) {
+	struct reading *reading = data;
+	if (!frame->surface->data) {
+		frame->surface->data = add_surface(reading->catalog, frame->surface);
+	}
+	struct surface *surface = frame->surface->data;
+	if (!surface) {
+		return fail_with_status(DMG_ERROR_NO_MEMORY);
+	}
+	surface->frames++;
+	surface->damaged_pixels += dmg_boxes_area(frame->views[TRACE_SPACE_SURFACE].damage);
+	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
+		const struct trace_view *view = &frame->views[space];
+		struct size *largest = &surface->largest[space];
+		largest->width = view->width > largest->width ? view->width : largest->width;
+		largest->height = view->height > largest->height ? view->height : largest->height;
+	}
+	return reading->visitor.frame(reading->visitor.data, surface, frame);
+}
+
+static void on_surface_ended(void *data, struct trace_surface *source) {
+	struct reading *reading = data;
+	struct surface *surface = source->data;
+	if (!surface) {
+		return;
+	}
+	surface->title = strdup(source->title);
+	surface->role = strdup(source->role);
+	reading->lacks_memory |= !surface->title || !surface->role;
+	if (reading->visitor.surface_ended) {
+		reading->visitor.surface_ended(reading->visitor.data, surface);
+	}
+}
+
+static void on_warning(void *data, const char *text) {
+	const struct reading *reading = data;
+	progress_clear();
+	cli_error("%s: warning: %s", reading->name, text);
+}
+
+static void on_progress(void *data, uint64_t bytes_read) {
+	const struct reading *reading = data;
+	if (bytes_read >= MEGABYTE) {
+		progress_show("reading", bytes_read / MEGABYTE, reading->total_bytes / MEGABYTE, "MB");
+	}
+}
+
+static bool read_surfaces(struct reading *reading, int fd) {
+	struct stat file;
+	if (fstat(fd, &file) == 0 && S_ISREG(file.st_mode)) {
+		reading->total_bytes = (uint64_t)file.st_size;
+	}
+	const struct trace_listener listener = {
+		.frame = on_frame,
+		.surface_ended = on_surface_ended,
+		.warning = on_warning,
+		.progress = on_progress,
+		.data = reading,
+	};
+	struct trace_error error;
+	const enum trace_result result = trace_read(fd, &listener, &error);
+	progress_clear();
+	if (result == TRACE_FAILED) {
+		cli_error("%s: %s", reading->name, error.text);
+	}
+	if (result != TRACE_DONE) {
+		return false;
+	}
+	if (reading->catalog->surfaces.count == 0) {
+		cli_error("%s: there are no frames: no surface was ever shown", reading->name);
+		return false;
+	}
+	return !reading->lacks_memory || fail_with_status(DMG_ERROR_NO_MEMORY);
+}
+
+static int compare(uint64_t a, uint64_t b) {
+	return (a > b) - (a < b);
+}
+
+static int by_id(const void *left, const void *right) {
+	const struct surface *const *a = left, *const *b = right;
+	return compare((*a)->id, (*b)->id);
+}
+
+/* An animated cursor often has more frames than the window under it. */
+static bool is_cursor(const struct surface *surface) {
+	return strcmp(surface->role, "cursor") == 0;
+}
+
+static int busiest_first(const void *left, const void *right) {
+	const struct surface *a = *(const struct surface *const *)left;
+	const struct surface *b = *(const struct surface *const *)right;
+	int order = compare(is_cursor(a), is_cursor(b));
+	order = order ? order : compare(b->frames, a->frames);
+	order = order ? order : compare(b->damaged_pixels, a->damaged_pixels);
+	return order ? order : compare(a->index, b->index);
+}
+
+static void put_in_order(struct surface **surfaces, size_t count) {
+	qsort(surfaces, count, sizeof(*surfaces), by_id);
+	for (size_t i = 1; i < count; i++) {
+		if (surfaces[i - 1]->id == surfaces[i]->id) {
+			surfaces[i - 1]->shares_id = surfaces[i]->shares_id = true;
+		}
+	}
+	qsort(surfaces, count, sizeof(*surfaces), busiest_first);
+}
+
+bool catalog_read(struct catalog *catalog, const char *path, struct catalog_visitor visitor) {
+	*catalog = (struct catalog){0};
+	const bool is_standard = strcmp(path, "-") == 0;
+	const int fd = is_standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0) {
+		return fail_with_errno("open", path);
+	}
+	struct reading reading = {
+		.catalog = catalog,
+		.visitor = visitor,
+		.name = is_standard ? "standard input" : path,
+	};
+	const bool is_read = read_surfaces(&reading, fd);
+	if (!is_standard) {
+		close(fd);
+	}
+	if (is_read) {
+		put_in_order(catalog->surfaces.items, catalog->surfaces.count);
+	}
+	return is_read;
+}
+
+void catalog_finish(struct catalog *catalog) {
+	for (size_t i = 0; i < catalog->surfaces.count; i++) {
+		struct surface *surface = catalog->surfaces.items[i];
+		free(surface->title);
+		free(surface->role);
+		free(surface);
+	}
+	free(catalog->surfaces.items);
+}
+
+struct surface_label surface_label(const struct surface *surface) {
+	struct surface_label label;
+	if (surface->shares_id) {
+		snprintf(label.text, sizeof(label.text), "%" PRIu32 ".%" PRIu32, surface->id,
+			surface->generation);
+	} else {
+		snprintf(label.text, sizeof(label.text), "%" PRIu32, surface->id);
+	}
+	return label;
+}
+
+void surface_write_name(const struct surface *surface, FILE *file) {
+	fprintf(file, "surface %s", surface_label(surface).text);
+	if (*surface->role) {
+		fprintf(file, " (%s)", surface->role);
+	}
+	if (*surface->title) {
+		fputs(" \"", file);
+		cli_write_text(file, surface->title, TITLE_CHARACTERS);
+		fputc('"', file);
+	}
+}

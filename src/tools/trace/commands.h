@@ -1,0 +1,11 @@
+/* Each returns false once it has said what went wrong. */
+#ifndef TOOLS_TRACE_COMMANDS_H
+#define TOOLS_TRACE_COMMANDS_H
+
+#include "options.h"
+
+bool stats_run(const struct options *options);
+bool dump_run(const struct options *options);
+bool heatmap_run(const struct options *options);
+
+#endif

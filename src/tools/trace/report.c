@@ -1,0 +1,148 @@
+#include "report.h"
+
+#include <cli.h>
+#include <inttypes.h>
+#include <math.h>
+
+#include "format.h"
+
+enum {
+	/* Fewer say little about a program's habits. */
+	FRAMES_FOR_A_VERDICT = 5,
+};
+
+static const struct {
+	const char *label, *key;
+} strategies[STRATEGY_COUNT] = {
+	[STRATEGY_FULL] = {"full repaint", "full"},
+	[STRATEGY_BOUNDING_BOX] = {"bounding box", "bounding_box"},
+	[STRATEGY_RULE] = {"bounding box past 20", "bounding_box_past_20"},
+	[STRATEGY_COVER] = {"cover of 20 boxes", "cover"},
+	[STRATEGY_EXACT] = {"exact damage", "exact"},
+};
+
+static double ratio(uint64_t part, uint64_t whole) {
+	return whole ? (double)part / (double)whole : 0;
+}
+
+static void print_verdict(const struct surface *surface, const struct figures *figures) {
+	const uint64_t *pixels = figures->pixels;
+	const double damaged = ratio(pixels[STRATEGY_EXACT], pixels[STRATEGY_FULL]);
+	const double rule_cost = ratio(pixels[STRATEGY_RULE], pixels[STRATEGY_COVER]);
+	const double box_cost = ratio(pixels[STRATEGY_BOUNDING_BOX], pixels[STRATEGY_COVER]);
+	if (2 * figures->full_frames > surface->frames) {
+		puts("  Most frames declare everything: the program must say what really changed.");
+	} else if (figures->share.median >= 0.75) {
+		puts("  Most frames declare nearly everything: check that so much really changes.");
+	} else if (2 * figures->empty_frames > surface->frames) {
+		puts("  Most frames damage nothing: the program commits with nothing new to show.");
+	} else if (rule_cost >= 1.5) {
+		printf("  Damage is scattered: the bounding box past 20 paints %.1fx what a cover does.\n",
+			rule_cost);
+	} else if (box_cost >= 1.5) {
+		printf("  Damage lies in separate places: one box paints %.1fx what a cover does.\n",
+			box_cost);
+	} else {
+		printf("  Damage is compact: repainting only that saves %s of the pixels.\n",
+			format_share(1 - damaged).text);
+	}
+}
+
+static void print_size(const struct figures *figures) {
+	const struct size size = figures->size, buffer = figures->buffer_size;
+	printf("  size        %" PRId32 "x%" PRId32, size.width, size.height);
+	if (buffer.width != size.width || buffer.height != size.height) {
+		printf(" from a buffer of %" PRId32 "x%" PRId32, buffer.width, buffer.height);
+	}
+	if (figures->resizes > 0) {
+		printf(", after %s resize%s", format_count(figures->resizes).text,
+			format_plural(figures->resizes));
+	}
+	putchar('\n');
+}
+
+static void print_pixels(const uint64_t pixels[STRATEGY_COUNT]) {
+	static const char bar[] = "  ####################";
+	const int indent = 2, longest = (int)sizeof(bar) - 1 - indent;
+	const int digits = (int)strlen(format_count(pixels[STRATEGY_FULL]).text);
+	puts("  pixels painted by");
+	for (int i = 0; i < STRATEGY_COUNT; i++) {
+		const double share = ratio(pixels[i], pixels[STRATEGY_FULL]);
+		const int marks = (int)lround(share * longest);
+		printf("    %-20s  %*s  %6s%.*s\n", strategies[i].label, digits,
+			format_count(pixels[i]).text, format_share(share).text, marks > 0 ? indent + marks : 0,
+			bar);
+	}
+}
+
+static void print_surface(const struct surface *surface, const struct figures *figures) {
+	if (surface->frames >= FRAMES_FOR_A_VERDICT) {
+		print_verdict(surface, figures);
+	}
+	print_size(figures);
+	printf("  frames      %s", format_count(surface->frames).text);
+	if (figures->empty_frames > 0) {
+		printf(", %s with no damage", format_count(figures->empty_frames).text);
+	}
+	printf("\n  rectangles  median %.10g, worst %.0f, %s in all\n", figures->rects.median,
+		figures->rects.worst, format_count(figures->total_rects).text);
+	printf("  damaged     median %s, worst %s\n", format_share(figures->share.median).text,
+		format_share(figures->share.worst).text);
+	printf("  everything  in %s frame%s (%s)\n", format_count(figures->full_frames).text,
+		format_plural(figures->full_frames),
+		format_share(ratio(figures->full_frames, surface->frames)).text);
+	print_pixels(figures->pixels);
+}
+
+void report_text(const struct catalog *catalog, const struct figures *figures) {
+	const size_t count = catalog->surfaces.count;
+	uint64_t all_damage = 0;
+	for (size_t i = 0; i < count; i++) {
+		all_damage += catalog->surfaces.items[i]->damaged_pixels;
+	}
+	for (size_t i = 0; i < count; i++) {
+		const struct surface *surface = catalog->surfaces.items[i];
+		if (i > 0) {
+			putchar('\n');
+		}
+		surface_write_name(surface, stdout);
+		if (count > 1) {
+			printf(": %s of all damage",
+				format_share(ratio(surface->damaged_pixels, all_damage)).text);
+		}
+		putchar('\n');
+		print_surface(surface, &figures[surface->index]);
+	}
+}
+
+static void print_surface_json(const struct surface *surface, const struct figures *figures) {
+	printf("{\"id\":%" PRIu32 ",\"generation\":%" PRIu32 ",\"title\":", surface->id,
+		surface->generation);
+	cli_write_json_string(stdout, surface->title);
+	fputs(",\"role\":", stdout);
+	cli_write_json_string(stdout, surface->role);
+	printf(",\"width\":%" PRId32 ",\"height\":%" PRId32, figures->size.width, figures->size.height);
+	printf(",\"buffer_width\":%" PRId32 ",\"buffer_height\":%" PRId32, figures->buffer_size.width,
+		figures->buffer_size.height);
+	printf(",\"resizes\":%" PRIu64 ",\"frames\":%" PRIu64, figures->resizes, surface->frames);
+	printf(",\"full_frames\":%" PRIu64 ",\"empty_frames\":%" PRIu64, figures->full_frames,
+		figures->empty_frames);
+	printf(",\"rectangles\":{\"median\":%.10g,\"worst\":%.0f,\"total\":%" PRIu64 "}",
+		figures->rects.median, figures->rects.worst, figures->total_rects);
+	printf(",\"damaged_share\":{\"median\":%.10g,\"worst\":%.10g},\"pixels\":",
+		figures->share.median, figures->share.worst);
+	for (int i = 0; i < STRATEGY_COUNT; i++) {
+		printf("%c\"%s\":%" PRIu64, i == 0 ? '{' : ',', strategies[i].key, figures->pixels[i]);
+	}
+	fputs("}}", stdout);
+}
+
+void report_json(const struct catalog *catalog, const struct figures *figures) {
+	fputs("{\"surfaces\":[", stdout);
+	for (size_t i = 0; i < catalog->surfaces.count; i++) {
+		const struct surface *surface = catalog->surfaces.items[i];
+		fputs(i == 0 ? "\n" : ",\n", stdout);
+		print_surface_json(surface, &figures[surface->index]);
+	}
+	puts("\n]}");
+}

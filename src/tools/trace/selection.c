@@ -1,0 +1,79 @@
+#include "selection.h"
+
+#include <cli.h>
+#include <inttypes.h>
+
+#include "format.h"
+#include "progress.h"
+
+enum {
+	MOST_LISTED = 40,
+	FRAMES_PER_PROGRESS = 4096,
+};
+
+static bool matches(const struct options *options, const struct surface *surface) {
+	return (options->surface_id == 0 || options->surface_id == surface->id) &&
+		(options->surface_generation == 0 || options->surface_generation == surface->generation);
+}
+
+static bool on_frame(void *data, const struct surface *surface, const struct trace_frame *frame) {
+	struct selection *selection = data;
+	return !matches(selection->options, surface) ||
+		spool_write(&selection->spool, surface->index, &frame->views[selection->options->space]);
+}
+
+static void report_unknown(const struct options *options, const struct catalog *catalog) {
+	const struct surface wanted = {
+		.id = options->surface_id,
+		.generation = options->surface_generation,
+		.shares_id = options->surface_generation != 0,
+	};
+	cli_error("no surface %s has frames; these do:", surface_label(&wanted).text);
+	const size_t count = catalog->surfaces.count;
+	for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
+		const struct surface *surface = catalog->surfaces.items[i];
+		fputs("  ", stderr);
+		surface_write_name(surface, stderr);
+		fprintf(stderr, ", %" PRIu64 " frame%s\n", surface->frames, format_plural(surface->frames));
+	}
+	if (count > MOST_LISTED) {
+		fprintf(stderr, "  and %zu more, which stats lists\n", count - MOST_LISTED);
+	}
+}
+
+bool selection_open(struct selection *selection, const struct options *options) {
+	*selection = (struct selection){.options = options};
+	const struct catalog_visitor visitor = {.frame = on_frame, .data = selection};
+	if (!spool_open(&selection->spool) ||
+		!catalog_read(&selection->catalog, options->input, visitor)) {
+		return false;
+	}
+	for (size_t i = 0; i < selection->catalog.surfaces.count; i++) {
+		const struct surface *surface = selection->catalog.surfaces.items[i];
+		if (!matches(options, surface)) {
+			continue;
+		}
+		if (surface->shares_id && options->surface_id != 0 && options->surface_generation == 0) {
+			cli_error("several surfaces had the id %" PRIu32 ": taking the busiest, %s",
+				surface->id, surface_label(surface).text);
+		}
+		selection->surface = surface;
+		return spool_rewind(&selection->spool);
+	}
+	report_unknown(options, &selection->catalog);
+	return false;
+}
+
+void selection_finish(struct selection *selection) {
+	progress_clear();
+	spool_finish(&selection->spool);
+	catalog_finish(&selection->catalog);
+}
+
+bool selection_next(struct selection *selection, struct trace_view *view) {
+	if (++selection->frames_given % FRAMES_PER_PROGRESS == 0 && selection->activity) {
+		progress_show(
+			selection->activity, selection->frames_given, selection->surface->frames, "frames");
+	}
+	return spool_read(&selection->spool, selection->surface->index, view);
+}
