@@ -6,8 +6,8 @@
 
 static const char *const spellings[] = {
 	"size 10 8\nrect -2 1 5 2147483647\nrect 20 0 1 1\nframe\nframe\nsize 0 0\nframe\n",
-	"\xef\xbb\xbf# [1.0]  -> wl_surface@3.commit()\r\n\r\n size\t10  8 \r\n"
-	"rect -2 1 5 2147483647 # tall\r\n\t\r\nrect 20 0 1 1\r\nframe\r\nframe\r\nsize 0 0\r\nframe",
+	("\xef\xbb\xbf# [1.0]  -> wl_surface@3.commit()\r\n\r\n size\t10  8 \r\n"
+	 "rect -2 1 5 2147483647 # tall\r\n\t\r\nrect 20 0 1 1\r\nframe\r\nframe\r\nsize 0 0\r\nframe"),
 	"# old\rsize 10 8\rrect -2 1 5 2147483647\rrect 20 0 1 1\rframe\rframe\rsize 0 0\rframe\rfra",
 };
 

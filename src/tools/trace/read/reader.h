@@ -39,7 +39,7 @@ struct trace_frame {
 	struct trace_view views[TRACE_SPACE_COUNT];
 	/* The rectangles that the program sent for it, however they overlap or lie outside. */
 	uint64_t declared_rects;
-	/* Those rectangles in order, so they may overlap. None for a log, or past a million. */
+	/* Those rectangles in order, so they may overlap. None for a log, or past 262,144. */
 	struct dmg_boxes declared;
 };
 

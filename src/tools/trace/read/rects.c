@@ -1,7 +1,7 @@
 #include "rects.h"
 
 enum {
-	MAX_DECLARED = 1 << 20
+	MAX_DECLARED = 1 << 18
 };
 
 enum keyword {
@@ -71,7 +71,8 @@ static void read_size(struct rects *rects, struct text line) {
 	rects->has_size = true;
 	rects->width = size[0];
 	rects->height = size[1];
-	reading_check(rects->reading, dmg_accumulator_resize(rects->damage, size[0], size[1]));
+	reading_check(
+		rects->reading, dmg_accumulator_resize(rects->damage.accumulator, size[0], size[1]));
 }
 
 static void read_rect(struct rects *rects, struct text line) {
@@ -81,12 +82,12 @@ static void read_rect(struct rects *rects, struct text line) {
 			rects->reading, "expected \"rect X Y WIDTH HEIGHT\", in whole numbers of 32 bits");
 		return;
 	}
-	const pixman_box32_t box = dmg_box_from_rect(rect[0], rect[1], rect[2], rect[3]);
-	dmg_accumulator_add_boxes(rects->damage, &box, 1);
+	pile_add(&rects->damage, rect);
 	if (++rects->declared_rects > MAX_DECLARED) {
 		rects->declared.count = 0;
 	} else if (DMG_RESERVE(&rects->declared, rects->declared.count + 1)) {
-		rects->declared.items[rects->declared.count++] = box;
+		rects->declared.items[rects->declared.count++] =
+			dmg_box_from_rect(rect[0], rect[1], rect[2], rect[3]);
 	} else {
 		reading_check(rects->reading, DMG_ERROR_NO_MEMORY);
 	}
@@ -98,7 +99,7 @@ static void read_frame(struct rects *rects, struct text line) {
 		return;
 	}
 	const struct trace_view view = {
-		rects->width, rects->height, reading_boxes(rects->reading, rects->damage)};
+		rects->width, rects->height, reading_boxes(rects->reading, rects->damage.accumulator)};
 	const struct trace_frame frame = {
 		.surface = &rects->surface,
 		.views = {view, view},
@@ -107,14 +108,14 @@ static void read_frame(struct rects *rects, struct text line) {
 	};
 	rects->had_frame = true;
 	reading_emit(rects->reading, &frame);
-	dmg_accumulator_clear(rects->damage);
+	pile_clear(&rects->damage);
 	rects->declared_rects = rects->declared.count = 0;
 }
 
 bool rects_open(struct rects *rects, struct reading *reading) {
 	*rects = (struct rects){
 		.reading = reading, .surface = {.id = 1, .generation = 1, .title = "", .role = ""}};
-	return reading_make_accumulator(reading, &rects->damage);
+	return reading_make_accumulator(reading, &rects->damage.accumulator);
 }
 
 void rects_read_line(struct rects *rects, struct line line) {
@@ -149,6 +150,6 @@ void rects_close(struct rects *rects) {
 	if (rects->had_frame) {
 		reading_end_surface(rects->reading, &rects->surface);
 	}
-	dmg_accumulator_destroy(rects->damage);
+	dmg_accumulator_destroy(rects->damage.accumulator);
 	free(rects->declared.items);
 }

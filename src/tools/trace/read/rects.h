@@ -4,11 +4,12 @@
 
 #include "base/array.h"
 #include "lines.h"
+#include "pile.h"
 
 struct rects {
 	struct reading *reading;
 	struct trace_surface surface;
-	struct dmg_accumulator *damage;
+	struct pile damage;
 	int32_t width, height;
 	uint64_t declared_rects;
 	DMG_ARRAY(pixman_box32_t) declared;

@@ -51,13 +51,13 @@ static void emit(struct replay_surface *surface, const struct dmg_commit *commit
 		.surface = &surface->trace,
 		.views[TRACE_SPACE_SURFACE] = {state->width, state->height, commit->surface_damage},
 		.views[TRACE_SPACE_BUFFER] = {buffer.x2, buffer.y2, commit->upload_damage},
-		.declared_rects = surface->committed.rects,
+		.declared_rects = surface->committed_rects,
 	};
 	if (commit->remapped) {
 		frame.views[TRACE_SPACE_BUFFER].damage = (struct dmg_boxes){&buffer, 1};
-	} else if (!dmg_accumulator_is_empty(surface->committed.surface_damage)) {
-		add_surface_damage(surface->replay, &frame,
-			reading_boxes(reading, surface->committed.surface_damage), *mapping);
+	} else if (!dmg_accumulator_is_empty(surface->surface_damage)) {
+		add_surface_damage(
+			surface->replay, &frame, reading_boxes(reading, surface->surface_damage), *mapping);
 	}
 	if (reading->result == TRACE_DONE) {
 		surface->had_frame = true;
@@ -65,17 +65,13 @@ static void emit(struct replay_surface *surface, const struct dmg_commit *commit
 	}
 }
 
-static void forget(struct replay_declared *declared) {
-	declared->rects = 0;
-	dmg_accumulator_clear(declared->surface_damage);
-}
-
 static void applied(void *data, const struct dmg_commit *commit) {
 	struct replay_surface *surface = data;
 	if (dmg_surface_current(surface->surface)->has_buffer) {
 		emit(surface, commit);
 	}
-	forget(&surface->committed);
+	surface->committed_rects = 0;
+	dmg_accumulator_clear(surface->surface_damage);
 }
 
 struct replay_surface *replay_surface_create(
@@ -93,8 +89,11 @@ struct replay_surface *replay_surface_create(
 		.data = surface,
 		.exact_boxes = READING_EXACT_BOXES};
 	if (!reading_check(replay->reading, dmg_surface_create(&options, &surface->surface)) ||
-		!reading_make_accumulator(replay->reading, &surface->pending.surface_damage) ||
-		!reading_make_accumulator(replay->reading, &surface->committed.surface_damage)) {
+		!reading_make_accumulator(
+			replay->reading, &surface->pending[TRACE_SPACE_SURFACE].accumulator) ||
+		!reading_make_accumulator(
+			replay->reading, &surface->pending[TRACE_SPACE_BUFFER].accumulator) ||
+		!reading_make_accumulator(replay->reading, &surface->surface_damage)) {
 		replay_surface_destroy(surface);
 		return NULL;
 	}
@@ -109,8 +108,9 @@ void replay_surface_destroy(struct replay_surface *surface) {
 		reading_end_surface(surface->replay->reading, &surface->trace);
 	}
 	dmg_surface_destroy(surface->surface);
-	dmg_accumulator_destroy(surface->pending.surface_damage);
-	dmg_accumulator_destroy(surface->committed.surface_damage);
+	dmg_accumulator_destroy(surface->pending[TRACE_SPACE_SURFACE].accumulator);
+	dmg_accumulator_destroy(surface->pending[TRACE_SPACE_BUFFER].accumulator);
+	dmg_accumulator_destroy(surface->surface_damage);
 	free(surface->title);
 	free(surface->app_id);
 	free(surface);
@@ -130,20 +130,24 @@ enum dmg_status replay_set_name(struct replay_surface *surface, char **name, str
 }
 
 void replay_damage(struct replay_surface *surface, enum trace_space space, const int32_t rect[4]) {
-	surface->pending.rects++;
-	if (space == TRACE_SPACE_BUFFER) {
-		dmg_surface_damage_buffer(surface->surface, rect[0], rect[1], rect[2], rect[3]);
-	} else {
-		dmg_accumulator_add_rect(
-			surface->pending.surface_damage, rect[0], rect[1], rect[2], rect[3]);
-	}
+	surface->pending_rects++;
+	pile_add(&surface->pending[space], rect);
 }
 
 enum dmg_status replay_commit(struct replay_surface *surface) {
-	const struct dmg_boxes boxes =
-		reading_boxes(surface->replay->reading, surface->pending.surface_damage);
-	dmg_accumulator_add_boxes(surface->committed.surface_damage, boxes.items, boxes.count);
-	surface->committed.rects += surface->pending.rects;
-	forget(&surface->pending);
+	struct reading *reading = surface->replay->reading;
+	struct dmg_boxes boxes =
+		reading_boxes(reading, surface->pending[TRACE_SPACE_SURFACE].accumulator);
+	dmg_accumulator_add_boxes(surface->surface_damage, boxes.items, boxes.count);
+	boxes = reading_boxes(reading, surface->pending[TRACE_SPACE_BUFFER].accumulator);
+	for (size_t i = 0; i < boxes.count; i++) {
+		const pixman_box32_t box = boxes.items[i];
+		dmg_surface_damage_buffer(
+			surface->surface, box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1);
+	}
+	pile_clear(&surface->pending[TRACE_SPACE_SURFACE]);
+	pile_clear(&surface->pending[TRACE_SPACE_BUFFER]);
+	surface->committed_rects += surface->pending_rects;
+	surface->pending_rects = 0;
 	return dmg_surface_commit(surface->surface);
 }

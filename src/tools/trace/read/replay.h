@@ -4,6 +4,7 @@
 
 #include <damage/surface.h>
 
+#include "pile.h"
 #include "reading.h"
 #include "text.h"
 
@@ -13,20 +14,17 @@ struct replay {
 	struct dmg_accumulator *views[TRACE_SPACE_COUNT];
 };
 
-struct replay_declared {
-	uint64_t rects;
-	/*
-	 * wl_surface.damage is kept here, as the library would answer with what a compositor repaints:
-	 * through a viewport, that is whole buffer pixels and a margin.
-	 */
-	struct dmg_accumulator *surface_damage;
-};
-
 struct replay_surface {
 	struct trace_surface trace;
 	struct dmg_surface *surface;
 	struct replay *replay;
-	struct replay_declared pending, committed;
+	struct pile pending[TRACE_SPACE_COUNT];
+	/*
+	 * Committed wl_surface.damage is kept here, as the library would answer with what a compositor
+	 * repaints: through a viewport, that is whole buffer pixels and a margin.
+	 */
+	struct dmg_accumulator *surface_damage;
+	uint64_t pending_rects, committed_rects;
 	char *title, *app_id;
 	bool had_frame;
 };
