@@ -225,11 +225,18 @@ static inline pixman_box32_t follow_run(
 	return span;
 }
 
+/* A word in which runs end that start boxes, with the bit after each of them. */
+struct run_ends {
+	uint64_t bits;
+	int32_t word, row;
+};
+
 /*
  * A box starts at each run that the row above does not repeat. Adding the changed bits to a row
  * carries through exactly those runs and sets the bit after each, so repeated runs cost nothing.
  */
-static pixman_box32_t *read_row(const struct dmg_tiles *tiles, int32_t row, pixman_box32_t *out) {
+static struct run_ends *find_ends(
+	const struct dmg_tiles *tiles, int32_t row, struct run_ends *out) {
 	const uint64_t *word = row_at(tiles, row);
 	uint64_t carry = 0;
 	uint64_t last_bit = 0;
@@ -241,31 +248,54 @@ static pixman_box32_t *read_row(const struct dmg_tiles *tiles, int32_t row, pixm
 		uint64_t sum;
 		uint64_t next_carry = __builtin_add_overflow(bits, touched, &sum);
 		next_carry |= __builtin_add_overflow(sum, carry, &sum);
-		uint64_t ends = (sum | (changes & (bits << 1 | last_bit))) & ~bits;
+		const uint64_t ends = (sum | (changes & (bits << 1 | last_bit))) & ~bits;
 		carry = next_carry;
 		last_bit = bits >> (WORD_BITS - 1);
 		last_change = changes >> (WORD_BITS - 1);
-		for (; ends != 0; ends &= ends - 1) {
-			const int32_t bit = __builtin_ctzll(ends);
-			*out++ = to_pixels(tiles, follow_run(tiles, word, bit, i * WORD_BITS + bit, row));
-		}
+		*out = (struct run_ends){ends, i, row};
+		out += ends != 0;
 	}
 	return out;
 }
+
+static pixman_box32_t *follow_runs(
+	const struct dmg_tiles *tiles, struct run_ends ends, pixman_box32_t *out) {
+	const uint64_t *const word = row_at(tiles, ends.row) + ends.word;
+	do {
+		const int32_t bit = __builtin_ctzll(ends.bits);
+		*out++ =
+			to_pixels(tiles, follow_run(tiles, word, bit, ends.word * WORD_BITS + bit, ends.row));
+		ends.bits &= ends.bits - 1;
+	} while (ends.bits != 0);
+	return out;
+}
+
+enum {
+	/* One row always fits. */
+	MAX_RUN_ENDS = DMG_MAX_SIDE / WORD_BITS + 2
+};
 
 bool dmg_tiles_read(
 	const struct dmg_tiles *tiles, pixman_box32_t extents, struct dmg_box_array *out) {
 	// A copy, which the compiler knows that the stores to `out` cannot change.
 	const struct dmg_tiles layout = *tiles;
 	const pixman_box32_t span = to_tiles(layout.shift, extents);
-	const size_t most_in_a_row = (size_t)(span.x2 - span.x1) / 2 + 1;
 	const size_t old_capacity = out->capacity;
 	out->count = 0;
-	for (int32_t row = span.y1; row < span.y2; row++) {
-		if (!DMG_RESERVE(out, out->count + most_in_a_row)) {
-			return false;
+	// Listing the words first spares sparse damage an unpredictable branch on each.
+	struct run_ends list[MAX_RUN_ENDS];
+	for (int32_t row = span.y1; row < span.y2;) {
+		struct run_ends *end = list;
+		while (row < span.y2 && end - list + layout.row_words <= MAX_RUN_ENDS) {
+			end = find_ends(&layout, row++, end);
 		}
-		out->count = (size_t)(read_row(&layout, row, out->items + out->count) - out->items);
+		for (const struct run_ends *ends = list; ends < end; ends++) {
+			if (!DMG_RESERVE(out, out->count + WORD_BITS / 2)) {
+				return false;
+			}
+			out->count =
+				(size_t)(follow_runs(&layout, *ends, out->items + out->count) - out->items);
+		}
 	}
 	DMG_RENEW_SLACK(out, old_capacity);
 	return true;
