@@ -247,6 +247,7 @@ START_TEST(mistakes_get_one_line) {
 		{"TMPDIR=\"$1\" \"$0\" dump \"$1\"", 1, "TMPDIR"},
 		{"trap '' XFSZ; ulimit -f 8; \"$0\" dump \"$1\"", 1, "File too large"},
 		{"\"$0\" dump \"$1\" >/dev/full", 1, "No space left"},
+		{"\"$0\" dump \"$1\" >&-", 1, "Bad file descriptor"},
 		{"\"$0\" stats \"$1\" >/dev/full", 1, "No space left"},
 	};
 	live_expect_failure(SCRIPT(cases[_i].script, ico_grid), cases[_i].status, cases[_i].text);
@@ -298,7 +299,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, surfaces_and_spaces_can_be_chosen, 0, 5);
 	tcase_add_test(tests, a_doubtful_surface_is_explained);
 	tcase_add_loop_test(tests, titles_stay_text, 0, 3);
-	tcase_add_loop_test(tests, mistakes_get_one_line, 0, 17);
+	tcase_add_loop_test(tests, mistakes_get_one_line, 0, 18);
 	tcase_add_test(tests, help_and_version_need_no_file);
 	tcase_add_test(tests, progress_shows_only_on_a_terminal);
 }

@@ -1,5 +1,6 @@
 #include "spool.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "failure.h"
@@ -24,14 +25,25 @@ static const char *temporary_folder(void) {
 	return access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
 }
 
+/* Never takes the number of a standard stream that is closed, whose output would land here. */
+static int create_unlinked(char *pattern) {
+	const int first = mkstemp(pattern);
+	if (first < 0) {
+		return -1;
+	}
+	const int fd = unlink(pattern) == 0 ? fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
+	close(first);
+	return fd;
+}
+
 bool spool_open(struct spool *spool) {
 	*spool = (struct spool){.folder = temporary_folder()};
 	char *path;
 	if (asprintf(&path, "%s/damage-trace-XXXXXX", spool->folder) < 0) {
 		return fail_with_status(DMG_ERROR_NO_MEMORY);
 	}
-	const int fd = mkstemp(path);
-	if (fd >= 0 && unlink(path) == 0) {
+	const int fd = create_unlinked(path);
+	if (fd >= 0) {
 		spool->file = fdopen(fd, "w+");
 	}
 	const bool is_open = spool->file || fail(spool);
