@@ -12,6 +12,8 @@ test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux foot gtk
 # Without these the benchmark leaves some rows out. One wlroots is enough.
 wlroots_packages=(libwlroots-0.18-dev libwlroots-dev)
 bench_packages=(libsdl2-dev libxxhash-dev "${wlroots_packages[@]}")
+# shellcheck disable=SC2034 # For dev.
+fuzz_packages=(check clang libclang-rt-dev llvm)
 lint_packages=(clang clang-format clang-tidy shellcheck)
 # shellcheck disable=SC2034 # For latest.sh.
 bootstrap_packages=(debootstrap debian-archive-keyring)

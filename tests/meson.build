@@ -25,6 +25,7 @@ endforeach
 
 subdir('cairo')
 subdir('egl')
+subdir('fuzz')
 subdir('install')
 subdir('live')
 subdir('trace')

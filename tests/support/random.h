@@ -10,7 +10,7 @@ struct random {
 	uint64_t state;
 };
 
-/* SplitMix64. */
+/* SplitMix64, in a fuzz target too: for noise. */
 static inline uint32_t random_next(struct random *random) {
 	uint64_t bits = random->state += 0x9e3779b97f4a7c15U;
 	bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
@@ -18,17 +18,25 @@ static inline uint32_t random_next(struct random *random) {
 	return (uint32_t)((bits ^ (bits >> 31)) >> 32);
 }
 
+/* Bits enough for a value up to `greatest`. A fuzz target takes them from its input. */
+#ifdef FUZZING
+uint32_t random_choice(struct random *random, uint32_t greatest);
+#else
+#define random_choice(random, greatest) random_next(random)
+#endif
+
 /* From low to high, both included. */
 static inline int32_t random_between(struct random *random, int32_t low, int32_t high) {
-	return (int32_t)(low + (int64_t)random_next(random) % ((int64_t)high - low + 1));
+	const int64_t span = (int64_t)high - low;
+	return (int32_t)(low + (int64_t)random_choice(random, (uint32_t)span) % (span + 1));
 }
 
 static inline bool random_one_in(struct random *random, uint32_t chances) {
-	return random_next(random) % chances == 0;
+	return random_choice(random, chances - 1) % chances == 0;
 }
 
 static inline float random_float(struct random *random, float low, float high) {
-	return low + (high - low) * (float)(random_next(random) >> 8) / (float)(1 << 24);
+	return low + (high - low) * (float)(random_choice(random, UINT32_MAX) >> 8) / (float)(1 << 24);
 }
 
 #endif

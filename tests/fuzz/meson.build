@@ -1,0 +1,34 @@
+# Each is the program fuzz-NAME, whose inputs are in corpus/NAME.
+fuzz_targets = {}
+fuzz_targets += {} # region, history, trace
+
+fuzz_targets += {} # surface, scene
+
+fuzz_targets += {} # blit, atlas, sprite
+
+fuzz_engine = get_option('fuzz_engine')
+fuzz_support = declare_dependency(
+	link_whole: static_library(
+		'fuzz-support',
+		files('../support/bitmap.c', 'entry.c') + (fuzz_engine == '' ? files('replay.c') : []),
+		c_args: '-DFUZZING',
+		include_directories: test_includes,
+		dependencies: [check.partial_dependency(compile_args: true), damage],
+	),
+	compile_args: '-DFUZZING',
+	link_args: fuzz_engine.split(),
+	include_directories: test_includes,
+	dependencies: [check.partial_dependency(compile_args: true), damage, libm],
+)
+
+foreach name, target : fuzz_targets
+	program = executable(
+		'fuzz-' + name,
+		target['sources'],
+		dependencies: [fuzz_support, target.get('dependencies', [])],
+	)
+	if fuzz_engine == ''
+		corpus = meson.current_source_dir() / 'corpus' / name
+		test('corpus-' + name, program, args: corpus, suite: 'fuzz', timeout: 300)
+	endif
+endforeach
