@@ -38,7 +38,9 @@ void _ck_assert_failed(const char *file, int line, const char *expr, const char 
 	fprintf(stderr, "%s:%d: %s: ", file, line, expr);
 	va_list arguments;
 	va_start(arguments, msg);
-	vfprintf(stderr, msg != NULL ? msg : "", arguments);
+	if (msg != NULL) {
+		vfprintf(stderr, msg, arguments);
+	}
 	va_end(arguments);
 	fputc('\n', stderr);
 	abort();
