@@ -10,6 +10,7 @@ subdir('support')
 
 # Each room adds its files here, and each file becomes one program.
 unit_tests = {}
+subdir('unit/base')
 subdir('unit/region')
 subdir('unit/history')
 subdir('unit/pixels')

@@ -251,8 +251,28 @@ START_TEST(bad_arguments_are_refused_and_change_nothing) {
 	dmg_accumulator_destroy(changes);
 }
 
+START_TEST(hundreds_of_separate_changes_are_all_reported) {
+	const pixman_box32_t all = {0, 0, 20 * CELL, 15 * CELL};
+	pixman_image_t *before = pixman_image_create_bits(PIXMAN_a8r8g8b8, all.x2, all.y2, NULL, 0);
+	pixman_image_t *after = pixman_image_create_bits(PIXMAN_a8r8g8b8, all.x2, all.y2, NULL, 0);
+	for (int32_t i = 0; i < 20 * 15; i++) {
+		pixman_image_get_data(after)[i / 20 * CELL * all.x2 + i % 20 * CELL] = 1;
+	}
+	struct dmg_accumulator *changes = exact_accumulator(all.x2, all.y2);
+	assert_ok(dmg_image_compare(before, after, (struct dmg_boxes){&all, 1}, changes));
+	const struct dmg_boxes boxes = dmg_accumulator_boxes(changes);
+	ck_assert_uint_eq(dmg_boxes_area(boxes), 300);
+	for (size_t i = 0; i < boxes.count; i++) {
+		ck_assert(boxes.items[i].x1 % CELL == 0 && boxes.items[i].y1 % CELL == 0);
+	}
+	dmg_accumulator_destroy(changes);
+	pixman_image_unref(after);
+	pixman_image_unref(before);
+}
+
 void add_tests(TCase *tests) {
 	add_kernel_test(tests, changes_are_the_bounds_in_each_cell_and_only_they_are_copied);
 	add_kernel_test(tests, no_byte_beside_a_declared_box_is_touched);
 	tcase_add_test(tests, bad_arguments_are_refused_and_change_nothing);
+	tcase_add_test(tests, hundreds_of_separate_changes_are_all_reported);
 }

@@ -325,6 +325,27 @@ START_TEST(a_plan_maps_damage_back_to_its_source) {
 }
 END_TEST
 
+START_TEST(a_change_in_many_pieces_spreads_through_a_blur) {
+	struct dmg_node *wall = add_color(rect(20, 20, 300, 200), RED);
+	for (int32_t i = 0; i < 12 * 12; i++) {
+		add_color(rect(30 + i % 12 * 24, 30 + i / 12 * 15, 4, 4), BLUE);
+	}
+	assert_ok(dmg_node_set_backdrop_radius(add_color(WHOLE, SHADE), 3));
+	show();
+	assert_ok(dmg_node_set_color(wall, color_of(GREEN)));
+	assert_damage(rect(17, 17, 306, 206));
+}
+END_TEST
+
+START_TEST(a_node_keeps_its_callers_pointer) {
+	struct dmg_node *group = add_group(root);
+	ck_assert_ptr_null(dmg_node_data(group));
+	dmg_node_set_data(group, &group);
+	ck_assert_ptr_eq(dmg_node_data(group), &group);
+	ck_assert_ptr_null(dmg_node_data(root));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	use_fixture(tests);
 	tcase_add_test(tests, subsurfaces_are_not_clipped_to_their_parents);
@@ -352,4 +373,6 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, a_node_that_moves_away_leaves_a_still_one_whole, 0, 2);
 	tcase_add_test(tests, one_scaled_pixel_keeps_its_colour_to_the_edge);
 	tcase_add_test(tests, a_plan_maps_damage_back_to_its_source);
+	tcase_add_test(tests, a_change_in_many_pieces_spreads_through_a_blur);
+	tcase_add_test(tests, a_node_keeps_its_callers_pointer);
 }

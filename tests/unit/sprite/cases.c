@@ -357,6 +357,41 @@ START_TEST(erasing_stays_inside_a_target_that_has_shrunk) {
 }
 END_TEST
 
+/* The painter works in bands of rows from 256 sprites and 262,144 pixels on. */
+START_TEST(a_crowd_on_a_large_target_is_whole_across_bands) {
+	stage_resize(530, 500);
+	if (_i % 2 == 0) {
+		stage_set_background((pixman_color_t){0x4000, 0, 0x8000, 0xffff}, NULL);
+	}
+	const int tall =
+		stage_add_image(stage_make_image(PIXMAN_a8r8g8b8, 7, 150, TEXTURE_TRANSLUCENT));
+	while (stage.actor_count < 250) {
+		stage_add(stage.actor_count % 9 == 0 ? tall : DOT, 0, 0);
+	}
+	for (int frame = 0; frame < 5; frame++) {
+		// The third frame erases a list without bands, and draws one with them.
+		while (frame == 2 && stage.actor_count < 300) {
+			stage_add(SQUARE, 0, 0);
+		}
+		for (int i = 0; i < stage.actor_count; i++) {
+			const int32_t x = pick(550) - 10, y = pick(600) - 100;
+			stage_move(&stage.actors[i], (float)x, (float)y);
+		}
+		present_frames(1, 1, _i < 2 ? DMG_PAINT_ERASE : DMG_PAINT_FULL);
+	}
+}
+END_TEST
+
+START_TEST(an_image_without_alpha_is_opaque_in_either_channel_order) {
+	static const pixman_format_code_t formats[] = {
+		PIXMAN_x8r8g8b8, PIXMAN_x8b8g8r8, PIXMAN_a8r8g8b8, PIXMAN_a8b8g8r8};
+	stage_close();
+	stage_open(40, 30, formats[_i / 2], 1);
+	stage_add(stage_add_image(stage_make_image(formats[_i % 2], 9, 9, TEXTURE_OPAQUE)), 3, 4);
+	present_frames(1, 1, DMG_PAINT_FULL);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, stage_close);
 	tcase_add_test(tests, overlapping_damage_is_blended_once);
@@ -379,4 +414,6 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, a_bulk_update_skips_a_faulty_sprite_and_changes_the_rest, 0, 3);
 	tcase_add_test(tests, a_sprite_listed_twice_ends_at_its_last_place);
 	tcase_add_test(tests, images_without_pixels_and_unknown_modes_are_refused);
+	tcase_add_loop_test(tests, a_crowd_on_a_large_target_is_whole_across_bands, 0, 4);
+	tcase_add_loop_test(tests, an_image_without_alpha_is_opaque_in_either_channel_order, 0, 8);
 }
