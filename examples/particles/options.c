@@ -108,7 +108,7 @@ static void print_help(void) {
 		   "\n"
 		   "Keys: M or 1 to 5 mode, + and - count, Space pause, H highlight, Q or Esc quit,\n"
 		   "R renderer, V move, T turn, Z zoom, A show the atlas.\n"
-		   "DMG_KERNELS=c, sse2 or avx2 in the environment forces a set of pixel loops.\n",
+		   "DMG_KERNELS=c, sse2, avx2 or neon in the environment forces a set of pixel loops.\n",
 		DEFAULT_WIDTH, DEFAULT_HEIGHT, WINDOW_MAX_BUFFERS, DEFAULT_COUNT, DEFAULT_SPRITE_SIZE,
 		DEFAULT_FRAMES);
 }

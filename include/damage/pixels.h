@@ -26,6 +26,8 @@ enum dmg_kernels {
 	DMG_KERNELS_C = 1,
 	DMG_KERNELS_SSE2 = 2,
 	DMG_KERNELS_AVX2 = 3,
+	/** On 64-bit Arm only. */
+	DMG_KERNELS_NEON = 4,
 };
 
 /**

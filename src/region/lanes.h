@@ -1,7 +1,7 @@
 /*
  * Four boxes at a time, or eight in a file that defines DMG_LANES_AVX2. Inside an accumulator a
- * coordinate fits 15 bits, so a corner fits a 32-bit lane. SSE2 is part of x86-64; elsewhere the
- * compiler vectorises the plain code.
+ * coordinate fits 15 bits, so a corner fits a 32-bit lane. SSE2 is part of x86-64 and NEON of
+ * 64-bit Arm; elsewhere the compiler vectorises the plain code.
  */
 #ifndef DMG_REGION_LANES_H
 #define DMG_REGION_LANES_H
@@ -21,6 +21,9 @@
 #ifdef __SSE2__
 #include <emmintrin.h>
 #define DMG_INTRINSIC(name, a, b) ((dmg_lanes)_mm_##name((__m128i)(a), (__m128i)(b)))
+#elif defined(__AARCH64EL__) && defined(__ARM_NEON)
+#include <arm_neon.h>
+#define DMG_LANES_NEON
 #endif
 #endif
 
@@ -69,6 +72,8 @@ DMG_LANES_INLINE void dmg_lanes_set(int32_t *values, int32_t index, int32_t valu
 DMG_LANES_INLINE dmg_lanes dmg_corners_min(dmg_lanes a, dmg_lanes b) {
 #ifdef DMG_INTRINSIC
 	return DMG_INTRINSIC(min_epi16, a, b);
+#elif defined(DMG_LANES_NEON)
+	return (dmg_lanes)vminq_s16((int16x8_t)a, (int16x8_t)b);
 #else
 	return dmg_lanes_choose((dmg_lanes)((dmg_half_lanes)a < (dmg_half_lanes)b), a, b);
 #endif
@@ -77,6 +82,8 @@ DMG_LANES_INLINE dmg_lanes dmg_corners_min(dmg_lanes a, dmg_lanes b) {
 DMG_LANES_INLINE dmg_lanes dmg_corners_max(dmg_lanes a, dmg_lanes b) {
 #ifdef DMG_INTRINSIC
 	return DMG_INTRINSIC(max_epi16, a, b);
+#elif defined(DMG_LANES_NEON)
+	return (dmg_lanes)vmaxq_s16((int16x8_t)a, (int16x8_t)b);
 #else
 	return a ^ b ^ dmg_corners_min(a, b);
 #endif
@@ -106,6 +113,8 @@ DMG_LANES_INLINE uint32_t dmg_lanes_bits(dmg_lanes mask) {
 	return (uint32_t)_mm256_movemask_ps((__m256)mask);
 #elif defined(__SSE2__)
 	return (uint32_t)_mm_movemask_ps((__m128)mask);
+#elif defined(DMG_LANES_NEON)
+	return vaddvq_u32((uint32x4_t)(mask & (dmg_lanes){1, 2, 4, 8}));
 #else
 	return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #endif
@@ -117,6 +126,8 @@ DMG_LANES_INLINE dmg_lanes dmg_keys_min(dmg_lanes a, dmg_lanes b) {
 	return DMG_INTRINSIC(min_epi32, a, b);
 #elif defined(__SSE2__)
 	return (dmg_lanes)_mm_min_ps((__m128)a, (__m128)b);
+#elif defined(DMG_LANES_NEON)
+	return (dmg_lanes)vminq_s32((int32x4_t)a, (int32x4_t)b);
 #else
 	return dmg_lanes_choose(a < b, a, b);
 #endif
@@ -128,6 +139,8 @@ DMG_LANES_INLINE int32_t dmg_keys_least(dmg_lanes keys) {
 		_mm256_castsi256_si128((__m256i)keys), _mm256_extracti128_si256((__m256i)keys, 1));
 	half = _mm_min_epi32(half, _mm_unpackhi_epi64(half, half));
 	return _mm_cvtsi128_si32(_mm_min_epi32(half, _mm_srli_epi64(half, 32)));
+#elif defined(DMG_LANES_NEON)
+	return vminvq_s32((int32x4_t)keys);
 #else
 	keys = dmg_keys_min(keys, (dmg_lanes){keys[2], keys[3], keys[2], keys[3]});
 	return dmg_keys_min(keys, dmg_lanes_splat(keys[1]))[0];
@@ -161,6 +174,8 @@ DMG_LANES_INLINE dmg_lanes dmg_lanes_rect(dmg_lanes box) {
 DMG_LANES_INLINE dmg_half_lanes dmg_lanes_narrow(dmg_lanes a, dmg_lanes b) {
 #ifdef DMG_INTRINSIC
 	return (dmg_half_lanes)DMG_INTRINSIC(packs_epi32, a, b);
+#elif defined(DMG_LANES_NEON)
+	return (dmg_half_lanes)vuzp1q_s16((int16x8_t)a, (int16x8_t)b);
 #else
 	return (dmg_half_lanes){(int16_t)a[0], (int16_t)a[1], (int16_t)a[2], (int16_t)a[3],
 		(int16_t)b[0], (int16_t)b[1], (int16_t)b[2], (int16_t)b[3]};

@@ -1,6 +1,7 @@
 /*
  * The comparison of 32-bit pixels, written once for every instruction set. Beside the primitives of
- * loops.h it needs vector_zero_lanes(), which gives a bit for each pixel that is zero.
+ * loops.h it needs vector_zero_lanes(), which gives a bit for each pixel that is zero. A set that
+ * defines KERNEL_FOLDS_RUNS also has fold_run(), which turns a run's differences into its bits.
  */
 #ifndef DMG_PIXELS_KERNELS_COMPARE_LOOPS_H
 #define DMG_PIXELS_KERNELS_COMPARE_LOOPS_H
@@ -41,12 +42,21 @@ KERNEL_INLINE uint64_t changes_in_run(const uint8_t *a, const uint8_t *b, uint32
 	if (VECTOR_PIXELS < 8 && __builtin_expect(!run_differs(a, b, defined), 1)) {
 		return 0;
 	}
+#ifdef KERNEL_FOLDS_RUNS
+	vector differences[DMG_RUN / VECTOR_PIXELS];
+#pragma GCC unroll 16
+	for (ptrdiff_t x = 0; x < DMG_RUN; x += VECTOR_PIXELS) {
+		differences[x / VECTOR_PIXELS] = difference_at(a, b, x);
+	}
+	return fold_run(differences, vector_splat(defined));
+#else
 	uint64_t bits = 0;
 #pragma GCC unroll 16
 	for (ptrdiff_t x = 0; x < DMG_RUN; x += VECTOR_PIXELS) {
 		bits |= changed_lanes(difference_at(a, b, x), defined) << x;
 	}
 	return bits;
+#endif
 }
 
 KERNEL_INLINE uint64_t changes_in_short_run(

@@ -75,6 +75,7 @@ struct dmg_kernel_set {
 const struct dmg_kernel_set *dmg_kernel_set_c(void);
 const struct dmg_kernel_set *dmg_kernel_set_sse2(void);
 const struct dmg_kernel_set *dmg_kernel_set_avx2(void);
+const struct dmg_kernel_set *dmg_kernel_set_neon(void);
 
 const struct dmg_kernel_set *dmg_kernel_set_current(void);
 

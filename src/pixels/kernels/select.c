@@ -14,6 +14,7 @@ static const struct {
 	[DMG_KERNELS_C] = {"c", dmg_kernel_set_c},
 	[DMG_KERNELS_SSE2] = {"sse2", dmg_kernel_set_sse2},
 	[DMG_KERNELS_AVX2] = {"avx2", dmg_kernel_set_avx2},
+	[DMG_KERNELS_NEON] = {"neon", dmg_kernel_set_neon},
 };
 static const size_t set_count = sizeof(sets) / sizeof(*sets);
 

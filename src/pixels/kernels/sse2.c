@@ -50,14 +50,10 @@ KERNEL_INLINE vector vector_clamp(vector position, int32_t last) {
 	return ~_mm_srai_epi32(position, 31) & ((is_over & limit) | (~is_over & position));
 }
 
-KERNEL_INLINE __m128 load_two_pairs(const uint8_t *pixels, const places *at, int lane) {
-	return (__m128)load_ends_128(texel_at(pixels, at, lane), texel_at(pixels, at, lane + 1), 2);
-}
-
 KERNEL_INLINE void vector_fetch_pairs(
 	const struct dmg_warp *warp, const places *at, ptrdiff_t offset, vector *left, vector *right) {
-	const __m128 first = load_two_pairs(warp->pixels + offset, at, 0);
-	const __m128 second = load_two_pairs(warp->pixels + offset, at, 2);
+	const __m128 first = (__m128)load_two_pairs(warp->pixels + offset, at, 0);
+	const __m128 second = (__m128)load_two_pairs(warp->pixels + offset, at, 2);
 	*left = (vector)_mm_shuffle_ps(first, second, 0x88);
 	*right = (vector)_mm_shuffle_ps(first, second, 0xdd);
 }

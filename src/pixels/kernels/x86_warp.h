@@ -3,21 +3,7 @@
 #ifndef DMG_PIXELS_KERNELS_X86_WARP_H
 #define DMG_PIXELS_KERNELS_X86_WARP_H
 
-/* In pixels from the source's corner. dmg_warp_draw() sees to it that a stride fits 16 bits. */
-typedef struct {
-	_Alignas(vector) int32_t index[VECTOR_PIXELS];
-} places;
-
-typedef uint32_t positions __attribute__((vector_size(sizeof(vector))));
-
-KERNEL_INLINE vector vector_ramp(uint32_t step) {
-	static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
-	return (vector)((positions)vector_load((const uint8_t *)numbers) * step);
-}
-
-KERNEL_INLINE vector vector_step(vector from, uint32_t step) {
-	return (vector)((positions)from + step);
-}
+#include "warp_vectors.h"
 
 KERNEL_INLINE void vector_texel_places(
 	places *at, const struct dmg_warp *warp, vector u, vector v) {
@@ -25,25 +11,6 @@ KERNEL_INLINE void vector_texel_places(
 		(positions)u >> warp->fraction_bits | (positions)v >> warp->fraction_bits << 16;
 	const vector steps = vector_splat(1 | (uint32_t)(warp->stride / PIXEL_BYTES) << 16);
 	vector_store((uint8_t *)at->index, X86(madd_epi16)((vector)texel, steps));
-}
-
-KERNEL_INLINE const uint8_t *texel_at(const uint8_t *pixels, const places *at, int lane) {
-	return pixels + (ptrdiff_t)at->index[lane] * PIXEL_BYTES;
-}
-
-KERNEL_INLINE vector vector_fetch(const struct dmg_warp *warp, const places *at) {
-	positions texels;
-	for (int lane = 0; lane < VECTOR_PIXELS; lane++) {
-		uint32_t texel;
-		memcpy(&texel, texel_at(warp->pixels, at, lane), sizeof(texel));
-		texels[lane] = texel;
-	}
-	return (vector)texels;
-}
-
-KERNEL_INLINE vector vector_weight(vector position, int32_t fraction_bits) {
-	const positions weight = (positions)position >> (fraction_bits - DMG_WEIGHT_BITS) & 0x7fff;
-	return (vector)(weight | weight << 16);
 }
 
 KERNEL_INLINE vector vector_even(vector pixels) {
@@ -56,15 +23,6 @@ KERNEL_INLINE vector vector_odd(vector pixels) {
 
 KERNEL_INLINE vector vector_pack(vector even, vector odd) {
 	return even | X86(slli_epi16)(odd, 8);
-}
-
-KERNEL_INLINE vector first_lanes(int32_t count) {
-	static const int32_t masks[] = {-1, -1, -1, -1, -1, -1, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0};
-	return vector_load((const uint8_t *)&masks[8 - count]);
-}
-
-KERNEL_INLINE vector vector_keep_first(vector pixels, int32_t count) {
-	return pixels & first_lanes(count);
 }
 
 #define vector_tint scale_words

@@ -100,6 +100,7 @@ START_TEST(kernels_are_named_and_unknown_ones_refused) {
 	ck_assert_str_eq(dmg_kernels_name(DMG_KERNELS_C), "c");
 	ck_assert_str_eq(dmg_kernels_name(DMG_KERNELS_SSE2), "sse2");
 	ck_assert_str_eq(dmg_kernels_name(DMG_KERNELS_AVX2), "avx2");
+	ck_assert_str_eq(dmg_kernels_name(DMG_KERNELS_NEON), "neon");
 	ck_assert_ptr_null(dmg_kernels_name((enum dmg_kernels)99));
 	assert_ok(dmg_kernels_select(DMG_KERNELS_C));
 	ck_assert_int_eq(dmg_kernels_select((enum dmg_kernels)99), DMG_ERROR_INVALID);
@@ -119,6 +120,9 @@ START_TEST(the_environment_names_the_kernels_or_the_fastest_are_used) {
 	ck_assert_int_eq(chosen_for("sse2"), DMG_KERNELS_SSE2);
 #elif defined(__i386__)
 	fastest = chosen_for("avx2");
+#elif defined(__AARCH64EL__)
+	fastest = DMG_KERNELS_NEON;
+	ck_assert_int_eq(chosen_for("neon"), DMG_KERNELS_NEON);
 #endif
 	ck_assert_int_eq(chosen_for("c"), DMG_KERNELS_C);
 	ck_assert_int_eq(chosen_for("auto"), fastest);

@@ -5,6 +5,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+bool has_kernels(int kernels) {
+	const enum dmg_kernels before = dmg_kernels_current();
+	return dmg_kernels_select((enum dmg_kernels)kernels) == DMG_OK &&
+		dmg_kernels_select(before) == DMG_OK;
+}
+
 void use_kernels(int kernels) {
 	if (dmg_kernels_select((enum dmg_kernels)kernels) == DMG_ERROR_UNSUPPORTED) {
 		assert_ok(dmg_kernels_select(DMG_KERNELS_C));

@@ -8,9 +8,13 @@
 #define LENGTH(array) (sizeof(array) / sizeof(*(array)))
 #define PICK(random, array) ((array)[random_next(random) % LENGTH(array)])
 
-/* A loop test over the kernel sets. Its body begins with use_kernels(_i). */
+bool has_kernels(int kernels);
+
+/* A loop test over this processor's kernel sets. Its body begins with use_kernels(_i). */
 #define add_kernel_test(tests, test) \
-	tcase_add_loop_test(tests, test, DMG_KERNELS_C, DMG_KERNELS_AVX2 + 1)
+	for (int set = DMG_KERNELS_C; dmg_kernels_name((enum dmg_kernels)set); set++) { \
+		tcase_add_loop_test(tests, test, set, set + has_kernels(set)); \
+	}
 
 /* Falls back on plain C where the processor lacks the set. */
 void use_kernels(int kernels);

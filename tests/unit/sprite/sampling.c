@@ -34,6 +34,5 @@ START_TEST(no_kernel_leaves_the_image_or_the_target_or_differs_from_plain_c) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, no_kernel_leaves_the_image_or_the_target_or_differs_from_plain_c,
-		DMG_KERNELS_SSE2, DMG_KERNELS_AVX2 + 1);
+	add_kernel_test(tests, no_kernel_leaves_the_image_or_the_target_or_differs_from_plain_c);
 }
