@@ -16,7 +16,11 @@ bench_packages=(libsdl2-dev libxxhash-dev "${wlroots_packages[@]}")
 fuzz_packages=(check clang libclang-rt-dev llvm)
 # shellcheck disable=SC2034 # For coverage.sh.
 coverage_packages=(check gcovr)
-lint_packages=(clang clang-format clang-tidy shellcheck)
+# shellcheck disable=SC2034 # For cross.sh, which adds a compiler.
+cross_packages=(gcc meson ninja-build pkg-config qemu-user)
+# shellcheck disable=SC2034 # For cross.sh, which unpacks these and installs none.
+sysroot_packages=(libpixman-1-0 libpixman-1-dev check libsubunit0 libsubunit-dev)
+lint_packages=(clang clang-format clang-tidy shellcheck libc6-dev-arm64-cross)
 # shellcheck disable=SC2034 # For latest.sh.
 bootstrap_packages=(debootstrap debian-archive-keyring)
 
@@ -45,6 +49,10 @@ provides() {
 	case $1 in
 	gcc | libc6-dev) command -v cc ;;
 	g++) command -v c++ ;;
+	gcc-*-linux-gnu) command -v "${1#gcc-}-gcc" ;;
+	libc6-dev-arm64-cross) [[ -d /usr/aarch64-linux-gnu/include ]] ;;
+	libc6-dev-i386-cross) [[ -d /usr/i686-linux-gnu/include ]] ;;
+	qemu-user) command -v qemu-aarch64 ;;
 	ninja-build) command -v ninja ;;
 	xvfb) command -v Xvfb ;;
 	gtk-3-examples) command -v gtk3-widget-factory ;;

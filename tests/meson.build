@@ -28,5 +28,7 @@ subdir('cairo')
 subdir('egl')
 subdir('fuzz')
 subdir('install')
-subdir('live')
+if not meson.is_cross_build()
+	subdir('live')
+endif
 subdir('trace')
