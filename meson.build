@@ -22,6 +22,12 @@ add_project_arguments(
 	),
 	language: 'c',
 )
+# Damage and pixels must not depend on whether the compiler fuses a multiplication and a sum.
+add_project_arguments(cc.get_supported_arguments('-ffp-contract=off'), language: 'c')
+if host_machine.cpu_family() == 'x86'
+	# The x87 unit rounds a value only when it is stored, and alters some bit patterns that it moves.
+	add_project_arguments('-msse2', '-mfpmath=sse', language: 'c')
+endif
 
 pixman = dependency('pixman-1', version: '>= 0.40', include_type: 'system')
 libm = cc.find_library('m', required: false)
