@@ -19,9 +19,12 @@ subdir('unit/atlas')
 subdir('unit/debug')
 subdir('unit/surface')
 subdir('unit/scene')
+# pixman 0.42's aarch64 loops load from beyond an image to warm the cache, which hits guard pages.
+guarded_env = host_machine.cpu_family() == 'aarch64' ? {'PIXMAN_DISABLE': 'arm-neon'} : {}
 foreach name, sources : unit_tests
 	program = executable('test-' + name, sources, dependencies: test_support)
-	test(name, program, suite: 'unit', timeout: 300)
+	env = name.startswith('pixels-') ? guarded_env : {}
+	test(name, program, env: env, suite: 'unit', timeout: 300)
 endforeach
 
 subdir('cairo')

@@ -188,5 +188,6 @@ START_TEST(random_use_keeps_every_promise_and_all_space_comes_back) {
 }
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, random_use_keeps_every_promise_and_all_space_comes_back, 0, 12);
+	tcase_add_loop_test(
+		tests, random_use_keeps_every_promise_and_all_space_comes_back, 0, test_rounds(12));
 }

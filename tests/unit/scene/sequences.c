@@ -242,9 +242,9 @@ START_TEST(false_opaque_regions_paint_the_same_in_part_as_in_full) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, random_scenes_equal_the_naive_painter, 0, ROUNDS);
-	tcase_add_loop_test(
-		tests, random_scenes_with_stacked_blurs_equal_the_naive_painter, ROUNDS, 2 * ROUNDS);
-	tcase_add_loop_test(
-		tests, false_opaque_regions_paint_the_same_in_part_as_in_full, 2 * ROUNDS, 3 * ROUNDS);
+	tcase_add_loop_test(tests, random_scenes_equal_the_naive_painter, 0, test_rounds(ROUNDS));
+	tcase_add_loop_test(tests, random_scenes_with_stacked_blurs_equal_the_naive_painter, ROUNDS,
+		ROUNDS + test_rounds(ROUNDS));
+	tcase_add_loop_test(tests, false_opaque_regions_paint_the_same_in_part_as_in_full, 2 * ROUNDS,
+		2 * ROUNDS + test_rounds(ROUNDS));
 }

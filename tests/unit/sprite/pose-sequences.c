@@ -95,9 +95,11 @@ START_TEST(a_very_long_sprite_does_not_drift) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, random_poses_match_the_oracle, 0, 18);
-	tcase_add_loop_test(tests, partial_frames_of_any_kernels_equal_full_ones_in_plain_c, 0, 30);
-	tcase_add_loop_test(tests, a_plain_crowd_takes_on_poses_midway, 0, 6);
-	tcase_add_loop_test(tests, tiny_and_huge_values_paint_the_same_in_part_and_in_full, 0, 15);
+	tcase_add_loop_test(tests, random_poses_match_the_oracle, 0, test_rounds(18));
+	tcase_add_loop_test(
+		tests, partial_frames_of_any_kernels_equal_full_ones_in_plain_c, 0, test_rounds(30));
+	tcase_add_loop_test(tests, a_plain_crowd_takes_on_poses_midway, 0, test_rounds(6));
+	tcase_add_loop_test(
+		tests, tiny_and_huge_values_paint_the_same_in_part_and_in_full, 0, test_rounds(15));
 	tcase_add_loop_test(tests, a_very_long_sprite_does_not_drift, 0, 2);
 }

@@ -274,7 +274,8 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, NULL, tear_down);
-	tcase_add_loop_test(tests, applying_only_the_changes_keeps_a_copy_equal_to_the_layer, 0, 12);
+	tcase_add_loop_test(
+		tests, applying_only_the_changes_keeps_a_copy_equal_to_the_layer, 0, test_rounds(12));
 	tcase_add_test(tests, only_what_changed_is_reported);
 	tcase_add_loop_test(tests, an_image_that_is_removed_or_replaced_is_reported, 0, 2);
 	tcase_add_test(tests, a_layer_has_one_reader_and_the_next_is_told_everything);

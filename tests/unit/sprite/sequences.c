@@ -149,7 +149,10 @@ START_TEST(thousands_of_small_sprites_match_the_naive_painter) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, a_few_sprites_of_any_size_match_the_naive_painter, 0, 30);
-	tcase_add_loop_test(tests, hundreds_of_sprites_of_any_size_match_the_naive_painter, 0, 6);
-	tcase_add_loop_test(tests, thousands_of_small_sprites_match_the_naive_painter, 0, 8);
+	tcase_add_loop_test(
+		tests, a_few_sprites_of_any_size_match_the_naive_painter, 0, test_rounds(30));
+	tcase_add_loop_test(
+		tests, hundreds_of_sprites_of_any_size_match_the_naive_painter, 0, test_rounds(6));
+	tcase_add_loop_test(
+		tests, thousands_of_small_sprites_match_the_naive_painter, 0, test_rounds(8));
 }

@@ -235,5 +235,5 @@ START_TEST(random_requests_match_the_model) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, random_requests_match_the_model, 0, 6 * MODE_COUNT);
+	tcase_add_loop_test(tests, random_requests_match_the_model, 0, test_rounds(6) * MODE_COUNT);
 }
