@@ -2,7 +2,7 @@
 fuzz_targets = {}
 fuzz_targets += {} # region, history, trace
 
-fuzz_targets += {} # surface, scene
+fuzz_targets += {'surface': {'sources': files('surface.c') + surface_world}}
 
 fuzz_targets += {} # blit, atlas, sprite
 

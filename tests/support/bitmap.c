@@ -169,7 +169,7 @@ pixman_box32_t random_box(struct random *random, int32_t width, int32_t height, 
 }
 
 int32_t random_extreme(struct random *random) {
-	switch (random_next(random) % 5) {
+	switch (random_between(random, 0, 4)) {
 	case 0:
 		return INT32_MIN + random_between(random, 0, 2);
 	case 1:

@@ -1,4 +1,5 @@
 foreach name : ['cases', 'errors', 'limits', 'subsurfaces']
 	unit_tests += {'surface-' + name: files(name + '.c', 'probe.c') + test_heap}
 endforeach
-unit_tests += {'surface-sequences': files('model.c', 'probe.c', 'sequences.c') + test_heap}
+surface_world = files('model.c', 'probe.c', 'world.c') + test_heap
+unit_tests += {'surface-sequences': files('sequences.c') + surface_world}

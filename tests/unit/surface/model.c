@@ -6,7 +6,7 @@
 
 /* One axis: the shown part of the turned buffer in 1/256 pixel, and the surface's length. */
 struct axis {
-	int32_t whole, start, length, surface_length;
+	int64_t whole, start, length, surface_length;
 };
 
 struct view {
@@ -14,7 +14,7 @@ struct view {
 };
 
 static struct axis axis_of(
-	int32_t buffer_length, int32_t scale, int32_t start, int32_t length, int32_t destination) {
+	int64_t buffer_length, int64_t scale, int64_t start, int64_t length, int64_t destination) {
 	if (buffer_length == 0) {
 		return (struct axis){0};
 	}
@@ -36,10 +36,37 @@ static struct view view_of(const struct model_settings *s) {
 			s->source.height, s->destination_height)};
 }
 
-static bool meets(struct axis axis, int32_t turned, int32_t on_surface) {
-	const int32_t from = (256 * turned - axis.start) * axis.surface_length;
+static bool meets(struct axis axis, int64_t turned, int64_t on_surface) {
+	const int64_t from = (256 * turned - axis.start) * axis.surface_length;
 	return from < (on_surface + 1) * axis.length &&
 		from + 256 * axis.surface_length > on_surface * axis.length;
+}
+
+static struct model_point turn(const struct model_settings *s, int32_t x, int32_t y) {
+	const int32_t back_x = s->buffer_width - 1 - x, back_y = s->buffer_height - 1 - y;
+	const struct model_point turned[] = {{x, y}, {back_y, x}, {back_x, back_y}, {y, back_x},
+		{back_x, y}, {y, x}, {x, back_y}, {back_y, back_x}};
+	return turned[s->transform];
+}
+
+static int32_t under_centre(struct axis axis, int64_t on_surface) {
+	return (int32_t)((axis.start + (2 * on_surface + 1) * axis.length / (2 * axis.surface_length)) /
+		256);
+}
+
+struct model_point model_size(const struct model_settings *settings) {
+	const struct view view = view_of(settings);
+	return (struct model_point){(int32_t)view.x.surface_length, (int32_t)view.y.surface_length};
+}
+
+struct model_point model_sample(const struct model_settings *settings, struct model_point at) {
+	const struct view view = view_of(settings);
+	// A quarter turn is undone by the opposite one, and every other transform by itself.
+	const int32_t transform = settings->transform;
+	const struct model_settings back = {.buffer_width = (int32_t)(view.x.whole / 256),
+		.buffer_height = (int32_t)(view.y.whole / 256),
+		.transform = transform == 1 || transform == 3 ? 4 - transform : transform};
+	return turn(&back, under_centre(view.x, at.x), under_centre(view.y, at.y));
 }
 
 /* A pixel just outside the shown part is uploaded with its neighbour inside. */
@@ -51,18 +78,23 @@ static int32_t stand_in(struct axis axis, int32_t turned) {
 /* Marks the pixels of one bitmap that overlap a marked pixel of the other. */
 static void carry(
 	const struct model_settings *s, struct bitmap buffer, struct bitmap surface, bool to_surface) {
+	if (memchr((to_surface ? buffer : surface).pixels, true, (size_t)MODEL_SIDE * MODEL_SIDE) ==
+		NULL) {
+		return;
+	}
 	const struct view view = view_of(s);
 	for (int32_t i = 0; i < s->buffer_width * s->buffer_height; i++) {
 		const int32_t x = i % s->buffer_width, y = i / s->buffer_width;
-		const int32_t back_x = s->buffer_width - 1 - x, back_y = s->buffer_height - 1 - y;
-		const int32_t turned[8][2] = {{x, y}, {back_y, x}, {back_x, back_y}, {y, back_x},
-			{back_x, y}, {y, x}, {x, back_y}, {back_y, back_x}};
-		int32_t column = turned[s->transform][0], row = turned[s->transform][1];
+		bool *in_buffer = &buffer.pixels[y * MODEL_SIDE + x];
+		if (*in_buffer != to_surface) {
+			continue;
+		}
+		const struct model_point turned = turn(s, x, y);
+		int32_t column = turned.x, row = turned.y;
 		if (!to_surface) {
 			column = stand_in(view.x, column);
 			row = stand_in(view.y, row);
 		}
-		bool *in_buffer = &buffer.pixels[y * MODEL_SIDE + x];
 		for (int32_t v = 0; v < view.y.surface_length; v++) {
 			const bool is_in_row = meets(view.y, row, v);
 			for (int32_t u = 0; is_in_row && u < view.x.surface_length; u++) {
@@ -143,8 +175,8 @@ static bool behaves_synchronized(const struct model *model) {
 
 static void apply_own_state(struct model *model) {
 	const struct view before = view_of(&model->current), view = view_of(&model->cached);
-	model->width = view.x.surface_length;
-	model->height = view.y.surface_length;
+	model->width = (int32_t)view.x.surface_length;
+	model->height = (int32_t)view.y.surface_length;
 	model->remapped = memcmp(&before, &view, sizeof(view)) != 0 ||
 		(model->width > 0 && model->current.transform != model->cached.transform);
 	model->current = model->cached;
@@ -167,6 +199,11 @@ static void apply_own_state(struct model *model) {
 	clip(model->applied_damage, model->width, model->height);
 }
 
+int32_t add_saturating(int32_t a, int32_t b) {
+	const int64_t sum = (int64_t)a + b;
+	return (int32_t)(sum < INT32_MIN ? INT32_MIN : sum > INT32_MAX ? INT32_MAX : sum);
+}
+
 static void apply(struct model *model) {
 	apply_own_state(model);
 	model->applied_count++;
@@ -174,8 +211,8 @@ static void apply(struct model *model) {
 	model->applied_changes = model->cached_changes;
 	model->cached_changes = (struct model_changes){0};
 	if (model->parent != NULL) {
-		model->x += model->applied_changes.dx;
-		model->y += model->applied_changes.dy;
+		model->x = add_saturating(model->x, model->applied_changes.dx);
+		model->y = add_saturating(model->y, model->applied_changes.dy);
 	}
 	model->stack = model->pending_stack;
 	for (int i = 0; i < model->stack.count; i++) {
@@ -191,14 +228,17 @@ static void apply(struct model *model) {
 	}
 }
 
+bool model_allows(const struct model_settings *s) {
+	const struct view view = view_of(s);
+	return s->buffer_width % s->scale == 0 && s->buffer_height % s->scale == 0 &&
+		view.x.start + view.x.length <= view.x.whole &&
+		view.y.start + view.y.length <= view.y.whole &&
+		(s->destination_width > 0 || (s->source.width % 256 == 0 && s->source.height % 256 == 0));
+}
+
 bool model_commit(struct model *model) {
 	const struct model_settings *next = &model->pending, *last = &model->cached;
-	const struct view view = view_of(next);
-	if (next->buffer_width % next->scale != 0 || next->buffer_height % next->scale != 0 ||
-		view.x.start + view.x.length > view.x.whole ||
-		view.y.start + view.y.length > view.y.whole ||
-		(next->destination_width <= 0 && next->source.width > 0 &&
-			(next->source.width % 256 != 0 || next->source.height % 256 != 0))) {
+	if (!model_allows(next)) {
 		return false;
 	}
 	const struct view views[2] = {view_of(last), view_of(next)};
@@ -215,8 +255,8 @@ bool model_commit(struct model *model) {
 	bitmap_set_box(model->buffer_damage, ALL, false);
 	model->cached = *next;
 	model->cached_changes.attached |= model->pending_changes.attached;
-	model->cached_changes.dx += model->pending_changes.dx;
-	model->cached_changes.dy += model->pending_changes.dy;
+	model->cached_changes.dx = add_saturating(model->cached_changes.dx, model->pending_changes.dx);
+	model->cached_changes.dy = add_saturating(model->cached_changes.dy, model->pending_changes.dy);
 	model->pending_changes = (struct model_changes){0};
 	model->has_cache = true;
 	if (!behaves_synchronized(model)) {

@@ -45,6 +45,18 @@ struct model {
 	struct bitmap opaque, applied_upload, applied_damage;
 };
 
+struct model_point {
+	int32_t x, y;
+};
+
+int32_t add_saturating(int32_t a, int32_t b);
+
+/* These three take any size. Whether the settings may be committed. */
+bool model_allows(const struct model_settings *settings);
+struct model_point model_size(const struct model_settings *settings);
+/* The buffer pixel under the centre of a surface pixel. */
+struct model_point model_sample(const struct model_settings *settings, struct model_point at);
+
 void model_init(struct model *model);
 void model_finish(struct model *model);
 
