@@ -2,20 +2,28 @@
 fuzz_targets = {}
 fuzz_targets += {} # region, history, trace
 
-fuzz_targets += {'surface': {'sources': files('surface.c') + surface_world}}
+fuzz_targets += {
+	'scene': {'sources': files('scene.c') + scene_model},
+	'surface': {'sources': files('surface.c') + surface_world},
+}
 
 fuzz_targets += {} # blit, atlas, sprite
 
 fuzz_engine = get_option('fuzz_engine')
+fuzz_args = ['-DFUZZING']
+if fuzz_engine == '-fsanitize=fuzzer'
+	# Tracing the comparisons in the oracles' pixel loops would take most of the time.
+	fuzz_args += '-fno-sanitize-coverage=trace-cmp'
+endif
 fuzz_support = declare_dependency(
 	link_whole: static_library(
 		'fuzz-support',
 		files('../support/bitmap.c', 'entry.c') + (fuzz_engine == '' ? files('replay.c') : []),
-		c_args: '-DFUZZING',
+		c_args: fuzz_args,
 		include_directories: test_includes,
 		dependencies: [check.partial_dependency(compile_args: true), damage],
 	),
-	compile_args: '-DFUZZING',
+	compile_args: fuzz_args,
 	link_args: fuzz_engine.split(),
 	include_directories: test_includes,
 	dependencies: [check.partial_dependency(compile_args: true), damage, libm],

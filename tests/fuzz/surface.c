@@ -2,6 +2,7 @@
  * Any request with any numbers. A tree of small surfaces is compared with its model pixel by pixel,
  * and a lone surface of any size at the pixels where a fault is likeliest to show.
  */
+#include "accepted.h"
 #include "fuzz.h"
 #include "unit/surface/world.h"
 
@@ -30,12 +31,6 @@ static int32_t pick_fixed(struct random *random, int32_t side) {
 
 static bool is_side(int32_t side) {
 	return side >= 1 && side <= DMG_MAX_SIDE;
-}
-
-static bool accepted(enum dmg_status status, bool is_valid) {
-	require(is_valid ? status == DMG_OK : status < 0, "a request that is %s gave: %s",
-		is_valid ? "valid" : "invalid", dmg_status_text(status));
-	return is_valid;
 }
 
 /* Returns whether it attached a buffer. */

@@ -12,11 +12,15 @@ static bool one_in(struct model *model, uint32_t chances) {
 	return random_one_in(&model->random, chances);
 }
 
+static int32_t noise(struct model *model, int32_t greatest) {
+	return (int32_t)(random_next(&model->random) % ((uint32_t)greatest + 1));
+}
+
 static uint32_t random_pixel(struct model *model, bool opaque) {
-	const int32_t alpha = opaque ? 255 : between(model, 0, 254);
+	const int32_t alpha = opaque ? 255 : noise(model, 254);
 	uint32_t pixel = (uint32_t)alpha;
 	for (int i = 0; i < 3; i++) {
-		pixel = pixel << 8 | (uint32_t)between(model, 0, alpha);
+		pixel = pixel << 8 | (uint32_t)noise(model, alpha);
 	}
 	return pixel;
 }
@@ -59,8 +63,7 @@ static void stack_at(struct item *parent, struct item *item, int32_t index) {
 	parent->stack[index] = item;
 }
 
-/* Up to the top surface, so that nothing stays cached. */
-static void commit(const struct item *item) {
+void item_commit(const struct item *item) {
 	for (; item->kind >= SURFACE; item = item->parent) {
 		assert_ok(dmg_surface_commit(item->surface));
 	}
@@ -101,7 +104,7 @@ static void scribble(struct item *item, pixman_box32_t box) {
 	}
 }
 
-static void declare_opaque(struct item *item) {
+void item_declare_opaque(struct item *item) {
 	struct model *model = item->model;
 	const pixman_box32_t box = model->lies ? random_box(model, ITEM_SIDE, ITEM_SIDE)
 										   : box_to_surface(item, item->solid, false);
@@ -184,11 +187,11 @@ static void new_content(struct item *item) {
 	const pixman_box32_t whole = upright_buffer(item);
 	item->solid = one_in(model, 3) ? whole : random_box(model, whole.x2, whole.y2);
 	scribble(item, rect(0, 0, item->buffer_width, item->buffer_height));
-	declare_opaque(item);
+	item_declare_opaque(item);
 	if (item->kind == DRAWN) {
 		assert_ok(dmg_node_damage(item->node, NULL));
 	}
-	commit(item);
+	item_commit(item);
 }
 
 static void redraw_part(struct item *item) {
@@ -215,15 +218,15 @@ static void redraw_part(struct item *item) {
 			dmg_surface_damage(item->surface, box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1);
 		}
 	} while (one_in(model, 3));
-	commit(item);
+	item_commit(item);
 }
 
-static void move(struct item *item, int32_t x, int32_t y) {
+void item_move(struct item *item, int32_t x, int32_t y) {
 	item->x = x;
 	item->y = y;
 	if (item->kind == SUBSURFACE) {
 		dmg_subsurface_set_position(item->surface, x, y);
-		commit(item->parent);
+		item_commit(item->parent);
 	} else {
 		dmg_node_move(item->node, x, y);
 	}
@@ -232,7 +235,7 @@ static void move(struct item *item, int32_t x, int32_t y) {
 static void jump(struct item *item) {
 	const int32_t reach = item->parent == item->model->items && item->kind != GROUP ? 60 : 25;
 	const int32_t x = between(item->model, -12, reach);
-	move(item, x, between(item->model, -12, reach));
+	item_move(item, x, between(item->model, -12, reach));
 }
 
 static void change_effects(struct item *item) {
@@ -314,7 +317,7 @@ static void forget(struct item *item, bool parent_first) {
 	item->kind = UNUSED;
 }
 
-static void destroy(struct item *item) {
+void item_destroy(struct item *item) {
 	const bool node_first = one_in(item->model, 2);
 	unstack(item);
 	dmg_node_destroy(node_first ? item->node : NULL);
@@ -337,7 +340,7 @@ static void restack(struct item *item) {
 	if (item->kind == SUBSURFACE) {
 		assert_ok((above ? dmg_subsurface_place_above : dmg_subsurface_place_below)(
 			item->surface, sibling->surface));
-		commit(parent);
+		item_commit(parent);
 	} else {
 		assert_ok((above ? dmg_node_place_above : dmg_node_place_below)(item->node, sibling->node));
 	}
@@ -396,17 +399,17 @@ static void change_content(struct item *item) {
 	if (choice == 0 || (item->kind >= SURFACE && !item->attached)) {
 		new_content(item);
 	} else if (choice == 1 && item->kind != COLOR) {
-		declare_opaque(item);
+		item_declare_opaque(item);
 	} else if (choice == 2 && item->kind >= SURFACE) {
 		change_viewport(item);
-		declare_opaque(item);
+		item_declare_opaque(item);
 	} else if (choice == 3 && item->kind >= SURFACE) {
 		item->attached = false;
 		dmg_surface_detach(item->surface);
 	} else {
 		redraw_part(item);
 	}
-	commit(item);
+	item_commit(item);
 }
 
 void model_change(struct model *model) {
@@ -415,12 +418,12 @@ void model_change(struct model *model) {
 	if (item->parent == NULL || choice < 2) {
 		create(model);
 	} else if (choice < 4) {
-		destroy(item);
+		item_destroy(item);
 	} else if (choice < 5) {
 		jump(item);
 	} else if (choice < 7) {
-		const int32_t x = item->x + between(model, -1, 1);
-		move(item, x, item->y + between(model, -1, 1));
+		const int32_t x = saturate((int64_t)item->x + between(model, -1, 1));
+		item_move(item, x, saturate((int64_t)item->y + between(model, -1, 1)));
 	} else if (choice < 9) {
 		restack(item);
 	} else if (item->kind == GROUP || (choice < 14 && item->kind != SUBSURFACE)) {
@@ -430,7 +433,7 @@ void model_change(struct model *model) {
 	}
 }
 
-struct model *model_create(uint64_t seed, bool blurs, bool lies) {
+struct model *model_create(uint64_t seed, int32_t most_items, bool blurs, bool lies) {
 	struct model *model = calloc(1, sizeof(*model));
 	ck_assert_ptr_nonnull(model);
 	model->random.state = seed;
@@ -444,7 +447,7 @@ struct model *model_create(uint64_t seed, bool blurs, bool lies) {
 		.visible = true,
 		.opacity = 255,
 		.node = dmg_scene_root(model->scene)};
-	for (int32_t count = between(model, 8, MAX_ITEMS); count > 0; count--) {
+	for (int32_t count = between(model, most_items / 4, most_items); count > 0; count--) {
 		create(model);
 	}
 	return model;

@@ -1,12 +1,10 @@
 #include "model.h"
 
-#include <string.h>
-
 /* What an item inherits. The clip is in output space. */
 struct context {
 	const struct view *view;
 	uint32_t *pixels;
-	int32_t x, y;
+	int64_t x, y;
 	uint32_t opacity;
 	pixman_box32_t clip;
 	enum dmg_placement placement;
@@ -17,8 +15,8 @@ static int32_t clamp(int32_t value, int32_t low, int32_t high) {
 	return value < low ? low : value > high ? high : value;
 }
 
-static int32_t floor_divide(int32_t dividend, int32_t divisor) {
-	return dividend / divisor - (dividend % divisor < 0);
+static int32_t floor_divide(int64_t dividend, int32_t divisor) {
+	return saturate(dividend / divisor - (dividend % divisor < 0));
 }
 
 pixman_box32_t model_upright(
@@ -65,30 +63,50 @@ static uint32_t over(uint32_t source, uint32_t opacity, uint32_t beneath) {
 	return faded + fade(beneath, 255 - (faded >> 24));
 }
 
-static int32_t scale_edge(const struct view *view, int32_t distance) {
-	return floor_divide(distance * view->scale_120 + 60, 120);
+static int32_t scale_edge(const struct view *view, int64_t distance) {
+	// No size or outset reaches the view from this far.
+	return clamp(floor_divide(distance * view->scale_120 + 60, 120), -100000000, 100000000);
 }
 
 static int32_t scale_reach(const struct view *view, int32_t distance) {
 	return (distance * view->scale_120 + 119) / 120;
 }
 
-static pixman_box32_t place(
-	const struct context *at, pixman_box32_t box, enum dmg_placement placement) {
+static pixman_box32_t place_content(const struct context *at, const struct item *item) {
 	const struct view *view = at->view;
-	const int32_t x = at->x - view->x, y = at->y - view->y;
-	pixman_box32_t placed = {scale_edge(view, x + box.x1), scale_edge(view, y + box.y1),
-		scale_edge(view, x + box.x2), scale_edge(view, y + box.y2)};
-	if (placement == DMG_PLACE_SIZE) {
-		placed.x2 = placed.x1 + scale_edge(view, box.x2 - box.x1);
-		placed.y2 = placed.y1 + scale_edge(view, box.y2 - box.y1);
+	const int64_t x = at->x - view->x, y = at->y - view->y;
+	pixman_box32_t placed = {scale_edge(view, x), scale_edge(view, y),
+		scale_edge(view, x + item->width), scale_edge(view, y + item->height)};
+	if (at->placement == DMG_PLACE_SIZE) {
+		placed.x2 = placed.x1 + scale_edge(view, item->width);
+		placed.y2 = placed.y1 + scale_edge(view, item->height);
 	}
 	return turn(placed, view->transform, view->width, view->height);
+}
+
+static int32_t place_clip_edge(const struct view *view, int64_t edge, int64_t view_edge) {
+	return scale_edge(view, saturate(edge) - view_edge);
+}
+
+static pixman_box32_t place_clip(const struct context *at, pixman_box32_t clip) {
+	const struct view *view = at->view;
+	const pixman_box32_t placed = {place_clip_edge(view, at->x + clip.x1, view->x),
+		place_clip_edge(view, at->y + clip.y1, view->y),
+		place_clip_edge(view, at->x + clip.x2, view->x),
+		place_clip_edge(view, at->y + clip.y2, view->y)};
+	return placed.x1 < placed.x2 && placed.y1 < placed.y2
+		? turn(placed, view->transform, view->width, view->height)
+		: (pixman_box32_t){0};
 }
 
 static pixman_box32_t confine(pixman_box32_t box, pixman_box32_t clip) {
 	return (pixman_box32_t){clamp(box.x1, clip.x1, clip.x2), clamp(box.y1, clip.y1, clip.y2),
 		clamp(box.x2, clip.x1, clip.x2), clamp(box.y2, clip.y1, clip.y2)};
+}
+
+/* Where the centre of one of `count` pixels falls, when they span `length`. */
+static int32_t under_centre(int64_t pixel, int64_t count, int32_t length) {
+	return (int32_t)((2 * pixel + 1) * length / (2 * count));
 }
 
 /* The content is stretched over the box, and its border casts a faint shadow around it. */
@@ -101,11 +119,11 @@ static uint32_t drawn_pixel(
 	const pixman_box32_t at =
 		model_upright(confine((pixman_box32_t){x, y, x + 1, y + 1}, box), view->transform, 0, 0);
 	const int32_t width = whole.x2 - whole.x1, height = whole.y2 - whole.y1;
-	const int32_t column =
-		(2 * clamp(at.x1 - whole.x1, 0, width - 1) + 1) * item->width / (2 * width);
-	const int32_t row =
-		(2 * clamp(at.y1 - whole.y1, 0, height - 1) + 1) * item->height / (2 * height);
-	return fade(item->pixels[row * ITEM_SIDE + column], box_holds(box, x, y) ? 255 : 90);
+	const int32_t column = under_centre(clamp(at.x1 - whole.x1, 0, width - 1), width, item->width);
+	const int32_t row = under_centre(clamp(at.y1 - whole.y1, 0, height - 1), height, item->height);
+	const bool is_stored = column < item->buffer_width && row < item->buffer_height;
+	return fade(is_stored ? item->pixels[row * ITEM_SIDE + column] : item->color,
+		box_holds(box, x, y) ? 255 : 90);
 }
 
 static void draw_boxes(const struct item *item, pixman_image_t *target, const struct dmg_draw *draw,
@@ -154,10 +172,8 @@ static uint32_t surface_pixel(
 		swapped ? item->buffer_width : item->buffer_height};
 	const pixman_box32_t crop =
 		turn(item->crop, at->view->transform, texture.width * 256, texture.height * 256);
-	const int32_t u =
-		crop.x1 + (2 * (x - box.x1) + 1) * (crop.x2 - crop.x1) / (2 * (box.x2 - box.x1));
-	const int32_t v =
-		crop.y1 + (2 * (y - box.y1) + 1) * (crop.y2 - crop.y1) / (2 * (box.y2 - box.y1));
+	const int32_t u = crop.x1 + under_centre(x - box.x1, box.x2 - box.x1, crop.x2 - crop.x1);
+	const int32_t v = crop.y1 + under_centre(y - box.y1, box.y2 - box.y1, crop.y2 - crop.y1);
 	if (at->filter == DMG_FILTER_NEAREST) {
 		return texel(&texture, u / 256, v / 256);
 	}
@@ -178,44 +194,68 @@ static uint32_t surface_pixel(
 	return result;
 }
 
-static uint32_t mean_around(
-	const struct view *view, const uint32_t *backdrop, int32_t x, int32_t y, int32_t radius) {
-	uint32_t sums[4] = {0};
-	for (int32_t row = y - radius; row <= y + radius; row++) {
-		const uint32_t *line = &backdrop[clamp(row, 0, view->height - 1) * VIEW_SIDE];
-		for (int32_t column = x - radius; column <= x + radius; column++) {
-			const uint32_t pixel = line[clamp(column, 0, view->width - 1)];
-			for (int i = 0; i < 4; i++) {
-				sums[i] += channel(pixel, 8 * i);
-			}
+struct sums {
+	uint64_t channels[4];
+};
+
+/* Along a row or column of `count` entries, whose first and last go on for ever. */
+static struct sums sum_around(
+	const struct sums *line, ptrdiff_t step, int32_t count, int32_t centre, int32_t radius) {
+	const int32_t first = clamp(centre - radius, 0, count - 1),
+				  last = clamp(centre + radius, 0, count - 1);
+	struct sums total = {0};
+	for (int32_t at = first; at <= last; at++) {
+		const int32_t times =
+			(at == last ? centre + radius : at) - (at == first ? centre - radius : at) + 1;
+		for (int i = 0; i < 4; i++) {
+			total.channels[i] += (uint64_t)times * line[at * step].channels[i];
 		}
 	}
-	const uint32_t count = (uint32_t)((2 * radius + 1) * (2 * radius + 1));
-	uint32_t result = 0;
-	for (int i = 0; i < 4; i++) {
-		result |= (sums[i] + count / 2) / count << 8 * i;
+	return total;
+}
+
+static void blur(const struct context *at, pixman_box32_t area, int32_t radius) {
+	const struct view *view = at->view;
+	static struct sums line[VIEW_SIDE], rows[VIEW_PIXELS];
+	for (int32_t y = 0; y < view->height; y++) {
+		if (y < area.y1 - radius || y >= area.y2 + radius) {
+			continue;
+		}
+		for (int32_t x = 0; x < view->width; x++) {
+			const uint32_t pixel = at->pixels[y * VIEW_SIDE + x];
+			line[x] = (struct sums){
+				{channel(pixel, 0), channel(pixel, 8), channel(pixel, 16), channel(pixel, 24)}};
+		}
+		for (int32_t x = area.x1; x < area.x2; x++) {
+			rows[y * VIEW_SIDE + x] = sum_around(line, 1, view->width, x, radius);
+		}
 	}
-	return result;
+	const uint64_t side = 2 * (uint64_t)radius + 1, count = side * side;
+	for (int32_t y = area.y1; y < area.y2; y++) {
+		for (int32_t x = area.x1; x < area.x2; x++) {
+			const struct sums total = sum_around(&rows[x], VIEW_SIDE, view->height, y, radius);
+			uint32_t mean = 0;
+			for (int i = 0; i < 4; i++) {
+				mean |= (uint32_t)((total.channels[i] + count / 2) / count) << 8 * i;
+			}
+			at->pixels[y * VIEW_SIDE + x] = mean;
+		}
+	}
 }
 
 static void paint_content(const struct item *item, const struct context *at) {
-	const pixman_box32_t box =
-		place(at, (pixman_box32_t){0, 0, item->width, item->height}, at->placement);
+	const pixman_box32_t box = place_content(at, item);
 	const int32_t outset = item->kind == DRAWN ? scale_reach(at->view, item->outset) : 0;
 	const int32_t radius = scale_reach(at->view, item->radius);
 	const pixman_box32_t area = confine(
 		(pixman_box32_t){box.x1 - outset, box.y1 - outset, box.x2 + outset, box.y2 + outset},
 		at->clip);
-	static uint32_t backdrop[VIEW_PIXELS];
-	if (radius > 0) {
-		memcpy(backdrop, at->pixels, sizeof(backdrop));
+	if (radius > 0 && area.x1 < area.x2 && area.y1 < area.y2) {
+		blur(at, confine(box, at->clip), radius);
 	}
 	for (int32_t y = area.y1; y < area.y2; y++) {
 		for (int32_t x = area.x1; x < area.x2; x++) {
 			uint32_t *pixel = &at->pixels[y * VIEW_SIDE + x];
-			if (radius > 0 && box_holds(box, x, y)) {
-				*pixel = mean_around(at->view, backdrop, x, y, radius);
-			}
 			uint32_t source = item->color;
 			if (item->kind == DRAWN) {
 				source = drawn_pixel(item, at->view, box, x, y);
@@ -235,7 +275,7 @@ static void paint_item(const struct item *item, struct context at) {
 		return;
 	}
 	if (item->clipped) {
-		at.clip = confine(place(&at, item->clip, DMG_PLACE_EDGES), at.clip);
+		at.clip = confine(place_clip(&at, item->clip), at.clip);
 	}
 	if (item->kind != SUBSURFACE) {
 		at.placement = item->placement;
@@ -251,7 +291,7 @@ static void paint_item(const struct item *item, struct context at) {
 }
 
 void model_paint(const struct model *model, const struct view *view, uint32_t *pixels) {
-	for (size_t i = 0; i < VIEW_PIXELS; i++) {
+	for (int32_t i = 0; i < view->height * VIEW_SIDE; i++) {
 		pixels[i] = model->background;
 	}
 	paint_item(&model->items[0],

@@ -73,6 +73,10 @@ static inline bool box_holds(pixman_box32_t box, int32_t x, int32_t y) {
 	return x >= box.x1 && x < box.x2 && y >= box.y1 && y < box.y2;
 }
 
+static inline int32_t saturate(int64_t value) {
+	return (int32_t)(value < INT32_MIN ? INT32_MIN : value > INT32_MAX ? INT32_MAX : value);
+}
+
 /* Turns a box of a buffer upright. The size is the buffer's. */
 pixman_box32_t model_upright(
 	pixman_box32_t box, enum dmg_transform transform, int32_t width, int32_t height);
@@ -84,9 +88,14 @@ void model_paint(const struct model *model, const struct view *view, uint32_t *p
 void model_draw(void *data, pixman_image_t *target, const struct dmg_draw *draw);
 
 /* changes.c: these keep the model and the library's scene in step. */
-struct model *model_create(uint64_t seed, bool blurs, bool lies);
+struct model *model_create(uint64_t seed, int32_t most_items, bool blurs, bool lies);
 void model_destroy(struct model *model);
 void model_change(struct model *model);
 struct item *model_pick(struct model *model);
+void item_move(struct item *item, int32_t x, int32_t y);
+void item_declare_opaque(struct item *item);
+/* Up to the top surface, so that nothing stays cached. */
+void item_commit(const struct item *item);
+void item_destroy(struct item *item);
 
 #endif

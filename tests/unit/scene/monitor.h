@@ -1,0 +1,50 @@
+/* An output with its swapchain and screen, whose every frame is compared with a full repaint. */
+#ifndef TESTS_SCENE_MONITOR_H
+#define TESTS_SCENE_MONITOR_H
+
+#include "model.h"
+
+enum {
+	BUFFERS = 4
+};
+
+enum aspect {
+	ASPECT_POSITION,
+	ASPECT_SCALE,
+	ASPECT_TRANSFORM,
+	ASPECT_SIZE,
+	ASPECT_COUNT
+};
+
+/* Pixels of the frames in which the output itself stayed as it was. */
+struct tally {
+	int64_t all, changed, damaged;
+};
+
+struct monitor {
+	struct model *model;
+	struct view view;
+	int32_t shortest_side, longest_side;
+	bool reconfigured;
+	pixman_format_code_t format;
+	struct dmg_tracker *tracker;
+	struct dmg_output *output;
+	uint32_t buffers[BUFFERS][VIEW_PIXELS];
+	/* The number of the frame that each buffer holds, or 0. */
+	int32_t held[BUFFERS], frames;
+	/* Receives only frame damage. */
+	uint32_t screen[VIEW_PIXELS];
+	uint32_t expected[VIEW_PIXELS], scratch[VIEW_PIXELS];
+	uint64_t seed;
+	int step;
+};
+
+/* Its sides are random, and at most VIEW_SIDE. */
+struct monitor *monitor_create(struct model *model, int32_t shortest_side, int32_t longest_side);
+/* Destroy the output or the model first. */
+void monitor_destroy(struct monitor *monitor);
+
+void monitor_configure(struct monitor *monitor, enum aspect aspect);
+void monitor_run_frame(struct monitor *monitor, struct tally *tally);
+
+#endif
