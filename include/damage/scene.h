@@ -97,7 +97,7 @@ DMG_API void dmg_node_set_visible(struct dmg_node *node, bool visible);
 /**
  * Clips a node and those under it, outsets included, to a box relative to the node's corner, or to
  * nothing but their parents' clips for NULL. Its edges are placed as by DMG_PLACE_EDGES, and stop
- * at the ends of int32.
+ * at the ends of int32. A box that spans all of int32 is the same as NULL.
  */
 DMG_API void dmg_node_set_clip(struct dmg_node *node, const pixman_box32_t *clip);
 

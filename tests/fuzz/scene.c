@@ -135,8 +135,8 @@ static void declare_anything(struct random *random, struct item *item) {
 static void change_node(struct random *random, struct item *item) {
 	const int32_t choice = random_between(random, 0, 2);
 	if (choice == 0) {
-		item->clipped = true;
 		item->clip = random_extreme_box(random);
+		item->clipped = !boxes_contain(BOXES(item->clip), BOXES(EVERYWHERE));
 		dmg_node_set_clip(item->node, &item->clip);
 		return;
 	}

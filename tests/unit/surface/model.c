@@ -50,6 +50,9 @@ static struct model_point turn(const struct model_settings *s, int32_t x, int32_
 }
 
 static int32_t under_centre(struct axis axis, int64_t on_surface) {
+	if (axis.surface_length == 0) {
+		return -1;
+	}
 	return (int32_t)((axis.start + (2 * on_surface + 1) * axis.length / (2 * axis.surface_length)) /
 		256);
 }
