@@ -5,22 +5,48 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-static void close_keeping_errno(int fd) {
+enum {
+	/* A signal undoes a whole call, so a long one might never get past a timer. */
+	RESERVED_AT_ONCE = 1 << 20,
+};
+
+void dmg_close_keeping_errno(int fd) {
 	const int error = errno;
 	close(fd);
 	errno = error;
 }
 
+/* Takes the pages now: were there none at the first write, that would be a SIGBUS. */
+static bool reserve(int fd, size_t bytes) {
+	for (size_t done = 0; done < bytes;) {
+		const size_t step = bytes - done < RESERVED_AT_ONCE ? bytes - done : RESERVED_AT_ONCE;
+		if (fallocate(fd, 0, (off_t)done, (off_t)step) == 0) {
+			done += step;
+		} else if (errno != EINTR) {
+			// Some sandboxes lack the call.
+			return errno == EOPNOTSUPP || errno == ENOSYS || errno == EPERM;
+		}
+	}
+	return true;
+}
+
 int dmg_sealed_memory_create(size_t bytes) {
+	// The kernel would answer with SIGXFSZ, which ends the process.
+	struct rlimit limit;
+	if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes > limit.rlim_cur) {
+		errno = EFBIG;
+		return -1;
+	}
 	const int fd = memfd_create("libdamage", MFD_CLOEXEC | MFD_ALLOW_SEALING);
 	if (fd < 0) {
 		return -1;
 	}
-	if (ftruncate(fd, (off_t)bytes) != 0 ||
+	if (ftruncate(fd, (off_t)bytes) != 0 || !reserve(fd, bytes) ||
 		fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
-		close_keeping_errno(fd);
+		dmg_close_keeping_errno(fd);
 		return -1;
 	}
 	return fd;
@@ -33,7 +59,7 @@ void *dmg_sealed_memory_map(size_t bytes, int *fd) {
 	}
 	void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, *fd, 0);
 	if (memory == MAP_FAILED) {
-		close_keeping_errno(*fd);
+		dmg_close_keeping_errno(*fd);
 		return NULL;
 	}
 	return memory;

@@ -71,7 +71,9 @@ void dmg_swapchain_release(struct dmg_swapchain *chain, size_t slot);
 /* Finds the buffer that holds the last frame presented, intact and at the tracker's size. */
 bool dmg_swapchain_find_shown(const struct dmg_swapchain *chain, size_t *slot);
 
-/* Returns a memfd that cannot change size, so that no reader gets SIGBUS, or -1 with errno set. */
+void dmg_close_keeping_errno(int fd);
+
+/* Returns a memfd with all its pages and a fixed size, so nobody gets SIGBUS, or -1 with errno. */
 int dmg_sealed_memory_create(size_t bytes);
 
 /* Makes and maps such memory. Returns NULL with errno set, and then `fd` is not open. */

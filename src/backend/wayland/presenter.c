@@ -1,5 +1,6 @@
 #include <damage/wayland.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <wayland-client.h>
@@ -44,6 +45,13 @@ static const struct wl_buffer_listener buffer_listener = {.release = handle_rele
 /* A pool for each buffer, since a pool can never shrink. */
 static enum dmg_status share_buffer(void *owner, size_t slot, pixman_image_t *image, int fd) {
 	struct dmg_wayland_presenter *presenter = owner;
+	// libwayland duplicates the descriptor, and gives up the connection if it cannot.
+	const int spare = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+	if (spare < 0) {
+		dmg_close_keeping_errno(fd);
+		return DMG_ERROR_SYSTEM;
+	}
+	close(spare);
 	struct wl_shm_pool *pool =
 		wl_shm_create_pool(presenter->shm, fd, (int32_t)dmg_image_bytes(image));
 	close(fd);

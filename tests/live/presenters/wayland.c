@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "wayland_client.h"
@@ -169,7 +170,7 @@ static int receive_descriptor(int socket) {
 }
 
 /* The test stands in for the compositor, to get hold of what it would be sent. */
-START_TEST(buffers_are_sealed) {
+START_TEST(buffers_are_sealed_and_have_their_pages) {
 	int sockets[2];
 	ck_assert_int_eq(socketpair(AF_UNIX, SOCK_STREAM, 0, sockets), 0);
 	struct wl_display *display = wl_display_connect_to_fd(sockets[0]);
@@ -184,7 +185,10 @@ START_TEST(buffers_are_sealed) {
 	assert_ok(dmg_wayland_presenter_commit(presenter, NULL));
 
 	const int fd = receive_descriptor(sockets[1]);
-	ck_assert_int_eq(lseek(fd, 0, SEEK_END), 30 * 20 * 4);
+	struct stat file;
+	ck_assert_int_eq(fstat(fd, &file), 0);
+	ck_assert_int_eq(file.st_size, 30 * 20 * 4);
+	ck_assert_int_ge(file.st_blocks * 512, file.st_size);
 	ck_assert_int_eq(fcntl(fd, F_GET_SEALS) & F_SEAL_SHRINK, F_SEAL_SHRINK);
 	close(fd);
 	dmg_wayland_presenter_destroy(presenter);
@@ -237,6 +241,6 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, buffers_are_made_only_as_needed_and_the_youngest_is_reused);
 	tcase_add_test(tests, a_surface_without_damage_buffer_is_damaged_whole);
 	tcase_add_test(tests, surface_state_set_in_a_frame_goes_with_its_commit);
-	tcase_add_test(tests, buffers_are_sealed);
+	tcase_add_test(tests, buffers_are_sealed_and_have_their_pages);
 	tcase_add_test(tests, bad_arguments_are_refused);
 }
