@@ -90,7 +90,7 @@ if damage_egl.found()
 		link_with: static_library(
 			'example-gl',
 			'gl/context.c',
-			'gl/frames.c',
+			'gl/crash.c', 'gl/frames.c',
 			c_args: '-DHAVE_WAYLAND_EGL=@0@'.format(wayland_egl.found().to_int()),
 			dependencies: gl_dependencies + wayland_egl,
 		),

@@ -53,6 +53,10 @@ void process_survive_broken_pipes(void) {
 	set_handler(SIGPIPE, do_nothing);
 }
 
+void process_survive_file_limits(void) {
+	set_handler(SIGXFSZ, do_nothing);
+}
+
 int process_close_request_fd(void) {
 	return close_request_fd;
 }

@@ -13,6 +13,9 @@ bool process_catch_close_signals(void);
 /* Makes a write to a dead server fail, where it would have ended the process. */
 void process_survive_broken_pipes(void);
 
+/* The same for a file that outgrows its limit, which to a GL driver a buffer is. */
+void process_survive_file_limits(void);
+
 /* Returns a descriptor that is readable while a request to close is pending, or -1. */
 int process_close_request_fd(void);
 

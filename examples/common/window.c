@@ -142,6 +142,7 @@ static bool environment_has(const char *name) {
 
 struct window *window_create(const struct window_options *options, struct window_error *error) {
 	error->text[0] = '\0';
+	process_survive_file_limits();
 	if (options->backend != WINDOW_BACKEND_AUTO) {
 		return try_backend(options->backend, options, error);
 	}

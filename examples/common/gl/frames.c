@@ -1,4 +1,5 @@
 /* A window's frames under GL, and reading them back. */
+#include "crash.h"
 #include "state.h"
 
 #include <damage/pixels.h>
@@ -124,7 +125,10 @@ static enum dmg_status swap(struct window_gl *gl, struct dmg_cover *sent) {
 		return status;
 	}
 	window_before_commit(window);
-	return window_after_commit(window, dmg_egl_swapper_commit(gl->swapper, sent));
+	gl_crash_guard_enter();
+	const enum dmg_status swapped = dmg_egl_swapper_commit(gl->swapper, sent);
+	gl_crash_guard_leave();
+	return window_after_commit(window, swapped);
 }
 
 static enum dmg_status commit_headless(struct window_gl *gl, struct dmg_cover *sent) {
