@@ -1,7 +1,6 @@
 #include "desktop.h"
 
 #include <signal.h>
-#include <time.h>
 
 /* Few enough move that what is sent stays a small part of the window. */
 #define SPARSE "--count 1500 --moving 4"
@@ -39,18 +38,11 @@ static void await_other_picture(const struct live_server *server, pixman_image_t
 	pixman_image_unref(picture);
 }
 
-static void await_motion(const struct live_server *server) {
-	// One change could be the window's arrival.
-	for (int i = 0; i < 3; i++) {
-		await_other_picture(server, live_screenshot(server));
-	}
-}
-
 void desktop_check_lost_server(struct live_options options) {
 	struct live_server *server = live_server_start(options);
 	struct live_process *held = demo_hold(server, "--size 200x100 --frames 2");
 	struct live_process *running = demo_spawn(server, "--size 640x480");
-	await_motion(server);
+	live_await_motion(server);
 	live_server_kill(server);
 	live_expect_failure(held, 1, "damage-particles: ");
 	live_expect_failure(running, 1, "damage-particles: ");
@@ -141,46 +133,30 @@ void desktop_check_gl_keys(const struct desktop *desktop) {
 	expect_clean_end(process);
 }
 
-static struct timespec cpu_time(const struct live_process *process) {
-	clockid_t clock;
-	struct timespec time;
-	ck_assert_int_eq(clock_getcpuclockid(process->pid, &clock), 0);
-	ck_assert_int_eq(clock_gettime(clock, &time), 0);
-	return time;
-}
-
 /* Waits until the process goes unscheduled for longer than any of its own periods. */
 static void await_sleep(struct live_process *process) {
-	struct live_wait wait = {0};
-	for (bool slept = false; !slept;) {
-		const struct timespec before = cpu_time(process);
-		nanosleep(&(struct timespec){.tv_nsec = 600000000}, NULL);
-		const struct timespec after = cpu_time(process);
-		slept = before.tv_sec == after.tv_sec && before.tv_nsec == after.tv_nsec;
-		ck_assert_msg(live_process_poll(process), "it ended: %.2000s", process->err);
-		ck_assert_msg(slept || live_keep_waiting(&wait), "it keeps using the CPU");
-	}
+	live_process_await_rest(process, 600, 0);
 }
 
 void desktop_check_rest(const struct desktop *desktop) {
 	const struct live_server *server = desktop->server;
 	struct live_process *process = demo_spawn(server, "--size 640x480 --count 500 --json");
-	await_motion(server);
+	live_await_motion(server);
 
 	desktop->press(server, "space");
 	await_sleep(process);
 	desktop->press(server, "space");
-	await_motion(server);
+	live_await_motion(server);
 
 	desktop->press(server, "v");
 	await_sleep(process);
 	desktop->press(server, "v");
-	await_motion(server);
+	live_await_motion(server);
 
 	desktop->hide(server);
 	await_sleep(process);
 	desktop->show(server);
-	await_motion(server);
+	live_await_motion(server);
 
 	desktop->press(server, "plus");
 	desktop->press(server, "4");

@@ -22,6 +22,20 @@ void client_change(struct client *client, pixman_box32_t box) {
 	dmg_accumulator_add_boxes(dmg_tracker_damage(client->tracker), &box, 1);
 }
 
+void client_change_a_little(struct client *client) {
+	struct random *random = &client->random;
+	const pixman_box32_t bounds = dmg_tracker_bounds(client->tracker);
+	// Some boxes reach past an edge, but none is wholly outside.
+	for (int32_t left = random_between(random, 1, 5); left > 0; left--) {
+		const int32_t x = random_between(random, 0, bounds.x2 - 1);
+		const int32_t y = random_between(random, 0, bounds.y2 - 1);
+		const int32_t reach = random_between(random, 0, 6);
+		client_change(client,
+			(pixman_box32_t){x - reach, y - reach, x + random_between(random, 1, 12),
+				y + random_between(random, 1, 12)});
+	}
+}
+
 /* Noise, in which a pixel that is sent to the wrong place cannot hide. */
 static void create_picture(struct client *client, int32_t width, int32_t height) {
 	client->picture = pixman_image_create_bits(PIXMAN_x8r8g8b8, width, height, NULL, 0);

@@ -49,6 +49,8 @@ void client_stop(struct client *client);
 void client_scribble(struct client *client, pixman_box32_t box);
 /* The same, with damage. */
 void client_change(struct client *client, pixman_box32_t box);
+/* The same, in a few small random boxes. */
+void client_change_a_little(struct client *client);
 /* Starts a new picture of another size. */
 void client_resize(struct client *client, int32_t width, int32_t height);
 

@@ -3,20 +3,6 @@
 
 #include "client.h"
 
-static void change_a_little(struct client *client) {
-	struct random *random = &client->random;
-	const pixman_box32_t bounds = dmg_tracker_bounds(client->tracker);
-	// Some boxes reach past an edge, but none is wholly outside.
-	for (int32_t left = random_between(random, 1, 5); left > 0; left--) {
-		const int32_t x = random_between(random, 0, bounds.x2 - 1);
-		const int32_t y = random_between(random, 0, bounds.y2 - 1);
-		const int32_t reach = random_between(random, 0, 6);
-		client_change(client,
-			(pixman_box32_t){x - reach, y - reach, x + random_between(random, 1, 12),
-				y + random_between(random, 1, 12)});
-	}
-}
-
 /* Moves part of the picture. What leaves on one side comes back as new content on the other. */
 static void scroll_a_little(struct client *client) {
 	const pixman_box32_t all = dmg_tracker_bounds(client->tracker);
@@ -55,15 +41,15 @@ static void spoil_and_abort(struct client *client) {
 
 static void present_random_frames(struct client *client, int count) {
 	for (int frame = 0; frame < count; frame++) {
-		change_a_little(client);
+		client_change_a_little(client);
 		// Only early on, since a scroll's large damage would cover up faults in the small.
 		while (frame < count / 4 && random_one_in(&client->random, 2)) {
 			scroll_a_little(client);
-			change_a_little(client);
+			client_change_a_little(client);
 		}
 		if (random_one_in(&client->random, 25)) {
 			spoil_and_abort(client);
-			change_a_little(client);
+			client_change_a_little(client);
 		}
 		const struct dmg_canvas canvas = client_begin(client);
 		if (random_one_in(&client->random, 2)) {
@@ -173,7 +159,7 @@ void check_resizes_leave_few_buffers(struct setup setup) {
 			const int32_t width = random_between(&client->random, 1, 64);
 			client_resize(client, width, random_between(&client->random, 1, 64));
 		}
-		change_a_little(client);
+		client_change_a_little(client);
 		client_present(client);
 		if (frame % 97 == 0) {
 			ck_assert_int_le(count_buffers(getpid()), most);
@@ -196,7 +182,7 @@ void check_resizes_leave_few_buffers(struct setup setup) {
 
 void check_a_dead_server_is_reported(struct setup setup) {
 	struct client *client = client_start(setup);
-	change_a_little(client);
+	client_change_a_little(client);
 	struct dmg_canvas canvas = client_begin(client);
 	live_server_kill(client->server);
 	ck_assert_int_eq(window_commit(client, NULL), DMG_ERROR_CONNECTION);

@@ -6,11 +6,14 @@ if damage_xcb.found()
 	presenter_tests += {'xcb': [damage_xcb, xcb_shm]}
 endif
 
+presenter_clients = {}
 foreach name, dependencies : presenter_tests
-	program = executable(
-		'test-presenter-' + name,
-		files('client.c', 'common.c', name + '_client.c', name + '.c'),
+	client = declare_dependency(
+		sources: files('client.c', name + '_client.c'),
+		include_directories: include_directories('.'),
 		dependencies: [live_support, dependencies],
 	)
+	presenter_clients += {name: client}
+	program = executable('test-presenter-' + name, 'common.c', name + '.c', dependencies: client)
 	test('presenter-' + name, program, suite: 'live', timeout: 600)
 endforeach

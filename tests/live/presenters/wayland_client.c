@@ -35,7 +35,7 @@ static void create_surface(struct client *client) {
 	window->role = xdg_wm_base_get_xdg_surface(window->shell, window->surface);
 	xdg_surface_add_listener(window->role, &listener, window);
 	window->toplevel = xdg_surface_get_toplevel(window->role);
-	// Both servers show all of a fullscreen window's buffer anew, which would hide faults.
+	// Not fullscreen, where older servers show some frames whole: see live_screenshot().
 	const struct live_options *output = &client->server->options;
 	if (output->kind == LIVE_WESTON) {
 		xdg_toplevel_set_maximized(window->toplevel);

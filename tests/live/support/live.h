@@ -104,6 +104,9 @@ void live_process_await(struct live_process *process, const char *text);
 /* Waits for the end, and returns the status. */
 int live_process_wait(struct live_process *process);
 
+/* Waits for a span in which the program uses no more than this much CPU time. It must not end. */
+void live_process_await_rest(struct live_process *process, long span_ms, int64_t allowed_us);
+
 /* Kills the program if it still runs, and frees it. */
 void live_process_destroy(struct live_process *process);
 
@@ -135,10 +138,14 @@ struct live_file live_create_file(void);
 
 /*
  * Xvfb's has the screen's own format. Weston's is not turned upright, and takes the unused byte of
- * XRGB for alpha. To see damage that was not reported, use a maximized window on Weston and a tiled
- * one on sway: a fullscreen window is shown whole.
+ * XRGB for alpha. Damage that was not reported stays stale in a maximized window on Weston and a
+ * tiled one on sway. Of a fullscreen window, Weston 10 shows the second frame whole and later ones
+ * as reported, and sway 1.7 shows later ones whole too.
  */
 pixman_image_t *live_screenshot(const struct live_server *server);
+
+/* Waits until the screen has shown several different pictures. */
+void live_await_motion(const struct live_server *server);
 
 /* Takes screenshots until one equals `expected`. If none does, saves both in the current folder. */
 void live_expect_screen(const struct live_server *server, pixman_image_t *expected);

@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #define CLICK "click", "--delay", "1"
 #define XDOTOOL(...) live_run(session.server, LIVE_COMMAND("xdotool", __VA_ARGS__))
@@ -123,18 +122,6 @@ START_TEST(keys_and_the_pointer_reach_the_screen) {
 }
 END_TEST
 
-/* Whether the process uses no CPU at all for longer than its slowest timer. */
-static bool sleeps(const struct live_process *process) {
-	clockid_t clock;
-	struct timespec before;
-	struct timespec after;
-	ck_assert_int_eq(clock_getcpuclockid(process->pid, &clock), 0);
-	ck_assert_int_eq(clock_gettime(clock, &before), 0);
-	nanosleep(&(struct timespec){.tv_nsec = 550000000}, NULL);
-	ck_assert_int_eq(clock_gettime(clock, &after), 0);
-	return before.tv_sec == after.tv_sec && before.tv_nsec == after.tv_nsec;
-}
-
 START_TEST(at_rest_it_does_not_run_at_all) {
 	struct session session = start((struct live_options){.kind = LIVE_XVFB}, 1, "1");
 	point(&session, 2, 2);
@@ -143,10 +130,8 @@ START_TEST(at_rest_it_does_not_run_at_all) {
 	XDOTOOL(CLICK, "1");
 	point(&session, 2, 2);
 	expect_model(&session);
-	struct live_wait wait = {0};
-	while (!sleeps(session.process)) {
-		ck_assert_msg(live_keep_waiting(&wait), "it keeps waking");
-	}
+	// Longer than its slowest timer.
+	live_process_await_rest(session.process, 550, 0);
 	point(&session, 420, 30);
 	XDOTOOL(CLICK, "1");
 	finish(&session, await_end(&session));

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "live.h"
 #include "picture.h"
@@ -47,22 +46,9 @@ static void expect_reason(const char *reason) {
 	ck_assert_str_eq(strchr(probe->err, '\n'), "\n");
 }
 
-static int64_t cpu_time(void) {
-	clockid_t clock;
-	struct timespec time;
-	ck_assert_int_eq(clock_getcpuclockid(probe->pid, &clock), 0);
-	ck_assert_int_eq(clock_gettime(clock, &time), 0);
-	return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
-}
-
 /* A probe that spins, or wakes for every frame, never spends a third of a second without CPU. */
 static void expect_sleep(void) {
-	struct live_wait wait = {0};
-	for (int64_t before = -1; before != cpu_time();) {
-		ck_assert_msg(live_keep_waiting(&wait), "the probe does not sleep");
-		before = cpu_time();
-		nanosleep(&(struct timespec){.tv_nsec = 333000000}, NULL);
-	}
+	live_process_await_rest(probe, 333, 0);
 }
 
 static void expect_more_frames(void) {

@@ -23,20 +23,6 @@ static void expect_mirrored(const struct live_server *source, const struct live_
 	}
 }
 
-/* Waits until the target has shown several different pictures. */
-static void await_motion(const struct live_server *target) {
-	struct live_wait wait = {0};
-	pixman_image_t *before = live_screenshot(target);
-	for (int changes = 0; changes < 3;) {
-		ck_assert(live_keep_waiting(&wait));
-		pixman_image_t *now = live_screenshot(target);
-		changes += live_count_differences(now, before, 0, 0) != 0;
-		pixman_image_unref(before);
-		before = now;
-	}
-	pixman_image_unref(before);
-}
-
 /* Its window stays as it was last drawn. */
 static void freeze(const struct live_process *process) {
 	int status;
@@ -78,7 +64,7 @@ START_TEST(a_busy_screen_ends_equal) {
 	}
 	for (int step = 0; step < 3; step++) {
 		artist_place(&artist, (xcb_rectangle_t){(int16_t)(step * 150), 250, 120, 90});
-		await_motion(target);
+		live_await_motion(target);
 	}
 	freeze(programs[0]);
 	freeze(programs[1]);

@@ -1,0 +1,204 @@
+/* The example programs in mid-animation, while their servers and their resources fail. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <xcb/xcb.h>
+
+#include "relay.h"
+#include "support/suite.h"
+
+enum program {
+	PARTICLES,
+	TOOLKIT,
+	XMIRROR,
+	GL_PARTICLES,
+};
+
+#define PROGRAM_COUNT (HAVE_GL ? GL_PARTICLES + 1 : GL_PARTICLES)
+#define SMALL_PARTICLES DAMAGE_PARTICLES, "--size", "200x150", "--count", "20", "--no-hud"
+
+struct run {
+	enum program program;
+	struct live_server *server;
+	struct live_process *process;
+	/* damage-xmirror's source, and what keeps it moving. */
+	struct live_server *source;
+	struct live_process *animation;
+};
+
+static struct live_server *start_server(enum live_kind kind) {
+	return live_server_start((struct live_options){.kind = kind, .width = 320, .height = 240});
+}
+
+static struct run start_servers(enum program program, enum live_kind kind) {
+	struct run run = {.program = program, .server = start_server(kind)};
+	if (run.program == XMIRROR) {
+		run.source = start_server(LIVE_XVFB);
+		run.animation = live_spawn(run.source, LIVE_COMMAND(SMALL_PARTICLES));
+	}
+	return run;
+}
+
+static void spawn(struct run *run, const struct live_server *server) {
+	const char *const *const commands[] = {
+		[PARTICLES] = LIVE_COMMAND(SMALL_PARTICLES),
+		[TOOLKIT] = LIVE_COMMAND(DAMAGE_TOOLKIT, "--size", "320x240", "--scale", "0.5", "--verify"),
+		[XMIRROR] =
+			LIVE_COMMAND(DAMAGE_XMIRROR, "--source", run->source ? run->source->display : ""),
+		[GL_PARTICLES] = LIVE_COMMAND(SMALL_PARTICLES, "--renderer", "gl"),
+	};
+	run->process = live_spawn(server, commands[run->program]);
+}
+
+static struct run start(enum program program, enum live_kind kind) {
+	struct run run = start_servers(program, kind);
+	spawn(&run, run.server);
+	live_await_motion(run.server);
+	return run;
+}
+
+static void stop_servers(const struct run *run) {
+	if (run->source != NULL) {
+		live_process_destroy(run->animation);
+		live_server_stop(run->source);
+	}
+	live_server_stop(run->server);
+}
+
+/* The toolkit's timers run on, for a small share of what spinning would take. */
+static void expect_rest(const struct run *run) {
+	live_process_await_rest(run->process, 60, run->program == TOOLKIT ? 1000 : 0);
+}
+
+static void resize_on_x11(const struct live_server *server, uint32_t width, uint32_t height) {
+	xcb_connection_t *connection = xcb_connect(server->display, NULL);
+	ck_assert_int_eq(xcb_connection_has_error(connection), 0);
+	const xcb_window_t root = xcb_setup_roots_iterator(xcb_get_setup(connection)).data->root;
+	xcb_query_tree_reply_t *tree =
+		xcb_query_tree_reply(connection, xcb_query_tree(connection, root), NULL);
+	ck_assert(tree != NULL && tree->children_len == 1);
+	ck_assert_ptr_null(xcb_request_check(connection,
+		xcb_configure_window_checked(connection, *xcb_query_tree_children(tree),
+			XCB_CONFIG_WINDOW_WIDTH | XCB_CONFIG_WINDOW_HEIGHT, (uint32_t[]){width, height})));
+	free(tree);
+	xcb_disconnect(connection);
+}
+
+static void resize(const struct run *run, uint32_t width, uint32_t height) {
+	if (run->server->options.kind == LIVE_XVFB) {
+		resize_on_x11(run->server, width, height);
+		return;
+	}
+	char command[64];
+	snprintf(command, sizeof(command), "output HEADLESS-1 mode %ux%u", width, height);
+	live_swaymsg(run->server, command);
+}
+
+static void stop_resume_and_kill(const struct run *run, struct live_server *victim) {
+	live_server_pause(victim);
+	expect_rest(run);
+	live_server_resume(victim);
+	live_await_motion(run->server);
+	live_server_kill(victim);
+	live_expect_failure(run->process, 1, "damage-");
+	stop_servers(run);
+}
+
+START_TEST(resizes_and_a_stopped_server_are_outlived_and_a_killed_one_is_reported) {
+	const struct run run = start((enum program)(_i / 2), _i % 2 == 0 ? LIVE_SWAY : LIVE_XVFB);
+	for (uint32_t step = 0; step < 6; step++) {
+		resize(&run, 320 - step * 37 % 100, 240 - step * 23 % 80);
+	}
+	stop_resume_and_kill(&run, run.server);
+}
+END_TEST
+
+START_TEST(a_stopped_source_is_outlived_and_a_killed_one_is_reported) {
+	const struct run run = start(XMIRROR, LIVE_XVFB);
+	stop_resume_and_kill(&run, run.source);
+}
+END_TEST
+
+START_TEST(withheld_releases_are_waited_for) {
+	struct run run = start_servers((enum program)_i, LIVE_SWAY);
+	struct relay relay;
+	relay_start(&relay, run.server);
+	spawn(&run, &relay.front);
+	if (run.program == GL_PARTICLES) {
+		// The driver decides how many buffers it takes, and whether it then waits or gives up.
+		relay_withhold(&relay, 3);
+	} else {
+		ck_assert(relay_withhold(&relay, 2));
+		expect_rest(&run);
+		relay_release(&relay);
+		ck_assert(relay_withhold(&relay, 2));
+	}
+	relay_stop(&relay);
+	live_expect_failure(run.process, 1, "damage-");
+	stop_servers(&run);
+}
+END_TEST
+
+static const struct {
+	enum program program;
+	enum live_kind kind;
+	unsigned int resource;
+	rlim_t limit;
+	const char *reason;
+} shortages[] = {
+	{PARTICLES, LIVE_SWAY, RLIMIT_NOFILE, 3, "Too many open files"},
+	{PARTICLES, LIVE_XVFB, RLIMIT_FSIZE, 200000, "File too large"},
+	{TOOLKIT, LIVE_XVFB, RLIMIT_NOFILE, 3, "Too many open files"},
+	{XMIRROR, LIVE_XVFB, RLIMIT_NOFILE, 3, "Too many open files"},
+#if HAVE_GL
+	{GL_PARTICLES, LIVE_SWAY, RLIMIT_NOFILE, 3, "damage-particles: "},
+	{GL_PARTICLES, LIVE_SWAY, RLIMIT_FSIZE, 200000, "damage-particles: "},
+#endif
+};
+
+START_TEST(a_buffer_that_cannot_be_had_is_reported) {
+	// LeakSanitizer needs descriptors of its own.
+	setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
+	const struct run run = start(shortages[_i].program, shortages[_i].kind);
+	const struct rlimit limit = {shortages[_i].limit, shortages[_i].limit};
+	ck_assert_int_eq(prlimit(run.process->pid, shortages[_i].resource, &limit, NULL), 0);
+	resize(&run, 300, 200);
+	live_expect_failure(run.process, 1, shortages[_i].reason);
+	stop_servers(&run);
+}
+END_TEST
+
+START_TEST(a_source_without_shared_memory_uses_the_socket) {
+	struct live_server *source = start_server(LIVE_XVFB);
+	struct live_process *picture =
+		live_spawn(source, LIVE_COMMAND(SMALL_PARTICLES, "--frames", "1", "--hold", "--json"));
+	live_process_await(picture, "}");
+	const struct live_file png = live_create_file();
+	// In blocks of 512 bytes: enough for the PNG, and not for the screen's pixels.
+	struct live_process *mirror = live_spawn(NULL,
+		LIVE_COMMAND("sh", "-c", "ulimit -f 400 && exec \"$@\"", "sh", DAMAGE_XMIRROR, "--source",
+			source->display, "--backend", "headless", "--frames", "1", "--json", "--png",
+			png.path));
+	ck_assert_int_eq(live_process_wait(mirror), 0);
+	ck_assert_int_eq(live_count(mirror->out, "\"shm\": false"), 1);
+	pixman_image_t *saved = live_take_png(&png);
+	live_expect_screen(source, saved);
+	pixman_image_unref(saved);
+	live_process_destroy(mirror);
+	live_process_destroy(picture);
+	live_server_stop(source);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+	live_require(LIVE_SWAY);
+	live_require(LIVE_XVFB);
+	tcase_add_loop_test(tests,
+		resizes_and_a_stopped_server_are_outlived_and_a_killed_one_is_reported, 0,
+		2 * PROGRAM_COUNT);
+	tcase_add_test(tests, a_stopped_source_is_outlived_and_a_killed_one_is_reported);
+	tcase_add_loop_test(tests, withheld_releases_are_waited_for, 0, PROGRAM_COUNT);
+	tcase_add_loop_test(tests, a_buffer_that_cannot_be_had_is_reported, 0,
+		(int)(sizeof(shortages) / sizeof(*shortages)));
+	tcase_add_test(tests, a_source_without_shared_memory_uses_the_socket);
+}
