@@ -90,16 +90,13 @@ matching_tests() {
 	$is_found || mutants_error "no test is called $1"
 }
 
-# Runs the tests named on standard input until one fails. With CI set, none skips for want of a server.
+# Builds the tests named on standard input, and runs them until one fails.
+# With CI set, none skips for want of a server.
 run_until_failure() {
 	local names
 	mapfile -t names
-	CI=true meson test -C "$scratch/build/mutants" --no-rebuild --num-processes 1 --maxfail 1 \
-		--timeout-multiplier 0.2 "${names[@]}" >"$scratch/log" 2>&1
-}
-
-build_scratch() {
-	ninja -C "$scratch/build/mutants" >"$scratch/log" 2>&1
+	CI=true meson test -C "$scratch/build/mutants" --num-processes 1 --maxfail 1 "${names[@]}" \
+		>"$scratch/log" 2>&1
 }
 
 # Shows the last step's output, then the message.
@@ -109,15 +106,13 @@ scratch_error() {
 }
 
 # prepare_scratch NAME...
-# Copies and builds the tree, which must pass every test that the faults will face.
+# Copies the tree, which must pass every test that the faults will face.
 prepare_scratch() {
 	local name pattern patterns tests=''
 	tar -C "$root" --exclude=./build --exclude=./.git -c . | tar -C "$scratch" -x
 	# A fault that the compiler warns about would say nothing about the tests.
-	if ! CC=gcc meson setup "$scratch/build/mutants" "$scratch" \
-		-Dexamples=disabled -Dwerror=true >"$scratch/log" 2>&1 || ! build_scratch; then
-		scratch_error "the unchanged tree does not build"
-	fi
+	CC=gcc meson setup "$scratch/build/mutants" "$scratch" -Dexamples=disabled -Dwerror=true \
+		>"$scratch/log" 2>&1 || scratch_error "the unchanged tree cannot be configured"
 	mapfile -t all_tests < <(meson test -C "$scratch/build/mutants" --no-rebuild --list | sed 's/.*[ :]//')
 	for name in "$@"; do
 		read -ra patterns <<<"${fault_tests[$name]}"
@@ -125,24 +120,20 @@ prepare_scratch() {
 			tests+=$(matching_tests "$pattern")$'\n'
 		done
 	done
-	sort -u <<<"${tests%$'\n'}" | run_until_failure || scratch_error "the unchanged tree fails its tests"
+	sort -u <<<"${tests%$'\n'}" | run_until_failure || scratch_error "the unchanged tree does not pass"
 }
 
 # Prints what became of a fault that is planted.
 judge_fault() {
 	local pattern patterns failure
-	if ! build_scratch; then
-		scratch_error "$1 does not compile" || echo ERROR
-		return
-	fi
 	read -ra patterns <<<"${fault_tests[$1]}"
 	for pattern in "${patterns[@]}"; do
 		matching_tests "$pattern" | run_until_failure && continue
-		failure=$(sed -En 's/^ *[0-9]+\/[0-9]+ .*[ :]([^ ]+) +(FAIL|TIMEOUT) .*/\1 \2/p' "$scratch/log" | head -n 1)
+		failure=$(sed -En 's/^ *[0-9]+\/[0-9]+ .*[ :]([^ ]+) +FAIL .*/\1/p' "$scratch/log" | head -n 1)
 		if [[ -n $failure ]]; then
-			echo "caught by ${failure% FAIL}"
+			echo "caught by $failure"
 		else
-			scratch_error "the tests of $1 did not run" || echo ERROR
+			scratch_error "$1 does not compile, or its tests did not finish" || echo ERROR
 		fi
 		return
 	done

@@ -284,6 +284,51 @@ START_TEST(regions_convert_both_ways) {
 }
 END_TEST
 
+START_TEST(an_operator_that_clears_around_the_shape_damages_there) {
+	struct dmg_accumulator *damage = create_damage();
+	cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, SIDE, SIDE);
+	cairo_t *cairo = cairo_create(surface);
+	for (int op = CAIRO_OPERATOR_CLEAR; op <= CAIRO_OPERATOR_HSL_LUMINOSITY; op++) {
+		cairo_set_operator(cairo, CAIRO_OPERATOR_SOURCE);
+		cairo_paint(cairo);
+		cairo_set_operator(cairo, (cairo_operator_t)op);
+		cairo_rectangle(cairo, 10, 10, 2, 2);
+		dmg_accumulator_clear(damage);
+		dmg_cairo_damage_fill(damage, cairo);
+		cairo_fill(cairo);
+		cairo_surface_flush(surface);
+		const uint32_t *corner = (void *)cairo_image_surface_get_data(surface);
+		require(dmg_boxes_area(dmg_accumulator_boxes(damage)) == (*corner == 0 ? SIDE * SIDE : 4),
+			"operator %d", op);
+	}
+	cairo_destroy(cairo);
+	cairo_surface_destroy(surface);
+	dmg_accumulator_destroy(damage);
+}
+END_TEST
+
+START_TEST(damage_holds_a_long_miter) {
+	struct dmg_accumulator *damage = create_damage();
+	cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, SIDE, SIDE);
+	cairo_t *cairo = cairo_create(surface);
+	// The point is 15 widths long, which the default limit would cut off.
+	cairo_set_miter_limit(cairo, 20);
+	cairo_set_line_width(cairo, 4);
+	cairo_move_to(cairo, 10, 38);
+	cairo_line_to(cairo, 40, 40);
+	cairo_line_to(cairo, 10, 42);
+	dmg_cairo_damage_stroke(damage, cairo);
+	cairo_stroke(cairo);
+	const struct bitmap ink = sketch_ink(cairo);
+	ck_assert_int_gt(bitmap_bounds(ink).x2, 60);
+	ck_assert(boxes_contain(dmg_accumulator_boxes(damage), BOXES(bitmap_bounds(ink))));
+	bitmap_destroy(ink);
+	cairo_destroy(cairo);
+	cairo_surface_destroy(surface);
+	dmg_accumulator_destroy(damage);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_test(tests, clip_is_exact_under_any_matrix_and_in_groups);
 	tcase_add_test(tests, clip_takes_the_ends_of_int32);
@@ -298,4 +343,6 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, isolated_drawing_lands_where_direct_drawing_does);
 	tcase_add_test(tests, isolation_takes_nothing_and_refuses_too_much);
 	tcase_add_test(tests, regions_convert_both_ways);
+	tcase_add_test(tests, an_operator_that_clears_around_the_shape_damages_there);
+	tcase_add_test(tests, damage_holds_a_long_miter);
 }

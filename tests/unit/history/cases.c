@@ -244,6 +244,24 @@ START_TEST(calls_out_of_turn_are_refused_and_lose_nothing) {
 }
 END_TEST
 
+/* The specks are too many to stay exact, but the scrolled area would swallow all but one. */
+START_TEST(what_is_drawn_beside_a_scroll_lies_inside_the_frame_damage) {
+	const struct dmg_history_options options = {.size = sizeof(options), .exact_boxes = 4};
+	dmg_tracker_destroy(tracker);
+	assert_ok(dmg_tracker_create(100, 100, &options, &tracker));
+	present(NULL, ALL);
+	dmg_tracker_scroll(tracker, RECT(20, 20, 60, 60), 0, 4, NO_BOXES);
+	for (int32_t at = 30; at < 70; at += 5) {
+		damage(RECT(at, at, 1, 1));
+	}
+	begin(NULL, RECT(1, 1, 1, 1));
+	const struct dmg_copy_plan plan = dmg_frame_copy_plan(frame);
+	ck_assert_uint_eq(plan.copy_count, 1);
+	ck_assert(boxes_contain(plan.draw, BOXES(RECT(1, 1, 1, 1))));
+	ck_assert(boxes_contain(dmg_frame_damage(frame), plan.draw));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
 	tcase_add_loop_test(tests, the_repaint_goes_back_as_far_as_the_age, 0, 8);
@@ -259,4 +277,5 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, a_forgotten_buffer_is_painted_whole_and_not_copied_from, 0, 2);
 	tcase_add_test(tests, damage_added_during_a_frame_belongs_to_the_next);
 	tcase_add_test(tests, calls_out_of_turn_are_refused_and_lose_nothing);
+	tcase_add_test(tests, what_is_drawn_beside_a_scroll_lies_inside_the_frame_damage);
 }

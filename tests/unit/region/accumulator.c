@@ -379,6 +379,19 @@ START_TEST(bad_sizes_and_options_are_refused) {
 }
 END_TEST
 
+START_TEST(tiles_are_added_with_an_offset_along_either_axis) {
+	const int32_t dx = _i == 0 ? 8 : 0, dy = 8 - dx;
+	struct dmg_accumulator *from = create(64, 64, 1, 4), *to = create(64, 64, 1, 4);
+	dmg_accumulator_add_rect(from, 1, 1, 1, 1);
+	dmg_accumulator_add_rect(from, 21, 33, 1, 1);
+	assert_holds(from, BOXES(RECT(0, 0, 4, 4), RECT(20, 32, 4, 4)));
+	dmg_accumulator_add_accumulator(to, from, dx, dy);
+	assert_holds(to, BOXES(RECT(dx, dy, 4, 4), RECT(20 + dx, 32 + dy, 4, 4)));
+	dmg_accumulator_destroy(to);
+	dmg_accumulator_destroy(from);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_test(tests, any_sequence_is_exact_within_the_limit_and_rounds_to_tiles_beyond_it);
 	tcase_add_loop_test(tests, damage_is_exact_up_to_the_limit_however_often_it_is_repeated, 0, 4);
@@ -392,4 +405,5 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, short_of_memory_damage_grows_no_further_than_its_bounding_box, 0, 2);
 	tcase_add_test(tests, staggered_bars_do_not_become_thousands_of_bands);
 	tcase_add_test(tests, bad_sizes_and_options_are_refused);
+	tcase_add_loop_test(tests, tiles_are_added_with_an_offset_along_either_axis, 0, 2);
 }

@@ -324,6 +324,22 @@ START_TEST(a_steady_frame_of_turning_sprites_allocates_nothing) {
 }
 END_TEST
 
+START_TEST(damage_hugs_a_long_sprite_that_turns_back_upright) {
+	const struct figure upright = figure_plain(cast_add_flat_image(4, 200, RED), 150, 50);
+	struct figure *figure = cast_add(upright);
+	struct figure next = *figure;
+	next.angle = QUARTER_TURN / 2;
+	cast_change(figure, next);
+	present();
+	next.angle = 0;
+	cast_change(figure, next);
+	// The bounds of the turned sprite are over 140 pixels a side.
+	ck_assert_uint_lt(dmg_boxes_area(dmg_accumulator_boxes(damage())), 140 * 140 / 2);
+	present();
+	ck_assert_int_eq(count(RED), 800);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, stage_close);
 	tcase_add_loop_test(tests, quarter_turns_and_flips_move_pixels_exactly, 0, 64);
@@ -341,4 +357,5 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, a_hugely_scaled_sprite_covers_everything, 0, 4);
 	tcase_add_test(tests, the_first_pose_may_lack_memory_and_then_changes_nothing);
 	tcase_add_loop_test(tests, a_steady_frame_of_turning_sprites_allocates_nothing, 0, 2 * MODES);
+	tcase_add_test(tests, damage_hugs_a_long_sprite_that_turns_back_upright);
 }
