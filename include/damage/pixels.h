@@ -12,7 +12,8 @@
  *
  * Nothing is allocated for work within one channel order of 8-bit channels in 32 bits, nor for a
  * blit between equal formats of whole bytes. Other work, and overlap through boxes that are not in
- * a region's order or between unequal strides, allocates and can give DMG_ERROR_NO_MEMORY.
+ * a region's order or between unequal strides, allocates and can give DMG_ERROR_NO_MEMORY,
+ * after which the boxes may be partly painted.
  */
 #ifndef DAMAGE_PIXELS_H
 #define DAMAGE_PIXELS_H

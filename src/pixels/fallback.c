@@ -1,4 +1,6 @@
 /* Jobs that are left to pixman. It sees wrappers, so nothing set on a caller's image applies. */
+#include <errno.h>
+
 #include "job.h"
 
 /* An indexed format needs a palette, which cannot be read from the caller's image. */
@@ -34,17 +36,20 @@ enum dmg_status dmg_job_run_in_pixman(const struct dmg_job *job, struct dmg_boxe
 	pixman_image_t *source =
 		dmg_job_has_source(job) ? wrap(&job->source) : pixman_image_create_solid_fill(&job->color);
 	pixman_image_t *mask = faded ? pixman_image_create_solid_fill(&opacity) : NULL;
-	const bool ready = target != NULL && source != NULL && (mask != NULL || !faded);
-	for (size_t i = 0; ready && i < clip.count; i++) {
+	bool has_memory = target != NULL && source != NULL && (mask != NULL || !faded);
+	for (size_t i = 0; has_memory && i < clip.count; i++) {
 		const pixman_box32_t box = dmg_box_intersect(clip.items[i], job->bounds);
 		if (!dmg_box_is_empty(box)) {
+			// Without memory for a row pixman draws nothing, and only malloc() says so.
+			errno = 0;
 			pixman_image_composite32(job->blend ? PIXMAN_OP_OVER : PIXMAN_OP_SRC, source, mask,
 				target, box.x1 + job->dx, box.y1 + job->dy, 0, 0, box.x1, box.y1, box.x2 - box.x1,
 				box.y2 - box.y1);
+			has_memory = errno != ENOMEM;
 		}
 	}
 	release(mask);
 	release(source);
 	release(target);
-	return ready ? DMG_OK : DMG_ERROR_NO_MEMORY;
+	return has_memory ? DMG_OK : DMG_ERROR_NO_MEMORY;
 }
