@@ -92,6 +92,7 @@ enum dmg_status dmg_surface_commit(struct dmg_surface *surface) {
 	surface->committed.is_cached = true;
 	if (dmg_family_is_synchronized(surface)) {
 		dmg_family_wait(surface);
+		dmg_family_hold(surface);
 	} else {
 		dmg_surface_apply(surface);
 	}

@@ -38,6 +38,8 @@ void dmg_family_init(struct dmg_surface *surface) {
 	dmg_link_init(&family->current_stack);
 	dmg_link_init(&family->waiting);
 	dmg_link_init(&family->waiting_link);
+	dmg_link_init(&family->holding);
+	dmg_link_init(&family->holding_link);
 	entry_init(&family->own_entry, surface);
 	entry_init(&family->entry_in_parent, surface);
 	dmg_link_insert_after(&family->pending_stack, &family->own_entry.pending_link);
@@ -51,6 +53,7 @@ static void leave_parent(struct dmg_surface *surface) {
 	dmg_link_remove(&family->entry_in_parent.pending_link);
 	dmg_link_remove(&family->entry_in_parent.current_link);
 	dmg_link_remove(&family->waiting_link);
+	dmg_link_remove(&family->holding_link);
 	family->parent = NULL;
 	dmg_family_move(surface, 0, 0);
 	if (was_in_stack) {
@@ -78,6 +81,15 @@ void dmg_family_wait(struct dmg_surface *surface) {
 	struct dmg_surface_family *family = &surface->family;
 	if (family->parent != NULL && dmg_link_is_alone(&family->waiting_link)) {
 		dmg_link_insert_after(family->parent->family.waiting.previous, &family->waiting_link);
+	}
+}
+
+void dmg_family_hold(struct dmg_surface *surface) {
+	struct dmg_surface_family *family = &surface->family;
+	for (; family->parent != NULL && !family->is_synchronized; family = &family->parent->family) {
+		if (dmg_link_is_alone(&family->holding_link)) {
+			dmg_link_insert_after(family->parent->family.holding.previous, &family->holding_link);
+		}
 	}
 }
 
@@ -153,13 +165,19 @@ static void displace(struct dmg_surface *surface, struct dmg_link *below) {
 
 /* Whether the surface and all that descend from it take no more than this many levels. */
 static bool fits_in_levels(struct dmg_surface *surface, int32_t levels) {
-	struct dmg_surface *child = NULL;
-	while (levels > 0 && (child = next_child(surface, child)) != NULL) {
+	if (surface->family.levels_below < levels || levels <= 0) {
+		return levels > 0;
+	}
+	// Descendants may have left since they were counted.
+	int32_t below = 0;
+	for (struct dmg_surface *child = NULL; (child = next_child(surface, child)) != NULL;) {
 		if (!fits_in_levels(child, levels - 1)) {
 			return false;
 		}
+		below = dmg_max(below, child->family.levels_below + 1);
 	}
-	return levels > 0;
+	surface->family.levels_below = below;
+	return true;
 }
 
 enum dmg_status dmg_subsurface_link(struct dmg_surface *surface, struct dmg_surface *parent) {
@@ -178,6 +196,10 @@ enum dmg_status dmg_subsurface_link(struct dmg_surface *surface, struct dmg_surf
 	}
 	if (!fits_in_levels(surface, DMG_MAX_DEPTH - depth + 1)) {
 		return DMG_ERROR_TOO_DEEP;
+	}
+	int32_t levels = surface->family.levels_below;
+	for (struct dmg_surface *above = parent; above != NULL; above = above->family.parent) {
+		above->family.levels_below = dmg_max(above->family.levels_below, ++levels);
 	}
 	surface->family.has_role = true;
 	surface->family.is_synchronized = true;
@@ -228,7 +250,10 @@ static void release(struct dmg_surface *surface) {
 	if (surface->committed.is_cached) {
 		dmg_surface_apply(surface);
 	}
-	for (struct dmg_surface *child = NULL; (child = next_child(surface, child)) != NULL;) {
+	while (!dmg_link_is_alone(&surface->family.holding)) {
+		struct dmg_surface *child =
+			DMG_OWNER(surface->family.holding.next, struct dmg_surface, family.holding_link);
+		dmg_link_remove(&child->family.holding_link);
 		if (!child->family.is_synchronized) {
 			release(child);
 		}
@@ -238,8 +263,10 @@ static void release(struct dmg_surface *surface) {
 void dmg_subsurface_set_synchronized(struct dmg_surface *surface, bool synchronized) {
 	const bool was_synchronized = surface->family.is_synchronized;
 	surface->family.is_synchronized = synchronized;
-	if (surface->family.parent != NULL && (was_synchronized || surface->committed.is_cached) &&
-		!dmg_family_is_synchronized(surface)) {
+	if (dmg_family_is_synchronized(surface)) {
+		dmg_family_hold(surface);
+	} else if (surface->family.parent != NULL &&
+		(was_synchronized || surface->committed.is_cached)) {
 		release(surface);
 	}
 }

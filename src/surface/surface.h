@@ -48,6 +48,10 @@ struct dmg_surface_family {
 	struct dmg_stack_entry own_entry, entry_in_parent;
 	/* The children with a position, a place or a cache that waits for this surface. */
 	struct dmg_link waiting, waiting_link;
+	/* The children that may lead, by way of desynchronized surfaces only, to a cache. */
+	struct dmg_link holding, holding_link;
+	/* At least as many levels as descend from it. */
+	int32_t levels_below;
 };
 
 struct dmg_surface {
@@ -92,6 +96,9 @@ bool dmg_family_is_synchronized(const struct dmg_surface *surface);
 
 /* Has the parent, if there is one, see to this surface when its state is next applied. */
 void dmg_family_wait(struct dmg_surface *surface);
+
+/* Notes that this surface may have a cache, or lead to one, for set_desync above it to apply. */
+void dmg_family_hold(struct dmg_surface *surface);
 
 /* Sets the current position. */
 void dmg_family_move(struct dmg_surface *surface, int32_t x, int32_t y);
