@@ -4,6 +4,10 @@ enum {
 	MAX_INSERTION_SORT = 24,
 	/* The sweep needs the sorted boxes, the active ones and two rows of runs. */
 	WORK_ARRAYS = 4,
+	/* A line with more boxes than this is searched for one that makes a new box needless. */
+	CROWDED_LINE = 32,
+	/* A list of twice the limit is given up once pixman would need this many boxes for each. */
+	MAX_BANDING = 4,
 };
 
 static void sort_by_byte(
@@ -65,7 +69,23 @@ struct scanline {
 	size_t closed_count;
 };
 
+static bool absorb(struct scanline *line, pixman_box32_t box) {
+	for (size_t i = 0; i < line->active_count && line->active[i].x1 <= box.x1; i++) {
+		pixman_box32_t *other = &line->active[i];
+		if (other->x1 == box.x1 && other->x2 == box.x2) {
+			other->y2 = dmg_max(other->y2, box.y2);
+		}
+		if (other->x2 >= box.x2 && other->y2 >= box.y2) {
+			return true;
+		}
+	}
+	return false;
+}
+
 static void activate(struct scanline *line, pixman_box32_t box) {
+	if (line->active_count > CROWDED_LINE && absorb(line, box)) {
+		return;
+	}
 	size_t at = line->active_count++;
 	for (; at > 0 && line->active[at - 1].x1 > box.x1; at--) {
 		line->active[at] = line->active[at - 1];
@@ -135,6 +155,7 @@ static bool sweep_boxes(
 	}
 
 	size_t next = 0;
+	uint64_t banded = 0;
 	for (line.y = sorted[0].y1; line.y != INT32_MAX;) {
 		if (!DMG_RESERVE(&sweep->result, line.closed_count + count)) {
 			return false;
@@ -144,8 +165,11 @@ static bool sweep_boxes(
 			activate(&line, sorted[next]);
 		}
 		const int32_t next_end = retire(&line);
+		const size_t closed = line.closed_count, open = line.open_count;
 		update_runs(&line);
-		if (line.closed_count + line.open_count > limit) {
+		banded += line.closed_count != closed || line.open_count != open ? line.open_count : 0;
+		if (line.closed_count + line.open_count > limit ||
+			(count > 2 * limit && banded > (uint64_t)MAX_BANDING * count)) {
 			return false;
 		}
 		line.y = next < count ? dmg_min(next_end, sorted[next].y1) : next_end;

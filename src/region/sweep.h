@@ -21,7 +21,7 @@ bool dmg_sweep_reserve(struct dmg_sweep *sweep, const struct dmg_box_array *boxe
  * Rewrites boxes that are not empty and lie within 0..DMG_MAX_SIDE. Each result is a whole run of
  * pixels, as tall as that run stays the same, so there are never more than pixman would need.
  * Returns false, with the same pixels in `boxes`, if there would be over `limit` or memory is
- * short.
+ * short. It may also give up on a list whose bands pixman could not hold in `limit`.
  */
 bool dmg_sweep_disjoin(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit);
 
