@@ -12,6 +12,9 @@ enum {
 	BATCH = 256,
 	/* A list gets all its room at once, unless the options allow a longer one than this. */
 	MAX_FIRST_ROOM = 1024,
+	FRUGAL_FIRST_ROOM = 32,
+	MAX_TILE_BYTES = 250 * 1000,
+	FRUGAL_TILE_BYTES = 32 * 1024,
 };
 
 enum dmg_status dmg_accumulator_init(struct dmg_accumulator *accumulator, int32_t width,
@@ -103,8 +106,8 @@ static size_t longest_list(const struct dmg_accumulator *accumulator) {
 static bool prepare_list(struct dmg_accumulator *accumulator) {
 	// Cutting a hole adds up to three boxes to the longest list.
 	const size_t room = longest_list(accumulator) + 3;
-	return DMG_RESERVE_BOUND(
-		&accumulator->held.list, room < MAX_FIRST_ROOM ? room : MAX_FIRST_ROOM);
+	const size_t most = accumulator->is_frugal ? FRUGAL_FIRST_ROOM : MAX_FIRST_ROOM;
+	return DMG_RESERVE_BOUND(&accumulator->held.list, room < most ? room : most);
 }
 
 static bool push(struct dmg_accumulator *accumulator, pixman_box32_t box) {
@@ -113,7 +116,8 @@ static bool push(struct dmg_accumulator *accumulator, pixman_box32_t box) {
 
 static bool prepare_tiles(struct dmg_accumulator *accumulator) {
 	return dmg_tiles_prepare(&accumulator->held.tiles, accumulator->bounds.x2,
-		accumulator->bounds.y2, accumulator->tile_shift);
+		accumulator->bounds.y2, accumulator->tile_shift,
+		accumulator->is_frugal ? FRUGAL_TILE_BYTES : MAX_TILE_BYTES);
 }
 
 void dmg_accumulator_move(struct dmg_accumulator *to, struct dmg_accumulator *from) {
@@ -354,6 +358,7 @@ bool dmg_accumulator_add_tiles(
 	struct dmg_held_damage *held = &accumulator->held;
 	if (!dmg_box_equal(accumulator->bounds, other->bounds) ||
 		accumulator->tile_shift != other->tile_shift ||
+		accumulator->is_frugal != other->is_frugal ||
 		(held->form == DMG_FORM_LIST && !round_to_tiles(accumulator)) ||
 		held->form != DMG_FORM_TILES) {
 		return false;

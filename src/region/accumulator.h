@@ -35,6 +35,9 @@ struct dmg_accumulator {
 	pixman_box32_t bounds;
 	size_t exact_boxes;
 	int32_t tile_shift;
+	/* For those of which a client can have thousands: the list grows by need, and tiles are fewer.
+	 */
+	bool is_frugal;
 	struct dmg_held_damage held;
 	/* Grows with each add. A source that counts its own can tell whether it is the only one. */
 	uint64_t additions;

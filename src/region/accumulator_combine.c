@@ -79,6 +79,7 @@ enum dmg_status dmg_accumulator_resize(
 		.bounds = {0, 0, width, height},
 		.exact_boxes = old.exact_boxes,
 		.tile_shift = old.tile_shift,
+		.is_frugal = old.is_frugal,
 		.additions = old.additions,
 	};
 	dmg_accumulator_clear(accumulator);

@@ -1,8 +1,7 @@
 #include "region/tiles.h"
 
 enum {
-	WORD_BITS = 64,
-	MAX_BYTES = 250 * 1000
+	WORD_BITS = 64
 };
 
 static size_t lay_out(struct dmg_tiles *tiles, int32_t shift) {
@@ -14,7 +13,8 @@ static size_t lay_out(struct dmg_tiles *tiles, int32_t shift) {
 	return ((size_t)tiles->rows + 2) * (size_t)tiles->row_words + 1;
 }
 
-bool dmg_tiles_prepare(struct dmg_tiles *tiles, int32_t width, int32_t height, int32_t shift) {
+bool dmg_tiles_prepare(
+	struct dmg_tiles *tiles, int32_t width, int32_t height, int32_t shift, size_t most_bytes) {
 	if (tiles->memory != NULL && tiles->width == width && tiles->height == height) {
 		return true;
 	}
@@ -22,7 +22,7 @@ bool dmg_tiles_prepare(struct dmg_tiles *tiles, int32_t width, int32_t height, i
 	tiles->width = width;
 	tiles->height = height;
 	size_t words = lay_out(tiles, shift);
-	while (words * sizeof(uint64_t) > MAX_BYTES) {
+	while (words * sizeof(uint64_t) > most_bytes) {
 		words = lay_out(tiles, tiles->shift + 1);
 	}
 	tiles->memory = calloc(words, sizeof(uint64_t));

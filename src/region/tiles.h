@@ -19,7 +19,8 @@ struct dmg_tiles {
 };
 
 /* Allocates clear tiles of at least the given size, unless they are there already. */
-bool dmg_tiles_prepare(struct dmg_tiles *tiles, int32_t width, int32_t height, int32_t shift);
+bool dmg_tiles_prepare(
+	struct dmg_tiles *tiles, int32_t width, int32_t height, int32_t shift, size_t most_bytes);
 
 /* Frees the bitmap and leaves zeroes. */
 void dmg_tiles_finish(struct dmg_tiles *tiles);

@@ -34,6 +34,7 @@ static bool spill(struct dmg_box_set *set) {
 		dmg_accumulator_create(set->width, set->height, &options, &set->accumulator) != DMG_OK) {
 		return false;
 	}
+	set->accumulator->is_frugal = true;
 	dmg_accumulator_clear(set->accumulator);
 	if (!fit_accumulator(set)) {
 		return false;
