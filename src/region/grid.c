@@ -138,12 +138,13 @@ static void search_all(struct dmg_grid *grid, pixman_box32_t box) {
 		count += overlaps(other, box) && !dmg_box_is_empty(*other);
 	}
 	grid->found.count = count;
+	grid->visited = grid->entries.count;
 }
 
 void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box) {
 	const struct dmg_grid_entry *const entries = grid->entries.items;
 	uint32_t *const found = grid->found.items;
-	size_t count = 0;
+	size_t count = 0, visited = 0;
 	for (uint32_t levels = grid->used_levels; levels != 0; levels &= levels - 1) {
 		const uint32_t level = (uint32_t)__builtin_ctz(levels);
 		const int64_t reach = (int64_t)grid->levels[level].reach - 1;
@@ -158,7 +159,7 @@ void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box) {
 		for (int64_t row = top; row <= bottom; row++) {
 			for (int64_t column = left; column <= right; column++) {
 				uint32_t id = grid->buckets[bucket_of(grid, column, row, level)];
-				for (; id != none; id = entries[id].next) {
+				for (; id != none; id = entries[id].next, visited++) {
 					// Cells share buckets, so a box counts only when met in its own row and level.
 					const struct dmg_grid_entry *entry = &entries[id];
 					found[count] = id;
@@ -169,4 +170,5 @@ void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box) {
 		}
 	}
 	grid->found.count = count;
+	grid->visited = visited;
 }

@@ -27,6 +27,8 @@ struct dmg_grid {
 	} levels[DMG_GRID_LEVELS];
 	/* The ids that the last search found, in no order. */
 	DMG_ARRAY(uint32_t) found;
+	/* How many boxes it looked at. */
+	size_t visited;
 };
 
 void dmg_grid_finish(struct dmg_grid *grid);

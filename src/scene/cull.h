@@ -37,4 +37,8 @@ void dmg_cull_finish(struct dmg_cull *cull);
 bool dmg_cull_box(struct dmg_cull *cull, pixman_box32_t box, struct dmg_piece_array *shown,
 	struct dmg_box_array *uncovered);
 
+/* The same for the parts of many boxes that lie inside `bounds`. */
+bool dmg_cull_boxes(struct dmg_cull *cull, struct dmg_boxes boxes, pixman_box32_t bounds,
+	struct dmg_piece_array *shown, struct dmg_box_array *uncovered);
+
 #endif

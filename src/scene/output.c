@@ -5,7 +5,9 @@
 
 enum {
 	MIN_SCALE = 12,
-	MAX_SCALE = 1920
+	MAX_SCALE = 1920,
+	/* Steps of occlusion that any number of questions may each take. */
+	CHEAP_QUESTION = 2000,
 };
 
 enum dmg_status dmg_output_create(
@@ -90,6 +92,7 @@ enum dmg_status dmg_output_set_scale(struct dmg_output *output, int32_t scale_12
 
 enum dmg_status dmg_output_update(struct dmg_output *output) {
 	const enum dmg_status status = dmg_scene_update(output->scene);
+	output->question_work = 0;
 	return status == DMG_OK && dmg_accumulator_is_empty(output->damage) ? DMG_IDLE : status;
 }
 
@@ -106,21 +109,28 @@ static bool shows_subtree(struct dmg_output *output, const struct dmg_node *node
 	return false;
 }
 
+/* A compositor asks about every surface, so the costly questions of a frame share one allowance. */
+static bool ask(struct dmg_output *output, const struct dmg_node *node) {
+	const int64_t allowance = output->cull.work_left = DMG_CULL_WORK - output->question_work;
+	const bool is_shown = shows_subtree(output, node);
+	const int64_t work = allowance - output->cull.work_left;
+	output->question_work += work > CHEAP_QUESTION ? work : 0;
+	return is_shown;
+}
+
 bool dmg_output_shows_node(struct dmg_output *output, struct dmg_node *node) {
 	const bool is_in_doubt = dmg_scene_update(output->scene) != DMG_OK;
-	output->cull.work_left = DMG_CULL_WORK;
-	return node->scene == output->scene && (is_in_doubt || shows_subtree(output, node));
+	return node->scene == output->scene && (is_in_doubt || ask(output, node));
 }
 
 bool dmg_output_shows_surface(struct dmg_output *output, struct dmg_surface *surface) {
 	if (dmg_scene_update(output->scene) != DMG_OK) {
 		return true;
 	}
-	output->cull.work_left = DMG_CULL_WORK;
 	struct dmg_link *observers = dmg_surface_observers(surface);
 	for (struct dmg_link *link = observers->next; link != observers; link = link->next) {
 		const struct dmg_node *node = dmg_node_of_observer_link(link);
-		if (node != NULL && node->scene == output->scene && shows_subtree(output, node->content)) {
+		if (node != NULL && node->scene == output->scene && ask(output, node->content)) {
 			return true;
 		}
 	}

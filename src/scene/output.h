@@ -8,7 +8,8 @@
 
 enum {
 	DMG_SCALE_ONE = 120,
-	/* Steps of occlusion for one update, plan or question: some tens of milliseconds. */
+	/* Steps of occlusion for an update, a plan or the questions between: some tens of milliseconds.
+	 */
 	DMG_CULL_WORK = 4000000,
 };
 
@@ -40,6 +41,8 @@ struct dmg_output {
 	enum dmg_transform transform;
 
 	struct dmg_cull cull;
+	/* Of costly questions since the last update or plan. */
+	int64_t question_work;
 	DMG_ARRAY(struct dmg_sort_item) sorted;
 	/* The result of dmg_output_spread(), and room to work it out. */
 	struct dmg_box_array spread, spare;

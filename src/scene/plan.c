@@ -4,6 +4,12 @@
  */
 #include "scene/output.h"
 
+/* Once this many boxes have each met a crowd of leaves, the other boxes share one search. */
+enum {
+	MAX_CROWDS = 32,
+	CROWD = 512
+};
+
 void dmg_planner_finish(struct dmg_planner *planner) {
 	free(planner->shown.items);
 	free(planner->background.items);
@@ -53,15 +59,23 @@ static bool cull_between(
 	struct dmg_output *output, struct dmg_boxes needed, uint64_t lowest, uint64_t below) {
 	struct dmg_planner *planner = &output->planner;
 	planner->background.count = 0;
-	for (size_t i = 0; i < needed.count; i++) {
-		const pixman_box32_t box = dmg_box_intersect(needed.items[i], output->damage->bounds);
-		if (!dmg_box_is_empty(box) &&
-			(!stack_leaves(output, box, lowest, below) ||
-				!dmg_cull_box(&output->cull, box, &planner->shown, &planner->background))) {
+	const pixman_box32_t bounds = output->damage->bounds;
+	size_t crowds = 0;
+	for (; needed.count > 0 && crowds < MAX_CROWDS; needed.items++, needed.count--) {
+		const pixman_box32_t box = dmg_box_intersect(needed.items[0], bounds);
+		if (dmg_box_is_empty(box)) {
+			continue;
+		}
+		if (!stack_leaves(output, box, lowest, below) ||
+			!dmg_cull_box(&output->cull, box, &planner->shown, &planner->background)) {
 			return false;
 		}
+		crowds += output->scene->grid.visited > CROWD;
 	}
-	return true;
+	const pixman_box32_t rest = dmg_box_intersect(dmg_boxes_extents(needed), bounds);
+	return dmg_box_is_empty(rest) ||
+		(stack_leaves(output, rest, lowest, below) &&
+			dmg_cull_boxes(&output->cull, needed, rest, &planner->shown, &planner->background));
 }
 
 /* The highest blur below the label that lies in any of what is needed. */
@@ -136,7 +150,8 @@ static bool find_borrowed(struct dmg_output *output, struct dmg_boxes clip) {
 static bool find_pieces(struct dmg_output *output, struct dmg_boxes clip) {
 	struct dmg_planner *planner = &output->planner;
 	planner->shown.count = planner->borrowed.count = 0;
-	output->cull.work_left = DMG_CULL_WORK;
+	// Painting what is hidden costs far more than finding that it is.
+	output->cull.work_left = 16 * (int64_t)DMG_CULL_WORK;
 	struct dmg_blur blur = next_blur_down(output, clip, UINT64_MAX);
 	if (blur.leaf == NULL) {
 		return cull_between(output, clip, 0, UINT64_MAX);
@@ -222,6 +237,7 @@ enum dmg_status dmg_output_plan(
 		return DMG_ERROR_INVALID;
 	}
 	dmg_scene_update(output->scene);
+	output->question_work = 0;
 	if (!find_pieces(output, clip) || !gather_draws(output)) {
 		return DMG_ERROR_NO_MEMORY;
 	}

@@ -14,7 +14,7 @@ static bool hide(struct dmg_output *output, uint64_t above, uint64_t below) {
 		return true;
 	}
 	dmg_output_search(output, dmg_boxes_extents(dmg_box_array_view(&output->spread)));
-	cull->work_left -= 4 * (int64_t)scene->grid.found.count;
+	cull->work_left -= (int64_t)(scene->grid.visited + 3 * scene->grid.found.count);
 	cull->stack.count = 0;
 	for (size_t i = 0; i < scene->grid.found.count; i++) {
 		const struct dmg_node *leaf = scene->leaves.items[scene->grid.found.items[i]];
