@@ -1,4 +1,6 @@
 /* Sets the clip in pixels, and asks what it lets through. */
+#include <errno.h>
+
 #include "backend/cairo/space.h"
 
 static void trace_boxes(cairo_t *cairo, struct dmg_boxes boxes) {
@@ -44,9 +46,10 @@ enum dmg_status dmg_cairo_clip(cairo_t *cairo, struct dmg_boxes boxes) {
 	}
 	cairo_restore(cairo);
 	if (status == DMG_OK) {
+		errno = 0;
 		clip_to_union(cairo);
 		put_path_back(cairo, path, has_current_point);
-		status = dmg_cairo_check(cairo);
+		status = dmg_cairo_check_memory(cairo);
 	}
 	cairo_path_destroy(path);
 	return status;

@@ -2,6 +2,8 @@
  * Drawing whose pixels do not depend on the clip. A group would not do: it ends at the edge of the
  * target, and a scroll can copy what was cut there into view.
  */
+#include <errno.h>
+
 #include "backend/cairo/space.h"
 
 static cairo_surface_t *create_patch(cairo_surface_t *target, pixman_box32_t box) {
@@ -48,6 +50,7 @@ enum dmg_status dmg_cairo_merge(cairo_t *cairo, cairo_t *isolated) {
 	}
 	cairo_surface_t *patch = cairo_surface_reference(cairo_get_target(isolated));
 	const enum dmg_status status = dmg_cairo_end(isolated);
+	errno = 0;
 	if (status == DMG_OK) {
 		cairo_save(cairo);
 		cairo_identity_matrix(cairo);
@@ -59,5 +62,5 @@ enum dmg_status dmg_cairo_merge(cairo_t *cairo, cairo_t *isolated) {
 		cairo_restore(cairo);
 	}
 	cairo_surface_destroy(patch);
-	return status != DMG_OK ? status : dmg_cairo_check(cairo);
+	return status != DMG_OK ? status : dmg_cairo_check_memory(cairo);
 }

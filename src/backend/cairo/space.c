@@ -1,5 +1,6 @@
 #include "backend/cairo/space.h"
 
+#include <errno.h>
 #include <math.h>
 
 /* cairo keeps points in 256ths of a pixel. */
@@ -18,6 +19,10 @@ enum dmg_status dmg_cairo_status(cairo_status_t status) {
 
 enum dmg_status dmg_cairo_check(cairo_t *cairo) {
 	return cairo != NULL ? dmg_cairo_status(cairo_status(cairo)) : DMG_ERROR_INVALID;
+}
+
+enum dmg_status dmg_cairo_check_memory(cairo_t *cairo) {
+	return errno == ENOMEM ? DMG_ERROR_NO_MEMORY : dmg_cairo_check(cairo);
 }
 
 /* cairo's device space is the same inside a group, so the first target serves there too. */

@@ -27,6 +27,9 @@ enum dmg_status dmg_cairo_status(cairo_status_t status);
 /* The context's status. NULL is invalid. */
 enum dmg_status dmg_cairo_check(cairo_t *cairo);
 
+/* The same after clearing errno: cairo loses a clip that it has no memory for, and does not say. */
+enum dmg_status dmg_cairo_check_memory(cairo_t *cairo);
+
 /* From user space to pixels. */
 cairo_matrix_t dmg_cairo_matrix(cairo_t *cairo);
 
