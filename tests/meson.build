@@ -29,6 +29,7 @@ endforeach
 
 subdir('cairo')
 subdir('egl')
+subdir('faults')
 subdir('fuzz')
 subdir('install')
 if not meson.is_cross_build()

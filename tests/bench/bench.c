@@ -199,6 +199,7 @@ int main(int argc, char **argv) {
 	bench_trace();
 	bench_verify();
 	bench_sprites();
+	bench_worst();
 	bench_gl();
 	if (!json) {
 		printf("\ntargets missed: %d\n", missed_targets);

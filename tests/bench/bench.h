@@ -73,5 +73,6 @@ void bench_toolkit(void);
 void bench_trace(void);
 void bench_verify(void);
 void bench_sprites(void);
+void bench_worst(void);
 
 #endif

@@ -66,6 +66,8 @@ executable(
 	'sprites.c',
 	'swirl.c',
 	'workloads.c',
+	'worst.c',
+	'../faults/shapes.c',
 	c_args: bench_args,
 	include_directories: test_includes,
 	dependencies: bench_dependencies,

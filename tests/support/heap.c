@@ -1,7 +1,7 @@
 /* Stands in front of the allocator: AddressSanitizer's if it is there, or else glibc's. */
 #include "heap.h"
 
-#include <stdbool.h>
+#include <errno.h>
 #include <stddef.h>
 
 // The loader allocates before the sanitizers are ready.
@@ -25,14 +25,24 @@ WEAK void __interceptor_free(void *memory);
 
 #define REAL(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
 
-static bool watching;
-static int64_t limit;
+static bool watching, exempt;
+static int64_t limit, most_refusals;
 static struct heap_use use;
 
-void heap_watch(int64_t granted) {
+void heap_watch_briefly(int64_t granted, int64_t refusals) {
 	use = (struct heap_use){0};
 	limit = granted;
+	most_refusals = refusals;
 	watching = true;
+	exempt = false;
+}
+
+void heap_watch(int64_t granted) {
+	heap_watch_briefly(granted, HEAP_UNLIMITED);
+}
+
+void heap_exempt(bool on) {
+	exempt = on;
 }
 
 struct heap_use heap_stop(void) {
@@ -41,8 +51,9 @@ struct heap_use heap_stop(void) {
 }
 
 UNCHECKED static bool grant(void) {
-	if (watching && ++use.requests > limit) {
+	if (watching && !exempt && ++use.requests > limit && use.refused < most_refusals) {
 		use.refused++;
+		errno = ENOMEM;
 		return false;
 	}
 	return true;
@@ -51,6 +62,7 @@ UNCHECKED static bool grant(void) {
 UNCHECKED static void *record(void *memory, int64_t sign) {
 	if (watching && memory != NULL) {
 		use.growth += sign * (int64_t)malloc_usable_size(memory);
+		use.peak = use.growth > use.peak ? use.growth : use.peak;
 	}
 	return memory;
 }

@@ -1,0 +1,26 @@
+trial = static_library('test-trial', 'trial.c', dependencies: test_support)
+animation = static_library('test-animation', 'animation.c', dependencies: damage)
+
+# For each program, its sources and then its dependencies.
+fault_tests = {
+	'endurance': [files('endurance.c') + test_heap, []],
+	'memory-damage': [files('memory-damage.c') + test_heap, []],
+	'memory-pictures': [files('memory-pictures.c') + test_heap, []],
+	'memory-trace': [files('memory-trace.c') + test_heap, trace_reader],
+	'threads': [files('threads.c'), dependency('threads')],
+	'worst': [files('shapes.c', 'worst.c') + test_heap, []],
+}
+if damage_cairo.found()
+	fault_tests += {'memory-cairo': [files('memory-cairo.c') + test_heap, damage_cairo]}
+endif
+
+foreach name, parts : fault_tests
+	program = executable(
+		'test-faults-' + name,
+		parts[0],
+		c_args: '-DTEST_DATA="@0@"'.format(meson.project_source_root() / 'tests/data'),
+		link_with: [trial, animation],
+		dependencies: [test_support, parts[1]],
+	)
+	test('faults-' + name, program, suite: 'faults', timeout: 300)
+endforeach
