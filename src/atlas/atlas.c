@@ -240,7 +240,7 @@ static enum dmg_status fetch(
 		return status;
 	}
 	*whole = (pixman_box32_t){0, 0, plane.width, plane.height};
-	return pixman_format_supported_source(plane.format) ? DMG_OK : DMG_ERROR_FORMAT;
+	return dmg_format_is_convertible(plane.format) ? DMG_OK : DMG_ERROR_FORMAT;
 }
 
 static void use(struct dmg_atlas *atlas, struct dmg_entry *entry) {

@@ -11,11 +11,14 @@ static bool format_suits(pixman_format_code_t format, pixman_bool_t supported) {
 		format == PIXMAN_rgba_float || format == PIXMAN_rgb_float;
 }
 
+bool dmg_format_is_convertible(pixman_format_code_t format) {
+	return format_suits(format, pixman_format_supported_source(format));
+}
+
 bool dmg_job_suits_pixman(const struct dmg_job *job) {
 	const pixman_format_code_t to = job->target.format;
-	const pixman_format_code_t from = job->source.format;
 	return format_suits(to, pixman_format_supported_destination(to)) &&
-		(!dmg_job_has_source(job) || format_suits(from, pixman_format_supported_source(from)));
+		(!dmg_job_has_source(job) || dmg_format_is_convertible(job->source.format));
 }
 
 static pixman_image_t *wrap(const struct dmg_plane *plane) {

@@ -28,6 +28,9 @@ bool dmg_planes_may_overlap(
 /* Whether a pixel is four bytes: red, green, blue, and alpha or padding, in some order. */
 bool dmg_format_is_8888(pixman_format_code_t format);
 
+/* Whether a blit can turn the pixels into those of another format. */
+bool dmg_format_is_convertible(pixman_format_code_t format);
+
 /* The lowest bit of the alpha or padding of an 8888 format. */
 uint8_t dmg_format_alpha_shift(pixman_format_code_t format);
 

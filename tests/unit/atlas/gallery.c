@@ -6,11 +6,12 @@
 static pixman_image_t *source(void *data, uint64_t key) {
 	struct gallery *gallery = data;
 	gallery->fetches++;
-	return gallery->pictures[key].image;
+	return gallery->pictures[key >> gallery->key_shift].image;
 }
 
 static void evicted(void *data, uint64_t key) {
 	struct gallery *gallery = data;
+	key >>= gallery->key_shift;
 	REQUIRE(gallery->pictures[key].present && !gallery->pictures[key].held);
 	gallery->pictures[key].present = false;
 	gallery->evicted[gallery->evicted_count++] = key;
@@ -49,6 +50,9 @@ void gallery_draw(struct gallery *gallery, uint64_t key, pixman_format_code_t fo
 	uint32_t *words = pixman_image_get_data(picture->image);
 	for (int32_t i = 0; i < pixman_image_get_stride(picture->image) / 4 * height; i++) {
 		words[i] = random_next(&gallery->random);
+		if (PIXMAN_FORMAT_TYPE(format) == PIXMAN_TYPE_RGBA_FLOAT) {
+			memcpy(&words[i], &(float){(float)words[i] / 0x1p32F}, sizeof(float));
+		}
 	}
 }
 
@@ -57,7 +61,7 @@ enum dmg_status gallery_get(struct gallery *gallery, uint64_t key) {
 	const uint64_t fetches = gallery->fetches;
 	gallery->evicted_count = 0;
 	struct dmg_slot slot;
-	const enum dmg_status status = dmg_atlas_get(gallery->atlas, key, &slot);
+	const enum dmg_status status = dmg_atlas_get(gallery->atlas, key << gallery->key_shift, &slot);
 	if (picture->present) {
 		REQUIRE(status == DMG_OK && gallery->fetches == fetches);
 		REQUIRE(slot.id == picture->slot.id && slot.page == picture->slot.page);
@@ -72,8 +76,27 @@ enum dmg_status gallery_get(struct gallery *gallery, uint64_t key) {
 }
 
 enum dmg_status gallery_remove(struct gallery *gallery, uint64_t key) {
-	const enum dmg_status status = dmg_atlas_remove(gallery->atlas, key);
+	const enum dmg_status status = dmg_atlas_remove(gallery->atlas, key << gallery->key_shift);
 	gallery->pictures[key].present &= status != DMG_OK;
+	return status;
+}
+
+enum dmg_status gallery_load(struct gallery *gallery, const uint64_t *keys, size_t count) {
+	uint64_t shifted[GALLERY_KEYS] = {0};
+	for (size_t i = 0; i < count; i++) {
+		shifted[i] = keys[i] << gallery->key_shift;
+		gallery->pictures[keys[i]].held = gallery->pictures[keys[i]].present;
+	}
+	gallery->evicted_count = 0;
+	const enum dmg_status status = dmg_atlas_load(gallery->atlas, shifted, count);
+	for (size_t i = 0; i < count; i++) {
+		// With no source, an image that the load left out cannot come in now.
+		struct picture *picture = &gallery->pictures[keys[i]];
+		pixman_image_t *image = picture->image;
+		picture->image = NULL;
+		REQUIRE(gallery_get(gallery, keys[i]) == DMG_OK || status != DMG_OK);
+		picture->image = image;
+	}
 	return status;
 }
 

@@ -33,6 +33,8 @@ struct gallery {
 	struct picture pictures[GALLERY_KEYS];
 	struct random random;
 	uint64_t clock, fetches;
+	/* The atlas knows picture `n` by the key `n << key_shift`. */
+	int32_t key_shift;
 	/* The keys that the latest gallery_get() evicted, in order. */
 	uint64_t evicted[GALLERY_KEYS];
 	size_t evicted_count;
@@ -49,6 +51,8 @@ void gallery_draw(struct gallery *gallery, uint64_t key, pixman_format_code_t fo
 /* These call the atlas and keep the record. They allocate nothing themselves. */
 enum dmg_status gallery_get(struct gallery *gallery, uint64_t key);
 enum dmg_status gallery_remove(struct gallery *gallery, uint64_t key);
+/* Asks for each image again afterwards, to learn which are there. */
+enum dmg_status gallery_load(struct gallery *gallery, const uint64_t *keys, size_t count);
 void gallery_release(struct gallery *gallery);
 
 /* Draws an a8r8g8b8 image and gets it. */

@@ -27,6 +27,14 @@ START_TEST(bad_options_are_refused) {
 	dmg_atlas_destroy(NULL);
 }
 
+START_TEST(an_image_of_floats_is_taken) {
+	struct gallery *gallery = gallery_create((struct dmg_atlas_options){.page_size = 8});
+	gallery_draw(gallery, 0, PIXMAN_rgba_float, 4, 3);
+	assert_ok(gallery_get(gallery, 0));
+	gallery_check(gallery);
+	gallery_destroy(gallery);
+}
+
 START_TEST(bad_images_and_handles_evict_nothing) {
 	struct gallery *gallery =
 		gallery_create((struct dmg_atlas_options){.page_size = 8, .max_pages = 1});
@@ -36,6 +44,8 @@ START_TEST(bad_images_and_handles_evict_nothing) {
 	gallery->pictures[1].image = pixman_image_create_solid_fill(&(pixman_color_t){0});
 	ck_assert_int_eq(gallery_get(gallery, 1), DMG_ERROR_FORMAT);
 	ck_assert_int_eq(dmg_atlas_load(gallery->atlas, &(uint64_t){1}, 1), DMG_ERROR_FORMAT);
+	gallery_draw(gallery, 1, PIXMAN_c8, 6, 6);
+	ck_assert_int_eq(gallery_get(gallery, 1), DMG_ERROR_FORMAT);
 	ck_assert_int_eq(dmg_atlas_load(gallery->atlas, NULL, 1), DMG_ERROR_INVALID);
 	assert_ok(dmg_atlas_load(gallery->atlas, NULL, 0));
 	ck_assert_int_eq(gallery_add(gallery, 2, DMG_MAX_SIDE + 1, 1), DMG_ERROR_TEXTURE_LIMIT);
@@ -126,6 +136,7 @@ START_TEST(nothing_leaks_wherever_memory_runs_out) {
 
 void add_tests(TCase *tests) {
 	tcase_add_test(tests, bad_options_are_refused);
+	tcase_add_test(tests, an_image_of_floats_is_taken);
 	tcase_add_test(tests, bad_images_and_handles_evict_nothing);
 	tcase_add_test(tests, many_keys_are_found_again_without_allocating);
 	tcase_add_test(tests, every_failed_allocation_leaves_the_atlas_whole);
