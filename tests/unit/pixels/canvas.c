@@ -50,10 +50,10 @@ struct canvas canvas_create_with_stride(struct random *random, pixman_format_cod
 	for (size_t i = 0; i < canvas.size; i += 4) {
 		uint32_t word = random_next(random);
 		if (PIXMAN_FORMAT_TYPE(format) == PIXMAN_TYPE_RGBA_FLOAT) {
-			const float channel = random_float(random, 0, 1);
+			const float channel = (float)(word >> 8) / (float)(1 << 24);
 			memcpy(&word, &channel, 4);
-		} else if (random_one_in(random, 8)) {
-			word = random_one_in(random, 2) ? word | 0xff0000ff : word & 0x00ffff00;
+		} else if (random_next(random) % 8 == 0) {
+			word = random_next(random) % 2 == 0 ? word | 0xff0000ff : word & 0x00ffff00;
 		}
 		memcpy(canvas.bytes + i, &word, 4);
 	}
@@ -62,7 +62,8 @@ struct canvas canvas_create_with_stride(struct random *random, pixman_format_cod
 
 struct canvas canvas_create(
 	struct random *random, pixman_format_code_t format, int32_t width, int32_t height) {
-	const int32_t padding = random_one_in(random, 2) ? 0 : 16 * random_between(random, 1, 3);
+	const int32_t unit = bits_of(format) == 128 ? 16 : 4;
+	const int32_t padding = random_one_in(random, 2) ? 0 : unit * random_between(random, 1, 12);
 	const int32_t stride = (width * bits_of(format) + 31) / 32 * 4 + padding;
 	return canvas_create_with_stride(
 		random, format, width, height, random_one_in(random, 3) ? -stride : stride);
@@ -163,15 +164,40 @@ pixman_color_t random_color(struct random *random) {
 	return color;
 }
 
+static int32_t clamp(int64_t value, int32_t low, int32_t high) {
+	return value < low ? low : value > high ? high : (int32_t)value;
+}
+
+/* An edge of the part: kept within the source, moved, and kept within the target. */
+static int32_t landing(int32_t edge, int32_t source_side, int64_t shift, int32_t target_side) {
+	return clamp(clamp(edge, 0, source_side) + shift, 0, target_side);
+}
+
 void composite(pixman_op_t op, pixman_image_t *target, struct dmg_boxes clip,
 	pixman_image_t *source, pixman_box32_t part, int32_t x, int32_t y, uint8_t opacity) {
+	const int32_t width = pixman_image_get_width(target), height = pixman_image_get_height(target);
+	const bool is_solid = pixman_image_get_data(source) == NULL;
+	const int32_t source_width = is_solid ? INT32_MAX : pixman_image_get_width(source);
+	const int32_t source_height = is_solid ? INT32_MAX : pixman_image_get_height(source);
+	const int64_t dx = (int64_t)x - part.x1, dy = (int64_t)y - part.y1;
+	const pixman_box32_t place = {landing(part.x1, source_width, dx, width),
+		landing(part.y1, source_height, dy, height), landing(part.x2, source_width, dx, width),
+		landing(part.y2, source_height, dy, height)};
+	if (place.x1 >= place.x2 || place.y1 >= place.y2) {
+		return;
+	}
 	const pixman_color_t fade = {.alpha = (uint16_t)(opacity * 257)};
 	pixman_image_t *mask = pixman_image_create_solid_fill(&fade);
 	pixman_region32_t region;
+	if (clip.count == 1 && (clip.items->x1 >= clip.items->x2 || clip.items->y1 >= clip.items->y2)) {
+		// pixman drops empty boxes only from longer lists.
+		clip.count = 0;
+	}
 	ck_assert(pixman_region32_init_rects(&region, clip.items, (int)clip.count));
 	ck_assert(pixman_image_set_clip_region32(target, &region));
-	pixman_image_composite32(op, source, opacity < 255 ? mask : NULL, target, part.x1, part.y1, 0,
-		0, x, y, part.x2 - part.x1, part.y2 - part.y1);
+	pixman_image_composite32(op, source, opacity < 255 ? mask : NULL, target,
+		(int32_t)(place.x1 - dx), (int32_t)(place.y1 - dy), 0, 0, place.x1, place.y1,
+		place.x2 - place.x1, place.y2 - place.y1);
 	pixman_image_set_clip_region32(target, NULL);
 	pixman_region32_fini(&region);
 	pixman_image_unref(mask);

@@ -6,7 +6,7 @@
 #include "support/suite.h"
 
 #define LENGTH(array) (sizeof(array) / sizeof(*(array)))
-#define PICK(random, array) ((array)[random_next(random) % LENGTH(array)])
+#define PICK(random, array) ((array)[random_between(random, 0, (int32_t)LENGTH(array) - 1)])
 
 bool has_kernels(int kernels);
 
@@ -54,7 +54,7 @@ struct dmg_boxes random_clip(struct random *random, pixman_box32_t boxes[static 
 
 pixman_color_t random_color(struct random *random);
 
-/* Composites `part` of the source at (x, y) through a pixman clip. */
+/* Composites `part` of the source at (x, y) through a pixman clip. Takes any numbers. */
 void composite(pixman_op_t op, pixman_image_t *target, struct dmg_boxes clip,
 	pixman_image_t *source, pixman_box32_t part, int32_t x, int32_t y, uint8_t opacity);
 

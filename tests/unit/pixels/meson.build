@@ -2,10 +2,10 @@ canvas_sources = files('canvas.c')
 unit_tests += {
 	'pixels-arguments': files('arguments.c') + canvas_sources,
 	'pixels-blur': files('blur.c') + canvas_sources,
-	'pixels-compare': files('compare.c') + canvas_sources,
+	'pixels-compare': files('changes.c', 'compare.c') + canvas_sources,
 	'pixels-memory': files('memory.c') + canvas_sources + test_heap,
-	'pixels-overlap': files('overlap.c') + canvas_sources,
-	'pixels-paint': files('paint.c') + canvas_sources,
+	'pixels-overlap': files('overlap.c', 'work.c') + canvas_sources,
+	'pixels-paint': files('paint.c', 'work.c') + canvas_sources,
 	'pixels-painter': files('painter.c') + canvas_sources + test_heap,
 	'pixels-resample': files('resample.c') + canvas_sources,
 }

@@ -1,44 +1,15 @@
 /* Blits and blends whose source and target share memory. */
-#include "canvas.h"
+#include "work.h"
 
-/* A second image on the canvas's memory, beginning `rows` rows down and `words` words in. */
-struct view {
-	pixman_format_code_t format;
-	int32_t rows, words;
-	bool flipped;
-};
-
-static pixman_image_t *view_create(const struct canvas *canvas, struct view view) {
-	const int32_t bits = (int32_t)PIXMAN_FORMAT_BPP((uint32_t)view.format);
-	uint8_t *row = canvas_row(canvas, view.flipped ? canvas->height - 1 : view.rows);
-	pixman_image_t *image = pixman_image_create_bits(view.format,
-		canvas->width - (view.words * 32 + bits - 1) / bits, canvas->height - view.rows,
-		(void *)(row + view.words * 4), view.flipped ? -canvas->stride : canvas->stride);
-	ck_assert_ptr_nonnull(image);
-	return image;
-}
-
-/* With no view the source is the target itself. The oracle reads from a copy. */
+/* With no view the source is the target itself. */
 static void check_move(struct random *random, const struct canvas *canvas, const struct view *view,
 	struct dmg_boxes clip, int32_t x, int32_t y) {
-	struct canvas before = canvas_clone(canvas);
-	struct canvas expected = canvas_clone(canvas);
 	pixman_image_t *source = view ? view_create(canvas, *view) : pixman_image_ref(canvas->image);
-	pixman_image_t *copy = view ? view_create(&before, *view) : pixman_image_ref(before.image);
-	const pixman_box32_t all = {0, 0, pixman_image_get_width(copy), pixman_image_get_height(copy)};
-	if (random_one_in(random, 2)) {
-		composite(PIXMAN_OP_SRC, expected.image, clip, copy, all, x, y, 255);
-		assert_ok(dmg_image_blit(canvas->image, clip, source, NULL, x, y));
-	} else {
-		const uint8_t opacity = random_one_in(random, 2) ? 255 : 100;
-		composite(PIXMAN_OP_OVER, expected.image, clip, copy, all, x, y, opacity);
-		assert_ok(dmg_image_blend(canvas->image, clip, source, NULL, x, y, opacity));
-	}
-	assert_same_canvas(canvas, &expected, clip);
-	pixman_image_unref(copy);
+	const pixman_box32_t all = {
+		0, 0, pixman_image_get_width(source), pixman_image_get_height(source)};
+	const enum work works[] = {BLIT, BLIT, BLEND, BLEND_FADED};
+	check_work(PICK(random, works), random, canvas, clip, source, all, x, y);
 	pixman_image_unref(source);
-	canvas_destroy(&expected);
-	canvas_destroy(&before);
 }
 
 START_TEST(a_move_in_any_direction_is_as_through_a_temporary_image) {

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "canvas.h"
+#include "work.h"
 
 /* Each with alpha, then its twin without. */
 static const pixman_format_code_t formats_8888[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8,
@@ -12,38 +12,6 @@ static const pixman_format_code_t formats_8888[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8
 static const pixman_format_code_t mixed_formats[] = {PIXMAN_a8r8g8b8, PIXMAN_x8b8g8r8,
 	PIXMAN_x2r10g10b10, PIXMAN_a2b10g10r10, PIXMAN_r8g8b8, PIXMAN_r5g6b5, PIXMAN_a8, PIXMAN_a4,
 	PIXMAN_a1, PIXMAN_rgba_float};
-
-enum work {
-	BLIT,
-	BLEND,
-	BLEND_FADED,
-	FILL,
-	BLEND_COLOR,
-	WORK_COUNT,
-};
-
-static void check_work(enum work work, struct random *random, const struct canvas *target,
-	struct dmg_boxes clip, const struct canvas *source, pixman_box32_t part, int32_t x, int32_t y) {
-	struct canvas expected = canvas_clone(target);
-	const pixman_op_t op = work == BLIT || work == FILL ? PIXMAN_OP_SRC : PIXMAN_OP_OVER;
-	if (work == FILL || work == BLEND_COLOR) {
-		const pixman_color_t color = random_color(random);
-		pixman_image_t *solid = pixman_image_create_solid_fill(&color);
-		composite(op, expected.image, clip, solid,
-			(pixman_box32_t){0, 0, target->width, target->height}, 0, 0, 255);
-		pixman_image_unref(solid);
-		assert_ok(work == FILL ? dmg_image_fill(target->image, clip, color)
-							   : dmg_image_blend_color(target->image, clip, color));
-	} else {
-		const uint8_t opacity = work == BLEND_FADED ? (uint8_t)random_next(random) : 255;
-		composite(op, expected.image, clip, source->image, part, x, y, opacity);
-		assert_ok(work == BLIT
-				? dmg_image_blit(target->image, clip, source->image, &part, x, y)
-				: dmg_image_blend(target->image, clip, source->image, &part, x, y, opacity));
-	}
-	assert_same_canvas(target, &expected, clip);
-	canvas_destroy(&expected);
-}
 
 static void check_random_work(
 	struct random *random, pixman_format_code_t to, pixman_format_code_t from) {
@@ -64,7 +32,7 @@ static void check_random_work(
 	}
 	const int32_t x = random_between(random, -4, 4);
 	const int32_t y = random_between(random, -4, 4);
-	check_work(random_next(random) % WORK_COUNT, random, &target, clip, &source, part, x, y);
+	check_work(random_next(random) % WORK_COUNT, random, &target, clip, source.image, part, x, y);
 	canvas_destroy(&source);
 	canvas_destroy(&target);
 }
@@ -96,7 +64,7 @@ START_TEST(every_alpha_blends_over_every_value_as_in_pixman) {
 		pixman_image_get_data(source.image)[i] = i / 256 * 0x01000001 | 0xff00;
 	}
 	const pixman_box32_t all = {0, 0, 256, 256};
-	check_work(BLEND, &random, &target, (struct dmg_boxes){&all, 1}, &source, all, 0, 0);
+	check_work(BLEND, &random, &target, (struct dmg_boxes){&all, 1}, source.image, all, 0, 0);
 	canvas_destroy(&source);
 	canvas_destroy(&target);
 }
@@ -170,7 +138,7 @@ START_TEST(whole_and_longest_rows_are_copied) {
 			canvas_create_with_stride(&random, targets[i], all.x2, 3, all.x2 * 4);
 		struct canvas source =
 			canvas_create_with_stride(&random, PIXMAN_a8r8g8b8, all.x2, 3, all.x2 * 4);
-		check_work(BLIT, &random, &target, (struct dmg_boxes){&all, 1}, &source, all, 0, 0);
+		check_work(BLIT, &random, &target, (struct dmg_boxes){&all, 1}, source.image, all, 0, 0);
 		canvas_destroy(&source);
 		canvas_destroy(&target);
 	}

@@ -34,8 +34,9 @@ void stage_scribble_on_background(void) {
 
 void stage_scribble_on_image(int image) {
 	const bool everywhere = one_in(2);
-	const pixman_box32_t box =
-		everywhere ? RECT(0, 0, 300, 300) : random_box(&stage.random, 9, 9, 9);
+	const pixman_box32_t all = BOX(0, 0, pixman_image_get_width(stage.images[image]),
+		pixman_image_get_height(stage.images[image]));
+	const pixman_box32_t box = everywhere ? all : random_box(&stage.random, 9, 9, 9);
 	stage_scribble(stage.images[image], box, (enum texture)pick(TEXTURE_COUNT));
 	require_ok(
 		dmg_layer_damage_image(stage.layer, stage.image_ids[image], everywhere ? NULL : &box));

@@ -1,8 +1,10 @@
+stage_sources = files('actors.c', 'cast.c', 'chance.c', 'follower.c', 'oracle.c', 'stage.c')
+
 # The GL painter's tests use the stage too.
 sprite_stage = declare_dependency(
 	link_with: static_library(
 		'test-stage',
-		files('cast.c', 'chance.c', 'oracle.c', 'stage.c'),
+		stage_sources,
 		dependencies: test_support,
 	),
 	dependencies: test_support,

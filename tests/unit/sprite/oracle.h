@@ -8,6 +8,11 @@
 
 #include "cast.h"
 
+/* Of 255, for each sprite at a pixel. Colour and alpha round twice, and the blend once. */
+#define ORACLE_TOLERANCE 2.5
+/* In pixels. */
+#define ORACLE_HAIR (1.0 / 1024)
+
 struct estimate {
 	/* Blue, green, red and alpha, from 0 to 255. */
 	double channels[4];

@@ -3,11 +3,6 @@
 
 #include "oracle.h"
 
-/* Of 255, for each sprite at a pixel. Colour and alpha round twice, and the blend once. */
-static const double TOLERANCE = 2.5;
-/* In pixels. */
-static const double HAIR = 1.0 / 1024;
-
 START_TEST(random_poses_match_the_oracle) {
 	// These seeds give the two formats that the oracle reads.
 	stage_open_at_random(131, 97, _i / 2 * 5 + _i % 2);
@@ -16,8 +11,8 @@ START_TEST(random_poses_match_the_oracle) {
 	for (int round = 0; round < 12; round++) {
 		cast_add_at_random(8);
 		pixman_image_t *picture = cast_paint(stage.layer);
-		struct estimate *estimates = oracle_estimate(HAIR);
-		shown += oracle_compare(estimates, picture, NULL, TOLERANCE);
+		struct estimate *estimates = oracle_estimate(ORACLE_HAIR);
+		shown += oracle_compare(estimates, picture, NULL, ORACLE_TOLERANCE);
 		free(estimates);
 		pixman_image_unref(picture);
 		for (int i = cast.count - 8; i < cast.count; i++) {
@@ -88,7 +83,7 @@ START_TEST(a_very_long_sprite_does_not_drift) {
 	cast_add(figure);
 	stage_present(0, DMG_PAINT_AUTO);
 	struct estimate *estimates = oracle_estimate(1.0 / 256);
-	ck_assert_int_gt(oracle_compare(estimates, stage.buffers[0], NULL, TOLERANCE), 8000);
+	ck_assert_int_gt(oracle_compare(estimates, stage.buffers[0], NULL, ORACLE_TOLERANCE), 8000);
 	free(estimates);
 	stage_close();
 }

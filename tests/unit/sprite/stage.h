@@ -120,4 +120,11 @@ void stage_scribble_on_background(void);
 void stage_scribble_on_image(int image);
 void stage_check_random_clip(void);
 
+/* actors.c: these use the first `images` of the stage. */
+
+void stage_add_random_actor(int images);
+/* Updates about one sprite in `rarity`, with some of the arrays left out. */
+void stage_update_actors(uint32_t rarity, int images);
+void stage_change_one_thing(int images);
+
 #endif

@@ -1,0 +1,29 @@
+/* One blit, blend or fill, checked against pixman. */
+#ifndef TESTS_UNIT_PIXELS_WORK_H
+#define TESTS_UNIT_PIXELS_WORK_H
+
+#include "canvas.h"
+
+enum work {
+	BLIT,
+	BLEND,
+	BLEND_FADED,
+	FILL,
+	BLEND_COLOR,
+	WORK_COUNT,
+};
+
+/* pixman paints a copy of the target first, so the source may share the target's memory. */
+void check_work(enum work work, struct random *random, const struct canvas *target,
+	struct dmg_boxes clip, pixman_image_t *source, pixman_box32_t part, int32_t x, int32_t y);
+
+/* A second image on the canvas's memory, beginning `rows` rows down and `words` words in. */
+struct view {
+	pixman_format_code_t format;
+	int32_t rows, words;
+	bool flipped;
+};
+
+pixman_image_t *view_create(const struct canvas *canvas, struct view view);
+
+#endif
