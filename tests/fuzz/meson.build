@@ -7,7 +7,13 @@ fuzz_targets += {
 	'surface': {'sources': files('surface.c') + surface_world},
 }
 
-fuzz_targets += {} # blit, atlas, sprite
+fuzz_targets += {
+	'atlas': {'sources': files('atlas.c', '../unit/atlas/tour.c') + gallery_sources},
+	'blit': {
+		'sources': files('blit.c', '../unit/pixels/changes.c', '../unit/pixels/work.c') + canvas_sources,
+	},
+	'sprite': {'sources': files('sprite.c') + stage_sources},
+}
 
 fuzz_engine = get_option('fuzz_engine')
 fuzz_args = ['-DFUZZING']
