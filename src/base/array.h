@@ -12,7 +12,7 @@ static inline bool dmg_array_resize(
 	void *items, size_t *capacity, size_t wanted, size_t item_size) {
 	void *memory;
 	memcpy(&memory, items, sizeof(memory));
-	memory = realloc(memory, wanted * item_size);
+	memory = wanted <= SIZE_MAX / item_size ? realloc(memory, wanted * item_size) : NULL;
 	if (memory == NULL) {
 		return false;
 	}
