@@ -30,6 +30,12 @@ START_TEST(a_bad_line_is_named) {
 }
 END_TEST
 
+START_TEST(a_size_in_mid_frame_clips_and_brings_nothing_back) {
+	assert_same_text(transcribe("size 4 9\nrect 0 0 20 20\nsize 9 5\nframe\n"),
+		"1.1 1: 9x5 0,0,4,5\nend 1.1  <>\n");
+}
+END_TEST
+
 START_TEST(a_size_comes_first) {
 	assert_contains(transcribe("rect 1 2 3 4\nframe\n"), "error: line 1: expected \"size");
 }
@@ -121,6 +127,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, spelling, 0, LENGTH(spellings));
 	tcase_add_loop_test(tests, a_bad_line_is_named, 0, LENGTH(bad_lines));
 	tcase_add_test(tests, a_size_comes_first);
+	tcase_add_test(tests, a_size_in_mid_frame_clips_and_brings_nothing_back);
 	tcase_add_test(tests, a_cut_frame_is_left_out);
 	tcase_add_test(tests, a_line_may_have_a_megabyte);
 	tcase_add_loop_test(tests, a_large_frame_is_exact, 0, 3);
