@@ -1,6 +1,26 @@
 # Each is the program fuzz-NAME, whose inputs are in corpus/NAME.
 fuzz_targets = {}
-fuzz_targets += {} # region, history, trace
+fuzz_targets += {
+	'region': {
+		'sources': files('region/accumulators.c', 'region/algebra.c', 'region/main.c'),
+	},
+	'history': {
+		'sources': files('history/bare.c', 'history/main.c', 'history/tracker.c'),
+	},
+	'trace': {
+		'sources': files(
+			'../trace/reader-transcript.c',
+			'trace/bytes.c',
+			'trace/log.c',
+			'trace/main.c',
+			'trace/rects.c',
+		),
+		'dependencies': [
+			trace_reader,
+			declare_dependency(compile_args: '-DTEST_DATA="@0@"'.format(meson.project_source_root() / 'tests/data')),
+		],
+	},
+}
 
 fuzz_targets += {
 	'scene': {'sources': files('scene.c') + scene_model},
@@ -22,6 +42,14 @@ if fuzz_engine == '-fsanitize=fuzzer'
 	fuzz_args += '-fno-sanitize-coverage=trace-cmp'
 endif
 fuzz_support = declare_dependency(
+	link_with: static_library(
+		'fuzz-oracles',
+		files('clipped.c', 'mapped.c', 'shape.c'),
+		# These oracles need no coverage at all.
+		c_args: fuzz_args + cc.get_supported_arguments('-fno-sanitize=fuzzer-no-link'),
+		include_directories: test_includes,
+		dependencies: [check.partial_dependency(compile_args: true), damage],
+	),
 	link_whole: static_library(
 		'fuzz-support',
 		files('../support/bitmap.c', 'entry.c') + (fuzz_engine == '' ? files('replay.c') : []),

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 void print_view(FILE *out, struct trace_view view) {
 	pixman_region32_t region;
@@ -17,7 +19,7 @@ void print_view(FILE *out, struct trace_view view) {
 	pixman_region32_fini(&region);
 }
 
-static bool on_frame(void *out, const struct trace_frame *frame) {
+void print_frame(FILE *out, const struct trace_frame *frame) {
 	const struct trace_view surface = frame->views[TRACE_SPACE_SURFACE];
 	const struct trace_view buffer = frame->views[TRACE_SPACE_BUFFER];
 	fprintf(out, "%u.%u %" PRIu64 ":", frame->surface->id, frame->surface->generation,
@@ -30,6 +32,10 @@ static bool on_frame(void *out, const struct trace_frame *frame) {
 		print_view(out, buffer);
 	}
 	fputs("\n", out);
+}
+
+static bool on_frame(void *out, const struct trace_frame *frame) {
+	print_frame(out, frame);
 	return true;
 }
 
@@ -42,21 +48,26 @@ static void on_warning(void *out, const char *text) {
 	fprintf(out, "warning: %s\n", text);
 }
 
+enum trace_result read_bytes(const char *bytes, size_t length,
+	const struct trace_listener *listener, struct trace_error *error) {
+	const int fd = memfd_create("trace", MFD_CLOEXEC);
+	require(fd >= 0 && pwrite(fd, bytes, length, 0) == (ssize_t)length, "cannot write the trace");
+	const enum trace_result result = trace_read(fd, listener, error);
+	close(fd);
+	return result;
+}
+
 const char *transcribe_bytes(const char *bytes, size_t length) {
 	static char *texts[2];
 	static size_t calls;
-	FILE *in = tmpfile();
-	require(in != NULL && fwrite(bytes, 1, length, in) == length, "cannot write the trace");
-	rewind(in);
 	char *text;
 	size_t size;
 	FILE *out = open_memstream(&text, &size);
 	const struct trace_listener listener = {on_frame, on_end, on_warning, .data = out};
 	struct trace_error error;
-	if (trace_read(fileno(in), &listener, &error) == TRACE_FAILED) {
+	if (read_bytes(bytes, length, &listener, &error) == TRACE_FAILED) {
 		fprintf(out, "error: %s\n", error.text);
 	}
-	fclose(in);
 	fclose(out);
 	free(texts[++calls % 2]);
 	return texts[calls % 2] = text;

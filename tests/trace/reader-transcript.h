@@ -15,6 +15,10 @@
 const char *transcribe_bytes(const char *bytes, size_t length);
 const char *transcribe(const char *text);
 
+enum trace_result read_bytes(const char *bytes, size_t length,
+	const struct trace_listener *listener, struct trace_error *error);
+
+void print_frame(FILE *out, const struct trace_frame *frame);
 /* Writes " WxH x,y,w,h ..." in pixman's bands, which are the same for the same pixels. */
 void print_view(FILE *out, struct trace_view view);
 

@@ -1,0 +1,266 @@
+/* Two accumulators of any size, each beside the least and the most that it may hold. */
+#include <stdlib.h>
+
+#include "../clipped.h"
+#include "../shape.h"
+#include "parts.h"
+
+enum {
+	USUAL_SIDE = 511,
+	MOST_STEPS = 24,
+	/* Over a whole run. It is enough to pass every threshold of the library. */
+	MOST_BOXES = 1200,
+};
+
+struct model {
+	struct dmg_accumulator *accumulator;
+	struct dmg_accumulator_options options;
+	pixman_box32_t bounds;
+	pixman_region32_t least, most;
+	bool must_be_exact;
+};
+
+struct call {
+	struct random *random;
+	/* They may be the same. */
+	struct model *model, *other;
+	int32_t *boxes_left;
+};
+
+static int32_t tile_size_of(const struct model *model) {
+	int32_t size = model->options.tile_size != 0 ? (int32_t)model->options.tile_size : 4;
+	// Rows of 64-bit words, with room to spare, in 256 KB.
+	while ((model->bounds.x2 / size / 64 + 2) * (model->bounds.y2 / size + 2) > 32768) {
+		size *= 2;
+	}
+	return size;
+}
+
+/* Allows the rounding that the header allows. */
+static void model_round(struct model *model) {
+	const uint32_t limit = model->options.exact_boxes != 0 ? model->options.exact_boxes : 256;
+	model->must_be_exact &= clipped_boxes(&model->least).count <= limit;
+	if (model->must_be_exact) {
+		return;
+	}
+	const int32_t tile = tile_size_of(model);
+	const struct dmg_boxes boxes = clipped_boxes(&model->most);
+	const struct shape snapped = shape_create(boxes.count);
+	for (size_t i = 0; i < boxes.count; i++) {
+		const pixman_box32_t box = boxes.items[i];
+		snapped.items[i] = BOX(box.x1 & -tile, box.y1 & -tile, (box.x2 + tile - 1) & -tile,
+			(box.y2 + tile - 1) & -tile);
+	}
+	// A tile that hangs over the edge may count as whole.
+	clipped_add(&model->most, shape_boxes(snapped), 0, 0, EVERYWHERE);
+	free(snapped.items);
+	if (clipped_area(clipped_boxes(&model->most)) * 8 >= clipped_area(BOXES(model->bounds)) * 7) {
+		clipped_add(&model->most, BOXES(EVERYWHERE), 0, 0, model->bounds);
+	}
+	pixman_region32_intersect_rect(
+		&model->most, &model->most, 0, 0, (unsigned)model->bounds.x2, (unsigned)model->bounds.y2);
+}
+
+static void model_record(struct model *model, struct dmg_boxes boxes, int32_t dx, int32_t dy) {
+	// The limit may be met half-way through a call.
+	size_t done = 0;
+	for (; done < boxes.count && model->must_be_exact; done++) {
+		clipped_add(&model->least, BOXES(boxes.items[done]), dx, dy, model->bounds);
+		model_round(model);
+	}
+	if (done < boxes.count) {
+		const struct dmg_boxes rest = {boxes.items + done, boxes.count - done};
+		clipped_add(&model->least, rest, dx, dy, model->bounds);
+	}
+	clipped_add(&model->most, boxes, dx, dy, model->bounds);
+	model_round(model);
+}
+
+/* Records what another held. Its boxes come in an order of its own, which may pass the limit. */
+static void model_take(struct model *model, struct model *other, int32_t dx, int32_t dy) {
+	model->must_be_exact &= other->must_be_exact && clipped_boxes(&other->least).count == 0;
+	clipped_add(&model->most, clipped_boxes(&other->most), dx, dy, model->bounds);
+	clipped_add(&model->least, clipped_boxes(&other->least), dx, dy, model->bounds);
+	model_round(model);
+}
+
+static void model_forget(struct model *model) {
+	pixman_region32_clear(&model->least);
+	pixman_region32_clear(&model->most);
+	model->must_be_exact = true;
+}
+
+/* Many boxes from few bytes: noise, or a lattice that makes bars, slopes and checkerboards. */
+static void fill_pattern(struct random *random, struct shape shape, pixman_box32_t bounds) {
+	struct random noise = {(uint64_t)random_between(random, 0, 255)};
+	const int32_t columns = random_between(random, 0, 63), slant = random_between(random, 0, 7);
+	const int32_t scale = 1 << random_between(random, 0, 9);
+	const pixman_box32_t cell = random_box(random, bounds.x2, bounds.y2, 32);
+	const int32_t gap = random_between(random, 0, 15);
+	const int32_t width = cell.x2 - cell.x1, height = cell.y2 - cell.y1;
+	for (int32_t i = 0; i < (int32_t)shape.count; i++) {
+		int32_t x = (int32_t)(random_next(&noise) % (uint32_t)(bounds.x2 + 1));
+		int32_t y = (int32_t)(random_next(&noise) % (uint32_t)(bounds.y2 + 1));
+		if (columns != 0) {
+			x = cell.x1 + (i % columns * (width + gap) + i / columns * slant) * scale;
+			y = cell.y1 + (i / columns * (height + gap) + i % columns * slant) * scale;
+		}
+		shape.items[i] = RECT(x, y, width * scale, height * scale);
+	}
+}
+
+static struct shape choose_boxes(struct call call) {
+	const pixman_box32_t bounds = call.model->bounds;
+	const int32_t kind = random_between(call.random, 0, 3);
+	const struct shape shape =
+		shape_create((size_t)random_between(call.random, 0, kind == 3 ? *call.boxes_left : 15));
+	if (kind == 3) {
+		*call.boxes_left -= (int32_t)shape.count;
+		fill_pattern(call.random, shape, bounds);
+	}
+	for (size_t i = 0; kind < 3 && i < shape.count; i++) {
+		shape.items[i] = kind == 2
+			? random_extreme_box(call.random)
+			: random_box(call.random, bounds.x2, bounds.y2, kind == 0 ? 16 : bounds.x2 + 1);
+	}
+	return shape;
+}
+
+static int32_t choose_offset(struct random *random) {
+	return random_one_in(random, 2) ? 0 : random_extreme(random);
+}
+
+static void add_rect(struct call call) {
+	pixman_box32_t rect = random_box(call.random, call.model->bounds.x2, call.model->bounds.y2, 64);
+	rect = random_one_in(call.random, 2)
+		? BOX(rect.x1, rect.y1, rect.x2 - rect.x1, rect.y2 - rect.y1)
+		: random_extreme_box(call.random);
+	dmg_accumulator_add_rect(call.model->accumulator, rect.x1, rect.y1, rect.x2, rect.y2);
+	model_record(call.model, BOXES(BOX(0, 0, rect.x2, rect.y2)), rect.x1, rect.y1);
+}
+
+static void add_boxes(struct call call) {
+	const struct shape shape = choose_boxes(call);
+	dmg_accumulator_add_boxes(call.model->accumulator, shape.items, shape.count);
+	model_record(call.model, shape_boxes(shape), 0, 0);
+	free(shape.items);
+}
+
+static void add_region(struct call call) {
+	const struct shape shape = choose_boxes(call);
+	const int32_t dx = choose_offset(call.random), dy = choose_offset(call.random);
+	pixman_region32_t region;
+	pixman_region32_init(&region);
+	require_ok(dmg_region_set_boxes(&region, shape_boxes(shape)));
+	if (clipped_boxes(&region).count <= MOST_BOXES) {
+		dmg_accumulator_add_region(call.model->accumulator, &region, dx, dy);
+		model_record(call.model, clipped_boxes(&region), dx, dy);
+	}
+	pixman_region32_fini(&region);
+	free(shape.items);
+}
+
+static void add_everything(struct call call) {
+	if (random_one_in(call.random, 2)) {
+		dmg_accumulator_add_all(call.model->accumulator);
+	} else {
+		pixman_region32_t broken;
+		region_init_broken(&broken);
+		dmg_accumulator_add_region(
+			call.model->accumulator, &broken, random_extreme(call.random), 0);
+		call.model->must_be_exact = false;
+	}
+	model_record(call.model, BOXES(EVERYWHERE), 0, 0);
+}
+
+static void add_accumulator(struct call call) {
+	const int32_t dx = choose_offset(call.random), dy = choose_offset(call.random);
+	// Each such call can double the boxes.
+	if (clipped_boxes(&call.other->least).count <= MOST_BOXES) {
+		dmg_accumulator_add_accumulator(call.model->accumulator, call.other->accumulator, dx, dy);
+		model_take(call.model, call.other, dx, dy);
+	}
+}
+
+static void resize(struct call call) {
+	struct model *model = call.model;
+	const bool is_wild = random_one_in(call.random, 4);
+	const int32_t width = is_wild ? random_extreme(call.random) : call.other->bounds.x2;
+	const int32_t height =
+		call.other == model ? choose_side(call.random, USUAL_SIDE) : call.other->bounds.y2;
+	const enum dmg_status status = dmg_accumulator_resize(model->accumulator, width, height);
+	require((status == DMG_OK) == (width >= 0 && width <= DMG_MAX_SIDE), "resize: wrong status");
+	if (status == DMG_OK) {
+		struct model old = *model;
+		model->bounds = BOX(0, 0, width, height);
+		pixman_region32_init(&model->least);
+		pixman_region32_init(&model->most);
+		model_take(model, &old, 0, 0);
+		pixman_region32_fini(&old.least);
+		pixman_region32_fini(&old.most);
+	}
+}
+
+static void clear(struct call call) {
+	dmg_accumulator_clear(call.model->accumulator);
+	model_forget(call.model);
+}
+
+/* Reading settles the damage, so it is a call like the others and does not follow each. */
+static void read_out(struct call call) {
+	struct model *model = call.model;
+	const bool is_empty = dmg_accumulator_is_empty(model->accumulator);
+	const struct dmg_boxes boxes = dmg_accumulator_boxes(model->accumulator);
+	const bool is_exact = dmg_accumulator_is_exact(model->accumulator);
+	pixman_region32_t held;
+	clipped_init_checked(&held, boxes, model->bounds);
+	require(clipped_contains(&held, &model->least), "damage is lost");
+	require(clipped_contains(&model->most, &held), "too much is held");
+	require(is_exact || !model->must_be_exact, "rounded within the limit");
+	require(!is_exact || clipped_contains(&model->least, &held), "rounded, but says it is exact");
+	require(is_empty == (boxes.count == 0), "wrong about being empty");
+	require(!dmg_accumulator_is_full(model->accumulator) ||
+			clipped_area(boxes) == clipped_area(BOXES(model->bounds)),
+		"not full, but says that it is");
+	pixman_region32_fini(&held);
+}
+
+static void cover(struct call call) {
+	struct dmg_accumulator *accumulator = call.model->accumulator;
+	const struct dmg_budget budget = choose_budget(call.random);
+	const struct dmg_cover result = dmg_accumulator_cover(accumulator, budget);
+	check_cover(result, budget, dmg_accumulator_boxes(accumulator), call.model->bounds);
+}
+
+static void model_init(struct model *model, struct random *random) {
+	const uint32_t limits[] = {0, 1, 2, 5, 16, 100, 400, UINT32_MAX};
+	*model = (struct model){.options.size = sizeof(model->options), .must_be_exact = true};
+	model->options.exact_boxes = limits[random_between(random, 0, LENGTH(limits) - 1)];
+	model->options.tile_size = (1U << random_between(random, 0, 11)) / 2;
+	model->bounds.x2 = choose_side(random, USUAL_SIDE);
+	model->bounds.y2 = choose_side(random, USUAL_SIDE);
+	require_ok(dmg_accumulator_create(
+		model->bounds.x2, model->bounds.y2, &model->options, &model->accumulator));
+	pixman_region32_init(&model->least);
+	pixman_region32_init(&model->most);
+}
+
+void fuzz_accumulators(struct random *random) {
+	static void (*const calls[])(struct call) = {add_rect, add_boxes, add_region, add_accumulator,
+		add_everything, resize, clear, read_out, cover, add_boxes, cover};
+	struct model models[2];
+	model_init(&models[0], random);
+	model_init(&models[1], random);
+	int32_t boxes_left = MOST_BOXES;
+	for (int step = 0; step < MOST_STEPS && fuzz_has_input(); step++) {
+		const int32_t which = random_between(random, 0, 3);
+		calls[random_between(random, 0, LENGTH(calls) - 1)](
+			(struct call){random, &models[which % 2], &models[which / 2], &boxes_left});
+	}
+	for (int i = 0; i < LENGTH(models); i++) {
+		read_out((struct call){.model = &models[i]});
+		dmg_accumulator_destroy(models[i].accumulator);
+		pixman_region32_fini(&models[i].least);
+		pixman_region32_fini(&models[i].most);
+	}
+}
