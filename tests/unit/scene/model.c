@@ -22,17 +22,24 @@ static int32_t floor_divide(int64_t dividend, int32_t divisor) {
 pixman_box32_t model_upright(
 	pixman_box32_t box, enum dmg_transform transform, int32_t width, int32_t height) {
 	const pixman_box32_t far = {width - box.x2, height - box.y2, width - box.x1, height - box.y1};
-	const pixman_box32_t turned[] = {
-		box,
-		{far.y1, box.x1, far.y2, box.x2},
-		far,
-		{box.y1, far.x1, box.y2, far.x2},
-		{far.x1, box.y1, far.x2, box.y2},
-		{box.y1, box.x1, box.y2, box.x2},
-		{box.x1, far.y1, box.x2, far.y2},
-		{far.y1, far.x1, far.y2, far.x2},
-	};
-	return turned[transform];
+	switch (transform) {
+	case DMG_TRANSFORM_90:
+		return (pixman_box32_t){far.y1, box.x1, far.y2, box.x2};
+	case DMG_TRANSFORM_180:
+		return far;
+	case DMG_TRANSFORM_270:
+		return (pixman_box32_t){box.y1, far.x1, box.y2, far.x2};
+	case DMG_TRANSFORM_FLIPPED:
+		return (pixman_box32_t){far.x1, box.y1, far.x2, box.y2};
+	case DMG_TRANSFORM_FLIPPED_90:
+		return (pixman_box32_t){box.y1, box.x1, box.y2, box.x2};
+	case DMG_TRANSFORM_FLIPPED_180:
+		return (pixman_box32_t){box.x1, far.y1, box.x2, far.y2};
+	case DMG_TRANSFORM_FLIPPED_270:
+		return (pixman_box32_t){far.y1, far.x1, far.y2, far.x2};
+	default:
+		return box;
+	}
 }
 
 /* The way back. The size is still that of the buffer. */
