@@ -5,6 +5,8 @@
 
 enum {
 	MONITORS = 2,
+	FIRST_ITEMS = 12,
+	FEWEST_STEPS = 24,
 	LONGEST_SIDE = 40,
 	MAX_ORPHANS = 2 * MAX_ITEMS
 };
@@ -226,23 +228,26 @@ void fuzz_run(const uint8_t *data, size_t size) {
 	(void)data;
 	(void)size;
 	struct random first = {0};
-	const int32_t flags = random_between(&first, 0, 7);
-	struct desktop desktop = {.model = model_create(0, 8, flags % 2 == 1, flags >= 6)};
+	const uint64_t seed = (uint64_t)random_between(&first, 0, 255);
+	const bool lies = random_between(&first, 0, 3) == 3;
+	const bool blurs = !random_one_in(&first, 3);
+	// Extreme numbers soon hide everything, so some inputs have few of them.
+	const uint32_t extreme_one_in = 1U << random_between(&first, 1, 4);
+	struct desktop desktop = {.model = model_create(seed, FIRST_ITEMS, blurs, lies)};
 	desktop.random = &desktop.model->random;
-	for (int i = 0; i < MONITORS; i++) {
-		desktop.monitors[i] = monitor_create(desktop.model, 1, LONGEST_SIDE);
-	}
+	desktop.monitors[0] = monitor_create(desktop.model, LONGEST_SIDE * 3 / 4, LONGEST_SIDE);
+	desktop.monitors[1] = monitor_create(desktop.model, 1, LONGEST_SIDE);
 	struct tally tally = {0};
-	while (fuzz_has_input()) {
+	for (int step = 0; fuzz_has_input() || step < FEWEST_STEPS; step++) {
 		const int32_t choice = random_between(desktop.random, 0, 15);
-		if (choice < 6) {
-			model_change(desktop.model);
-		} else if (choice < 11) {
+		if (choice < 5) {
+			monitor_run_frame(desktop.monitors[choice == 4], &tally);
+		} else if (choice == 5) {
+			change_monitor(&desktop, &desktop.monitors[random_one_in(desktop.random, 2)]);
+		} else if (random_one_in(desktop.random, extreme_one_in)) {
 			change_item(&desktop);
-		} else if (choice < 13) {
-			change_monitor(&desktop, &desktop.monitors[choice - 11]);
 		} else {
-			monitor_run_frame(desktop.monitors[choice == 15], &tally);
+			model_change(desktop.model);
 		}
 	}
 	monitor_run_frame(desktop.monitors[0], &tally);

@@ -32,12 +32,14 @@ static pixman_box32_t random_box(struct model *model, int32_t width, int32_t hei
 }
 
 struct item *model_pick(struct model *model) {
-	for (;;) {
-		struct item *item = &model->items[between(model, 0, MAX_ITEMS - 1)];
-		if (item->kind != UNUSED) {
-			return item;
+	struct item *used[MAX_ITEMS] = {model->items};
+	int32_t count = 1;
+	for (int32_t i = 1; i < MAX_ITEMS; i++) {
+		if (model->items[i].kind != UNUSED) {
+			used[count++] = &model->items[i];
 		}
 	}
+	return used[count - 1 - between(model, 0, count - 1)];
 }
 
 static int32_t stack_index(const struct item *parent, const struct item *item) {
@@ -233,7 +235,9 @@ void item_move(struct item *item, int32_t x, int32_t y) {
 }
 
 static void jump(struct item *item) {
-	const int32_t reach = item->parent == item->model->items && item->kind != GROUP ? 60 : 25;
+	const int32_t spread = item->model->spread;
+	const int32_t reach =
+		item->parent == item->model->items && item->kind != GROUP ? spread : spread * 2 / 5;
 	const int32_t x = between(item->model, -12, reach);
 	item_move(item, x, between(item->model, -12, reach));
 }
@@ -437,6 +441,7 @@ struct model *model_create(uint64_t seed, int32_t most_items, bool blurs, bool l
 	struct model *model = calloc(1, sizeof(*model));
 	ck_assert_ptr_nonnull(model);
 	model->random.state = seed;
+	model->spread = 2 * most_items;
 	model->blurs = blurs;
 	model->lies = lies;
 	assert_ok(dmg_scene_create(&model->scene));

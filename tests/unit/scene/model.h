@@ -66,6 +66,8 @@ struct model {
 	/* The output that the library is painting. */
 	const struct view *painting;
 	struct random random;
+	/* How far out items are put: the fewer, the closer, so that they still overlap. */
+	int32_t spread;
 	bool blurs, lies;
 };
 
