@@ -217,6 +217,20 @@ void check_frames_open_and_end_in_turn(struct setup setup) {
 	assert_sent_only(client_present(client), screen);
 	live_expect_screen(client->server, client->picture);
 
+	// A free buffer that is larger on one side only is not reused.
+	for (int32_t side = 0; side < 2; side++) {
+		client_change(client, box);
+		client_present(client);
+		ck_assert(window_sync(client));
+		client_resize(client, screen.x2 - side, screen.y2 - 1 + side);
+		canvas = client_begin(client);
+		ck_assert_int_eq(pixman_image_get_width(canvas.image), screen.x2 - side);
+		ck_assert_int_eq(pixman_image_get_height(canvas.image), screen.y2 - 1 + side);
+		assert_ok(window_abort(client));
+		client_resize(client, screen.x2, screen.y2);
+		client_present(client);
+	}
+
 	// Destroying the presenter ends its frame, and the tracker is free again.
 	client_change(client, box);
 	client_begin(client);
