@@ -23,7 +23,7 @@ struct dmg_xcb_options {
 	bool no_shm;
 	/**
 	 * For the cover that is sent. Each field that is zero gets a value that suits X servers, and
-	 * max_boxes is lowered to 1024.
+	 * max_boxes is lowered to 256.
 	 */
 	struct dmg_budget budget;
 };

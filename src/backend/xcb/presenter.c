@@ -10,7 +10,8 @@ enum {
 	USUAL_BUFFERS = 2,
 	/* With this many shared puts in each buffer's frame, a stopped server's socket takes them all.
 	 */
-	BOX_LIMIT = 1024,
+	/* With MIT-SHM, the requests for every buffer then fit in the socket of a stopped server. */
+	BOX_LIMIT = 256,
 };
 
 /* A request costs about the same either way, and a pixel far more through the socket. */

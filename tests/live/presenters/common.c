@@ -119,7 +119,7 @@ void check_a_stopped_server_loses_nothing(struct setup setup) {
 	setup.server.width = 1000;
 	setup.server.height = 800;
 	setup.budget = (struct dmg_budget){.max_boxes = 100000, .box_cost = 1};
-	const size_t box_limit = setup.server.kind == LIVE_XVFB ? 1024 : 128;
+	const size_t box_limit = setup.server.kind == LIVE_XVFB ? 256 : 128;
 	struct client *client = client_start(setup);
 	live_server_pause(client->server);
 	int presented = 0;

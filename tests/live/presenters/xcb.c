@@ -39,7 +39,7 @@ END_TEST
 
 START_TEST(a_stopped_server_gets_a_capped_cover_and_loses_nothing) {
 	struct setup setup = servers[WITH_SHM];
-	setup.buffers = 2;
+	setup.buffers = 4;
 	check_a_stopped_server_loses_nothing(setup);
 }
 END_TEST
