@@ -37,7 +37,7 @@ bool recording_finish(struct recording *recording) {
 	if (!recording->file) {
 		return true;
 	}
-	const bool written = check(recording, dmg_recorder_finish(recording->recorder));
+	const bool written = check(recording, dmg_recorder_destroy(recording->recorder));
 	const bool closed = fclose(recording->file) == 0;
 	recording->file = NULL;
 	return written && check(recording, closed ? DMG_OK : DMG_ERROR_SYSTEM);

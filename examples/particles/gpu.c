@@ -126,7 +126,7 @@ enum dmg_status gpu_paint(struct gpu *gpu, struct stage_work *work) {
 		return status;
 	}
 	const struct dmg_egl_stats *stats = dmg_egl_painter_stats(gpu->painter);
-	const struct dmg_atlas_counts *atlas = dmg_atlas_stats(dmg_egl_painter_atlas(gpu->painter));
+	const struct dmg_cache_stats *atlas = dmg_atlas_stats(dmg_egl_painter_atlas(gpu->painter));
 	*work = (struct stage_work){
 		.mode = paints_whole(gpu) ? MODE_FULL : MODE_DAMAGE,
 		.draw_calls = stats->draw_calls,

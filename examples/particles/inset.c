@@ -59,7 +59,7 @@ static void draw_pages(pixman_image_t *image, const struct dmg_atlas *atlas) {
 void inset_expire(struct inset *inset, struct dmg_tracker *tracker) {
 	inset->expired = true;
 	if (inset->image) {
-		dmg_accumulator_add_boxes(dmg_tracker_damage(tracker), &inset->box, 1);
+		dmg_accumulator_add_box(dmg_tracker_damage(tracker), inset->box);
 	}
 }
 

@@ -15,7 +15,7 @@ enum {
 };
 
 static void damage_box(struct ui *ui, pixman_box32_t box) {
-	dmg_accumulator_add_boxes(dmg_tracker_damage(ui->tracker), &box, 1);
+	dmg_accumulator_add_box(dmg_tracker_damage(ui->tracker), box);
 }
 
 static void damage(struct ui *ui, enum widget widget) {

@@ -137,7 +137,7 @@ bool mirror_update(struct mirror *mirror, struct dmg_accumulator *damage) {
 	}
 	mirror->changed_pixels += dmg_boxes_area(boxes);
 	if (damage) {
-		dmg_accumulator_add_boxes(damage, boxes.items, boxes.count);
+		dmg_accumulator_add_boxes(damage, boxes);
 	}
 	return status == DMG_OK || fail(status);
 }

@@ -61,9 +61,11 @@ DMG_API void dmg_accumulator_clear(struct dmg_accumulator *accumulator);
 DMG_API void dmg_accumulator_add_rect(
 	struct dmg_accumulator *accumulator, int32_t x, int32_t y, int32_t width, int32_t height);
 
+/** Adds a box. Any values are safe. */
+DMG_API void dmg_accumulator_add_box(struct dmg_accumulator *accumulator, pixman_box32_t box);
+
 /** Adds boxes, which may overlap or be empty. Faster than adding them one by one. */
-DMG_API void dmg_accumulator_add_boxes(
-	struct dmg_accumulator *accumulator, const pixman_box32_t *boxes, size_t count);
+DMG_API void dmg_accumulator_add_boxes(struct dmg_accumulator *accumulator, struct dmg_boxes boxes);
 
 /** Adds a region moved by dx, dy. A region that pixman left broken damages everything. */
 DMG_API void dmg_accumulator_add_region(

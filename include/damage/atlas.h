@@ -12,11 +12,11 @@
 struct dmg_atlas;
 
 /** One stay of an image in an atlas. Zero is never one, and it goes stale when the image leaves. */
-typedef uint64_t dmg_slot_id;
+typedef uint64_t dmg_atlas_slot_id;
 
 /** Where an image lies. */
-struct dmg_slot {
-	dmg_slot_id id;
+struct dmg_atlas_slot {
+	dmg_atlas_slot_id id;
 	uint32_t page;
 	/** In the page, without the gutter. An image without pixels has an empty box and no page. */
 	pixman_box32_t box;
@@ -56,7 +56,7 @@ struct dmg_atlas_page {
 };
 
 /** Later versions may add fields at the end. */
-struct dmg_atlas_counts {
+struct dmg_cache_stats {
 	/** Images found by key or handle, images inserted, and images evicted to make room. */
 	uint64_t hits, misses, evictions;
 	uint64_t images;
@@ -77,7 +77,8 @@ DMG_API void dmg_atlas_destroy(struct dmg_atlas *atlas);
  * again. DMG_ERROR_TEXTURE_LIMIT means that the image is larger than `max_side`. Images may have
  * been evicted even if the result is DMG_ATLAS_FULL or DMG_ERROR_NO_MEMORY.
  */
-DMG_API enum dmg_status dmg_atlas_get(struct dmg_atlas *atlas, uint64_t key, struct dmg_slot *out);
+DMG_API enum dmg_status dmg_atlas_get(
+	struct dmg_atlas *atlas, uint64_t key, struct dmg_atlas_slot *out);
 
 /**
  * Gets and holds many images, tallest first, which packs them better. A missing one is fetched
@@ -87,7 +88,7 @@ DMG_API enum dmg_status dmg_atlas_load(struct dmg_atlas *atlas, const uint64_t *
 
 /** dmg_atlas_get() by handle, which never fetches: DMG_ERROR_STALE_HANDLE if the image has left. */
 DMG_API enum dmg_status dmg_atlas_hold(
-	struct dmg_atlas *atlas, dmg_slot_id id, struct dmg_slot *out);
+	struct dmg_atlas *atlas, dmg_atlas_slot_id id, struct dmg_atlas_slot *out);
 
 /** Says that the queued draws have been issued, so that any image may be evicted again. */
 DMG_API void dmg_atlas_release(struct dmg_atlas *atlas);
@@ -107,6 +108,6 @@ DMG_API const struct dmg_atlas_page *dmg_atlas_page_at(
 	const struct dmg_atlas *atlas, uint32_t number);
 
 /** Returns figures that belong to the atlas and change with it. */
-DMG_API const struct dmg_atlas_counts *dmg_atlas_stats(const struct dmg_atlas *atlas);
+DMG_API const struct dmg_cache_stats *dmg_atlas_stats(const struct dmg_atlas *atlas);
 
 #endif

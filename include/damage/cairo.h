@@ -62,14 +62,14 @@ DMG_API enum dmg_status dmg_cairo_merge(cairo_t *cairo, cairo_t *isolated);
  */
 
 /** A rectangle in user space. */
-DMG_API void dmg_cairo_damage_rectangle(struct dmg_accumulator *damage, cairo_t *cairo, double x,
-	double y, double width, double height);
+DMG_API void dmg_cairo_damage_rectangle(cairo_t *cairo, double x, double y, double width,
+	double height, struct dmg_accumulator *damage);
 
 /** What cairo_fill() would paint now. */
-DMG_API void dmg_cairo_damage_fill(struct dmg_accumulator *damage, cairo_t *cairo);
+DMG_API void dmg_cairo_damage_fill(cairo_t *cairo, struct dmg_accumulator *damage);
 
 /** What cairo_stroke() would paint now. */
-DMG_API void dmg_cairo_damage_stroke(struct dmg_accumulator *damage, cairo_t *cairo);
+DMG_API void dmg_cairo_damage_stroke(cairo_t *cairo, struct dmg_accumulator *damage);
 
 /** Makes a region, which the caller destroys. What lies past 4,000,000 pixels is cut off. */
 DMG_API enum dmg_status dmg_cairo_region_create(struct dmg_boxes boxes, cairo_region_t **out);

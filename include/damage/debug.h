@@ -81,7 +81,7 @@ struct dmg_recorder;
  * Starts writing to `stream`, which is flushed after each frame and never closed. With a tracker,
  * the size and frame damage of every frame that it commits are written, a highlight's tints
  * included. Without one, pass NULL and call dmg_recorder_add_frame(). The tracker and the stream
- * must outlive the recorder. A tracker that already has a recorder gives DMG_ERROR_INVALID.
+ * must outlive the recorder. A tracker that already has a recorder gives DMG_ERROR_IN_USE.
  */
 DMG_API enum dmg_status dmg_recorder_create(
 	struct dmg_tracker *tracker, FILE *stream, struct dmg_recorder **out);
@@ -95,6 +95,6 @@ DMG_API void dmg_recorder_add_frame(
  * with errno set, for a write, or DMG_ERROR_INVALID for a frame with a side outside 0 to
  * DMG_MAX_SIDE or with NULL for its boxes. Takes NULL.
  */
-DMG_API enum dmg_status dmg_recorder_finish(struct dmg_recorder *recorder);
+DMG_API enum dmg_status dmg_recorder_destroy(struct dmg_recorder *recorder);
 
 #endif

@@ -73,8 +73,8 @@ DMG_API void dmg_layer_destroy(struct dmg_layer *layer);
 DMG_API enum dmg_status dmg_layer_set_background(
 	struct dmg_layer *layer, pixman_color_t color, pixman_image_t *image);
 
-/** Says that the background image's pixels have changed inside `box`. */
-DMG_API void dmg_layer_damage_background(struct dmg_layer *layer, pixman_box32_t box);
+/** Says that the background image's pixels have changed inside `box`, or anywhere for NULL. */
+DMG_API void dmg_layer_damage_background(struct dmg_layer *layer, const pixman_box32_t *box);
 
 /** Makes premultiplied pixels available to sprites. The layer takes a reference, not a copy. */
 DMG_API enum dmg_status dmg_layer_add_image(

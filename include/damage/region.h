@@ -12,7 +12,8 @@
 #include <damage/base.h>
 #include <pixman.h>
 
-/** A borrowed list of boxes that do not overlap, in no promised order. */
+/** A borrowed list of boxes in no promised order. They are disjoint, unless a function allows more.
+ */
 struct dmg_boxes {
 	const pixman_box32_t *items;
 	size_t count;

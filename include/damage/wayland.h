@@ -16,8 +16,8 @@ struct wl_surface;
 
 struct dmg_wayland_presenter;
 
-struct dmg_wayland_options {
-	/** sizeof(struct dmg_wayland_options). */
+struct dmg_wayland_presenter_options {
+	/** sizeof(struct dmg_wayland_presenter_options). */
 	size_t size;
 	/** The most buffers, up to 4, each made when needed. The default is 3; 1 is raised to 2. */
 	uint32_t buffers;
@@ -37,7 +37,7 @@ struct dmg_wayland_options {
  */
 DMG_API enum dmg_status dmg_wayland_presenter_create(struct wl_display *display, struct wl_shm *shm,
 	struct wl_surface *surface, struct dmg_tracker *tracker,
-	const struct dmg_wayland_options *options, struct dmg_wayland_presenter **out);
+	const struct dmg_wayland_presenter_options *options, struct dmg_wayland_presenter **out);
 
 /** Aborts any open frame and frees the buffers, which may blank the surface. Takes NULL. */
 DMG_API void dmg_wayland_presenter_destroy(struct dmg_wayland_presenter *presenter);

@@ -14,8 +14,8 @@
 
 struct dmg_xcb_presenter;
 
-struct dmg_xcb_options {
-	/** sizeof(struct dmg_xcb_options). */
+struct dmg_xcb_presenter_options {
+	/** sizeof(struct dmg_xcb_presenter_options). */
 	size_t size;
 	/** The most buffers, up to 4, each made when needed. The default is 2. */
 	uint32_t buffers;
@@ -37,7 +37,7 @@ struct dmg_xcb_options {
  * unless it has RGB pixels of depth 16, 24, 30 or 32 in this machine's byte order.
  */
 DMG_API enum dmg_status dmg_xcb_presenter_create(xcb_connection_t *connection, xcb_window_t window,
-	struct dmg_tracker *tracker, const struct dmg_xcb_options *options,
+	struct dmg_tracker *tracker, const struct dmg_xcb_presenter_options *options,
 	struct dmg_xcb_presenter **out);
 
 /** Aborts any open frame and frees the buffers. Their completions may still come. Takes NULL. */

@@ -13,7 +13,7 @@ enum {
 
 struct dmg_atlas {
 	struct dmg_atlas_options options;
-	struct dmg_atlas_counts stats;
+	struct dmg_cache_stats stats;
 	struct dmg_table table;
 	struct dmg_shelves shelves;
 	/* By number, with NULL in the gaps and never at the end. */
@@ -252,13 +252,13 @@ static void use(struct dmg_atlas *atlas, struct dmg_entry *entry) {
 	}
 }
 
-static struct dmg_slot hit(struct dmg_atlas *atlas, struct dmg_entry *entry) {
+static struct dmg_atlas_slot hit(struct dmg_atlas *atlas, struct dmg_entry *entry) {
 	use(atlas, entry);
 	atlas->stats.hits++;
 	return entry->slot;
 }
 
-static struct dmg_slot enter(
+static struct dmg_atlas_slot enter(
 	struct dmg_atlas *atlas, uint64_t key, const struct room *room, pixman_box32_t box) {
 	struct dmg_entry *entry = dmg_table_add(&atlas->table, key);
 	entry->page = room->page;
@@ -277,7 +277,7 @@ static struct dmg_slot enter(
 	return entry->slot;
 }
 
-static enum dmg_status insert(struct dmg_atlas *atlas, uint64_t key, struct dmg_slot *out) {
+static enum dmg_status insert(struct dmg_atlas *atlas, uint64_t key, struct dmg_atlas_slot *out) {
 	pixman_image_t *image;
 	pixman_box32_t whole;
 	enum dmg_status status = fetch(atlas, key, &image, &whole);
@@ -354,7 +354,7 @@ void dmg_atlas_destroy(struct dmg_atlas *atlas) {
 	free(atlas);
 }
 
-enum dmg_status dmg_atlas_get(struct dmg_atlas *atlas, uint64_t key, struct dmg_slot *out) {
+enum dmg_status dmg_atlas_get(struct dmg_atlas *atlas, uint64_t key, struct dmg_atlas_slot *out) {
 	if (atlas == NULL || out == NULL) {
 		return DMG_ERROR_INVALID;
 	}
@@ -394,7 +394,7 @@ enum dmg_status dmg_atlas_load(struct dmg_atlas *atlas, const uint64_t *keys, si
 		dmg_sort(missing.items, missing.count);
 	}
 	for (size_t i = 0; i < missing.count && status == DMG_OK; i++) {
-		struct dmg_slot slot;
+		struct dmg_atlas_slot slot;
 		status = dmg_atlas_get(atlas, keys[missing.items[i].value], &slot);
 	}
 done:
@@ -402,7 +402,8 @@ done:
 	return status;
 }
 
-enum dmg_status dmg_atlas_hold(struct dmg_atlas *atlas, dmg_slot_id id, struct dmg_slot *out) {
+enum dmg_status dmg_atlas_hold(
+	struct dmg_atlas *atlas, dmg_atlas_slot_id id, struct dmg_atlas_slot *out) {
 	if (atlas == NULL || out == NULL) {
 		return DMG_ERROR_INVALID;
 	}
@@ -466,6 +467,6 @@ const struct dmg_atlas_page *dmg_atlas_page_at(const struct dmg_atlas *atlas, ui
 	return atlas->pages.items[number] != NULL ? &atlas->pages.items[number]->shown : &gap;
 }
 
-const struct dmg_atlas_counts *dmg_atlas_stats(const struct dmg_atlas *atlas) {
+const struct dmg_cache_stats *dmg_atlas_stats(const struct dmg_atlas *atlas) {
 	return atlas != NULL ? &atlas->stats : NULL;
 }

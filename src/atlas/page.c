@@ -65,6 +65,6 @@ enum dmg_status dmg_page_write(
 	const pixman_box32_t outer =
 		dmg_box_intersect(ringed, (pixman_box32_t){0, 0, page->plane.width, page->plane.height});
 	repeat_edges(&page->plane, inner, outer);
-	dmg_accumulator_add_boxes(page->shown.damage, &outer, 1);
+	dmg_accumulator_add_box(page->shown.damage, outer);
 	return DMG_OK;
 }

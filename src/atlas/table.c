@@ -4,7 +4,7 @@ enum {
 	BLOCK_ENTRIES = 64
 };
 
-static const dmg_slot_id one_generation = UINT64_C(1) << 32;
+static const dmg_atlas_slot_id one_generation = UINT64_C(1) << 32;
 
 void dmg_table_finish(struct dmg_table *table) {
 	for (size_t i = 0; i < table->blocks.count; i++) {
@@ -39,7 +39,7 @@ void dmg_table_prefetch(const struct dmg_table *table, uint64_t key) {
 	__builtin_prefetch(bucket_of(table, key));
 }
 
-struct dmg_entry *dmg_table_resolve(const struct dmg_table *table, dmg_slot_id id) {
+struct dmg_entry *dmg_table_resolve(const struct dmg_table *table, dmg_atlas_slot_id id) {
 	const uint32_t index = (uint32_t)id;
 	if ((id & one_generation) == 0 || index / BLOCK_ENTRIES >= table->blocks.count) {
 		return NULL;

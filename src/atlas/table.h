@@ -12,7 +12,7 @@ struct dmg_entry {
 	/* In its bucket, or among the vacant entries. */
 	struct dmg_entry *next;
 	/* The id is a generation above an index. The generation is odd while the entry is in use. */
-	struct dmg_slot slot;
+	struct dmg_atlas_slot slot;
 	/* The atlas's clock at the latest use. */
 	uint64_t used;
 	struct dmg_link by_age, in_page;
@@ -35,7 +35,7 @@ void dmg_table_finish(struct dmg_table *table);
 
 /* These return NULL if there is no such entry. */
 struct dmg_entry *dmg_table_find(const struct dmg_table *table, uint64_t key);
-struct dmg_entry *dmg_table_resolve(const struct dmg_table *table, dmg_slot_id id);
+struct dmg_entry *dmg_table_resolve(const struct dmg_table *table, dmg_atlas_slot_id id);
 
 /* Starts to load the bucket of a key that is in the table. */
 void dmg_table_prefetch(const struct dmg_table *table, uint64_t key);

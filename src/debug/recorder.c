@@ -69,9 +69,11 @@ static void record_commit(void *recorder, struct dmg_frame *frame) {
 
 enum dmg_status dmg_recorder_create(
 	struct dmg_tracker *tracker, FILE *stream, struct dmg_recorder **out) {
-	if (stream == NULL || out == NULL ||
-		(tracker != NULL && dmg_tracker_observer(tracker)->on_commit != NULL)) {
+	if (stream == NULL || out == NULL) {
 		return DMG_ERROR_INVALID;
+	}
+	if (tracker != NULL && dmg_tracker_observer(tracker)->on_commit != NULL) {
+		return DMG_ERROR_IN_USE;
 	}
 	struct dmg_recorder *recorder = malloc(sizeof(*recorder));
 	if (recorder == NULL) {
@@ -87,7 +89,7 @@ enum dmg_status dmg_recorder_create(
 	return DMG_OK;
 }
 
-enum dmg_status dmg_recorder_finish(struct dmg_recorder *recorder) {
+enum dmg_status dmg_recorder_destroy(struct dmg_recorder *recorder) {
 	if (recorder == NULL) {
 		return DMG_OK;
 	}

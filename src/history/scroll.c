@@ -4,13 +4,13 @@ void dmg_scroll_damage_carried(
 	const struct dmg_scroll *scroll, struct dmg_boxes boxes, struct dmg_accumulator *damage) {
 	for (size_t i = 0; i < boxes.count; i++) {
 		const pixman_box32_t carried = dmg_scroll_carry(scroll, boxes.items[i]);
-		dmg_accumulator_add_boxes(damage, &carried, 1);
+		dmg_accumulator_add_box(damage, carried);
 	}
 }
 
 void dmg_scrolls_damage_areas(const struct dmg_scrolls *scrolls, struct dmg_accumulator *damage) {
 	for (size_t i = 0; i < scrolls->count; i++) {
-		dmg_accumulator_add_boxes(damage, &scrolls->items[i].area, 1);
+		dmg_accumulator_add_box(damage, scrolls->items[i].area);
 	}
 }
 

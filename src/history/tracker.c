@@ -96,25 +96,26 @@ void dmg_tracker_scroll(struct dmg_tracker *tracker, pixman_box32_t area, double
 		is_whole_within(dx, area.x2 - area.x1) && is_whole_within(dy, area.y2 - area.y1);
 	const struct dmg_scroll scroll = {area, can_copy ? (int32_t)dx : 0, can_copy ? (int32_t)dy : 0};
 	if (!can_copy || !dmg_scrolls_add(&frame->pending_scrolls, scroll)) {
-		dmg_accumulator_add_boxes(&frame->pending, &area, 1);
+		dmg_accumulator_add_box(&frame->pending, area);
 		return;
 	}
 	for (size_t i = 0; i < overlays.count; i++) {
 		const pixman_box32_t overlay = dmg_box_intersect(overlays.items[i], area);
-		dmg_accumulator_add_boxes(&frame->pending, &overlay, 1);
+		dmg_accumulator_add_box(&frame->pending, overlay);
 	}
 	// Damage stays where it was too, since it may belong to something that does not scroll.
 	dmg_accumulator_clear(&frame->scratch);
 	dmg_scroll_damage_carried(&scroll, dmg_accumulator_boxes(&frame->pending), &frame->scratch);
 	dmg_accumulator_add_accumulator(&frame->pending, &frame->scratch, 0, 0);
 	pixman_box32_t uncovered[4];
-	dmg_accumulator_add_boxes(
-		&frame->pending, uncovered, dmg_box_cut(uncovered, area, dmg_scroll_carry(&scroll, area)));
+	dmg_accumulator_add_boxes(&frame->pending,
+		(struct dmg_boxes){
+			uncovered, dmg_box_cut(uncovered, area, dmg_scroll_carry(&scroll, area))});
 }
 
 void dmg_tracker_damage_shown(struct dmg_tracker *tracker, struct dmg_boxes boxes) {
 	struct dmg_frame *frame = &tracker->frame;
-	dmg_accumulator_add_boxes(&frame->pending, boxes.items, boxes.count);
+	dmg_accumulator_add_boxes(&frame->pending, boxes);
 	for (size_t i = 0; i < frame->pending_scrolls.count; i++) {
 		dmg_scroll_damage_carried(&frame->pending_scrolls.items[i], boxes, &frame->pending);
 	}

@@ -33,7 +33,8 @@ static void update_shadow(const struct dmg_pair *pair, pixman_box32_t box) {
 }
 
 static void flush(struct refinement *refinement) {
-	dmg_accumulator_add_boxes(refinement->changes, refinement->batch, refinement->count);
+	dmg_accumulator_add_boxes(
+		refinement->changes, (struct dmg_boxes){refinement->batch, refinement->count});
 	refinement->count = 0;
 }
 

@@ -333,24 +333,28 @@ static void mark_batch(
 	mark(accumulator, boxes, count);
 }
 
-void dmg_accumulator_add_boxes(
-	struct dmg_accumulator *accumulator, const pixman_box32_t *boxes, size_t count) {
+void dmg_accumulator_add_boxes(struct dmg_accumulator *accumulator, struct dmg_boxes boxes) {
+	const size_t count = boxes.count;
 	accumulator->additions++;
 	for (size_t done = 0; done < count && !dmg_accumulator_is_full(accumulator);) {
 		if (accumulator->held.form == DMG_FORM_TILES) {
 			const size_t batch = count - done < BATCH ? count - done : BATCH;
-			mark_batch(accumulator, boxes + done, batch);
+			mark_batch(accumulator, boxes.items + done, batch);
 			done += batch;
 			continue;
 		}
-		const pixman_box32_t box = dmg_box_intersect(boxes[done++], accumulator->bounds);
+		const pixman_box32_t box = dmg_box_intersect(boxes.items[done++], accumulator->bounds);
 		if (!dmg_box_is_empty(box)) {
 			add_clipped(accumulator, box);
 		}
 		if (accumulator->held.form == DMG_FORM_LIST && accumulator->held.list.count > 0) {
-			done += append(accumulator, boxes + done, count - done);
+			done += append(accumulator, boxes.items + done, count - done);
 		}
 	}
+}
+
+void dmg_accumulator_add_box(struct dmg_accumulator *accumulator, pixman_box32_t box) {
+	dmg_accumulator_add_boxes(accumulator, (struct dmg_boxes){&box, 1});
 }
 
 bool dmg_accumulator_add_tiles(

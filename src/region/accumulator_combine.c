@@ -9,7 +9,7 @@ enum {
 static void add_moved(
 	struct dmg_accumulator *accumulator, struct dmg_boxes boxes, int32_t dx, int32_t dy) {
 	if (dx == 0 && dy == 0) {
-		dmg_accumulator_add_boxes(accumulator, boxes.items, boxes.count);
+		dmg_accumulator_add_boxes(accumulator, boxes);
 		return;
 	}
 	pixman_box32_t moved[BATCH];
@@ -18,7 +18,7 @@ static void add_moved(
 		for (size_t i = 0; i < batch; i++) {
 			moved[i] = dmg_box_translate(boxes.items[done + i], dx, dy);
 		}
-		dmg_accumulator_add_boxes(accumulator, moved, batch);
+		dmg_accumulator_add_boxes(accumulator, (struct dmg_boxes){moved, batch});
 	}
 }
 
@@ -44,7 +44,7 @@ static void add_own_damage(struct dmg_accumulator *accumulator, int32_t dx, int3
 	};
 	dmg_accumulator_clear(&copy);
 	const struct dmg_boxes boxes = dmg_accumulator_boxes(accumulator);
-	dmg_accumulator_add_boxes(&copy, boxes.items, boxes.count);
+	dmg_accumulator_add_boxes(&copy, boxes);
 	add_moved(accumulator, dmg_accumulator_boxes(&copy), dx, dy);
 	accumulator->held.rounded |= copy.held.rounded;
 	dmg_accumulator_finish(&copy);

@@ -160,7 +160,7 @@ void dmg_leaf_damage(struct dmg_node *leaf, int32_t width, int32_t height, struc
 							  : dmg_accumulator_resize(leaf->damage, width, height)) != DMG_OK;
 	if (!leaf->is_all_damaged) {
 		leaf->damage->is_frugal = true;
-		dmg_accumulator_add_boxes(leaf->damage, boxes.items, boxes.count);
+		dmg_accumulator_add_boxes(leaf->damage, boxes);
 	}
 }
 

@@ -111,14 +111,14 @@ static bool need_backdrop(struct dmg_output *output, const struct dmg_blur *blur
 		return false;
 	}
 	dmg_accumulator_add_boxes(
-		planner->needed, planner->background.items, planner->background.count);
+		planner->needed, (struct dmg_boxes){planner->background.items, planner->background.count});
 	for (size_t i = first; i < planner->shown.count; i++) {
 		const struct dmg_piece *piece = &planner->shown.items[i];
 		const pixman_box32_t blurred = dmg_box_intersect(piece->box, blur->area);
 		if (piece->leaf == blur->leaf->id && !piece->is_opaque && !dmg_box_is_empty(blurred)) {
 			const pixman_box32_t sampled = dmg_box_grow(blurred, blur->radius);
-			dmg_accumulator_add_boxes(planner->needed, &sampled, 1);
-			dmg_accumulator_add_boxes(planner->sampled, &sampled, 1);
+			dmg_accumulator_add_box(planner->needed, sampled);
+			dmg_accumulator_add_box(planner->sampled, sampled);
 		}
 	}
 	// Rounded for want of memory, it would reach pixels that are not borrowed.

@@ -82,7 +82,8 @@ static void damage_box(struct dmg_output *output, const struct dmg_node *leaf, p
 		return;
 	}
 	if (dmg_output_spread(output, box, leaf->first_label)) {
-		dmg_accumulator_add_boxes(output->damage, output->spread.items, output->spread.count);
+		dmg_accumulator_add_boxes(
+			output->damage, (struct dmg_boxes){output->spread.items, output->spread.count});
 	} else {
 		dmg_accumulator_add_all(output->damage);
 	}

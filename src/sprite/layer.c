@@ -57,7 +57,7 @@ const struct dmg_paint_stats *dmg_layer_stats(const struct dmg_layer *layer) {
 
 void dmg_layer_add_damage(struct dmg_layer *layer, const pixman_box32_t *boxes, size_t count) {
 	const uint64_t before = layer->damage->additions;
-	dmg_accumulator_add_boxes(layer->damage, boxes, count);
+	dmg_accumulator_add_boxes(layer->damage, (struct dmg_boxes){boxes, count});
 	layer->own_additions += layer->damage->additions - before;
 }
 
@@ -86,10 +86,12 @@ enum dmg_status dmg_layer_set_background(
 	return DMG_OK;
 }
 
-void dmg_layer_damage_background(struct dmg_layer *layer, pixman_box32_t box) {
-	dmg_accumulator_add_boxes(layer->damage, &box, 1);
-	if (!dmg_box_is_empty(box)) {
-		layer->background_change = dmg_box_join(layer->background_change, box);
+void dmg_layer_damage_background(struct dmg_layer *layer, const pixman_box32_t *box) {
+	const pixman_box32_t changed =
+		box != NULL ? *box : (pixman_box32_t){0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE};
+	dmg_accumulator_add_box(layer->damage, changed);
+	if (!dmg_box_is_empty(changed)) {
+		layer->background_change = dmg_box_join(layer->background_change, changed);
 	}
 }
 

@@ -39,7 +39,7 @@ static bool spill(struct dmg_box_set *set) {
 	if (!fit_accumulator(set)) {
 		return false;
 	}
-	dmg_accumulator_add_boxes(set->accumulator, set->items, set->count);
+	dmg_accumulator_add_boxes(set->accumulator, (struct dmg_boxes){set->items, set->count});
 	set->count = 0;
 	set->has_spilled = true;
 	return true;
@@ -62,7 +62,7 @@ static void insert(struct dmg_box_set *set, pixman_box32_t box) {
 	if (!set->has_spilled && set->count < DMG_SHORT_LIST) {
 		set->items[set->count++] = box;
 	} else if (set->has_spilled || spill(set)) {
-		dmg_accumulator_add_boxes(set->accumulator, &box, 1);
+		dmg_accumulator_add_box(set->accumulator, box);
 	} else {
 		keep_extents(set);
 	}

@@ -16,7 +16,7 @@ struct gathering {
 static void run_add_boxes(void *state) {
 	struct gathering *work = state;
 	dmg_accumulator_clear(work->accumulator);
-	dmg_accumulator_add_boxes(work->accumulator, work->boxes, work->count);
+	dmg_accumulator_add_boxes(work->accumulator, (struct dmg_boxes){work->boxes, work->count});
 	work->ours = dmg_accumulator_boxes(work->accumulator);
 }
 

@@ -48,7 +48,7 @@ static void open_atlas(struct world *world, int32_t page_size, uint32_t max_page
 }
 
 static void get(struct world *world, uint64_t key) {
-	struct dmg_slot slot;
+	struct dmg_atlas_slot slot;
 	bench_require(dmg_atlas_get(world->atlas, key, &slot) == DMG_OK, "room in the atlas");
 	dmg_atlas_release(world->atlas);
 }
@@ -58,7 +58,7 @@ static void get(struct world *world, uint64_t key) {
 static void measure_fill(uint64_t seed, double *first, double *later) {
 	struct world world = {.sides = SIDES};
 	open_atlas(&world, 2048, 1);
-	const struct dmg_atlas_counts *stats = dmg_atlas_stats(world.atlas);
+	const struct dmg_cache_stats *stats = dmg_atlas_stats(world.atlas);
 	double sum = 0;
 	double samples = 0;
 	for (uint64_t i = 0; i < FILL_INSERTS; i++) {
@@ -153,7 +153,7 @@ static void report_times(void) {
 	worlds[0].spacing = 1;
 	compare(all_name, run_look_ups, worlds, 0);
 	for (size_t i = 0; i < 2; i++) {
-		const struct dmg_atlas_counts *stats = dmg_atlas_stats(worlds[i].atlas);
+		const struct dmg_cache_stats *stats = dmg_atlas_stats(worlds[i].atlas);
 		bench_require(stats->misses == worlds[i].next_key, "look-ups to hit");
 		while (stats->evictions < 2 * stats->images) {
 			run_inserts(&worlds[i]);

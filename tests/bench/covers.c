@@ -41,7 +41,7 @@ static void prepare(const struct trial *trial, const struct damage_frame *frame)
 
 static void add_damage(const struct trial *trial, const struct damage_frame *frame) {
 	dmg_accumulator_clear(trial->accumulator);
-	dmg_accumulator_add_boxes(trial->accumulator, frame->rects, frame->count);
+	dmg_accumulator_add_boxes(trial->accumulator, (struct dmg_boxes){frame->rects, frame->count});
 }
 
 static void report_area(

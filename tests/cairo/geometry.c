@@ -81,8 +81,8 @@ START_TEST(path_and_state_are_left_alone) {
 			if (i == 1) {
 				require_ok(dmg_cairo_clip(cairo, BOXES(BOX(0, 0, SIDE, SIDE))));
 				dmg_cairo_needs_drawing(cairo, 1, 2, 3, 4);
-				dmg_cairo_damage_fill(damage, cairo);
-				dmg_cairo_damage_stroke(damage, cairo);
+				dmg_cairo_damage_fill(cairo, damage);
+				dmg_cairo_damage_stroke(cairo, damage);
 				cairo_t *isolated = NULL;
 				require_ok(dmg_cairo_isolate(cairo, 1, 2, 3, 4, &isolated));
 				require_ok(dmg_cairo_merge(cairo, isolated));
@@ -115,18 +115,18 @@ static void damage_and_draw(
 	if (shape == RECTANGLE) {
 		const double x = random_float(random, -9, 9), y = random_float(random, -9, 9);
 		const double width = random_float(random, -9, 9), height = random_float(random, -9, 9);
-		dmg_cairo_damage_rectangle(damage, cairo, x, y, width, height);
+		dmg_cairo_damage_rectangle(cairo, x, y, width, height, damage);
 		cairo_rectangle(cairo, x, y, width, height);
 		cairo_fill(cairo);
 		return;
 	}
 	sketch_path(cairo, random, 12);
 	if (shape == FILL) {
-		dmg_cairo_damage_fill(damage, cairo);
+		dmg_cairo_damage_fill(cairo, damage);
 		cairo_fill(cairo);
 	} else {
 		sketch_pen(cairo, random);
-		dmg_cairo_damage_stroke(damage, cairo);
+		dmg_cairo_damage_stroke(cairo, damage);
 		cairo_stroke(cairo);
 	}
 }
@@ -158,16 +158,16 @@ START_TEST(damage_in_doubt_is_everything) {
 	cairo_t *cairo = sketch_context(&(struct random){1});
 	cairo_rectangle(cairo, 0, 0, 2, 2);
 	if (_i == 0) {
-		dmg_cairo_damage_rectangle(damage, cairo, 0, NAN, 1, 1);
+		dmg_cairo_damage_rectangle(cairo, 0, NAN, 1, 1, damage);
 	} else if (_i == 1) {
 		cairo_set_operator(cairo, CAIRO_OPERATOR_IN);
-		dmg_cairo_damage_fill(damage, cairo);
+		dmg_cairo_damage_fill(cairo, damage);
 	} else if (_i == 2) {
 		cairo_set_line_width(cairo, 1e9);
-		dmg_cairo_damage_stroke(damage, cairo);
+		dmg_cairo_damage_stroke(cairo, damage);
 	} else {
 		cairo_scale(cairo, 0, 0);
-		dmg_cairo_damage_fill(damage, cairo);
+		dmg_cairo_damage_fill(cairo, damage);
 		ck_assert(dmg_cairo_needs_drawing(cairo, 0, 0, 1, 1));
 	}
 	assert_boxes(dmg_accumulator_boxes(damage), BOXES(BOX(0, 0, SIDE, SIDE)));
@@ -182,7 +182,7 @@ START_TEST(damage_holds_a_hairline) {
 	cairo_t *cairo = sketch_context(&(struct random){1});
 	cairo_set_hairline(cairo, true);
 	cairo_rectangle(cairo, 0, 0, 9, 9);
-	dmg_cairo_damage_stroke(damage, cairo);
+	dmg_cairo_damage_stroke(cairo, damage);
 	cairo_stroke(cairo);
 	const struct bitmap ink = sketch_ink(cairo);
 	ck_assert(boxes_contain(dmg_accumulator_boxes(damage), BOXES(bitmap_bounds(ink))));
@@ -294,7 +294,7 @@ START_TEST(an_operator_that_clears_around_the_shape_damages_there) {
 		cairo_set_operator(cairo, (cairo_operator_t)op);
 		cairo_rectangle(cairo, 10, 10, 2, 2);
 		dmg_accumulator_clear(damage);
-		dmg_cairo_damage_fill(damage, cairo);
+		dmg_cairo_damage_fill(cairo, damage);
 		cairo_fill(cairo);
 		cairo_surface_flush(surface);
 		const uint32_t *corner = (void *)cairo_image_surface_get_data(surface);
@@ -317,7 +317,7 @@ START_TEST(damage_holds_a_long_miter) {
 	cairo_move_to(cairo, 10, 38);
 	cairo_line_to(cairo, 40, 40);
 	cairo_line_to(cairo, 10, 42);
-	dmg_cairo_damage_stroke(damage, cairo);
+	dmg_cairo_damage_stroke(cairo, damage);
 	cairo_stroke(cairo);
 	const struct bitmap ink = sketch_ink(cairo);
 	ck_assert_int_gt(bitmap_bounds(ink).x2, 60);

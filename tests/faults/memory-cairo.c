@@ -34,7 +34,7 @@ static void damage_square(struct screen *screen, size_t step) {
 	cairo_scale(cairo, 2, 2);
 	trace_square(cairo, step);
 	(step % 2 == 0 ? dmg_cairo_damage_fill : dmg_cairo_damage_stroke)(
-		dmg_tracker_damage(screen->tracker), cairo);
+		cairo, dmg_tracker_damage(screen->tracker));
 	cairo_destroy(cairo);
 	cairo_surface_destroy(surface);
 }

@@ -89,7 +89,7 @@ static void accumulate_and_remember(void) {
 	for (uint32_t step = 0; step < 5; step++) {
 		for (uint32_t i = 0; i < (step % 2 == 0 ? 9 : 120); i++) {
 			const pixman_box32_t box = random_box(&random, 200, 90, 6);
-			dmg_accumulator_add_boxes(damage, &box, 1);
+			dmg_accumulator_add_box(damage, box);
 			bitmap_set_box(in_frame, box, true);
 			bitmap_set_box(in_all, box, true);
 		}

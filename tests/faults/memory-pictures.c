@@ -119,7 +119,8 @@ static pixman_image_t *image_for_key(void *images, uint64_t key) {
 	return ((pixman_image_t **)images)[key % 3];
 }
 
-static void verify_slot(struct dmg_atlas *atlas, struct dmg_slot slot, pixman_image_t *image) {
+static void verify_slot(
+	struct dmg_atlas *atlas, struct dmg_atlas_slot slot, pixman_image_t *image) {
 	pixman_image_t *page = dmg_atlas_page_at(atlas, slot.page)->image;
 	const int32_t width = pixman_image_get_width(image), stride = pixman_image_get_stride(page) / 4;
 	for (int32_t y = 0; y < pixman_image_get_height(image); y++) {
@@ -143,7 +144,7 @@ static void churn_an_atlas(void) {
 	for (int step = 0; step < 300; step++) {
 		dmg_atlas_release(atlas);
 		const uint64_t key = random_next(&random) % 200;
-		struct dmg_slot slot;
+		struct dmg_atlas_slot slot;
 		if (step % 20 == 0) {
 			insist(dmg_atlas_remove(atlas, key));
 		}

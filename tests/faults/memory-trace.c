@@ -53,13 +53,13 @@ static void record_and_read_back(void) {
 	for (size_t step = 0; step < 4; step++, written.frames++) {
 		for (size_t i = 0; i <= 10 * step; i++) {
 			const pixman_box32_t box = random_box(&random, SCREEN_WIDTH, SCREEN_HEIGHT, 5);
-			dmg_accumulator_add_boxes(dmg_tracker_damage(screen.tracker), &box, 1);
+			dmg_accumulator_add_box(dmg_tracker_damage(screen.tracker), box);
 		}
 		const struct dmg_canvas canvas = screen_begin(&screen, step);
 		written.pixels += dmg_boxes_area(dmg_frame_damage(canvas.frame));
 		screen_end(&screen, canvas, step, true);
 	}
-	verify(dmg_recorder_finish(recorder) == DMG_OK);
+	verify(dmg_recorder_destroy(recorder) == DMG_OK);
 	if (read_trace(fileno(stream), &read)) {
 		verify_tally(read, written);
 	}

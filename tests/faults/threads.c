@@ -28,7 +28,7 @@ static bool use_an_atlas_and_the_verifier(void) {
 	const struct dmg_atlas_options options = {
 		.size = sizeof(options), .source = same_image, .data = image, .page_size = 32};
 	struct dmg_atlas *atlas = NULL;
-	struct dmg_slot slot;
+	struct dmg_atlas_slot slot;
 	struct dmg_verdict verdict = {.size = sizeof(verdict)};
 	const bool succeeded = dmg_atlas_create(&options, &atlas) == DMG_OK &&
 		dmg_atlas_get(atlas, 1, &slot) == DMG_OK &&

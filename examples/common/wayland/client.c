@@ -191,7 +191,7 @@ static void wayland_open(struct window *window, const struct window_options *opt
 	if (!window_sync(window)) {
 		return;
 	}
-	const struct dmg_wayland_options presenting = {
+	const struct dmg_wayland_presenter_options presenting = {
 		.size = sizeof(presenting), .buffers = options->buffers};
 	window_check(window, "present on Wayland",
 		dmg_wayland_presenter_create(client->display, client->shm, client->surface, window->tracker,

@@ -176,7 +176,7 @@ static void x11_open(struct window *window, const struct window_options *options
 	if (!window_sync(window)) {
 		return;
 	}
-	const struct dmg_xcb_options presenting = {
+	const struct dmg_xcb_presenter_options presenting = {
 		.size = sizeof(presenting), .buffers = options->buffers};
 	window_check(window, "present on X11",
 		dmg_xcb_presenter_create(

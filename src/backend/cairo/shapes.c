@@ -5,11 +5,11 @@
 #include "backend/cairo/space.h"
 
 static void add_box(struct dmg_accumulator *damage, pixman_box32_t box) {
-	dmg_accumulator_add_boxes(damage, &box, 1);
+	dmg_accumulator_add_box(damage, box);
 }
 
-void dmg_cairo_damage_rectangle(struct dmg_accumulator *damage, cairo_t *cairo, double x, double y,
-	double width, double height) {
+void dmg_cairo_damage_rectangle(cairo_t *cairo, double x, double y, double width, double height,
+	struct dmg_accumulator *damage) {
 	add_box(damage, dmg_cairo_rectangle_box(cairo, x, y, width, height));
 }
 
@@ -45,7 +45,7 @@ static bool is_in_range(struct dmg_cairo_extents extents, double reach) {
 	return furthest + reach < DMG_CAIRO_LIMIT;
 }
 
-void dmg_cairo_damage_fill(struct dmg_accumulator *damage, cairo_t *cairo) {
+void dmg_cairo_damage_fill(cairo_t *cairo, struct dmg_accumulator *damage) {
 	if (!paints_only_shape(cairo)) {
 		dmg_accumulator_add_all(damage);
 		return;
@@ -145,7 +145,7 @@ static bool is_hairline(cairo_t *cairo) {
 #endif
 }
 
-void dmg_cairo_damage_stroke(struct dmg_accumulator *damage, cairo_t *cairo) {
+void dmg_cairo_damage_stroke(cairo_t *cairo, struct dmg_accumulator *damage) {
 	struct dmg_cairo_extents extents;
 	if (!paints_only_shape(cairo) || is_hairline(cairo) || !measure_stroke(cairo, &extents)) {
 		dmg_accumulator_add_all(damage);

@@ -89,7 +89,7 @@ static enum dmg_status flush(struct wl_display *display) {
 }
 
 static enum dmg_status read_options(
-	struct dmg_wayland_options *out, const struct dmg_wayland_options *given) {
+	struct dmg_wayland_presenter_options *out, const struct dmg_wayland_presenter_options *given) {
 	const enum dmg_status status = dmg_options_read(out, sizeof(*out), given);
 	if (status != DMG_OK) {
 		return status;
@@ -110,11 +110,11 @@ static enum dmg_status read_options(
 
 enum dmg_status dmg_wayland_presenter_create(struct wl_display *display, struct wl_shm *shm,
 	struct wl_surface *surface, struct dmg_tracker *tracker,
-	const struct dmg_wayland_options *options, struct dmg_wayland_presenter **out) {
+	const struct dmg_wayland_presenter_options *options, struct dmg_wayland_presenter **out) {
 	if (display == NULL || shm == NULL || surface == NULL || tracker == NULL || out == NULL) {
 		return DMG_ERROR_INVALID;
 	}
-	struct dmg_wayland_options settings;
+	struct dmg_wayland_presenter_options settings;
 	enum dmg_status status = read_options(&settings, options);
 	if (status != DMG_OK) {
 		return status;

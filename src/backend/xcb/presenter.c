@@ -26,9 +26,9 @@ struct dmg_xcb_presenter {
 };
 
 enum dmg_status dmg_xcb_presenter_create(xcb_connection_t *connection, xcb_window_t window,
-	struct dmg_tracker *tracker, const struct dmg_xcb_options *options,
+	struct dmg_tracker *tracker, const struct dmg_xcb_presenter_options *options,
 	struct dmg_xcb_presenter **out) {
-	struct dmg_xcb_options settings;
+	struct dmg_xcb_presenter_options settings;
 	enum dmg_status status = dmg_options_read(&settings, sizeof(settings), options);
 	if (status != DMG_OK) {
 		return status;
@@ -95,7 +95,7 @@ static void handle_expose(struct dmg_xcb_presenter *presenter, const xcb_expose_
 		bottom < bounds.y2 ? bottom : bounds.y2};
 	size_t slot;
 	if (!dmg_swapchain_find_shown(&presenter->chain, &slot)) {
-		dmg_accumulator_add_boxes(dmg_tracker_damage(tracker), &box, 1);
+		dmg_accumulator_add_box(dmg_tracker_damage(tracker), box);
 	} else if (box.x1 < box.x2 && box.y1 < box.y2) {
 		put(presenter, slot, (struct dmg_boxes){&box, 1});
 	}

@@ -214,7 +214,7 @@ static bool locate(
 
 static void add_pending(struct dmg_xcb_source *source, pixman_box32_t box) {
 	const pixman_box32_t part = dmg_box_intersect(box, source->readable);
-	dmg_accumulator_add_boxes(source->pending, &part, 1);
+	dmg_accumulator_add_box(source->pending, part);
 }
 
 static bool fits(pixman_image_t *image, pixman_box32_t bounds) {

@@ -48,7 +48,7 @@ enum dmg_status repaint_next(
 		return status;
 	}
 	struct dmg_accumulator *damage = repaint->damage;
-	dmg_accumulator_add_boxes(damage, view->damage.items, view->damage.count);
+	dmg_accumulator_add_boxes(damage, view->damage);
 	if (repaint->age > 1) {
 		const uint64_t held = dmg_history_frame_at_age(repaint->history, (int32_t)repaint->age);
 		dmg_history_push(repaint->history, damage, NULL);

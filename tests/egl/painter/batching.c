@@ -117,7 +117,7 @@ START_TEST(only_what_changed_is_uploaded) {
 	stage_scribble(stage.images[image], box, TEXTURE_OPAQUE);
 	assert_ok(dmg_layer_damage_image(stage.layer, stage.image_ids[image], &box));
 	stage_scribble(stage.background, box, TEXTURE_OPAQUE);
-	dmg_layer_damage_background(stage.layer, box);
+	dmg_layer_damage_background(stage.layer, &box);
 	rig_paint_all(0);
 	ck_assert_uint_eq(rig.stats->uploaded_sprites, 0);
 	ck_assert_uint_eq(rig.stats->uploaded_texels, 2 * 8 * 5);

@@ -25,7 +25,7 @@ __attribute__((visibility("default"))) void glTexImage2D(GLenum target, GLint le
 	refuses_next_texture = false;
 }
 
-static const struct dmg_atlas_counts *atlas_stats(void) {
+static const struct dmg_cache_stats *atlas_stats(void) {
 	return dmg_atlas_stats(dmg_egl_painter_atlas(rig.painter));
 }
 

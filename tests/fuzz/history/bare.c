@@ -45,7 +45,7 @@ static void push(struct diary *diary) {
 		const pixman_box32_t box = random_one_in(random, 4)
 			? random_extreme_box(random)
 			: random_box(random, diary->bounds.x2, diary->bounds.y2, 32);
-		dmg_accumulator_add_boxes(damage, &box, 1);
+		dmg_accumulator_add_box(damage, box);
 		clipped_add(&entry->damage, BOXES(box), 0, 0, diary->bounds);
 	}
 	entry->is_buffered = !random_one_in(random, 3);

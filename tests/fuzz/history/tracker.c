@@ -117,13 +117,14 @@ static void change(struct run *run) {
 	for (int32_t left = random_between(run->random, 1, 4); left > 0; left--) {
 		const pixman_box32_t box = choose_box(run->random, 8);
 		move_content(run, box, SIDE, 0);
-		dmg_accumulator_add_boxes(dmg_tracker_damage(run->tracker), &box, 1);
+		dmg_accumulator_add_box(dmg_tracker_damage(run->tracker), box);
 	}
 }
 
 static void move_overlay(struct run *run) {
 	const pixman_box32_t both[] = {run->overlay, choose_box(run->random, 8)};
-	dmg_accumulator_add_boxes(dmg_tracker_damage(run->tracker), both, LENGTH(both));
+	dmg_accumulator_add_boxes(
+		dmg_tracker_damage(run->tracker), (struct dmg_boxes){both, LENGTH(both)});
 	clipped_add(&run->pending, (struct dmg_boxes){both, LENGTH(both)}, 0, 0, run->bounds);
 	run->overlay = both[1];
 }

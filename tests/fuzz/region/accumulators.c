@@ -141,7 +141,8 @@ static void add_rect(struct call call) {
 
 static void add_boxes(struct call call) {
 	const struct shape shape = choose_boxes(call);
-	dmg_accumulator_add_boxes(call.model->accumulator, shape.items, shape.count);
+	dmg_accumulator_add_boxes(
+		call.model->accumulator, (struct dmg_boxes){shape.items, shape.count});
 	model_record(call.model, shape_boxes(shape), 0, 0);
 	free(shape.items);
 }

@@ -44,7 +44,7 @@ static void scribble(pixman_box32_t box) {
 
 static void change(pixman_box32_t box) {
 	scribble(box);
-	dmg_accumulator_add_boxes(dmg_tracker_damage(tracker), &box, 1);
+	dmg_accumulator_add_box(dmg_tracker_damage(tracker), box);
 }
 
 static void draw(struct dmg_boxes boxes) {

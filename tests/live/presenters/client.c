@@ -19,7 +19,7 @@ void client_scribble(struct client *client, pixman_box32_t box) {
 
 void client_change(struct client *client, pixman_box32_t box) {
 	client_scribble(client, box);
-	dmg_accumulator_add_boxes(dmg_tracker_damage(client->tracker), &box, 1);
+	dmg_accumulator_add_box(dmg_tracker_damage(client->tracker), box);
 }
 
 void client_change_a_little(struct client *client) {

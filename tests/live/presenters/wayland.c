@@ -203,9 +203,9 @@ END_TEST
 START_TEST(bad_arguments_are_refused) {
 	struct client *client = client_start(weston);
 	const struct window *window = client->window;
-	const size_t size = sizeof(struct dmg_wayland_options);
+	const size_t size = sizeof(struct dmg_wayland_presenter_options);
 	const struct {
-		struct dmg_wayland_options options;
+		struct dmg_wayland_presenter_options options;
 		struct wl_surface *surface;
 		enum dmg_status status;
 	} cases[] = {

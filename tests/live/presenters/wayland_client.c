@@ -67,7 +67,7 @@ void window_open(struct client *client) {
 	ck_assert(window->compositor != NULL && window->shm != NULL && window->shell != NULL);
 	create_surface(client);
 
-	const struct dmg_wayland_options options = {
+	const struct dmg_wayland_presenter_options options = {
 		.size = sizeof(options),
 		.buffers = client->setup.buffers,
 		.format = client->setup.alpha ? PIXMAN_a8r8g8b8 : 0,

@@ -199,9 +199,9 @@ START_TEST(bad_arguments_are_refused) {
 	const xcb_window_t good = client->window->id, input_only = xcb_generate_id(connection);
 	xcb_create_window(connection, 0, input_only, good, 0, 0, 1, 1, 0, XCB_WINDOW_CLASS_INPUT_ONLY,
 		XCB_COPY_FROM_PARENT, 0, NULL);
-	const size_t size = sizeof(struct dmg_xcb_options);
+	const size_t size = sizeof(struct dmg_xcb_presenter_options);
 	const struct {
-		struct dmg_xcb_options options;
+		struct dmg_xcb_presenter_options options;
 		xcb_window_t window;
 		enum dmg_status status;
 	} cases[] = {

@@ -78,7 +78,7 @@ void window_open(struct client *client) {
 		setup->tunnel ? connect_through_relay(client) : xcb_connect(client->server->display, NULL);
 	ck_assert_int_eq(xcb_connection_has_error(window->connection), 0);
 	create_window(client);
-	const struct dmg_xcb_options options = {
+	const struct dmg_xcb_presenter_options options = {
 		.size = sizeof(options),
 		.buffers = setup->buffers,
 		.no_shm = setup->no_shm,

@@ -65,7 +65,8 @@ static void paint(struct probe *probe) {
 	if (probe->frame < probe->frames) {
 		const pixman_box32_t places[] = {
 			picture_square(probe->frame), picture_square(probe->frame + 1)};
-		dmg_accumulator_add_boxes(dmg_tracker_damage(window_tracker(probe->window)), places, 2);
+		dmg_accumulator_add_boxes(
+			dmg_tracker_damage(window_tracker(probe->window)), (struct dmg_boxes){places, 2});
 		probe->frame++;
 	}
 }

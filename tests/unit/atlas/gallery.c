@@ -60,7 +60,7 @@ enum dmg_status gallery_get(struct gallery *gallery, uint64_t key) {
 	struct picture *picture = &gallery->pictures[key];
 	const uint64_t fetches = gallery->fetches;
 	gallery->evicted_count = 0;
-	struct dmg_slot slot;
+	struct dmg_atlas_slot slot;
 	const enum dmg_status status = dmg_atlas_get(gallery->atlas, key << gallery->key_shift, &slot);
 	if (picture->present) {
 		REQUIRE(status == DMG_OK && gallery->fetches == fetches);

@@ -22,14 +22,14 @@ enum {
 struct picture {
 	pixman_image_t *image;
 	/* The latest place, which is kept when the image leaves. */
-	struct dmg_slot slot;
+	struct dmg_atlas_slot slot;
 	bool present, held;
 	uint64_t used;
 };
 
 struct gallery {
 	struct dmg_atlas *atlas;
-	const struct dmg_atlas_counts *stats;
+	const struct dmg_cache_stats *stats;
 	struct picture pictures[GALLERY_KEYS];
 	struct random random;
 	uint64_t clock, fetches;

@@ -50,10 +50,10 @@ START_TEST(bad_images_and_handles_evict_nothing) {
 	assert_ok(dmg_atlas_load(gallery->atlas, NULL, 0));
 	ck_assert_int_eq(gallery_add(gallery, 2, DMG_MAX_SIDE + 1, 1), DMG_ERROR_TEXTURE_LIMIT);
 	ck_assert_int_eq(dmg_atlas_get(gallery->atlas, 0, NULL), DMG_ERROR_INVALID);
-	const dmg_slot_id real = gallery->pictures[0].slot.id;
-	struct dmg_slot slot;
+	const dmg_atlas_slot_id real = gallery->pictures[0].slot.id;
+	struct dmg_atlas_slot slot;
 	for (int bit = 0; bit < 64; bit++) {
-		const dmg_slot_id id = real ^ UINT64_C(1) << bit;
+		const dmg_atlas_slot_id id = real ^ UINT64_C(1) << bit;
 		ck_assert_int_eq(dmg_atlas_hold(gallery->atlas, id, &slot), DMG_ERROR_STALE_HANDLE);
 	}
 	ck_assert_int_eq(dmg_atlas_hold(gallery->atlas, 1, &slot), DMG_ERROR_STALE_HANDLE);
@@ -71,13 +71,13 @@ START_TEST(many_keys_are_found_again_without_allocating) {
 		.size = sizeof(options), .source = same_image, .data = dot, .page_size = 128};
 	struct dmg_atlas *atlas;
 	assert_ok(dmg_atlas_create(&options, &atlas));
-	static struct dmg_slot slots[COUNT];
+	static struct dmg_atlas_slot slots[COUNT];
 	for (uint64_t i = 0; i < COUNT; i++) {
 		REQUIRE(dmg_atlas_get(atlas, i << 48, &slots[i]) == DMG_OK);
 	}
 	heap_watch(HEAP_UNLIMITED);
 	for (uint64_t i = 0; i < COUNT; i++) {
-		struct dmg_slot slot;
+		struct dmg_atlas_slot slot;
 		REQUIRE(dmg_atlas_get(atlas, i << 48, &slot) == DMG_OK && slot.id == slots[i].id);
 		REQUIRE(dmg_atlas_hold(atlas, slots[i].id, &slot) == DMG_OK);
 		REQUIRE(dmg_atlas_load(atlas, &(uint64_t){i << 48}, 1) == DMG_OK);

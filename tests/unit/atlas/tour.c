@@ -198,7 +198,7 @@ static int32_t step_replace(const struct tour *tour, uint64_t key) {
 
 static void step_hold(struct gallery *gallery, uint64_t key) {
 	struct picture *picture = &gallery->pictures[key];
-	struct dmg_slot slot;
+	struct dmg_atlas_slot slot;
 	const enum dmg_status status = dmg_atlas_hold(gallery->atlas, picture->slot.id, &slot);
 	REQUIRE(status == (picture->present ? DMG_OK : DMG_ERROR_STALE_HANDLE));
 	if (picture->present) {

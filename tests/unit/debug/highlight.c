@@ -67,7 +67,7 @@ static void change(struct window *window, pixman_box32_t box) {
 			}
 		}
 	}
-	dmg_accumulator_add_boxes(dmg_tracker_damage(window->tracker), &box, 1);
+	dmg_accumulator_add_box(dmg_tracker_damage(window->tracker), box);
 	bitmap_set_box(window->damage[0], box, true);
 }
 

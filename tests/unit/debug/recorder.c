@@ -51,7 +51,7 @@ START_TEST(a_tracker_gives_committed_frames_and_their_sizes) {
 	dmg_tracker_scroll(tracker, (pixman_box32_t){5, 5, 15, 15}, 0, 2, (struct dmg_boxes){0});
 	commit(tracker);
 
-	assert_ok(dmg_recorder_finish(recorder));
+	assert_ok(dmg_recorder_destroy(recorder));
 	commit(tracker);
 	ck_assert_int_eq(fclose(stream), 0);
 	ck_assert_str_eq(text,
@@ -74,7 +74,7 @@ START_TEST(frames_given_by_hand_are_clipped_and_a_bad_one_ends_them) {
 	dmg_recorder_add_frame(recorder, 8, 7, (struct dmg_boxes){0});
 	dmg_recorder_add_frame(recorder, -1, 7, (struct dmg_boxes){0});
 	dmg_recorder_add_frame(recorder, 8, 7, (struct dmg_boxes){0});
-	ck_assert_int_eq(dmg_recorder_finish(recorder), DMG_ERROR_INVALID);
+	ck_assert_int_eq(dmg_recorder_destroy(recorder), DMG_ERROR_INVALID);
 	ck_assert_int_eq(fclose(stream), 0);
 	ck_assert_str_eq(
 		text, HEADING "size 8 6\nrect 0 0 8 6\nrect 1 1 2 3\nframe\nsize 8 7\nframe\n");
@@ -101,7 +101,7 @@ START_TEST(a_failed_write_fails_no_frame_and_is_reported_at_the_end) {
 		commit(tracker);
 	}
 	errno = 0;
-	const enum dmg_status status = dmg_recorder_finish(recorder);
+	const enum dmg_status status = dmg_recorder_destroy(recorder);
 	const int error = errno;
 	ck_assert_int_eq(status, DMG_ERROR_SYSTEM);
 	ck_assert_int_eq(error, ENOSPC);
@@ -118,12 +118,12 @@ START_TEST(a_tracker_takes_one_recorder_at_a_time) {
 	ck_assert_int_eq(dmg_recorder_create(tracker, NULL, &first), DMG_ERROR_INVALID);
 	ck_assert_int_eq(dmg_recorder_create(tracker, stream, NULL), DMG_ERROR_INVALID);
 	assert_ok(dmg_recorder_create(tracker, stream, &first));
-	ck_assert_int_eq(dmg_recorder_create(tracker, stream, &second), DMG_ERROR_INVALID);
+	ck_assert_int_eq(dmg_recorder_create(tracker, stream, &second), DMG_ERROR_IN_USE);
 	dmg_recorder_add_frame(second, 1, 1, (struct dmg_boxes){0});
-	assert_ok(dmg_recorder_finish(second));
-	assert_ok(dmg_recorder_finish(first));
+	assert_ok(dmg_recorder_destroy(second));
+	assert_ok(dmg_recorder_destroy(first));
 	assert_ok(dmg_recorder_create(tracker, stream, &second));
-	assert_ok(dmg_recorder_finish(second));
+	assert_ok(dmg_recorder_destroy(second));
 	fclose(stream);
 	dmg_tracker_destroy(tracker);
 }

@@ -13,7 +13,7 @@ static struct dmg_frame *frame;
 static char p, q;
 
 static void damage(pixman_box32_t box) {
-	dmg_accumulator_add_boxes(dmg_tracker_damage(tracker), &box, 1);
+	dmg_accumulator_add_box(dmg_tracker_damage(tracker), box);
 }
 
 /* In `buffer`, or if that is NULL in one of age 1. */
@@ -132,7 +132,7 @@ START_TEST(a_viewer_gets_the_frames_that_it_skipped_and_a_new_one_everything) {
 	ck_assert_uint_eq(dmg_history_last_frame(history), 0);
 	const pixman_box32_t frames[] = {A, B, C};
 	for (uint64_t i = 0; i < 3; i++) {
-		dmg_accumulator_add_boxes(boxes, &frames[i], 1);
+		dmg_accumulator_add_box(boxes, frames[i]);
 		ck_assert_uint_eq(i == 1 ? dmg_history_push_unbuffered(history, boxes)
 								 : dmg_history_push(history, boxes, NULL),
 			i + 1);

@@ -138,11 +138,12 @@ static void change(struct world *world) {
 		if (random_one_in(&world->random, 2)) {
 			scroll(world);
 		} else if (random_one_in(&world->random, 3)) {
-			dmg_accumulator_add_boxes(damage, (pixman_box32_t[]){world->overlay, box}, 2);
+			dmg_accumulator_add_boxes(
+				damage, (struct dmg_boxes){(pixman_box32_t[]){world->overlay, box}, 2});
 			world->overlay = box;
 		} else {
 			move_content(world, box, SIDE, 0);
-			dmg_accumulator_add_boxes(damage, &box, 1);
+			dmg_accumulator_add_box(damage, box);
 		}
 	}
 }

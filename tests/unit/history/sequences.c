@@ -124,7 +124,7 @@ static void change_something(void) {
 		const pixman_box32_t box = random_box(&run.random, run.width, run.height, 14);
 		change_truth(box);
 		squeeze();
-		dmg_accumulator_add_boxes(dmg_tracker_damage(run.tracker), &box, 1);
+		dmg_accumulator_add_box(dmg_tracker_damage(run.tracker), box);
 		heap_stop();
 	}
 }

@@ -100,7 +100,7 @@ static void model_step(struct model *model, struct model *other, struct random *
 		model_record(model, BOXES(items[0]), 0, 0);
 	} else if (choice < 12) {
 		items[0] = BOX(30, 30, 20, 40);
-		dmg_accumulator_add_boxes(model->accumulator, items, boxes.count);
+		dmg_accumulator_add_boxes(model->accumulator, (struct dmg_boxes){items, boxes.count});
 		model_record(model, boxes, 0, 0);
 	} else if (choice < 14) {
 		pixman_region32_t region;
@@ -234,7 +234,7 @@ START_TEST(extreme_coordinates_are_clipped) {
 		int64_t x1 = box.x1, y1 = box.y1, x2 = box.x2, y2 = box.y2;
 		dmg_accumulator_clear(accumulator);
 		if (round % 4 == 0) {
-			dmg_accumulator_add_boxes(accumulator, &box, 1);
+			dmg_accumulator_add_box(accumulator, box);
 		} else if (round % 4 == 1) {
 			dmg_accumulator_add_rect(accumulator, box.x1, box.y1, box.x2, box.y2);
 			x2 += x1, y2 += y1;
@@ -287,11 +287,11 @@ START_TEST(tiles_come_late_and_stay_under_256_kilobytes) {
 	scatter(items, side);
 	heap_watch(HEAP_UNLIMITED);
 	struct dmg_accumulator *accumulator = create(side, side, 16, 0);
-	dmg_accumulator_add_boxes(accumulator, items, 3);
+	dmg_accumulator_add_boxes(accumulator, (struct dmg_boxes){items, 3});
 	const bool began_exact = dmg_accumulator_is_exact(accumulator);
 	const struct heap_use simple = heap_stop();
 	heap_watch(HEAP_UNLIMITED);
-	dmg_accumulator_add_boxes(accumulator, items, SCATTERED);
+	dmg_accumulator_add_boxes(accumulator, (struct dmg_boxes){items, SCATTERED});
 	const struct dmg_boxes held = dmg_accumulator_boxes(accumulator);
 	const struct heap_use tiled = heap_stop();
 
@@ -313,7 +313,8 @@ START_TEST(a_steady_frame_allocates_nothing) {
 	for (int frame = 0; frame < 6; frame++) {
 		heap_watch(HEAP_UNLIMITED);
 		dmg_accumulator_clear(accumulator);
-		dmg_accumulator_add_boxes(accumulator, items, frame % 2 ? 40 : SCATTERED);
+		dmg_accumulator_add_boxes(
+			accumulator, (struct dmg_boxes){items, frame % 2 ? 40 : SCATTERED});
 		dmg_accumulator_boxes(accumulator);
 		dmg_accumulator_cover(accumulator, (struct dmg_budget){16, 100});
 		const struct heap_use use = heap_stop();
@@ -331,9 +332,10 @@ START_TEST(short_of_memory_damage_grows_no_further_than_its_bounding_box) {
 	for (int64_t granted = 0; use.refused > 0; granted++) {
 		struct dmg_accumulator *accumulator = create(200, 200, 0, 0);
 		heap_watch(granted);
-		dmg_accumulator_add_boxes(accumulator, items, added.count / 2);
+		dmg_accumulator_add_boxes(accumulator, (struct dmg_boxes){items, added.count / 2});
 		dmg_accumulator_add_accumulator(accumulator, accumulator, 0, 0);
-		dmg_accumulator_add_boxes(accumulator, items + added.count / 2, added.count / 2);
+		dmg_accumulator_add_boxes(
+			accumulator, (struct dmg_boxes){items + added.count / 2, added.count / 2});
 		const struct dmg_cover cover =
 			dmg_accumulator_cover(accumulator, (struct dmg_budget){8, 0});
 		const bool covered = cover.boxes.count <= 8 && boxes_contain(cover.boxes, added);

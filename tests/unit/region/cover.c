@@ -123,7 +123,7 @@ START_TEST(a_windows_border_is_covered_without_its_inside) {
 		RECT(40, 40, 600, 4), RECT(40, 440, 600, 4), RECT(40, 40, 4, 404), RECT(636, 40, 4, 404)};
 	struct random random = {10};
 	start();
-	dmg_accumulator_add_boxes(accumulator, border, LENGTH(border));
+	dmg_accumulator_add_boxes(accumulator, (struct dmg_boxes){border, LENGTH(border)});
 	scatter(&random, RECT(100, 44, 500, 4), _i * 2000, 1);
 	ck_assert_uint_le(checked_cover(8, 256).area, 600 * 404 / 10);
 }
@@ -138,7 +138,7 @@ START_TEST(bars_side_by_side_are_covered_exactly_with_a_box_each) {
 		const int32_t length = random_between(&random, 210, 300);
 		const pixman_box32_t bar =
 			_i % 2 ? RECT(top, i * 25, length, 25) : RECT(i * 25, top, 25, length);
-		dmg_accumulator_add_boxes(accumulator, &bar, 1);
+		dmg_accumulator_add_box(accumulator, bar);
 	}
 	ck_assert_uint_eq(checked_cover((uint32_t)bars, 0).waste, 0);
 }

@@ -28,8 +28,9 @@ void stage_check_random_clip(void) {
 void stage_scribble_on_background(void) {
 	const pixman_box32_t box = random_box(&stage.random, stage.width, stage.height, 40);
 	stage_scribble(stage.background, box, TEXTURE_OPAQUE);
-	dmg_layer_damage_background(stage.layer, box);
-	bitmap_set_box(stage.changed, box, true);
+	const bool says_where = box.x1 % 16 != 0;
+	dmg_layer_damage_background(stage.layer, says_where ? &box : NULL);
+	bitmap_set_box(stage.changed, says_where ? box : EVERYWHERE, true);
 }
 
 void stage_scribble_on_image(int image) {

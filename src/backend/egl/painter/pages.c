@@ -69,7 +69,7 @@ static enum dmg_status hold(struct dmg_egl_painter *painter, uint64_t key) {
 	if (image->pass == painter->passes) {
 		return DMG_OK;
 	}
-	struct dmg_slot place;
+	struct dmg_atlas_slot place;
 	const enum dmg_status status = dmg_atlas_get(painter->atlas, key, &place);
 	if (status != DMG_OK) {
 		return status;
@@ -93,7 +93,7 @@ static enum dmg_status hold_all(struct dmg_egl_painter *painter, struct dmg_gl_l
 	size_t missing = 0;
 	for (size_t i = 0; i < list->images.count; i++) {
 		const uint64_t key = keys[i];
-		struct dmg_slot place;
+		struct dmg_atlas_slot place;
 		if (dmg_atlas_hold(painter->atlas, painter->images.items[key].place.id, &place) != DMG_OK) {
 			keys[i] = keys[missing];
 			keys[missing++] = key;
@@ -126,7 +126,7 @@ enum dmg_status dmg_gl_plan_pass(struct dmg_egl_painter *painter, struct dmg_gl_
 		if (status != DMG_OK) {
 			return status == DMG_ATLAS_FULL && pass->end > pass->first ? DMG_OK : status;
 		}
-		const struct dmg_slot *place = &painter->images.items[key].place;
+		const struct dmg_atlas_slot *place = &painter->images.items[key].place;
 		piece->page = (uint8_t)place->page;
 		piece->image_x = (uint16_t)place->box.x1;
 		piece->image_y = (uint16_t)place->box.y1;

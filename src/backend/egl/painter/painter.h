@@ -65,7 +65,7 @@ struct dmg_gl_image {
 	dmg_image_id id;
 	pixman_image_t *pixels;
 	/* Where it was last seen in the atlas. */
-	struct dmg_slot place;
+	struct dmg_atlas_slot place;
 	/* The last values of painter->listings and painter->passes that took it in. */
 	uint64_t listing, pass;
 };

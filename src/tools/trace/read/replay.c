@@ -20,14 +20,14 @@ static struct dmg_accumulator *reopen_view(
 	struct dmg_accumulator *damage = replay->views[space];
 	dmg_accumulator_clear(damage);
 	reading_check(replay->reading, dmg_accumulator_resize(damage, view->width, view->height));
-	dmg_accumulator_add_boxes(damage, view->damage.items, view->damage.count);
+	dmg_accumulator_add_boxes(damage, view->damage);
 	return damage;
 }
 
 static void add_surface_damage(struct replay *replay, struct trace_frame *frame,
 	struct dmg_boxes boxes, struct dmg_mapping mapping) {
 	struct dmg_accumulator *on_surface = reopen_view(replay, frame, TRACE_SPACE_SURFACE);
-	dmg_accumulator_add_boxes(on_surface, boxes.items, boxes.count);
+	dmg_accumulator_add_boxes(on_surface, boxes);
 	frame->views[TRACE_SPACE_SURFACE].damage = reading_boxes(replay->reading, on_surface);
 
 	struct dmg_accumulator *on_buffer = reopen_view(replay, frame, TRACE_SPACE_BUFFER);
@@ -36,7 +36,7 @@ static void add_surface_damage(struct replay *replay, struct trace_frame *frame,
 		pixman_box32_t box;
 		if (reading_check(replay->reading,
 				dmg_box_to_buffer(&box, boxes.items[i], &mapping, DMG_ROUND_OUTWARD))) {
-			dmg_accumulator_add_boxes(on_buffer, &box, 1);
+			dmg_accumulator_add_box(on_buffer, box);
 		}
 	}
 	frame->views[TRACE_SPACE_BUFFER].damage = reading_boxes(replay->reading, on_buffer);
@@ -138,7 +138,7 @@ enum dmg_status replay_commit(struct replay_surface *surface) {
 	struct reading *reading = surface->replay->reading;
 	struct dmg_boxes boxes =
 		reading_boxes(reading, surface->pending[TRACE_SPACE_SURFACE].accumulator);
-	dmg_accumulator_add_boxes(surface->surface_damage, boxes.items, boxes.count);
+	dmg_accumulator_add_boxes(surface->surface_damage, boxes);
 	boxes = reading_boxes(reading, surface->pending[TRACE_SPACE_BUFFER].accumulator);
 	for (size_t i = 0; i < boxes.count; i++) {
 		const pixman_box32_t box = boxes.items[i];
