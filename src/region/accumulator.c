@@ -13,7 +13,7 @@ enum {
 	/* A list gets all its room at once, unless the options allow a longer one than this. */
 	MAX_FIRST_ROOM = 1024,
 	FRUGAL_FIRST_ROOM = 32,
-	MAX_TILE_BYTES = 250 * 1000,
+	MAX_TILE_BYTES = 256 * 1000,
 	FRUGAL_TILE_BYTES = 32 * 1024,
 };
 

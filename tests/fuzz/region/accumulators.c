@@ -29,8 +29,8 @@ struct call {
 
 static int32_t tile_size_of(const struct model *model) {
 	int32_t size = model->options.tile_size != 0 ? (int32_t)model->options.tile_size : 4;
-	// Rows of 64-bit words, with room to spare, in 256 KB.
-	while ((model->bounds.x2 / size / 64 + 2) * (model->bounds.y2 / size + 2) > 32768) {
+	// Rows of 8-byte words, rounded up and with a border, in 256 KB.
+	while ((model->bounds.x2 / size / 64 + 2) * (model->bounds.y2 / size + 3) * 8 >= 256 * 1000) {
 		size *= 2;
 	}
 	return size;

@@ -281,6 +281,17 @@ static void scatter(pixman_box32_t items[SCATTERED], int32_t side) {
 	}
 }
 
+START_TEST(tiles_double_only_when_they_would_pass_256_kilobytes) {
+	// Tiles of 2 pixels take 2 KB a row here: 254,000 bytes, and then just over 256,000.
+	const int32_t height = _i == 0 ? 244 : 246, tile = _i == 0 ? 2 : 4;
+	struct dmg_accumulator *accumulator = create(DMG_MAX_SIDE, height, 1, 1);
+	dmg_accumulator_add_rect(accumulator, 0, 0, 1, 1);
+	dmg_accumulator_add_rect(accumulator, 8, 8, 1, 1);
+	assert_holds(accumulator, BOXES(RECT(0, 0, tile, tile), RECT(8, 8, tile, tile)));
+	dmg_accumulator_destroy(accumulator);
+}
+END_TEST
+
 START_TEST(tiles_come_late_and_stay_under_256_kilobytes) {
 	const int32_t side = _i == 0 ? 7000 : DMG_MAX_SIDE;
 	pixman_box32_t items[SCATTERED];
@@ -402,6 +413,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, growing_a_full_accumulator_leaves_the_new_area_clean);
 	tcase_add_test(tests, extreme_coordinates_are_clipped);
 	tcase_add_test(tests, a_broken_region_damages_everything);
+	tcase_add_loop_test(tests, tiles_double_only_when_they_would_pass_256_kilobytes, 0, 2);
 	tcase_add_loop_test(tests, tiles_come_late_and_stay_under_256_kilobytes, 0, 2);
 	tcase_add_test(tests, a_steady_frame_allocates_nothing);
 	tcase_add_loop_test(tests, short_of_memory_damage_grows_no_further_than_its_bounding_box, 0, 2);
