@@ -76,7 +76,10 @@ DMG_API enum dmg_status dmg_layer_set_background(
 /** Says that the background image's pixels have changed inside `box`, or anywhere for NULL. */
 DMG_API void dmg_layer_damage_background(struct dmg_layer *layer, const pixman_box32_t *box);
 
-/** Makes premultiplied pixels available to sprites. The layer takes a reference, not a copy. */
+/**
+ * Makes premultiplied pixels available to sprites. The layer takes a reference, not a copy. An
+ * indexed image gives DMG_ERROR_FORMAT, here and as a background.
+ */
 DMG_API enum dmg_status dmg_layer_add_image(
 	struct dmg_layer *layer, pixman_image_t *pixels, dmg_image_id *out);
 

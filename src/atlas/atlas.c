@@ -235,12 +235,12 @@ static enum dmg_status fetch(
 	const struct dmg_atlas *atlas, uint64_t key, pixman_image_t **image, pixman_box32_t *whole) {
 	*image = atlas->options.source(atlas->options.data, key);
 	struct dmg_plane plane;
-	const enum dmg_status status = dmg_plane_from_image(&plane, *image);
+	const enum dmg_status status = dmg_plane_from_source(&plane, *image);
 	if (status != DMG_OK) {
 		return status;
 	}
 	*whole = (pixman_box32_t){0, 0, plane.width, plane.height};
-	return dmg_format_is_convertible(plane.format) ? DMG_OK : DMG_ERROR_FORMAT;
+	return DMG_OK;
 }
 
 static void use(struct dmg_atlas *atlas, struct dmg_entry *entry) {

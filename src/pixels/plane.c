@@ -30,6 +30,14 @@ enum dmg_status dmg_plane_from_image(struct dmg_plane *plane, pixman_image_t *im
 	return rows_collide && plane->height > 1 ? DMG_ERROR_INVALID : DMG_OK;
 }
 
+enum dmg_status dmg_plane_from_source(struct dmg_plane *plane, pixman_image_t *image) {
+	const enum dmg_status status = dmg_plane_from_image(plane, image);
+	if (status != DMG_OK) {
+		return status;
+	}
+	return dmg_format_is_convertible(plane->format) ? DMG_OK : DMG_ERROR_FORMAT;
+}
+
 static uintptr_t first_byte(const struct dmg_plane *plane, pixman_box32_t box) {
 	return (uintptr_t)dmg_plane_at(plane, box.x1, plane->stride < 0 ? box.y2 - 1 : box.y1);
 }

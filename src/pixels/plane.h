@@ -16,6 +16,9 @@ struct dmg_plane {
 /* Refuses NULL, an image without pixels in memory, and one that is too large. */
 enum dmg_status dmg_plane_from_image(struct dmg_plane *plane, pixman_image_t *image);
 
+/* The same for an image that will be drawn into any format, so it also refuses an indexed one. */
+enum dmg_status dmg_plane_from_source(struct dmg_plane *plane, pixman_image_t *image);
+
 /* The byte in which the pixel begins. */
 static inline uint8_t *dmg_plane_at(const struct dmg_plane *plane, int32_t x, int32_t y) {
 	return plane->pixels + y * plane->stride + x * plane->bits / 8;

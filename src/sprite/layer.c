@@ -69,7 +69,7 @@ enum dmg_status dmg_layer_set_background(
 	}
 	struct dmg_plane plane = {0};
 	if (image != NULL) {
-		const enum dmg_status status = dmg_plane_from_image(&plane, image);
+		const enum dmg_status status = dmg_plane_from_source(&plane, image);
 		if (status != DMG_OK) {
 			return status;
 		}
@@ -160,7 +160,7 @@ static struct dmg_ink choose_ink(const struct dmg_plane *plane) {
 enum dmg_status dmg_layer_add_image(
 	struct dmg_layer *layer, pixman_image_t *pixels, dmg_image_id *out) {
 	struct dmg_plane plane;
-	const enum dmg_status status = dmg_plane_from_image(&plane, pixels);
+	const enum dmg_status status = dmg_plane_from_source(&plane, pixels);
 	if (status != DMG_OK || out == NULL) {
 		return status != DMG_OK ? status : DMG_ERROR_INVALID;
 	}

@@ -319,6 +319,17 @@ START_TEST(a_sprite_listed_twice_ends_at_its_last_place) {
 }
 END_TEST
 
+START_TEST(indexed_images_are_refused_before_they_can_spoil_a_frame) {
+	pixman_image_t *image =
+		pixman_image_create_bits(_i == 0 ? PIXMAN_c8 : PIXMAN_g4, 8, 8, NULL, 0);
+	dmg_image_id id;
+	ck_assert_int_eq(dmg_layer_add_image(stage.layer, image, &id), DMG_ERROR_FORMAT);
+	ck_assert_int_eq(dmg_layer_set_background(stage.layer, stage.color, image), DMG_ERROR_FORMAT);
+	ck_assert(pixman_image_unref(image));
+	present_frames(1, 1, DMG_PAINT_DAMAGE);
+}
+END_TEST
+
 START_TEST(images_without_pixels_and_unknown_modes_are_refused) {
 	pixman_image_t *color = pixman_image_create_solid_fill(&stage.color);
 	dmg_image_id id;
@@ -413,6 +424,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, positions_that_are_not_numbers_are_refused);
 	tcase_add_loop_test(tests, a_bulk_update_skips_a_faulty_sprite_and_changes_the_rest, 0, 3);
 	tcase_add_test(tests, a_sprite_listed_twice_ends_at_its_last_place);
+	tcase_add_loop_test(tests, indexed_images_are_refused_before_they_can_spoil_a_frame, 0, 2);
 	tcase_add_test(tests, images_without_pixels_and_unknown_modes_are_refused);
 	tcase_add_loop_test(tests, a_crowd_on_a_large_target_is_whole_across_bands, 0, 4);
 	tcase_add_loop_test(tests, an_image_without_alpha_is_opaque_in_either_channel_order, 0, 8);
