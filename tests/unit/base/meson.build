@@ -1,1 +1,1 @@
-unit_tests += {'base-status': files('status.c')}
+unit_tests += {'base-array': files('array.c'), 'base-status': files('status.c')}
