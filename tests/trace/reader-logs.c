@@ -77,6 +77,7 @@ static const struct example replays[] = {
 		FIRST "end 3.1 toplevel <a, \"b\") \033[1m日本語 [1.0]  -> wl_surface@3.commit()>\n"},
 	{START WINDOW TITLE("a\n" COMMIT(3) "b") COMMIT(3),
 		FIRST "3.1 0: 100x60\nend 3.1 toplevel <a\n" COMMIT(3) "b>\n"},
+	{START WINDOW TITLE("a\033[1m\n\033[0mb"), FIRST "end 3.1 toplevel <a\nb>\n"},
 	{START WINDOW "May 1 box app[7]: " TITLE("a\nMay 1 box app[7]: b"),
 		FIRST "end 3.1 toplevel <a\nb>\n"},
 	{START SENT("zwp_text_input_v3@8.set_surrounding_text(\"x\n" COMMIT(3) "\", 0, 0)") COMMIT(3),
