@@ -24,6 +24,8 @@ struct run {
 	/* damage-xmirror's source, and what keeps it moving. */
 	struct live_server *source;
 	struct live_process *animation;
+	/* The program ends after this many, if it is set. */
+	const char *frames;
 };
 
 static struct live_server *start_server(enum live_kind kind) {
@@ -40,12 +42,15 @@ static struct run start_servers(enum program program, enum live_kind kind) {
 }
 
 static void spawn(struct run *run, const struct live_server *server) {
+	// NULL ends the command early.
+	const char *const limit = run->frames != NULL ? "--frames" : NULL;
+	const char *const source = run->source != NULL ? run->source->display : "";
 	const char *const *const commands[] = {
-		[PARTICLES] = LIVE_COMMAND(SMALL_PARTICLES),
-		[TOOLKIT] = LIVE_COMMAND(DAMAGE_TOOLKIT, "--size", "320x240", "--scale", "0.5", "--verify"),
-		[XMIRROR] =
-			LIVE_COMMAND(DAMAGE_XMIRROR, "--source", run->source ? run->source->display : ""),
-		[GL_PARTICLES] = LIVE_COMMAND(SMALL_PARTICLES, "--renderer", "gl"),
+		[PARTICLES] = LIVE_COMMAND(SMALL_PARTICLES, limit, run->frames),
+		[TOOLKIT] = LIVE_COMMAND(
+			DAMAGE_TOOLKIT, "--size", "320x240", "--scale", "0.5", "--verify", limit, run->frames),
+		[XMIRROR] = LIVE_COMMAND(DAMAGE_XMIRROR, "--source", source, limit, run->frames),
+		[GL_PARTICLES] = LIVE_COMMAND(SMALL_PARTICLES, "--renderer", "gl", limit, run->frames),
 	};
 	run->process = live_spawn(server, commands[run->program]);
 }
@@ -70,28 +75,35 @@ static void expect_rest(const struct run *run) {
 	live_process_await_rest(run->process, 60, run->program == TOOLKIT ? 1000 : 0);
 }
 
-static void resize_on_x11(const struct live_server *server, uint32_t width, uint32_t height) {
+/* False if there is no window, yet or any more. */
+static bool resize_on_x11(const struct live_server *server, uint32_t width, uint32_t height) {
 	xcb_connection_t *connection = xcb_connect(server->display, NULL);
 	ck_assert_int_eq(xcb_connection_has_error(connection), 0);
 	const xcb_window_t root = xcb_setup_roots_iterator(xcb_get_setup(connection)).data->root;
 	xcb_query_tree_reply_t *tree =
 		xcb_query_tree_reply(connection, xcb_query_tree(connection, root), NULL);
-	ck_assert(tree != NULL && tree->children_len == 1);
-	ck_assert_ptr_null(xcb_request_check(connection,
-		xcb_configure_window_checked(connection, *xcb_query_tree_children(tree),
-			XCB_CONFIG_WINDOW_WIDTH | XCB_CONFIG_WINDOW_HEIGHT, (uint32_t[]){width, height})));
+	ck_assert(tree != NULL && tree->children_len <= 1);
+	const xcb_window_t window = tree->children_len == 1 ? *xcb_query_tree_children(tree) : XCB_NONE;
+	xcb_generic_error_t *error = xcb_request_check(connection,
+		xcb_configure_window_checked(connection, window,
+			XCB_CONFIG_WINDOW_WIDTH | XCB_CONFIG_WINDOW_HEIGHT, (uint32_t[]){width, height}));
+	const bool is_resized = error == NULL;
+	free(error);
 	free(tree);
 	xcb_disconnect(connection);
+	return is_resized;
 }
 
-static void resize(const struct run *run, uint32_t width, uint32_t height) {
+/* Each step has another size. */
+static bool resize(const struct run *run, uint32_t step) {
+	const uint32_t width = 320 - step * 37 % 100, height = 240 - step * 23 % 80;
 	if (run->server->options.kind == LIVE_XVFB) {
-		resize_on_x11(run->server, width, height);
-		return;
+		return resize_on_x11(run->server, width, height);
 	}
 	char command[64];
 	snprintf(command, sizeof(command), "output HEADLESS-1 mode %ux%u", width, height);
 	live_swaymsg(run->server, command);
+	return true;
 }
 
 static void stop_resume_and_kill(const struct run *run, struct live_server *victim) {
@@ -107,9 +119,33 @@ static void stop_resume_and_kill(const struct run *run, struct live_server *vict
 START_TEST(resizes_and_a_stopped_server_are_outlived_and_a_killed_one_is_reported) {
 	const struct run run = start((enum program)(_i / 2), _i % 2 == 0 ? LIVE_SWAY : LIVE_XVFB);
 	for (uint32_t step = 0; step < 6; step++) {
-		resize(&run, 320 - step * 37 % 100, 240 - step * 23 % 80);
+		ck_assert(resize(&run, step));
 	}
 	stop_resume_and_kill(&run, run.server);
+}
+END_TEST
+
+/* Resizes the program until it ends by itself, and returns how often. */
+static uint32_t run_under_resizes(struct run *run, struct live_wait *wait) {
+	spawn(run, run->server);
+	uint32_t resizes = 0;
+	do {
+		wait->pause_ms = 0;
+		ck_assert_msg(live_keep_waiting(wait), "no run has ended under resizes");
+		resizes += resize(run, resizes);
+	} while (live_process_poll(run->process));
+	ck_assert_msg(run->process->status == 0, "%s", live_tail(run->process->err));
+	live_process_destroy(run->process);
+	return resizes;
+}
+
+START_TEST(frames_are_drawn_while_resizes_never_let_up) {
+	struct run run = start_servers((enum program)(_i / 2), _i % 2 == 0 ? LIVE_SWAY : LIVE_XVFB);
+	run.frames = "12";
+	// On a busy machine, a whole run can slip by between two resizes.
+	for (struct live_wait wait = {0}; run_under_resizes(&run, &wait) < 2;) {
+	}
+	stop_servers(&run);
 }
 END_TEST
 
@@ -162,7 +198,7 @@ START_TEST(a_buffer_that_cannot_be_had_is_reported) {
 	const struct run run = start(shortages[_i].program, shortages[_i].kind);
 	const struct rlimit limit = {shortages[_i].limit, shortages[_i].limit};
 	ck_assert_int_eq(prlimit(run.process->pid, shortages[_i].resource, &limit, NULL), 0);
-	resize(&run, 300, 200);
+	ck_assert(resize(&run, 1));
 	live_expect_failure(run.process, 1, shortages[_i].reason);
 	stop_servers(&run);
 }
@@ -196,6 +232,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests,
 		resizes_and_a_stopped_server_are_outlived_and_a_killed_one_is_reported, 0,
 		2 * PROGRAM_COUNT);
+	tcase_add_loop_test(tests, frames_are_drawn_while_resizes_never_let_up, 0, 2 * PROGRAM_COUNT);
 	tcase_add_test(tests, a_stopped_source_is_outlived_and_a_killed_one_is_reported);
 	tcase_add_loop_test(tests, withheld_releases_are_waited_for, 0, PROGRAM_COUNT);
 	tcase_add_loop_test(tests, a_buffer_that_cannot_be_had_is_reported, 0,
