@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * An accumulator gathers the damage of one surface or output, clipped to its size. It is exact
  * while the damage is simple and rounds outward to small tiles when it is not. Adding cannot fail,
  * and its cost does not depend on what is already held. Short of memory, damage grows to its
@@ -9,8 +10,13 @@
 
 #include <damage/region.h>
 
+/**
+ * @struct dmg_accumulator
+ * The damage of one surface or output.
+ */
 struct dmg_accumulator;
 
+/** Options of dmg_accumulator_create(). */
 struct dmg_accumulator_options {
 	/** sizeof(struct dmg_accumulator_options). */
 	size_t size;
@@ -36,6 +42,7 @@ struct dmg_budget {
 
 /** Disjoint boxes that hold all of some damage, within a budget. */
 struct dmg_cover {
+	/** Lent by the object that made the cover. */
 	struct dmg_boxes boxes;
 	/** Pixels in the boxes. */
 	uint64_t area;

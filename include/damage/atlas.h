@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * An atlas packs images into a few large a8r8g8b8 pages within a memory budget, for a renderer that
  * keeps a texture of each page. It needs no GL. Images are known by key and fetched from a source
  * when needed, and the least recently used one makes room. Each is ringed by a gutter of one pixel
@@ -9,6 +10,10 @@
 
 #include <damage/accumulator.h>
 
+/**
+ * @struct dmg_atlas
+ * A cache of images, packed into pages.
+ */
 struct dmg_atlas;
 
 /** One stay of an image in an atlas. Zero is never one, and it goes stale when the image leaves. */
@@ -16,12 +21,15 @@ typedef uint64_t dmg_atlas_slot_id;
 
 /** Where an image lies. */
 struct dmg_atlas_slot {
+	/** For dmg_atlas_hold(). */
 	dmg_atlas_slot_id id;
+	/** For dmg_atlas_page_at(). */
 	uint32_t page;
 	/** In the page, without the gutter. An image without pixels has an empty box and no page. */
 	pixman_box32_t box;
 };
 
+/** Options of dmg_atlas_create(). */
 struct dmg_atlas_options {
 	/** sizeof(struct dmg_atlas_options). */
 	size_t size;
@@ -33,11 +41,11 @@ struct dmg_atlas_options {
 	pixman_image_t *(*source)(void *data, uint64_t key);
 	/** Told of each image evicted to make room. It may be NULL, and must not use the atlas. */
 	void (*evicted)(void *data, uint64_t key);
+	/** Passed to `source` and `evicted`. */
 	void *data;
 	/** The side of a page, cut to `max_side`. The default is 2048. Larger images get their own. */
 	int32_t page_size;
-	/** The longest side of any page, such as GL's texture limit. At most and by default
-	 * DMG_MAX_SIDE. */
+	/** The longest side of any page, such as GL's limit. At most and by default DMG_MAX_SIDE. */
 	int32_t max_side;
 	/** Bytes of pages. The default is 64 MiB. One page is always allowed, whatever its size. */
 	uint64_t budget;
@@ -45,7 +53,7 @@ struct dmg_atlas_options {
 	uint32_t max_pages;
 };
 
-/** A page. Later versions may add fields at the end. */
+/** A page of an atlas. It may grow. */
 struct dmg_atlas_page {
 	/** The atlas's, to be read only. While no page has this number, every field is zero. */
 	pixman_image_t *image;
@@ -55,13 +63,20 @@ struct dmg_atlas_page {
 	struct dmg_accumulator *damage;
 };
 
-/** Later versions may add fields at the end. */
+/** Figures of an atlas since it was made. It may grow. */
 struct dmg_cache_stats {
-	/** Images found by key or handle, images inserted, and images evicted to make room. */
-	uint64_t hits, misses, evictions;
+	/** Images found by key or handle. */
+	uint64_t hits;
+	/** Images inserted. */
+	uint64_t misses;
+	/** Images evicted to make room. */
+	uint64_t evictions;
+	/** Images in the atlas now. */
 	uint64_t images;
-	/** Pixels of the images, without gutters, and of the pages. */
-	uint64_t image_pixels, page_pixels;
+	/** Their pixels, without gutters. */
+	uint64_t image_pixels;
+	/** The pixels of all pages. */
+	uint64_t page_pixels;
 };
 
 /** Makes an atlas with no pages. */

@@ -1,4 +1,7 @@
-/* Statuses, limits and the version: what every other header needs. */
+/**
+ * @file
+ * Statuses, limits and the version: what every other header needs.
+ */
 #ifndef DAMAGE_BASE_H
 #define DAMAGE_BASE_H
 
@@ -6,7 +9,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/** Marks a function of the public interface, which has C linkage. */
+/**
+ * @def DMG_API
+ * Marks a function of the public interface, which has C linkage.
+ */
 #ifdef __cplusplus
 #define DMG_API extern "C" __attribute__((visibility("default")))
 #else
@@ -24,9 +30,10 @@
 
 /**
  * The outcome of a call. Zero is success, a positive value means "not now", and a negative one is
- * an error. Unless its comment says otherwise, a call that does not succeed changes nothing.
+ * an error. Later versions may add more of both.
  */
 enum dmg_status {
+	/** Success. */
 	DMG_OK = 0,
 
 	/** Nothing has changed, so there is no frame to paint. */
@@ -38,6 +45,7 @@ enum dmg_status {
 	/** Images that queued draws need fill the atlas. Draw, release them and try again. */
 	DMG_ATLAS_FULL = 4,
 
+	/** An allocation failed. */
 	DMG_ERROR_NO_MEMORY = -1,
 	/** An argument is NULL, negative, not a number, or not a member of its enum. */
 	DMG_ERROR_INVALID = -2,

@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * libdamage-cairo: drawing a frame's repaint with cairo, and damage from cairo's shapes. Boxes are
  * in the pixels of the target surface, whatever the matrix, device scale or device offset. No
  * function here changes the caller's path, matrix or other state, except for the clip where it says
@@ -55,10 +56,12 @@ DMG_API enum dmg_status dmg_cairo_isolate(
 /** Blends what was drawn in `isolated` through the clip, and destroys it, even after an error. */
 DMG_API enum dmg_status dmg_cairo_merge(cairo_t *cairo, cairo_t *isolated);
 
-/*
+/**
+ * @name Damage from shapes
  * These add a box that holds every pixel that a shape can touch, antialiasing included, and ignore
  * the clip. A value that is not finite, or a context in an error state, damages everything. So does
  * a fill or stroke that reaches past 4,000,000 pixels, or whose operator clears what lies outside.
+ * @{
  */
 
 /** A rectangle in user space. */
@@ -70,6 +73,8 @@ DMG_API void dmg_cairo_damage_fill(cairo_t *cairo, struct dmg_accumulator *damag
 
 /** What cairo_stroke() would paint now. */
 DMG_API void dmg_cairo_damage_stroke(cairo_t *cairo, struct dmg_accumulator *damage);
+
+/** @} */
 
 /** Makes a region, which the caller destroys. What lies past 4,000,000 pixels is cut off. */
 DMG_API enum dmg_status dmg_cairo_region_create(struct dmg_boxes boxes, cairo_region_t **out);

@@ -1,4 +1,7 @@
-/* Finding and showing faults in damage, for any renderer that can give its pixels. */
+/**
+ * @file
+ * Finding and showing faults in damage, for any renderer that can give its pixels.
+ */
 #ifndef DAMAGE_DEBUG_H
 #define DAMAGE_DEBUG_H
 
@@ -11,8 +14,11 @@ struct dmg_verdict {
 	size_t size;
 	/** Pixels that changed outside the claimed damage, and so would be stale. */
 	uint64_t missed_pixels;
-	/** The leftmost of them in the top row that has any, and their bounding box. Else zeroes. */
-	int32_t first_x, first_y;
+	/** The column of the leftmost of them in row `first_y`, or zero. */
+	int32_t first_x;
+	/** The top row that has any, or zero. */
+	int32_t first_y;
+	/** Their bounding box, or zeroes. */
 	pixman_box32_t missed_bounds;
 	/** Pixels inside the claimed damage that did not change. */
 	uint64_t needless_pixels;
@@ -29,9 +35,13 @@ struct dmg_verdict {
 DMG_API enum dmg_status dmg_verify(pixman_image_t *previous, pixman_image_t *full,
 	struct dmg_boxes claimed, struct dmg_verdict *verdict);
 
-/** Tints recent damage and fades it out. The tint is repainted away, but not itself tinted. */
+/**
+ * @struct dmg_highlight
+ * Tints recent damage and fades it out. The tint is repainted away, but not itself tinted.
+ */
 struct dmg_highlight;
 
+/** Options of dmg_highlight_create(). */
 struct dmg_highlight_options {
 	/** sizeof(struct dmg_highlight_options). */
 	size_t size;
@@ -43,7 +53,9 @@ struct dmg_highlight_options {
 
 /** Boxes to blend one premultiplied colour over. */
 struct dmg_tint {
+	/** Where to blend, in the tracker's space. */
 	struct dmg_boxes boxes;
+	/** The tint, faded for its age. */
 	pixman_color_t color;
 };
 
@@ -74,7 +86,10 @@ DMG_API enum dmg_status dmg_highlight_draw(struct dmg_highlight *highlight, pixm
 DMG_API bool dmg_highlight_tint(
 	struct dmg_highlight *highlight, size_t index, struct dmg_tint *out);
 
-/** Writes frames of damage as .rects text, which damage-trace reads. */
+/**
+ * @struct dmg_recorder
+ * Writes frames of damage as .rects text, which damage-trace reads.
+ */
 struct dmg_recorder;
 
 /**

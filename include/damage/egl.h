@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * libdamage-egl: partial swaps for any GL renderer, texture uploads, and a painter for sprite
  * layers. Everything here uses the caller's OpenGL ES context, which must be current. Boxes count
  * from the top left, as in the rest of the library.
@@ -10,22 +11,29 @@
 #include <damage/atlas.h>
 #include <damage/layer.h>
 
-/* Swapping */
-
-/** Uses buffer age, swap-with-damage and partial update, each only where EGL advertises it. */
+/**
+ * @struct dmg_egl_swapper
+ * Uses buffer age, swap-with-damage and partial update, each only where EGL advertises it.
+ */
 struct dmg_egl_swapper;
 
+/** Options of dmg_egl_swapper_create(). */
 struct dmg_egl_swapper_options {
 	/** sizeof(struct dmg_egl_swapper_options). */
 	size_t size;
-	/** For the repaint (up to 16,384 boxes) and the damage sent (256). Zeroes get defaults. */
-	struct dmg_budget repaint_budget, swap_budget;
+	/** For the repaint, up to 16,384 boxes. Each field that is zero gets a default. */
+	struct dmg_budget repaint_budget;
+	/** The same for the damage that is sent, up to 256 boxes. */
+	struct dmg_budget swap_budget;
 };
 
 /** Bits of dmg_egl_swapper_features(). */
 enum dmg_egl_feature {
+	/** EGL tells a buffer's age, so frames can be repainted in part. */
 	DMG_EGL_BUFFER_AGE = 1,
+	/** A swap tells the display server what changed. */
 	DMG_EGL_SWAP_WITH_DAMAGE = 2,
+	/** The driver is told the repaint before drawing starts. */
 	DMG_EGL_PARTIAL_UPDATE = 4,
 };
 
@@ -64,8 +72,6 @@ DMG_API enum dmg_status dmg_egl_swapper_commit(
  */
 DMG_API enum dmg_status dmg_egl_swapper_abort(struct dmg_egl_swapper *swapper);
 
-/* Uploading */
-
 /**
  * Copies the boxes of an image to the same place in the GL_RGBA texture that is bound to
  * GL_TEXTURE_2D, whose row 0 is the image's top. It works on GLES 2 and 3, from any format that
@@ -75,36 +81,46 @@ DMG_API enum dmg_status dmg_egl_swapper_abort(struct dmg_egl_swapper *swapper);
  */
 DMG_API enum dmg_status dmg_egl_upload(pixman_image_t *image, struct dmg_boxes boxes);
 
-/* Painting a layer */
-
+/**
+ * @struct dmg_egl_painter
+ * Paints a layer with OpenGL ES.
+ */
 struct dmg_egl_painter;
 
+/** How a painter hands sprites to GL. */
 enum dmg_egl_path {
 	/** Instancing on GLES 3, and a vertex batch on GLES 2. */
 	DMG_EGL_PATH_AUTO = 0,
+	/** An instance for each sprite. It needs GLES 3. */
 	DMG_EGL_PATH_INSTANCED = 1,
+	/** One batch of vertices. */
 	DMG_EGL_PATH_VERTICES = 2,
 	/** One draw call for each sprite, as a baseline. */
 	DMG_EGL_PATH_UNBATCHED = 3,
 };
 
+/** Options of dmg_egl_painter_create(). */
 struct dmg_egl_painter_options {
 	/** sizeof(struct dmg_egl_painter_options). */
 	size_t size;
+	/** The default is DMG_EGL_PATH_AUTO. */
 	enum dmg_egl_path path;
-	/** For its atlas: see struct dmg_atlas_options. */
+	/** For its atlas: see dmg_atlas_options::page_size. */
 	int32_t page_size;
+	/** For its atlas: see dmg_atlas_options::budget. */
 	uint64_t atlas_budget;
 	/** Puts the picture's top in row 0, as suits a texture. The default suits a window. */
 	bool top_row_first;
 };
 
-/** What the last paint did. Later versions may add fields at the end. */
+/** What the last paint did. It may grow. */
 struct dmg_egl_stats {
 	/** Never DMG_EGL_PATH_AUTO. */
 	enum dmg_egl_path path;
-	/** Calls that drew sprites, and all the others, such as the background's. */
-	uint64_t draw_calls, other_draw_calls;
+	/** Calls that drew sprites. */
+	uint64_t draw_calls;
+	/** All the others, such as the background's. */
+	uint64_t other_draw_calls;
 	/** A sprite that is drawn in several boxes of the clip counts once for each. */
 	uint64_t drawn_sprites;
 	/** Without instancing, these include the unchanged sprites of a partial clip. */

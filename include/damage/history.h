@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * A history remembers the damage of recent frames, to answer one question: what changed since
  * frame N? Frames count from 1, and frame 0 means "unknown", since which everything has changed.
  * A buffer's age, a buffer's identity and the number that a viewer last received each name a frame.
@@ -10,15 +11,22 @@
 
 #include <damage/accumulator.h>
 
+/**
+ * @struct dmg_history
+ * The damage of recent frames.
+ */
 struct dmg_history;
 
+/** Options of dmg_history_create() and dmg_tracker_create(). */
 struct dmg_history_options {
 	/** sizeof(struct dmg_history_options). */
 	size_t size;
 	/** How many frames are remembered, up to 1024. The default is 8. */
 	uint32_t depth;
-	/** How each frame's damage is held: see struct dmg_accumulator_options. */
-	uint32_t exact_boxes, tile_size;
+	/** For each frame's damage: see dmg_accumulator_options::exact_boxes. */
+	uint32_t exact_boxes;
+	/** For each frame's damage: see dmg_accumulator_options::tile_size. */
+	uint32_t tile_size;
 };
 
 /** Makes a history with no frames. `options` may be NULL. */

@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * A layer is a retained set of sprites over a background. Every change adds its own damage to the
  * accumulator given at creation, and setting the value that is already there adds none. Positions
  * are in the space of that accumulator and of the images that the layer paints into.
@@ -9,6 +10,10 @@
 #include <damage/mapping.h>
 #include <damage/tracker.h>
 
+/**
+ * @struct dmg_layer
+ * Sprites over a background.
+ */
 struct dmg_layer;
 
 /** A sprite of a layer. Zero is never one, and the handle of a removed sprite is detected. */
@@ -21,16 +26,33 @@ typedef uint64_t dmg_image_id;
 struct dmg_sprite_arrays {
 	/** sizeof(struct dmg_sprite_arrays). */
 	size_t size;
-	const float *x, *y;
+	/** As in dmg_sprite_move(). */
+	const float *x;
+	/** As in dmg_sprite_move(). */
+	const float *y;
+	/** As in dmg_sprite_set_image(). */
 	const dmg_image_id *image;
+	/** As in dmg_sprite_set_z(). */
 	const int32_t *z;
+	/** As in dmg_sprite_set_visible(). */
 	const bool *visible;
+	/** As in dmg_sprite_set_angle(). */
 	const float *angle;
-	const float *scale_x, *scale_y;
-	const float *origin_x, *origin_y;
+	/** As in dmg_sprite_set_scale(). */
+	const float *scale_x;
+	/** As in dmg_sprite_set_scale(). */
+	const float *scale_y;
+	/** As in dmg_sprite_set_origin(). */
+	const float *origin_x;
+	/** As in dmg_sprite_set_origin(). */
+	const float *origin_y;
+	/** As in dmg_sprite_set_opacity(). */
 	const uint8_t *opacity;
+	/** As in dmg_sprite_set_tint(). */
 	const uint32_t *tint;
+	/** As in dmg_sprite_set_source(). */
 	const pixman_box32_t *source;
+	/** As in dmg_sprite_set_filter(). */
 	const enum dmg_filter *filter;
 };
 
@@ -46,7 +68,7 @@ enum dmg_paint_mode {
 	DMG_PAINT_DAMAGE = 3,
 };
 
-/** What the last paint did. Later versions may add fields at the end. */
+/** What the last paint did. It may grow. */
 struct dmg_paint_stats {
 	/** Never DMG_PAINT_AUTO. ERASE gives way to FULL when the buffer's sprites are not known. */
 	enum dmg_paint_mode mode;
@@ -103,13 +125,11 @@ DMG_API enum dmg_status dmg_sprite_add(
 /** Removes a sprite. */
 DMG_API enum dmg_status dmg_sprite_remove(struct dmg_layer *layer, dmg_sprite_id sprite);
 
-/** Moves a sprite. A move of up to 4 pixels each way may be damaged as one box around both places.
- */
+/** Moves a sprite. Up to 4 pixels each way, one box around both places may be damaged. */
 DMG_API enum dmg_status dmg_sprite_move(
 	struct dmg_layer *layer, dmg_sprite_id sprite, float x, float y);
 
-/** Restacks a sprite. A greater z is drawn on top; among equals, the sprite that was added later.
- */
+/** Restacks a sprite. A greater z is drawn on top; among equals, the one added later. */
 DMG_API enum dmg_status dmg_sprite_set_z(struct dmg_layer *layer, dmg_sprite_id sprite, int32_t z);
 
 /** Shows or hides a sprite. */
@@ -120,12 +140,14 @@ DMG_API enum dmg_status dmg_sprite_set_visible(
 DMG_API enum dmg_status dmg_sprite_set_image(
 	struct dmg_layer *layer, dmg_sprite_id sprite, dmg_image_id image);
 
-/*
+/**
+ * @name Turning, scaling and colouring
  * A sprite shows its source rectangle, scaled and then turned about its origin, which lies at the
  * sprite's position. Its corners are snapped to 1/256 pixel, and it covers the pixels whose centres
  * lie inside or on a top or left edge. NaN and infinite values are refused; huge ones are clamped,
  * so that an edge spans at most a million pixels each way. The first of these calls on a layer
  * allocates, and may fail for that.
+ * @{
  */
 
 /** Turns a sprite clockwise, in radians. */
@@ -158,6 +180,8 @@ DMG_API enum dmg_status dmg_sprite_set_source(
 /** Chooses the filter, at first nearest. Only bilinear shows positions between whole pixels. */
 DMG_API enum dmg_status dmg_sprite_set_filter(
 	struct dmg_layer *layer, dmg_sprite_id sprite, enum dmg_filter filter);
+
+/** @} */
 
 /**
  * Changes many sprites, much faster than one call each. A sprite with a stale handle or a refused

@@ -1,4 +1,7 @@
-/* Carries boxes and regions between coordinate spaces, in exact integer arithmetic. */
+/**
+ * @file
+ * Carries boxes and regions between coordinate spaces, in exact integer arithmetic.
+ */
 #ifndef DAMAGE_MAPPING_H
 #define DAMAGE_MAPPING_H
 
@@ -6,13 +9,21 @@
 
 /** How a buffer is turned. The values and their meaning are those of wl_output_transform. */
 enum dmg_transform {
+	/** Not turned. */
 	DMG_TRANSFORM_NORMAL = 0,
+	/** A quarter turn counter-clockwise. */
 	DMG_TRANSFORM_90 = 1,
+	/** Half a turn. */
 	DMG_TRANSFORM_180 = 2,
+	/** Three quarters of a turn counter-clockwise. */
 	DMG_TRANSFORM_270 = 3,
+	/** Left and right swapped. */
 	DMG_TRANSFORM_FLIPPED = 4,
+	/** Flipped, then a quarter turn counter-clockwise. */
 	DMG_TRANSFORM_FLIPPED_90 = 5,
+	/** Flipped, then half a turn. */
 	DMG_TRANSFORM_FLIPPED_180 = 6,
+	/** Flipped, then three quarters of a turn counter-clockwise. */
 	DMG_TRANSFORM_FLIPPED_270 = 7,
 };
 
@@ -28,6 +39,7 @@ enum dmg_rounding {
 
 /** How a buffer is sampled when it is scaled. */
 enum dmg_filter {
+	/** Takes the one buffer pixel under each pixel's centre. */
 	DMG_FILTER_NEAREST = 0,
 	/** Reaches half a buffer pixel further, on each axis that is scaled or cropped mid-pixel. */
 	DMG_FILTER_BILINEAR = 1,
@@ -35,13 +47,22 @@ enum dmg_filter {
 
 /** A positive scale, such as {150, 120} for 1.25. {0, 0} means 1. */
 struct dmg_ratio {
+	/** What a length is multiplied by. */
 	int32_t numerator;
+	/** What it is divided by. */
 	int32_t denominator;
 };
 
 /** A rectangle in 1/256 of a pixel, the unit of wl_fixed_t. */
 struct dmg_fixed_rect {
-	int32_t x, y, width, height;
+	/** The left edge. */
+	int32_t x;
+	/** The top edge. */
+	int32_t y;
+	/** From the left edge to the right. */
+	int32_t width;
+	/** From the top edge to the bottom. */
+	int32_t height;
 };
 
 /**
@@ -52,15 +73,23 @@ struct dmg_fixed_rect {
 struct dmg_mapping {
 	/** sizeof(struct dmg_mapping). */
 	size_t size;
-	/** Up to DMG_MAX_SIDE. */
-	int32_t buffer_width, buffer_height;
+	/** In buffer space, up to DMG_MAX_SIDE. */
+	int32_t buffer_width;
+	/** In buffer space, up to DMG_MAX_SIDE. */
+	int32_t buffer_height;
+	/** How the buffer is turned. */
 	enum dmg_transform transform;
 	/** The part of the transformed buffer that is shown. It must lie inside; zeroes mean all. */
 	struct dmg_fixed_rect crop;
-	/** Surface pixels for each buffer pixel, along the surface's axes. */
-	struct dmg_ratio scale_x, scale_y;
-	/** Where the crop's top left corner lands, in surface space. */
-	int32_t x, y;
+	/** Surface pixels for each buffer pixel, along the surface's x axis. */
+	struct dmg_ratio scale_x;
+	/** The same along its y axis. */
+	struct dmg_ratio scale_y;
+	/** Where the crop's left edge lands, in surface space. */
+	int32_t x;
+	/** Where its top edge lands. */
+	int32_t y;
+	/** How the buffer is sampled, which decides how far a changed pixel reaches. */
 	enum dmg_filter filter;
 };
 

@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * An output shows part of a scene. Each frame: dmg_output_update(), begin a frame on the output's
  * tracker, then hand the repaint to dmg_output_paint() or, for another renderer, dmg_output_plan().
  * Boxes here are in output space, the pixels of the output's buffer.
@@ -9,16 +10,25 @@
 #include <damage/scene.h>
 #include <damage/tracker.h>
 
+/**
+ * @struct dmg_output
+ * A view of a scene, with its own position, transform, scale and tracker.
+ */
 struct dmg_output;
 
+/** What a draw shows, which follows from the call that made its node. */
 enum dmg_draw_kind {
+	/** From dmg_node_create_color(). */
 	DMG_DRAW_COLOR = 0,
+	/** From dmg_node_create_surface(). */
 	DMG_DRAW_SURFACE = 1,
+	/** From dmg_node_create_drawn(). */
 	DMG_DRAW_CALLER = 2,
 };
 
-/** One node to draw. Later versions may add fields at the end. */
+/** One node to draw. It may grow. */
 struct dmg_draw {
+	/** Says which of `color` and `surface` is set, if either. */
 	enum dmg_draw_kind kind;
 	/** For a subsurface, the node that was made for the surface at the top of its tree. */
 	struct dmg_node *node;
@@ -33,8 +43,10 @@ struct dmg_draw {
 	struct dmg_boxes blend_clip;
 	/** With the opacity of its parents. */
 	uint8_t opacity;
+	/** How far outside `box` it may draw, in output pixels. */
+	int32_t outset;
 	/** In output pixels. The backdrop is fresh that far around the blend clip inside `box`. */
-	int32_t outset, backdrop_radius;
+	int32_t backdrop_radius;
 	/** For DMG_DRAW_COLOR. */
 	pixman_color_t color;
 	/** For DMG_DRAW_SURFACE. */
@@ -46,7 +58,7 @@ struct dmg_draw {
 	const struct dmg_mapping *mapping;
 };
 
-/** How to paint some boxes of an output. Later versions may add fields at the end. */
+/** How to paint some boxes of an output. It may grow. */
 struct dmg_plan {
 	/**
 	 * Pixels outside the boxes that may be painted over to give a blur its backdrop. Save them
@@ -55,9 +67,11 @@ struct dmg_plan {
 	struct dmg_boxes borrowed;
 	/** Fill these with `background_color` before drawing. */
 	struct dmg_boxes background;
+	/** As given to dmg_scene_set_background(). */
 	pixman_color_t background_color;
 	/** From the bottom up. Nodes that are hidden inside the boxes are left out. */
 	const struct dmg_draw *const *draws;
+	/** How many there are. */
 	size_t draw_count;
 };
 
@@ -78,8 +92,7 @@ DMG_API void dmg_output_move(struct dmg_output *output, int32_t x, int32_t y);
 DMG_API enum dmg_status dmg_output_set_transform(
 	struct dmg_output *output, enum dmg_transform transform);
 
-/** Sets the output pixels for 120 units of layout space, from 12 to 1920: 150 is a scale of 1.25.
- */
+/** Sets the output pixels for 120 units of layout space, from 12 to 1920: 150 means 1.25. */
 DMG_API enum dmg_status dmg_output_set_scale(struct dmg_output *output, int32_t scale_120);
 
 /**
@@ -89,9 +102,11 @@ DMG_API enum dmg_status dmg_output_set_scale(struct dmg_output *output, int32_t 
  */
 DMG_API enum dmg_status dmg_output_update(struct dmg_output *output);
 
-/*
- * The functions below update the scene first. If it has changed since a frame began, that damage
- * goes to the next frame.
+/**
+ * @name Painting and asking
+ * These update the scene first. If it has changed since a frame began, that damage goes to the next
+ * frame.
+ * @{
  */
 
 /**
@@ -121,5 +136,7 @@ DMG_API bool dmg_output_shows_surface(struct dmg_output *output, struct dmg_surf
  * Returns NULL if there is none. The result lasts as a plan does, and replaces the last plan.
  */
 DMG_API const struct dmg_draw *dmg_output_blame(struct dmg_output *output, int32_t x, int32_t y);
+
+/** @} */
 
 #endif

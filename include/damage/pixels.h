@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * Copies, fills and blends through a list of disjoint boxes: a repaint, a cover, or a region by way
  * of dmg_boxes_from_region(). The boxes are in the target's space and may reach outside either
  * image. No byte outside them is written, and results equal pixman's in every defined channel.
@@ -24,8 +25,11 @@
 enum dmg_kernels {
 	/** The set named by the environment variable DMG_KERNELS, or else the fastest. */
 	DMG_KERNELS_AUTO = 0,
+	/** Plain C, on any processor. */
 	DMG_KERNELS_C = 1,
+	/** On x86 only. */
 	DMG_KERNELS_SSE2 = 2,
+	/** On x86 with AVX2 only. */
 	DMG_KERNELS_AVX2 = 3,
 	/** On 64-bit Arm only. */
 	DMG_KERNELS_NEON = 4,
@@ -39,8 +43,7 @@ enum dmg_kernels {
 DMG_API enum dmg_status dmg_image_blit(pixman_image_t *target, struct dmg_boxes clip,
 	pixman_image_t *source, const pixman_box32_t *part, int32_t x, int32_t y);
 
-/** As dmg_image_blit(), but blends premultiplied source-over. The source is first scaled by
- * `opacity` / 255. */
+/** As dmg_image_blit(), but blends the premultiplied source, times `opacity` / 255, over. */
 DMG_API enum dmg_status dmg_image_blend(pixman_image_t *target, struct dmg_boxes clip,
 	pixman_image_t *source, const pixman_box32_t *part, int32_t x, int32_t y, uint8_t opacity);
 
@@ -72,8 +75,10 @@ DMG_API enum dmg_status dmg_image_compare(pixman_image_t *before, pixman_image_t
 DMG_API enum dmg_status dmg_image_refine(pixman_image_t *shadow, pixman_image_t *image,
 	struct dmg_boxes declared, struct dmg_accumulator *changes);
 
-/** Forces a set of kernels for the process, from any thread. DMG_ERROR_UNSUPPORTED if the processor
- * lacks it. */
+/**
+ * Forces a set of kernels for the process, from any thread. DMG_ERROR_UNSUPPORTED if the processor
+ * lacks it.
+ */
 DMG_API enum dmg_status dmg_kernels_select(enum dmg_kernels kernels);
 
 /** Returns the set in use, never DMG_KERNELS_AUTO. */

@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * Box and region arithmetic that is safe for any int32 input. Coordinates that would overflow stop
  * at the ends of int32, and a box with x2 <= x1 or y2 <= y1 is empty.
  *
@@ -12,10 +13,11 @@
 #include <damage/base.h>
 #include <pixman.h>
 
-/** A borrowed list of boxes in no promised order. They are disjoint, unless a function allows more.
- */
+/** A borrowed list of boxes in no promised order, disjoint unless a function allows more. */
 struct dmg_boxes {
+	/** May be NULL if there are none. */
 	const pixman_box32_t *items;
+	/** How many there are. */
 	size_t count;
 };
 

@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * A scene is a tree of nodes in layout space, shown on outputs (output.h). Every change makes its
  * own damage, and setting the value that is already there makes none. Setters only take note: the
  * work is done by the next dmg_output_update(), in proportion to what changed.
@@ -8,8 +9,18 @@
 
 #include <damage/surface.h>
 
+/**
+ * @struct dmg_scene
+ * A tree of nodes, and the outputs that show it.
+ */
 struct dmg_scene;
+
+/**
+ * @struct dmg_node
+ * A group, a colour, a surface or something that the caller draws.
+ */
 struct dmg_node;
+
 struct dmg_draw;
 
 /** How a node lands on the pixels of an output whose scale is not whole. Halves round up. */
@@ -41,9 +52,11 @@ DMG_API struct dmg_node *dmg_scene_root(struct dmg_scene *scene);
 /** Sets the premultiplied colour behind all nodes. */
 DMG_API void dmg_scene_set_background(struct dmg_scene *scene, pixman_color_t color);
 
-/*
+/**
+ * @name Making nodes
  * A new node is visible, at 0,0 and on top of its siblings. A parent must be a group, and groups
  * nest DMG_MAX_DEPTH deep. Sizes are in layout space, from 0 to DMG_MAX_SIDE.
+ * @{
  */
 
 /** Makes a node that only holds others. It does not clip them. */
@@ -63,6 +76,8 @@ DMG_API enum dmg_status dmg_node_create_drawn(struct dmg_node *parent, int32_t w
  */
 DMG_API enum dmg_status dmg_node_create_surface(
 	struct dmg_node *parent, struct dmg_surface *surface, struct dmg_node **out);
+
+/** @} */
 
 /** Frees a node and those under it. Takes NULL. */
 DMG_API void dmg_node_destroy(struct dmg_node *node);

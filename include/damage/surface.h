@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * The damage side of wl_surface, wl_subsurface and wp_viewport, with no dependency on libwayland.
  * Each request has a call that takes the client's numbers as they come. What the protocol calls an
  * error comes back as one of the DMG_ERROR_SURFACE_, _VIEWPORT_ or _SUBSURFACE_ statuses, and
@@ -9,16 +10,24 @@
 
 #include <damage/mapping.h>
 
+/**
+ * @struct dmg_surface
+ * The pending, cached and current state of one wl_surface.
+ */
 struct dmg_surface;
 
-/** A surface's current state. Later versions may add fields at the end. */
+/** A surface's current state. It may grow. */
 struct dmg_surface_state {
 	/** Whether a buffer is attached. If not, the sizes are zero. */
 	bool has_buffer;
 	/** In surface space. */
-	int32_t width, height;
-	/** For a subsurface, its corner in its parent's surface space. */
-	int32_t x, y;
+	int32_t width;
+	/** In surface space. */
+	int32_t height;
+	/** For a subsurface, its left edge in its parent's surface space. */
+	int32_t x;
+	/** The same for its top edge. */
+	int32_t y;
 	/** From buffer space to surface space, with the bilinear filter. Never NULL. */
 	const struct dmg_mapping *mapping;
 	/** Whether the buffer's format has no alpha, which makes all of it opaque. */
@@ -27,8 +36,9 @@ struct dmg_surface_state {
 	struct dmg_boxes opaque;
 };
 
-/** What applying a commit changed. Later versions may add fields at the end. */
+/** What applying a commit changed. It may grow. */
 struct dmg_commit {
+	/** The surface whose state was applied. */
 	struct dmg_surface *surface;
 	/** Whether a buffer was attached or detached. */
 	bool attached;
@@ -41,10 +51,13 @@ struct dmg_commit {
 	 * the surface and with no filter margin.
 	 */
 	struct dmg_boxes surface_damage;
-	/** The sum of the offsets, in surface space. A subsurface has already moved by it. */
-	int32_t dx, dy;
+	/** The sum of the offsets to the right, in surface space. A subsurface has moved by it. */
+	int32_t dx;
+	/** The same, downward. */
+	int32_t dy;
 };
 
+/** Options of dmg_surface_create(). */
 struct dmg_surface_options {
 	/** sizeof(struct dmg_surface_options). */
 	size_t size;
@@ -54,6 +67,7 @@ struct dmg_surface_options {
 	 * surface and call dmg_surface_set_image(), but not otherwise change or destroy one.
 	 */
 	void (*applied)(void *data, const struct dmg_commit *commit);
+	/** Passed to `applied` and `refine`, and returned by dmg_surface_data(). */
 	void *data;
 	/** The most boxes for which damage stays exact: see struct dmg_accumulator_options. */
 	uint32_t exact_boxes;

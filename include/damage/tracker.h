@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * A tracker joins an accumulator, a history and covers for one window or output: add damage, begin
  * a frame, paint its repaint, report its cover, then commit or abort. All boxes are in the space
  * of the buffers that are painted.
@@ -8,28 +9,41 @@
 
 #include <damage/history.h>
 
+/**
+ * @struct dmg_tracker
+ * The damage and frames of one window or output.
+ */
 struct dmg_tracker;
 
-/** The open frame. It belongs to its tracker, and so do the boxes it gives, until it ends. */
+/**
+ * @struct dmg_frame
+ * The open frame. It belongs to its tracker, and so do the boxes it gives, until it ends.
+ */
 struct dmg_frame;
 
 /** Pixels to take from the previous frame's buffer. */
 struct dmg_copy {
 	/** Where they go. */
 	struct dmg_boxes boxes;
-	/** How far they move: the pixel at (x, y) comes from (x - dx, y - dy). */
-	int32_t dx, dy;
+	/** How far they move to the right: the pixel at (x, y) comes from (x - dx, y - dy). */
+	int32_t dx;
+	/** How far they move down. */
+	int32_t dy;
 };
 
 /** A way to fill the repaint that draws less: do the copies in order, then draw. */
 struct dmg_copy_plan {
+	/** The copies, in order. */
 	const struct dmg_copy *copies;
+	/** How many there are. */
 	size_t copy_count;
+	/** What is left to draw after them. */
 	struct dmg_boxes draw;
 };
 
 /** What a presenter lends for one frame, until its commit or abort. */
 struct dmg_canvas {
+	/** The open frame. */
 	struct dmg_frame *frame;
 	/** The buffer to paint. */
 	pixman_image_t *image;
@@ -39,6 +53,7 @@ struct dmg_canvas {
 
 /** Why a frame is repainted whole. If several reasons hold, the first is given. More may come. */
 enum dmg_whole_reason {
+	/** It is not repainted whole. */
 	DMG_WHOLE_NO = 0,
 	/** No frame has been committed since the size changed. */
 	DMG_WHOLE_RESIZED = 1,
@@ -56,14 +71,21 @@ enum dmg_whole_reason {
 	DMG_WHOLE_CATCHING_UP = 7,
 };
 
-/** How much a frame changes and repaints. Later versions may add members at the end. */
+/** How much a frame changes and repaints. It may grow. */
 struct dmg_counters {
-	/** Of dmg_frame_damage(). */
-	uint64_t damage_boxes, damage_pixels;
-	/** Of dmg_frame_repaint(). */
-	uint64_t repaint_boxes, repaint_pixels;
-	/** Whether each may hold more than was added. */
-	bool damage_is_rounded, repaint_is_rounded;
+	/** The boxes of dmg_frame_damage(). */
+	uint64_t damage_boxes;
+	/** The pixels in them. */
+	uint64_t damage_pixels;
+	/** The boxes of dmg_frame_repaint(). */
+	uint64_t repaint_boxes;
+	/** The pixels in them. */
+	uint64_t repaint_pixels;
+	/** Whether the frame damage may hold more than was added. */
+	bool damage_is_rounded;
+	/** The same for the repaint. */
+	bool repaint_is_rounded;
+	/** Why the repaint is everything, or DMG_WHOLE_NO. */
 	enum dmg_whole_reason whole_reason;
 };
 

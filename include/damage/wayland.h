@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * libdamage-wayland: presents a tracker's frames on the caller's wl_surface through wl_shm.
  *
  * No call waits, reads from the socket or dispatches. Buffer releases arrive on the event queue of
@@ -14,8 +15,13 @@ struct wl_display;
 struct wl_shm;
 struct wl_surface;
 
+/**
+ * @struct dmg_wayland_presenter
+ * Shows frames on a wl_surface.
+ */
 struct dmg_wayland_presenter;
 
+/** Options of dmg_wayland_presenter_create(). */
 struct dmg_wayland_presenter_options {
 	/** sizeof(struct dmg_wayland_presenter_options). */
 	size_t size;

@@ -1,4 +1,5 @@
-/*
+/**
+ * @file
  * libdamage-xcb: a presenter shows a tracker's frames in the caller's X11 window, and a source
  * keeps a copy of any window or screen by fetching what is damaged.
  *
@@ -12,8 +13,13 @@
 #include <damage/tracker.h>
 #include <xcb/xcb.h>
 
+/**
+ * @struct dmg_xcb_presenter
+ * Shows frames in an X11 window.
+ */
 struct dmg_xcb_presenter;
 
+/** Options of dmg_xcb_presenter_create(). */
 struct dmg_xcb_presenter_options {
 	/** sizeof(struct dmg_xcb_presenter_options). */
 	size_t size;
@@ -78,8 +84,13 @@ DMG_API enum dmg_status dmg_xcb_presenter_commit(
 /** Ends the frame without showing it. The damage is kept. */
 DMG_API enum dmg_status dmg_xcb_presenter_abort(struct dmg_xcb_presenter *presenter);
 
+/**
+ * @struct dmg_xcb_source
+ * Keeps a copy of an X11 window or screen.
+ */
 struct dmg_xcb_source;
 
+/** Options of dmg_xcb_source_create(). */
 struct dmg_xcb_source_options {
 	/** sizeof(struct dmg_xcb_source_options). */
 	size_t size;
