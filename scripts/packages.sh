@@ -20,7 +20,8 @@ coverage_packages=(check gcovr)
 cross_packages=(gcc meson ninja-build pkg-config qemu-user)
 # shellcheck disable=SC2034 # For cross.sh, which unpacks these and installs none.
 sysroot_packages=(libpixman-1-0 libpixman-1-dev check libsubunit0 libsubunit-dev)
-lint_packages=(clang clang-format clang-tidy shellcheck libc6-dev-arm64-cross)
+docs_packages=(doxygen)
+lint_packages=(clang clang-format clang-tidy shellcheck libc6-dev-arm64-cross "${docs_packages[@]}")
 # shellcheck disable=SC2034 # For latest.sh.
 bootstrap_packages=(debootstrap debian-archive-keyring)
 
