@@ -4,6 +4,7 @@ endif
 
 test('hello', executable('hello', 'hello.c', dependencies: damage), suite: 'unit')
 
+subdir('guides')
 subdir('common')
 subdir('particles')
 subdir('compositor')

@@ -28,6 +28,7 @@ foreach name, sources : unit_tests
 endforeach
 
 subdir('cairo')
+subdir('docs')
 subdir('egl')
 subdir('faults')
 subdir('fuzz')

@@ -20,4 +20,3 @@ damage_trace = executable(
 	install: true,
 	install_rpath: program_run_path,
 )
-install_man('../../../docs/man/damage-trace.1')

@@ -1,0 +1,7 @@
+# One short program for each guide in docs, which shows what it prints.
+guide_programs = {}
+foreach name, need : {'desktop': damage, 'sprites': damage, 'stale': damage, 'widgets': damage_cairo}
+	if need.found()
+		guide_programs += {name: executable(name, name + '.c', dependencies: need)}
+	endif
+endforeach

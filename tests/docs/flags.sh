@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Checks that a program's --help and the OPTIONS of its manual page name the same long flags.
+# Usage: flags.sh PROGRAM PAGE
+set -euo pipefail
+
+flags() {
+	grep -oE -- '--[a-z][a-z-]*' | sort -u
+}
+
+helped=$("$1" --help | flags)
+# Only a tag, the line after .TP, describes a flag.
+described=$(sed -n '/^\.SH OPTIONS/,/^\.SH /{/^\.TP/{n;s/\\-/-/g;p;};}' "$2" | flags)
+diff -u --label "$1 --help" --label "$2" <(echo "$helped") <(echo "$described")

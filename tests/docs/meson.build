@@ -1,0 +1,37 @@
+foreach name : ['links', 'names']
+	test('docs-' + name, find_program(name + '.sh'), args: meson.project_source_root(), suite: 'docs')
+endforeach
+
+if meson.is_cross_build()
+	subdir_done()
+endif
+
+readme_source = custom_target(
+	'readme.c',
+	input: '../../README.md',
+	output: 'readme.c',
+	command: [find_program('block.sh'), 'c', '@INPUT@'],
+	capture: true,
+)
+shown = find_program('shown.sh')
+test(
+	'docs-readme',
+	shown,
+	args: [executable('readme', readme_source, dependencies: damage), files('../../README.md')],
+	suite: 'docs',
+)
+
+guides = {'desktop': 'compositor', 'sprites': 'sprites', 'stale': 'debugging', 'widgets': 'toolkit'}
+foreach name, program : get_variable('guide_programs', {})
+	page = files('../../docs' / guides[name] + '.md')
+	test('docs-guide-' + guides[name], shown, args: [program, page], suite: 'docs')
+endforeach
+
+foreach manual : manual_pages
+	test(
+		'docs-man-' + manual['name'],
+		find_program('flags.sh'),
+		args: [manual['program'], manual['page']],
+		suite: 'docs',
+	)
+endforeach
