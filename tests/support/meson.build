@@ -6,3 +6,8 @@ test_support = declare_dependency(
 
 # This replaces malloc(), so only the tests that want it list it among their sources.
 test_heap = files('heap.c')
+
+# For tests of programs that load fontconfig or libdecor, which leak.
+known_leaks_env = {
+	'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
+}

@@ -34,9 +34,7 @@ if is_variable('live_support')
 		test(
 			'trace-' + name,
 			program,
-			env: {'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
-				meson.project_source_root() / 'tests/live/window/leaks.supp',
-			)},
+			env: known_leaks_env,
 			depends: damage_trace,
 			suite: suite,
 			timeout: 300,

@@ -37,7 +37,7 @@ foreach name : compositor_tests
 	test(
 		'compositor-' + name,
 		program,
-		env: {'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(font_leaks)},
+		env: known_leaks_env,
 		depends: [damage_compositor, damage_particles],
 		suite: 'live',
 		timeout: 600,

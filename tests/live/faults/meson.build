@@ -33,7 +33,7 @@ program = executable(
 test(
 	'faults-programs',
 	program,
-	env: {'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(font_leaks)},
+	env: known_leaks_env,
 	depends: [damage_particles, damage_toolkit, damage_xmirror],
 	suite: 'live',
 	timeout: 300,

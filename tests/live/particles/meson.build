@@ -24,7 +24,6 @@ if get_option('b_sanitize') == 'none' and cc.has_function('__libc_malloc')
 	particle_needs += malloc_counter
 endif
 
-font_leaks = meson.current_source_dir() / '../window/leaks.supp'
 particle_support = static_library(
 	'particle-support',
 	'demo.c',
@@ -43,7 +42,7 @@ foreach name : particle_tests
 	test(
 		'particles-' + name,
 		program,
-		env: {'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(font_leaks)},
+		env: known_leaks_env,
 		depends: particle_needs,
 		suite: 'live',
 		timeout: 300,

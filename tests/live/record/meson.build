@@ -11,11 +11,10 @@ endforeach
 record_arguments += '-DHAVE_GL=@0@'.format(example_gl.found().to_int())
 record_arguments += '-DHAVE_X11=@0@'.format(window_has['x11'].to_int())
 
-record_leaks = meson.current_source_dir() / '../window/leaks.supp'
 test(
 	'record',
 	executable('test-record', 'record.c', c_args: record_arguments, dependencies: live_support),
-	env: {'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(record_leaks)},
+	env: known_leaks_env,
 	depends: record_programs,
 	suite: 'live',
 	timeout: 300,

@@ -12,12 +12,7 @@ if window_has['wayland'] and window_has['x11']
 	test(
 		'window-servers',
 		executable('test-window-servers', 'servers.c', dependencies: live_support),
-		env: {
-			'PROBE': probe.full_path(),
-			'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
-				meson.current_source_dir() / 'leaks.supp',
-			),
-		},
+		env: known_leaks_env + {'PROBE': probe.full_path()},
 		depends: probe,
 		suite: 'live',
 		timeout: 600,

@@ -22,11 +22,10 @@ if is_variable('damage_xmirror')
 		],
 		dependencies: [live_support, xcb],
 	)
-	window_leaks = meson.current_source_dir() / '../window/leaks.supp'
 	test(
 		'xmirror',
 		program,
-		env: {'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(window_leaks)},
+		env: known_leaks_env,
 		depends: damage_xmirror,
 		suite: 'live',
 		timeout: 300,
