@@ -1,8 +1,7 @@
 /* Blits, blends, fills and comparisons between guard pages, with each set of kernels. */
+#include "kernels.h"
 #include "unit/pixels/changes.h"
 #include "unit/pixels/work.h"
-#undef LENGTH
-#include "kernels.h"
 
 /* The first eight have kernels, and are pairs with and without alpha. */
 static const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8, PIXMAN_a8b8g8r8,

@@ -2,6 +2,7 @@
 #ifndef TESTS_SUPPORT_BITMAP_H
 #define TESTS_SUPPORT_BITMAP_H
 
+#include "box.h"
 #include "random.h"
 #include "suite.h"
 
@@ -9,7 +10,6 @@
 #define require(condition, ...) ((condition) ? (void)0 : (void)ck_abort_msg(__VA_ARGS__))
 #define require_ok(call) require((call) == DMG_OK, "%s failed", #call)
 
-#define LENGTH(array) ((int)(sizeof(array) / sizeof(*(array))))
 #define BOX(x1, y1, x2, y2) ((pixman_box32_t){(x1), (y1), (x2), (y2)})
 #define RECT(x, y, width, height) BOX((x), (y), (x) + (width), (y) + (height))
 #define BOXES(...) \

@@ -11,6 +11,7 @@ void add_tests(TCase *tests);
 /* How many of a long test's seeded rounds to run: DMG_TEST_ROUNDS_PERCENT of them, rounded up. */
 int test_rounds(int all);
 
+#define LENGTH(array) ((int)(sizeof(array) / sizeof(*(array))))
 #define assert_ok(call) ck_assert_int_eq((call), DMG_OK)
 
 #endif

@@ -5,17 +5,15 @@
 #include <math.h>
 #include <string.h>
 
+#define SIDE 24
+
 #include "../clipped.h"
 #include "parts.h"
+#include "unit/history/picture.h"
 
 enum {
-	SIDE = 24,
 	BUFFERS = 4,
 	MOST_STEPS = 96
-};
-
-struct picture {
-	uint16_t at[SIDE][SIDE];
 };
 
 struct buffer {
@@ -57,54 +55,22 @@ struct run {
 	struct picture screen, viewer;
 };
 
-static bool holds(pixman_box32_t box, int64_t x, int64_t y) {
-	return box.x1 <= x && x < box.x2 && box.y1 <= y && y < box.y2;
-}
-
 static void copy(
 	const struct run *run, struct picture *to, const struct picture *from, struct dmg_copy what) {
 	pixman_region32_t region;
 	clipped_init_checked(&region, what.boxes, run->bounds);
 	pixman_region32_fini(&region);
-	const struct picture source = *from;
-	for (size_t i = 0; i < what.boxes.count; i++) {
-		const pixman_box32_t box = what.boxes.items[i];
-		require(holds(run->bounds, (int64_t)box.x1 - what.dx, (int64_t)box.y1 - what.dy) &&
-				holds(run->bounds, box.x2 - 1 - what.dx, box.y2 - 1 - what.dy),
-			"a copy reads outside the buffer");
-		for (int32_t y = box.y1; y < box.y2; y++) {
-			memcpy(&to->at[y][box.x1], &source.at[y - what.dy][box.x1 - what.dx],
-				(size_t)(box.x2 - box.x1) * sizeof(uint16_t));
-		}
-	}
+	picture_copy(to, from, what, run->bounds);
 }
 
 static void catch_up(const struct run *run, struct picture *picture, const struct picture *wanted,
 	struct dmg_boxes boxes, const char *name) {
 	copy(run, picture, wanted, (struct dmg_copy){boxes, 0, 0});
-	for (int32_t y = 0; y < run->bounds.y2; y++) {
-		require(
-			memcmp(picture->at[y], wanted->at[y], (size_t)run->bounds.x2 * sizeof(uint16_t)) == 0,
-			"row %d of the %s is stale", y, name);
-	}
+	require(picture_equal(picture, wanted, run->bounds), "the %s is stale", name);
 }
 
-/* New content appears in the area, but for what a move by dx, dy brings from inside it. */
 static void move_content(struct run *run, pixman_box32_t area, int32_t dx, int32_t dy) {
-	const struct picture before = run->content;
-	const pixman_box32_t inside = {area.x1 > 0 ? area.x1 : 0, area.y1 > 0 ? area.y1 : 0,
-		area.x2 < run->bounds.x2 ? area.x2 : run->bounds.x2,
-		area.y2 < run->bounds.y2 ? area.y2 : run->bounds.y2};
-	const uint32_t noise = random_next(run->random);
-	for (int32_t y = inside.y1; y < inside.y2; y++) {
-		for (int32_t x = inside.x1; x < inside.x2; x++) {
-			const int32_t from_x = x - dx, from_y = y - dy;
-			const bool is_kept = inside.x1 <= from_x && from_x < inside.x2 && inside.y1 <= from_y &&
-				from_y < inside.y2;
-			run->content.at[y][x] =
-				is_kept ? before.at[from_y][from_x] : (uint16_t)(noise + (uint32_t)(y * SIDE + x));
-		}
-	}
+	picture_move(&run->content, area, dx, dy, run->bounds, run->random);
 	clipped_add(&run->pending, BOXES(area), 0, 0, run->bounds);
 }
 

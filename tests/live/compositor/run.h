@@ -5,7 +5,6 @@
 #include "live.h"
 #include "support/suite.h"
 
-#define LENGTH(array) ((int)(sizeof(array) / sizeof(*(array))))
 #define STALE_LINE "damage-compositor: stale pixels"
 
 /* A program that tells where the socket is and lasts until its input ends. */

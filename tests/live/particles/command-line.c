@@ -66,16 +66,11 @@ END_TEST
 
 /* The caller frees the process. */
 static struct live_process *run(const char *flags) {
-	struct live_process *process = demo_spawn(NULL, SMALL " %s", flags);
-	demo_expect_success(process);
-	return process;
+	return demo_run(SMALL " %s", flags);
 }
 
 static double run_for_field(const char *flags, const char *name) {
-	struct live_process *process = run(flags);
-	const double value = live_field(process->out, name);
-	live_process_destroy(process);
-	return value;
+	return demo_take_field(run(flags), name);
 }
 
 START_TEST(help_lists_every_flag_and_version_names_the_library) {

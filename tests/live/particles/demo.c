@@ -33,6 +33,21 @@ struct live_process *demo_spawn(const struct live_server *server, const char *fl
 	return process;
 }
 
+struct live_process *demo_run(const char *flags, ...) {
+	va_list values;
+	va_start(values, flags);
+	struct live_process *process = spawn(NULL, "", flags, values);
+	va_end(values);
+	demo_expect_success(process);
+	return process;
+}
+
+double demo_take_field(struct live_process *process, const char *name) {
+	const double value = live_field(process->out, name);
+	live_process_destroy(process);
+	return value;
+}
+
 struct live_process *demo_hold(const struct live_server *server, const char *flags, ...) {
 	va_list values;
 	va_start(values, flags);

@@ -5,12 +5,17 @@
 #include "live.h"
 #include "support/suite.h"
 
-#define LENGTH(array) ((int)(sizeof(array) / sizeof(*(array))))
 #define DEMO_FLAGS(index) __attribute__((format(printf, index, (index) + 1)))
 
 /* With no display if `server` is NULL. */
 struct live_process *demo_spawn(const struct live_server *server, const char *flags, ...)
 	DEMO_FLAGS(2);
+
+/* Runs with no display, to a clean end. The caller frees the process. */
+struct live_process *demo_run(const char *flags, ...) DEMO_FLAGS(1);
+
+/* Returns one figure of a run with --json, and frees the process. */
+double demo_take_field(struct live_process *process, const char *name);
 
 /* Returns once a run with --no-hud, --hold and --json has its last frame on the screen. */
 struct live_process *demo_hold(const struct live_server *server, const char *flags, ...)

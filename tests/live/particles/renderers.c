@@ -48,16 +48,11 @@ END_TEST
 
 /* Returns the figures of a run, for the caller to free. */
 static struct live_process *measure(const char *flags) {
-	struct live_process *process = demo_spawn(NULL, FIGURES "%s", flags);
-	demo_expect_success(process);
-	return process;
+	return demo_run(FIGURES "%s", flags);
 }
 
 static double measure_field(const char *flags, const char *name) {
-	struct live_process *process = measure(flags);
-	const double value = live_field(process->out, name);
-	live_process_destroy(process);
-	return value;
+	return demo_take_field(measure(flags), name);
 }
 
 START_TEST(partial_and_unbatched_frames_equal_a_full_one) {

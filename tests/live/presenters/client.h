@@ -76,6 +76,4 @@ void check_resizes_leave_few_buffers(struct setup setup);
 void check_a_dead_server_is_reported(struct setup setup);
 void check_frames_open_and_end_in_turn(struct setup setup);
 
-#define COUNT(array) ((int)(sizeof(array) / sizeof(*(array))))
-
 #endif

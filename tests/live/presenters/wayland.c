@@ -215,7 +215,7 @@ START_TEST(bad_arguments_are_refused) {
 		{{.size = size}, NULL, DMG_ERROR_INVALID},
 	};
 	struct dmg_wayland_presenter *presenter = NULL;
-	for (int i = 0; i < COUNT(cases); i++) {
+	for (int i = 0; i < LENGTH(cases); i++) {
 		ck_assert_int_eq(dmg_wayland_presenter_create(window->display, window->shm,
 							 cases[i].surface, client->tracker, &cases[i].options, &presenter),
 			cases[i].status);
@@ -230,10 +230,10 @@ END_TEST
 void add_tests(TCase *tests) {
 	live_require(LIVE_WESTON);
 	live_require(LIVE_SWAY);
-	tcase_add_loop_test(tests, partial_frames_equal_a_full_repaint, 0, COUNT(setups));
-	tcase_add_loop_test(tests, a_withheld_rectangle_shows, 0, COUNT(compositors));
+	tcase_add_loop_test(tests, partial_frames_equal_a_full_repaint, 0, LENGTH(setups));
+	tcase_add_loop_test(tests, a_withheld_rectangle_shows, 0, LENGTH(compositors));
 	tcase_add_loop_test(
-		tests, a_stopped_compositor_gets_a_capped_cover_and_loses_nothing, 0, COUNT(compositors));
+		tests, a_stopped_compositor_gets_a_capped_cover_and_loses_nothing, 0, LENGTH(compositors));
 	tcase_add_test(tests, resizes_leave_few_buffers);
 	tcase_add_test(tests, a_dead_compositor_is_reported);
 	tcase_add_test(tests, frames_open_and_end_in_turn);

@@ -211,7 +211,7 @@ START_TEST(bad_arguments_are_refused) {
 		{{.size = size}, input_only, DMG_ERROR_FORMAT},
 	};
 	struct dmg_xcb_presenter *presenter = NULL;
-	for (int i = 0; i < COUNT(cases); i++) {
+	for (int i = 0; i < LENGTH(cases); i++) {
 		ck_assert_int_eq(dmg_xcb_presenter_create(connection, cases[i].window, client->tracker,
 							 &cases[i].options, &presenter),
 			cases[i].status);
@@ -228,8 +228,8 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	live_require(LIVE_XVFB);
-	const int both = COUNT(servers);
-	tcase_add_loop_test(tests, partial_frames_equal_a_full_repaint, 0, COUNT(setups));
+	const int both = LENGTH(servers);
+	tcase_add_loop_test(tests, partial_frames_equal_a_full_repaint, 0, LENGTH(setups));
 	tcase_add_loop_test(tests, a_withheld_rectangle_shows, 0, both);
 	tcase_add_test(tests, a_stopped_server_gets_a_capped_cover_and_loses_nothing);
 	tcase_add_test(tests, resizes_leave_few_buffers);

@@ -2,10 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "support/bitmap.h"
+#include "picture.h"
 
 enum {
-	SIDE = 48,
 	MAX_BUFFERS = 4
 };
 
@@ -68,25 +67,21 @@ START_TEST(the_ninth_area_repaints) {
 }
 END_TEST
 
-struct pixels {
-	uint32_t at[SIDE][SIDE];
-};
-
 struct world {
 	struct random random;
 	struct dmg_tracker *tracker;
 	struct dmg_highlight *highlight;
 	int32_t width, height;
 	/* What scrolls, and a box of one colour that stays above it. */
-	struct pixels content;
+	struct picture content;
 	pixman_box32_t overlay;
 	/* The areas scrolled since the last commit. */
 	struct bitmap moved;
 	/* What the last commit showed. */
-	struct pixels shown;
+	struct picture shown;
 	bool is_by_age;
 	int buffer_count, previous, presented, scroll_copies;
-	struct pixels buffers[MAX_BUFFERS];
+	struct picture buffers[MAX_BUFFERS];
 	int presented_at[MAX_BUFFERS];
 };
 
@@ -94,25 +89,12 @@ struct world {
 	for (int32_t y = (box).y1; y < (box).y2; y++) \
 		for (int32_t x = (box).x1; x < (box).x2; x++)
 
-static bool holds(pixman_box32_t box, int32_t x, int32_t y) {
-	return x >= box.x1 && x < box.x2 && y >= box.y1 && y < box.y2;
-}
-
 static pixman_box32_t bounds_of(const struct world *world) {
 	return BOX(0, 0, world->width, world->height);
 }
 
-/* New content appears in `area`, but for what a move by dx, dy brings from inside it. */
 static void move_content(struct world *world, pixman_box32_t area, int32_t dx, int32_t dy) {
-	const struct pixels before = world->content;
-	FOR_PIXELS(bounds_of(world)) {
-		if (holds(area, x, y)) {
-			const bool is_kept =
-				holds(area, x - dx, y - dy) && holds(bounds_of(world), x - dx, y - dy);
-			world->content.at[y][x] =
-				is_kept ? before.at[y - dy][x - dx] : random_next(&world->random);
-		}
-	}
+	picture_move(&world->content, area, dx, dy, bounds_of(world), &world->random);
 }
 
 static void scroll(struct world *world) {
@@ -156,16 +138,16 @@ static void resize(struct world *world) {
 	memset(world->buffers, 0, sizeof(world->buffers));
 }
 
-static void draw(const struct world *world, struct pixels *target, struct dmg_boxes boxes) {
+static void draw(const struct world *world, struct picture *target, struct dmg_boxes boxes) {
 	for (size_t i = 0; i < boxes.count; i++) {
 		FOR_PIXELS(boxes.items[i]) {
-			target->at[y][x] = holds(world->overlay, x, y) ? 1 : world->content.at[y][x];
+			target->at[y][x] = box_holds(world->overlay, x, y) ? 1 : world->content.at[y][x];
 		}
 	}
 }
 
 /* As with blending, a tint that lands twice or is left behind shows. */
-static void add_tints(const struct world *world, struct pixels *target) {
+static void add_tints(const struct world *world, struct picture *target) {
 	struct dmg_tint tint;
 	for (size_t i = 0; world->highlight != NULL && dmg_highlight_tint(world->highlight, i, &tint);
 		 i++) {
@@ -177,19 +159,13 @@ static void add_tints(const struct world *world, struct pixels *target) {
 	}
 }
 
-static void copy(struct world *world, struct pixels *target, struct dmg_copy copy) {
-	const struct pixels source = world->buffers[world->previous];
-	for (size_t i = 0; i < copy.boxes.count; i++) {
-		FOR_PIXELS(copy.boxes.items[i]) {
-			require(holds(bounds_of(world), x - copy.dx, y - copy.dy), "a copy reads outside");
-			target->at[y][x] = source.at[y - copy.dy][x - copy.dx];
-		}
-	}
+static void copy(struct world *world, struct picture *target, struct dmg_copy copy) {
+	picture_copy(target, &world->buffers[world->previous], copy, bounds_of(world));
 	world->scroll_copies += copy.dx != 0 || copy.dy != 0;
 }
 
 static struct dmg_frame *paint(struct world *world, int index) {
-	struct pixels *buffer = &world->buffers[index];
+	struct picture *buffer = &world->buffers[index];
 	const int last = world->presented_at[index];
 	struct dmg_frame *frame = NULL;
 	require_ok(world->is_by_age ? dmg_tracker_begin_age(world->tracker,
@@ -218,7 +194,7 @@ static void run_frame(struct world *world, int seed) {
 	} else {
 		require_ok(dmg_tracker_begin_unbuffered(world->tracker, &frame));
 	}
-	struct pixels full = {0};
+	struct picture full = {0};
 	draw(world, &full, BOXES(bounds_of(world)));
 	add_tints(world, &full);
 	const struct bitmap damage =
@@ -242,7 +218,7 @@ static void run_frame(struct world *world, int seed) {
 		world->shown = full;
 	}
 	if (is_buffered && aborts) {
-		memset(&world->buffers[index], 0x55, sizeof(struct pixels));
+		memset(&world->buffers[index], 0x55, sizeof(struct picture));
 	} else if (is_buffered) {
 		world->previous = index;
 		world->presented_at[index] = ++world->presented;

@@ -2,11 +2,12 @@
  * Random runs of frames over real pixels. Each pixel holds the number of the change that last
  * touched it, so a picture differs from the truth exactly where it is stale.
  */
-#include "support/bitmap.h"
+#define SIDE 72
+
+#include "picture.h"
 #include "support/heap.h"
 
 enum {
-	SIDE = 72,
 	DEPTH = 6,
 	MOST_BUFFERS = 4,
 	VIEWERS = 2,
@@ -20,8 +21,8 @@ enum variant {
 	VARIANTS = 8
 };
 
-struct picture {
-	uint32_t pixels[SIDE][SIDE];
+struct buffer {
+	struct picture pixels;
 	/* The frame that it shows, or 0 if it is not to be trusted. */
 	uint64_t frame;
 	/* How many buffers had been presented by then, as a swapchain counts them. */
@@ -34,42 +35,33 @@ static struct run {
 	int seed, step;
 	struct dmg_tracker *tracker;
 	int32_t width, height;
-	struct picture truth, screen, buffers[MOST_BUFFERS], viewers[VIEWERS];
+	struct buffer truth, screen, buffers[MOST_BUFFERS], viewers[VIEWERS];
 	/* A frame with no buffer may be remembered as one with those before it, back to this one. */
-	struct picture last_buffered, viewers_last_buffered[VIEWERS];
+	struct buffer last_buffered, viewers_last_buffered[VIEWERS];
 	int32_t buffer_count, presents;
 	uint32_t changes;
 	uint64_t frames;
-	struct picture *previous;
+	struct buffer *previous;
 	int partial_repaints, copies;
 } run;
 
 #define check(condition) require(condition, "seed %d, step %d: %s", run.seed, run.step, #condition)
 
-static void copy_boxes(struct picture *to, const struct picture *from, struct dmg_copy copy) {
+static void copy_boxes(struct buffer *to, const struct buffer *from, struct dmg_copy copy) {
 	bitmap_destroy(bitmap_from_boxes(run.width, run.height, copy.boxes));
-	for (size_t i = 0; i < copy.boxes.count; i++) {
-		const pixman_box32_t box = copy.boxes.items[i];
-		for (int32_t y = box.y1; y < box.y2; y++) {
-			for (int32_t x = box.x1; x < box.x2; x++) {
-				to->pixels[y][x] = from->pixels[y - copy.dy][x - copy.dx];
-			}
-		}
-	}
+	picture_copy(&to->pixels, &from->pixels, copy, BOX(0, 0, run.width, run.height));
 }
 
-static void draw(struct picture *picture, struct dmg_boxes boxes) {
+static void draw(struct buffer *picture, struct dmg_boxes boxes) {
 	copy_boxes(picture, &run.truth, (struct dmg_copy){boxes, 0, 0});
 }
 
-static void check_up_to_date(const struct picture *picture) {
-	for (int32_t y = 0; y < run.height; y++) {
-		check(memcmp(picture->pixels[y], run.truth.pixels[y], (size_t)run.width * 4) == 0);
-	}
+static void check_up_to_date(const struct buffer *picture) {
+	check(picture_equal(&picture->pixels, &run.truth.pixels, BOX(0, 0, run.width, run.height)));
 }
 
 /* Keeps "damage everything" from passing. */
-static void check_no_more_than_stale(const struct picture *picture, struct dmg_boxes boxes) {
+static void check_no_more_than_stale(const struct buffer *picture, struct dmg_boxes boxes) {
 	if (picture->frame == 0 || run.frames - picture->frame >= DEPTH ||
 		(run.variant & SHORT_OF_MEMORY)) {
 		return;
@@ -77,7 +69,7 @@ static void check_no_more_than_stale(const struct picture *picture, struct dmg_b
 	const struct bitmap stale = bitmap_create(run.width, run.height);
 	for (int32_t y = 0; y < run.height; y++) {
 		for (int32_t x = 0; x < run.width; x++) {
-			stale.pixels[y * run.width + x] = picture->pixels[y][x] != run.truth.pixels[y][x];
+			stale.pixels[y * run.width + x] = picture->pixels.at[y][x] != run.truth.pixels.at[y][x];
 		}
 	}
 	const struct bitmap most = bitmap_snapped(stale, run.variant & TILED ? TILE_SIZE : 1);
@@ -94,13 +86,13 @@ static void change_truth(pixman_box32_t box) {
 	run.changes++;
 	for (int32_t y = box.y1 < 0 ? 0 : box.y1; y < box.y2 && y < SIDE; y++) {
 		for (int32_t x = box.x1 < 0 ? 0 : box.x1; x < box.x2 && x < SIDE; x++) {
-			run.truth.pixels[y][x] = run.changes;
+			run.truth.pixels.at[y][x] = run.changes;
 		}
 	}
 }
 
-static void spoil(struct picture *picture) {
-	memset(picture->pixels, 0xee, sizeof(picture->pixels));
+static void spoil(struct buffer *picture) {
+	memset(&picture->pixels, 0xee, sizeof(picture->pixels));
 	picture->frame = 0;
 	run.previous = run.previous == picture ? NULL : run.previous;
 }
@@ -129,7 +121,7 @@ static void change_something(void) {
 	}
 }
 
-static void paint(struct picture *buffer, struct dmg_frame *frame) {
+static void paint(struct buffer *buffer, struct dmg_frame *frame) {
 	squeeze();
 	const struct dmg_boxes repaint = dmg_frame_repaint(frame);
 	heap_stop();
@@ -156,7 +148,7 @@ static void paint(struct picture *buffer, struct dmg_frame *frame) {
 	check_up_to_date(buffer);
 }
 
-static void abort_frame(struct picture *buffer, struct dmg_frame *frame) {
+static void abort_frame(struct buffer *buffer, struct dmg_frame *frame) {
 	require_ok(dmg_frame_abort(frame));
 	if (buffer == NULL) {
 		return;
@@ -176,7 +168,7 @@ static void abort_frame(struct picture *buffer, struct dmg_frame *frame) {
 static void serve_viewer(int index) {
 	struct dmg_history *history = dmg_tracker_history(run.tracker);
 	check(dmg_history_last_frame(history) == run.frames);
-	struct picture *viewer = &run.viewers[index];
+	struct buffer *viewer = &run.viewers[index];
 	struct dmg_accumulator *missed = NULL;
 	const struct dmg_accumulator_options exact = {.size = sizeof(exact), .exact_boxes = 4000};
 	require_ok(dmg_accumulator_create(run.width, run.height, &exact, &missed));
@@ -190,7 +182,7 @@ static void serve_viewer(int index) {
 }
 
 static void run_frame(void) {
-	struct picture *buffer = &run.buffers[random_between(&run.random, 0, run.buffer_count - 1)];
+	struct buffer *buffer = &run.buffers[random_between(&run.random, 0, run.buffer_count - 1)];
 	struct dmg_frame *frame = NULL;
 	squeeze();
 	enum dmg_status status;

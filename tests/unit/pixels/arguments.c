@@ -59,7 +59,7 @@ START_TEST(empty_images_boxes_and_parts_paint_nothing) {
 	const struct dmg_boxes clip = {empty, LENGTH(empty)};
 	assert_ok(dmg_image_fill(target.image, clip, red));
 	assert_ok(dmg_image_blit(target.image, clip, target.image, NULL, 1, 1));
-	for (size_t i = 0; i < LENGTH(empty); i++) {
+	for (int i = 0; i < LENGTH(empty); i++) {
 		assert_ok(dmg_image_blit(target.image, no_clip, source.image, &empty[i], 0, 0));
 	}
 	assert_ok(dmg_image_blend(target.image, no_clip, source.image, NULL, 0, 0, 0));

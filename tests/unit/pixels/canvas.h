@@ -5,8 +5,7 @@
 #include "support/random.h"
 #include "support/suite.h"
 
-#define LENGTH(array) (sizeof(array) / sizeof(*(array)))
-#define PICK(random, array) ((array)[random_between(random, 0, (int32_t)LENGTH(array) - 1)])
+#define PICK(random, array) ((array)[random_between(random, 0, LENGTH(array) - 1)])
 
 bool has_kernels(int kernels);
 

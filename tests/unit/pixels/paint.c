@@ -109,7 +109,7 @@ START_TEST(equal_formats_are_copied_byte_for_byte) {
 		PIXMAN_x2r10g10b10, PIXMAN_FORMAT_BYTE(64, PIXMAN_TYPE_ABGR, 16, 16, 16, 16),
 		PIXMAN_rgb_float, PIXMAN_rgba_float};
 	struct random random = {5};
-	for (size_t i = 0; i < LENGTH(formats); i++) {
+	for (int i = 0; i < LENGTH(formats); i++) {
 		const size_t bytes = PIXMAN_FORMAT_BPP((uint32_t)formats[i]) / 8;
 		struct canvas target = canvas_create(&random, formats[i], 20, 9);
 		struct canvas source = canvas_create(&random, formats[i], 13, 7);
@@ -133,7 +133,7 @@ START_TEST(whole_and_longest_rows_are_copied) {
 	struct random random = {6};
 	const pixman_box32_t all = {0, 0, DMG_MAX_SIDE, 3};
 	const pixman_format_code_t targets[] = {PIXMAN_a8r8g8b8, PIXMAN_a8b8g8r8};
-	for (size_t i = 0; i < LENGTH(targets); i++) {
+	for (int i = 0; i < LENGTH(targets); i++) {
 		struct canvas target =
 			canvas_create_with_stride(&random, targets[i], all.x2, 3, all.x2 * 4);
 		struct canvas source =
@@ -155,7 +155,7 @@ START_TEST(overlapping_damage_is_blended_once) {
 	assert_ok(dmg_image_blend_color(
 		white, dmg_boxes_from_region(&region), (pixman_color_t){.alpha = 0x8080}));
 	int grey = 0;
-	for (size_t i = 0; i < LENGTH(pixels); i++) {
+	for (int i = 0; i < LENGTH(pixels); i++) {
 		ck_assert(pixels[i] == 0xff7f7f7f || pixels[i] == 0xffffffff);
 		grey += pixels[i] == 0xff7f7f7f;
 	}

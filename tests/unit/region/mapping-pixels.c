@@ -92,10 +92,6 @@ static bool holds_value(struct bitmap bitmap, pixman_box32_t box, bool value) {
 	return false;
 }
 
-static bool is_inside(pixman_box32_t box, int32_t x, int32_t y) {
-	return box.x1 <= x && x < box.x2 && box.y1 <= y && y < box.y2;
-}
-
 /* Shows the bitmap as an alpha image through pixman, which writes SURFACE_SIDE rows. */
 static void composite(const struct view *view, struct bitmap buffer, uint32_t *surface) {
 	uint32_t texels[SIDE * SIDE];
@@ -166,9 +162,9 @@ START_TEST(surface_results_hold_what_pixman_changes_and_only_what_the_region_tou
 
 		for (int32_t i = 0; i < LENGTH(surface); i++) {
 			const int32_t x = i % SURFACE_SIDE, y = i / SURFACE_SIDE;
-			const bool shown = is_inside(view.shown, x, y);
+			const bool shown = box_holds(view.shown, x, y);
 			const bool damaged = shown && holds_value(buffer, footprint(&view, x, y), true);
-			const bool opaque = is_inside(view.wholly_shown, x, y) &&
+			const bool opaque = box_holds(view.wholly_shown, x, y) &&
 				!holds_value(buffer, footprint(&view, x, y), false);
 			require(outward.pixels[i] == damaged && inward.pixels[i] == opaque,
 				"round %d: %d,%d is wrong", round, x, y);

@@ -4,6 +4,7 @@
 
 #include <damage/output.h>
 
+#include "support/box.h"
 #include "support/random.h"
 
 enum {
@@ -70,10 +71,6 @@ struct model {
 	int32_t spread;
 	bool blurs, lies;
 };
-
-static inline bool box_holds(pixman_box32_t box, int32_t x, int32_t y) {
-	return x >= box.x1 && x < box.x2 && y >= box.y1 && y < box.y2;
-}
 
 static inline int32_t saturate(int64_t value) {
 	return (int32_t)(value < INT32_MIN ? INT32_MIN : value > INT32_MAX ? INT32_MAX : value);

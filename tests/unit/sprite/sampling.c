@@ -1,7 +1,6 @@
 /* Thin images and targets between guard pages, with rows either way up and any bits in them. */
-#include "unit/pixels/canvas.h"
-#undef LENGTH
 #include "cast.h"
+#include "unit/pixels/canvas.h"
 
 START_TEST(no_kernel_leaves_the_image_or_the_target_or_differs_from_plain_c) {
 	const int32_t sizes[][2] = {{1, 1}, {1, 9}, {9, 1}, {2, 1}, {1, 2}, {2, 2}, {3, 5}, {17, 4}};
