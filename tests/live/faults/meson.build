@@ -1,7 +1,7 @@
 foreach name, client : presenter_clients
 	program = executable(
 		'test-faults-' + name,
-		'presenters.c',
+		files('presenters.c') + test_heap,
 		c_args: '-DSERVER=' + (name == 'xcb' ? 'LIVE_XVFB' : 'LIVE_WESTON'),
 		dependencies: [client, cc.find_library('dl', required: false)],
 	)

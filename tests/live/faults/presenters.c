@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "client.h"
+#include "support/heap.h"
 
 static const struct setup usual = {.server = {.kind = SERVER}, .buffers = 3};
 
@@ -118,6 +119,48 @@ START_TEST(a_lack_of_shared_memory_is_a_status_and_not_a_signal) {
 }
 END_TEST
 
+/* A frame in a new buffer, while the heap is watched. */
+static enum dmg_status try_to_present(struct client *client) {
+	struct dmg_canvas canvas;
+	const enum dmg_status status = window_begin(client, &canvas);
+	if (status != DMG_OK) {
+		return status;
+	}
+	heap_exempt(true);
+	client_draw(client, canvas, dmg_frame_repaint(canvas.frame));
+	heap_exempt(false);
+	return window_commit(client, NULL);
+}
+
+START_TEST(a_failed_allocation_keeps_the_damage_or_ends_the_connection) {
+	struct client *client = client_start(usual);
+	int64_t granted = 0;
+	for (bool was_refused = true; was_refused; granted++) {
+		outgrow_buffers(client);
+		heap_watch_briefly(granted, 1);
+		const enum dmg_status status = try_to_present(client);
+		was_refused = heap_stop().refused > 0;
+		if (window_sync(client)) {
+			ck_assert(status == DMG_OK || (was_refused && status == DMG_ERROR_NO_MEMORY));
+			client_change_a_little(client);
+			client_present(client);
+			live_expect_screen(client->server, client->picture);
+			// Reads the release of the small buffer, which would otherwise fit again.
+			ck_assert(window_sync(client));
+		} else {
+			// libwayland and libxcb give up on a message that they cannot hold.
+			ck_assert(was_refused);
+			ck_assert_int_eq(try_to_present(client), DMG_ERROR_CONNECTION);
+			window_close(client);
+			window_open(client);
+			client_present(client);
+		}
+	}
+	ck_assert_int_gt(granted, 1);
+	expect_recovery(client);
+}
+END_TEST
+
 /* Releases that nobody reads are as good as withheld. */
 START_TEST(resizing_without_releases_piles_up_no_buffers) {
 	struct client *client = client_start(usual);
@@ -195,6 +238,7 @@ void add_tests(TCase *tests) {
 	live_require(SERVER);
 	tcase_add_test(tests, a_lack_of_descriptors_keeps_the_damage_and_the_connection);
 	tcase_add_test(tests, a_lack_of_shared_memory_is_a_status_and_not_a_signal);
+	tcase_add_test(tests, a_failed_allocation_keeps_the_damage_or_ends_the_connection);
 	tcase_add_test(tests, resizing_without_releases_piles_up_no_buffers);
 	tcase_add_loop_test(tests, many_frames_leave_memory_and_descriptors_flat, 0, 2);
 }
