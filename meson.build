@@ -4,7 +4,7 @@ project(
 	version: '0.1.0',
 	license: 'MIT',
 	meson_version: '>= 0.61',
-	default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+	default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2', 'default_library=both'],
 )
 
 cc = meson.get_compiler('c')
@@ -33,8 +33,19 @@ pixman = dependency('pixman-1', version: '>= 0.40', include_type: 'system')
 libm = cc.find_library('m', required: false)
 public_includes = include_directories('include')
 
+# A subproject gives only its libraries, unless more is asked for.
+with_tools = get_option('tools').disable_auto_if(meson.is_subproject()).allowed()
+with_examples = get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
+with_tests = get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+
 subdir('src')
-subdir('protocols')
-subdir('examples')
+if with_examples or with_tests
+	subdir('protocols')
+endif
+if with_examples
+	subdir('examples')
+endif
 subdir('docs')
-subdir('tests')
+if with_tests
+	subdir('tests')
+endif

@@ -1,7 +1,3 @@
-if get_option('examples').disabled()
-	subdir_done()
-endif
-
 test('hello', executable('hello', 'hello.c', dependencies: damage), suite: 'unit')
 
 subdir('guides')

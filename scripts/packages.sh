@@ -9,6 +9,10 @@ build_packages=(
 	libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri
 )
 test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux foot gtk-3-examples xterm x11-apps)
+# shellcheck disable=SC2034 # For dev, whose Debian 13 job leaves the suite `package` out.
+outside_packages=(git cmake)
+# shellcheck disable=SC2034 # For abi.sh.
+abi_packages=(abigail-tools python3)
 # Without these the benchmark leaves some rows out. One wlroots is enough.
 wlroots_packages=(libwlroots-0.18-dev libwlroots-dev)
 bench_packages=(libsdl2-dev libxxhash-dev "${wlroots_packages[@]}")
@@ -22,7 +26,7 @@ cross_packages=(gcc meson ninja-build pkg-config qemu-user)
 sysroot_packages=(libpixman-1-0 libpixman-1-dev check libsubunit0 libsubunit-dev)
 docs_packages=(doxygen)
 lint_packages=(clang clang-format clang-tidy shellcheck libc6-dev-arm64-cross "${docs_packages[@]}")
-# shellcheck disable=SC2034 # For latest.sh.
+# shellcheck disable=SC2034 # For root.sh.
 bootstrap_packages=(debootstrap debian-archive-keyring)
 
 has_apt() {
@@ -54,6 +58,7 @@ provides() {
 	libc6-dev-arm64-cross) [[ -d /usr/aarch64-linux-gnu/include ]] ;;
 	libc6-dev-i386-cross) [[ -d /usr/i686-linux-gnu/include ]] ;;
 	qemu-user) command -v qemu-aarch64 ;;
+	abigail-tools) command -v abidiff ;;
 	ninja-build) command -v ninja ;;
 	xvfb) command -v Xvfb ;;
 	gtk-3-examples) command -v gtk3-widget-factory ;;

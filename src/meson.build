@@ -30,6 +30,7 @@ libdamage = library(
 	dependencies: [pixman, libm],
 	kwargs: library_settings,
 )
+libraries = [libdamage]
 damage = declare_dependency(
 	link_with: libdamage,
 	include_directories: public_includes,
@@ -44,4 +45,7 @@ pkgconfig.generate(
 )
 
 subdir('backend')
-subdir('tools')
+# The examples and the tests use parts of the tools.
+if with_tools or with_examples or with_tests
+	subdir('tools')
+endif

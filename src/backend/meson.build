@@ -46,6 +46,7 @@ foreach name, backend : backends
 		dependencies: [damage, backend['public'], backend['private']],
 		kwargs: library_settings,
 	)
+	libraries += backend_library
 	backend_dependency = declare_dependency(
 		link_with: backend_library,
 		dependencies: [damage, backend['public']],

@@ -1,3 +1,6 @@
+# For a test that depends on no target, Meson would build them all.
+no_target = custom_target(output: 'no-target', command: ['true'], capture: true)
+
 header_compilers = {'c11': cc.cmd_array() + ['-x', 'c', '-std=c11', '-Wstrict-prototypes']}
 cxx = find_program('c++', 'clang++', required: false)
 if cxx.found()
@@ -27,23 +30,77 @@ foreach language, compiler : header_compilers
 			compiler,
 			header_flags,
 		],
+		depends: no_target,
 		suite: 'install',
 		timeout: 120,
 	)
 endforeach
 
-meson_program = find_program('meson', required: false)
-if meson_program.found() and is_variable('damage_particles') and program_run_path.startswith('$ORIGIN')
-	test(
-		'installed-program',
-		find_program('program.sh'),
-		args: [
-			meson_program.full_path(),
-			meson.project_build_root(),
-			get_option('prefix') / get_option('bindir') / damage_particles.name(),
-		],
-		depends: damage_particles,
-		suite: 'install',
-		timeout: 120,
-	)
+if meson.is_cross_build() or meson.is_subproject()
+	subdir_done()
 endif
+
+installed_programs = with_tools ? [damage_trace] : []
+foreach name : ['particles', 'compositor', 'xmirror']
+	installed_programs += get_variable('damage_' + name, [])
+endforeach
+installed_targets = installed_programs
+modules = []
+foreach library : libraries
+	modules += library.name()
+	installed_targets += library
+	if get_option('default_library') == 'both'
+		installed_targets += library.get_static_lib()
+	endif
+endforeach
+
+installed_tests = {}
+if get_option('default_library') != 'static'
+	installed_tests += {'shared': [], 'cmake': [], 'cxx': []}
+endif
+if get_option('default_library') != 'shared'
+	installed_tests += {'static': []}
+endif
+if is_variable('damage_particles') and program_run_path.startswith('$ORIGIN')
+	program_names = []
+	foreach program : installed_programs
+		program_names += program.name()
+	endforeach
+	installed_tests += {'programs': program_names}
+endif
+
+outside_flags = get_option('b_sanitize') == 'none' ? [] : ['-fsanitize=' + get_option('b_sanitize')]
+package_env = {
+	'PACKAGE_SOURCE': meson.project_source_root(),
+	'PACKAGE_BUILD': meson.project_build_root(),
+	'PACKAGE_VERSION': meson.project_version(),
+	'PACKAGE_PREFIX': get_option('prefix'),
+	'PACKAGE_LIBDIR': get_option('prefix') / get_option('libdir'),
+	'PACKAGE_MODULES': ' '.join(modules),
+	'PACKAGE_CC': ' '.join(cc.cmd_array() + outside_flags),
+	'PACKAGE_FLAGS': ' '.join(outside_flags),
+}
+
+# ./dev runs this suite once, in the plain build.
+foreach name, arguments : installed_tests
+	test(
+		'installed-' + name,
+		find_program('installed.sh'),
+		args: [name, arguments],
+		env: package_env,
+		depends: installed_targets,
+		suite: 'package',
+		timeout: 300,
+	)
+endforeach
+foreach name : ['archive', 'subproject']
+	test(
+		'source-' + name,
+		find_program('source.sh'),
+		args: name,
+		env: package_env,
+		depends: no_target,
+		suite: 'package',
+		timeout: 600,
+	)
+endforeach

@@ -17,6 +17,7 @@ damage_trace = executable(
 	backend_cairo.found() ? ['heat.c', 'heatmap.c', 'picture.c', 'replacement.c'] : ['no-heatmap.c'],
 	include_directories: private_includes,
 	dependencies: [damage, cli, trace_reader, backend_cairo, libm],
-	install: true,
+	build_by_default: with_tools,
+	install: with_tools,
 	install_rpath: program_run_path,
 )

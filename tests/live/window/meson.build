@@ -1,4 +1,4 @@
-if get_option('examples').disabled() or not example_common.found()
+if not with_examples or not example_common.found()
 	subdir_done()
 endif
 

@@ -1,0 +1,88 @@
+#!/usr/bin/env bash
+# Installs this build in a scratch folder, and uses it from outside.
+# Usage: installed.sh shared|static|cxx|cmake|programs [PROGRAM...]
+set -euo pipefail
+# shellcheck source=tests/install/common.sh
+source "$(dirname "$0")/common.sh"
+
+prefix=$scratch/root$PACKAGE_PREFIX
+libdir=$scratch/root$PACKAGE_LIBDIR
+read -ra modules <<<"$PACKAGE_MODULES"
+
+install_build() (
+	# Installing overwrites the list of files that `ninja uninstall` removes.
+	local log=$PACKAGE_BUILD/meson-logs/install-log.txt
+	exec 9>"$log.lock"
+	flock 9
+	[[ ! -f $log ]] || cp "$log" log
+	trap 'rm -f "$log"; [[ ! -f log ]] || mv log "$log"' EXIT
+	meson install -C "$PACKAGE_BUILD" --no-rebuild --quiet --destdir "$scratch/root"
+	sed -i "s|^prefix=.*|prefix=$prefix|" "$libdir"/pkgconfig/*.pc
+)
+
+# Prints a source that needs every function which a module's installed headers declare.
+use_every_function() {
+	local header=${1#damage-}.h flags
+	read -ra flags < <(pkg-config --cflags "$1")
+	echo "#include <damage/$header>"
+	echo 'void (*every_function[])(void) = {'
+	echo "#include <damage/$header>" | cc -E -P "${flags[@]}" - | tr -d '\n' | tr ';' '\n' |
+		sed -n 's/.*visibility("default")))[^(]*\(dmg_[a-z0-9_]*\)(.*/(void (*)(void))\1,/p' | grep .
+	echo '};'
+}
+
+# link_each_module COMPILER [PKG-CONFIG OPTION]
+link_each_module() {
+	local module
+	for module in "${modules[@]}"; do
+		echo "$module"
+		use_every_function "$module" >functions.c
+		build_outside "$1" "${2:-} $module" functions.c
+		run_outside env LD_LIBRARY_PATH="$libdir" ./program
+		needed_libraries program >"$module.needs"
+	done
+}
+
+try_shared() {
+	link_each_module "$PACKAGE_CC"
+	local module
+	for module in "${modules[@]}"; do
+		grep -qxF "lib$module.so.0" "$module.needs" || fail "lib$module.so.0 was not linked"
+	done
+}
+
+try_static() {
+	rm -f "$libdir"/libdamage*.so*
+	link_each_module "$PACKAGE_CC" --static
+	# An archive hides nothing, so an internal name could clash with one of the program's.
+	nm --extern-only --defined-only --format=just-symbols "$libdir"/libdamage*.a >symbols
+	if grep -v -e '^dmg_' -e '^__' symbols; then
+		fail "these names lack the prefix"
+	fi
+}
+
+try_cxx() {
+	need_program c++
+	link_each_module "c++ -x c++ -std=c++11 $PACKAGE_FLAGS"
+}
+
+try_cmake() {
+	need_program cmake
+	CC=$PACKAGE_CC cmake -G Ninja -S "$outside" -B cmake
+	cmake --build cmake
+	run_outside cmake/program
+}
+
+# With no help for the loader.
+try_programs() {
+	local program
+	for program in "$@"; do
+		"$prefix/bin/$program" --help | grep -F "$program"
+		[[ $(ldd "$prefix/bin/$program") != *"$PACKAGE_BUILD/"* ]] || fail "$program uses the build folder"
+	done
+	"$prefix/bin/damage-particles" --backend headless --frames 3 --json | grep '"frames":3,'
+}
+
+install_build
+export PKG_CONFIG_PATH=$libdir/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+"try_$1" "${@:2}"

@@ -1,0 +1,3 @@
+project('outside', 'c')
+
+executable('program', 'program.c', dependencies: dependency('damage', version: '>= 0.1'))
