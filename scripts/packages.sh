@@ -25,7 +25,7 @@ cross_packages=(gcc meson ninja-build pkg-config qemu-user)
 # shellcheck disable=SC2034 # For cross.sh, which unpacks these and installs none.
 sysroot_packages=(libpixman-1-0 libpixman-1-dev check libsubunit0 libsubunit-dev)
 docs_packages=(doxygen)
-lint_packages=(clang clang-format clang-tidy shellcheck libc6-dev-arm64-cross "${docs_packages[@]}")
+lint_packages=(clang clang-format clang-tidy shellcheck flake8 mypy libc6-dev-arm64-cross "${docs_packages[@]}")
 # shellcheck disable=SC2034 # For root.sh.
 bootstrap_packages=(debootstrap debian-archive-keyring)
 

@@ -1,0 +1,111 @@
+"""Reduces the output of abidw to the public interface, in a stable order and without paths.
+
+Usage: public_abi.py [BASELINE] <ABIDW_OUTPUT
+
+With a baseline, the fields appended to growing structs since then are left out as well.
+
+abidw tells public headers by their base names, which private ones share, and a suppression for
+appended fields would hide other changes to the same struct. Hence this filter.
+"""
+
+import re
+import sys
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+# Only the library makes these, and it lends them one at a time by pointer.
+LENT = {
+    "dmg_atlas_page",
+    "dmg_cache_stats",
+    "dmg_commit",
+    "dmg_counters",
+    "dmg_draw",
+    "dmg_egl_stats",
+    "dmg_layer_reading",
+    "dmg_paint_stats",
+    "dmg_plan",
+    "dmg_surface_state",
+}
+PUBLIC_PATH = re.compile(r"(^|/)include/damage/[^/]+$")
+
+
+def field_names(struct: Element) -> list[str]:
+    return [field.get("name", "") for field in struct.findall("data-member/var-decl")]
+
+
+def hide_private_structs(corpus: Element) -> None:
+    for struct in list(corpus.iter("class-decl")):
+        name = struct.get("name", "")
+        if name.startswith("dmg_") and not PUBLIC_PATH.search(struct.get("filepath", "")):
+            identity = struct.attrib["id"]
+            struct.clear()
+            struct.attrib.update(
+                {"name": name, "is-struct": "yes", "is-declaration-only": "yes", "id": identity}
+            )
+
+
+def drop_appended_fields(corpus: Element, baseline: Element) -> None:
+    released = {s.get("name"): s for s in baseline.iter("class-decl") if field_names(s)}
+    for struct in list(corpus.iter("class-decl")):
+        name, fields = struct.get("name", ""), field_names(struct)
+        sized = name.startswith("dmg_") and fields[:1] == ["size"]
+        if name not in released or not (sized or name in LENT):
+            continue
+        old = field_names(released[name])
+        if len(fields) > len(old) and fields[: len(old)] == old:
+            for member in struct.findall("data-member")[len(old) :]:
+                struct.remove(member)
+            struct.set("size-in-bits", released[name].attrib["size-in-bits"])
+
+
+def references(element: Element) -> Iterator[str]:
+    for part in element.iter():
+        yield from (value for key, value in part.items() if key in ("type-id", "naming-typedef-id"))
+
+
+def keep_reachable(corpus: Element) -> None:
+    """Merges the translation units into one, of the exported functions and the types they use."""
+    units = corpus.findall("abi-instr")
+    types: dict[str, Element] = {}
+    exported: dict[str, Element] = {}
+    for item in (item for unit in units for item in unit):
+        if "elf-symbol-id" in item.attrib:
+            exported[item.attrib["elf-symbol-id"]] = item
+        elif "id" in item.attrib and len(types.get(item.attrib["id"], ())) == 0:
+            types[item.attrib["id"]] = item
+
+    symbols = corpus.findall("*/elf-symbol")
+    if not symbols or len(exported) != len(symbols):
+        sys.exit(f"abi: debug information describes {len(exported)} of {len(symbols)} symbols")
+
+    functions = [exported[name] for name in sorted(exported)]
+    kept: dict[str, Element] = {}
+    pending = list(functions)
+    while pending:
+        for identity in references(pending.pop()):
+            if identity in types and identity not in kept:
+                kept[identity] = types[identity]
+                pending.append(types[identity])
+
+    for unit in units:
+        corpus.remove(unit)
+    merged = ElementTree.SubElement(corpus, "abi-instr", {**units[0].attrib, "path": "public"})
+    merged.extend([kept[identity] for identity in sorted(kept)] + functions)
+
+
+def main() -> None:
+    corpus = ElementTree.parse(sys.stdin).getroot()
+    hide_private_structs(corpus)
+    if len(sys.argv) > 1:
+        drop_appended_fields(corpus, ElementTree.parse(sys.argv[1]).getroot())
+    keep_reachable(corpus)
+    for element in corpus.iter():
+        for place in ("filepath", "line", "column"):
+            element.attrib.pop(place, None)
+    ElementTree.indent(corpus)
+    print(ElementTree.tostring(corpus, encoding="unicode"))
+
+
+if __name__ == "__main__":
+    main()
