@@ -147,6 +147,64 @@ DMG_LANES_INLINE int32_t dmg_keys_least(dmg_lanes keys) {
 #endif
 }
 
+/* Four words from each of DMG_LANES rows: `a` has the first word of every row, and so on. */
+struct dmg_columns {
+	dmg_lanes a, b, c, d;
+};
+
+/* Swaps rows and columns within each four lanes. */
+DMG_LANES_INLINE struct dmg_columns dmg_columns_transpose(struct dmg_columns in) {
+#ifdef DMG_INTRINSIC
+	const dmg_lanes low_ab = DMG_INTRINSIC(unpacklo_epi32, in.a, in.b);
+	const dmg_lanes low_cd = DMG_INTRINSIC(unpacklo_epi32, in.c, in.d);
+	const dmg_lanes high_ab = DMG_INTRINSIC(unpackhi_epi32, in.a, in.b);
+	const dmg_lanes high_cd = DMG_INTRINSIC(unpackhi_epi32, in.c, in.d);
+	return (struct dmg_columns){DMG_INTRINSIC(unpacklo_epi64, low_ab, low_cd),
+		DMG_INTRINSIC(unpackhi_epi64, low_ab, low_cd),
+		DMG_INTRINSIC(unpacklo_epi64, high_ab, high_cd),
+		DMG_INTRINSIC(unpackhi_epi64, high_ab, high_cd)};
+#else
+	return (struct dmg_columns){{in.a[0], in.b[0], in.c[0], in.d[0]},
+		{in.a[1], in.b[1], in.c[1], in.d[1]}, {in.a[2], in.b[2], in.c[2], in.d[2]},
+		{in.a[3], in.b[3], in.c[3], in.d[3]}};
+#endif
+}
+
+/* Four words of a row, and with eight lanes those of the fourth row after it. */
+DMG_LANES_INLINE dmg_lanes dmg_row_load(const void *const *rows, size_t offset) {
+	const void *const row = (const char *)rows[0] + offset;
+#ifdef DMG_LANES_AVX2
+	return (dmg_lanes)_mm256_loadu2_m128i((const void *)((const char *)rows[4] + offset), row);
+#else
+	return dmg_lanes_load(row);
+#endif
+}
+
+DMG_LANES_INLINE void dmg_row_store(void *rows, size_t stride, size_t number, dmg_lanes lanes) {
+	void *const row = (char *)rows + number * stride;
+#ifdef DMG_LANES_AVX2
+	_mm256_storeu2_m128i((void *)((char *)row + 4 * stride), row, (__m256i)lanes);
+#else
+	dmg_lanes_store(row, lanes);
+#endif
+}
+
+/* Reads from `offset` bytes into each row. */
+DMG_LANES_INLINE struct dmg_columns dmg_columns_load(const void *const *rows, size_t offset) {
+	return dmg_columns_transpose(
+		(struct dmg_columns){dmg_row_load(rows, offset), dmg_row_load(rows + 1, offset),
+			dmg_row_load(rows + 2, offset), dmg_row_load(rows + 3, offset)});
+}
+
+/* Writes rows that are `stride` bytes apart. */
+DMG_LANES_INLINE void dmg_columns_store(void *rows, size_t stride, struct dmg_columns columns) {
+	columns = dmg_columns_transpose(columns);
+	dmg_row_store(rows, stride, 0, columns.a);
+	dmg_row_store(rows, stride, 1, columns.b);
+	dmg_row_store(rows, stride, 2, columns.c);
+	dmg_row_store(rows, stride, 3, columns.d);
+}
+
 #if DMG_LANES == 4
 
 /* One box, with a coordinate in each lane. */

@@ -7,8 +7,9 @@
 struct targets {
 	struct dmg_layer *layer;
 	const uint32_t *indices;
-	size_t elements[DMG_POSE_BATCH];
-	size_t count;
+	/* Counted from `first`. */
+	uint32_t elements[DMG_POSE_BATCH];
+	size_t first, count;
 };
 
 bool dmg_arrays_set_poses(const struct dmg_sprite_arrays *arrays) {
@@ -17,38 +18,94 @@ bool dmg_arrays_set_poses(const struct dmg_sprite_arrays *arrays) {
 		arrays->tint != NULL || arrays->source != NULL || arrays->filter != NULL;
 }
 
-/* Leaves a value other than zero for each element that is NaN, infinite or no filter. */
-static void find_refused(
-	float *restrict refused, const struct dmg_sprite_arrays *arrays, size_t first, size_t count) {
-	const float *const columns[] = {arrays->x, arrays->y, arrays->angle, arrays->scale_x,
-		arrays->scale_y, arrays->origin_x, arrays->origin_y};
+/* The floats of struct dmg_sprite_arrays. From ANGLE on, they are in the order of struct dmg_pose.
+ */
+enum column {
+	X,
+	Y,
+	ANGLE,
+	SCALE_X,
+	SCALE_Y,
+	ORIGIN_X,
+	ORIGIN_Y,
+	COLUMNS,
+};
+
+/* A batch's floats within their limits: the caller's own if they are, and otherwise copies. */
+struct floats {
+	const float *columns[COLUMNS];
+	float copies[COLUMNS][DMG_POSE_BATCH];
+	/* A bit for each element that is NaN or infinite. */
+	uint32_t refused;
+};
+
+_Static_assert(DMG_POSE_BATCH <= 32, "a word has a bit for each element");
+
+static inline bool are_within(const float *values, size_t count, float limit) {
+	int32_t outside = 0;
 	for (size_t i = 0; i < count; i++) {
-		refused[i] = (float)(arrays->filter != NULL &&
-			(unsigned)arrays->filter[first + i] > DMG_FILTER_BILINEAR);
+		outside |= -(int32_t) !(fabsf(values[i]) <= limit);
 	}
-	for (size_t column = 0; column < sizeof(columns) / sizeof(*columns); column++) {
-		const float *const values = columns[column];
-		for (size_t i = 0; values != NULL && i < count; i++) {
-			refused[i] += values[first + i] * 0;
+	return outside == 0;
+}
+
+static void copy_within(struct floats *floats, enum column column, size_t count, float limit) {
+	for (size_t i = 0; i < count; i++) {
+		float value = floats->columns[column][i];
+		if (!isfinite(value)) {
+			floats->refused |= UINT32_C(1) << i;
+			value = 0;
+		} else if (fabsf(value) > limit) {
+			value = column == ANGLE ? (float)remainder(value, 2 * M_PI) : copysignf(limit, value);
+		}
+		floats->copies[column][i] = value;
+	}
+	floats->columns[column] = floats->copies[column];
+}
+
+static void read_floats(
+	struct floats *floats, const struct dmg_sprite_arrays *arrays, size_t first, size_t count) {
+	const float *const given[COLUMNS] = {arrays->x, arrays->y, arrays->angle, arrays->scale_x,
+		arrays->scale_y, arrays->origin_x, arrays->origin_y};
+	floats->refused = 0;
+	for (enum column column = X; column < COLUMNS; column++) {
+		const float limit = column == ANGLE ? DMG_MAX_ANGLE : DMG_FURTHEST;
+		floats->columns[column] = given[column] != NULL ? given[column] + first : NULL;
+		if (given[column] != NULL && !are_within(given[column] + first, count, limit)) {
+			copy_within(floats, column, count, limit);
 		}
 	}
 }
 
-static inline float clamp(float value) {
-	value = value < DMG_FURTHEST ? value : DMG_FURTHEST;
-	return value > -DMG_FURTHEST ? value : -DMG_FURTHEST;
+/* Stores 32-bit values, if there are any, at `offset` in the targets' items of `size` bytes. */
+static inline void scatter(
+	const struct targets *targets, const void *values, void *items, size_t size, size_t offset) {
+	const size_t count = values != NULL ? targets->count : 0;
+	const uint32_t *const indices = targets->indices;
+#pragma GCC unroll 4
+	for (size_t i = 0; i < count; i++) {
+		memcpy((char *)items + indices[i] * size + offset,
+			(const char *)values + targets->elements[i] * sizeof(uint32_t), sizeof(uint32_t));
+	}
 }
 
-static void assign_positions(const struct targets *targets, const float *xs, const float *ys) {
-	struct dmg_sprite *const sprites = targets->layer->sprites.items;
-	for (size_t i = 0; i < targets->count; i++) {
-		struct dmg_sprite *sprite = &sprites[targets->indices[i]];
-		const size_t element = targets->elements[i];
-		const dmg_lanes at = dmg_to_subpixels((dmg_float_lanes){
-			xs != NULL ? clamp(xs[element]) : 0, ys != NULL ? clamp(ys[element]) : 0});
-		sprite->x = xs != NULL ? at[0] : sprite->x;
-		sprite->y = ys != NULL ? at[1] : sprite->y;
+/* `member` is the offset of x or y in struct dmg_sprite, and `count` that of the positions. */
+static inline void assign_positions(
+	const struct targets *targets, const float *positions, size_t count, size_t member) {
+	if (positions == NULL) {
+		return;
 	}
+	int32_t subpixels[DMG_POSE_BATCH];
+	size_t i = 0;
+	for (; i + DMG_LANES <= count; i += DMG_LANES) {
+		dmg_float_lanes lanes;
+		memcpy(&lanes, positions + i, sizeof(lanes));
+		dmg_lanes_store(subpixels + i, dmg_to_subpixels(lanes));
+	}
+	for (; i < count; i++) {
+		subpixels[i] = dmg_to_subpixels((dmg_float_lanes){positions[i]})[0];
+	}
+	scatter(targets, subpixels, targets->layer->sprites.items, sizeof(struct dmg_sprite), member);
 }
 
 static void assign_details(
@@ -56,7 +113,7 @@ static void assign_details(
 	struct dmg_layer *layer = targets->layer;
 	for (size_t i = 0; i < targets->count; i++) {
 		struct dmg_sprite_details *details = &layer->details.items[targets->indices[i]];
-		const size_t element = targets->elements[i];
+		const size_t element = targets->first + targets->elements[i];
 		if (arrays->visible != NULL) {
 			details->visible = arrays->visible[element];
 		}
@@ -74,47 +131,28 @@ static void assign_details(
 	}
 }
 
-/* `member` is the offset of a float in struct dmg_pose. */
-static inline void assign_floats(
-	const struct targets *targets, const float *values, size_t member) {
-	struct dmg_pose *const poses = targets->layer->poses.items;
-	for (size_t i = 0; values != NULL && i < targets->count; i++) {
-		*(float *)(void *)((char *)&poses[targets->indices[i]] + member) =
-			clamp(values[targets->elements[i]]);
-	}
-}
-
-static void assign_angles(const struct targets *targets, const float *angles) {
-	struct dmg_pose *const poses = targets->layer->poses.items;
-	for (size_t i = 0; angles != NULL && i < targets->count; i++) {
-		const float angle = angles[targets->elements[i]];
-		poses[targets->indices[i]].angle =
-			fabsf(angle) <= DMG_MAX_ANGLE ? angle : (float)remainder(angle, 2 * M_PI);
-	}
-}
-
-static uint16_t clamp_to_side(int32_t coordinate) {
-	return (uint16_t)dmg_min(dmg_max(coordinate, 0), DMG_MAX_SIDE);
+static int32_t corner_inside(int32_t x, int32_t y) {
+	return dmg_corner(dmg_min(dmg_max(x, 0), DMG_MAX_SIDE), dmg_min(dmg_max(y, 0), DMG_MAX_SIDE));
 }
 
 static void assign_looks(const struct targets *targets, const struct dmg_sprite_arrays *arrays) {
 	for (size_t i = 0; i < targets->count; i++) {
 		struct dmg_pose *pose = &targets->layer->poses.items[targets->indices[i]];
-		const size_t element = targets->elements[i];
+		const size_t element = targets->first + targets->elements[i];
 		if (arrays->opacity != NULL) {
-			pose->opacity = arrays->opacity[element];
+			pose->color = (pose->color & 0xffffff) | (uint32_t)arrays->opacity[element] << 24;
 		}
 		if (arrays->tint != NULL) {
-			pose->tint = arrays->tint[element] & 0xffffff;
+			pose->color = (pose->color & 0xff000000) | (arrays->tint[element] & 0xffffff);
 		}
 		if (arrays->filter != NULL) {
-			pose->filter = (uint8_t)arrays->filter[element];
+			targets->layer->details.items[targets->indices[i]].filter =
+				(uint8_t)arrays->filter[element];
 		}
 		if (arrays->source != NULL) {
-			pose->source[0] = clamp_to_side(arrays->source[element].x1);
-			pose->source[1] = clamp_to_side(arrays->source[element].y1);
-			pose->source[2] = clamp_to_side(arrays->source[element].x2);
-			pose->source[3] = clamp_to_side(arrays->source[element].y2);
+			const pixman_box32_t source = arrays->source[element];
+			pose->source_start = corner_inside(source.x1, source.y1);
+			pose->source_end = corner_inside(source.x2, source.y2);
 		}
 	}
 }
@@ -122,40 +160,46 @@ static void assign_looks(const struct targets *targets, const struct dmg_sprite_
 enum dmg_status dmg_layer_assign(struct dmg_layer *layer, const dmg_sprite_id *ids,
 	const struct dmg_sprite_arrays *arrays, size_t first, size_t count,
 	struct dmg_assignment *out) {
-	float refused[DMG_POSE_BATCH];
-	find_refused(refused, arrays, first, count);
+	struct floats floats;
+	read_floats(&floats, arrays, first, count);
+	const struct dmg_sprite *const sprites = layer->sprites.items;
+	const size_t slots = layer->sprites.count;
+	const dmg_image_id *const images = arrays->image;
+	uint32_t refused = floats.refused;
+	for (size_t i = 0; arrays->filter != NULL && i < count; i++) {
+		refused |= (uint32_t)((unsigned)arrays->filter[first + i] > DMG_FILTER_BILINEAR) << i;
+	}
 	enum dmg_status fault = DMG_OK;
 	struct targets targets;
 	size_t passed = 0;
-	for (size_t i = 0; i < count; i++) {
+	for (uint32_t i = 0; i < count; i++) {
 		const dmg_sprite_id id = ids[first + i];
 		const uint32_t index = (uint32_t)id;
-		if (index >= layer->sprites.count ||
-			!dmg_handle_matches(id, layer->sprites.items[index].generation) ||
-			(arrays->image != NULL &&
-				dmg_layer_find_image(layer, arrays->image[first + i]) == NULL)) {
+		if (index >= slots || !dmg_handle_matches(id, sprites[index].generation) ||
+			(images != NULL && dmg_layer_find_image(layer, images[first + i]) == NULL)) {
 			fault = DMG_ERROR_STALE_HANDLE;
-		} else if (refused[i] != 0) {
+		} else if ((refused >> i & 1) != 0) {
 			fault = DMG_ERROR_INVALID;
 		} else {
 			out->indices[passed] = index;
-			targets.elements[passed++] = first + i;
+			targets.elements[passed++] = i;
 		}
 	}
 	targets.layer = layer;
 	targets.indices = out->indices;
+	targets.first = first;
 	targets.count = out->count = passed;
 	memset(out->looks_different, 0, sizeof(out->looks_different));
 
-	assign_positions(&targets, arrays->x, arrays->y);
+	assign_positions(&targets, floats.columns[X], count, offsetof(struct dmg_sprite, x));
+	assign_positions(&targets, floats.columns[Y], count, offsetof(struct dmg_sprite, y));
 	if (arrays->visible != NULL || arrays->image != NULL || arrays->z != NULL) {
 		assign_details(&targets, arrays, out->looks_different);
 	}
-	assign_angles(&targets, arrays->angle);
-	assign_floats(&targets, arrays->scale_x, offsetof(struct dmg_pose, scale_x));
-	assign_floats(&targets, arrays->scale_y, offsetof(struct dmg_pose, scale_y));
-	assign_floats(&targets, arrays->origin_x, offsetof(struct dmg_pose, origin_x));
-	assign_floats(&targets, arrays->origin_y, offsetof(struct dmg_pose, origin_y));
+	for (enum column column = ANGLE; column < COLUMNS; column++) {
+		scatter(&targets, floats.columns[column], layer->poses.items, sizeof(struct dmg_pose),
+			(column - ANGLE) * sizeof(float));
+	}
 	if (arrays->opacity != NULL || arrays->tint != NULL || arrays->filter != NULL ||
 		arrays->source != NULL) {
 		assign_looks(&targets, arrays);

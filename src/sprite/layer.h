@@ -66,6 +66,8 @@ struct dmg_sprite_details {
 	uint32_t serial;
 	uint32_t image, next_free;
 	bool visible;
+	/* An enum dmg_filter. */
+	uint8_t filter;
 };
 
 /* Every sprite's stamps for a whole target, in stacking order within bands of rows. */

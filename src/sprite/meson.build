@@ -5,6 +5,7 @@ core_sources += files(
 	'modes.c',
 	'painter.c',
 	'pose.c',
+	'pose_avx2.c',
 	'quad.c',
 	'reader.c',
 	'sprite.c',

@@ -4,15 +4,16 @@
 
 #include "sprite/quad.h"
 
+/* The floats come first, in the order in which they are assigned. */
 struct dmg_pose {
 	/* No further from zero than DMG_MAX_ANGLE. */
 	float angle;
 	float scale_x, scale_y;
 	float origin_x, origin_y;
-	/* x1, y1, x2, y2 in the image, to be clipped to it. */
-	uint16_t source[4];
-	uint32_t tint;
-	uint8_t opacity, filter;
+	/* Corners in the image, as from dmg_corner(), to be clipped to it. */
+	int32_t source_start, source_end;
+	/* The opacity and the tint as 0xAARRGGBB, not premultiplied. */
+	uint32_t color;
 };
 
 #define DMG_MAX_ANGLE 4096.0F
@@ -20,9 +21,8 @@ struct dmg_pose {
 #define DMG_PLAIN_POSE \
 	((struct dmg_pose){.scale_x = 1, \
 		.scale_y = 1, \
-		.source = {0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE}, \
-		.tint = 0xffffff, \
-		.opacity = UINT8_MAX})
+		.source_end = DMG_MAX_SIDE << 16 | DMG_MAX_SIDE, \
+		.color = UINT32_MAX})
 
 enum {
 	DMG_POSE_BATCH = 32
@@ -39,6 +39,8 @@ struct dmg_placed_sprites {
 
 /* Places up to DMG_POSE_BATCH sprites of a layer with poses. */
 void dmg_poses_place(struct dmg_placed_sprites *out, const struct dmg_layer *layer,
+	const uint32_t *indices, size_t count);
+void dmg_poses_place_avx2(struct dmg_placed_sprites *out, const struct dmg_layer *layer,
 	const uint32_t *indices, size_t count);
 
 #endif

@@ -52,10 +52,18 @@ void dmg_layer_reader_destroy(struct dmg_layer_reader *reader) {
 
 static void take_changed_quads(struct dmg_layer_reader *reader) {
 	uint64_t *const words = reader->layer->changed_quads.items;
+	uint32_t *const slots = reader->changed.items;
 	size_t count = 0;
 	for (uint32_t word = 0; word < reader->layer->changed_quads.count; word++) {
-		for (uint64_t bits = words[word]; bits != 0; bits &= bits - 1) {
-			reader->changed.items[count++] = word * 64 + (uint32_t)__builtin_ctzll(bits);
+		if (words[word] == UINT64_MAX) {
+			for (uint32_t bit = 0; bit < 64; bit++) {
+				slots[count + bit] = word * 64 + bit;
+			}
+			count += 64;
+		} else {
+			for (uint64_t bits = words[word]; bits != 0; bits &= bits - 1) {
+				slots[count++] = word * 64 + (uint32_t)__builtin_ctzll(bits);
+			}
 		}
 		words[word] = 0;
 	}

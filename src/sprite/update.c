@@ -69,60 +69,97 @@ static inline void note_place(
 	}
 }
 
-/* Gives a sprite its new place. `quad` is NULL in a layer without poses. */
-static inline void settle(struct changes *changes, uint32_t index, const struct dmg_quad *quad,
-	pixman_box32_t bounds, uint32_t ink, bool looks_different) {
-	struct dmg_layer *layer = changes->layer;
-	struct dmg_sprite *sprite = &layer->sprites.items[index];
-	struct dmg_quad *const old_quad = quad != NULL ? &layer->quads.items[index] : NULL;
-	const bool has_changed = quad != NULL
-		? quad->x != old_quad->x || memcmp(quad, old_quad, sizeof(*quad)) != 0
-		: !dmg_box_equal(bounds, sprite->bounds);
-	if ((has_changed || looks_different) && !changes->is_full) {
+/* `quad` is NULL in a layer without poses. */
+static inline bool has_moved(const struct dmg_sprite *sprite, const struct dmg_quad *old_quad,
+	const struct dmg_quad *quad, const pixman_box32_t *bounds) {
+	return quad != NULL ? quad->x != old_quad->x || memcmp(quad, old_quad, sizeof(*quad)) != 0
+						: !dmg_box_equal(*bounds, sprite->bounds);
+}
+
+/* Damages the old and new places of a batch, until everything is damaged. */
+static inline void note_places(struct changes *changes, const struct dmg_assignment *assigned,
+	const struct dmg_placed_sprites *placed, bool has_poses) {
+	const struct dmg_layer *layer = changes->layer;
+	for (size_t i = 0; i < assigned->count && !changes->is_full; i++) {
+		const uint32_t index = assigned->indices[i];
+		const struct dmg_sprite *sprite = &layer->sprites.items[index];
+		const struct dmg_quad *old_quad = has_poses ? &layer->quads.items[index] : NULL;
+		const struct dmg_quad *quad = has_poses ? &placed->quads[i] : NULL;
+		const uint32_t ink = placed->inks[i];
+		const bool has_changed = has_moved(sprite, old_quad, quad, &placed->bounds[i]);
+		if (!has_changed && !assigned->looks_different[i]) {
+			continue;
+		}
 		if (changes->count + 2 * (size_t)DMG_MAX_STRIPS > DAMAGE_BATCH) {
 			flush_changes(changes);
 		}
 		note_place(changes, (sprite->ink & DMG_STYLED) != 0 ? old_quad : NULL, sprite->bounds);
 		if (has_changed) {
-			note_place(changes, (ink & DMG_STYLED) != 0 ? quad : NULL, bounds);
+			note_place(changes, (ink & DMG_STYLED) != 0 ? quad : NULL, placed->bounds[i]);
 		}
 	}
-	layer->styled_count += ink / DMG_STYLED - sprite->ink / DMG_STYLED;
-	sprite->ink = ink;
-	if (!has_changed) {
-		return;
+}
+
+/* Quicker than dmg_box_area(), since a sprite's sides fit 32 bits. */
+static inline uint64_t area_of(const pixman_box32_t *bounds) {
+	return (uint64_t)(uint32_t)(bounds->x2 - bounds->x1) * (uint32_t)(bounds->y2 - bounds->y1);
+}
+
+/* Gives a batch its new places. The layer's fields are copied, as any store could alias them. */
+static inline void store_places(struct dmg_layer *layer, const struct dmg_assignment *assigned,
+	const struct dmg_placed_sprites *placed, bool has_poses) {
+	struct dmg_sprite *const sprites = layer->sprites.items;
+	struct dmg_quad *const quads = layer->quads.items;
+	uint64_t *const changed_quads = layer->changed_quads.items;
+	const size_t count = assigned->count;
+	uint32_t moved[DMG_POSE_BATCH];
+	size_t moved_count = 0;
+	uint64_t area = layer->sprite_area;
+	uint32_t styled_count = layer->styled_count;
+	for (size_t i = 0; i < count; i++) {
+		const uint32_t index = assigned->indices[i];
+		struct dmg_sprite *sprite = &sprites[index];
+		styled_count += placed->inks[i] / DMG_STYLED - sprite->ink / DMG_STYLED;
+		sprite->ink = placed->inks[i];
+		if (!has_moved(sprite, has_poses ? &quads[index] : NULL,
+				has_poses ? &placed->quads[i] : NULL, &placed->bounds[i])) {
+			continue;
+		}
+		area += area_of(&placed->bounds[i]) - area_of(&sprite->bounds);
+		dmg_lanes_to_box(&sprite->bounds, dmg_lanes_from_box(&placed->bounds[i]));
+		if (has_poses) {
+			quads[index] = placed->quads[i];
+			dmg_set_bit(changed_quads, index);
+		}
+		moved[moved_count++] = index;
 	}
-	layer->sprite_area += dmg_box_area(bounds) - dmg_box_area(sprite->bounds);
-	sprite->bounds = bounds;
-	if (quad != NULL) {
-		*old_quad = *quad;
-		dmg_set_bit(layer->changed_quads.items, index);
-	}
-	if (layer->grid_is_current) {
-		refile(layer, index);
+	layer->sprite_area = area;
+	layer->styled_count = styled_count;
+	for (size_t i = 0; i < moved_count && layer->grid_is_current; i++) {
+		refile(layer, moved[i]);
 	}
 }
 
 static void settle_posed(struct changes *changes, const struct dmg_assignment *assigned) {
 	struct dmg_placed_sprites placed;
 	dmg_poses_place(&placed, changes->layer, assigned->indices, assigned->count);
-	for (size_t i = 0; i < assigned->count; i++) {
-		settle(changes, assigned->indices[i], &placed.quads[i], placed.bounds[i], placed.inks[i],
-			assigned->looks_different[i]);
-	}
+	note_places(changes, assigned, &placed, true);
+	store_places(changes->layer, assigned, &placed, true);
 }
 
 static void settle_plain(struct changes *changes, const struct dmg_assignment *assigned) {
-	const struct dmg_layer *layer = changes->layer;
+	struct dmg_layer *layer = changes->layer;
+	struct dmg_placed_sprites placed;
 	for (size_t i = 0; i < assigned->count; i++) {
-		const uint32_t index = assigned->indices[i];
-		const struct dmg_sprite *sprite = &layer->sprites.items[index];
-		const struct dmg_sprite_details *details = &layer->details.items[index];
+		const struct dmg_sprite *sprite = &layer->sprites.items[assigned->indices[i]];
+		const struct dmg_sprite_details *details = &layer->details.items[assigned->indices[i]];
 		const struct dmg_plane *plane = &layer->images.items[details->image].plane;
-		const pixman_box32_t bounds = dmg_box_from_rect(dmg_first_pixel(sprite->x),
-			dmg_first_pixel(sprite->y), details->visible ? plane->width : 0, plane->height);
-		settle(changes, index, NULL, bounds, details->image, assigned->looks_different[i]);
+		placed.bounds[i] = dmg_box_from_rect(dmg_first_pixel(sprite->x), dmg_first_pixel(sprite->y),
+			details->visible ? plane->width : 0, plane->height);
+		placed.inks[i] = details->image;
 	}
+	note_places(changes, assigned, &placed, false);
+	store_places(layer, assigned, &placed, false);
 }
 
 /*
