@@ -22,7 +22,18 @@ static inline pixman_box32_t bounds_of(const struct dmg_quad *quad) {
 
 /* Whether a place, in 1/256 pixel, is on the screen and not in its first or last pixel. */
 static inline bool is_well_inside(int32_t place, int32_t side) {
-	return (uint32_t)((place >> 8) - 1) < (uint32_t)dmg_max(side - 2, 0);
+	return (uint32_t)(place - 256) < (uint32_t)dmg_max(side - 2, 0) * 256;
+}
+
+/* Out of line, which leaves the registers to the common case. */
+__attribute__((noinline)) static uint32_t look_by_bounds(
+	const struct dmg_quad *quad, int32_t width, int32_t height, uint32_t look) {
+	const pixman_box32_t bounds = bounds_of(quad);
+	if (dmg_box_is_empty(dmg_box_intersect(bounds, (pixman_box32_t){0, 0, width, height}))) {
+		return 0;
+	}
+	const int32_t side = dmg_max(bounds.x2 - bounds.x1, bounds.y2 - bounds.y1);
+	return side > LARGEST_WITHOUT_BOX ? look | DMG_GL_NEEDS_BOX : look;
 }
 
 /* Not zero only for a sprite that a search of the screen finds, or a kept list could miss it. */
@@ -37,16 +48,10 @@ static inline uint32_t look_of(const struct dmg_quad *quad, pixman_box32_t scree
 	const int32_t small = LARGEST_WITHOUT_BOX / 4 * 256;
 	const uint32_t sizes = (uint32_t)((quad->across_x + small) | (quad->across_y + small) |
 		(quad->down_x + small) | (quad->down_y + small));
-	if (sizes < 2 * (uint32_t)small && is_well_inside(quad->x, screen.x2) &&
-		is_well_inside(quad->y, screen.y2)) {
-		return look;
-	}
-	const pixman_box32_t bounds = bounds_of(quad);
-	if (dmg_box_is_empty(dmg_box_intersect(bounds, screen))) {
-		return 0;
-	}
-	const int32_t side = dmg_max(bounds.x2 - bounds.x1, bounds.y2 - bounds.y1);
-	return side > LARGEST_WITHOUT_BOX ? look | DMG_GL_NEEDS_BOX : look;
+	return sizes < 2 * (uint32_t)small && is_well_inside(quad->x, screen.x2) &&
+			is_well_inside(quad->y, screen.y2)
+		? look
+		: look_by_bounds(quad, screen.x2, screen.y2, look);
 }
 
 bool dmg_gl_follow_sprites(struct dmg_egl_painter *painter, bool is_new_screen) {
@@ -60,10 +65,12 @@ bool dmg_gl_follow_sprites(struct dmg_egl_painter *painter, bool is_new_screen) 
 	}
 	const size_t count = is_new_screen ? reading->quad_count : reading->changed.count;
 	const pixman_box32_t screen = painter->screen;
+	const struct dmg_quad *const quads = reading->quads;
+	const uint32_t *const changed = reading->changed.items;
 	bool is_current = !is_new_screen && !reading->order_changed;
 	for (size_t i = 0; i < count; i++) {
-		const size_t slot = is_new_screen ? i : reading->changed.items[i];
-		const uint32_t look = look_of(&reading->quads[slot], screen);
+		const size_t slot = is_new_screen ? i : changed[i];
+		const uint32_t look = look_of(&quads[slot], screen);
 		if (look != looks[slot] || (look & DMG_GL_NEEDS_BOX) != 0) {
 			painter->shown_count += (size_t)(look != 0) - (size_t)(looks[slot] != 0);
 			looks[slot] = look;
@@ -89,10 +96,16 @@ static bool add_pieces(struct dmg_egl_painter *painter, struct dmg_gl_list *list
 	if (!DMG_RESERVE(&list->pieces, list->pieces.count + slots.count)) {
 		return false;
 	}
+	if (slots.count == 0) {
+		return true;
+	}
 	const bool is_screen = dmg_box_equal(box, painter->screen);
+	const uint32_t *const looks = painter->looks.items;
+	struct dmg_gl_piece *out = list->pieces.items + list->pieces.count;
+	uint32_t last_look = 0;
 	for (size_t i = 0; i < slots.count; i++) {
 		const uint32_t slot = slots.items[i];
-		const uint32_t look = painter->looks.items[slot];
+		const uint32_t look = looks[slot];
 		if (look == 0) {
 			continue;
 		}
@@ -109,7 +122,11 @@ static bool add_pieces(struct dmg_egl_painter *painter, struct dmg_gl_list *list
 				memcpy(piece.box, sides, sizeof(sides));
 			}
 		}
-		list->pieces.items[list->pieces.count++] = piece;
+		*out++ = piece;
+		if (look == last_look) {
+			continue;
+		}
+		last_look = look;
 		list->needs |= look & DMG_GL_ALL_NEEDS;
 		struct dmg_gl_image *image = &painter->images.items[look >> DMG_GL_NEED_BITS];
 		if (image->listing != painter->listings) {
@@ -117,6 +134,7 @@ static bool add_pieces(struct dmg_egl_painter *painter, struct dmg_gl_list *list
 			list->images.items[list->images.count++] = look >> DMG_GL_NEED_BITS;
 		}
 	}
+	list->pieces.count = (size_t)(out - list->pieces.items);
 	return true;
 }
 

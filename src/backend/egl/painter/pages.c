@@ -106,6 +106,22 @@ static enum dmg_status hold_all(struct dmg_egl_painter *painter, struct dmg_gl_l
 	return status;
 }
 
+/* Tells the pieces from `first` on where an image is, until one shows another. Returns that one. */
+static size_t place_run(
+	const struct dmg_egl_painter *painter, struct dmg_gl_list *list, size_t first, uint32_t key) {
+	const struct dmg_atlas_slot place = painter->images.items[key].place;
+	const uint32_t *const looks = painter->looks.items;
+	struct dmg_gl_piece *const pieces = list->pieces.items;
+	const size_t count = list->pieces.count;
+	size_t i = first;
+	for (; i < count && looks[pieces[i].slot] >> DMG_GL_NEED_BITS == key; i++) {
+		pieces[i].page = (uint8_t)place.page;
+		pieces[i].image_x = (uint16_t)place.box.x1;
+		pieces[i].image_y = (uint16_t)place.box.y1;
+	}
+	return i;
+}
+
 enum dmg_status dmg_gl_plan_pass(struct dmg_egl_painter *painter, struct dmg_gl_pass *pass) {
 	struct dmg_gl_list *list = &painter->lists[pass->kind];
 	start_pass(painter);
@@ -119,17 +135,14 @@ enum dmg_status dmg_gl_plan_pass(struct dmg_egl_painter *painter, struct dmg_gl_
 	pass->is_new = !list->is_sent || list->moves != painter->moves;
 	pass->end = pass->is_new ? pass->first : list->pieces.count;
 	list->is_sent = false;
-	for (; pass->end < list->pieces.count; pass->end++) {
-		struct dmg_gl_piece *piece = &list->pieces.items[pass->end];
-		const uint32_t key = painter->looks.items[piece->slot] >> DMG_GL_NEED_BITS;
+	while (pass->end < list->pieces.count) {
+		const uint32_t slot = list->pieces.items[pass->end].slot;
+		const uint32_t key = painter->looks.items[slot] >> DMG_GL_NEED_BITS;
 		status = hold(painter, key);
 		if (status != DMG_OK) {
 			return status == DMG_ATLAS_FULL && pass->end > pass->first ? DMG_OK : status;
 		}
-		const struct dmg_atlas_slot *place = &painter->images.items[key].place;
-		piece->page = (uint8_t)place->page;
-		piece->image_x = (uint16_t)place->box.x1;
-		piece->image_y = (uint16_t)place->box.y1;
+		pass->end = place_run(painter, list, pass->end, key);
 	}
 	return DMG_OK;
 }
