@@ -8,6 +8,7 @@ enum {
 	/* The side of a cell. A word has room for a bit for each row of the cells of a run. */
 	CELL = 16,
 	BATCH_BOXES = 128,
+	LONGEST_END = 32,
 };
 
 /* Which columns and rows have changes, in 16 bits for each of the four cells of a run. */
@@ -23,12 +24,37 @@ struct refinement {
 	pixman_box32_t batch[BATCH_BOXES];
 };
 
+/* Copies rows of `size` to twice `size` bytes as their two ends, which may overlap. */
+static inline void copy_ends(
+	const struct dmg_pair *pair, pixman_box32_t box, size_t bytes, size_t size) {
+	uint8_t *const to = dmg_plane_at(&pair->before, box.x1, box.y1);
+	const uint8_t *const from = dmg_plane_at(&pair->after, box.x1, box.y1);
+	const ptrdiff_t to_stride = pair->before.stride, from_stride = pair->after.stride;
+	for (int32_t y = 0; y < box.y2 - box.y1; y++) {
+		uint8_t start[LONGEST_END], end[LONGEST_END];
+		memcpy(start, from + y * from_stride, size);
+		memcpy(end, from + y * from_stride + (bytes - size), size);
+		memcpy(to + y * to_stride, start, size);
+		memcpy(to + y * to_stride + (bytes - size), end, size);
+	}
+}
+
+/* Most boxes are a cell wide at most, and a call for each of their rows would cost more. */
 static void update_shadow(const struct dmg_pair *pair, pixman_box32_t box) {
 	const size_t bytes = (size_t)(box.x2 - box.x1) * pair->pixel_bytes;
-	uint8_t *to = dmg_plane_at(&pair->before, box.x1, box.y1);
-	const uint8_t *from = dmg_plane_at(&pair->after, box.x1, box.y1);
-	for (int32_t y = 0; y < box.y2 - box.y1; y++) {
-		memmove(to + y * pair->before.stride, from + y * pair->after.stride, bytes);
+	if (bytes < 4 || bytes > 2 * (size_t)LONGEST_END) {
+		for (int32_t y = box.y1; y < box.y2; y++) {
+			memmove(dmg_plane_at(&pair->before, box.x1, y), dmg_plane_at(&pair->after, box.x1, y),
+				bytes);
+		}
+	} else if (bytes <= 8) {
+		copy_ends(pair, box, bytes, 4);
+	} else if (bytes <= 16) {
+		copy_ends(pair, box, bytes, 8);
+	} else if (bytes <= 32) {
+		copy_ends(pair, box, bytes, 16);
+	} else {
+		copy_ends(pair, box, bytes, LONGEST_END);
 	}
 }
 
