@@ -121,3 +121,18 @@ enum dmg_status dmg_scratch_read_8888(struct dmg_scratch *scratch, const struct 
 	*out = dmg_scratch_take(scratch, &like, box);
 	return get(out, plane, box);
 }
+
+enum dmg_status dmg_plane_first_color(const struct dmg_plane *plane, pixman_color_t *out) {
+	uint32_t pixel = 0;
+	const struct dmg_plane argb = {.pixels = (uint8_t *)&pixel,
+		.stride = sizeof(pixel),
+		.width = 1,
+		.height = 1,
+		.format = PIXMAN_a8r8g8b8,
+		.bits = 32};
+	const enum dmg_status status = get(&argb, plane, (pixman_box32_t){0, 0, 1, 1});
+	*out = (pixman_color_t){(uint16_t)((pixel >> 16 & 0xff) * 0x101),
+		(uint16_t)((pixel >> 8 & 0xff) * 0x101), (uint16_t)((pixel & 0xff) * 0x101),
+		(uint16_t)((pixel >> 24) * 0x101)};
+	return status;
+}

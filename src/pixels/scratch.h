@@ -38,4 +38,7 @@ struct dmg_plane dmg_plane_as_8888(const struct dmg_plane *plane);
 enum dmg_status dmg_plane_put(const struct dmg_plane *target, struct dmg_boxes clip,
 	const struct dmg_plane *source, pixman_box32_t box);
 
+/* The top left pixel, with eight bits a channel. */
+enum dmg_status dmg_plane_first_color(const struct dmg_plane *plane, pixman_color_t *out);
+
 #endif

@@ -55,6 +55,12 @@ static pixman_color_t fade(pixman_color_t color, uint8_t opacity) {
 		fade_channel(color.blue, opacity), fade_channel(color.alpha, opacity)};
 }
 
+static enum dmg_status paint_color(const struct dmg_scene_painter *painter, pixman_color_t color,
+	uint8_t opacity, struct dmg_boxes clip, bool blend) {
+	return blend ? dmg_image_blend_color(painter->image, clip, fade(color, opacity))
+				 : dmg_image_fill(painter->image, clip, color);
+}
+
 static enum dmg_status paint_surface(struct dmg_scene_painter *painter, const struct dmg_draw *draw,
 	struct dmg_boxes clip, bool blend) {
 	const struct dmg_mapping *mapping = draw->mapping;
@@ -76,8 +82,17 @@ static enum dmg_status paint_surface(struct dmg_scene_painter *painter, const st
 		.box = box,
 		.blend = blend,
 		.opacity = draw->opacity};
-	const enum dmg_status status = dmg_plane_from_image(&work.source, image);
-	return status == DMG_OK ? dmg_resample(&painter->resampler, &work, clip) : status;
+	enum dmg_status status = dmg_plane_from_image(&work.source, image);
+	if (status != DMG_OK) {
+		return status;
+	}
+	// Clients stretch a single pixel for backgrounds and shades, and every sample of it is alike.
+	if (work.source.width == 1 && work.source.height == 1) {
+		pixman_color_t color;
+		status = dmg_plane_first_color(&work.source, &color);
+		return status == DMG_OK ? paint_color(painter, color, draw->opacity, clip, blend) : status;
+	}
+	return dmg_resample(&painter->resampler, &work, clip);
 }
 
 /* Paints one clip of a colour or a surface. */
@@ -86,11 +101,9 @@ static enum dmg_status paint_content(struct dmg_scene_painter *painter, const st
 	if (clip.count == 0) {
 		return DMG_OK;
 	}
-	if (draw->kind == DMG_DRAW_SURFACE) {
-		return paint_surface(painter, draw, clip, blend);
-	}
-	return blend ? dmg_image_blend_color(painter->image, clip, fade(draw->color, draw->opacity))
-				 : dmg_image_fill(painter->image, clip, draw->color);
+	return draw->kind == DMG_DRAW_SURFACE
+		? paint_surface(painter, draw, clip, blend)
+		: paint_color(painter, draw->color, draw->opacity, clip, blend);
 }
 
 static enum dmg_status paint_draw(struct dmg_scene_painter *painter, const struct dmg_draw *draw) {

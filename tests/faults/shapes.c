@@ -33,13 +33,17 @@ static struct dmg_surface *add_surface(struct desk *desk, pixman_image_t *image,
 	return desk->surfaces[desk->surface_count++] = surface;
 }
 
-/* A 1x1 buffer, scaled to a size. */
-static struct dmg_surface *add_dot(
-	struct desk *desk, int32_t width, int32_t height, bool is_opaque) {
-	struct dmg_surface *surface =
-		add_surface(desk, desk->dots[desk->surface_count % DESK_DOTS], is_opaque);
+static struct dmg_surface *add_scaled(
+	struct desk *desk, int32_t dot, int32_t width, int32_t height, bool is_opaque) {
+	struct dmg_surface *surface = add_surface(desk, desk->dots[dot], is_opaque);
 	expect_ok(desk, dmg_surface_set_destination(surface, width, height));
 	return surface;
+}
+
+/* A 2x2 buffer, scaled to a size. A single pixel would spare the painter its resampling. */
+static struct dmg_surface *add_dot(
+	struct desk *desk, int32_t width, int32_t height, bool is_opaque) {
+	return add_scaled(desk, 1 + desk->surface_count % (DESK_DOTS - 1), width, height, is_opaque);
 }
 
 static void place(struct desk *desk, struct dmg_surface *surface, int32_t x, int32_t y) {
@@ -57,8 +61,11 @@ struct desk *desk_create(void) {
 	desk->window_pixels =
 		pixman_image_create_bits(PIXMAN_x8r8g8b8, DESK_WIDTH, DESK_HEIGHT, NULL, 0);
 	for (uint32_t i = 0; i < DESK_DOTS; i++) {
-		desk->dots[i] = pixman_image_create_bits(PIXMAN_a8r8g8b8, 1, 1, NULL, 0);
-		*pixman_image_get_data(desk->dots[i]) = 0xff102030 + i * 0x201008;
+		const int side = i == 0 ? 1 : 2;
+		desk->dots[i] = pixman_image_create_bits(PIXMAN_a8r8g8b8, side, side, NULL, 0);
+		for (int j = 0; j < side * side; j++) {
+			pixman_image_get_data(desk->dots[i])[j] = 0xff102030 + i * 0x1c1008;
+		}
 	}
 	struct dmg_node *node;
 	expect_ok(desk, dmg_scene_create(&desk->scene));
@@ -223,7 +230,8 @@ static void opaque_checkerboard(struct desk *desk, int32_t count) {
 }
 
 static void scaled_dot(struct desk *desk, int32_t side) {
-	place(desk, add_dot(desk, side, side, false), 100 - side / 2, 100);
+	place(desk, add_scaled(desk, 0, side, side, false), 100 - side / 2, 100);
+	place(desk, add_dot(desk, side, side, false), 100 - side / 2, 500);
 	commit_and_show(desk);
 	expect(desk,
 		dmg_surface_set_destination(desk->surfaces[1], DMG_MAX_SIDE + 1, 1) == DMG_ERROR_TOO_LARGE);

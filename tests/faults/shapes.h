@@ -8,7 +8,7 @@ enum {
 	DESK_WIDTH = 1920,
 	DESK_HEIGHT = 1080,
 	DESK_SURFACES = 10001,
-	DESK_DOTS = 7,
+	DESK_DOTS = 8,
 	/* Only this much of the left is ever blurred. */
 	DESK_BLUR_WIDTH = 100,
 };

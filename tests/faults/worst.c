@@ -14,7 +14,7 @@ static uint32_t pixel_of_tree(struct dmg_surface *root, int32_t x, int32_t y, ui
 		if (at != root) {
 			beneath = pixel_of_tree(at, x - state->x, y - state->y, beneath);
 		} else if (image != NULL && x >= 0 && y >= 0 && x < state->width && y < state->height) {
-			const bool is_dot = pixman_image_get_width(image) == 1;
+			const bool is_dot = pixman_image_get_width(image) <= 2;
 			beneath = 0xff000000 | pixman_image_get_data(image)[is_dot ? 0 : y * DESK_WIDTH + x];
 		}
 	}

@@ -311,6 +311,26 @@ START_TEST(one_scaled_pixel_keeps_its_colour_to_the_edge) {
 }
 END_TEST
 
+START_TEST(one_scaled_pixel_looks_like_a_resampled_patch_of_it) {
+	static const uint32_t pixels[] = {0xff123456, 0x80402001, 0x01010001, 0xfefd7f80};
+	add_color(WHOLE, 0xff3070b0);
+	for (int32_t side = 1; side <= 2; side++) {
+		struct dmg_surface *surface = make_surface(side, side, pixels[_i]);
+		assert_ok(dmg_surface_set_destination(surface, 9, 9));
+		assert_ok(dmg_surface_commit(surface));
+		for (int32_t step = 0; step < 16; step++) {
+			struct dmg_node *node = add_surface(surface, 10 * step, 10 * side);
+			dmg_node_set_opacity(node, (uint8_t)(17 * step));
+		}
+	}
+	show();
+	for (int32_t x = 0; x < 160; x++) {
+		ck_assert_uint_eq(pixel_at(x, 14), pixel_at(x, 24));
+	}
+	ck_assert_uint_ne(pixel_at(150, 14), pixel_at(159, 14));
+}
+END_TEST
+
 START_TEST(a_plan_maps_damage_back_to_its_source) {
 	struct dmg_surface *surface = make_surface(100, 400, RED);
 	assert_ok(dmg_surface_set_source(
@@ -372,6 +392,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, overlapping_damage_is_blended_once);
 	tcase_add_loop_test(tests, a_node_that_moves_away_leaves_a_still_one_whole, 0, 2);
 	tcase_add_test(tests, one_scaled_pixel_keeps_its_colour_to_the_edge);
+	tcase_add_loop_test(tests, one_scaled_pixel_looks_like_a_resampled_patch_of_it, 0, 4);
 	tcase_add_test(tests, a_plan_maps_damage_back_to_its_source);
 	tcase_add_test(tests, a_change_in_many_pieces_spreads_through_a_blur);
 	tcase_add_test(tests, a_node_keeps_its_callers_pointer);
