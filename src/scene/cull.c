@@ -4,6 +4,8 @@
  */
 #include "scene/cull.h"
 
+#include "region/lanes.h"
+
 enum {
 	/* After a few passes over a box's stack and this much more work, long stacks are halved. */
 	PLAIN_WORK = 20000,
@@ -27,7 +29,14 @@ static int64_t narrow(struct dmg_cull *cull, struct dmg_cull_task task) {
 	struct dmg_piece *const pieces = cull->stack.items;
 	size_t count = task.end;
 	size_t i = task.first;
+	// Most pieces miss the box, which one comparison with its opposite edges shows.
+	const dmg_lanes opposite =
+		dmg_lanes_outward((dmg_lanes){task.box.x2, task.box.y2, task.box.x1, task.box.y1});
 	for (; i < task.end; i++) {
+		if (dmg_lanes_bits(dmg_lanes_outward(dmg_lanes_from_box(&pieces[i].box)) > opposite) !=
+			0xf) {
+			continue;
+		}
 		const pixman_box32_t part = dmg_box_intersect(pieces[i].box, task.box);
 		if (!dmg_box_is_empty(part)) {
 			pieces[count++] = (struct dmg_piece){part, pieces[i].leaf, pieces[i].is_opaque};
