@@ -3,7 +3,7 @@
 enum {
 	DEFAULT_MAX_BOXES = 32,
 	/* Merging needs a choice, however small the budget. */
-	MIN_CANDIDATES = 48,
+	MIN_CANDIDATES = 40,
 	/* Cells follow the damage less closely than cuts do. */
 	MIN_CELLS = 64,
 	QUICKER_TO_MERGE = 128,
