@@ -24,6 +24,8 @@ coverage_packages=(check gcovr)
 cross_packages=(gcc meson ninja-build pkg-config qemu-user)
 # shellcheck disable=SC2034 # For cross.sh, which unpacks these and installs none.
 sysroot_packages=(libpixman-1-0 libpixman-1-dev check libsubunit0 libsubunit-dev)
+# shellcheck disable=SC2034 # For dev.
+plot_packages=(gnuplot-nox)
 docs_packages=(doxygen)
 lint_packages=(clang clang-format clang-tidy shellcheck flake8 mypy libc6-dev-arm64-cross "${docs_packages[@]}")
 # shellcheck disable=SC2034 # For root.sh.
@@ -59,6 +61,7 @@ provides() {
 	libc6-dev-i386-cross) [[ -d /usr/i686-linux-gnu/include ]] ;;
 	qemu-user) command -v qemu-aarch64 ;;
 	abigail-tools) command -v abidiff ;;
+	gnuplot-nox) command -v gnuplot ;;
 	ninja-build) command -v ninja ;;
 	xvfb) command -v Xvfb ;;
 	gtk-3-examples) command -v gtk3-widget-factory ;;

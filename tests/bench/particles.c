@@ -65,16 +65,14 @@ static struct contender layer_contender(
 	return (struct contender){.name = mode_names[mode], .run = layer_painter_run, .state = painter};
 }
 
-/* Returns how many times faster an AUTO frame is than the faster of pixman's. */
-static double compare_frames(const char *name, struct swarm_spec spec, double target) {
+/* Leaves only names and times in the contenders. */
+static void time_frames(struct contender contenders[static CONTENDERS], struct swarm_spec spec) {
 	struct swarm swarm;
 	swarm_init(&swarm, spec);
 	struct pixman_painter full = {.swarm = &swarm};
 	struct pixman_painter erase = {.swarm = &swarm, .erase = true};
-	struct contender contenders[CONTENDERS] = {
-		[PIXMAN_FULL] = {.name = "pixman full", .run = pixman_painter_run, .state = &full},
-		[PIXMAN_ERASE] = {.name = "pixman erase", .run = pixman_painter_run, .state = &erase},
-	};
+	contenders[PIXMAN_FULL] = (struct contender){"pixman full", pixman_painter_run, &full, 0};
+	contenders[PIXMAN_ERASE] = (struct contender){"pixman erase", pixman_painter_run, &erase, 0};
 	struct layer_painter painters[MODES];
 	for (int mode = 0; mode < MODES; mode++) {
 		contenders[mode] = layer_contender(&painters[mode], &swarm, (enum dmg_paint_mode)mode);
@@ -82,20 +80,32 @@ static double compare_frames(const char *name, struct swarm_spec spec, double ta
 	check_pixels(&swarm, contenders, CONTENDERS);
 	// From here on they paint over each other's frames, which changes the pixels but not the work.
 	bench_time(contenders, CONTENDERS);
+	for (int i = 0; i < CONTENDERS; i++) {
+		contenders[i].state = NULL;
+	}
+	for (int mode = 0; mode < MODES; mode++) {
+		layer_painter_finish(&painters[mode]);
+	}
+	swarm_finish(&swarm);
+}
 
+static void report_beside(const char *name, const struct contender *contenders, int end) {
+	for (int i = DMG_PAINT_AUTO + 1; i < end; i++) {
+		char row[2 * NAME_SIZE];
+		snprintf(row, sizeof(row), "%s / %s", name, contenders[i].name);
+		bench_report(row, &contenders[DMG_PAINT_AUTO], &contenders[i], 0);
+	}
+}
+
+/* Returns how many times faster an AUTO frame is than the faster of pixman's. */
+static double compare_frames(const char *name, struct swarm_spec spec, double target) {
+	struct contender contenders[CONTENDERS];
+	time_frames(contenders, spec);
 	const struct contender *ours = &contenders[DMG_PAINT_AUTO];
 	const bool full_wins = contenders[PIXMAN_FULL].seconds < contenders[PIXMAN_ERASE].seconds;
 	const double ratio =
 		bench_report(name, ours, &contenders[full_wins ? PIXMAN_FULL : PIXMAN_ERASE], target);
-	for (int mode = 0; mode < MODES; mode++) {
-		if (mode != DMG_PAINT_AUTO) {
-			char row[2 * NAME_SIZE];
-			snprintf(row, sizeof(row), "%s / %s", name, mode_names[mode]);
-			bench_report(row, ours, &contenders[mode], 0);
-		}
-		layer_painter_finish(&painters[mode]);
-	}
-	swarm_finish(&swarm);
+	report_beside(name, contenders, MODES);
 	return ratio;
 }
 
@@ -189,10 +199,27 @@ static void compare_scaling(size_t count) {
 	}
 }
 
+/* The points of the plot in the manual. */
+static void trace_curve(size_t moving_percent) {
+	static const size_t counts[] = {100, 300, 1000, 3000, 10000, 30000, 100000};
+	for (size_t i = 0; i < sizeof(counts) / sizeof(*counts); i++) {
+		char name[NAME_SIZE];
+		snprintf(name, sizeof(name), "curve %zu%% of %zu", moving_percent, counts[i]);
+		if (bench_wanted(name)) {
+			struct contender contenders[CONTENDERS];
+			time_frames(contenders,
+				(struct swarm_spec){BENCH_WIDTH, BENCH_HEIGHT, counts[i], moving_percent, false});
+			report_beside(name, contenders, CONTENDERS);
+		}
+	}
+}
+
 void bench_particles(void) {
 	compare_all_moving();
 	compare_few_moving(true);
 	compare_few_moving(false);
 	compare_scaling(600);
 	compare_scaling(6000);
+	trace_curve(100);
+	trace_curve(1);
 }
