@@ -49,7 +49,7 @@ try_debian_packages() {
 	gcc /usr/src/libdamage/examples/hello.c "${flags[@]}" -o shared
 	./shared
 	read -ra flags < <(pkg-config --cflags --libs --static damage)
-	gcc -static /usr/src/libdamage/examples/hello.c "${flags[@]}" -o static
+	gcc -static /usr/src/libdamage/examples/hello.c "${flags[@]}" -lm -o static
 	./static
 }
 
