@@ -59,6 +59,12 @@ try_static() {
 	if grep -v -e '^dmg_' -e '^__' symbols; then
 		fail "these names lack the prefix"
 	fi
+	# The manual's wholly static link. Not every system has a static pixman.
+	if [[ -z $PACKAGE_FLAGS && -f $(pkg-config --variable=libdir pixman-1)/libpixman-1.a ]]; then
+		cp "$outside/program.c" .
+		bash -c "$(grep '^cc -static ' "$PACKAGE_SOURCE/docs/installing.md")"
+		run_outside ./a.out
+	fi
 }
 
 try_cxx() {
