@@ -53,10 +53,16 @@ def drop_appended_fields(corpus: Element, baseline: Element) -> None:
         if name not in released or not (sized or name in LENT):
             continue
         old = field_names(released[name])
-        if len(fields) > len(old) and fields[: len(old)] == old:
-            for member in struct.findall("data-member")[len(old) :]:
-                struct.remove(member)
-            struct.set("size-in-bits", released[name].attrib["size-in-bits"])
+        if len(fields) <= len(old) or fields[: len(old)] != old:
+            continue
+        old_size = released[name].attrib["size-in-bits"]
+        appended = struct.findall("data-member")[len(old) :]
+        # An older program's padding may hold anything, and lies within the size that it gives.
+        if sized and int(appended[0].attrib["layout-offset-in-bits"]) < int(old_size):
+            sys.exit(f"abi: {name}.{fields[len(old)]} starts in the padding of the released struct")
+        for member in appended:
+            struct.remove(member)
+        struct.set("size-in-bits", old_size)
 
 
 def references(element: Element) -> Iterator[str]:

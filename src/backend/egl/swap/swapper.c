@@ -136,6 +136,10 @@ void dmg_egl_swapper_destroy(struct dmg_egl_swapper *swapper) {
 	free(swapper);
 }
 
+_Static_assert(
+	DMG_EGL_BUFFER_AGE == 1 && DMG_EGL_SWAP_WITH_DAMAGE == 2 && DMG_EGL_PARTIAL_UPDATE == 4,
+	"these are released, and abidiff misses them since no function names their enum");
+
 uint32_t dmg_egl_swapper_features(const struct dmg_egl_swapper *swapper) {
 	return (swapper->has_age ? (uint32_t)DMG_EGL_BUFFER_AGE : 0) |
 		(swapper->swap_with_damage != NULL ? (uint32_t)DMG_EGL_SWAP_WITH_DAMAGE : 0) |
