@@ -1,5 +1,6 @@
 /* Compares two frames 64 pixels at a time, against a bitmap of the claimed damage. */
 #include <damage/debug.h>
+#include <string.h>
 
 #include "pixels/pair.h"
 #include "region/box.h"
@@ -7,6 +8,8 @@
 enum {
 	/* The claim is drawn one band of rows at a time, so that nothing is allocated. */
 	BAND_WORDS = 2048,
+	/* A caller's verdict may lack the members that follow this one. */
+	LEAST_VERDICT = offsetof(struct dmg_verdict, needless_pixels) + sizeof(uint64_t),
 };
 
 struct comparison {
@@ -81,7 +84,7 @@ static void compare(struct comparison *comparison, struct dmg_boxes claimed) {
 
 enum dmg_status dmg_verify(pixman_image_t *previous, pixman_image_t *full, struct dmg_boxes claimed,
 	struct dmg_verdict *verdict) {
-	if (verdict == NULL || verdict->size < sizeof(*verdict) ||
+	if (verdict == NULL || verdict->size < LEAST_VERDICT ||
 		(claimed.items == NULL && claimed.count != 0)) {
 		return DMG_ERROR_INVALID;
 	}
@@ -93,6 +96,7 @@ enum dmg_status dmg_verify(pixman_image_t *previous, pixman_image_t *full, struc
 	if (comparison.pair.after.width != 0) {
 		compare(&comparison, claimed);
 	}
-	*verdict = comparison.verdict;
+	memcpy(verdict, &comparison.verdict,
+		verdict->size < sizeof(*verdict) ? verdict->size : sizeof(*verdict));
 	return DMG_OK;
 }
