@@ -138,7 +138,10 @@ DMG_API enum dmg_status dmg_node_set_filter(struct dmg_node *node, enum dmg_filt
 DMG_API enum dmg_status dmg_node_set_opaque_region(
 	struct dmg_node *node, const pixman_region32_t *region);
 
-/** Says that a caller-drawn node looks different in `box`, relative to its corner, or all over. */
+/**
+ * Says that a caller-drawn node looks different in `box`, relative to its corner, or all over for
+ * NULL.
+ */
 DMG_API enum dmg_status dmg_node_damage(struct dmg_node *node, const pixman_box32_t *box);
 
 /**
