@@ -145,8 +145,7 @@ struct columns {
 /* Fills the last group up with copies of the last sprite. */
 DMG_LANES_INLINE void gather(struct columns *restrict columns, const struct dmg_layer *layer,
 	const uint32_t *indices, size_t count) {
-	const size_t padded = (count + DMG_LANES - 1) / DMG_LANES * DMG_LANES;
-	for (size_t i = 0; i < padded; i++) {
+	for (size_t i = 0; i < count || i % DMG_LANES != 0; i++) {
 		const uint32_t index = indices[i < count ? i : count - 1];
 		const struct dmg_sprite_details *details = &layer->details.items[index];
 		const struct dmg_plane *plane = &layer->images.items[details->image].plane;
