@@ -109,6 +109,22 @@ KERNEL_INLINE uint32_t vector_zero_lanes(vector pixels) {
 	return (uint32_t)_mm256_movemask_ps((__m256)_mm256_cmpeq_epi32(pixels, _mm256_setzero_si256()));
 }
 
+/* A bit for each of 32 pixels that differs. Saturation never narrows a value to zero. */
+KERNEL_INLINE uint32_t fold_half_run(const vector differences[static 4], vector defined) {
+	const vector bytes =
+		_mm256_packs_epi16(_mm256_packs_epi32(differences[0] & defined, differences[1] & defined),
+			_mm256_packs_epi32(differences[2] & defined, differences[3] & defined));
+	const vector in_order =
+		_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+	return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(in_order, _mm256_setzero_si256()));
+}
+
+#define KERNEL_FOLDS_RUNS
+KERNEL_INLINE uint64_t fold_run(const vector differences[static 8], vector defined) {
+	return fold_half_run(differences, defined) |
+		(uint64_t)fold_half_run(differences + 4, defined) << 32;
+}
+
 #include "compare_loops.h"
 
 #endif

@@ -24,7 +24,7 @@ KERNEL_INLINE uint64_t changed_lanes(vector difference, uint32_t defined) {
 KERNEL_INLINE void prefetch_ahead(const uint8_t *run) {
 #pragma GCC unroll 4
 	for (ptrdiff_t at = 0; at < (ptrdiff_t)DMG_RUN * PIXEL_BYTES; at += CACHE_LINE_BYTES) {
-		__builtin_prefetch(run + PREFETCH_BYTES + at, 0, 2);
+		__builtin_prefetch(run + PREFETCH_BYTES + at, 0, 3);
 	}
 }
 
