@@ -42,6 +42,10 @@ subdir('src')
 if with_examples or with_tests
 	subdir('protocols')
 endif
+# The examples and the tests use parts of the tools.
+if with_tools or with_examples or with_tests
+	subdir('tools')
+endif
 if with_examples
 	subdir('examples')
 endif

@@ -14,7 +14,7 @@ declare -Ar room_uses=(
 	[surface]='base region'
 	[scene]='base region history pixels surface'
 	# Outside the core, whose private symbols are hidden, only inline helpers link.
-	[backend]='public base/array.h base/options.h region/box.h'
+	[backend]='public base/array.h base/options.h base/box.h'
 	[tools]='public base/array.h'
 	[examples]='public'
 )

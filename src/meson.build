@@ -11,9 +11,11 @@ library_settings = {
 	'install': true,
 }
 
-core_sources = files('base/sort.c', 'base/status.c')
-core_headers = files('../include/damage/base.h', '../include/damage/damage.h')
+core_sources = []
+core_headers = files('../include/damage/damage.h')
+subdir('base')
 subdir('region')
+subdir('accumulator')
 subdir('history')
 subdir('pixels')
 subdir('sprite')
@@ -45,7 +47,3 @@ pkgconfig.generate(
 )
 
 subdir('backend')
-# The examples and the tests use parts of the tools.
-if with_tools or with_examples or with_tests
-	subdir('tools')
-endif

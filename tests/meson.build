@@ -12,6 +12,7 @@ subdir('support')
 unit_tests = {}
 subdir('unit/base')
 subdir('unit/region')
+subdir('unit/accumulator')
 subdir('unit/history')
 subdir('unit/pixels')
 subdir('unit/sprite')

@@ -1,6 +1,6 @@
 /**
  * @file
- * Statuses, limits and the version: what every other header needs.
+ * Statuses, limits, the version and the instruction set: what every other header needs.
  */
 #ifndef DAMAGE_BASE_H
 #define DAMAGE_BASE_H
@@ -104,5 +104,31 @@ DMG_API const char *dmg_status_text(enum dmg_status status);
 
 /** Returns the version of the library in use as a static string, such as "0.1.0". */
 DMG_API const char *dmg_version(void);
+
+/** The instruction set of the loops over pixels and boxes. All give the same pixels. */
+enum dmg_kernels {
+	/** The set named by the environment variable DMG_KERNELS, or else the fastest. */
+	DMG_KERNELS_AUTO = 0,
+	/** Plain C, on any processor. */
+	DMG_KERNELS_C = 1,
+	/** On x86 only. */
+	DMG_KERNELS_SSE2 = 2,
+	/** On x86 with AVX2 only. */
+	DMG_KERNELS_AVX2 = 3,
+	/** On 64-bit Arm only. */
+	DMG_KERNELS_NEON = 4,
+};
+
+/**
+ * Forces a set of kernels for the process, from any thread. DMG_ERROR_UNSUPPORTED if the processor
+ * lacks it.
+ */
+DMG_API enum dmg_status dmg_kernels_select(enum dmg_kernels kernels);
+
+/** Returns the set in use, never DMG_KERNELS_AUTO. */
+DMG_API enum dmg_kernels dmg_kernels_current(void);
+
+/** Returns the static name that DMG_KERNELS takes, such as "avx2", or NULL for an unknown value. */
+DMG_API const char *dmg_kernels_name(enum dmg_kernels kernels);
 
 #endif

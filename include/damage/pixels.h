@@ -21,20 +21,6 @@
 
 #include <damage/accumulator.h>
 
-/** The instruction set of the loops over pixels and boxes. All give the same pixels. */
-enum dmg_kernels {
-	/** The set named by the environment variable DMG_KERNELS, or else the fastest. */
-	DMG_KERNELS_AUTO = 0,
-	/** Plain C, on any processor. */
-	DMG_KERNELS_C = 1,
-	/** On x86 only. */
-	DMG_KERNELS_SSE2 = 2,
-	/** On x86 with AVX2 only. */
-	DMG_KERNELS_AVX2 = 3,
-	/** On 64-bit Arm only. */
-	DMG_KERNELS_NEON = 4,
-};
-
 /**
  * Copies `part` of the source, or all of it if that is NULL, so that the part's top left corner
  * lands at (x, y), converting the format if need be. Source and target may share pixels: the result
@@ -74,17 +60,5 @@ DMG_API enum dmg_status dmg_image_compare(pixman_image_t *before, pixman_image_t
  */
 DMG_API enum dmg_status dmg_image_refine(pixman_image_t *shadow, pixman_image_t *image,
 	struct dmg_boxes declared, struct dmg_accumulator *changes);
-
-/**
- * Forces a set of kernels for the process, from any thread. DMG_ERROR_UNSUPPORTED if the processor
- * lacks it.
- */
-DMG_API enum dmg_status dmg_kernels_select(enum dmg_kernels kernels);
-
-/** Returns the set in use, never DMG_KERNELS_AUTO. */
-DMG_API enum dmg_kernels dmg_kernels_current(void);
-
-/** Returns the static name that DMG_KERNELS takes, such as "avx2", or NULL for an unknown value. */
-DMG_API const char *dmg_kernels_name(enum dmg_kernels kernels);
 
 #endif

@@ -1,7 +1,7 @@
 /* Finds images by key, and fetches and enters the missing ones. */
+#include "base/box.h"
 #include "base/options.h"
 #include "base/sort.h"
-#include "region/box.h"
 #include "room.h"
 
 enum {
@@ -23,8 +23,8 @@ static enum dmg_status fetch(
 }
 
 static void use(struct dmg_atlas *atlas, struct dmg_entry *entry) {
-	dmg_link_remove(&entry->by_age);
-	dmg_link_insert_after(atlas->by_age.previous, &entry->by_age);
+	dmg_list_remove(&entry->by_age);
+	dmg_list_insert(atlas->by_age.previous, &entry->by_age);
 	entry->used = ++atlas->clock;
 	if (entry->page != NULL) {
 		entry->page->used = entry->used;
@@ -43,11 +43,11 @@ static struct dmg_atlas_slot enter(
 	entry->page = room->page;
 	entry->span = room->span;
 	entry->slot.box = box;
-	dmg_link_init(&entry->by_age);
-	dmg_link_init(&entry->in_page);
+	dmg_list_init(&entry->by_age);
+	dmg_list_init(&entry->in_page);
 	if (room->page != NULL) {
 		entry->slot.page = room->page->number;
-		dmg_link_insert_after(room->page->entries.previous, &entry->in_page);
+		dmg_list_insert(room->page->entries.previous, &entry->in_page);
 	}
 	use(atlas, entry);
 	atlas->stats.misses++;
@@ -112,7 +112,7 @@ enum dmg_status dmg_atlas_create(const struct dmg_atlas_options *options, struct
 		return DMG_ERROR_NO_MEMORY;
 	}
 	atlas->options = chosen;
-	dmg_link_init(&atlas->by_age);
+	dmg_list_init(&atlas->by_age);
 	*out = atlas;
 	return DMG_OK;
 }

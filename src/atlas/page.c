@@ -1,13 +1,13 @@
 #include "page.h"
 
-#include "region/box.h"
+#include "base/box.h"
 
 struct dmg_page *dmg_page_create(int32_t width, int32_t height) {
 	struct dmg_page *page = calloc(1, sizeof(*page));
 	if (page == NULL) {
 		return NULL;
 	}
-	dmg_link_init(&page->entries);
+	dmg_list_init(&page->entries);
 	page->shown.image = pixman_image_create_bits(PIXMAN_a8r8g8b8, width, height, NULL, 0);
 	if (dmg_plane_from_image(&page->plane, page->shown.image) != DMG_OK ||
 		dmg_accumulator_create(width, height, NULL, &page->shown.damage) != DMG_OK) {

@@ -15,7 +15,7 @@ struct dmg_page {
 	uint32_t number;
 	/* The atlas's clock at the latest use of any image here. */
 	uint64_t used;
-	struct dmg_link entries;
+	struct dmg_list entries;
 	/* Its first shelf, or NULL if the page belongs to one large image. */
 	struct dmg_span *top;
 };

@@ -1,7 +1,7 @@
 /* Decides which images and pages stay. */
 #include "room.h"
 
-#include "region/box.h"
+#include "base/box.h"
 
 /* Pages */
 
@@ -61,8 +61,8 @@ void dmg_atlas_vacate(struct dmg_atlas *atlas, struct dmg_page *page, struct dmg
 }
 
 void dmg_atlas_drop(struct dmg_atlas *atlas, struct dmg_entry *entry) {
-	dmg_link_remove(&entry->by_age);
-	dmg_link_remove(&entry->in_page);
+	dmg_list_remove(&entry->by_age);
+	dmg_list_remove(&entry->in_page);
 	dmg_atlas_vacate(atlas, entry->page, entry->span);
 	atlas->stats.images--;
 	atlas->stats.image_pixels -= dmg_box_area(entry->slot.box);
@@ -81,11 +81,11 @@ static void evict(struct dmg_atlas *atlas, struct dmg_entry *entry) {
 void dmg_atlas_evict_page(struct dmg_atlas *atlas, struct dmg_page *page) {
 	if (page->top == NULL) {
 		// This closes the page too.
-		evict(atlas, DMG_OWNER(page->entries.next, struct dmg_entry, in_page));
+		evict(atlas, dmg_container_of(page->entries.next, struct dmg_entry, in_page));
 		return;
 	}
-	while (!dmg_link_is_alone(&page->entries)) {
-		evict(atlas, DMG_OWNER(page->entries.next, struct dmg_entry, in_page));
+	while (!dmg_list_empty(&page->entries)) {
+		evict(atlas, dmg_container_of(page->entries.next, struct dmg_entry, in_page));
 	}
 	close_page(atlas, page);
 }
@@ -97,9 +97,9 @@ static void prefetch_victims(const struct dmg_atlas *atlas) {
 	if (atlas->stats.images < 3) {
 		return;
 	}
-	const struct dmg_entry *first = DMG_OWNER(atlas->by_age.next, struct dmg_entry, by_age);
-	const struct dmg_entry *second = DMG_OWNER(first->by_age.next, struct dmg_entry, by_age);
-	const struct dmg_entry *third = DMG_OWNER(second->by_age.next, struct dmg_entry, by_age);
+	const struct dmg_entry *first = dmg_container_of(atlas->by_age.next, struct dmg_entry, by_age);
+	const struct dmg_entry *second = dmg_container_of(first->by_age.next, struct dmg_entry, by_age);
+	const struct dmg_entry *third = dmg_container_of(second->by_age.next, struct dmg_entry, by_age);
 	if (first->span != NULL) {
 		__builtin_prefetch(first->span->before);
 		__builtin_prefetch(first->span->after);
@@ -128,10 +128,10 @@ static enum dmg_status find_shared_room(
 			page->top = dmg_shelves_add_page(&atlas->shelves, page->number);
 			continue;
 		}
-		if (dmg_link_is_alone(&atlas->by_age)) {
+		if (dmg_list_empty(&atlas->by_age)) {
 			return DMG_ATLAS_FULL;
 		}
-		struct dmg_entry *oldest = DMG_OWNER(atlas->by_age.next, struct dmg_entry, by_age);
+		struct dmg_entry *oldest = dmg_container_of(atlas->by_age.next, struct dmg_entry, by_age);
 		if (dmg_atlas_is_held(atlas, oldest->used)) {
 			return DMG_ATLAS_FULL;
 		}
@@ -150,7 +150,7 @@ static struct dmg_page *page_to_give_up(const struct dmg_atlas *atlas, uint64_t 
 		if (page == NULL) {
 			continue;
 		}
-		const uint64_t used = dmg_link_is_alone(&page->entries) ? 0 : page->used;
+		const uint64_t used = dmg_list_empty(&page->entries) ? 0 : page->used;
 		if (dmg_atlas_is_held(atlas, used)) {
 			pages++;
 			pixels += dmg_page_pixels(page);

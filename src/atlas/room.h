@@ -16,7 +16,7 @@ struct dmg_atlas {
 	uint32_t open_pages;
 	uint64_t generation;
 	/* The entries, least recently used first, which puts the held ones last. */
-	struct dmg_link by_age;
+	struct dmg_list by_age;
 	/* The clock counts uses. Whatever was used after `released` is held. */
 	uint64_t clock, released;
 };

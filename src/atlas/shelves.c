@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "region/box.h"
+#include "base/box.h"
 
 enum {
 	/* A page, the rows left below a new shelf, its first slot and the rest of it. */

@@ -15,7 +15,7 @@ struct dmg_entry {
 	struct dmg_atlas_slot slot;
 	/* The atlas's clock at the latest use. */
 	uint64_t used;
-	struct dmg_link by_age, in_page;
+	struct dmg_list by_age, in_page;
 	/* NULL for an image without pixels. */
 	struct dmg_page *page;
 	/* NULL unless the page is an ordinary one. */

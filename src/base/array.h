@@ -47,7 +47,7 @@ static inline bool dmg_array_grow(void *items, size_t *capacity, size_t needed, 
  * An array that grew while it was being filled may have ended just short of its capacity, which
  * some later frame would cross by chance. This gives it the slack for its final count, if it can.
  */
-#define DMG_RENEW_SLACK(array, old_capacity) \
+#define DMG_RESTORE_HEADROOM(array, old_capacity) \
 	((void)((array)->capacity == (old_capacity) || DMG_RESERVE_BOUND(array, 2 * (array)->count)))
 
 #endif

@@ -138,7 +138,7 @@ void dmg_highlight_prepare(struct dmg_highlight *highlight) {
 	struct dmg_accumulator *fresh = &highlight->scratch;
 	add_as_read(fresh, damage);
 	if (!dmg_accumulator_is_empty(&highlight->seen)) {
-		dmg_accumulator_remove(fresh, dmg_accumulator_boxes(&highlight->seen));
+		dmg_accumulator_subtract(fresh, dmg_accumulator_boxes(&highlight->seen));
 	}
 	dmg_accumulator_add_accumulator(&highlight->tints[highlight->newest], fresh, 0, 0);
 	dmg_accumulator_clear(fresh);

@@ -2,8 +2,8 @@
 #include <damage/debug.h>
 #include <string.h>
 
+#include "base/box.h"
 #include "pixels/pair.h"
-#include "region/box.h"
 
 enum {
 	/* The claim is drawn one band of rows at a time, so that nothing is allocated. */
@@ -13,7 +13,7 @@ enum {
 };
 
 struct comparison {
-	struct dmg_pair pair;
+	struct dmg_image_pair pair;
 	struct dmg_verdict verdict;
 };
 
@@ -26,7 +26,7 @@ static void note_missed(struct dmg_verdict *verdict, uint64_t missed, int32_t x,
 		verdict->first_y = y;
 		verdict->missed_bounds = box;
 	}
-	verdict->missed_bounds = dmg_box_join(verdict->missed_bounds, box);
+	verdict->missed_bounds = dmg_box_union(verdict->missed_bounds, box);
 	verdict->missed_pixels += (uint64_t)__builtin_popcountll(missed);
 }
 
@@ -34,7 +34,7 @@ static void note_missed(struct dmg_verdict *verdict, uint64_t missed, int32_t x,
 static void compare_row(struct comparison *comparison, int32_t y, uint64_t *claim) {
 	const int32_t width = comparison->pair.after.width;
 	struct dmg_changed_run runs[DMG_MAX_RUNS];
-	const size_t count = dmg_pair_find_changes(&comparison->pair, 0, y, width, runs);
+	const size_t count = dmg_image_pair_find_changes(&comparison->pair, 0, y, width, runs);
 	for (size_t i = 0; i < count; i++) {
 		const uint64_t missed = runs[i].bits & ~claim[runs[i].index];
 		if (missed != 0) {
@@ -89,7 +89,7 @@ enum dmg_status dmg_verify(pixman_image_t *previous, pixman_image_t *full, struc
 		return DMG_ERROR_INVALID;
 	}
 	struct comparison comparison = {.verdict.size = verdict->size};
-	const enum dmg_status status = dmg_pair_from_images(&comparison.pair, previous, full);
+	const enum dmg_status status = dmg_image_pair_from_images(&comparison.pair, previous, full);
 	if (status != DMG_OK) {
 		return status;
 	}

@@ -4,7 +4,7 @@
 
 #include <damage/history.h>
 
-#include "region/accumulator.h"
+#include "accumulator/accumulator.h"
 
 /* What changed from one frame, the base, up to frame `last`. Usually that is the next one. */
 struct dmg_history_step {

@@ -2,7 +2,7 @@
 #ifndef DMG_HISTORY_SCROLL_H
 #define DMG_HISTORY_SCROLL_H
 
-#include "region/accumulator.h"
+#include "accumulator/accumulator.h"
 
 enum {
 	DMG_MAX_SCROLLS = 8

@@ -110,7 +110,7 @@ void dmg_tracker_scroll(struct dmg_tracker *tracker, pixman_box32_t area, double
 	pixman_box32_t uncovered[4];
 	dmg_accumulator_add_boxes(&frame->pending,
 		(struct dmg_boxes){
-			uncovered, dmg_box_cut(uncovered, area, dmg_scroll_carry(&scroll, area))});
+			uncovered, dmg_box_subtract(uncovered, area, dmg_scroll_carry(&scroll, area))});
 }
 
 void dmg_tracker_damage_shown(struct dmg_tracker *tracker, struct dmg_boxes boxes) {
@@ -214,9 +214,9 @@ struct dmg_damage_estimate dmg_frame_estimate(const struct dmg_frame *frame) {
 static void plan_copies(struct dmg_frame *frame, struct dmg_boxes draw) {
 	dmg_accumulator_clear(&frame->copy_forward);
 	dmg_history_changes_since(frame->history, frame->buffer_frame, &frame->copy_forward);
-	dmg_accumulator_remove(&frame->copy_forward, draw);
+	dmg_accumulator_subtract(&frame->copy_forward, draw);
 	for (size_t i = 0; i < frame->scrolls.count; i++) {
-		dmg_accumulator_remove(
+		dmg_accumulator_subtract(
 			&frame->copy_forward, (struct dmg_boxes){&frame->scrolls.items[i].area, 1});
 	}
 	frame->copies[0] = (struct dmg_copy){.boxes = dmg_accumulator_boxes(&frame->copy_forward)};
@@ -274,4 +274,24 @@ enum dmg_status dmg_frame_abort(struct dmg_frame *frame) {
 	dmg_accumulator_add_accumulator(&frame->pending, &frame->damage, 0, 0);
 	dmg_accumulator_clear(&frame->damage);
 	return DMG_OK;
+}
+
+bool dmg_frame_is_open(const struct dmg_frame *frame) {
+	return frame->is_open;
+}
+
+bool dmg_frame_is_buffered(const struct dmg_frame *frame) {
+	return frame->is_buffered;
+}
+
+uint64_t dmg_frame_number(const struct dmg_frame *frame) {
+	return dmg_history_last_frame(frame->history) + 1;
+}
+
+uint64_t dmg_frame_buffer_contents(const struct dmg_frame *frame) {
+	return frame->buffer_frame;
+}
+
+struct dmg_tracker *dmg_frame_tracker(struct dmg_frame *frame) {
+	return (struct dmg_tracker *)frame;
 }

@@ -52,6 +52,19 @@ struct dmg_commit_observer *dmg_tracker_observer(struct dmg_tracker *tracker);
 /* Damages these pixels of the previous frame, and wherever the coming scrolls take them. */
 void dmg_tracker_damage_shown(struct dmg_tracker *tracker, struct dmg_boxes boxes);
 
+bool dmg_frame_is_open(const struct dmg_frame *frame);
+
+/* False for a frame begun with dmg_tracker_begin_unbuffered(). */
+bool dmg_frame_is_buffered(const struct dmg_frame *frame);
+
+/* The number that the frame gets when it is committed. */
+uint64_t dmg_frame_number(const struct dmg_frame *frame);
+
+/* The number of the frame that its buffer holds, or 0 if that is unknown. */
+uint64_t dmg_frame_buffer_contents(const struct dmg_frame *frame);
+
+struct dmg_tracker *dmg_frame_tracker(struct dmg_frame *frame);
+
 /* A quick measure of the repaint that does not work it out. */
 struct dmg_damage_estimate dmg_frame_estimate(const struct dmg_frame *frame);
 

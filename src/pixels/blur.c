@@ -17,7 +17,7 @@ struct square_sum {
 	real_pair low, high;
 };
 
-void dmg_blurrer_finish(struct dmg_blurrer *blurrer) {
+void dmg_blur_context_finish(struct dmg_blur_context *blurrer) {
 	free(blurrer->results.items);
 	free(blurrer->converted.items);
 	free(blurrer->rows.items);
@@ -96,7 +96,7 @@ static pixman_box32_t reach_of(const struct dmg_plane *plane, pixman_box32_t box
 		dmg_box_grow(box, radius), (pixman_box32_t){0, 0, plane->width, plane->height});
 }
 
-static enum dmg_status blur_box(struct dmg_blurrer *blurrer, const struct dmg_plane *result,
+static enum dmg_status blur_box(struct dmg_blur_context *blurrer, const struct dmg_plane *result,
 	const struct dmg_plane *plane, pixman_box32_t box, int32_t radius) {
 	const pixman_box32_t reach = reach_of(plane, box, radius);
 	struct dmg_plane source;
@@ -118,7 +118,7 @@ static enum dmg_status blur_box(struct dmg_blurrer *blurrer, const struct dmg_pl
 	return DMG_OK;
 }
 
-enum dmg_status dmg_blur_boxes(struct dmg_blurrer *blurrer, const struct dmg_plane *plane,
+enum dmg_status dmg_blur_boxes(struct dmg_blur_context *blurrer, const struct dmg_plane *plane,
 	struct dmg_boxes boxes, int32_t radius) {
 	if (boxes.count == 0) {
 		return DMG_OK;

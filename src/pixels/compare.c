@@ -1,8 +1,8 @@
 /* Refines declared damage: one band of cells at a time, the bounds of the changes in each cell. */
 #include <string.h>
 
+#include "base/box.h"
 #include "pair.h"
-#include "region/box.h"
 
 enum {
 	/* The side of a cell. A word has room for a bit for each row of the cells of a run. */
@@ -17,7 +17,7 @@ struct cells {
 };
 
 struct refinement {
-	struct dmg_pair pair;
+	struct dmg_image_pair pair;
 	bool updates_shadow;
 	struct dmg_accumulator *changes;
 	size_t count;
@@ -26,7 +26,7 @@ struct refinement {
 
 /* Copies rows of `size` to twice `size` bytes as their two ends, which may overlap. */
 static inline void copy_ends(
-	const struct dmg_pair *pair, pixman_box32_t box, size_t bytes, size_t size) {
+	const struct dmg_image_pair *pair, pixman_box32_t box, size_t bytes, size_t size) {
 	uint8_t *const to = dmg_plane_at(&pair->before, box.x1, box.y1);
 	const uint8_t *const from = dmg_plane_at(&pair->after, box.x1, box.y1);
 	const ptrdiff_t to_stride = pair->before.stride, from_stride = pair->after.stride;
@@ -40,7 +40,7 @@ static inline void copy_ends(
 }
 
 /* Most boxes are a cell wide at most, and a call for each of their rows would cost more. */
-static void update_shadow(const struct dmg_pair *pair, pixman_box32_t box) {
+static void update_shadow(const struct dmg_image_pair *pair, pixman_box32_t box) {
 	const size_t bytes = (size_t)(box.x2 - box.x1) * pair->pixel_bytes;
 	if (bytes < 4 || bytes > 2 * (size_t)LONGEST_END) {
 		for (int32_t y = box.y1; y < box.y2; y++) {
@@ -115,7 +115,8 @@ static void refine_band(struct refinement *refinement, pixman_box32_t band) {
 	memset(cells, 0, (size_t)(width + DMG_RUN - 1) / DMG_RUN * sizeof(*cells));
 	for (int32_t y = band.y1; y < band.y2; y++) {
 		struct dmg_changed_run runs[DMG_MAX_RUNS];
-		const size_t count = dmg_pair_find_changes(&refinement->pair, band.x1, y, width, runs);
+		const size_t count =
+			dmg_image_pair_find_changes(&refinement->pair, band.x1, y, width, runs);
 		for (size_t i = 0; i < count; i++) {
 			cells[runs[i].index].columns |= runs[i].bits;
 			cells[runs[i].index].rows |= occupied_cells(runs[i].bits) << (y - band.y1);
@@ -130,7 +131,7 @@ static enum dmg_status refine(pixman_image_t *before, pixman_image_t *after,
 		return DMG_ERROR_INVALID;
 	}
 	struct refinement refinement = {.updates_shadow = updates_shadow, .changes = changes};
-	const enum dmg_status status = dmg_pair_from_images(&refinement.pair, before, after);
+	const enum dmg_status status = dmg_image_pair_from_images(&refinement.pair, before, after);
 	if (status != DMG_OK) {
 		return status;
 	}

@@ -7,7 +7,7 @@ static bool plan_color(struct dmg_job *job) {
 		return false;
 	}
 	const bool translucent = job->blend && job->color.alpha < 0xff00;
-	job->recipe = (struct dmg_recipe){
+	job->recipe = (struct dmg_blend_params){
 		.op = translucent ? DMG_OP_BLEND_COLOR : DMG_OP_FILL,
 		.color = dmg_format_pack(format, job->color),
 		.alpha_shift = dmg_format_alpha_shift(format),
@@ -22,7 +22,7 @@ static bool plan_8888(struct dmg_job *job) {
 		PIXMAN_FORMAT_TYPE(to) != PIXMAN_FORMAT_TYPE(from)) {
 		return false;
 	}
-	struct dmg_recipe *recipe = &job->recipe;
+	struct dmg_blend_params *recipe = &job->recipe;
 	const bool opaque = PIXMAN_FORMAT_A(from) == 0;
 	recipe->alpha_shift = dmg_format_alpha_shift(to);
 	recipe->color = opaque ? 0xffU << recipe->alpha_shift : 0;

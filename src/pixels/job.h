@@ -2,9 +2,9 @@
 #ifndef DMG_PIXELS_JOB_H
 #define DMG_PIXELS_JOB_H
 
+#include "base/box.h"
 #include "kernels/kernels.h"
 #include "plane.h"
-#include "region/box.h"
 
 enum dmg_method {
 	DMG_METHOD_KERNELS,
@@ -26,7 +26,7 @@ struct dmg_job {
 	uint8_t opacity;
 	enum dmg_method method;
 	/* For DMG_METHOD_KERNELS. */
-	struct dmg_recipe recipe;
+	struct dmg_blend_params recipe;
 };
 
 static inline bool dmg_job_has_source(const struct dmg_job *job) {

@@ -113,11 +113,11 @@ static enum dmg_status move_through_temporary(const struct dmg_job *job, struct 
 }
 
 static pixman_box32_t clipped_extents(struct dmg_boxes clip, pixman_box32_t bounds) {
-	pixman_box32_t extents = DMG_BOX_NOTHING;
+	pixman_box32_t extents = DMG_BOX_EMPTY;
 	for (size_t i = 0; i < clip.count; i++) {
 		const pixman_box32_t box = dmg_box_intersect(clip.items[i], bounds);
 		if (!dmg_box_is_empty(box)) {
-			extents = dmg_box_join(extents, box);
+			extents = dmg_box_union(extents, box);
 		}
 	}
 	return extents;

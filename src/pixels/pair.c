@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "region/box.h"
+#include "base/box.h"
 
 static uint32_t defined_bits(const struct dmg_plane *plane) {
 	const uint32_t format = (uint32_t)plane->format;
@@ -48,7 +48,7 @@ static uint64_t pack_flags(const uint8_t flags[DMG_RUN]) {
 
 /* Returns a bit for each of up to DMG_RUN pixels that differs. */
 static uint64_t changes_in_run(
-	const struct dmg_pair *pair, const uint8_t *a, const uint8_t *b, size_t count) {
+	const struct dmg_image_pair *pair, const uint8_t *a, const uint8_t *b, size_t count) {
 	const size_t bytes = pair->pixel_bytes;
 	if (memcmp(a, b, count * bytes) == 0) {
 		return 0;
@@ -67,8 +67,8 @@ static uint64_t changes_in_run(
 	return pack_flags(flags);
 }
 
-size_t dmg_pair_find_changes(const struct dmg_pair *pair, int32_t x, int32_t y, int32_t width,
-	struct dmg_changed_run runs[static DMG_MAX_RUNS]) {
+size_t dmg_image_pair_find_changes(const struct dmg_image_pair *pair, int32_t x, int32_t y,
+	int32_t width, struct dmg_changed_run runs[static DMG_MAX_RUNS]) {
 	const uint8_t *a = dmg_plane_at(&pair->before, x, y);
 	const uint8_t *b = dmg_plane_at(&pair->after, x, y);
 	if (pair->pixel_bytes == sizeof(uint32_t)) {
@@ -86,8 +86,8 @@ size_t dmg_pair_find_changes(const struct dmg_pair *pair, int32_t x, int32_t y, 
 	return count;
 }
 
-enum dmg_status dmg_pair_from_images(
-	struct dmg_pair *pair, pixman_image_t *before, pixman_image_t *after) {
+enum dmg_status dmg_image_pair_from_images(
+	struct dmg_image_pair *pair, pixman_image_t *before, pixman_image_t *after) {
 	enum dmg_status status = dmg_plane_from_image(&pair->before, before);
 	if (status == DMG_OK) {
 		status = dmg_plane_from_image(&pair->after, after);

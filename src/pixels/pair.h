@@ -10,7 +10,7 @@ enum {
 	DMG_MAX_RUNS = (DMG_MAX_SIDE + DMG_RUN - 1) / DMG_RUN
 };
 
-struct dmg_pair {
+struct dmg_image_pair {
 	struct dmg_plane before, after;
 	size_t pixel_bytes;
 	/* The bits that are not padding, for pixels of up to four bytes. */
@@ -19,11 +19,11 @@ struct dmg_pair {
 };
 
 /* Refuses unequal sizes or formats, and formats in which a pixel has no bytes of its own. */
-enum dmg_status dmg_pair_from_images(
-	struct dmg_pair *pair, pixman_image_t *before, pixman_image_t *after);
+enum dmg_status dmg_image_pair_from_images(
+	struct dmg_image_pair *pair, pixman_image_t *before, pixman_image_t *after);
 
 /* Lists the runs, counted from x, in which any of `width` pixels differs. Returns how many. */
-size_t dmg_pair_find_changes(const struct dmg_pair *pair, int32_t x, int32_t y, int32_t width,
-	struct dmg_changed_run runs[static DMG_MAX_RUNS]);
+size_t dmg_image_pair_find_changes(const struct dmg_image_pair *pair, int32_t x, int32_t y,
+	int32_t width, struct dmg_changed_run runs[static DMG_MAX_RUNS]);
 
 #endif

@@ -1,6 +1,6 @@
 #include "plane.h"
 
-#include "region/box.h"
+#include "base/box.h"
 
 enum dmg_status dmg_plane_from_image(struct dmg_plane *plane, pixman_image_t *image) {
 	if (image == NULL) {

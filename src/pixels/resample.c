@@ -173,8 +173,8 @@ static enum dmg_status paint_box(struct sampler *sampler, pixman_box32_t box) {
 	return status;
 }
 
-static struct sampler sampler_for(const struct dmg_resampling *work) {
-	const struct dmg_turn turn = dmg_turn_of(work->mapping->transform);
+static struct sampler sampler_for(const struct dmg_resample_params *work) {
+	const struct dmg_orientation turn = dmg_orientation_from_transform(work->mapping->transform);
 	const struct dmg_fixed_rect crop = work->mapping->crop;
 	const pixman_box32_t box = work->box;
 	const struct axis across = {crop.x, crop.width, box.x1, (int64_t)box.x2 - box.x1,
@@ -196,8 +196,8 @@ static struct sampler sampler_for(const struct dmg_resampling *work) {
 	};
 }
 
-enum dmg_status dmg_resample(
-	struct dmg_resampler *resampler, const struct dmg_resampling *work, struct dmg_boxes clip) {
+enum dmg_status dmg_resample(struct dmg_resampler *resampler,
+	const struct dmg_resample_params *work, struct dmg_boxes clip) {
 	if (resampler->memory == NULL) {
 		resampler->memory = malloc(sizeof(struct workspace) + DMG_SAMPLING_ALIGNMENT);
 		if (resampler->memory == NULL) {

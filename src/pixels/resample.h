@@ -14,7 +14,7 @@ struct dmg_resampler {
 };
 
 /* The crop of a buffer, stretched over a box of a target. */
-struct dmg_resampling {
+struct dmg_resample_params {
 	struct dmg_plane target, source;
 	/* Only its transform, filter and crop are read. The crop is not empty, and lies inside. */
 	const struct dmg_mapping *mapping;
@@ -34,6 +34,6 @@ static inline bool dmg_crop_fits_box(struct dmg_fixed_rect crop, pixman_box32_t 
 
 /* Paints what lies in both the clip and the box, with the arithmetic of docs/scene.md. */
 enum dmg_status dmg_resample(
-	struct dmg_resampler *resampler, const struct dmg_resampling *work, struct dmg_boxes clip);
+	struct dmg_resampler *resampler, const struct dmg_resample_params *work, struct dmg_boxes clip);
 
 #endif

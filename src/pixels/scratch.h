@@ -2,8 +2,8 @@
 #ifndef DMG_PIXELS_SCRATCH_H
 #define DMG_PIXELS_SCRATCH_H
 
+#include "base/box.h"
 #include "plane.h"
-#include "region/box.h"
 
 /* Starts as zeroes. Planes are taken one after another, and `count` is set to 0 to start over. */
 struct dmg_scratch {

@@ -4,9 +4,9 @@
  */
 #include <damage/mapping.h>
 
+#include "base/box.h"
 #include "base/options.h"
-#include "region/box.h"
-#include "region/reshape.h"
+#include "region/region.h"
 #include "region/transform.h"
 
 enum {
@@ -193,7 +193,7 @@ static enum dmg_status route_init(
 		(unsigned)mapping->filter > DMG_FILTER_BILINEAR) {
 		return DMG_ERROR_INVALID;
 	}
-	const struct dmg_turn turn = dmg_turn_of(mapping->transform);
+	const struct dmg_orientation turn = dmg_orientation_from_transform(mapping->transform);
 	route->rounding = rounding;
 	route->swaps_axes = turn.swaps_axes;
 	route->x.reversed = turn.reverses_x;

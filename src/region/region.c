@@ -1,8 +1,8 @@
 /* Region algebra: pixman's, kept away from the inputs that it gets wrong. */
 #include <limits.h>
 
-#include "region/box.h"
-#include "region/reshape.h"
+#include "base/box.h"
+#include "region/region.h"
 
 enum operation {
 	OPERATION_UNION,
@@ -36,7 +36,7 @@ static bool is_empty(const pixman_region32_t *region) {
 }
 
 static pixman_box32_t bounds_of(const pixman_region32_t *region) {
-	return is_empty(region) ? DMG_BOX_NOTHING : region->extents;
+	return is_empty(region) ? DMG_BOX_EMPTY : region->extents;
 }
 
 /* The result owns no memory. */
@@ -87,11 +87,11 @@ enum dmg_status dmg_region_set_boxes(pixman_region32_t *out, struct dmg_boxes bo
 	if (out == NULL || (boxes.items == NULL && boxes.count > 0)) {
 		return DMG_ERROR_INVALID;
 	}
-	pixman_box32_t bounds = DMG_BOX_NOTHING;
+	pixman_box32_t bounds = DMG_BOX_EMPTY;
 	size_t filled = 0;
 	for (size_t i = 0; i < boxes.count; i++) {
 		if (!dmg_box_is_empty(boxes.items[i])) {
-			bounds = dmg_box_join(bounds, boxes.items[i]);
+			bounds = dmg_box_union(bounds, boxes.items[i]);
 			filled++;
 		}
 	}
@@ -125,7 +125,7 @@ static enum dmg_status combine(pixman_region32_t *out, const pixman_region32_t *
 	pixman_box32_t bounds = bounds_of(left);
 	bool done;
 	if (operation == OPERATION_UNION) {
-		bounds = dmg_box_join(bounds, bounds_of(right));
+		bounds = dmg_box_union(bounds, bounds_of(right));
 		done = pixman_region32_union(out, left, right);
 	} else if (operation == OPERATION_INTERSECT) {
 		bounds = dmg_box_intersect(bounds, bounds_of(right));
@@ -215,7 +215,7 @@ enum dmg_status dmg_region_translate(
 
 static pixman_box32_t grow_box(pixman_box32_t box, const void *context) {
 	const struct amounts *by = context;
-	return dmg_box_join(
+	return dmg_box_union(
 		dmg_box_translate(box, -by->dx, -by->dy), dmg_box_translate(box, by->dx, by->dy));
 }
 

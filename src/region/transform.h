@@ -4,7 +4,7 @@
 
 #include <damage/mapping.h>
 
-struct dmg_turn {
+struct dmg_orientation {
 	bool swaps_axes, reverses_x, reverses_y;
 };
 
@@ -12,8 +12,8 @@ static inline bool dmg_transform_is_valid(enum dmg_transform transform) {
 	return (unsigned)transform <= DMG_TRANSFORM_FLIPPED_270;
 }
 
-static inline struct dmg_turn dmg_turn_of(enum dmg_transform transform) {
-	static const struct dmg_turn turns[] = {
+static inline struct dmg_orientation dmg_orientation_from_transform(enum dmg_transform transform) {
+	static const struct dmg_orientation turns[] = {
 		[DMG_TRANSFORM_NORMAL] = {false, false, false},
 		[DMG_TRANSFORM_90] = {true, true, false},
 		[DMG_TRANSFORM_180] = {false, true, true},
@@ -26,7 +26,7 @@ static inline struct dmg_turn dmg_turn_of(enum dmg_transform transform) {
 	return turns[transform];
 }
 
-static inline enum dmg_transform dmg_transform_of(struct dmg_turn turn) {
+static inline enum dmg_transform dmg_orientation_to_transform(struct dmg_orientation turn) {
 	static const enum dmg_transform transforms[2][2][2] = {
 		{{DMG_TRANSFORM_NORMAL, DMG_TRANSFORM_FLIPPED_180},
 			{DMG_TRANSFORM_FLIPPED, DMG_TRANSFORM_180}},

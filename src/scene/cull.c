@@ -4,7 +4,7 @@
  */
 #include "scene/cull.h"
 
-#include "region/lanes.h"
+#include "base/simd.h"
 
 enum {
 	/* After a few passes over a box's stack and this much more work, long stacks are halved. */
@@ -30,10 +30,10 @@ static int64_t narrow(struct dmg_cull *cull, struct dmg_cull_task task) {
 	size_t count = task.end;
 	size_t i = task.first;
 	// Most pieces miss the box, which one comparison with its opposite edges shows.
-	const dmg_lanes opposite =
-		dmg_lanes_outward((dmg_lanes){task.box.x2, task.box.y2, task.box.x1, task.box.y1});
+	const dmg_simd_i32 opposite =
+		dmg_simd_outward((dmg_simd_i32){task.box.x2, task.box.y2, task.box.x1, task.box.y1});
 	for (; i < task.end; i++) {
-		if (dmg_lanes_bits(dmg_lanes_outward(dmg_lanes_from_box(&pieces[i].box)) > opposite) !=
+		if (dmg_simd_movemask(dmg_simd_outward(dmg_simd_from_box(&pieces[i].box)) > opposite) !=
 			0xf) {
 			continue;
 		}
@@ -52,7 +52,7 @@ static int64_t narrow(struct dmg_cull *cull, struct dmg_cull_task task) {
 static void push_parts_around(
 	struct dmg_cull *cull, pixman_box32_t box, pixman_box32_t hole, size_t first) {
 	pixman_box32_t parts[4];
-	const size_t count = dmg_box_cut(parts, box, hole);
+	const size_t count = dmg_box_subtract(parts, box, hole);
 	for (size_t i = 0; i < count; i++) {
 		cull->tasks.items[cull->tasks.count++] =
 			(struct dmg_cull_task){parts[i], first, cull->stack.count};

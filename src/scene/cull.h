@@ -2,7 +2,7 @@
 #ifndef DMG_SCENE_CULL_H
 #define DMG_SCENE_CULL_H
 
-#include "region/box.h"
+#include "base/box.h"
 
 /* Part of a leaf, in output space. */
 struct dmg_piece {

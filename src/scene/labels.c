@@ -24,14 +24,14 @@ static uint64_t give_labels(struct dmg_node *node, uint64_t label, uint64_t gap)
 
 /* Labels the parent's children between two links. False if their labels leave no room. */
 static bool label_between(
-	struct dmg_node *parent, struct dmg_link *before, struct dmg_link *after) {
+	struct dmg_node *parent, struct dmg_list *before, struct dmg_list *after) {
 	const bool is_at_bottom = before == &parent->children, is_on_top = after == &parent->children;
 	uint64_t label =
 		is_at_bottom ? parent->first_label : dmg_node_of_sibling_link(before)->last_label;
 	const uint64_t end =
 		is_on_top ? parent->last_label : dmg_node_of_sibling_link(after)->first_label;
 	uint64_t count = 0;
-	for (struct dmg_link *link = before->next; link != after; link = link->next) {
+	for (struct dmg_list *link = before->next; link != after; link = link->next) {
 		count += count_labels(dmg_node_of_sibling_link(link));
 	}
 	uint64_t gap = (end - label) / (count + 1);
@@ -44,13 +44,13 @@ static bool label_between(
 	if (is_at_bottom && !is_on_top) {
 		label = end - gap * (count + 1);
 	}
-	for (struct dmg_link *link = before->next; link != after; link = link->next) {
+	for (struct dmg_list *link = before->next; link != after; link = link->next) {
 		label = give_labels(dmg_node_of_sibling_link(link), label, gap);
 	}
 	return true;
 }
 
-static bool is_restacked_child(const struct dmg_node *parent, struct dmg_link *link) {
+static bool is_restacked_child(const struct dmg_node *parent, struct dmg_list *link) {
 	return link != &parent->children && dmg_node_of_sibling_link(link)->is_restacked;
 }
 
@@ -62,8 +62,8 @@ void dmg_node_relabel(struct dmg_node *node) {
 			parent = above->parent;
 		}
 	}
-	struct dmg_link *before = node->sibling_link.previous;
-	struct dmg_link *after = node->sibling_link.next;
+	struct dmg_list *before = node->sibling_link.previous;
+	struct dmg_list *after = node->sibling_link.next;
 	while (is_restacked_child(parent, before)) {
 		before = before->previous;
 	}

@@ -2,14 +2,14 @@
 #include "scene/scene.h"
 
 static void mark_unmirrored(struct dmg_node *node) {
-	if (dmg_link_is_alone(&node->unmirrored_link)) {
-		dmg_link_insert_after(node->scene->unmirrored.previous, &node->unmirrored_link);
+	if (dmg_list_empty(&node->unmirrored_link)) {
+		dmg_list_insert(node->scene->unmirrored.previous, &node->unmirrored_link);
 	}
 }
 
 static void follow_surface(struct dmg_surface_observer *observer, enum dmg_surface_event event,
 	const struct dmg_commit *commit) {
-	struct dmg_node *node = DMG_OWNER(observer, struct dmg_node, observer);
+	struct dmg_node *node = dmg_container_of(observer, struct dmg_node, observer);
 	switch (event) {
 	case DMG_SURFACE_APPLIED: {
 		const struct dmg_mapping *mapping = dmg_surface_current(node->surface)->mapping;
@@ -35,10 +35,12 @@ static void follow_surface(struct dmg_surface_observer *observer, enum dmg_surfa
 	}
 }
 
-struct dmg_node *dmg_node_of_observer_link(struct dmg_link *link) {
-	struct dmg_surface_observer *observer = DMG_OWNER(link, struct dmg_surface_observer, link);
-	return observer->notify == follow_surface ? DMG_OWNER(observer, struct dmg_node, observer)
-											  : NULL;
+struct dmg_node *dmg_node_of_observer_link(struct dmg_list *link) {
+	struct dmg_surface_observer *observer =
+		dmg_container_of(link, struct dmg_surface_observer, link);
+	return observer->notify == follow_surface
+		? dmg_container_of(observer, struct dmg_node, observer)
+		: NULL;
 }
 
 static struct dmg_node *add_surface_node(struct dmg_node *parent, struct dmg_surface *surface) {
@@ -57,7 +59,7 @@ static struct dmg_node *add_surface_node(struct dmg_node *parent, struct dmg_sur
 	// The commits that came before the node went unseen.
 	node->content->last_damaged = ++node->scene->damage_count;
 	node->observer.notify = follow_surface;
-	dmg_link_insert_after(dmg_surface_observers(surface), &node->observer.link);
+	dmg_list_insert(dmg_surface_observers(surface), &node->observer.link);
 	mark_unmirrored(node);
 	return node;
 }
@@ -80,8 +82,8 @@ static struct dmg_node *child_for(struct dmg_node *node, struct dmg_surface *ent
 	if (entry == node->surface) {
 		return node->content;
 	}
-	struct dmg_link *observers = dmg_surface_observers(entry);
-	for (struct dmg_link *link = observers->next; link != observers; link = link->next) {
+	struct dmg_list *observers = dmg_surface_observers(entry);
+	for (struct dmg_list *link = observers->next; link != observers; link = link->next) {
 		struct dmg_node *mirror = dmg_node_of_observer_link(link);
 		if (mirror != NULL && mirror->parent == node) {
 			return mirror;
@@ -91,7 +93,7 @@ static struct dmg_node *child_for(struct dmg_node *node, struct dmg_surface *ent
 }
 
 /* Destroys the subsurface nodes from `link` up to `end`. */
-static void destroy_mirrors(struct dmg_link *link, const struct dmg_link *end) {
+static void destroy_mirrors(struct dmg_list *link, const struct dmg_list *end) {
 	while (link != end) {
 		struct dmg_node *child = dmg_node_of_sibling_link(link);
 		link = link->next;
@@ -116,9 +118,9 @@ static void destroy_departed(struct dmg_node *node) {
 static bool mirror_stack(struct dmg_node *node) {
 	destroy_departed(node);
 	bool is_complete = true;
-	struct dmg_link set_aside;
-	dmg_link_init(&set_aside);
-	struct dmg_link *last = &node->children;
+	struct dmg_list set_aside;
+	dmg_list_init(&set_aside);
+	struct dmg_list *last = &node->children;
 	struct dmg_surface *entry = NULL;
 	while (
 		node->surface != NULL && (entry = dmg_surface_stack_next(node->surface, entry)) != NULL) {
@@ -128,10 +130,10 @@ static bool mirror_stack(struct dmg_node *node) {
 			continue;
 		}
 		// One child in the way was raised: restacking all after it would damage them.
-		struct dmg_link *in_the_way = last->next;
+		struct dmg_list *in_the_way = last->next;
 		if (in_the_way != &node->children && in_the_way->next == &child->sibling_link) {
-			dmg_link_remove(in_the_way);
-			dmg_link_insert_after(&set_aside, in_the_way);
+			dmg_list_remove(in_the_way);
+			dmg_list_insert(&set_aside, in_the_way);
 		}
 		dmg_node_relink(child, last);
 		last = &child->sibling_link;
@@ -142,17 +144,17 @@ static bool mirror_stack(struct dmg_node *node) {
 }
 
 enum dmg_status dmg_scene_mirror_surfaces(struct dmg_scene *scene) {
-	struct dmg_link *const done = &scene->mirroring_mark;
-	dmg_link_insert_after(&scene->unmirrored, done);
+	struct dmg_list *const done = &scene->mirroring_mark;
+	dmg_list_insert(&scene->unmirrored, done);
 	while (done->next != &scene->unmirrored) {
-		struct dmg_node *node = DMG_OWNER(done->next, struct dmg_node, unmirrored_link);
-		dmg_link_remove(&node->unmirrored_link);
+		struct dmg_node *node = dmg_container_of(done->next, struct dmg_node, unmirrored_link);
+		dmg_list_remove(&node->unmirrored_link);
 		if (!mirror_stack(node)) {
-			dmg_link_insert_after(done->previous, &node->unmirrored_link);
+			dmg_list_insert(done->previous, &node->unmirrored_link);
 		}
 	}
-	dmg_link_remove(done);
-	return dmg_link_is_alone(&scene->unmirrored) ? DMG_OK : DMG_ERROR_NO_MEMORY;
+	dmg_list_remove(done);
+	return dmg_list_empty(&scene->unmirrored) ? DMG_OK : DMG_ERROR_NO_MEMORY;
 }
 
 struct dmg_node *dmg_leaf_owner(struct dmg_node *leaf) {

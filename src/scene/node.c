@@ -151,15 +151,15 @@ void dmg_leaf_damage(struct dmg_node *leaf, int32_t width, int32_t height, struc
 		return;
 	}
 	// A scene may have thousands of these, and their memory follows this number.
-	const struct dmg_accumulator_options options = {.size = sizeof(options), .exact_boxes = 64};
+	const uint32_t exact_boxes = 64;
 	// Damage noted at another size may have been clipped away.
 	const pixman_box32_t whole = {0, 0, width, height};
 	leaf->is_all_damaged = dmg_box_contains(boxes.items[0], whole) ||
 		width != leaf->shown.buffer_width || height != leaf->shown.buffer_height ||
-		(leaf->damage == NULL ? dmg_accumulator_create(width, height, &options, &leaf->damage)
-							  : dmg_accumulator_resize(leaf->damage, width, height)) != DMG_OK;
+		(leaf->damage == NULL
+				? dmg_accumulator_create_low_memory(width, height, exact_boxes, &leaf->damage)
+				: dmg_accumulator_resize(leaf->damage, width, height)) != DMG_OK;
 	if (!leaf->is_all_damaged) {
-		leaf->damage->is_frugal = true;
 		dmg_accumulator_add_boxes(leaf->damage, boxes);
 	}
 }

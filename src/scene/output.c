@@ -22,7 +22,7 @@ enum dmg_status dmg_output_create(
 	output->scene = scene;
 	output->damage = dmg_tracker_damage(tracker);
 	output->scale = DMG_SCALE_ONE;
-	dmg_link_insert_after(&scene->outputs, &output->link);
+	dmg_list_insert(&scene->outputs, &output->link);
 	dmg_accumulator_add_all(output->damage);
 	*out = output;
 	return DMG_OK;
@@ -32,7 +32,7 @@ void dmg_output_destroy(struct dmg_output *output) {
 	if (output == NULL) {
 		return;
 	}
-	dmg_link_remove(&output->link);
+	dmg_list_remove(&output->link);
 	dmg_scene_painter_destroy(output->painter);
 	dmg_planner_finish(&output->planner);
 	dmg_cull_finish(&output->cull);
@@ -43,7 +43,7 @@ void dmg_output_destroy(struct dmg_output *output) {
 }
 
 void dmg_scene_destroy_outputs(struct dmg_scene *scene) {
-	for (struct dmg_link *link = scene->outputs.next; link != &scene->outputs;) {
+	for (struct dmg_list *link = scene->outputs.next; link != &scene->outputs;) {
 		struct dmg_output *output = dmg_output_of_link(link);
 		link = link->next;
 		dmg_output_destroy(output);
@@ -55,7 +55,7 @@ void dmg_scene_set_background(struct dmg_scene *scene, pixman_color_t color) {
 		return;
 	}
 	scene->background = color;
-	for (struct dmg_link *link = scene->outputs.next; link != &scene->outputs; link = link->next) {
+	for (struct dmg_list *link = scene->outputs.next; link != &scene->outputs; link = link->next) {
 		dmg_accumulator_add_all(dmg_output_of_link(link)->damage);
 	}
 }
@@ -127,8 +127,8 @@ bool dmg_output_shows_surface(struct dmg_output *output, struct dmg_surface *sur
 	if (dmg_scene_update(output->scene) != DMG_OK) {
 		return true;
 	}
-	struct dmg_link *observers = dmg_surface_observers(surface);
-	for (struct dmg_link *link = observers->next; link != observers; link = link->next) {
+	struct dmg_list *observers = dmg_surface_observers(surface);
+	for (struct dmg_list *link = observers->next; link != observers; link = link->next) {
 		const struct dmg_node *node = dmg_node_of_observer_link(link);
 		if (node != NULL && node->scene == output->scene && ask(output, node->content)) {
 			return true;

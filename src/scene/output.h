@@ -33,7 +33,7 @@ struct dmg_planner {
 
 struct dmg_output {
 	struct dmg_scene *scene;
-	struct dmg_link link;
+	struct dmg_list link;
 	/* The tracker's, whose bounds are the output's. */
 	struct dmg_accumulator *damage;
 	int32_t x, y;
@@ -60,8 +60,8 @@ struct dmg_view {
 	int32_t outset, backdrop_radius;
 };
 
-static inline struct dmg_output *dmg_output_of_link(struct dmg_link *link) {
-	return DMG_OWNER(link, struct dmg_output, link);
+static inline struct dmg_output *dmg_output_of_link(struct dmg_list *link) {
+	return dmg_container_of(link, struct dmg_output, link);
 }
 
 /* view.c */
@@ -94,7 +94,7 @@ struct dmg_blur {
 };
 
 /* The blur behind a link of scene->blurs. */
-struct dmg_blur dmg_output_blur(const struct dmg_output *output, struct dmg_link *link);
+struct dmg_blur dmg_output_blur(const struct dmg_output *output, struct dmg_list *link);
 
 /*
  * Leaves in output->spread the boxes, which may overlap, that a change in `box` at this label can

@@ -11,7 +11,7 @@ struct dmg_scene_painter {
 	struct dmg_scratch borrowed;
 	struct dmg_box_array inside;
 	struct dmg_resampler resampler;
-	struct dmg_blurrer blurrer;
+	struct dmg_blur_context blurrer;
 };
 
 void dmg_scene_painter_destroy(struct dmg_scene_painter *painter) {
@@ -21,7 +21,7 @@ void dmg_scene_painter_destroy(struct dmg_scene_painter *painter) {
 	free(painter->borrowed.items);
 	free(painter->inside.items);
 	dmg_resampler_finish(&painter->resampler);
-	dmg_blurrer_finish(&painter->blurrer);
+	dmg_blur_context_finish(&painter->blurrer);
 	free(painter);
 }
 
@@ -77,7 +77,7 @@ static enum dmg_status paint_surface(struct dmg_scene_painter *painter, const st
 			? dmg_image_blend(painter->image, clip, image, &part, box.x1, box.y1, draw->opacity)
 			: dmg_image_blit(painter->image, clip, image, &part, box.x1, box.y1);
 	}
-	struct dmg_resampling work = {.target = painter->target,
+	struct dmg_resample_params work = {.target = painter->target,
 		.mapping = mapping,
 		.box = box,
 		.blend = blend,
@@ -150,7 +150,8 @@ enum dmg_status dmg_output_paint(
 	if (status != DMG_OK) {
 		return status;
 	}
-	if (plane.width != output->damage->bounds.x2 || plane.height != output->damage->bounds.y2) {
+	if (plane.width != dmg_accumulator_bounds(output->damage).x2 ||
+		plane.height != dmg_accumulator_bounds(output->damage).y2) {
 		return DMG_ERROR_INVALID;
 	}
 	if (output->painter == NULL) {

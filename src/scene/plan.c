@@ -59,7 +59,7 @@ static bool cull_between(
 	struct dmg_output *output, struct dmg_boxes needed, uint64_t lowest, uint64_t below) {
 	struct dmg_planner *planner = &output->planner;
 	planner->background.count = 0;
-	const pixman_box32_t bounds = output->damage->bounds;
+	const pixman_box32_t bounds = dmg_accumulator_bounds(output->damage);
 	size_t crowds = 0;
 	for (; needed.count > 0 && crowds < MAX_CROWDS; needed.items++, needed.count--) {
 		const pixman_box32_t box = dmg_box_intersect(needed.items[0], bounds);
@@ -81,11 +81,11 @@ static bool cull_between(
 /* The highest blur below the label that lies in any of what is needed. */
 static struct dmg_blur next_blur_down(
 	const struct dmg_output *output, struct dmg_boxes needed, uint64_t below) {
-	struct dmg_link *const blurs = &output->scene->blurs;
+	struct dmg_list *const blurs = &output->scene->blurs;
 	struct dmg_blur highest = {.label = 0};
 	const pixman_box32_t extents =
-		dmg_link_is_alone(blurs) ? DMG_BOX_NOTHING : dmg_boxes_extents(needed);
-	for (struct dmg_link *link = blurs->next; link != blurs; link = link->next) {
+		dmg_list_empty(blurs) ? DMG_BOX_EMPTY : dmg_boxes_extents(needed);
+	for (struct dmg_list *link = blurs->next; link != blurs; link = link->next) {
 		const struct dmg_blur blur = dmg_output_blur(output, link);
 		if (blur.label < below && blur.label > highest.label &&
 			dmg_box_overlaps(extents, blur.area)) {
@@ -107,7 +107,7 @@ static bool reset_accumulator(struct dmg_accumulator **accumulator, pixman_box32
 /* Makes planner->needed the background so far and what the blur samples, from piece `first` on. */
 static bool need_backdrop(struct dmg_output *output, const struct dmg_blur *blur, size_t first) {
 	struct dmg_planner *planner = &output->planner;
-	if (!reset_accumulator(&planner->needed, output->damage->bounds)) {
+	if (!reset_accumulator(&planner->needed, dmg_accumulator_bounds(output->damage))) {
 		return false;
 	}
 	dmg_accumulator_add_boxes(
@@ -156,7 +156,7 @@ static bool find_pieces(struct dmg_output *output, struct dmg_boxes clip) {
 	if (blur.leaf == NULL) {
 		return cull_between(output, clip, 0, UINT64_MAX);
 	}
-	if (!reset_accumulator(&planner->sampled, output->damage->bounds)) {
+	if (!reset_accumulator(&planner->sampled, dmg_accumulator_bounds(output->damage))) {
 		return false;
 	}
 	struct dmg_boxes needed = clip;

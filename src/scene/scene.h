@@ -4,9 +4,9 @@
 
 #include <damage/output.h>
 
+#include "accumulator/accumulator.h"
+#include "base/grid.h"
 #include "base/list.h"
-#include "region/accumulator.h"
-#include "region/grid.h"
 #include "surface/observer.h"
 
 enum {
@@ -72,7 +72,7 @@ struct dmg_node {
 	struct dmg_scene *scene;
 	struct dmg_node *parent;
 	/* From the bottom up. */
-	struct dmg_link children, sibling_link;
+	struct dmg_list children, sibling_link;
 
 	/* What the caller has set, relative to the parent. */
 	int32_t x, y;
@@ -84,7 +84,7 @@ struct dmg_node {
 	void *data;
 	dmg_draw_function draw;
 
-	struct dmg_link dirty_link;
+	struct dmg_list dirty_link;
 	bool is_restacked;
 	/* For a leaf during an update: whether more than its content and opaque area changed. */
 	bool is_wholly_changed;
@@ -95,28 +95,28 @@ struct dmg_node {
 	struct dmg_accumulator *damage;
 	bool is_all_damaged;
 	uint64_t last_damaged;
-	struct dmg_link blur_link;
+	struct dmg_list blur_link;
 
 	/* For DMG_NODE_SURFACE. The surface is NULL once it has been destroyed. */
 	struct dmg_surface *surface;
 	struct dmg_surface_observer observer;
 	struct dmg_node *content;
-	struct dmg_link unmirrored_link;
+	struct dmg_list unmirrored_link;
 };
 
 struct dmg_scene {
 	struct dmg_node *root;
 	pixman_color_t background;
-	struct dmg_link outputs;
+	struct dmg_list outputs;
 
 	/* Nodes that were changed, and surface nodes whose children no longer mirror the stack. */
-	struct dmg_link dirty, unmirrored;
+	struct dmg_list dirty, unmirrored;
 	/* Walks `unmirrored` during an update. The nodes left before it are tried again next time. */
-	struct dmg_link mirroring_mark;
+	struct dmg_list mirroring_mark;
 	/* Destroyed leaves that were shown. They keep their place until it has been damaged. */
-	struct dmg_link destroyed;
+	struct dmg_list destroyed;
 	/* Shown leaves that have a backdrop radius. */
-	struct dmg_link blurs;
+	struct dmg_list blurs;
 	uint64_t updates, damage_count;
 
 	DMG_ARRAY(struct dmg_node *) leaves;
@@ -129,14 +129,14 @@ static inline bool dmg_node_is_leaf(const struct dmg_node *node) {
 	return node->kind != DMG_NODE_GROUP && node->kind != DMG_NODE_SURFACE;
 }
 
-static inline struct dmg_node *dmg_node_of_sibling_link(struct dmg_link *link) {
-	return DMG_OWNER(link, struct dmg_node, sibling_link);
+static inline struct dmg_node *dmg_node_of_sibling_link(struct dmg_list *link) {
+	return dmg_container_of(link, struct dmg_node, sibling_link);
 }
 
 /* The child above `child`, the first for NULL, or NULL after the last. */
 static inline struct dmg_node *dmg_node_next_child(
 	const struct dmg_node *parent, const struct dmg_node *child) {
-	struct dmg_link *link = child != NULL ? child->sibling_link.next : parent->children.next;
+	struct dmg_list *link = child != NULL ? child->sibling_link.next : parent->children.next;
 	return link != &parent->children ? dmg_node_of_sibling_link(link) : NULL;
 }
 
@@ -159,7 +159,7 @@ enum dmg_status dmg_node_check_parent(const struct dmg_node *parent, struct dmg_
 void dmg_node_mark_dirty(struct dmg_node *node);
 
 /* Moves a node after `place` in the list of its parent's children. */
-void dmg_node_relink(struct dmg_node *node, struct dmg_link *place);
+void dmg_node_relink(struct dmg_node *node, struct dmg_list *place);
 
 /* Frees a node that is in no list and no grid. */
 void dmg_node_free(struct dmg_node *node);
@@ -181,7 +181,7 @@ enum dmg_status dmg_scene_mirror_surfaces(struct dmg_scene *scene);
 void dmg_content_read_surface(struct dmg_node *content);
 
 /* Returns the surface node behind an entry of a surface's observers, or NULL if it is not one. */
-struct dmg_node *dmg_node_of_observer_link(struct dmg_link *link);
+struct dmg_node *dmg_node_of_observer_link(struct dmg_list *link);
 
 /* The node that the caller knows a leaf by. */
 struct dmg_node *dmg_leaf_owner(struct dmg_node *leaf);

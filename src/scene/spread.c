@@ -56,8 +56,8 @@ static bool spread_through(struct dmg_output *output, const struct dmg_blur *blu
 	return true;
 }
 
-struct dmg_blur dmg_output_blur(const struct dmg_output *output, struct dmg_link *link) {
-	const struct dmg_node *leaf = DMG_OWNER(link, struct dmg_node, blur_link);
+struct dmg_blur dmg_output_blur(const struct dmg_output *output, struct dmg_list *link) {
+	const struct dmg_node *leaf = dmg_container_of(link, struct dmg_node, blur_link);
 	const struct dmg_view view = dmg_view_of(output, &leaf->shown);
 	return (struct dmg_blur){
 		leaf, leaf->first_label, dmg_box_intersect(view.box, view.footprint), view.backdrop_radius};
@@ -65,10 +65,10 @@ struct dmg_blur dmg_output_blur(const struct dmg_output *output, struct dmg_link
 
 /* The lowest blur above the label that samples any of output->spread. */
 static struct dmg_blur next_blur_up(const struct dmg_output *output, uint64_t above) {
-	struct dmg_link *const blurs = &output->scene->blurs;
+	struct dmg_list *const blurs = &output->scene->blurs;
 	const pixman_box32_t extents = dmg_boxes_extents(dmg_box_array_view(&output->spread));
 	struct dmg_blur lowest = {.label = UINT64_MAX};
-	for (struct dmg_link *link = blurs->next; link != blurs; link = link->next) {
+	for (struct dmg_list *link = blurs->next; link != blurs; link = link->next) {
 		const struct dmg_blur blur = dmg_output_blur(output, link);
 		if (blur.label > above && blur.label < lowest.label &&
 			dmg_box_overlaps(dmg_box_grow(extents, blur.radius), blur.area)) {

@@ -11,12 +11,12 @@ static struct dmg_node *allocate_node(struct dmg_scene *scene, enum dmg_node_kin
 	node->clip = DMG_BOX_EVERYWHERE;
 	node->opacity = UINT8_MAX;
 	node->is_visible = true;
-	dmg_link_init(&node->children);
-	dmg_link_init(&node->sibling_link);
-	dmg_link_init(&node->dirty_link);
-	dmg_link_init(&node->blur_link);
-	dmg_link_init(&node->observer.link);
-	dmg_link_init(&node->unmirrored_link);
+	dmg_list_init(&node->children);
+	dmg_list_init(&node->sibling_link);
+	dmg_list_init(&node->dirty_link);
+	dmg_list_init(&node->blur_link);
+	dmg_list_init(&node->observer.link);
+	dmg_list_init(&node->unmirrored_link);
 	return node;
 }
 
@@ -29,17 +29,17 @@ void dmg_node_free(struct dmg_node *node) {
 }
 
 void dmg_node_mark_dirty(struct dmg_node *node) {
-	if (dmg_link_is_alone(&node->dirty_link)) {
-		dmg_link_insert_after(node->scene->dirty.previous, &node->dirty_link);
+	if (dmg_list_empty(&node->dirty_link)) {
+		dmg_list_insert(node->scene->dirty.previous, &node->dirty_link);
 	}
 }
 
-void dmg_node_relink(struct dmg_node *node, struct dmg_link *place) {
+void dmg_node_relink(struct dmg_node *node, struct dmg_list *place) {
 	if (place == &node->sibling_link || place->next == &node->sibling_link) {
 		return;
 	}
-	dmg_link_remove(&node->sibling_link);
-	dmg_link_insert_after(place, &node->sibling_link);
+	dmg_list_remove(&node->sibling_link);
+	dmg_list_insert(place, &node->sibling_link);
 	node->is_restacked = true;
 	dmg_node_mark_dirty(node);
 }
@@ -78,18 +78,18 @@ struct dmg_node *dmg_node_add(struct dmg_node *parent, enum dmg_node_kind kind) 
 }
 
 static void destroy_subtree(struct dmg_node *node) {
-	for (struct dmg_link *link = node->children.next; link != &node->children;) {
+	for (struct dmg_list *link = node->children.next; link != &node->children;) {
 		struct dmg_node *child = dmg_node_of_sibling_link(link);
 		link = link->next;
 		destroy_subtree(child);
 	}
-	dmg_link_remove(&node->sibling_link);
-	dmg_link_remove(&node->dirty_link);
-	dmg_link_remove(&node->observer.link);
-	dmg_link_remove(&node->unmirrored_link);
+	dmg_list_remove(&node->sibling_link);
+	dmg_list_remove(&node->dirty_link);
+	dmg_list_remove(&node->observer.link);
+	dmg_list_remove(&node->unmirrored_link);
 	if (node->shown.setting.opacity != 0) {
 		node->parent = NULL;
-		dmg_link_insert_after(&node->scene->destroyed, &node->sibling_link);
+		dmg_list_insert(&node->scene->destroyed, &node->sibling_link);
 	} else {
 		dmg_node_free(node);
 	}
@@ -114,11 +114,11 @@ enum dmg_status dmg_scene_create(struct dmg_scene **out) {
 	}
 	scene->root = root;
 	scene->background.alpha = UINT16_MAX;
-	dmg_link_init(&scene->outputs);
-	dmg_link_init(&scene->dirty);
-	dmg_link_init(&scene->unmirrored);
-	dmg_link_init(&scene->destroyed);
-	dmg_link_init(&scene->blurs);
+	dmg_list_init(&scene->outputs);
+	dmg_list_init(&scene->dirty);
+	dmg_list_init(&scene->unmirrored);
+	dmg_list_init(&scene->destroyed);
+	dmg_list_init(&scene->blurs);
 	// Low enough for a label to be doubled in a sort key.
 	root->last_label = UINT64_C(1) << 62;
 	dmg_node_mark_dirty(root);
@@ -132,7 +132,7 @@ void dmg_scene_destroy(struct dmg_scene *scene) {
 	}
 	dmg_scene_destroy_outputs(scene);
 	destroy_subtree(scene->root);
-	for (struct dmg_link *link = scene->destroyed.next; link != &scene->destroyed;) {
+	for (struct dmg_list *link = scene->destroyed.next; link != &scene->destroyed;) {
 		struct dmg_node *leaf = dmg_node_of_sibling_link(link);
 		link = link->next;
 		dmg_node_free(leaf);

@@ -57,20 +57,20 @@ static void collect(struct dmg_node *node, bool is_restacked, struct dmg_node **
 	*changed = node;
 }
 
-static struct dmg_node *dirty_node(struct dmg_link *link) {
-	return DMG_OWNER(link, struct dmg_node, dirty_link);
+static struct dmg_node *dirty_node(struct dmg_list *link) {
+	return dmg_container_of(link, struct dmg_node, dirty_link);
 }
 
 static struct dmg_node *collect_changed_leaves(struct dmg_scene *scene) {
 	struct dmg_node *changed = NULL;
 	scene->updates++;
-	for (struct dmg_link *link = scene->dirty.next; link != &scene->dirty; link = link->next) {
+	for (struct dmg_list *link = scene->dirty.next; link != &scene->dirty; link = link->next) {
 		struct dmg_node *top = dirty_node(link);
 		if (top->visited_in_update == scene->updates) {
 			continue;
 		}
 		for (struct dmg_node *above = top->parent; above != NULL; above = above->parent) {
-			top = dmg_link_is_alone(&above->dirty_link) ? top : above;
+			top = dmg_list_empty(&above->dirty_link) ? top : above;
 		}
 		collect(top, false, &changed);
 	}
@@ -115,7 +115,7 @@ static void damage_around(struct dmg_output *output, const struct dmg_node *leaf
 		return;
 	}
 	pixman_box32_t parts[4];
-	const size_t part_count = dmg_box_cut(parts, box, holes[0]);
+	const size_t part_count = dmg_box_subtract(parts, box, holes[0]);
 	for (size_t i = 0; i < part_count; i++) {
 		damage_around(output, leaf, parts[i], holes + 1, count - 1);
 	}
@@ -170,24 +170,24 @@ static void show(struct dmg_node *leaf) {
 	dmg_grid_put(&scene->grid, leaf->id,
 		is_shown ? dmg_layout_box_for_grid(reach, look->setting.x, look->setting.y)
 				 : (pixman_box32_t){0});
-	dmg_link_remove(&leaf->blur_link);
+	dmg_list_remove(&leaf->blur_link);
 	if (is_shown && look->backdrop_radius > 0) {
-		dmg_link_insert_after(&scene->blurs, &leaf->blur_link);
+		dmg_list_insert(&scene->blurs, &leaf->blur_link);
 	}
 }
 
 static void apply_changes(struct dmg_scene *scene, struct dmg_node *changed) {
-	for (struct dmg_link *link = scene->destroyed.next; link != &scene->destroyed;) {
+	for (struct dmg_list *link = scene->destroyed.next; link != &scene->destroyed;) {
 		struct dmg_node *leaf = dmg_node_of_sibling_link(link);
 		link = link->next;
 		dmg_grid_put(&scene->grid, leaf->id, (pixman_box32_t){0});
-		dmg_link_remove(&leaf->blur_link);
+		dmg_list_remove(&leaf->blur_link);
 		dmg_node_free(leaf);
 	}
-	dmg_link_init(&scene->destroyed);
-	while (!dmg_link_is_alone(&scene->dirty)) {
+	dmg_list_init(&scene->destroyed);
+	while (!dmg_list_empty(&scene->dirty)) {
 		struct dmg_node *node = dirty_node(scene->dirty.next);
-		dmg_link_remove(&node->dirty_link);
+		dmg_list_remove(&node->dirty_link);
 		if (node->is_restacked) {
 			dmg_node_relabel(node);
 		}
@@ -199,15 +199,15 @@ static void apply_changes(struct dmg_scene *scene, struct dmg_node *changed) {
 
 enum dmg_status dmg_scene_update(struct dmg_scene *scene) {
 	const enum dmg_status status = dmg_scene_mirror_surfaces(scene);
-	if (dmg_link_is_alone(&scene->dirty) && dmg_link_is_alone(&scene->destroyed)) {
+	if (dmg_list_empty(&scene->dirty) && dmg_list_empty(&scene->destroyed)) {
 		return status;
 	}
 	struct dmg_node *const changed = collect_changed_leaves(scene);
-	struct dmg_link *const outputs = &scene->outputs;
-	for (struct dmg_link *link = outputs->next; link != outputs; link = link->next) {
+	struct dmg_list *const outputs = &scene->outputs;
+	for (struct dmg_list *link = outputs->next; link != outputs; link = link->next) {
 		struct dmg_output *output = dmg_output_of_link(link);
 		output->cull.work_left = DMG_CULL_WORK;
-		for (struct dmg_link *gone = scene->destroyed.next; gone != &scene->destroyed;
+		for (struct dmg_list *gone = scene->destroyed.next; gone != &scene->destroyed;
 			 gone = gone->next) {
 			damage_footprint(output, dmg_node_of_sibling_link(gone));
 		}
@@ -216,7 +216,7 @@ enum dmg_status dmg_scene_update(struct dmg_scene *scene) {
 		}
 	}
 	apply_changes(scene, changed);
-	for (struct dmg_link *link = outputs->next; link != outputs; link = link->next) {
+	for (struct dmg_list *link = outputs->next; link != outputs; link = link->next) {
 		for (const struct dmg_node *leaf = changed; leaf != NULL; leaf = leaf->next_changed) {
 			if (leaf->is_wholly_changed) {
 				damage_footprint(dmg_output_of_link(link), leaf);

@@ -33,8 +33,9 @@ static pixman_box32_t scale_edges(
 
 /* Reverses the axes of an upright box that the output's transform does. */
 static pixman_box32_t reverse(const struct dmg_output *output, pixman_box32_t box) {
-	const struct dmg_turn turn = dmg_turn_of(output->transform);
-	const pixman_box32_t upright = dmg_box_transpose_if(turn.swaps_axes, output->damage->bounds);
+	const struct dmg_orientation turn = dmg_orientation_from_transform(output->transform);
+	const pixman_box32_t upright =
+		dmg_box_transpose_if(turn.swaps_axes, dmg_accumulator_bounds(output->damage));
 	if (turn.reverses_x) {
 		box = (pixman_box32_t){upright.x2 - box.x2, box.y1, upright.x2 - box.x1, box.y2};
 	}
@@ -49,7 +50,7 @@ static pixman_box32_t turn_onto_buffer(const struct dmg_output *output, pixman_b
 		return upright;
 	}
 	return dmg_box_transpose_if(
-		dmg_turn_of(output->transform).swaps_axes, reverse(output, upright));
+		dmg_orientation_from_transform(output->transform).swaps_axes, reverse(output, upright));
 }
 
 struct dmg_view dmg_view_of(const struct dmg_output *output, const struct dmg_look *look) {
@@ -68,7 +69,8 @@ struct dmg_view dmg_view_of(const struct dmg_output *output, const struct dmg_lo
 	if (setting->opacity == 0 || dmg_box_is_empty(box)) {
 		return view;
 	}
-	view.footprint = dmg_box_intersect(dmg_box_grow(view.box, view.outset), output->damage->bounds);
+	view.footprint = dmg_box_intersect(
+		dmg_box_grow(view.box, view.outset), dmg_accumulator_bounds(output->damage));
 	const pixman_box32_t clip = setting->clip;
 	if (!dmg_box_equal(clip, DMG_BOX_EVERYWHERE)) {
 		view.footprint = dmg_box_intersect(view.footprint,
@@ -80,8 +82,8 @@ struct dmg_view dmg_view_of(const struct dmg_output *output, const struct dmg_lo
 struct dmg_mapping dmg_view_mapping(
 	const struct dmg_output *output, const struct dmg_look *look, const struct dmg_view *view) {
 	// First upright, then with the output's reversals and its swap undone.
-	struct dmg_turn turn = dmg_turn_of(look->transform);
-	const struct dmg_turn undo = dmg_turn_of(output->transform);
+	struct dmg_orientation turn = dmg_orientation_from_transform(look->transform);
+	const struct dmg_orientation undo = dmg_orientation_from_transform(output->transform);
 	const int32_t width = (turn.swaps_axes ? look->buffer_height : look->buffer_width) * SUBPIXELS;
 	const int32_t height = (turn.swaps_axes ? look->buffer_width : look->buffer_height) * SUBPIXELS;
 	struct dmg_fixed_rect crop =
@@ -91,14 +93,14 @@ struct dmg_mapping dmg_view_mapping(
 	turn.reverses_x ^= undo.reverses_x;
 	turn.reverses_y ^= undo.reverses_y;
 	if (undo.swaps_axes) {
-		turn = (struct dmg_turn){!turn.swaps_axes, turn.reverses_y, turn.reverses_x};
+		turn = (struct dmg_orientation){!turn.swaps_axes, turn.reverses_y, turn.reverses_x};
 		crop = (struct dmg_fixed_rect){crop.y, crop.x, crop.height, crop.width};
 	}
 	return (struct dmg_mapping){
 		.size = sizeof(struct dmg_mapping),
 		.buffer_width = look->buffer_width,
 		.buffer_height = look->buffer_height,
-		.transform = dmg_transform_of(turn),
+		.transform = dmg_orientation_to_transform(turn),
 		.crop = crop,
 		.scale_x = {(view->box.x2 - view->box.x1) * SUBPIXELS, crop.width},
 		.scale_y = {(view->box.y2 - view->box.y1) * SUBPIXELS, crop.height},
@@ -130,7 +132,8 @@ size_t dmg_view_opaque(pixman_box32_t out[DMG_MAX_OPAQUE_BOXES], const struct dm
 }
 
 void dmg_output_search(const struct dmg_output *output, pixman_box32_t box) {
-	box = reverse(output, dmg_box_transpose_if(dmg_turn_of(output->transform).swaps_axes, box));
+	box = reverse(output,
+		dmg_box_transpose_if(dmg_orientation_from_transform(output->transform).swaps_axes, box));
 	if (output->scale != DMG_SCALE_ONE) {
 		// Rounding a corner, a size and an outset can carry a leaf this far from its exact place.
 		box = dmg_box_grow(box, 2);

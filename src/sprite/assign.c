@@ -97,13 +97,13 @@ static inline void assign_positions(
 	}
 	int32_t subpixels[DMG_POSE_BATCH];
 	size_t i = 0;
-	for (; i + DMG_LANES <= count; i += DMG_LANES) {
-		dmg_float_lanes lanes;
+	for (; i + DMG_SIMD_WIDTH <= count; i += DMG_SIMD_WIDTH) {
+		dmg_simd_f32 lanes;
 		memcpy(&lanes, positions + i, sizeof(lanes));
-		dmg_lanes_store(subpixels + i, dmg_to_subpixels(lanes));
+		dmg_simd_store(subpixels + i, dmg_to_subpixels(lanes));
 	}
 	for (; i < count; i++) {
-		subpixels[i] = dmg_to_subpixels((dmg_float_lanes){positions[i]})[0];
+		subpixels[i] = dmg_to_subpixels((dmg_simd_f32){positions[i]})[0];
 	}
 	scatter(targets, subpixels, targets->layer->sprites.items, sizeof(struct dmg_sprite), member);
 }
@@ -132,7 +132,8 @@ static void assign_details(
 }
 
 static int32_t corner_inside(int32_t x, int32_t y) {
-	return dmg_corner(dmg_min(dmg_max(x, 0), DMG_MAX_SIDE), dmg_min(dmg_max(y, 0), DMG_MAX_SIDE));
+	return dmg_pack_point(
+		dmg_min(dmg_max(x, 0), DMG_MAX_SIDE), dmg_min(dmg_max(y, 0), DMG_MAX_SIDE));
 }
 
 static void assign_looks(const struct targets *targets, const struct dmg_sprite_arrays *arrays) {

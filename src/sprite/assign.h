@@ -2,17 +2,17 @@
 #ifndef DMG_SPRITE_ASSIGN_H
 #define DMG_SPRITE_ASSIGN_H
 
-#include "region/lanes.h"
+#include "base/simd.h"
 #include "sprite/layer.h"
 
 /* Far outside any target, and still an int32 in 1/256 pixel. */
 #define DMG_FURTHEST 4e6F
 
 /* Rounds up, which keeps every position on its own side of each pixel centre. */
-static inline dmg_lanes dmg_to_subpixels(dmg_float_lanes positions) {
-	const dmg_float_lanes scaled = positions * (float)DMG_SUBPIXELS;
-	const dmg_lanes whole = __builtin_convertvector(scaled, dmg_lanes);
-	return whole - (__builtin_convertvector(whole, dmg_float_lanes) < scaled);
+static inline dmg_simd_i32 dmg_to_subpixels(dmg_simd_f32 positions) {
+	const dmg_simd_f32 scaled = positions * (float)DMG_SUBPIXELS;
+	const dmg_simd_i32 whole = __builtin_convertvector(scaled, dmg_simd_i32);
+	return whole - (__builtin_convertvector(whole, dmg_simd_f32) < scaled);
 }
 
 /* The sprites that got new values. */

@@ -31,7 +31,7 @@ void dmg_layer_destroy(struct dmg_layer *layer) {
 		drop_reference(layer->images.items[i].pixels);
 		drop_reference(layer->images.items[i].argb);
 	}
-	for (size_t i = 0; i < DMG_STAMP_LISTS; i++) {
+	for (size_t i = 0; i < DMG_BLIT_LISTS; i++) {
 		free(layer->stamp_lists[i].stamps.items);
 		free(layer->stamp_lists[i].band_ends.items);
 	}
@@ -56,9 +56,9 @@ const struct dmg_paint_stats *dmg_layer_stats(const struct dmg_layer *layer) {
 }
 
 void dmg_layer_add_damage(struct dmg_layer *layer, const pixman_box32_t *boxes, size_t count) {
-	const uint64_t before = layer->damage->additions;
+	const uint64_t before = dmg_accumulator_add_count(layer->damage);
 	dmg_accumulator_add_boxes(layer->damage, (struct dmg_boxes){boxes, count});
-	layer->own_additions += layer->damage->additions - before;
+	layer->own_additions += dmg_accumulator_add_count(layer->damage) - before;
 }
 
 enum dmg_status dmg_layer_set_background(
@@ -91,7 +91,7 @@ void dmg_layer_damage_background(struct dmg_layer *layer, const pixman_box32_t *
 		box != NULL ? *box : (pixman_box32_t){0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE};
 	dmg_accumulator_add_box(layer->damage, changed);
 	if (!dmg_box_is_empty(changed)) {
-		layer->background_change = dmg_box_join(layer->background_change, changed);
+		layer->background_change = dmg_box_union(layer->background_change, changed);
 	}
 }
 
@@ -100,10 +100,10 @@ void dmg_layer_note_image_change(
 	struct dmg_layer_image *image = &layer->images.items[index];
 	if (!image->is_changed) {
 		image->is_changed = true;
-		image->change = DMG_BOX_NOTHING;
+		image->change = DMG_BOX_EMPTY;
 		layer->changed_images.items[layer->changed_images.count++] = index;
 	}
-	image->change = dmg_box_join(
+	image->change = dmg_box_union(
 		image->change, box != NULL ? *box : (pixman_box32_t){0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE});
 	image->argb_is_current = false;
 }
@@ -131,8 +131,8 @@ static void count_needs(struct dmg_layer *layer, pixman_format_code_t format, in
 }
 
 /* Looks at the pixels, since an opaque image can be copied and a plain one filled. */
-static struct dmg_ink choose_ink(const struct dmg_plane *plane) {
-	struct dmg_ink ink = {DMG_INK_BLEND, 0, plane->pixels, plane->stride};
+static struct dmg_blit_source choose_ink(const struct dmg_plane *plane) {
+	struct dmg_blit_source ink = {DMG_BLIT_BLEND, 0, plane->pixels, plane->stride};
 	if (needs_of(plane->format) == 1U << DMG_NEEDS_CONVERSION || plane->width == 0 ||
 		plane->height == 0) {
 		return ink;
@@ -152,7 +152,7 @@ static struct dmg_ink choose_ink(const struct dmg_plane *plane) {
 	}
 	ink.color = in_all | padding;
 	if ((ink.color & opaque) == opaque) {
-		ink.kind = ink.color == in_any ? DMG_INK_FILL : DMG_INK_COPY;
+		ink.kind = ink.color == in_any ? DMG_BLIT_FILL : DMG_BLIT_COPY;
 	}
 	return ink;
 }

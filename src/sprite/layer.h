@@ -4,11 +4,11 @@
 
 #include <damage/layer.h>
 
+#include "accumulator/accumulator.h"
+#include "base/grid.h"
 #include "base/sort.h"
+#include "pixels/blit_rect.h"
 #include "pixels/plane.h"
-#include "pixels/stamp.h"
-#include "region/accumulator.h"
-#include "region/grid.h"
 #include "sprite/pose.h"
 
 /*
@@ -71,8 +71,8 @@ struct dmg_sprite_details {
 };
 
 /* Every sprite's stamps for a whole target, in stacking order within bands of rows. */
-struct dmg_stamp_list {
-	DMG_ARRAY(struct dmg_stamp) stamps;
+struct dmg_blit_list {
+	DMG_ARRAY(struct dmg_blit_rect) stamps;
 	/* Where each band ends in `stamps`. */
 	DMG_ARRAY(uint32_t) band_ends;
 	int32_t band_height;
@@ -87,7 +87,7 @@ struct dmg_stamp_list {
 
 /* One for each of four buffers, and one being made. */
 enum {
-	DMG_STAMP_LISTS = 5
+	DMG_BLIT_LISTS = 5
 };
 
 struct dmg_layer {
@@ -101,7 +101,7 @@ struct dmg_layer {
 
 	DMG_ARRAY(struct dmg_layer_image) images;
 	/* By image. */
-	DMG_ARRAY(struct dmg_ink) inks;
+	DMG_ARRAY(struct dmg_blit_source) inks;
 	uint32_t free_image;
 	uint32_t image_needs[DMG_NEED_COUNT];
 
@@ -134,8 +134,8 @@ struct dmg_layer {
 	size_t grid_changes;
 
 	DMG_ARRAY(struct dmg_sort_item) sorted;
-	DMG_ARRAY(struct dmg_stamp) batch;
-	struct dmg_stamp_list stamp_lists[DMG_STAMP_LISTS];
+	DMG_ARRAY(struct dmg_blit_rect) batch;
+	struct dmg_blit_list stamp_lists[DMG_BLIT_LISTS];
 	pixman_image_t *scratch;
 	struct dmg_paint_stats stats;
 };

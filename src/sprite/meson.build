@@ -9,7 +9,7 @@ core_sources += files(
 	'quad.c',
 	'reader.c',
 	'sprite.c',
-	'stamp_list.c',
+	'blit_list.c',
 	'styled.c',
 	'update.c',
 )

@@ -44,22 +44,22 @@ static struct costs estimate_costs(
 }
 
 static uint64_t foreign_additions(const struct dmg_layer *layer) {
-	return layer->damage->additions - layer->own_additions;
+	return dmg_accumulator_add_count(layer->damage) - layer->own_additions;
 }
 
 /*
  * Takes out the list that the frame's buffer shows, if it is known. Any damage but that of sprites
  * (a new background, a resize, an abort, the caller's own) may have changed other pixels too.
  */
-static struct dmg_stamp_list *take_shown_list(
+static struct dmg_blit_list *take_shown_list(
 	struct dmg_layer *layer, const struct dmg_frame *frame) {
-	const uint64_t this_frame = dmg_history_last_frame(frame->history) + 1;
-	struct dmg_stamp_list *shown = NULL;
-	for (size_t i = 0; i < DMG_STAMP_LISTS; i++) {
-		struct dmg_stamp_list *list = &layer->stamp_lists[i];
+	const uint64_t this_frame = dmg_frame_number(frame);
+	struct dmg_blit_list *shown = NULL;
+	for (size_t i = 0; i < DMG_BLIT_LISTS; i++) {
+		struct dmg_blit_list *list = &layer->stamp_lists[i];
 		if (list->foreign_additions != foreign_additions(layer) || list->frame == this_frame) {
 			list->frame = 0;
-		} else if (list->frame == frame->buffer_frame && list->frame != 0) {
+		} else if (list->frame == dmg_frame_buffer_contents(frame) && list->frame != 0) {
 			list->frame = 0;
 			shown = list;
 		}
@@ -68,21 +68,21 @@ static struct dmg_stamp_list *take_shown_list(
 }
 
 /* Builds the list of the sprites as they are now, in place of the one least likely to be needed. */
-static struct dmg_stamp_list *build_list(
-	struct dmg_painter *painter, const struct dmg_stamp_list *in_use) {
-	struct dmg_stamp_list *const lists = painter->layer->stamp_lists;
-	struct dmg_stamp_list *oldest = in_use == &lists[0] ? &lists[1] : &lists[0];
-	for (size_t i = 1; i < DMG_STAMP_LISTS; i++) {
+static struct dmg_blit_list *build_list(
+	struct dmg_painter *painter, const struct dmg_blit_list *in_use) {
+	struct dmg_blit_list *const lists = painter->layer->stamp_lists;
+	struct dmg_blit_list *oldest = in_use == &lists[0] ? &lists[1] : &lists[0];
+	for (size_t i = 1; i < DMG_BLIT_LISTS; i++) {
 		if (&lists[i] != in_use && lists[i].frame < oldest->frame) {
 			oldest = &lists[i];
 		}
 	}
-	return dmg_stamp_list_build(oldest, painter->layer, painter->bounds) ? oldest : NULL;
+	return dmg_blit_list_build(oldest, painter->layer, painter->bounds) ? oldest : NULL;
 }
 
-static struct dmg_stamp_list *paint_everything(
-	struct dmg_painter *painter, const struct dmg_stamp_list *shown) {
-	struct dmg_stamp_list *list = build_list(painter, shown);
+static struct dmg_blit_list *paint_everything(
+	struct dmg_painter *painter, const struct dmg_blit_list *shown) {
+	struct dmg_blit_list *list = build_list(painter, shown);
 	if (list == NULL) {
 		painter->status = DMG_ERROR_NO_MEMORY;
 	} else {
@@ -115,9 +115,9 @@ enum dmg_status dmg_layer_paint(
 }
 
 /* Paints, and returns the list of what the buffer now shows if a later frame may want to erase. */
-static struct dmg_stamp_list *paint_in_mode(
+static struct dmg_blit_list *paint_in_mode(
 	struct dmg_painter *painter, struct dmg_frame *frame, enum dmg_paint_mode mode) {
-	const struct dmg_stamp_list *shown = take_shown_list(painter->layer, frame);
+	const struct dmg_blit_list *shown = take_shown_list(painter->layer, frame);
 	if (shown != NULL && !dmg_box_equal(shown->bounds, painter->bounds)) {
 		shown = NULL;
 	}
@@ -137,11 +137,11 @@ static struct dmg_stamp_list *paint_in_mode(
 
 enum dmg_status dmg_layer_paint_frame(struct dmg_layer *layer, pixman_image_t *target,
 	struct dmg_frame *frame, enum dmg_paint_mode mode) {
-	if (frame == NULL || !frame->is_open) {
+	if (frame == NULL || !dmg_frame_is_open(frame)) {
 		return DMG_ERROR_NO_FRAME;
 	}
-	if (&frame->pending != layer->damage || !frame->is_buffered ||
-		(uint32_t)mode > DMG_PAINT_DAMAGE) {
+	if (dmg_tracker_damage(dmg_frame_tracker(frame)) != layer->damage ||
+		!dmg_frame_is_buffered(frame) || (uint32_t)mode > DMG_PAINT_DAMAGE) {
 		return DMG_ERROR_INVALID;
 	}
 	struct dmg_painter painter;
@@ -149,11 +149,11 @@ enum dmg_status dmg_layer_paint_frame(struct dmg_layer *layer, pixman_image_t *t
 	if (status != DMG_OK) {
 		return status;
 	}
-	painter.bounds = dmg_box_intersect(painter.bounds, frame->pending.bounds);
-	struct dmg_stamp_list *list = paint_in_mode(&painter, frame, mode);
+	painter.bounds = dmg_box_intersect(painter.bounds, dmg_accumulator_bounds(layer->damage));
+	struct dmg_blit_list *list = paint_in_mode(&painter, frame, mode);
 	// After a change since the frame began, the buffer may show a mixture of before and after.
 	if (list != NULL && painter.status == DMG_OK && dmg_accumulator_is_empty(layer->damage)) {
-		list->frame = dmg_history_last_frame(frame->history) + 1;
+		list->frame = dmg_frame_number(frame);
 		list->foreign_additions = foreign_additions(layer);
 	}
 	return painter.status;

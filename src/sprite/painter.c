@@ -33,14 +33,14 @@ static void choose_background_ink(struct dmg_painter *painter) {
 	}
 	if (layer->background == NULL) {
 		painter->can_stamp_background = true;
-		painter->background.kind = DMG_INK_FILL;
+		painter->background.kind = DMG_BLIT_FILL;
 		painter->background.color = dmg_format_pack(format, layer->background_color);
 		return;
 	}
 	painter->can_stamp_background = background_reaches(painter) &&
 		(plane->format == format ||
 			(plane->format == PIXMAN_a8r8g8b8 && format == PIXMAN_x8r8g8b8));
-	painter->background = (struct dmg_ink){DMG_INK_COPY, 0, plane->pixels, plane->stride};
+	painter->background = (struct dmg_blit_source){DMG_BLIT_COPY, 0, plane->pixels, plane->stride};
 }
 
 enum dmg_status dmg_painter_start(
@@ -71,9 +71,9 @@ static void restore(struct dmg_painter *painter, struct dmg_boxes boxes) {
 	}
 }
 
-static void erase(struct dmg_painter *painter, const struct dmg_stamp *stamps, size_t count) {
+static void erase(struct dmg_painter *painter, const struct dmg_blit_rect *stamps, size_t count) {
 	if (painter->can_stamp_background) {
-		dmg_stamps_erase(
+		dmg_blit_rects_erase(
 			painter->plane.pixels, painter->plane.stride, stamps, count, &painter->background);
 		return;
 	}
@@ -84,16 +84,16 @@ static void erase(struct dmg_painter *painter, const struct dmg_stamp *stamps, s
 }
 
 enum dmg_status dmg_painter_draw_plain(
-	struct dmg_painter *painter, const struct dmg_stamp *stamps, size_t count) {
+	struct dmg_painter *painter, const struct dmg_blit_rect *stamps, size_t count) {
 	const struct dmg_layer *layer = painter->layer;
 	if (painter->can_stamp) {
-		dmg_stamps_draw(
+		dmg_blit_rects_draw(
 			painter->plane.pixels, painter->plane.stride, stamps, count, layer->inks.items);
 		return DMG_OK;
 	}
 	enum dmg_status status = DMG_OK;
 	for (size_t i = 0; i < count && status == DMG_OK; i++) {
-		const struct dmg_stamp *stamp = &stamps[i];
+		const struct dmg_blit_rect *stamp = &stamps[i];
 		const pixman_box32_t box = dmg_stamp_box(stamp);
 		status = dmg_image_blend(painter->target, (struct dmg_boxes){&box, 1},
 			layer->images.items[stamp->ink].pixels, NULL, stamp->x - stamp->source_x,
@@ -102,7 +102,7 @@ enum dmg_status dmg_painter_draw_plain(
 	return status;
 }
 
-static void draw(struct dmg_painter *painter, const struct dmg_stamp *stamps, size_t count) {
+static void draw(struct dmg_painter *painter, const struct dmg_blit_rect *stamps, size_t count) {
 	painter->layer->stats.drawn_sprites += count;
 	size_t drawn = 0;
 	for (size_t i = 0; painter->layer->styled_count > 0 && i < count; i++) {
@@ -164,8 +164,8 @@ void dmg_painter_paint_clip(struct dmg_painter *painter, struct dmg_boxes clip) 
 	}
 }
 
-void dmg_painter_paint_list(struct dmg_painter *painter, const struct dmg_stamp_list *list,
-	const struct dmg_stamp_list *old) {
+void dmg_painter_paint_list(struct dmg_painter *painter, const struct dmg_blit_list *list,
+	const struct dmg_blit_list *old) {
 	struct dmg_paint_stats *stats = &painter->layer->stats;
 	painter->free_until = painter->bounds.x2;
 	stats->mode = old != NULL ? DMG_PAINT_ERASE : DMG_PAINT_FULL;

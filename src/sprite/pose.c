@@ -1,11 +1,11 @@
 /* Gives a layer poses, and places them with the widest lanes that the processor has. */
-#include "pixels/kernels/kernels.h"
-#include "sprite/pose_lanes.h"
+#include "base/cpu.h"
+#include "sprite/pose_simd.h"
 
 void dmg_poses_place(struct dmg_placed_sprites *out, const struct dmg_layer *layer,
 	const uint32_t *indices, size_t count) {
 #if DMG_X86
-	if (count > DMG_LANES && dmg_kernels_current() == DMG_KERNELS_AVX2) {
+	if (count > DMG_SIMD_WIDTH && dmg_kernels_current() == DMG_KERNELS_AVX2) {
 		dmg_poses_place_avx2(out, layer, indices, count);
 		return;
 	}

@@ -10,7 +10,7 @@ struct dmg_pose {
 	float angle;
 	float scale_x, scale_y;
 	float origin_x, origin_y;
-	/* Corners in the image, as from dmg_corner(), to be clipped to it. */
+	/* Corners in the image, as from dmg_pack_point(), to be clipped to it. */
 	int32_t source_start, source_end;
 	/* The opacity and the tint as 0xAARRGGBB, not premultiplied. */
 	uint32_t color;

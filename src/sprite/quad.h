@@ -4,7 +4,7 @@
 
 #include <damage/reader.h>
 
-#include "region/box.h"
+#include "base/box.h"
 
 enum {
 	DMG_SUBPIXELS = 256,

@@ -114,7 +114,7 @@ enum dmg_status dmg_layer_reader_read(
 		.background_change = clip_to_plane(layer->background_change, &layer->background_plane),
 	};
 	reader->sortings = layer->sortings;
-	layer->background_change = DMG_BOX_NOTHING;
+	layer->background_change = DMG_BOX_EMPTY;
 	*out = &reader->reading;
 	return DMG_OK;
 }

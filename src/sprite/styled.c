@@ -62,11 +62,11 @@ static enum dmg_status draw_through_scratch(struct dmg_painter *painter,
 }
 
 enum dmg_status dmg_painter_draw_styled(
-	struct dmg_painter *painter, const struct dmg_stamp *stamp) {
+	struct dmg_painter *painter, const struct dmg_blit_rect *stamp) {
 	const struct dmg_layer *layer = painter->layer;
 	const struct dmg_quad *quad = &layer->quads.items[stamp->ink & ~DMG_STYLED];
 	if (quad->color == UINT32_MAX && dmg_quad_is_aligned(quad)) {
-		struct dmg_stamp plain = *stamp;
+		struct dmg_blit_rect plain = *stamp;
 		plain.source_x = (uint16_t)(plain.source_x + quad->source_x);
 		plain.source_y = (uint16_t)(plain.source_y + quad->source_y);
 		plain.ink = quad->image;

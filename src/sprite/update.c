@@ -26,7 +26,7 @@ static void start_changes(struct changes *changes, struct dmg_layer *layer) {
 static void flush_changes(struct changes *changes) {
 	if (changes->count > 0) {
 		changes->total += changes->count;
-		dmg_accumulator_expect(changes->layer->damage, changes->total);
+		dmg_accumulator_hint_count(changes->layer->damage, changes->total);
 		dmg_layer_add_damage(changes->layer, changes->boxes, changes->count);
 		changes->count = 0;
 		changes->is_full = dmg_accumulator_is_full(changes->layer->damage);
@@ -34,7 +34,7 @@ static void flush_changes(struct changes *changes) {
 }
 
 /* The first pixels whose centres are at or after the positions. */
-static dmg_lanes to_pixels(dmg_lanes subpixels) {
+static dmg_simd_i32 to_pixels(dmg_simd_i32 subpixels) {
 	return (subpixels + (DMG_SUBPIXELS / 2 - 1)) >> 8;
 }
 
@@ -48,14 +48,14 @@ static void refile(struct dmg_layer *layer, uint32_t index) {
 }
 
 /* Writes the damage of a move by dx, dy, dx, dy, and returns the end of what it wrote. */
-static inline pixman_box32_t *note_move(pixman_box32_t *out, dmg_lanes old, dmg_lanes move) {
-	if (dmg_lanes_bits((move < -SHORT_MOVE) | (move > SHORT_MOVE)) == 0) {
-		const dmg_lanes leading_edges = (move < 0) ^ (dmg_lanes) { 0, 0, -1, -1 };
-		dmg_lanes_to_box(out, old + (move & leading_edges));
-		return out + (dmg_lanes_bits(move != 0) != 0);
+static inline pixman_box32_t *note_move(pixman_box32_t *out, dmg_simd_i32 old, dmg_simd_i32 move) {
+	if (dmg_simd_movemask((move < -SHORT_MOVE) | (move > SHORT_MOVE)) == 0) {
+		const dmg_simd_i32 leading_edges = (move < 0) ^ (dmg_simd_i32) { 0, 0, -1, -1 };
+		dmg_simd_to_box(out, old + (move & leading_edges));
+		return out + (dmg_simd_movemask(move != 0) != 0);
 	}
-	dmg_lanes_to_box(out, old);
-	dmg_lanes_to_box(out + 1, old + move);
+	dmg_simd_to_box(out, old);
+	dmg_simd_to_box(out + 1, old + move);
 	return out + 2;
 }
 
@@ -126,7 +126,7 @@ static inline void store_places(struct dmg_layer *layer, const struct dmg_assign
 			continue;
 		}
 		area += area_of(&placed->bounds[i]) - area_of(&sprite->bounds);
-		dmg_lanes_to_box(&sprite->bounds, dmg_lanes_from_box(&placed->bounds[i]));
+		dmg_simd_to_box(&sprite->bounds, dmg_simd_from_box(&placed->bounds[i]));
 		if (has_poses) {
 			quads[index] = placed->quads[i];
 			dmg_set_bit(changed_quads, index);
@@ -178,9 +178,9 @@ static size_t move_run(struct changes *changes, const dmg_sprite_id *ids, const 
 	size_t i = first;
 	for (; i < end; i++) {
 		const uint32_t index = (uint32_t)ids[i];
-		const dmg_float_lanes position = {xs[i], ys[i], xs[i], ys[i]};
-		const dmg_float_lanes distance = (dmg_float_lanes)((dmg_lanes)position & INT32_MAX);
-		if (index >= slots || dmg_lanes_bits(distance <= DMG_FURTHEST) != 0xf) {
+		const dmg_simd_f32 position = {xs[i], ys[i], xs[i], ys[i]};
+		const dmg_simd_f32 distance = (dmg_simd_f32)((dmg_simd_i32)position & INT32_MAX);
+		if (index >= slots || dmg_simd_movemask(distance <= DMG_FURTHEST) != 0xf) {
 			break;
 		}
 		struct dmg_sprite *sprite = &sprites[index];
@@ -188,16 +188,17 @@ static size_t move_run(struct changes *changes, const dmg_sprite_id *ids, const 
 		if (ids[i] >> 32 != sprite->generation || sprite->bounds.x1 == sprite->bounds.x2) {
 			break;
 		}
-		const dmg_lanes old = dmg_lanes_from_box(&sprite->bounds);
-		const dmg_lanes subpixels = dmg_to_subpixels(position);
-		const dmg_lanes move = to_pixels(subpixels) - (dmg_lanes){old[0], old[1], old[0], old[1]};
+		const dmg_simd_i32 old = dmg_simd_from_box(&sprite->bounds);
+		const dmg_simd_i32 subpixels = dmg_to_subpixels(position);
+		const dmg_simd_i32 move =
+			to_pixels(subpixels) - (dmg_simd_i32){old[0], old[1], old[0], old[1]};
 		sprite->x = subpixels[0];
 		sprite->y = subpixels[1];
-		dmg_lanes_to_box(&sprite->bounds, old + move);
+		dmg_simd_to_box(&sprite->bounds, old + move);
 		if (wants_damage) {
 			out = note_move(out, old, move);
 		}
-		if (layer->grid_is_current && dmg_lanes_bits(move != 0) != 0) {
+		if (layer->grid_is_current && dmg_simd_movemask(move != 0) != 0) {
 			refile(layer, index);
 		}
 	}

@@ -1,6 +1,6 @@
 #include "surface/box_set.h"
 
-#include "region/accumulator.h"
+#include "accumulator/accumulator.h"
 
 static bool is_empty(const struct dmg_box_set *set) {
 	return set->count == 0 && !set->has_spilled;
@@ -28,13 +28,11 @@ static bool fit_accumulator(struct dmg_box_set *set) {
 }
 
 static bool spill(struct dmg_box_set *set) {
-	const struct dmg_accumulator_options options = {
-		.size = sizeof(options), .exact_boxes = set->exact_boxes};
 	if (set->accumulator == NULL &&
-		dmg_accumulator_create(set->width, set->height, &options, &set->accumulator) != DMG_OK) {
+		dmg_accumulator_create_low_memory(
+			set->width, set->height, set->exact_boxes, &set->accumulator) != DMG_OK) {
 		return false;
 	}
-	set->accumulator->is_frugal = true;
 	dmg_accumulator_clear(set->accumulator);
 	if (!fit_accumulator(set)) {
 		return false;
@@ -52,7 +50,7 @@ static void insert(struct dmg_box_set *set, pixman_box32_t box) {
 			set->items[i] = set->items[--set->count];
 		} else if (dmg_box_overlaps(box, set->items[i])) {
 			pixman_box32_t parts[4];
-			const size_t count = dmg_box_cut(parts, box, set->items[i]);
+			const size_t count = dmg_box_subtract(parts, box, set->items[i]);
 			for (size_t j = 0; j < count; j++) {
 				insert(set, parts[j]);
 			}
@@ -77,7 +75,7 @@ void dmg_box_set_add(struct dmg_box_set *set, pixman_box32_t box) {
 		set->extents = box;
 		keep_extents(set);
 	} else {
-		set->extents = dmg_box_join(set->extents, box);
+		set->extents = dmg_box_union(set->extents, box);
 		insert(set, box);
 	}
 }
@@ -117,7 +115,7 @@ void dmg_box_set_add_outside(struct dmg_box_set *set, pixman_box32_t box, struct
 		return;
 	}
 	pixman_box32_t parts[4];
-	const size_t count = dmg_box_cut(parts, box, holes.items[0]);
+	const size_t count = dmg_box_subtract(parts, box, holes.items[0]);
 	for (size_t i = 0; i < count; i++) {
 		dmg_box_set_add_outside(
 			set, parts[i], (struct dmg_boxes){holes.items + 1, holes.count - 1});
@@ -130,7 +128,6 @@ struct dmg_boxes dmg_box_set_boxes(struct dmg_box_set *set) {
 }
 
 struct dmg_boxes dmg_box_set_overlapping_boxes(struct dmg_box_set *set) {
-	return set->has_spilled && set->accumulator->held.form == DMG_FORM_LIST
-		? dmg_box_array_view(&set->accumulator->held.list)
-		: dmg_box_set_boxes(set);
+	return set->has_spilled ? dmg_accumulator_overlapping_boxes(set->accumulator)
+							: dmg_box_set_boxes(set);
 }

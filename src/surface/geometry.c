@@ -52,7 +52,7 @@ enum dmg_status dmg_geometry_resolve(
 		return DMG_OK;
 	}
 
-	const bool swaps_axes = dmg_turn_of(settings->transform).swaps_axes;
+	const bool swaps_axes = dmg_orientation_from_transform(settings->transform).swaps_axes;
 	const struct dmg_fixed_rect whole = {
 		0, 0, (swaps_axes ? height : width) * FIXED_ONE, (swaps_axes ? width : height) * FIXED_ONE};
 	struct dmg_fixed_rect crop;

@@ -19,13 +19,13 @@ enum dmg_surface_event {
 
 /* `notify` changes no surface and no list of observers. */
 struct dmg_surface_observer {
-	struct dmg_link link;
+	struct dmg_list link;
 	void (*notify)(struct dmg_surface_observer *observer, enum dmg_surface_event event,
 		const struct dmg_commit *commit);
 };
 
 /* The head of the list, which observers join and leave by themselves. */
-struct dmg_link *dmg_surface_observers(struct dmg_surface *surface);
+struct dmg_list *dmg_surface_observers(struct dmg_surface *surface);
 
 /* What dmg_surface_set_image() was given, or NULL. */
 pixman_image_t *dmg_surface_image(const struct dmg_surface *surface);

@@ -1,12 +1,12 @@
 /* Trees of surfaces: who waits for whom, and in what order they stand. */
 #include "surface/surface.h"
 
-static struct dmg_stack_entry *pending_entry(struct dmg_link *link) {
-	return DMG_OWNER(link, struct dmg_stack_entry, pending_link);
+static struct dmg_stack_entry *pending_entry(struct dmg_list *link) {
+	return dmg_container_of(link, struct dmg_stack_entry, pending_link);
 }
 
-static struct dmg_surface *waiting_child(struct dmg_link *link) {
-	return DMG_OWNER(link, struct dmg_surface, family.waiting_link);
+static struct dmg_surface *waiting_child(struct dmg_list *link) {
+	return dmg_container_of(link, struct dmg_surface, family.waiting_link);
 }
 
 /* `member` is the surface itself or one of its children. */
@@ -17,8 +17,8 @@ static struct dmg_stack_entry *entry_in_stack(
 
 /* Walks all the children, even those not yet in the current stack. Starts and ends with NULL. */
 static struct dmg_surface *next_child(struct dmg_surface *surface, struct dmg_surface *child) {
-	struct dmg_link *head = &surface->family.pending_stack;
-	struct dmg_link *link =
+	struct dmg_list *head = &surface->family.pending_stack;
+	struct dmg_list *link =
 		(child == NULL ? head : &child->family.entry_in_parent.pending_link)->next;
 	if (link == &surface->family.own_entry.pending_link) {
 		link = link->next;
@@ -27,33 +27,33 @@ static struct dmg_surface *next_child(struct dmg_surface *surface, struct dmg_su
 }
 
 static void entry_init(struct dmg_stack_entry *entry, struct dmg_surface *surface) {
-	dmg_link_init(&entry->pending_link);
-	dmg_link_init(&entry->current_link);
+	dmg_list_init(&entry->pending_link);
+	dmg_list_init(&entry->current_link);
 	entry->surface = surface;
 }
 
 void dmg_family_init(struct dmg_surface *surface) {
 	struct dmg_surface_family *family = &surface->family;
-	dmg_link_init(&family->pending_stack);
-	dmg_link_init(&family->current_stack);
-	dmg_link_init(&family->waiting);
-	dmg_link_init(&family->waiting_link);
-	dmg_link_init(&family->holding);
-	dmg_link_init(&family->holding_link);
+	dmg_list_init(&family->pending_stack);
+	dmg_list_init(&family->current_stack);
+	dmg_list_init(&family->waiting);
+	dmg_list_init(&family->waiting_link);
+	dmg_list_init(&family->holding);
+	dmg_list_init(&family->holding_link);
 	entry_init(&family->own_entry, surface);
 	entry_init(&family->entry_in_parent, surface);
-	dmg_link_insert_after(&family->pending_stack, &family->own_entry.pending_link);
-	dmg_link_insert_after(&family->current_stack, &family->own_entry.current_link);
+	dmg_list_insert(&family->pending_stack, &family->own_entry.pending_link);
+	dmg_list_insert(&family->current_stack, &family->own_entry.current_link);
 }
 
 static void leave_parent(struct dmg_surface *surface) {
 	struct dmg_surface_family *family = &surface->family;
 	struct dmg_surface *parent = family->parent;
-	const bool was_in_stack = !dmg_link_is_alone(&family->entry_in_parent.current_link);
-	dmg_link_remove(&family->entry_in_parent.pending_link);
-	dmg_link_remove(&family->entry_in_parent.current_link);
-	dmg_link_remove(&family->waiting_link);
-	dmg_link_remove(&family->holding_link);
+	const bool was_in_stack = !dmg_list_empty(&family->entry_in_parent.current_link);
+	dmg_list_remove(&family->entry_in_parent.pending_link);
+	dmg_list_remove(&family->entry_in_parent.current_link);
+	dmg_list_remove(&family->waiting_link);
+	dmg_list_remove(&family->holding_link);
 	family->parent = NULL;
 	dmg_family_move(surface, 0, 0);
 	if (was_in_stack) {
@@ -79,16 +79,16 @@ bool dmg_family_is_synchronized(const struct dmg_surface *surface) {
 
 void dmg_family_wait(struct dmg_surface *surface) {
 	struct dmg_surface_family *family = &surface->family;
-	if (family->parent != NULL && dmg_link_is_alone(&family->waiting_link)) {
-		dmg_link_insert_after(family->parent->family.waiting.previous, &family->waiting_link);
+	if (family->parent != NULL && dmg_list_empty(&family->waiting_link)) {
+		dmg_list_insert(family->parent->family.waiting.previous, &family->waiting_link);
 	}
 }
 
 void dmg_family_hold(struct dmg_surface *surface) {
 	struct dmg_surface_family *family = &surface->family;
 	for (; family->parent != NULL && !family->is_synchronized; family = &family->parent->family) {
-		if (dmg_link_is_alone(&family->holding_link)) {
-			dmg_link_insert_after(family->parent->family.holding.previous, &family->holding_link);
+		if (dmg_list_empty(&family->holding_link)) {
+			dmg_list_insert(family->parent->family.holding.previous, &family->holding_link);
 		}
 	}
 }
@@ -106,26 +106,26 @@ void dmg_family_move(struct dmg_surface *surface, int32_t x, int32_t y) {
  * ones goes right above the entry below it, and the rest of the stack is never visited.
  */
 static void place_run(struct dmg_surface_family *family, struct dmg_stack_entry *member) {
-	struct dmg_link *head = &family->pending_stack;
-	struct dmg_link *link = &member->pending_link;
+	struct dmg_list *head = &family->pending_stack;
+	struct dmg_list *link = &member->pending_link;
 	while (link != head && pending_entry(link)->is_displaced) {
 		link = link->previous;
 	}
-	struct dmg_link *below =
+	struct dmg_list *below =
 		link == head ? &family->current_stack : &pending_entry(link)->current_link;
 	for (link = link->next; link != head && pending_entry(link)->is_displaced; link = link->next) {
 		struct dmg_stack_entry *entry = pending_entry(link);
 		entry->is_displaced = false;
-		dmg_link_remove(&entry->current_link);
-		dmg_link_insert_after(below, &entry->current_link);
+		dmg_list_remove(&entry->current_link);
+		dmg_list_insert(below, &entry->current_link);
 		below = &entry->current_link;
 	}
 }
 
 void dmg_family_arrange(struct dmg_surface *surface) {
 	bool is_restacked = false;
-	struct dmg_link *head = &surface->family.waiting;
-	for (struct dmg_link *link = head->next; link != head; link = link->next) {
+	struct dmg_list *head = &surface->family.waiting;
+	for (struct dmg_list *link = head->next; link != head; link = link->next) {
 		struct dmg_surface *child = waiting_child(link);
 		if (child->family.entry_in_parent.is_displaced) {
 			place_run(&surface->family, &child->family.entry_in_parent);
@@ -142,9 +142,9 @@ void dmg_family_arrange(struct dmg_surface *surface) {
 }
 
 void dmg_family_apply_caches(struct dmg_surface *surface) {
-	while (!dmg_link_is_alone(&surface->family.waiting)) {
+	while (!dmg_list_empty(&surface->family.waiting)) {
 		struct dmg_surface *child = waiting_child(surface->family.waiting.next);
-		dmg_link_remove(&child->family.waiting_link);
+		dmg_list_remove(&child->family.waiting_link);
 		if (child->committed.is_cached) {
 			dmg_surface_apply(child);
 		}
@@ -152,13 +152,13 @@ void dmg_family_apply_caches(struct dmg_surface *surface) {
 }
 
 /* Puts a subsurface right above a link of its parent's pending stack. */
-static void displace(struct dmg_surface *surface, struct dmg_link *below) {
+static void displace(struct dmg_surface *surface, struct dmg_list *below) {
 	struct dmg_stack_entry *entry = &surface->family.entry_in_parent;
 	if (below == &entry->pending_link || below->next == &entry->pending_link) {
 		return;
 	}
-	dmg_link_remove(&entry->pending_link);
-	dmg_link_insert_after(below, &entry->pending_link);
+	dmg_list_remove(&entry->pending_link);
+	dmg_list_insert(below, &entry->pending_link);
 	entry->is_displaced = true;
 	dmg_family_wait(surface);
 }
@@ -230,7 +230,7 @@ static enum dmg_status place(struct dmg_surface *surface, struct dmg_surface *si
 		(sibling != parent && sibling->family.parent != parent)) {
 		return DMG_ERROR_SUBSURFACE_SIBLING;
 	}
-	struct dmg_link *link = &entry_in_stack(parent, sibling)->pending_link;
+	struct dmg_list *link = &entry_in_stack(parent, sibling)->pending_link;
 	displace(surface, above ? link : link->previous);
 	return DMG_OK;
 }
@@ -250,10 +250,10 @@ static void release(struct dmg_surface *surface) {
 	if (surface->committed.is_cached) {
 		dmg_surface_apply(surface);
 	}
-	while (!dmg_link_is_alone(&surface->family.holding)) {
+	while (!dmg_list_empty(&surface->family.holding)) {
 		struct dmg_surface *child =
-			DMG_OWNER(surface->family.holding.next, struct dmg_surface, family.holding_link);
-		dmg_link_remove(&child->family.holding_link);
+			dmg_container_of(surface->family.holding.next, struct dmg_surface, family.holding_link);
+		dmg_list_remove(&child->family.holding_link);
 		if (!child->family.is_synchronized) {
 			release(child);
 		}
@@ -277,16 +277,17 @@ struct dmg_surface *dmg_surface_parent(const struct dmg_surface *surface) {
 
 struct dmg_surface *dmg_surface_stack_next(
 	struct dmg_surface *surface, const struct dmg_surface *previous) {
-	const struct dmg_link *head = &surface->family.current_stack;
-	struct dmg_link *link = head->next;
+	const struct dmg_list *head = &surface->family.current_stack;
+	struct dmg_list *link = head->next;
 	if (previous == surface) {
 		link = surface->family.own_entry.current_link.next;
 	} else if (previous != NULL) {
-		const struct dmg_link *last = &previous->family.entry_in_parent.current_link;
-		if (previous->family.parent != surface || dmg_link_is_alone(last)) {
+		const struct dmg_list *last = &previous->family.entry_in_parent.current_link;
+		if (previous->family.parent != surface || dmg_list_empty(last)) {
 			return NULL;
 		}
 		link = last->next;
 	}
-	return link == head ? NULL : DMG_OWNER(link, struct dmg_stack_entry, current_link)->surface;
+	return link == head ? NULL
+						: dmg_container_of(link, struct dmg_stack_entry, current_link)->surface;
 }

@@ -1,5 +1,6 @@
 /* A surface's life, and the requests that set its pending state. */
 #include "surface/surface.h"
+#include "region/region.h"
 
 #include "base/options.h"
 #include "region/transform.h"
@@ -28,7 +29,7 @@ enum dmg_status dmg_surface_create(
 	(void)dmg_geometry_resolve(&surface->geometry, &surface->pending.settings);
 	surface->committed.geometry = surface->geometry;
 	surface->state.mapping = &surface->geometry.mapping;
-	dmg_link_init(&surface->observers);
+	dmg_list_init(&surface->observers);
 	dmg_family_init(surface);
 	*out = surface;
 	return DMG_OK;
@@ -39,10 +40,10 @@ void dmg_surface_destroy(struct dmg_surface *surface) {
 		return;
 	}
 	dmg_family_finish(surface);
-	while (!dmg_link_is_alone(&surface->observers)) {
+	while (!dmg_list_empty(&surface->observers)) {
 		struct dmg_surface_observer *observer =
-			DMG_OWNER(surface->observers.next, struct dmg_surface_observer, link);
-		dmg_link_remove(&observer->link);
+			dmg_container_of(surface->observers.next, struct dmg_surface_observer, link);
+		dmg_list_remove(&observer->link);
 		observer->notify(observer, DMG_SURFACE_DESTROYED, NULL);
 	}
 	dmg_surface_set_image(surface, NULL);
@@ -65,15 +66,16 @@ const struct dmg_surface_state *dmg_surface_current(const struct dmg_surface *su
 	return &surface->state;
 }
 
-struct dmg_link *dmg_surface_observers(struct dmg_surface *surface) {
+struct dmg_list *dmg_surface_observers(struct dmg_surface *surface) {
 	return &surface->observers;
 }
 
 void dmg_surface_notify(
 	struct dmg_surface *surface, enum dmg_surface_event event, const struct dmg_commit *commit) {
-	struct dmg_link *head = &surface->observers;
-	for (struct dmg_link *link = head->next; link != head; link = link->next) {
-		struct dmg_surface_observer *observer = DMG_OWNER(link, struct dmg_surface_observer, link);
+	struct dmg_list *head = &surface->observers;
+	for (struct dmg_list *link = head->next; link != head; link = link->next) {
+		struct dmg_surface_observer *observer =
+			dmg_container_of(link, struct dmg_surface_observer, link);
 		observer->notify(observer, event, commit);
 	}
 }

@@ -2,7 +2,7 @@
 #ifndef DMG_SURFACE_SURFACE_H
 #define DMG_SURFACE_SURFACE_H
 
-#include "region/box.h"
+#include "base/box.h"
 #include "surface/box_set.h"
 #include "surface/geometry.h"
 #include "surface/observer.h"
@@ -32,7 +32,7 @@ struct dmg_committed_state {
 
 /* A place in a surface's pending and current stacks. */
 struct dmg_stack_entry {
-	struct dmg_link pending_link, current_link;
+	struct dmg_list pending_link, current_link;
 	struct dmg_surface *surface;
 	/* It was put somewhere in the pending stack, and the current one has yet to follow. */
 	bool is_displaced;
@@ -44,12 +44,12 @@ struct dmg_surface_family {
 	bool is_synchronized, has_new_position;
 	int32_t new_x, new_y;
 	struct dmg_surface *parent;
-	struct dmg_link pending_stack, current_stack;
+	struct dmg_list pending_stack, current_stack;
 	struct dmg_stack_entry own_entry, entry_in_parent;
 	/* The children with a position, a place or a cache that waits for this surface. */
-	struct dmg_link waiting, waiting_link;
+	struct dmg_list waiting, waiting_link;
 	/* The children that may lead, by way of desynchronized surfaces only, to a cache. */
-	struct dmg_link holding, holding_link;
+	struct dmg_list holding, holding_link;
 	/* At least as many levels as descend from it. */
 	int32_t levels_below;
 };
@@ -69,7 +69,7 @@ struct dmg_surface {
 	void (*applied)(void *data, const struct dmg_commit *commit);
 	struct dmg_boxes (*refine)(void *data, struct dmg_boxes declared);
 	void *data;
-	struct dmg_link observers;
+	struct dmg_list observers;
 	pixman_image_t *image;
 };
 

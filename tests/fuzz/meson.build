@@ -23,16 +23,14 @@ fuzz_targets += {
 }
 
 fuzz_targets += {
-	'scene': {'sources': files('scene.c') + scene_model},
-	'surface': {'sources': files('surface.c') + surface_world},
+	'scene': {'sources': files('scene.c') + scene_fuzz_sources},
+	'surface': {'sources': files('surface.c') + surface_fuzz_sources},
 }
 
 fuzz_targets += {
-	'atlas': {'sources': files('atlas.c', '../unit/atlas/tour.c') + gallery_sources},
-	'blit': {
-		'sources': files('blit.c', '../unit/pixels/changes.c', '../unit/pixels/work.c') + canvas_sources,
-	},
-	'sprite': {'sources': files('sprite.c') + stage_sources},
+	'atlas': {'sources': files('atlas.c') + atlas_fuzz_sources},
+	'blit': {'sources': files('blit.c') + blit_fuzz_sources},
+	'sprite': {'sources': files('sprite.c') + sprite_fuzz_sources},
 }
 
 fuzz_engine = get_option('fuzz_engine')

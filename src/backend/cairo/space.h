@@ -4,7 +4,7 @@
 
 #include <damage/cairo.h>
 
-#include "region/box.h"
+#include "base/box.h"
 
 /* cairo's coordinates, and the distances between them, must stay under 2^23. */
 enum {

@@ -6,8 +6,8 @@
 #include "backend/xcb/grabber.h"
 #include "backend/xcb/server.h"
 #include "backend/xcb/visual.h"
+#include "base/box.h"
 #include "base/options.h"
-#include "region/box.h"
 
 enum {
 	/* VisibilityNotify is the only word that an ancestor has been mapped. */

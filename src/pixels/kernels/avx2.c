@@ -127,15 +127,6 @@ KERNEL_INLINE uint64_t fold_run(const vector differences[static 8], vector defin
 
 #include "compare_loops.h"
 
-#endif
+const struct dmg_kernel_set dmg_kernel_set_avx2 = {KERNEL_LOOPS, draw_warp, find_changes};
 
-const struct dmg_kernel_set *dmg_kernel_set_avx2(void) {
-#if DMG_X86
-	static const struct dmg_kernel_set set = {
-		DMG_KERNELS_AVX2, KERNEL_LOOPS, draw_warp, find_changes};
-	__builtin_cpu_init();
-	return __builtin_cpu_supports("avx2") ? &set : NULL;
-#else
-	return NULL;
 #endif
-}

@@ -124,10 +124,7 @@ KERNEL_INLINE uint32_t vector_zero_lanes(vector pixels) {
 
 #include "compare_loops.h"
 
-const struct dmg_kernel_set *dmg_kernel_set_c(void) {
-	static const struct dmg_kernel_set set = {DMG_KERNELS_C, KERNEL_LOOPS, draw_warp, find_changes};
-	return &set;
-}
+const struct dmg_kernel_set dmg_kernel_set_c = {KERNEL_LOOPS, draw_warp, find_changes};
 
 void dmg_rows_copy(const struct dmg_rows *rows, size_t bytes, int32_t height) {
 	if (rows->target_stride == (ptrdiff_t)bytes && rows->source_stride == (ptrdiff_t)bytes) {

@@ -4,14 +4,9 @@
 
 #include <damage/pixels.h>
 
-#include "pixels/stamp.h"
+#include "base/cpu.h"
+#include "pixels/blit_rect.h"
 #include "pixels/warp.h"
-
-#if defined(__x86_64__) || defined(__i386__)
-#define DMG_X86 1
-#else
-#define DMG_X86 0
-#endif
 
 enum dmg_op {
 	DMG_OP_FILL,
@@ -25,7 +20,7 @@ enum dmg_op {
 };
 
 /* How a 32-bit pixel is made. */
-struct dmg_recipe {
+struct dmg_blend_params {
 	enum dmg_op op;
 	uint32_t color;
 	/* Where alpha lies in a pixel: 0 or 24. */
@@ -57,25 +52,22 @@ struct dmg_changed_run {
 };
 
 struct dmg_kernel_set {
-	enum dmg_kernels id;
 	/* Paints what lies in both `clip` and `bounds`. The rows begin at the corner of `bounds`. */
-	void (*paint)(const struct dmg_recipe *recipe, const struct dmg_rows *rows,
+	void (*paint)(const struct dmg_blend_params *recipe, const struct dmg_rows *rows,
 		pixman_box32_t bounds, struct dmg_boxes clip);
-	void (*draw_stamps)(uint8_t *target, ptrdiff_t stride, const struct dmg_stamp *stamps,
-		size_t count, const struct dmg_ink *inks);
-	void (*erase_stamps)(uint8_t *target, ptrdiff_t stride, const struct dmg_stamp *stamps,
-		size_t count, const struct dmg_ink *background);
+	void (*draw_stamps)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *stamps,
+		size_t count, const struct dmg_blit_source *inks);
+	void (*erase_stamps)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *stamps,
+		size_t count, const struct dmg_blit_source *background);
 	void (*draw_warp)(const struct dmg_warp *warp, const struct dmg_spans *spans);
 	/* Lists the runs in which two rows differ in a `defined` bit, and returns how many. */
 	size_t (*find_changes)(const uint8_t *a, const uint8_t *b, int32_t width, uint32_t defined,
 		struct dmg_changed_run *runs);
 };
 
-/* Each returns NULL if this processor cannot run the set. */
-const struct dmg_kernel_set *dmg_kernel_set_c(void);
-const struct dmg_kernel_set *dmg_kernel_set_sse2(void);
-const struct dmg_kernel_set *dmg_kernel_set_avx2(void);
-const struct dmg_kernel_set *dmg_kernel_set_neon(void);
+/* Only those of the target architecture are defined. */
+extern const struct dmg_kernel_set dmg_kernel_set_c, dmg_kernel_set_sse2, dmg_kernel_set_avx2,
+	dmg_kernel_set_neon;
 
 const struct dmg_kernel_set *dmg_kernel_set_current(void);
 

@@ -17,8 +17,8 @@
 #ifndef DMG_PIXELS_KERNELS_LOOPS_H
 #define DMG_PIXELS_KERNELS_LOOPS_H
 
+#include "base/box.h"
 #include "rectangle.h"
-#include "region/box.h"
 
 /* How far ahead rows are fetched. Found by timing particles on 1080p and 4K. */
 enum {
@@ -65,7 +65,7 @@ KERNEL_INLINE const pixman_box32_t *paint_thin_band(struct brush brush, struct d
 	return box;
 }
 
-KERNEL_INLINE void paint_boxes_with(enum dmg_op op, const struct dmg_recipe *recipe,
+KERNEL_INLINE void paint_boxes_with(enum dmg_op op, const struct dmg_blend_params *recipe,
 	struct dmg_rows corner, pixman_box32_t bounds, struct dmg_boxes clip) {
 	const struct brush brush = {vector_splat(recipe->color),
 		vector_factor(vector_splat(recipe->opacity), 0), op, recipe->alpha_shift};
@@ -95,8 +95,8 @@ KERNEL_INLINE void paint_boxes_with(enum dmg_op op, const struct dmg_recipe *rec
 	}
 }
 
-KERNEL_TARGET static void paint_boxes(const struct dmg_recipe *recipe, const struct dmg_rows *rows,
-	pixman_box32_t bounds, struct dmg_boxes clip) {
+KERNEL_TARGET static void paint_boxes(const struct dmg_blend_params *recipe,
+	const struct dmg_rows *rows, pixman_box32_t bounds, struct dmg_boxes clip) {
 	switch (recipe->op) {
 	case DMG_OP_FILL:
 		paint_boxes_with(DMG_OP_FILL, recipe, *rows, bounds, clip);
@@ -121,7 +121,7 @@ KERNEL_TARGET static void paint_boxes(const struct dmg_recipe *recipe, const str
 
 /* Draws a stamp with the part of the ink at (x, y). */
 KERNEL_INLINE void paint_stamp(enum dmg_op op, uint8_t *target, ptrdiff_t stride,
-	const struct dmg_stamp *stamp, const struct dmg_ink *ink, int32_t x, int32_t y,
+	const struct dmg_blit_rect *stamp, const struct dmg_blit_source *ink, int32_t x, int32_t y,
 	struct ahead ahead) {
 	struct dmg_rows rows = {.target_stride = stride};
 	rows.target = target + pixel_offset(stamp->x, stamp->y, stride);
@@ -134,25 +134,25 @@ KERNEL_INLINE void paint_stamp(enum dmg_op op, uint8_t *target, ptrdiff_t stride
 
 /* In bytes, from stamp `index` to a later one, in an image with this stride. */
 KERNEL_INLINE ptrdiff_t to_later_stamp(
-	const struct dmg_stamp *stamps, size_t count, size_t index, ptrdiff_t stride) {
+	const struct dmg_blit_rect *stamps, size_t count, size_t index, ptrdiff_t stride) {
 	const size_t distance = stamps[index].height <= 8 ? SMALL_STAMPS_AHEAD : LARGE_STAMPS_AHEAD;
-	const struct dmg_stamp *later =
+	const struct dmg_blit_rect *later =
 		&stamps[index + distance < count ? index + distance : count - 1];
 	return pixel_offset(later->x - stamps[index].x, later->y - stamps[index].y, stride);
 }
 
 KERNEL_INLINE void draw_stamps_with(bool fetch, uint8_t *target, ptrdiff_t stride,
-	const struct dmg_stamp *stamps, size_t count, const struct dmg_ink *inks) {
+	const struct dmg_blit_rect *stamps, size_t count, const struct dmg_blit_source *inks) {
 	for (size_t i = 0; i < count; i++) {
-		const struct dmg_stamp *stamp = &stamps[i];
-		const struct dmg_ink *ink = &inks[stamp->ink];
+		const struct dmg_blit_rect *stamp = &stamps[i];
+		const struct dmg_blit_source *ink = &inks[stamp->ink];
 		const int32_t x = stamp->source_x;
 		const int32_t y = stamp->source_y;
 		// Many stamps share an ink, so that is in the cache already.
 		const struct ahead ahead = {fetch, false, to_later_stamp(stamps, count, i, stride), 0};
-		if (ink->kind == DMG_INK_BLEND) {
+		if (ink->kind == DMG_BLIT_BLEND) {
 			paint_stamp(DMG_OP_BLEND, target, stride, stamp, ink, x, y, ahead);
-		} else if (ink->kind == DMG_INK_COPY) {
+		} else if (ink->kind == DMG_BLIT_COPY) {
 			paint_stamp(DMG_OP_COPY, target, stride, stamp, ink, x, y, ahead);
 		} else {
 			paint_stamp(DMG_OP_FILL, target, stride, stamp, ink, 0, 0, ahead);
@@ -161,7 +161,7 @@ KERNEL_INLINE void draw_stamps_with(bool fetch, uint8_t *target, ptrdiff_t strid
 }
 
 KERNEL_TARGET static void draw_stamps(uint8_t *target, ptrdiff_t stride,
-	const struct dmg_stamp *stamps, size_t count, const struct dmg_ink *inks) {
+	const struct dmg_blit_rect *stamps, size_t count, const struct dmg_blit_source *inks) {
 	if (fetching_pays(stride)) {
 		draw_stamps_with(true, target, stride, stamps, count, inks);
 	} else {
@@ -170,7 +170,7 @@ KERNEL_TARGET static void draw_stamps(uint8_t *target, ptrdiff_t stride,
 }
 
 KERNEL_INLINE void erase_stamps_with(enum dmg_op op, bool fetch, uint8_t *target, ptrdiff_t stride,
-	const struct dmg_stamp *stamps, size_t count, struct dmg_ink background) {
+	const struct dmg_blit_rect *stamps, size_t count, struct dmg_blit_source background) {
 	for (size_t i = 0; i < count; i++) {
 		const struct ahead ahead = {fetch, fetch && op_reads_source(op),
 			to_later_stamp(stamps, count, i, stride),
@@ -180,8 +180,8 @@ KERNEL_INLINE void erase_stamps_with(enum dmg_op op, bool fetch, uint8_t *target
 }
 
 KERNEL_TARGET static void erase_stamps(uint8_t *target, ptrdiff_t stride,
-	const struct dmg_stamp *stamps, size_t count, const struct dmg_ink *background) {
-	const bool fill = background->kind == DMG_INK_FILL;
+	const struct dmg_blit_rect *stamps, size_t count, const struct dmg_blit_source *background) {
+	const bool fill = background->kind == DMG_BLIT_FILL;
 	if (fill && fetching_pays(stride)) {
 		erase_stamps_with(DMG_OP_FILL, true, target, stride, stamps, count, *background);
 	} else if (fill) {

@@ -1,7 +1,7 @@
 /* The primitives of loops.h in NEON, which every 64-bit Arm processor has. */
 #include "kernels.h"
 
-#if defined(__AARCH64EL__) && defined(__ARM_NEON)
+#if DMG_NEON
 
 #include <arm_neon.h>
 #include <string.h>
@@ -157,16 +157,6 @@ KERNEL_INLINE uint64_t fold_run(const vector *differences, vector defined) {
 #define KERNEL_FOLDS_RUNS
 #include "compare_loops.h"
 
-const struct dmg_kernel_set *dmg_kernel_set_neon(void) {
-	static const struct dmg_kernel_set set = {
-		DMG_KERNELS_NEON, KERNEL_LOOPS, draw_warp, find_changes};
-	return &set;
-}
-
-#else
-
-const struct dmg_kernel_set *dmg_kernel_set_neon(void) {
-	return NULL;
-}
+const struct dmg_kernel_set dmg_kernel_set_neon = {KERNEL_LOOPS, draw_warp, find_changes};
 
 #endif

@@ -93,15 +93,6 @@ KERNEL_INLINE uint32_t vector_zero_lanes(vector pixels) {
 
 #include "compare_loops.h"
 
-#endif
+const struct dmg_kernel_set dmg_kernel_set_sse2 = {KERNEL_LOOPS, draw_warp, find_changes};
 
-const struct dmg_kernel_set *dmg_kernel_set_sse2(void) {
-#if DMG_X86
-	static const struct dmg_kernel_set set = {
-		DMG_KERNELS_SSE2, KERNEL_LOOPS, draw_warp, find_changes};
-	__builtin_cpu_init();
-	return __builtin_cpu_supports("sse2") ? &set : NULL;
-#else
-	return NULL;
 #endif
-}

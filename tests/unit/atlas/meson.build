@@ -4,3 +4,5 @@ unit_tests += {
 	'atlas-limits': files('limits.c') + gallery_sources + test_heap,
 	'atlas-sequences': files('sequences.c', 'tour.c') + gallery_sources,
 }
+
+atlas_fuzz_sources = files('tour.c') + gallery_sources

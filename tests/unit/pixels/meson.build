@@ -15,10 +15,12 @@ test(
 	'pixels-stamps',
 	executable(
 		'test-pixels-stamps',
-		files('stamps.c') + canvas_sources + kernel_sources,
+		files('stamps.c') + canvas_sources + kernel_sources + cpu_sources,
 		include_directories: private_includes,
 		dependencies: test_support,
 	),
 	suite: 'unit',
 	timeout: 300,
 )
+
+blit_fuzz_sources = files('changes.c', 'work.c') + canvas_sources

@@ -1,6 +1,6 @@
 /* The batches of small rectangles that the sprite layer draws with. */
 #include "canvas.h"
-#include "pixels/stamp.h"
+#include "pixels/blit_rect.h"
 
 enum {
 	WIDTH = 90,
@@ -8,7 +8,7 @@ enum {
 	MAX_STAMPS = 40,
 };
 
-static size_t random_stamps(struct random *random, struct dmg_stamp stamps[static MAX_STAMPS]) {
+static size_t random_stamps(struct random *random, struct dmg_blit_rect stamps[static MAX_STAMPS]) {
 	const size_t count = random_next(random) % (MAX_STAMPS + 1);
 	for (size_t i = 0; i < count; i++) {
 		const int32_t width = random_between(random, 1, random_one_in(random, 2) ? 10 : WIDTH);
@@ -19,15 +19,15 @@ static size_t random_stamps(struct random *random, struct dmg_stamp stamps[stati
 		const int32_t places[][2] = {{0, 0}, {WIDTH - width, HEIGHT - height}, {x, y}, {x, y}};
 		const int32_t *to = PICK(random, places);
 		const int32_t *from = PICK(random, places);
-		stamps[i] = (struct dmg_stamp){(uint16_t)to[0], (uint16_t)to[1], (uint16_t)width,
+		stamps[i] = (struct dmg_blit_rect){(uint16_t)to[0], (uint16_t)to[1], (uint16_t)width,
 			(uint16_t)height, (uint16_t)from[0], (uint16_t)from[1], random_next(random) % 3};
 	}
 	return count;
 }
 
-static void expect_stamp(const struct canvas *target, struct dmg_stamp stamp,
-	const struct dmg_ink *ink, const struct canvas *picture) {
-	if (ink->kind == DMG_INK_FILL) {
+static void expect_stamp(const struct canvas *target, struct dmg_blit_rect stamp,
+	const struct dmg_blit_source *ink, const struct canvas *picture) {
+	if (ink->kind == DMG_BLIT_FILL) {
 		for (int32_t y = stamp.y; y < stamp.y + stamp.height; y++) {
 			uint32_t *row = (void *)canvas_row(target, y);
 			for (int32_t x = stamp.x; x < stamp.x + stamp.width; x++) {
@@ -36,7 +36,7 @@ static void expect_stamp(const struct canvas *target, struct dmg_stamp stamp,
 		}
 		return;
 	}
-	pixman_image_composite32(ink->kind == DMG_INK_COPY ? PIXMAN_OP_SRC : PIXMAN_OP_OVER,
+	pixman_image_composite32(ink->kind == DMG_BLIT_COPY ? PIXMAN_OP_SRC : PIXMAN_OP_OVER,
 		picture->image, NULL, target->image, stamp.source_x, stamp.source_y, 0, 0, stamp.x, stamp.y,
 		stamp.width, stamp.height);
 }
@@ -50,16 +50,16 @@ static void check_stamps(bool erase) {
 			&random, PIXMAN_a8r8g8b8, WIDTH, HEIGHT, PICK(&random, strides));
 		struct canvas picture = canvas_create(&random, PIXMAN_a8r8g8b8, WIDTH, HEIGHT);
 		struct canvas expected = canvas_clone(&target);
-		const struct dmg_ink inks[] = {
-			{DMG_INK_FILL, random_next(&random), NULL, 0},
-			{DMG_INK_COPY, 0, canvas_row(&picture, 0), picture.stride},
-			{DMG_INK_BLEND, 0, canvas_row(&picture, 0), picture.stride},
+		const struct dmg_blit_source inks[] = {
+			{DMG_BLIT_FILL, random_next(&random), NULL, 0},
+			{DMG_BLIT_COPY, 0, canvas_row(&picture, 0), picture.stride},
+			{DMG_BLIT_BLEND, 0, canvas_row(&picture, 0), picture.stride},
 		};
 		// At the end of the array, so that a sanitizer sees a look ahead that goes too far.
-		struct dmg_stamp made[MAX_STAMPS];
-		struct dmg_stamp room[MAX_STAMPS];
+		struct dmg_blit_rect made[MAX_STAMPS];
+		struct dmg_blit_rect room[MAX_STAMPS];
 		const size_t count = random_stamps(&random, made);
-		struct dmg_stamp *stamps = room + MAX_STAMPS - count;
+		struct dmg_blit_rect *stamps = room + MAX_STAMPS - count;
 		for (size_t i = 0; i < count; i++) {
 			stamps[i] = made[i];
 			if (erase) {
@@ -70,10 +70,10 @@ static void check_stamps(bool erase) {
 			expect_stamp(&expected, made[i], &inks[made[i].ink], &picture);
 		}
 		if (erase) {
-			dmg_stamps_erase(
+			dmg_blit_rects_erase(
 				canvas_row(&target, 0), target.stride, stamps, count, &inks[round % 2]);
 		} else {
-			dmg_stamps_draw(canvas_row(&target, 0), target.stride, stamps, count, inks);
+			dmg_blit_rects_draw(canvas_row(&target, 0), target.stride, stamps, count, inks);
 		}
 		assert_same_canvas(&target, &expected, (struct dmg_boxes){NULL, 0});
 		canvas_destroy(&expected);

@@ -1,3 +1,3 @@
-foreach name : ['accumulator', 'algebra', 'cover', 'mapping-cases', 'mapping-pixels']
+foreach name : ['algebra', 'mapping-cases', 'mapping-pixels']
 	unit_tests += {'region-' + name: files(name + '.c') + test_heap}
 endforeach

@@ -5,3 +5,5 @@ unit_tests += {
 	'scene-questions': files('fixture.c', 'questions.c'),
 	'scene-sequences': files('sequences.c') + scene_model,
 }
+
+scene_fuzz_sources = scene_model

@@ -15,3 +15,5 @@ foreach name : ['cases', 'sequences', 'pose-cases', 'pose-sequences', 'reader', 
 	program = executable('test-sprite-' + name, sources, dependencies: sprite_stage)
 	test('sprite-' + name, program, suite: 'unit', timeout: 300)
 endforeach
+
+sprite_fuzz_sources = stage_sources

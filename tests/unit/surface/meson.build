@@ -3,3 +3,5 @@ foreach name : ['cases', 'errors', 'limits', 'subsurfaces']
 endforeach
 surface_world = files('model.c', 'probe.c', 'world.c') + test_heap
 unit_tests += {'surface-sequences': files('sequences.c') + surface_world}
+
+surface_fuzz_sources = surface_world

@@ -19,7 +19,7 @@ static enum dmg_status send_image(struct dmg_egl_painter *painter, pixman_image_
 	const enum dmg_status status =
 		dmg_gl_send_texels(painter, image, (struct dmg_boxes){&box, !dmg_box_is_empty(box)});
 	if (status == DMG_OK) {
-		painter->background_change = DMG_BOX_NOTHING;
+		painter->background_change = DMG_BOX_EMPTY;
 	}
 	return status;
 }

@@ -20,7 +20,7 @@ enum dmg_status dmg_egl_painter_create(struct dmg_layer *layer,
 	}
 	painter->layer = layer;
 	painter->options = chosen;
-	painter->background_change = DMG_BOX_NOTHING;
+	painter->background_change = DMG_BOX_EMPTY;
 	status = dmg_gl_enter(painter);
 	status = status == DMG_OK ? dmg_gl_fit_atlas(painter) : status;
 	status = status == DMG_OK ? dmg_layer_reader_create(layer, &painter->reader) : status;
@@ -78,7 +78,7 @@ static enum dmg_status follow_layer(struct dmg_egl_painter *painter, pixman_box3
 	painter->screen = screen;
 	if (!dmg_box_is_empty(painter->reading->background_change)) {
 		painter->background_change =
-			dmg_box_join(painter->background_change, painter->reading->background_change);
+			dmg_box_union(painter->background_change, painter->reading->background_change);
 	}
 	if (dmg_gl_follow_images(painter) != DMG_OK || !dmg_gl_follow_sprites(painter, is_new_screen)) {
 		// The changes are gone, but a new reader reports everything.

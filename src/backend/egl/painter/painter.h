@@ -11,7 +11,7 @@
 #include <damage/reader.h>
 
 #include "base/array.h"
-#include "region/box.h"
+#include "base/box.h"
 
 enum {
 	/* GLES 2 promises this many texture units. Page n is bound to unit n. */

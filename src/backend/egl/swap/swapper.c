@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "backend/egl/swap/extensions.h"
+#include "base/box.h"
 #include "base/options.h"
-#include "region/box.h"
 
 enum {
 	REPAINT_BOX_LIMIT = 16384,

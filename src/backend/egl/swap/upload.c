@@ -4,7 +4,7 @@
 #include <damage/pixels.h>
 
 #include "backend/egl/swap/extensions.h"
-#include "region/box.h"
+#include "base/box.h"
 
 enum {
 	/* Texels converted for one call: 64 KB of stack, which stays in the cache until GL reads it. */

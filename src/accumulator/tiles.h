@@ -1,0 +1,58 @@
+/* A bitmap with one bit for each square tile of an area. */
+#ifndef DMG_REGION_TILES_H
+#define DMG_REGION_TILES_H
+
+#include "base/box.h"
+
+/*
+ * Starts as zeroes. Each row ends with at least one clear bit, and a clear row lies above and
+ * below, so that reading runs needs no test for the edges.
+ */
+struct dmg_tiles {
+	uint64_t *memory;
+	/* The first word of row 0. */
+	uint64_t *words;
+	int32_t width, height;
+	/* A tile's side is 1 << shift. */
+	int32_t shift;
+	int32_t columns, rows, row_words;
+};
+
+/* Allocates clear tiles of at least the given size, unless they are there already. */
+bool dmg_tiles_prepare(
+	struct dmg_tiles *tiles, int32_t width, int32_t height, int32_t shift, size_t most_bytes);
+
+/* Frees the bitmap and leaves zeroes. */
+void dmg_tiles_finish(struct dmg_tiles *tiles);
+
+/* Grows a box inside the area to whole tiles. */
+pixman_box32_t dmg_tiles_snap(const struct dmg_tiles *tiles, pixman_box32_t box);
+
+/* Marks boxes that are inside the area and not empty. Returns at least how many tiles were new. */
+uint64_t dmg_tiles_mark(struct dmg_tiles *tiles, const pixman_box32_t *boxes, size_t count);
+
+/* Clears the tiles that lie wholly inside the box. */
+void dmg_tiles_unmark(struct dmg_tiles *tiles, pixman_box32_t box);
+
+/* In all of these, `extents` is a box that is not empty and holds every marked tile. */
+
+void dmg_tiles_clear(struct dmg_tiles *tiles, pixman_box32_t extents);
+
+/* Marks the tiles of `other`, which has the same layout and these extents. */
+void dmg_tiles_add(struct dmg_tiles *tiles, const struct dmg_tiles *other, pixman_box32_t extents);
+
+/* Returns the number of pixels in marked tiles. */
+uint64_t dmg_tiles_area(const struct dmg_tiles *tiles, pixman_box32_t extents);
+
+/* Replaces `out` with disjoint boxes of exactly the marked tiles. False if memory is short. */
+bool dmg_tiles_read(
+	const struct dmg_tiles *tiles, pixman_box32_t extents, struct dmg_box_array *out);
+
+/*
+ * Replaces `out` with the bounding boxes of the marked tiles in each cell of a grid, the finest one
+ * that gives at most `limit` boxes or has one row of cells. False if memory is short.
+ */
+bool dmg_tiles_outline(
+	const struct dmg_tiles *tiles, pixman_box32_t extents, size_t limit, struct dmg_box_array *out);
+
+#endif

@@ -1,0 +1,45 @@
+/*
+ * Finds the boxes near a place without looking at the others. Each box is filed under the cell of
+ * its top left corner, on the level whose cells are just large enough for it. Cells are hashed, so
+ * memory follows the number of boxes and not the area that they span.
+ */
+#ifndef DMG_BASE_GRID_H
+#define DMG_BASE_GRID_H
+
+#include "base/box.h"
+
+enum {
+	DMG_GRID_LEVELS = 29
+};
+
+/* Starts as zeroes. */
+struct dmg_grid {
+	/* By id. */
+	DMG_ARRAY(struct dmg_grid_entry) entries;
+	uint32_t *buckets;
+	uint32_t bucket_mask;
+	/* A bit for each level that has boxes. */
+	uint32_t used_levels;
+	struct {
+		uint32_t count;
+		/* The longest side since the level was last empty. */
+		uint32_t reach;
+	} levels[DMG_GRID_LEVELS];
+	/* The ids that the last search found, in no order. */
+	DMG_ARRAY(uint32_t) found;
+	/* How many boxes it looked at. */
+	size_t visited;
+};
+
+void dmg_grid_finish(struct dmg_grid *grid);
+
+/* Makes room for the ids below `count`. No other function allocates. */
+bool dmg_grid_reserve(struct dmg_grid *grid, size_t count);
+
+/* Files an id under a box in place of its old one. An empty box takes it out. */
+void dmg_grid_put(struct dmg_grid *grid, uint32_t id, pixman_box32_t box);
+
+/* Lists in grid->found the ids whose boxes overlap `box`, which must not be empty. */
+void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box);
+
+#endif

@@ -1,0 +1,4 @@
+unit_tests += {
+	'accumulator-cases': files('accumulator.c') + test_heap,
+	'accumulator-cover': files('cover.c') + test_heap,
+}
