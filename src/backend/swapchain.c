@@ -149,18 +149,8 @@ static bool choose_slot(const struct dmg_swapchain *chain, size_t *chosen) {
 	return best != none;
 }
 
-struct dmg_budget dmg_budget_settle(
-	struct dmg_budget wanted, struct dmg_budget usual, uint32_t box_limit) {
-	const uint32_t max_boxes = wanted.max_boxes != 0 ? wanted.max_boxes : usual.max_boxes;
-	return (struct dmg_budget){
-		.max_boxes = max_boxes < box_limit ? max_boxes : box_limit,
-		.box_cost = wanted.box_cost != 0 ? wanted.box_cost : usual.box_cost,
-	};
-}
-
-enum dmg_status dmg_swapchain_init(struct dmg_swapchain *chain, struct dmg_budget wanted,
-	struct dmg_budget usual, uint32_t box_limit) {
-	chain->budget = dmg_budget_settle(wanted, usual, box_limit);
+enum dmg_status dmg_swapchain_init(struct dmg_swapchain *chain, struct dmg_budget budget) {
+	chain->budget = budget;
 	chain->cover_boxes = calloc(chain->budget.max_boxes, sizeof(*chain->cover_boxes));
 	if (chain->cover_boxes == NULL) {
 		return DMG_ERROR_NO_MEMORY;

@@ -39,13 +39,8 @@ struct dmg_swapchain {
 	pixman_box32_t *cover_boxes;
 };
 
-/* Takes what `wanted` leaves at zero from `usual`. */
-struct dmg_budget dmg_budget_settle(
-	struct dmg_budget wanted, struct dmg_budget usual, uint32_t box_limit);
-
-/* Settles the budget, and damages everything: nothing is shown yet. */
-enum dmg_status dmg_swapchain_init(struct dmg_swapchain *chain, struct dmg_budget wanted,
-	struct dmg_budget usual, uint32_t box_limit);
+/* Takes a resolved budget. Damages everything, as nothing is shown yet. */
+enum dmg_status dmg_swapchain_init(struct dmg_swapchain *chain, struct dmg_budget budget);
 
 /* Aborts any open frame and frees the buffers. */
 void dmg_swapchain_finish(struct dmg_swapchain *chain);

@@ -6,6 +6,7 @@
 #include <wayland-client.h>
 
 #include "backend/swapchain.h"
+#include "base/budget.h"
 #include "base/options.h"
 
 enum {
@@ -18,9 +19,6 @@ enum {
 	 */
 	BOX_LIMIT = 128,
 };
-
-/* A compositor's work grows about with the square of the boxes it is sent. */
-static const struct dmg_budget usual_budget = {.max_boxes = 32, .box_cost = 8000};
 
 struct dmg_wayland_presenter {
 	struct wl_display *display;
@@ -134,7 +132,8 @@ enum dmg_status dmg_wayland_presenter_create(struct wl_display *display, struct 
 		.format = settings.format,
 		.max_buffers = settings.buffers,
 	};
-	status = dmg_swapchain_init(&presenter->chain, settings.budget, usual_budget, BOX_LIMIT);
+	status = dmg_swapchain_init(
+		&presenter->chain, dmg_budget_resolve(settings.budget, DMG_COMPOSITOR_BUDGET, BOX_LIMIT));
 	if (status != DMG_OK) {
 		free(presenter);
 		return status;

@@ -4,6 +4,7 @@
 #include "backend/xcb/server.h"
 #include "backend/xcb/transport.h"
 #include "backend/xcb/visual.h"
+#include "base/budget.h"
 #include "base/options.h"
 
 enum {
@@ -57,8 +58,9 @@ enum dmg_status dmg_xcb_presenter_create(xcb_connection_t *connection, xcb_windo
 		.format = format,
 		.max_buffers = settings.buffers != 0 ? settings.buffers : USUAL_BUFFERS,
 	};
-	status = dmg_swapchain_init(&presenter->chain, settings.budget,
-		presenter->transport.uses_shm ? shm_budget : socket_budget, BOX_LIMIT);
+	const struct dmg_budget defaults = presenter->transport.uses_shm ? shm_budget : socket_budget;
+	status = dmg_swapchain_init(
+		&presenter->chain, dmg_budget_resolve(settings.budget, defaults, BOX_LIMIT));
 	if (status != DMG_OK) {
 		goto finish_transport;
 	}

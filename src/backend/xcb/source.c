@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <xcb/damage.h>
 
-#include "backend/swapchain.h"
 #include "backend/xcb/grabber.h"
 #include "backend/xcb/server.h"
 #include "backend/xcb/visual.h"
 #include "base/box.h"
+#include "base/budget.h"
 #include "base/options.h"
 
 enum {
@@ -112,7 +112,7 @@ enum dmg_status dmg_xcb_source_create(xcb_connection_t *connection, xcb_window_t
 	source->damage = xcb_generate_id(connection);
 	source->region = xcb_generate_id(connection);
 	dmg_xcb_grabber_init(&source->grabber, connection, window, !settings.no_shm);
-	source->budget = dmg_budget_settle(
+	source->budget = dmg_budget_resolve(
 		settings.budget, source->grabber.uses_shm ? shm_budget : socket_budget, DMG_XCB_GRAB_BOXES);
 	status = dmg_accumulator_create(0, 0, NULL, &source->pending);
 	if (status == DMG_OK && !watch(source)) {

@@ -5,6 +5,7 @@
 
 #include "backend/egl/swap/extensions.h"
 #include "base/box.h"
+#include "base/budget.h"
 #include "base/options.h"
 
 enum {
@@ -12,10 +13,6 @@ enum {
 	/* Each becomes a request, and a Wayland connection dies when too many wait. */
 	SWAP_BOX_LIMIT = 256,
 };
-
-/* A box of the repaint usually costs a scissor and a pass over the scene. */
-static const struct dmg_budget usual_repaint_budget = {.max_boxes = 32, .box_cost = 4000};
-static const struct dmg_budget usual_swap_budget = {.max_boxes = 32, .box_cost = 8000};
 
 /* What EGL takes: counted from the bottom left. */
 struct egl_rect {
@@ -49,13 +46,6 @@ struct dmg_egl_swapper {
 	pixman_box32_t *sent;
 	struct egl_rect *rects;
 };
-
-static struct dmg_budget choose_budget(
-	struct dmg_budget wanted, struct dmg_budget usual, uint32_t box_limit) {
-	const uint32_t max_boxes = wanted.max_boxes != 0 ? wanted.max_boxes : usual.max_boxes;
-	return (struct dmg_budget){max_boxes < box_limit ? max_boxes : box_limit,
-		wanted.box_cost != 0 ? wanted.box_cost : usual.box_cost};
-}
 
 /* eglGetProcAddress() also returns functions that do not work, so only the string counts. */
 static void find_features(struct dmg_egl_swapper *swapper, EGLint swap_behaviour) {
@@ -103,8 +93,9 @@ enum dmg_status dmg_egl_swapper_create(EGLDisplay display, EGLSurface surface,
 		.surface = surface,
 		.tracker = tracker,
 		.repaint_budget =
-			choose_budget(settings.repaint_budget, usual_repaint_budget, REPAINT_BOX_LIMIT),
-		.swap_budget = choose_budget(settings.swap_budget, usual_swap_budget, SWAP_BOX_LIMIT),
+			dmg_budget_resolve(settings.repaint_budget, DMG_GL_REPAINT_BUDGET, REPAINT_BOX_LIMIT),
+		.swap_budget =
+			dmg_budget_resolve(settings.swap_budget, DMG_COMPOSITOR_BUDGET, SWAP_BOX_LIMIT),
 		.last_swap_fitted = true,
 	};
 	find_features(swapper, swap_behaviour);

@@ -1,0 +1,27 @@
+/* Default cover budgets. Inline only, so that the back ends and tools can share them. */
+#ifndef DMG_BASE_BUDGET_H
+#define DMG_BASE_BUDGET_H
+
+#include <damage/accumulator.h>
+
+#define DMG_DEFAULT_MAX_BOXES 32
+
+/* For damage sent to a compositor, whose work grows roughly with the square of the box count. */
+#define DMG_COMPOSITOR_BUDGET \
+	((struct dmg_budget){.max_boxes = DMG_DEFAULT_MAX_BOXES, .box_cost = 8000})
+
+/* For a GL repaint, where each box usually costs a scissor and a pass over the scene. */
+#define DMG_GL_REPAINT_BUDGET \
+	((struct dmg_budget){.max_boxes = DMG_DEFAULT_MAX_BOXES, .box_cost = 4000})
+
+/* Replaces the zero fields of `wanted` with their defaults, and caps max_boxes at `box_limit`. */
+static inline struct dmg_budget dmg_budget_resolve(
+	struct dmg_budget wanted, struct dmg_budget defaults, uint32_t box_limit) {
+	const uint32_t max_boxes = wanted.max_boxes != 0 ? wanted.max_boxes : defaults.max_boxes;
+	return (struct dmg_budget){
+		.max_boxes = max_boxes < box_limit ? max_boxes : box_limit,
+		.box_cost = wanted.box_cost != 0 ? wanted.box_cost : defaults.box_cost,
+	};
+}
+
+#endif
