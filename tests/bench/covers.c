@@ -1,4 +1,4 @@
-/* The area of covers and the time to find them, on recorded and on seeded damage. */
+/* The cost, area and time of covers beside plain rules, on recorded and seeded damage. */
 #include <glob.h>
 #include <math.h>
 #include <stdio.h>
@@ -6,183 +6,218 @@
 #include <string.h>
 
 #include "bench.h"
-#include "cover_judge.h"
+#include "cover_rules.h"
 
 enum {
-	USUAL_BOXES = 20,
-	PASSES = 15,
-	NAME_SIZE = 128,
+	PASSES = 9
 };
 
-static const char *const rival_names[RIVAL_COUNT] = {
-	[RIVAL_PAST_20] = "box past 20",
-	[RIVAL_PAST_8] = "box past 8 if 2x",
-	[RIVAL_CELLS] = "256-pixel cells",
-};
+/* The defaults of the Wayland presenter, the EGL repaint, and X11 with and without MIT-SHM. */
+static const struct dmg_budget presenter_budgets[] = {
+	{32, 8000}, {32, 4000}, {128, 4000}, {256, 500}};
 
-static const struct time_limit {
-	size_t fewest_rects, most_rects;
-	double seconds;
-} time_limits[] = {{1, 8, 1e-6}, {9, 400, 50e-6}};
+/* What damage-trace asks for: the least area. No presenter can pass a box_cost of 0. */
+static const struct dmg_budget least_area_budget = {20, 0};
 
-struct trial {
-	char name[NAME_SIZE];
-	struct damage_film film;
+/* Only these traces have complex damage. At the presenters' budgets the others share their rows. */
+static const char *const complex_traces[] = {"gtk3-widget-factory", "x11-ico-grid", "xwayland"};
+
+static const char past_20_name[] = "bounding box past 20";
+static const char best_rule_name[] = "best plain rule";
+
+struct cover_fixture {
+	char name[BENCH_NAME_SIZE];
+	struct damage_sequence sequence;
 	struct dmg_budget budget;
-	/* Seeded damage cannot be covered closely, so only recordings have targets for area. */
-	bool is_recorded;
 	struct dmg_accumulator *accumulator;
 };
 
-static void prepare(const struct trial *trial, const struct damage_frame *frame) {
-	bench_require(dmg_accumulator_resize(trial->accumulator, frame->width, frame->height) == DMG_OK,
+static void resize(const struct cover_fixture *fixture, const struct damage_frame *frame) {
+	bench_require(
+		dmg_accumulator_resize(fixture->accumulator, frame->width, frame->height) == DMG_OK,
 		"a frame of a valid size");
 }
 
-static void add_damage(const struct trial *trial, const struct damage_frame *frame) {
-	dmg_accumulator_clear(trial->accumulator);
-	dmg_accumulator_add_boxes(trial->accumulator, (struct dmg_boxes){frame->rects, frame->count});
+static struct dmg_boxes find_cover(
+	const struct cover_fixture *fixture, const struct damage_frame *frame) {
+	dmg_accumulator_clear(fixture->accumulator);
+	dmg_accumulator_add_boxes(fixture->accumulator, (struct dmg_boxes){frame->rects, frame->count});
+	return dmg_accumulator_cover(fixture->accumulator, fixture->budget).boxes;
 }
 
-static void report_area(
-	const struct trial *trial, const char *what, const char *peer, double ratio, double target) {
-	char name[2 * NAME_SIZE];
-	snprintf(name, sizeof(name), "%s, %s", trial->name, what);
-	bench_report_ratio(name, peer, ratio, trial->is_recorded ? target : 0);
+struct totals {
+	double exact_area;
+	struct cover_score ours, past_20, best_rule;
+	/* The largest area of one frame's cover, over the exact area and over that of past_20. */
+	double worst_over_exact, worst_over_past_20;
+};
+
+static struct cover_score add_score(struct cover_score *sum, struct cover_score score) {
+	sum->area += score.area;
+	sum->cost += score.cost;
+	return score;
 }
 
-static void report_growth(const struct trial *trial, const char *what, double growth, double most) {
-	char peer[NAME_SIZE];
-	most = trial->is_recorded ? most : 1;
-	snprintf(peer, sizeof(peer), "%gx exact (ours is %.3fx)", most, growth);
-	report_area(trial, what, peer, most / growth, 1);
+static void score_frame(
+	const struct cover_fixture *fixture, const struct damage_frame *frame, struct totals *totals) {
+	pixman_region32_t damage;
+	frame_region_init(&damage, frame);
+	resize(fixture, frame);
+	const struct dmg_boxes cover = find_cover(fixture, frame);
+	bench_require(bench_require_covered(cover, &damage) == bench_area(cover), "a disjoint cover");
+	const struct cover_score ours =
+		add_score(&totals->ours, score_cover(cover, &damage, fixture->budget));
+	const struct cover_score past_20 = add_score(
+		&totals->past_20, score_cover(bounding_box_past_20(&damage), &damage, fixture->budget));
+	add_score(&totals->best_rule, best_plain_rule(frame, &damage, fixture->budget));
+	const double exact = bench_area(dmg_boxes_from_region(&damage));
+	totals->exact_area += exact;
+	totals->worst_over_exact = fmax(totals->worst_over_exact, ours.area / exact);
+	totals->worst_over_past_20 = fmax(totals->worst_over_past_20, ours.area / past_20.area);
+	pixman_region32_fini(&damage);
 }
 
-static void compare_areas(const struct trial *trial) {
-	struct painted sum = {0};
-	double worst_growth = 0;
-	double least_lead = INFINITY;
-	for (size_t i = 0; i < trial->film.count; i++) {
-		const struct damage_frame *frame = &trial->film.frames[i];
-		prepare(trial, frame);
-		add_damage(trial, frame);
-		const struct painted painted =
-			judge_cover(frame, dmg_accumulator_cover(trial->accumulator, trial->budget).boxes,
-				trial->budget.max_boxes);
-		sum.exact += painted.exact;
-		sum.cover += painted.cover;
-		for (size_t rival = 0; rival < RIVAL_COUNT; rival++) {
-			sum.rivals[rival] += painted.rivals[rival];
-		}
-		worst_growth = fmax(worst_growth, painted.cover / painted.exact);
-		least_lead = fmin(least_lead, painted.rivals[RIVAL_PAST_20] / painted.cover);
+/* Costs and areas are summed over the frames, and given as multiples of the exact area. */
+static void report_scores(const struct cover_fixture *fixture) {
+	struct totals sum = {0};
+	for (size_t i = 0; i < fixture->sequence.count; i++) {
+		score_frame(fixture, &fixture->sequence.frames[i], &sum);
 	}
-	report_growth(trial, "area", sum.cover / sum.exact, 1.05);
-	report_growth(trial, "worst frame", worst_growth, 1.15);
-	report_area(trial, "closest frame", rival_names[RIVAL_PAST_20], least_lead, 1);
-	for (size_t rival = 0; rival < RIVAL_COUNT; rival++) {
-		char peer[NAME_SIZE];
-		snprintf(
-			peer, sizeof(peer), "%s (%.2fx)", rival_names[rival], sum.rivals[rival] / sum.exact);
-		report_area(trial, "rival", peer, sum.rivals[rival] / sum.cover, 0);
+	const char *name = fixture->name;
+	const double exact = sum.exact_area;
+	const double cost = sum.ours.cost / exact, area = sum.ours.area / exact;
+	if (fixture->budget.box_cost > 0) {
+		bench_report_values(name, "cost", past_20_name, cost, sum.past_20.cost / exact, 0);
+		bench_report_values(name, "cost", best_rule_name, cost, sum.best_rule.cost / exact, 0);
+	} else {
+		bench_report_values(name, "area", "1.05x exact", area, 1.05, 1);
+		bench_report_values(name, "worst frame", "1.15x exact", sum.worst_over_exact, 1.15, 1);
+		bench_report_values(name, "closest frame", past_20_name, sum.worst_over_past_20, 1, 1);
 	}
+	bench_report_values(name, "area", past_20_name, area, sum.past_20.area / exact, 0);
+	bench_report_values(name, "area", best_rule_name, area, sum.best_rule.area / exact, 0);
+}
+
+static void run_ours(const struct cover_fixture *fixture, const struct damage_frame *frame) {
+	find_cover(fixture, frame);
+}
+
+static void run_past_20(const struct cover_fixture *fixture, const struct damage_frame *frame) {
+	(void)fixture;
+	pixman_region32_t damage;
+	frame_region_init(&damage, frame);
+	bounding_box_past_20(&damage);
+	pixman_region32_fini(&damage);
 }
 
 struct frame_times {
-	double cover[PASSES], with_adds[PASSES];
+	double mean, slowest;
 };
 
 /* Plays the frames in order, since one frame on repeat would train the branch predictor. */
-static void time_pass(const struct trial *trial, struct frame_times *times, size_t pass) {
-	for (size_t i = 0; i < trial->film.count; i++) {
-		prepare(trial, &trial->film.frames[i]);
-		const double start = bench_now();
-		add_damage(trial, &trial->film.frames[i]);
-		const double added = bench_now();
-		dmg_accumulator_cover(trial->accumulator, trial->budget);
-		const double end = bench_now();
-		times[i].cover[pass] = end - added;
-		times[i].with_adds[pass] = end - start;
-	}
-}
-
-static void report_slowest(
-	const struct trial *trial, struct frame_times *times, const struct time_limit *limit) {
-	struct contender cover = {0};
-	struct contender with_adds = {0};
-	for (size_t i = 0; i < trial->film.count; i++) {
-		const size_t rects = trial->film.frames[i].count;
-		if (rects >= limit->fewest_rects && rects <= limit->most_rects) {
-			cover.seconds = fmax(cover.seconds, bench_median(times[i].cover, PASSES));
-			with_adds.seconds = fmax(with_adds.seconds, bench_median(times[i].with_adds, PASSES));
-		}
-	}
-	if (cover.seconds == 0) {
-		return;
-	}
-	char name[2 * NAME_SIZE];
-	char limit_name[NAME_SIZE];
-	snprintf(limit_name, sizeof(limit_name), "limit for %zu rectangles", limit->most_rects);
-	const struct contender peer = {.name = limit_name, .seconds = limit->seconds};
-	snprintf(name, sizeof(name), "%s, time", trial->name);
-	bench_report(name, &cover, &peer, trial->budget.max_boxes == USUAL_BOXES ? 1 : 0);
-	snprintf(name, sizeof(name), "%s, with adds", trial->name);
-	bench_report(name, &with_adds, &peer, 0);
-}
-
-static void compare_times(const struct trial *trial) {
-	struct frame_times *times = calloc(trial->film.count, sizeof(*times));
-	bench_require(times != NULL, "memory for times");
+static struct frame_times time_frames(const struct cover_fixture *fixture,
+	void (*run)(const struct cover_fixture *fixture, const struct damage_frame *frame)) {
+	const size_t count = fixture->sequence.count;
+	double *seconds = bench_calloc(count * PASSES, sizeof(*seconds));
 	for (size_t pass = 0; pass < PASSES; pass++) {
-		time_pass(trial, times, pass);
-	}
-	for (size_t i = 0; i < sizeof(time_limits) / sizeof(*time_limits); i++) {
-		report_slowest(trial, times, &time_limits[i]);
-	}
-	free(times);
-}
-
-static void run_and_finish(struct trial *trial) {
-	bench_require(
-		dmg_accumulator_create(0, 0, NULL, &trial->accumulator) == DMG_OK, "an accumulator");
-	compare_areas(trial);
-	compare_times(trial);
-	dmg_accumulator_destroy(trial->accumulator);
-	film_finish(&trial->film);
-}
-
-static void cover_trace(const char *path) {
-	struct trial trial = {.budget = {USUAL_BOXES, 0}, .is_recorded = true};
-	const char *file = strrchr(path, '/') + 1;
-	snprintf(trial.name, NAME_SIZE, "cover %.*s", (int)(strrchr(file, '.') - file), file);
-	if (bench_wanted(trial.name)) {
-		film_read(&trial.film, path);
-		run_and_finish(&trial);
-	}
-}
-
-static void cover_seeded(const char *kind, void (*make)(struct damage_film *film)) {
-	const uint32_t budgets[] = {8, USUAL_BOXES, 64};
-	for (size_t i = 0; i < sizeof(budgets) / sizeof(*budgets); i++) {
-		struct trial trial = {.budget = {budgets[i], 0}};
-		snprintf(trial.name, NAME_SIZE, "cover %s in %u boxes", kind, budgets[i]);
-		if (bench_wanted(trial.name)) {
-			make(&trial.film);
-			run_and_finish(&trial);
+		for (size_t i = 0; i < count; i++) {
+			resize(fixture, &fixture->sequence.frames[i]);
+			const double start = bench_now();
+			run(fixture, &fixture->sequence.frames[i]);
+			seconds[i * PASSES + pass] = bench_now() - start;
 		}
+	}
+	struct frame_times times = {0};
+	for (size_t i = 0; i < count; i++) {
+		const double median = bench_median(&seconds[i * PASSES], PASSES);
+		times.mean += median / (double)count;
+		times.slowest = fmax(times.slowest, median);
+	}
+	free(seconds);
+	return times;
+}
+
+static void report_time(const char *prefix, const char *suffix, double ours, double peers) {
+	char name[2 * BENCH_NAME_SIZE];
+	snprintf(name, sizeof(name), "%s, %s", prefix, suffix);
+	bench_report(name, &(struct contender){.seconds = ours},
+		&(struct contender){.name = past_20_name, .note = "other boxes", .seconds = peers}, 0);
+}
+
+static bool fixture_wanted(
+	struct cover_fixture *fixture, const char *workload, struct dmg_budget budget) {
+	*fixture = (struct cover_fixture){.budget = budget};
+	snprintf(fixture->name, sizeof(fixture->name), "cover %.64s at %u/%u", workload,
+		budget.max_boxes, budget.box_cost);
+	return bench_wanted(fixture->name);
+}
+
+static void run_and_finish(struct cover_fixture *fixture) {
+	bench_require(fixture->sequence.count > 0, "traces in " TRACE_FOLDER);
+	bench_require(
+		dmg_accumulator_create(0, 0, NULL, &fixture->accumulator) == DMG_OK, "an accumulator");
+	report_scores(fixture);
+	const struct frame_times ours = time_frames(fixture, run_ours);
+	const struct frame_times peers = time_frames(fixture, run_past_20);
+	report_time(fixture->name, "mean time", ours.mean, peers.mean);
+	report_time(fixture->name, "slowest frame", ours.slowest, peers.slowest);
+	dmg_accumulator_destroy(fixture->accumulator);
+	sequence_finish(&fixture->sequence);
+}
+
+/* The file's name without its folder and extension. */
+static void trace_name(char name[static BENCH_NAME_SIZE], const char *path) {
+	const char *file = strrchr(path, '/') + 1;
+	snprintf(name, BENCH_NAME_SIZE, "%.*s", (int)(strrchr(file, '.') - file), file);
+}
+
+static bool is_complex(const char *name) {
+	for (size_t i = 0; i < ARRAY_LENGTH(complex_traces); i++) {
+		if (strcmp(name, complex_traces[i]) == 0) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static void cover_traces(const glob_t *traces, struct dmg_budget budget) {
+	struct cover_fixture fixture, others;
+	const bool others_wanted =
+		budget.box_cost > 0 && fixture_wanted(&others, "other traces", budget);
+	for (size_t i = 0; i < traces->gl_pathc; i++) {
+		char name[BENCH_NAME_SIZE];
+		trace_name(name, traces->gl_pathv[i]);
+		if (budget.box_cost > 0 && !is_complex(name)) {
+			if (others_wanted) {
+				sequence_add_trace(&others.sequence, traces->gl_pathv[i]);
+			}
+		} else if (fixture_wanted(&fixture, name, budget)) {
+			sequence_add_trace(&fixture.sequence, traces->gl_pathv[i]);
+			run_and_finish(&fixture);
+		}
+	}
+	if (others_wanted) {
+		run_and_finish(&others);
+	}
+}
+
+static void cover_seeded(const char *name, void (*generate)(struct damage_sequence *sequence),
+	struct dmg_budget budget) {
+	struct cover_fixture fixture;
+	if (fixture_wanted(&fixture, name, budget)) {
+		generate(&fixture.sequence);
+		run_and_finish(&fixture);
 	}
 }
 
 void bench_covers(void) {
-	glob_t traces;
-	if (glob(TRACE_FOLDER "/*.rects", 0, NULL, &traces) == 0) {
-		for (size_t i = 0; i < traces.gl_pathc; i++) {
-			cover_trace(traces.gl_pathv[i]);
-		}
-		globfree(&traces);
-	} else {
-		bench_require(!bench_wanted("cover"), "traces in " TRACE_FOLDER);
+	glob_t traces = {0};
+	glob(TRACE_FOLDER "/*.rects", 0, NULL, &traces);
+	for (size_t i = 0; i < ARRAY_LENGTH(presenter_budgets); i++) {
+		cover_traces(&traces, presenter_budgets[i]);
+		cover_seeded("clustered", sequence_add_clustered, presenter_budgets[i]);
+		cover_seeded("scattered", sequence_add_scattered, presenter_budgets[i]);
 	}
-	cover_seeded("clustered", film_cluster);
-	cover_seeded("scattered", film_scatter);
+	cover_traces(&traces, least_area_budget);
+	globfree(&traces);
 }

@@ -134,8 +134,9 @@ static void race(const struct row *row, struct contender ours, struct contender 
 static void beside_unbatched(const struct row *row, struct swirl *swirl) {
 	struct canvas batch = open_canvas(swirl, SWIRL_WIDTH, SWIRL_HEIGHT, DMG_EGL_PATH_AUTO);
 	struct canvas each = open_canvas(swirl, SWIRL_WIDTH, SWIRL_HEIGHT, DMG_EGL_PATH_UNBATCHED);
-	const struct contender ours = {"ours", run_canvas, &batch, 0};
-	const struct contender peer = {"one draw call a sprite", run_canvas, &each, 0};
+	const struct contender ours = {.name = "ours", .run = run_canvas, .state = &batch};
+	const struct contender peer = {
+		.name = "one draw call a sprite", .run = run_canvas, .state = &each};
 	bench_require(compare(&ours, &peer) == 0, "the same picture from both paths");
 	race(row, ours, peer);
 	close_canvas(&each);
@@ -149,8 +150,8 @@ static void beside_sdl(const struct row *row, struct swirl *swirl) {
 		return;
 	}
 	struct canvas batch = open_canvas(swirl, SWIRL_WIDTH, SWIRL_HEIGHT, DMG_EGL_PATH_AUTO);
-	const struct contender ours = {"ours", run_canvas, &batch, 0};
-	const struct contender peer = {"SDL2's GLES2 batch", gl_sdl_run, sdl, 0};
+	const struct contender ours = {.name = "ours", .run = run_canvas, .state = &batch};
+	const struct contender peer = {.name = "SDL2's GLES2 batch", .run = gl_sdl_run, .state = sdl};
 	if (row->is_dry) {
 		run_canvas(&batch);
 		if (strcmp((const char *)glGetString(GL_RENDERER), "NOOP") == 0) {
@@ -180,8 +181,9 @@ static void beside_full(const struct row *row, struct swirl *swirl) {
 		canvases[i].moving = swirl->count / 100;
 	}
 	canvases[0].is_partial = true;
-	const struct contender ours = {"ours", run_canvas, &canvases[0], 0};
-	const struct contender peer = {"our full batch", run_canvas, &canvases[1], 0};
+	const struct contender ours = {.name = "ours", .run = run_canvas, .state = &canvases[0]};
+	const struct contender peer = {
+		.name = "our full batch", .run = run_canvas, .state = &canvases[1]};
 	bench_require(compare(&ours, &peer) == 0, "a partial frame to equal a full one");
 	race(row, ours, peer);
 	close_canvas(&canvases[1]);
@@ -214,7 +216,7 @@ void bench_gl(void) {
 	for (size_t i = 0; i < sizeof(rows) / sizeof(*rows); i++) {
 		if (bench_wanted(rows[i].name)) {
 			// Mesa reads its environment once in a process.
-			bench_apart(run_row, &rows[i]);
+			bench_in_child(run_row, &rows[i]);
 		}
 	}
 }

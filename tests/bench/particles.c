@@ -71,8 +71,10 @@ static void time_frames(struct contender contenders[static CONTENDERS], struct s
 	swarm_init(&swarm, spec);
 	struct pixman_painter full = {.swarm = &swarm};
 	struct pixman_painter erase = {.swarm = &swarm, .erase = true};
-	contenders[PIXMAN_FULL] = (struct contender){"pixman full", pixman_painter_run, &full, 0};
-	contenders[PIXMAN_ERASE] = (struct contender){"pixman erase", pixman_painter_run, &erase, 0};
+	contenders[PIXMAN_FULL] =
+		(struct contender){.name = "pixman full", .run = pixman_painter_run, .state = &full};
+	contenders[PIXMAN_ERASE] =
+		(struct contender){.name = "pixman erase", .run = pixman_painter_run, .state = &erase};
 	struct layer_painter painters[MODES];
 	for (int mode = 0; mode < MODES; mode++) {
 		contenders[mode] = layer_contender(&painters[mode], &swarm, (enum dmg_paint_mode)mode);

@@ -80,8 +80,8 @@ static void bench_case(const char *name, size_t count, int32_t side, double targ
 	run_pixman(&peer);
 	// pixman has 7-bit weights and does not snap corners.
 	bench_require(swirl_difference(ours.target, peer.target) < 2, "the same picture as pixman's");
-	struct contender contenders[] = {
-		{"ours", run_ours, &ours, 0}, {"a pixman composite each", run_pixman, &peer, 0}};
+	struct contender contenders[] = {{.name = "ours", .run = run_ours, .state = &ours},
+		{.name = "a pixman composite each", .run = run_pixman, .state = &peer}};
 	bench_time(contenders, 2);
 	bench_report(name, &contenders[0], &contenders[1], target);
 

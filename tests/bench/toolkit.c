@@ -99,7 +99,7 @@ static void run_rows(const void *data) {
 }
 
 void bench_toolkit(void) {
-	bench_apart(run_rows, NULL);
+	bench_in_child(run_rows, NULL);
 }
 #else
 void bench_toolkit(void) {

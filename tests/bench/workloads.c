@@ -4,6 +4,12 @@
 #include "bench.h"
 #include "support/random.h"
 
+void *bench_calloc(size_t count, size_t size) {
+	void *memory = calloc(count, size);
+	bench_require(memory != NULL, "memory");
+	return memory;
+}
+
 static uint32_t *image_row(pixman_image_t *image, int32_t y) {
 	return pixman_image_get_data(image) + (ptrdiff_t)y * (pixman_image_get_stride(image) / 4);
 }
@@ -14,7 +20,7 @@ static void free_pixels(pixman_image_t *image, void *pixels) {
 }
 
 pixman_image_t *bench_image(pixman_format_code_t format, int32_t width, int32_t height) {
-	// On a page boundary, as shared buffers are. Otherwise the speed of memcpy() depends on where
+	// Page-aligned, as shared buffers are. Otherwise the speed of memcpy() depends on where
 	// the allocator happens to put the two images.
 	const size_t page = 4096;
 	const int32_t stride = width * 4;
@@ -45,6 +51,29 @@ bool bench_same_pixels(pixman_image_t *a, pixman_image_t *b) {
 		}
 	}
 	return true;
+}
+
+double bench_area(struct dmg_boxes boxes) {
+	double area = 0;
+	for (size_t i = 0; i < boxes.count; i++) {
+		const pixman_box32_t box = boxes.items[i];
+		area += (double)(box.x2 - box.x1) * (box.y2 - box.y1);
+	}
+	return area;
+}
+
+double bench_require_covered(struct dmg_boxes boxes, pixman_region32_t *damage) {
+	pixman_region32_t region;
+	bench_require(
+		pixman_region32_init_rects(&region, boxes.items, (int)boxes.count), "memory for a region");
+	int count = 0;
+	const pixman_box32_t *disjoint = pixman_region32_rectangles(&region, &count);
+	const double area = bench_area((struct dmg_boxes){disjoint, (size_t)count});
+	bench_require(
+		pixman_region32_subtract(&region, damage, &region) && !pixman_region32_not_empty(&region),
+		"the boxes to contain all the damage");
+	pixman_region32_fini(&region);
+	return area;
 }
 
 void bench_scatter(pixman_box32_t boxes[static BENCH_SCATTER_BOXES]) {
