@@ -1,6 +1,6 @@
 /**
  * @file
- * Finding and showing faults in damage, for any renderer that can give its pixels.
+ * Damage debugging for any renderer: a verifier, a highlight overlay and a recorder.
  */
 #ifndef DAMAGE_DEBUG_H
 #define DAMAGE_DEBUG_H
@@ -14,11 +14,11 @@ struct dmg_verdict {
 	size_t size;
 	/** Pixels that changed outside the claimed damage, and so would be stale. */
 	uint64_t missed_pixels;
-	/** The column of the leftmost of them in row `first_y`, or zero. */
+	/** The x of the first missed pixel in raster order, or zero. */
 	int32_t first_x;
-	/** The top row that has any, or zero. */
+	/** The y of the first missed pixel in raster order, or zero. */
 	int32_t first_y;
-	/** Their bounding box, or zeroes. */
+	/** The bounding box of the missed pixels, or zeroes. */
 	pixman_box32_t missed_bounds;
 	/** Pixels inside the claimed damage that did not change. */
 	uint64_t needless_pixels;
@@ -63,17 +63,17 @@ struct dmg_tint {
 DMG_API enum dmg_status dmg_highlight_create(struct dmg_tracker *tracker,
 	const struct dmg_highlight_options *options, struct dmg_highlight **out);
 
-/** Damages what is still tinted, so that the next frames clean it, and frees. Takes NULL. */
+/** Damages what is still tinted, so that the next frames erase it, then frees. Takes NULL. */
 DMG_API void dmg_highlight_destroy(struct dmg_highlight *highlight);
 
 /**
- * Call once all damage is added, just before beginning a frame. Takes note of that damage and adds
- * the tints to it. Calling it again before a frame has been committed does no harm, though
- * damage added in between gets no new tint where it falls on an old one.
+ * Call once all damage is added, just before beginning a frame. Records that damage and adds the
+ * tints to it. It is safe to call again before the frame is committed, though damage added in
+ * between gets no new tint where it overlaps an old one.
  */
 DMG_API void dmg_highlight_prepare(struct dmg_highlight *highlight);
 
-/** Whether a tint is still showing, so that more frames are wanted even with no damage. */
+/** Whether a tint is still showing, so that more frames are needed even with no damage. */
 DMG_API bool dmg_highlight_is_fading(const struct dmg_highlight *highlight);
 
 /** Blends the tints over a target whose repaint has been painted. Call before the commit. */

@@ -1,29 +1,29 @@
 /**
  * @file
- * Carries boxes and regions between coordinate spaces, in exact integer arithmetic.
+ * Maps boxes and regions between coordinate spaces, in exact integer arithmetic.
  */
 #ifndef DAMAGE_MAPPING_H
 #define DAMAGE_MAPPING_H
 
 #include <damage/region.h>
 
-/** How a buffer is turned. The values and their meaning are those of wl_output_transform. */
+/** A buffer's rotation and flip. The values and their meaning are those of wl_output_transform. */
 enum dmg_transform {
-	/** Not turned. */
+	/** No rotation or flip. */
 	DMG_TRANSFORM_NORMAL = 0,
-	/** A quarter turn counter-clockwise. */
+	/** Rotated 90 degrees counter-clockwise. */
 	DMG_TRANSFORM_90 = 1,
-	/** Half a turn. */
+	/** Rotated 180 degrees. */
 	DMG_TRANSFORM_180 = 2,
-	/** Three quarters of a turn counter-clockwise. */
+	/** Rotated 270 degrees counter-clockwise. */
 	DMG_TRANSFORM_270 = 3,
-	/** Left and right swapped. */
+	/** Flipped around the vertical axis. */
 	DMG_TRANSFORM_FLIPPED = 4,
-	/** Flipped, then a quarter turn counter-clockwise. */
+	/** Flipped, then rotated 90 degrees counter-clockwise. */
 	DMG_TRANSFORM_FLIPPED_90 = 5,
-	/** Flipped, then half a turn. */
+	/** Flipped, then rotated 180 degrees. */
 	DMG_TRANSFORM_FLIPPED_180 = 6,
-	/** Flipped, then three quarters of a turn counter-clockwise. */
+	/** Flipped, then rotated 270 degrees counter-clockwise. */
 	DMG_TRANSFORM_FLIPPED_270 = 7,
 };
 
@@ -41,7 +41,7 @@ enum dmg_rounding {
 enum dmg_filter {
 	/** Takes the one buffer pixel under each pixel's centre. */
 	DMG_FILTER_NEAREST = 0,
-	/** Reaches half a buffer pixel further, on each axis that is scaled or cropped mid-pixel. */
+	/** Samples half a buffer pixel further, on each axis that is scaled or cropped mid-pixel. */
 	DMG_FILTER_BILINEAR = 1,
 };
 
@@ -59,14 +59,14 @@ struct dmg_fixed_rect {
 	int32_t x;
 	/** The top edge. */
 	int32_t y;
-	/** From the left edge to the right. */
+	/** The width. */
 	int32_t width;
-	/** From the top edge to the bottom. */
+	/** The height. */
 	int32_t height;
 };
 
 /**
- * The way from buffer space to surface space: transform, then crop, then scale, then offset. For
+ * A mapping from buffer space to surface space: transform, then crop, then scale, then offset. For
  * an output, read "output space" for buffer space and "layout space" for surface space; an output
  * at scale 1.25 has the ratios {120, 150}.
  */
@@ -77,31 +77,31 @@ struct dmg_mapping {
 	int32_t buffer_width;
 	/** In buffer space, up to DMG_MAX_SIDE. */
 	int32_t buffer_height;
-	/** How the buffer is turned. */
+	/** The buffer's rotation and flip. */
 	enum dmg_transform transform;
 	/** The part of the transformed buffer that is shown. It must lie inside; zeroes mean all. */
 	struct dmg_fixed_rect crop;
 	/** Surface pixels for each buffer pixel, along the surface's x axis. */
 	struct dmg_ratio scale_x;
-	/** The same along its y axis. */
+	/** Surface pixels for each buffer pixel, along the surface's y axis. */
 	struct dmg_ratio scale_y;
-	/** Where the crop's left edge lands, in surface space. */
+	/** The position of the crop's left edge, in surface space. */
 	int32_t x;
-	/** Where its top edge lands. */
+	/** The position of the crop's top edge, in surface space. */
 	int32_t y;
-	/** How the buffer is sampled, which decides how far a changed pixel reaches. */
+	/** The sampling filter, which decides how far a changed pixel's damage spreads. */
 	enum dmg_filter filter;
 };
 
 /**
  * Scales a length and rounds halves away from zero, as Wayland does for a buffer's size under
- * fractional scale. Stops at the ends of int32. A ratio that is not positive counts as 1.
+ * fractional scale. Saturates to int32. A ratio that is not positive counts as 1.
  */
 DMG_API int32_t dmg_ratio_scale(struct dmg_ratio ratio, int32_t length);
 
 /**
  * Scales a region about the origin. Rounding inward leaves no seams between the region's boxes.
- * Short of memory, `out` becomes a box that holds the result or, rounding inward, empty.
+ * Out of memory, `out` becomes a box that holds the result or, rounding inward, empty.
  * A broken region counts as everything or, rounding inward, as nothing.
  */
 DMG_API enum dmg_status dmg_region_scale(pixman_region32_t *out, const pixman_region32_t *region,
@@ -110,7 +110,7 @@ DMG_API enum dmg_status dmg_region_scale(pixman_region32_t *out, const pixman_re
 /**
  * Maps a region from buffer space to surface space, clipped to what is shown. Outward, the result
  * holds every pixel that samples the region; inward, only pixels that sample nothing else.
- * DMG_ROUND_NEAREST ignores the filter. Short of memory it behaves as dmg_region_scale().
+ * DMG_ROUND_NEAREST ignores the filter. Out of memory, it behaves as dmg_region_scale().
  */
 DMG_API enum dmg_status dmg_region_to_surface(pixman_region32_t *out,
 	const pixman_region32_t *region, const struct dmg_mapping *mapping, enum dmg_rounding rounding);

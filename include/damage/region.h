@@ -1,7 +1,7 @@
 /**
  * @file
- * Box and region arithmetic that is safe for any int32 input. Coordinates that would overflow stop
- * at the ends of int32, and a box with x2 <= x1 or y2 <= y1 is empty.
+ * Box and region arithmetic that is safe for any int32 input. Coordinates that would overflow
+ * saturate, and a box with x2 <= x1 or y2 <= y1 is empty.
  *
  * Every region argument must be initialised, and `out` may be one of the inputs. A function that
  * returns DMG_ERROR_NO_MEMORY leaves in `out` one box that holds the true result, so damage is
@@ -13,11 +13,11 @@
 #include <damage/base.h>
 #include <pixman.h>
 
-/** A borrowed list of boxes in no promised order, disjoint unless a function allows more. */
+/** A borrowed list of boxes in unspecified order, disjoint unless a function allows overlap. */
 struct dmg_boxes {
 	/** May be NULL if there are none. */
 	const pixman_box32_t *items;
-	/** How many there are. */
+	/** The number of boxes. */
 	size_t count;
 };
 
@@ -49,11 +49,11 @@ DMG_API enum dmg_status dmg_region_union(
 DMG_API enum dmg_status dmg_region_intersect(
 	pixman_region32_t *out, const pixman_region32_t *a, const pixman_region32_t *b);
 
-/** out = a - b. If b is broken, nothing is taken away. */
+/** out = a - b. If b is broken, nothing is subtracted. */
 DMG_API enum dmg_status dmg_region_subtract(
 	pixman_region32_t *out, const pixman_region32_t *a, const pixman_region32_t *b);
 
-/** Moves a region. What leaves the range of int32 is cut off. */
+/** Translates a region, clipping it to the range of int32. */
 DMG_API enum dmg_status dmg_region_translate(
 	pixman_region32_t *out, const pixman_region32_t *region, int32_t dx, int32_t dy);
 

@@ -1,4 +1,4 @@
-/* Region algebra: pixman's, kept away from the inputs that it gets wrong. */
+/* Region algebra on top of pixman, guarded against overflow, empty boxes and allocation failure. */
 #include <limits.h>
 
 #include "base/box.h"
@@ -10,7 +10,7 @@ enum operation {
 	OPERATION_SUBTRACT
 };
 
-struct amounts {
+struct delta {
 	int32_t dx, dy;
 };
 
@@ -20,7 +20,7 @@ bool dmg_region_is_broken(const pixman_region32_t *region) {
 	if (region->data == NULL || region->data->size != 0) {
 		return false;
 	}
-	// pixman has two static blocks without boxes, and only their addresses tell them apart.
+	// pixman's empty and broken sentinels differ only by address.
 	pixman_region32_t empty;
 	pixman_region32_init(&empty);
 	return region->data != empty.data;
@@ -30,7 +30,7 @@ static const pixman_region32_t *or_everything(const pixman_region32_t *region) {
 	return dmg_region_is_broken(region) ? &everything : region;
 }
 
-/* pixman can leave a region of one box with no pixels, so the extents decide. */
+/* pixman can produce a one-box region of zero area, so test the extents too. */
 static bool is_empty(const pixman_region32_t *region) {
 	return dmg_box_is_empty(region->extents) || (region->data && region->data->numRects == 0);
 }
@@ -53,7 +53,7 @@ void dmg_region_set_box(pixman_region32_t *out, pixman_box32_t box) {
 	*out = region_of_box(box);
 }
 
-static enum dmg_status fall_back(pixman_region32_t *out, pixman_box32_t bounds) {
+static enum dmg_status fall_back_to_bounds(pixman_region32_t *out, pixman_box32_t bounds) {
 	dmg_region_set_box(out, bounds);
 	return DMG_ERROR_NO_MEMORY;
 }
@@ -88,26 +88,26 @@ enum dmg_status dmg_region_set_boxes(pixman_region32_t *out, struct dmg_boxes bo
 		return DMG_ERROR_INVALID;
 	}
 	pixman_box32_t bounds = DMG_BOX_EMPTY;
-	size_t filled = 0;
+	size_t non_empty = 0;
 	for (size_t i = 0; i < boxes.count; i++) {
 		if (!dmg_box_is_empty(boxes.items[i])) {
 			bounds = dmg_box_union(bounds, boxes.items[i]);
-			filled++;
+			non_empty++;
 		}
 	}
-	// pixman drops empty boxes from a longer list, but complains about a lone one.
-	if (filled <= 1) {
+	// pixman skips empty boxes in a list, but prints a warning for a single one.
+	if (non_empty <= 1) {
 		dmg_region_set_box(out, bounds);
 		return DMG_OK;
 	}
 	if (boxes.count > INT_MAX) {
-		return fall_back(out, bounds);
+		return fall_back_to_bounds(out, bounds);
 	}
 	pixman_region32_t result;
 	const bool built = pixman_region32_init_rects(&result, boxes.items, (int)boxes.count);
 	pixman_region32_fini(out);
 	*out = result;
-	return built && !dmg_region_is_broken(out) ? DMG_OK : fall_back(out, bounds);
+	return built && !dmg_region_is_broken(out) ? DMG_OK : fall_back_to_bounds(out, bounds);
 }
 
 static enum dmg_status combine(pixman_region32_t *out, const pixman_region32_t *a,
@@ -134,9 +134,9 @@ static enum dmg_status combine(pixman_region32_t *out, const pixman_region32_t *
 		done = pixman_region32_subtract(out, left, right);
 	}
 	if (!done || dmg_region_is_broken(out)) {
-		return fall_back(out, bounds);
+		return fall_back_to_bounds(out, bounds);
 	}
-	// pixman compares the extents even of empty regions.
+	// Normalise: pixman_region32_equal() compares extents even when both regions are empty.
 	if (is_empty(out)) {
 		pixman_region32_clear(out);
 	}
@@ -170,28 +170,28 @@ enum dmg_status dmg_region_subtract(
 	return combine(out, a, b, OPERATION_SUBTRACT);
 }
 
-enum dmg_status dmg_region_reshape(pixman_region32_t *out, const pixman_region32_t *region,
-	dmg_reshape_func reshape, const void *context) {
+enum dmg_status dmg_region_map_boxes(pixman_region32_t *out, const pixman_region32_t *region,
+	dmg_box_map_func map, const void *context) {
 	const struct dmg_boxes boxes = dmg_boxes_from_region(region);
-	pixman_box32_t few[32];
-	const bool fits = boxes.count <= sizeof(few) / sizeof(*few);
-	pixman_box32_t *reshaped = fits ? few : malloc(boxes.count * sizeof(*reshaped));
-	if (reshaped == NULL) {
-		return fall_back(out, reshape(region->extents, context));
+	pixman_box32_t stack_boxes[32];
+	const bool fits = boxes.count <= sizeof(stack_boxes) / sizeof(*stack_boxes);
+	pixman_box32_t *mapped = fits ? stack_boxes : malloc(boxes.count * sizeof(*mapped));
+	if (mapped == NULL) {
+		return fall_back_to_bounds(out, map(region->extents, context));
 	}
 	for (size_t i = 0; i < boxes.count; i++) {
-		reshaped[i] = reshape(boxes.items[i], context);
+		mapped[i] = map(boxes.items[i], context);
 	}
 	const enum dmg_status status =
-		dmg_region_set_boxes(out, (struct dmg_boxes){reshaped, boxes.count});
+		dmg_region_set_boxes(out, (struct dmg_boxes){mapped, boxes.count});
 	if (!fits) {
-		free(reshaped);
+		free(mapped);
 	}
 	return status;
 }
 
 static pixman_box32_t translate_box(pixman_box32_t box, const void *context) {
-	const struct amounts *by = context;
+	const struct delta *by = context;
 	return dmg_box_translate(box, by->dx, by->dy);
 }
 
@@ -202,19 +202,19 @@ enum dmg_status dmg_region_translate(
 	}
 	region = or_everything(region);
 	const pixman_box32_t moved = dmg_box_translate(region->extents, dx, dy);
-	// pixman moves a region without sorting it again, but wraps at the ends of int32.
+	// pixman translates in place, but wraps on overflow.
 	if (is_empty(region) || dmg_box_area(moved) != dmg_box_area(region->extents)) {
-		return dmg_region_reshape(out, region, translate_box, &(struct amounts){dx, dy});
+		return dmg_region_map_boxes(out, region, translate_box, &(struct delta){dx, dy});
 	}
 	if (!pixman_region32_copy(out, (pixman_region32_t *)region)) {
-		return fall_back(out, moved);
+		return fall_back_to_bounds(out, moved);
 	}
 	pixman_region32_translate(out, dx, dy);
 	return DMG_OK;
 }
 
 static pixman_box32_t grow_box(pixman_box32_t box, const void *context) {
-	const struct amounts *by = context;
+	const struct delta *by = context;
 	return dmg_box_union(
 		dmg_box_translate(box, -by->dx, -by->dy), dmg_box_translate(box, by->dx, by->dy));
 }
@@ -224,5 +224,5 @@ enum dmg_status dmg_region_grow(
 	if (out == NULL || region == NULL || dx < 0 || dy < 0) {
 		return DMG_ERROR_INVALID;
 	}
-	return dmg_region_reshape(out, region, grow_box, &(struct amounts){dx, dy});
+	return dmg_region_map_boxes(out, region, grow_box, &(struct delta){dx, dy});
 }

@@ -1,4 +1,4 @@
-/* The eight transforms as what they do: swap the axes, then reverse either of the new ones. */
+/* Decomposes a wl_output_transform into an axis swap followed by a flip of either axis. */
 #ifndef DMG_REGION_TRANSFORM_H
 #define DMG_REGION_TRANSFORM_H
 
@@ -13,7 +13,7 @@ static inline bool dmg_transform_is_valid(enum dmg_transform transform) {
 }
 
 static inline struct dmg_orientation dmg_orientation_from_transform(enum dmg_transform transform) {
-	static const struct dmg_orientation turns[] = {
+	static const struct dmg_orientation orientations[] = {
 		[DMG_TRANSFORM_NORMAL] = {false, false, false},
 		[DMG_TRANSFORM_90] = {true, true, false},
 		[DMG_TRANSFORM_180] = {false, true, true},
@@ -23,17 +23,17 @@ static inline struct dmg_orientation dmg_orientation_from_transform(enum dmg_tra
 		[DMG_TRANSFORM_FLIPPED_180] = {false, false, true},
 		[DMG_TRANSFORM_FLIPPED_270] = {true, true, true},
 	};
-	return turns[transform];
+	return orientations[transform];
 }
 
-static inline enum dmg_transform dmg_orientation_to_transform(struct dmg_orientation turn) {
+static inline enum dmg_transform dmg_orientation_to_transform(struct dmg_orientation orientation) {
 	static const enum dmg_transform transforms[2][2][2] = {
 		{{DMG_TRANSFORM_NORMAL, DMG_TRANSFORM_FLIPPED_180},
 			{DMG_TRANSFORM_FLIPPED, DMG_TRANSFORM_180}},
 		{{DMG_TRANSFORM_FLIPPED_90, DMG_TRANSFORM_270},
 			{DMG_TRANSFORM_90, DMG_TRANSFORM_FLIPPED_270}},
 	};
-	return transforms[turn.swaps_axes][turn.reverses_x][turn.reverses_y];
+	return transforms[orientation.swaps_axes][orientation.reverses_x][orientation.reverses_y];
 }
 
 static inline pixman_box32_t dmg_box_transpose_if(bool swap, pixman_box32_t box) {
