@@ -1,12 +1,13 @@
+/* Endless animations of a tracker, a sprite layer and a scene. */
 #include "animation.h"
 
 #include <stdlib.h>
 
 enum {
 	SIDE = 16,
-	THINGS = 3,
-	/* Objects come and go once in this many frames. */
-	SELDOM = 16,
+	OBJECTS = 3,
+	/* Objects are destroyed and recreated once in this many frames. */
+	CHURN_PERIOD = 16,
 };
 
 struct animation {
@@ -14,55 +15,57 @@ struct animation {
 	bool has_failed;
 	uint32_t frames;
 	struct dmg_tracker *tracker;
-	pixman_image_t *screen, *art;
+	pixman_image_t *screen, *texture;
 
 	struct dmg_layer *layer;
-	dmg_image_id images[THINGS];
-	dmg_sprite_id sprites[THINGS];
+	dmg_image_id images[OBJECTS];
+	dmg_sprite_id sprites[OBJECTS];
 
 	struct dmg_scene *scene;
 	struct dmg_output *output;
 	/* The first is the parent of the others. */
-	struct dmg_surface *surfaces[THINGS];
+	struct dmg_surface *surfaces[OBJECTS];
 	struct dmg_node *pointer;
 };
 
-static void note(struct animation *animation, enum dmg_status status) {
+static void check_status(struct animation *animation, enum dmg_status status) {
 	animation->has_failed |= status < DMG_OK;
 }
 
 static void replace_sprite(struct animation *animation, uint32_t i) {
 	struct dmg_layer *layer = animation->layer;
 	if (animation->sprites[i] != 0) {
-		note(animation, dmg_sprite_remove(layer, animation->sprites[i]));
-		note(animation, dmg_layer_remove_image(layer, animation->images[i]));
+		check_status(animation, dmg_sprite_remove(layer, animation->sprites[i]));
+		check_status(animation, dmg_layer_remove_image(layer, animation->images[i]));
 	}
-	note(animation, dmg_layer_add_image(layer, animation->art, &animation->images[i]));
-	note(animation, dmg_sprite_add(layer, animation->images[i], 1, 1, &animation->sprites[i]));
-	note(animation, dmg_sprite_set_angle(layer, animation->sprites[i], i == 0 ? 0.5F : 0));
+	check_status(animation, dmg_layer_add_image(layer, animation->texture, &animation->images[i]));
+	check_status(
+		animation, dmg_sprite_add(layer, animation->images[i], 1, 1, &animation->sprites[i]));
+	check_status(animation, dmg_sprite_set_angle(layer, animation->sprites[i], i == 0 ? 0.5F : 0));
 }
 
 static void replace_surface(struct animation *animation, uint32_t i) {
 	struct dmg_surface **surface = &animation->surfaces[i];
 	dmg_surface_destroy(*surface);
-	note(animation, dmg_surface_create(NULL, surface));
-	dmg_surface_set_image(*surface, animation->art);
-	note(animation, dmg_surface_attach(*surface, 4, 4, i == 1));
+	check_status(animation, dmg_surface_create(NULL, surface));
+	dmg_surface_set_image(*surface, animation->texture);
+	check_status(animation, dmg_surface_attach(*surface, 4, 4, i == 1));
 	if (i > 0) {
-		note(animation, dmg_surface_set_destination(*surface, 3 + (int32_t)i, 4));
-		note(animation, dmg_subsurface_link(*surface, animation->surfaces[0]));
+		check_status(animation, dmg_surface_set_destination(*surface, 3 + (int32_t)i, 4));
+		check_status(animation, dmg_subsurface_link(*surface, animation->surfaces[0]));
 	}
-	note(animation, dmg_surface_commit(*surface));
+	check_status(animation, dmg_surface_commit(*surface));
 }
 
 static void start_scene(struct animation *animation) {
-	note(animation, dmg_scene_create(&animation->scene));
-	note(animation, dmg_output_create(animation->scene, animation->tracker, &animation->output));
-	for (uint32_t i = 0; i < THINGS; i++) {
+	check_status(animation, dmg_scene_create(&animation->scene));
+	check_status(
+		animation, dmg_output_create(animation->scene, animation->tracker, &animation->output));
+	for (uint32_t i = 0; i < OBJECTS; i++) {
 		replace_surface(animation, i);
 	}
 	struct dmg_node *window;
-	note(animation,
+	check_status(animation,
 		dmg_node_create_surface(dmg_scene_root(animation->scene), animation->surfaces[0], &window));
 }
 
@@ -73,15 +76,15 @@ struct animation *animation_create(enum animation_kind kind) {
 	}
 	animation->kind = kind;
 	animation->screen = pixman_image_create_bits(PIXMAN_a8r8g8b8, SIDE, SIDE, NULL, 0);
-	animation->art = pixman_image_create_bits(PIXMAN_a8r8g8b8, 4, 4, NULL, 0);
+	animation->texture = pixman_image_create_bits(PIXMAN_a8r8g8b8, 4, 4, NULL, 0);
 	for (uint32_t i = 0; i < 16; i++) {
-		pixman_image_get_data(animation->art)[i] = 0xc0000000 + i * 0x0a0603;
+		pixman_image_get_data(animation->texture)[i] = 0xc0000000 + i * 0x0a0603;
 	}
-	note(animation, dmg_tracker_create(SIDE, SIDE, NULL, &animation->tracker));
+	check_status(animation, dmg_tracker_create(SIDE, SIDE, NULL, &animation->tracker));
 	if (kind == ANIMATION_LAYER) {
-		note(
+		check_status(
 			animation, dmg_layer_create(dmg_tracker_damage(animation->tracker), &animation->layer));
-		for (uint32_t i = 0; i < THINGS; i++) {
+		for (uint32_t i = 0; i < OBJECTS; i++) {
 			replace_sprite(animation, i);
 		}
 	} else if (kind == ANIMATION_SCENE) {
@@ -93,43 +96,43 @@ struct animation *animation_create(enum animation_kind kind) {
 void animation_destroy(struct animation *animation) {
 	dmg_layer_destroy(animation->layer);
 	dmg_scene_destroy(animation->scene);
-	for (uint32_t i = 0; i < THINGS; i++) {
+	for (uint32_t i = 0; i < OBJECTS; i++) {
 		dmg_surface_destroy(animation->surfaces[i]);
 	}
 	dmg_tracker_destroy(animation->tracker);
-	pixman_image_unref(animation->art);
+	pixman_image_unref(animation->texture);
 	pixman_image_unref(animation->screen);
 	free(animation);
 }
 
-static void change_scene(struct animation *animation, int32_t x, int32_t y, bool is_seldom) {
-	if (is_seldom) {
-		const uint32_t child = 1 + animation->frames / SELDOM % (THINGS - 1);
+static void change_scene(struct animation *animation, int32_t x, int32_t y, bool churns) {
+	if (churns) {
+		const uint32_t child = 1 + animation->frames / CHURN_PERIOD % (OBJECTS - 1);
 		replace_surface(animation, child);
 		dmg_subsurface_set_position(animation->surfaces[child], x, y);
 		dmg_node_destroy(animation->pointer);
-		note(animation,
+		check_status(animation,
 			dmg_node_create_color(dmg_scene_root(animation->scene), 2, 2,
 				(pixman_color_t){.red = 0x8000, .alpha = 0x8000}, &animation->pointer));
 		dmg_node_move(animation->pointer, y, x);
 	}
 	dmg_surface_damage(animation->surfaces[0], x % 4, y % 4, 1, 1);
-	note(animation, dmg_surface_commit(animation->surfaces[0]));
-	note(animation, dmg_output_update(animation->output));
+	check_status(animation, dmg_surface_commit(animation->surfaces[0]));
+	check_status(animation, dmg_output_update(animation->output));
 }
 
 static void change(struct animation *animation) {
-	const uint32_t frames = animation->frames, thing = frames / SELDOM % THINGS;
+	const uint32_t frames = animation->frames, object = frames / CHURN_PERIOD % OBJECTS;
 	const int32_t x = (int32_t)(frames % 13), y = (int32_t)(frames % 11);
-	const bool is_seldom = frames % SELDOM == 0;
+	const bool churns = frames % CHURN_PERIOD == 0;
 	if (animation->kind == ANIMATION_SCENE) {
-		change_scene(animation, x, y, is_seldom);
-	} else if (animation->kind == ANIMATION_LAYER && is_seldom) {
-		replace_sprite(animation, thing);
+		change_scene(animation, x, y, churns);
+	} else if (animation->kind == ANIMATION_LAYER && churns) {
+		replace_sprite(animation, object);
 	} else if (animation->kind == ANIMATION_LAYER) {
-		note(animation,
+		check_status(animation,
 			dmg_sprite_move(animation->layer, animation->sprites[1], (float)x, (float)y));
-	} else if (is_seldom) {
+	} else if (churns) {
 		dmg_tracker_scroll(
 			animation->tracker, dmg_box_from_rect(x, y, 6, 6), 0, 1, (struct dmg_boxes){0});
 	} else {
@@ -154,10 +157,11 @@ bool animation_run(struct animation *animation, uint32_t frames) {
 	for (; frames > 0 && !animation->has_failed; frames--, animation->frames++) {
 		change(animation);
 		struct dmg_frame *frame = NULL;
-		note(animation, dmg_tracker_begin_buffer(animation->tracker, animation->screen, &frame));
-		note(animation, paint(animation, frame));
-		const bool is_lost = animation->frames % (SELDOM * SELDOM) == 1;
-		note(animation, (is_lost ? dmg_frame_abort : dmg_frame_commit)(frame));
+		check_status(
+			animation, dmg_tracker_begin_buffer(animation->tracker, animation->screen, &frame));
+		check_status(animation, paint(animation, frame));
+		const bool aborts = animation->frames % (CHURN_PERIOD * CHURN_PERIOD) == 1;
+		check_status(animation, (aborts ? dmg_frame_abort : dmg_frame_commit)(frame));
 	}
 	return !animation->has_failed;
 }

@@ -1,4 +1,4 @@
-/* Small endless animations, each on objects of its own. They never call Check. */
+/* Small endless animations that share no objects. They never call Check, so suit threads. */
 #ifndef TESTS_FAULTS_ANIMATION_H
 #define TESTS_FAULTS_ANIMATION_H
 
@@ -19,7 +19,7 @@ void animation_destroy(struct animation *animation);
 /* False if any call has failed so far. */
 bool animation_run(struct animation *animation, uint32_t frames);
 
-/* Of the last frame's pixels. */
+/* A checksum of the last frame's pixels. */
 uint64_t animation_checksum(const struct animation *animation);
 
 #endif

@@ -1,9 +1,9 @@
-/* Memory does not follow the number of frames. */
+/* Memory use does not grow with the number of frames. */
 #include "animation.h"
 #include "support/heap.h"
 #include "support/suite.h"
 
-START_TEST(a_million_frames_leave_memory_flat) {
+START_TEST(memory_is_constant_over_a_million_frames) {
 	struct animation *animation = animation_create((enum animation_kind)_i);
 	ck_assert(animation_run(animation, 20000));
 	heap_watch(HEAP_UNLIMITED);
@@ -17,5 +17,5 @@ START_TEST(a_million_frames_leave_memory_flat) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, a_million_frames_leave_memory_flat, 0, ANIMATION_KINDS);
+	tcase_add_loop_test(tests, memory_is_constant_over_a_million_frames, 0, ANIMATION_KINDS);
 }

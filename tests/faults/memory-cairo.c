@@ -1,38 +1,38 @@
-/* Failed allocations in the cairo helpers, and inside cairo. */
+/* Allocation failures in the cairo helpers, and inside cairo. */
 #include <damage/cairo.h>
 
 #include "screen.h"
 
-static void trace_square(cairo_t *cairo, size_t step) {
+static void square_path(cairo_t *cairo, size_t step) {
 	cairo_rectangle(cairo, 3 + 2 * (double)step, 2 + (double)step, 6, 5);
 }
 
-/* The square of this step, drawn apart, on grey. */
+/* Draws this step's square in an isolated group, on grey. */
 static bool draw(cairo_t *cairo, size_t step) {
 	cairo_set_source_rgb(cairo, 0.5, 0.5, 0.5);
-	// What cairo does with a failure in the caller's own painting is not the library's.
+	// Failures in the caller's own cairo calls are not under test.
 	heap_exempt(true);
 	cairo_paint(cairo);
-	heap_exempt(step >= SCREEN_FIRST_HEALTHY_FRAME);
+	heap_exempt(step >= FIRST_FAULT_FREE_FRAME);
 	cairo_t *isolated;
 	if (!dmg_cairo_needs_drawing(cairo, 0, 0, 40, 24)) {
 		return true;
 	}
-	if (!had_memory(dmg_cairo_isolate(cairo, 0, 0, 40, 24, &isolated))) {
+	if (!ok_unless_oom(dmg_cairo_isolate(cairo, 0, 0, 40, 24, &isolated))) {
 		return false;
 	}
 	cairo_set_source_rgb(isolated, 1, 0, 0);
-	trace_square(isolated, step);
+	square_path(isolated, step);
 	cairo_fill(isolated);
-	return had_memory(dmg_cairo_merge(cairo, isolated));
+	return ok_unless_oom(dmg_cairo_merge(cairo, isolated));
 }
 
 static void damage_square(struct screen *screen, size_t step) {
 	cairo_surface_t *surface = NULL;
-	insist(dmg_cairo_surface_create(screen->buffers[0], &surface));
+	retry_on_oom(dmg_cairo_surface_create(screen->buffers[0], &surface));
 	cairo_t *cairo = cairo_create(surface);
 	cairo_scale(cairo, 2, 2);
-	trace_square(cairo, step);
+	square_path(cairo, step);
 	(step % 2 == 0 ? dmg_cairo_damage_fill : dmg_cairo_damage_stroke)(
 		cairo, dmg_tracker_damage(screen->tracker));
 	cairo_destroy(cairo);
@@ -41,20 +41,20 @@ static void damage_square(struct screen *screen, size_t step) {
 
 static void draw_frames(void) {
 	// cairo 1.16 leaks a clip that it fails to build.
-	trial_allow_leaks();
+	fault_allow_leaks();
 	struct screen screen = screen_create();
-	for (size_t step = SCREEN_FIRST_HEALTHY_FRAME - 4; step < SCREEN_FRAMES; step++) {
+	for (size_t step = FIRST_FAULT_FREE_FRAME - 4; step < SCREEN_FRAMES; step++) {
 		damage_square(&screen, step - 1);
 		damage_square(&screen, step);
 		const struct dmg_canvas canvas = screen_begin(&screen, step);
 		cairo_t *cairo;
-		bool is_painted = had_memory(dmg_cairo_begin(&canvas, 2, &cairo));
+		bool is_painted = ok_unless_oom(dmg_cairo_begin(&canvas, 2, &cairo));
 		if (is_painted) {
 			is_painted = draw(cairo, step);
-			is_painted &= had_memory(dmg_cairo_end(cairo));
+			is_painted &= ok_unless_oom(dmg_cairo_end(cairo));
 		}
 		if (is_painted) {
-			trial_match_image(step, canvas.image);
+			fault_match_image(step, canvas.image);
 		}
 		screen_end(&screen, canvas, step, is_painted);
 	}
@@ -68,15 +68,15 @@ static void convert_regions(void) {
 	}
 	const struct dmg_boxes all = {boxes, LENGTH(boxes)};
 	cairo_region_t *region = NULL;
-	insist(dmg_cairo_region_create(all, &region));
+	retry_on_oom(dmg_cairo_region_create(all, &region));
 	pixman_region32_t read;
 	pixman_region32_init(&read);
-	const bool is_exact = had_memory(dmg_cairo_region_read(&read, region));
+	const bool is_exact = ok_unless_oom(dmg_cairo_region_read(&read, region));
 	verify(boxes_contain(dmg_boxes_from_region(&read), all));
 	verify(!is_exact || boxes_contain(all, dmg_boxes_from_region(&read)));
 	pixman_region32_fini(&read);
 	cairo_region_destroy(region);
 }
 
-void (*const trial_scripts[])(void) = {draw_frames, convert_regions};
-const int trial_script_count = LENGTH(trial_scripts);
+void (*const fault_scripts[])(void) = {draw_frames, convert_regions};
+const int fault_script_count = LENGTH(fault_scripts);

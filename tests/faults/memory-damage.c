@@ -1,4 +1,4 @@
-/* Failed allocations in regions, accumulators, histories, trackers and the debugging aids. */
+/* Allocation failures in regions, accumulators, histories, trackers and the debug module. */
 #include <string.h>
 
 #include "screen.h"
@@ -42,29 +42,31 @@ static void change_regions_in_place(void) {
 	}
 	const struct dmg_boxes all = {boxes, LENGTH(boxes)};
 	for (int step = 0; step < 10; step++) {
-		pixman_region32_t region, truth;
+		pixman_region32_t region, expected;
 		pixman_region32_init(&region);
-		pixman_region32_init(&truth);
+		pixman_region32_init(&expected);
 		if (step == 0) {
-			insist(dmg_region_set_boxes(&region, all));
+			retry_on_oom(dmg_region_set_boxes(&region, all));
 		}
 		heap_exempt(true);
-		verify(dmg_region_set_boxes(&truth, all) == DMG_OK);
-		verify(pixman_region32_copy(&region, &truth) && change_region(step, &truth) == DMG_OK);
+		verify(dmg_region_set_boxes(&expected, all) == DMG_OK);
+		verify(
+			pixman_region32_copy(&region, &expected) && change_region(step, &expected) == DMG_OK);
 		heap_exempt(false);
-		if (had_memory(change_region(step, &region))) {
-			verify(pixman_region32_equal(&region, &truth));
+		if (ok_unless_oom(change_region(step, &region))) {
+			verify(pixman_region32_equal(&region, &expected));
 		} else if (step < 6 && step % 2 == 1) {
 			verify(dmg_boxes_from_region(&region).count == 0);
 		} else {
-			verify(pixman_region32_contains_rectangle(&region, &truth.extents) == PIXMAN_REGION_IN);
+			verify(
+				pixman_region32_contains_rectangle(&region, &expected.extents) == PIXMAN_REGION_IN);
 		}
 		pixman_region32_fini(&region);
-		pixman_region32_fini(&truth);
+		pixman_region32_fini(&expected);
 	}
 }
 
-static void verify_holds(struct dmg_boxes boxes, struct bitmap added) {
+static void verify_covers(struct dmg_boxes boxes, struct bitmap added) {
 	heap_exempt(true);
 	const struct bitmap held = bitmap_from_boxes(added.width, added.height, boxes);
 	verify(bitmap_contains(held, added));
@@ -72,15 +74,15 @@ static void verify_holds(struct dmg_boxes boxes, struct bitmap added) {
 	heap_exempt(false);
 }
 
-static void accumulate_and_remember(void) {
+static void accumulate_and_push_history(void) {
 	struct dmg_accumulator *damage = NULL, *since = NULL;
 	struct dmg_history *history = NULL;
 	const struct dmg_accumulator_options options = {.size = sizeof(options), .exact_boxes = 40};
-	insist(dmg_accumulator_create(10, 10, &options, &damage));
-	insist(dmg_accumulator_create(200, 90, NULL, &since));
-	insist(dmg_history_create(10, 10, NULL, &history));
-	insist(dmg_history_resize(history, 200, 90));
-	insist(dmg_accumulator_resize(damage, 200, 90));
+	retry_on_oom(dmg_accumulator_create(10, 10, &options, &damage));
+	retry_on_oom(dmg_accumulator_create(200, 90, NULL, &since));
+	retry_on_oom(dmg_history_create(10, 10, NULL, &history));
+	retry_on_oom(dmg_history_resize(history, 200, 90));
+	retry_on_oom(dmg_accumulator_resize(damage, 200, 90));
 	const uint64_t first = dmg_history_push(history, damage, NULL);
 	static bool pixels[2][200 * 90];
 	const struct bitmap in_frame = {200, 90, pixels[0]}, in_all = {200, 90, pixels[1]};
@@ -94,13 +96,13 @@ static void accumulate_and_remember(void) {
 			bitmap_set_box(in_all, box, true);
 		}
 		if (step == 3) {
-			insist(dmg_accumulator_resize(damage, 300, 120));
-			insist(dmg_accumulator_resize(damage, 200, 90));
+			retry_on_oom(dmg_accumulator_resize(damage, 300, 120));
+			retry_on_oom(dmg_accumulator_resize(damage, 200, 90));
 		}
 		const struct dmg_budget budget = {4 + 20 * step, step % 3 * 30};
 		const struct dmg_cover cover = dmg_accumulator_cover(damage, budget);
 		verify(cover.boxes.count <= budget.max_boxes);
-		verify_holds(cover.boxes, in_frame);
+		verify_covers(cover.boxes, in_frame);
 		if (step == 2) {
 			dmg_history_push_unbuffered(history, damage);
 		} else {
@@ -110,13 +112,14 @@ static void accumulate_and_remember(void) {
 		memset(pixels[0], 0, sizeof(pixels[0]));
 	}
 	verify(dmg_history_changes_since(history, first, since));
-	verify_holds(dmg_accumulator_boxes(since), in_all);
+	verify_covers(dmg_accumulator_boxes(since), in_all);
 	dmg_history_destroy(history);
 	dmg_accumulator_destroy(since);
 	dmg_accumulator_destroy(damage);
 }
 
-static void scribble(struct screen *screen, uint32_t *pixels, struct random *random, int count) {
+static void change_random_pixels(
+	struct screen *screen, uint32_t *pixels, struct random *random, int count) {
 	for (int i = 0; i < count; i++) {
 		const int32_t x = random_between(random, 0, SCREEN_WIDTH - 1);
 		const int32_t y = random_between(random, 0, SCREEN_HEIGHT - 1);
@@ -142,37 +145,37 @@ static void scroll(struct screen *screen, uint32_t *pixels, pixman_box32_t area)
 static void follow_copy_plan(struct dmg_canvas canvas, pixman_image_t *content) {
 	const struct dmg_copy_plan plan = dmg_frame_copy_plan(canvas.frame);
 	for (const struct dmg_copy *copy = plan.copies; copy < plan.copies + plan.copy_count; copy++) {
-		verify(had_memory(
+		verify(ok_unless_oom(
 			dmg_image_blit(canvas.image, copy->boxes, canvas.previous, NULL, copy->dx, copy->dy)));
 	}
-	verify(had_memory(dmg_image_blit(canvas.image, plan.draw, content, NULL, 0, 0)));
+	verify(ok_unless_oom(dmg_image_blit(canvas.image, plan.draw, content, NULL, 0, 0)));
 }
 
 static void scroll_and_copy_forward(void) {
 	struct screen screen = screen_create();
-	pixman_image_t *content = trial_image(PIXMAN_a8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT);
-	pixman_image_t *viewer = trial_image(PIXMAN_a8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT);
+	pixman_image_t *content = fault_create_image(PIXMAN_a8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT);
+	pixman_image_t *viewer = fault_create_image(PIXMAN_a8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT);
 	uint32_t *pixels = pixman_image_get_data(content);
 	struct random random = {3};
 	for (size_t step = 0; step < SCREEN_FRAMES; step++) {
-		scribble(&screen, pixels, &random, step % 4 == 3 ? 40 : 3);
+		change_random_pixels(&screen, pixels, &random, step % 4 == 3 ? 40 : 3);
 		for (int32_t i = 0; i < (int32_t)step % 3; i++) {
 			scroll(&screen, pixels, RECT(2 + 40 * i, 4, 30, 36));
 		}
-		scribble(&screen, pixels, &random, 2);
+		change_random_pixels(&screen, pixels, &random, 2);
 		if (step == 5) {
-			insist(dmg_tracker_resize(screen.tracker, 200, 100));
-			insist(dmg_tracker_resize(screen.tracker, SCREEN_WIDTH, SCREEN_HEIGHT));
+			retry_on_oom(dmg_tracker_resize(screen.tracker, 200, 100));
+			retry_on_oom(dmg_tracker_resize(screen.tracker, SCREEN_WIDTH, SCREEN_HEIGHT));
 		}
 		const struct dmg_canvas canvas = screen_begin(&screen, step);
 		follow_copy_plan(canvas, content);
-		trial_match_image(step, canvas.image);
+		fault_match_image(step, canvas.image);
 		verify(dmg_frame_counters(canvas.frame)->repaint_pixels > 0);
 		if (step != 9) {
 			const struct dmg_cover cover =
 				dmg_frame_damage_cover(canvas.frame, (struct dmg_budget){6, 4});
-			verify(had_memory(dmg_image_blit(viewer, cover.boxes, canvas.image, NULL, 0, 0)));
-			trial_match_image(step, viewer);
+			verify(ok_unless_oom(dmg_image_blit(viewer, cover.boxes, canvas.image, NULL, 0, 0)));
+			fault_match_image(step, viewer);
 		}
 		screen_end(&screen, canvas, step, step != 9);
 	}
@@ -183,14 +186,15 @@ static void scroll_and_copy_forward(void) {
 
 static void highlight_and_clean_up(void) {
 	struct screen screen = screen_create();
-	pixman_image_t *content = trial_image(PIXMAN_a8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT);
+	pixman_image_t *content = fault_create_image(PIXMAN_a8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT);
 	struct dmg_highlight *highlight = NULL;
 	const struct dmg_highlight_options options = {.size = sizeof(options), .frames = 3};
-	insist(dmg_highlight_create(screen.tracker, &options, &highlight));
+	retry_on_oom(dmg_highlight_create(screen.tracker, &options, &highlight));
 	struct random random = {4};
 	for (size_t step = 0; step < SCREEN_FRAMES; step++) {
-		scribble(&screen, pixman_image_get_data(content), &random, step % 4 == 3 ? 40 : 3);
-		if (step == SCREEN_FIRST_HEALTHY_FRAME) {
+		change_random_pixels(
+			&screen, pixman_image_get_data(content), &random, step % 4 == 3 ? 40 : 3);
+		if (step == FIRST_FAULT_FREE_FRAME) {
 			dmg_highlight_destroy(highlight);
 			highlight = NULL;
 		} else if (highlight != NULL) {
@@ -199,15 +203,15 @@ static void highlight_and_clean_up(void) {
 		const struct dmg_canvas canvas = screen_begin(&screen, step);
 		follow_copy_plan(canvas, content);
 		if (highlight == NULL) {
-			trial_match_image(step, canvas.image);
+			fault_match_image(step, canvas.image);
 		}
 		screen_end(&screen, canvas, step,
-			highlight == NULL || had_memory(dmg_highlight_draw(highlight, canvas.image)));
+			highlight == NULL || ok_unless_oom(dmg_highlight_draw(highlight, canvas.image)));
 	}
 	pixman_image_unref(content);
 	screen_destroy(screen);
 }
 
-void (*const trial_scripts[])(void) = {change_regions_in_place, accumulate_and_remember,
+void (*const fault_scripts[])(void) = {change_regions_in_place, accumulate_and_push_history,
 	scroll_and_copy_forward, highlight_and_clean_up};
-const int trial_script_count = LENGTH(trial_scripts);
+const int fault_script_count = LENGTH(fault_scripts);

@@ -1,4 +1,4 @@
-/* Failed allocations in the recorder, and in reading what it wrote and a client's log. */
+/* Allocation failures in the recorder, and in parsing its output and a client's log. */
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -7,36 +7,36 @@
 #include "reader.h"
 #include "screen.h"
 
-struct tally {
+struct totals {
 	uint64_t frames, pixels;
 	bool is_rounded;
 };
 
 static bool count_frame(void *data, const struct trace_frame *frame) {
-	struct tally *tally = data;
-	tally->frames++;
-	tally->pixels += dmg_boxes_area(frame->views[TRACE_SPACE_BUFFER].damage);
+	struct totals *totals = data;
+	totals->frames++;
+	totals->pixels += dmg_boxes_area(frame->views[TRACE_SPACE_BUFFER].damage);
 	return true;
 }
 
-static void note_warning(void *data, const char *text) {
-	((struct tally *)data)->is_rounded |= strstr(text, "rounded") != NULL;
+static void on_warning(void *data, const char *text) {
+	((struct totals *)data)->is_rounded |= strstr(text, "rounded") != NULL;
 }
 
-static void verify_tally(struct tally read, struct tally truth) {
-	verify(read.frames == truth.frames);
-	verify(read.is_rounded ? read.pixels >= truth.pixels : read.pixels == truth.pixels);
+static void verify_totals(struct totals read, struct totals expected) {
+	verify(read.frames == expected.frames);
+	verify(read.is_rounded ? read.pixels >= expected.pixels : read.pixels == expected.pixels);
 }
 
-/* False if the reader said that memory ran short. */
-static bool read_trace(int fd, struct tally *tally) {
+/* Returns false if the reader ran out of memory. */
+static bool read_trace(int fd, struct totals *totals) {
 	struct trace_error error;
 	verify(lseek(fd, 0, SEEK_SET) == 0);
 	const enum trace_result result = trace_read(fd,
-		&(struct trace_listener){.frame = count_frame, .warning = note_warning, .data = tally},
+		&(struct trace_listener){.frame = count_frame, .warning = on_warning, .data = totals},
 		&error);
 	verify(result == TRACE_DONE || (result == TRACE_FAILED && strstr(error.text, "memory")));
-	verify(result == TRACE_DONE || !trial_is_reference());
+	verify(result == TRACE_DONE || !fault_is_reference());
 	return result == TRACE_DONE;
 }
 
@@ -47,9 +47,9 @@ static void record_and_read_back(void) {
 	heap_exempt(false);
 	struct screen screen = screen_create();
 	struct dmg_recorder *recorder = NULL;
-	insist(dmg_recorder_create(screen.tracker, stream, &recorder));
+	retry_on_oom(dmg_recorder_create(screen.tracker, stream, &recorder));
 	struct random random = {1};
-	struct tally written = {0}, read = {0};
+	struct totals written = {0}, read = {0};
 	for (size_t step = 0; step < 4; step++, written.frames++) {
 		for (size_t i = 0; i <= 10 * step; i++) {
 			const pixman_box32_t box = random_box(&random, SCREEN_WIDTH, SCREEN_HEIGHT, 5);
@@ -61,7 +61,7 @@ static void record_and_read_back(void) {
 	}
 	verify(dmg_recorder_destroy(recorder) == DMG_OK);
 	if (read_trace(fileno(stream), &read)) {
-		verify_tally(read, written);
+		verify_totals(read, written);
 	}
 	fclose(stream);
 	screen_destroy(screen);
@@ -69,14 +69,14 @@ static void record_and_read_back(void) {
 
 static void read_a_log(void) {
 	const int fd = open(TEST_DATA "/subsurfaces.wllog", O_RDONLY);
-	struct tally tally = {0};
-	if (read_trace(fd, &tally)) {
-		static struct tally reference;
-		reference = trial_is_reference() ? tally : reference;
-		verify_tally(tally, reference);
+	struct totals totals = {0};
+	if (read_trace(fd, &totals)) {
+		static struct totals reference;
+		reference = fault_is_reference() ? totals : reference;
+		verify_totals(totals, reference);
 	}
 	close(fd);
 }
 
-void (*const trial_scripts[])(void) = {record_and_read_back, read_a_log};
-const int trial_script_count = LENGTH(trial_scripts);
+void (*const fault_scripts[])(void) = {record_and_read_back, read_a_log};
+const int fault_script_count = LENGTH(fault_scripts);

@@ -1,4 +1,4 @@
-trial = static_library('test-trial', 'trial.c', dependencies: test_support)
+fault_injection = static_library('test-fault-injection', 'fault_injection.c', dependencies: test_support)
 animation = static_library('test-animation', 'animation.c', dependencies: damage)
 
 # For each program, its sources and then its dependencies.
@@ -19,7 +19,7 @@ foreach name, parts : fault_tests
 		'test-faults-' + name,
 		parts[0],
 		c_args: '-DTEST_DATA="@0@"'.format(meson.project_source_root() / 'tests/data'),
-		link_with: [trial, animation],
+		link_with: [fault_injection, animation],
 		dependencies: [test_support, parts[1]],
 	)
 	test('faults-' + name, program, suite: 'faults', timeout: 300)

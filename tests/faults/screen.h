@@ -2,14 +2,14 @@
 #ifndef TESTS_FAULTS_SCREEN_H
 #define TESTS_FAULTS_SCREEN_H
 
-#include "trial.h"
+#include "fault_injection.h"
 
 enum {
 	SCREEN_WIDTH = 80,
 	SCREEN_HEIGHT = 48,
-	/* In a script's last frames memory is back, and so they must succeed. */
+	/* No faults are injected in a script's last frames, which must succeed. */
 	SCREEN_FRAMES = 14,
-	SCREEN_FIRST_HEALTHY_FRAME = 12,
+	FIRST_FAULT_FREE_FRAME = 12,
 };
 
 #define SCREEN_BOX RECT(0, 0, SCREEN_WIDTH, SCREEN_HEIGHT)
@@ -23,9 +23,9 @@ struct screen {
 static inline struct screen screen_create(void) {
 	struct screen screen = {0};
 	const struct dmg_history_options options = {.size = sizeof(options), .exact_boxes = 12};
-	insist(dmg_tracker_create(SCREEN_WIDTH, SCREEN_HEIGHT, &options, &screen.tracker));
+	retry_on_oom(dmg_tracker_create(SCREEN_WIDTH, SCREEN_HEIGHT, &options, &screen.tracker));
 	for (int i = 0; i < 2; i++) {
-		screen.buffers[i] = trial_image(PIXMAN_a8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT);
+		screen.buffers[i] = fault_create_image(PIXMAN_a8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT);
 	}
 	return screen;
 }
@@ -36,14 +36,14 @@ static inline void screen_destroy(struct screen screen) {
 	pixman_image_unref(screen.buffers[1]);
 }
 
-/* The reference repaints everything, so its pictures owe nothing to damage. */
+/* The reference run repaints everything, so its pixels do not depend on damage tracking. */
 static inline struct dmg_canvas screen_begin(struct screen *screen, size_t step) {
-	if (trial_is_reference()) {
+	if (fault_is_reference()) {
 		dmg_accumulator_add_all(dmg_tracker_damage(screen->tracker));
 	}
 	struct dmg_canvas canvas = {.image = screen->buffers[screen->commits % 2],
 		.previous = screen->buffers[1 - screen->commits % 2]};
-	heap_exempt(step >= SCREEN_FIRST_HEALTHY_FRAME);
+	heap_exempt(step >= FIRST_FAULT_FREE_FRAME);
 	verify(dmg_tracker_begin_buffer(screen->tracker, canvas.image, &canvas.frame) == DMG_OK);
 	return canvas;
 }
@@ -51,7 +51,7 @@ static inline struct dmg_canvas screen_begin(struct screen *screen, size_t step)
 /* Commits a frame that was painted, or aborts it. */
 static inline void screen_end(
 	struct screen *screen, struct dmg_canvas canvas, size_t step, bool is_painted) {
-	verify(is_painted || step < SCREEN_FIRST_HEALTHY_FRAME);
+	verify(is_painted || step < FIRST_FAULT_FREE_FRAME);
 	verify((is_painted ? dmg_frame_commit : dmg_frame_abort)(canvas.frame) == DMG_OK);
 	screen->commits += is_painted;
 }

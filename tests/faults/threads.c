@@ -1,4 +1,4 @@
-/* Separate objects on separate threads. ./dev test also runs this under ThreadSanitizer. */
+/* Independent objects on separate threads. Also meant to run under ThreadSanitizer. */
 #include <pthread.h>
 
 #include "animation.h"
@@ -22,7 +22,7 @@ static pixman_image_t *same_image(void *image, uint64_t key) {
 	return image;
 }
 
-/* The rooms that the animations leave out. */
+/* Exercises the modules that the animations do not use. */
 static bool use_an_atlas_and_the_verifier(void) {
 	pixman_image_t *image = pixman_image_create_bits(PIXMAN_r5g6b5, 8, 8, NULL, 0);
 	const struct dmg_atlas_options options = {
@@ -57,8 +57,8 @@ static void *work(void *data) {
 	return NULL;
 }
 
-/* Each test is a new process, so the threads race for the first choice of kernels. */
-START_TEST(threads_paint_what_each_would_alone) {
+/* Each test is a new process, so the threads race to initialise the CPU dispatch. */
+START_TEST(concurrent_results_equal_serial_results) {
 	pthread_barrier_t start;
 	ck_assert_int_eq(pthread_barrier_init(&start, NULL, THREADS), 0);
 	struct worker workers[THREADS];
@@ -73,14 +73,14 @@ START_TEST(threads_paint_what_each_would_alone) {
 	}
 	pthread_barrier_destroy(&start);
 	for (int i = 0; i < THREADS; i++) {
-		struct worker alone = {.kind = workers[i].kind};
-		work(&alone);
-		ck_assert(alone.succeeded && workers[i].succeeded);
-		ck_assert_uint_eq(workers[i].checksum, alone.checksum);
+		struct worker serial = {.kind = workers[i].kind};
+		work(&serial);
+		ck_assert(serial.succeeded && workers[i].succeeded);
+		ck_assert_uint_eq(workers[i].checksum, serial.checksum);
 	}
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, threads_paint_what_each_would_alone, 0, 3);
+	tcase_add_loop_test(tests, concurrent_results_equal_serial_results, 0, 3);
 }

@@ -1,3 +1,4 @@
+/* Checks a call's status against whether its arguments were valid. */
 #ifndef TESTS_FUZZ_ACCEPTED_H
 #define TESTS_FUZZ_ACCEPTED_H
 

@@ -1,15 +1,16 @@
+/* The pixman region oracle, and the cover checks. */
 #include "clipped.h"
 
 #include <stdlib.h>
 
-int32_t choose_side(struct random *random, int32_t usual) {
+int32_t choose_side(struct random *random, int32_t typical) {
 	switch (random_between(random, 0, 7)) {
 	case 7:
 		return DMG_MAX_SIDE - random_between(random, 0, 2);
 	case 6:
 		return random_between(random, 0, DMG_MAX_SIDE);
 	default:
-		return usual - random_between(random, 0, usual);
+		return typical - random_between(random, 0, typical);
 	}
 }
 

@@ -1,17 +1,17 @@
 /*
- * Damage within an area of any size, held by pixman: the oracle for accumulators, covers and
- * histories, which use none of pixman's arithmetic.
+ * Damage clipped to an area of any size, as a pixman region. The oracle for accumulators, covers
+ * and histories, which do not use pixman's region operations.
  */
 #ifndef TESTS_FUZZ_CLIPPED_H
 #define TESTS_FUZZ_CLIPPED_H
 
 #include "fuzz.h"
 
-/* A side that is mostly at most `usual`, but can be anything that an accumulator takes. */
-int32_t choose_side(struct random *random, int32_t usual);
+/* A side length, usually at most `typical` but sometimes up to DMG_MAX_SIDE. */
+int32_t choose_side(struct random *random, int32_t typical);
 struct dmg_budget choose_budget(struct random *random);
 
-/* Adds the part of the moved boxes that lies inside the bounds. */
+/* Adds the boxes, translated and clipped to the bounds. */
 void clipped_add(pixman_region32_t *region, struct dmg_boxes boxes, int32_t dx, int32_t dy,
 	pixman_box32_t bounds);
 /* Initialises a region from boxes that must be disjoint, inside the bounds and not empty. */
@@ -21,7 +21,7 @@ struct dmg_boxes clipped_boxes(pixman_region32_t *region);
 uint64_t clipped_area(struct dmg_boxes boxes);
 bool clipped_contains(pixman_region32_t *outer, pixman_region32_t *inner);
 
-/* Checks all that is promised of a cover. */
+/* Checks every documented property of a cover. */
 void check_cover(struct dmg_cover cover, struct dmg_budget budget, struct dmg_boxes damage,
 	pixman_box32_t bounds);
 

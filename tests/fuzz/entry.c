@@ -1,4 +1,4 @@
-/* Turns an input into choices, and Check's assertions into aborts. */
+/* The fuzzer entry point: feeds the input to random_choice(), and aborts on failed checks. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

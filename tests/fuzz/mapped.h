@@ -1,4 +1,4 @@
-/* What mappings must give, found by searching for pixels where the library divides. */
+/* Expected results of mappings, found by binary search where the library divides. */
 #ifndef TESTS_FUZZ_MAPPED_H
 #define TESTS_FUZZ_MAPPED_H
 

@@ -5,7 +5,7 @@ fuzz_targets += {
 		'sources': files('region/accumulators.c', 'region/algebra.c', 'region/main.c'),
 	},
 	'history': {
-		'sources': files('history/bare.c', 'history/main.c', 'history/tracker.c'),
+		'sources': files('history/main.c', 'history/standalone.c', 'history/tracker.c'),
 	},
 	'trace': {
 		'sources': files(

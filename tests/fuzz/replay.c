@@ -9,7 +9,7 @@
 
 static size_t replayed;
 
-static int replay(const char *path, const struct stat *about, int kind) {
+static int replay(const char *path, const struct stat *info, int kind) {
 	if (kind == FTW_D) {
 		return 0;
 	}
@@ -17,8 +17,8 @@ static int replay(const char *path, const struct stat *about, int kind) {
 	if (file == NULL) {
 		return -1;
 	}
-	// No larger than the input, so that a sanitizer sees a read past its end.
-	const size_t size = (size_t)about->st_size;
+	// Exactly the input's size, so that a sanitizer catches a read past its end.
+	const size_t size = (size_t)info->st_size;
 	uint8_t *data = malloc(size > 0 ? size : 1);
 	const bool is_read = data != NULL && fread(data, 1, size, file) == size;
 	fclose(file);

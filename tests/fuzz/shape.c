@@ -1,3 +1,4 @@
+/* Boolean operations on box lists, by coordinate compression. */
 #include "shape.h"
 
 #include <stdlib.h>

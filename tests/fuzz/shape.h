@@ -1,5 +1,5 @@
 /*
- * Sets of pixels anywhere in int32, without pixman. The plane is cut at every edge of the boxes,
+ * Pixel sets anywhere in int32, without pixman. Coordinates are compressed to the boxes' edges,
  * which leaves few enough cells for a bitmap.
  */
 #ifndef TESTS_FUZZ_SHAPE_H
@@ -15,7 +15,7 @@ enum shape_operation {
 	SHAPE_DIFFER = 6,
 };
 
-/* Boxes that are the holder's to free. */
+/* An owned list of boxes. The caller frees `items`. */
 struct shape {
 	pixman_box32_t *items;
 	size_t count;
@@ -25,7 +25,7 @@ static inline struct dmg_boxes shape_boxes(struct shape shape) {
 	return (struct dmg_boxes){shape.items, shape.count};
 }
 
-/* So many boxes of zeroes. */
+/* Allocates `count` zeroed boxes. */
 struct shape shape_create(size_t count);
 /* The inputs may overlap or be empty. The result is disjoint. */
 struct shape shape_combine(struct dmg_boxes a, struct dmg_boxes b, enum shape_operation operation);

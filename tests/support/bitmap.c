@@ -1,3 +1,4 @@
+/* The bitmap oracle, box list comparison and random boxes. */
 #include "bitmap.h"
 
 #include <limits.h>
@@ -145,11 +146,11 @@ static uint64_t shared_area(pixman_box32_t a, pixman_box32_t b) {
 
 bool boxes_contain(struct dmg_boxes outer, struct dmg_boxes inner) {
 	for (size_t i = 0; i < inner.count; i++) {
-		uint64_t held = 0;
+		uint64_t covered = 0;
 		for (size_t j = 0; j < outer.count; j++) {
-			held += shared_area(inner.items[i], outer.items[j]);
+			covered += shared_area(inner.items[i], outer.items[j]);
 		}
-		if (held != shared_area(inner.items[i], EVERYWHERE)) {
+		if (covered != shared_area(inner.items[i], EVERYWHERE)) {
 			return false;
 		}
 	}

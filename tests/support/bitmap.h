@@ -6,7 +6,7 @@
 #include "random.h"
 #include "suite.h"
 
-/* As ck_assert_msg(), which costs a system call even when it holds and so is no use in a loop. */
+/* Like ck_assert_msg(), without its system call on success. For hot loops. */
 #define require(condition, ...) ((condition) ? (void)0 : (void)ck_abort_msg(__VA_ARGS__))
 #define require_ok(call) require((call) == DMG_OK, "%s failed", #call)
 
@@ -27,7 +27,7 @@ struct bitmap bitmap_create(int32_t width, int32_t height);
 void bitmap_destroy(struct bitmap bitmap);
 /* Fails the test unless the boxes are disjoint, inside the area and not empty. */
 struct bitmap bitmap_from_boxes(int32_t width, int32_t height, struct dmg_boxes boxes);
-/* Every tile that holds a pixel. */
+/* Returns the bitmap rounded outward to tiles. */
 struct bitmap bitmap_snapped(struct bitmap bitmap, int32_t tile_size);
 void bitmap_resize(struct bitmap *bitmap, int32_t width, int32_t height);
 
@@ -44,20 +44,20 @@ static inline bool bitmap_get(struct bitmap bitmap, int64_t x, int64_t y) {
 uint64_t bitmap_area(struct bitmap bitmap);
 /* All zeroes for an empty bitmap. */
 pixman_box32_t bitmap_bounds(struct bitmap bitmap);
-/* The number of boxes that pixman's bands would take. */
+/* The number of boxes in pixman's y-x banded representation. */
 size_t bitmap_count_boxes(struct bitmap bitmap);
 bool bitmap_contains(struct bitmap outer, struct bitmap inner);
 bool bitmap_equal(struct bitmap a, struct bitmap b);
 
 /* Whether two lists of disjoint boxes hold the same pixels. For short lists anywhere in int32. */
 bool boxes_equal(struct dmg_boxes a, struct dmg_boxes b);
-/* The same for: `outer` holds every pixel of `inner`. */
+/* Likewise, whether `outer` contains every pixel of `inner`. */
 bool boxes_contain(struct dmg_boxes outer, struct dmg_boxes inner);
 #define assert_boxes(a, b) ck_assert_msg(boxes_equal((a), (b)), "%s is not %s", #a, #b)
 
 /* A box with sides of 1 to `longest` that may reach outside the area, or lie just beyond it. */
 pixman_box32_t random_box(struct random *random, int32_t width, int32_t height, int32_t longest);
-/* Mostly values at or near zero and the ends of int32. */
+/* Biased towards zero, INT32_MIN and INT32_MAX. */
 int32_t random_extreme(struct random *random);
 pixman_box32_t random_extreme_box(struct random *random);
 

@@ -1,4 +1,4 @@
-/* What every oracle asks of a box. */
+/* Point-in-box test, shared by the oracles. */
 #ifndef TESTS_SUPPORT_BOX_H
 #define TESTS_SUPPORT_BOX_H
 

@@ -1,4 +1,4 @@
-/* Stands in front of the allocator: AddressSanitizer's if it is there, or else glibc's. */
+/* Interposes malloc(), forwarding to AddressSanitizer's allocator if present, or else glibc's. */
 #include "heap.h"
 
 #include <errno.h>
@@ -26,13 +26,13 @@ WEAK void __interceptor_free(void *memory);
 #define REAL(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
 
 static bool watching, exempt;
-static int64_t limit, most_refusals;
+static int64_t limit, max_refusals;
 static struct heap_use use;
 
 void heap_watch_briefly(int64_t granted, int64_t refusals) {
 	use = (struct heap_use){0};
 	limit = granted;
-	most_refusals = refusals;
+	max_refusals = refusals;
 	watching = true;
 	exempt = false;
 }
@@ -51,7 +51,7 @@ struct heap_use heap_stop(void) {
 }
 
 UNCHECKED static bool grant(void) {
-	if (watching && !exempt && ++use.requests > limit && use.refused < most_refusals) {
+	if (watching && !exempt && ++use.requests > limit && use.refused < max_refusals) {
 		use.refused++;
 		errno = ENOMEM;
 		return false;

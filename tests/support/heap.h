@@ -1,4 +1,4 @@
-/* Watches the allocations of the library and pixman, and makes them fail. Link `test_heap`. */
+/* Allocation counting and fault injection, for the library and pixman. Link `test_heap`. */
 #ifndef TESTS_SUPPORT_HEAP_H
 #define TESTS_SUPPORT_HEAP_H
 
@@ -6,21 +6,24 @@
 #include <stdint.h>
 
 struct heap_use {
-	/* Requests for memory, and how many of them failed. */
+	/* Allocation calls, and how many of them failed. */
 	int64_t requests, refused;
-	/* Bytes gained by the end, and the most at any time. */
+	/* Net bytes allocated at the end, and at the peak. */
 	int64_t growth, peak;
 };
 
 #define HEAP_UNLIMITED INT64_MAX
 
-/* Grants this many allocations and refuses the rest. Check allocates too: assert after the stop. */
+/*
+ * Lets this many allocations succeed and fails the rest. Check allocates too, so assert only after
+ * heap_stop().
+ */
 void heap_watch(int64_t granted);
 
-/* The same, but grants requests again once it has refused `refusals`. */
+/* The same, but allocations succeed again after `refusals` failures. */
 void heap_watch_briefly(int64_t granted, int64_t refusals);
 
-/* While this is on, requests are granted and not counted, but their bytes are. */
+/* While on, allocations succeed and are not counted as requests. Their bytes still count. */
 void heap_exempt(bool on);
 
 /* Returns what happened since heap_watch(). */

@@ -1,3 +1,4 @@
+/* The main() of every Check program. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +22,7 @@ int test_rounds(int all) {
 int main(void) {
 	Suite *suite = suite_create(program_invocation_short_name);
 	TCase *tests = tcase_create("all");
-	// Only to end a hang: no test depends on the machine's speed.
+	// Only to catch hangs: no test depends on the machine's speed.
 	tcase_set_timeout(tests, 120);
 	add_tests(tests);
 	suite_add_tcase(suite, tests);

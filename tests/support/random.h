@@ -10,7 +10,7 @@ struct random {
 	uint64_t state;
 };
 
-/* SplitMix64, in a fuzz target too: for noise. */
+/* SplitMix64. Stays pseudo-random in fuzz targets too, so use it for pixel noise. */
 static inline uint32_t random_next(struct random *random) {
 	uint64_t bits = random->state += 0x9e3779b97f4a7c15U;
 	bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
@@ -18,7 +18,7 @@ static inline uint32_t random_next(struct random *random) {
 	return (uint32_t)((bits ^ (bits >> 31)) >> 32);
 }
 
-/* Bits enough for a value up to `greatest`. A fuzz target takes them from its input. */
+/* Enough random bits for a value up to `greatest`. A fuzz target reads them from its input. */
 #ifdef FUZZING
 uint32_t random_choice(struct random *random, uint32_t greatest);
 #else

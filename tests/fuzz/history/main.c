@@ -1,3 +1,4 @@
+/* The history fuzz target: picks options, then a tracker or a standalone history. */
 #include "parts.h"
 
 void fuzz_run(const uint8_t *data, size_t size) {
@@ -9,5 +10,5 @@ void fuzz_run(const uint8_t *data, size_t size) {
 	options.depth = (uint32_t)random_between(&random, 1, 8);
 	options.exact_boxes = limits[random_between(&random, 0, LENGTH(limits) - 1)];
 	options.tile_size = 1U << random_between(&random, 0, 3);
-	(random_one_in(&random, 4) ? fuzz_bare_history : fuzz_tracker)(&random, &options);
+	(random_one_in(&random, 4) ? fuzz_standalone_history : fuzz_tracker)(&random, &options);
 }

@@ -4,7 +4,7 @@
 
 #include "../fuzz.h"
 
-void fuzz_bare_history(struct random *random, const struct dmg_history_options *options);
+void fuzz_standalone_history(struct random *random, const struct dmg_history_options *options);
 void fuzz_tracker(struct random *random, const struct dmg_history_options *options);
 
 #endif

@@ -1,9 +1,9 @@
-/* A history by itself, at any size, against a diary that forgets nothing. */
+/* Fuzzes a standalone history of any size against a model that keeps every frame. */
 #include "../clipped.h"
 #include "parts.h"
 
 enum {
-	MOST_STEPS = 64,
+	MAX_STEPS = 64,
 	BUFFERS = 4
 };
 
@@ -13,13 +13,13 @@ struct entry {
 	bool is_buffered, is_forgotten;
 };
 
-struct diary {
+struct model {
 	struct random *random;
 	struct dmg_history *history;
 	uint64_t depth;
 	pixman_box32_t bounds;
 	/* By frame number. */
-	struct entry entries[MOST_STEPS + 1];
+	struct entry entries[MAX_STEPS + 1];
 	uint64_t last, first_of_this_size;
 };
 
@@ -35,73 +35,73 @@ static struct dmg_accumulator *create_accumulator(pixman_box32_t bounds) {
 	return accumulator;
 }
 
-static void push(struct diary *diary) {
-	struct random *random = diary->random;
-	struct entry *entry = &diary->entries[++diary->last];
+static void push(struct model *model) {
+	struct random *random = model->random;
+	struct entry *entry = &model->entries[++model->last];
 	pixman_region32_init(&entry->damage);
-	// What lies outside the history must be cut off.
+	// The history must clip damage that lies outside it.
 	struct dmg_accumulator *damage = create_accumulator(BOX(0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE));
 	for (int32_t left = random_between(random, 0, 3); left > 0; left--) {
 		const pixman_box32_t box = random_one_in(random, 4)
 			? random_extreme_box(random)
-			: random_box(random, diary->bounds.x2, diary->bounds.y2, 32);
+			: random_box(random, model->bounds.x2, model->bounds.y2, 32);
 		dmg_accumulator_add_box(damage, box);
-		clipped_add(&entry->damage, BOXES(box), 0, 0, diary->bounds);
+		clipped_add(&entry->damage, BOXES(box), 0, 0, model->bounds);
 	}
 	entry->is_buffered = !random_one_in(random, 3);
 	entry->buffer = entry->is_buffered ? choose_buffer(random) : NULL;
 	const uint64_t number = entry->is_buffered
-		? dmg_history_push(diary->history, damage, entry->buffer)
-		: dmg_history_push_unbuffered(diary->history, damage);
-	require(number == diary->last && dmg_history_last_frame(diary->history) == number,
+		? dmg_history_push(model->history, damage, entry->buffer)
+		: dmg_history_push_unbuffered(model->history, damage);
+	require(number == model->last && dmg_history_last_frame(model->history) == number,
 		"the frame's number is wrong");
 	dmg_accumulator_destroy(damage);
 }
 
-static void resize(struct diary *diary) {
+static void resize(struct model *model) {
 	const int32_t width =
-		random_one_in(diary->random, 2) ? diary->bounds.x2 : random_extreme(diary->random);
-	const enum dmg_status status = dmg_history_resize(diary->history, width, diary->bounds.y2);
+		random_one_in(model->random, 2) ? model->bounds.x2 : random_extreme(model->random);
+	const enum dmg_status status = dmg_history_resize(model->history, width, model->bounds.y2);
 	require((status == DMG_OK) == (width >= 0 && width <= DMG_MAX_SIDE), "resize: wrong status");
-	if (status == DMG_OK && width != diary->bounds.x2) {
-		diary->bounds.x2 = width;
-		diary->first_of_this_size = diary->last + 1;
+	if (status == DMG_OK && width != model->bounds.x2) {
+		model->bounds.x2 = width;
+		model->first_of_this_size = model->last + 1;
 	}
 }
 
-static void forget(struct diary *diary) {
-	const char *buffer = choose_buffer(diary->random);
-	dmg_history_forget_buffer(diary->history, buffer);
-	for (uint64_t frame = 1; frame <= diary->last; frame++) {
-		diary->entries[frame].is_forgotten |=
-			buffer == NULL || diary->entries[frame].buffer == buffer;
+static void forget(struct model *model) {
+	const char *buffer = choose_buffer(model->random);
+	dmg_history_forget_buffer(model->history, buffer);
+	for (uint64_t frame = 1; frame <= model->last; frame++) {
+		model->entries[frame].is_forgotten |=
+			buffer == NULL || model->entries[frame].buffer == buffer;
 	}
 }
 
-static bool may_know(const struct diary *diary, uint64_t frame) {
-	return frame >= diary->first_of_this_size && frame <= diary->last;
+static bool may_retain(const struct model *model, uint64_t frame) {
+	return frame >= model->first_of_this_size && frame <= model->last;
 }
 
-static bool must_know(const struct diary *diary, uint64_t frame) {
-	return may_know(diary, frame) && diary->last - frame < diary->depth;
+static bool must_retain(const struct model *model, uint64_t frame) {
+	return may_retain(model, frame) && model->last - frame < model->depth;
 }
 
-/* Checks an answer about the buffer that holds a frame, which is either right or 0. */
-static void check_answer(
-	const struct diary *diary, uint64_t frame, uint64_t answer, uint64_t right) {
-	const bool is_trusted = may_know(diary, frame) && !diary->entries[frame].is_forgotten;
-	require(answer == 0 || (is_trusted && answer == right), "a buffer is mistaken");
-	require(answer != 0 || !is_trusted || !must_know(diary, frame), "a buffer is lost too soon");
+/* Checks a query about the buffer that holds a frame: the result is correct, or 0 for unknown. */
+static void check_query(
+	const struct model *model, uint64_t frame, uint64_t actual, uint64_t expected) {
+	const bool is_trusted = may_retain(model, frame) && !model->entries[frame].is_forgotten;
+	require(actual == 0 || (is_trusted && actual == expected), "a buffer is mistaken");
+	require(actual != 0 || !is_trusted || !must_retain(model, frame), "a buffer is lost too soon");
 }
 
-static void ask_ages(struct diary *diary) {
-	const int32_t asked_age = random_one_in(diary->random, 4) ? random_extreme(diary->random)
-															  : random_between(diary->random, 0, 9);
-	const char *buffer = choose_buffer(diary->random);
+static void query_ages(struct model *model) {
+	const int32_t asked_age = random_one_in(model->random, 4) ? random_extreme(model->random)
+															  : random_between(model->random, 0, 9);
+	const char *buffer = choose_buffer(model->random);
 	uint64_t at_age = 0, in_buffer = 0;
 	int32_t age = 0, buffer_age = 0;
-	for (uint64_t frame = diary->last; frame > 0; frame--) {
-		const struct entry *entry = &diary->entries[frame];
+	for (uint64_t frame = model->last; frame > 0; frame--) {
+		const struct entry *entry = &model->entries[frame];
 		if (entry->is_buffered && ++age == asked_age) {
 			at_age = frame;
 		}
@@ -110,45 +110,47 @@ static void ask_ages(struct diary *diary) {
 			buffer_age = age;
 		}
 	}
-	check_answer(diary, at_age, dmg_history_frame_at_age(diary->history, asked_age), at_age);
-	check_answer(diary, in_buffer, (uint64_t)dmg_history_buffer_age(diary->history, buffer),
+	check_query(model, at_age, dmg_history_frame_at_age(model->history, asked_age), at_age);
+	check_query(model, in_buffer, (uint64_t)dmg_history_buffer_age(model->history, buffer),
 		(uint64_t)buffer_age);
 }
 
-static void ask_changes(struct diary *diary) {
+static void query_changes(struct model *model) {
 	// It may be in the future, or wrap round.
-	const uint64_t frame = diary->last - (uint64_t)random_between(diary->random, -2, 29);
-	struct dmg_accumulator *out = create_accumulator(diary->bounds);
-	const bool is_known = dmg_history_changes_since(diary->history, frame, out);
-	require(is_known ? may_know(diary, frame) : !must_know(diary, frame), "wrong about knowing");
-	pixman_region32_t changed, given;
+	const uint64_t frame = model->last - (uint64_t)random_between(model->random, -2, 29);
+	struct dmg_accumulator *out = create_accumulator(model->bounds);
+	const bool is_known = dmg_history_changes_since(model->history, frame, out);
+	require(
+		is_known ? may_retain(model, frame) : !must_retain(model, frame), "wrong about knowing");
+	pixman_region32_t changed, actual_damage;
 	pixman_region32_init(&changed);
-	clipped_add(&changed, is_known ? NO_BOXES : BOXES(EVERYWHERE), 0, 0, diary->bounds);
-	for (uint64_t later = frame + 1; is_known && later <= diary->last; later++) {
-		pixman_region32_union(&changed, &changed, &diary->entries[later].damage);
+	clipped_add(&changed, is_known ? NO_BOXES : BOXES(EVERYWHERE), 0, 0, model->bounds);
+	for (uint64_t later = frame + 1; is_known && later <= model->last; later++) {
+		pixman_region32_union(&changed, &changed, &model->entries[later].damage);
 	}
-	clipped_init_checked(&given, dmg_accumulator_boxes(out), diary->bounds);
-	require(clipped_contains(&given, &changed), "changes are lost");
-	const bool may_be_folded = is_known && !diary->entries[frame].is_buffered;
-	require(may_be_folded || !dmg_accumulator_is_exact(out) || clipped_contains(&changed, &given),
+	clipped_init_checked(&actual_damage, dmg_accumulator_boxes(out), model->bounds);
+	require(clipped_contains(&actual_damage, &changed), "changes are lost");
+	const bool may_be_merged = is_known && !model->entries[frame].is_buffered;
+	require(may_be_merged || !dmg_accumulator_is_exact(out) ||
+			clipped_contains(&changed, &actual_damage),
 		"more is given than changed");
 	pixman_region32_fini(&changed);
-	pixman_region32_fini(&given);
+	pixman_region32_fini(&actual_damage);
 	dmg_accumulator_destroy(out);
 }
 
-void fuzz_bare_history(struct random *random, const struct dmg_history_options *options) {
-	static void (*const calls[])(struct diary *) = {
-		push, push, push, ask_changes, ask_changes, ask_ages, forget, resize};
-	struct diary diary = {.random = random, .depth = options->depth, .first_of_this_size = 1};
-	diary.bounds.x2 = choose_side(random, 255);
-	diary.bounds.y2 = choose_side(random, 255);
-	require_ok(dmg_history_create(diary.bounds.x2, diary.bounds.y2, options, &diary.history));
-	for (int step = 0; step < MOST_STEPS && fuzz_has_input(); step++) {
-		calls[random_between(random, 0, LENGTH(calls) - 1)](&diary);
+void fuzz_standalone_history(struct random *random, const struct dmg_history_options *options) {
+	static void (*const calls[])(struct model *) = {
+		push, push, push, query_changes, query_changes, query_ages, forget, resize};
+	struct model model = {.random = random, .depth = options->depth, .first_of_this_size = 1};
+	model.bounds.x2 = choose_side(random, 255);
+	model.bounds.y2 = choose_side(random, 255);
+	require_ok(dmg_history_create(model.bounds.x2, model.bounds.y2, options, &model.history));
+	for (int step = 0; step < MAX_STEPS && fuzz_has_input(); step++) {
+		calls[random_between(random, 0, LENGTH(calls) - 1)](&model);
 	}
-	for (uint64_t frame = 1; frame <= diary.last; frame++) {
-		pixman_region32_fini(&diary.entries[frame].damage);
+	for (uint64_t frame = 1; frame <= model.last; frame++) {
+		pixman_region32_fini(&model.entries[frame].damage);
 	}
-	dmg_history_destroy(diary.history);
+	dmg_history_destroy(model.history);
 }

@@ -1,4 +1,4 @@
-/* Two accumulators of any size, each beside the least and the most that it may hold. */
+/* Fuzzes two accumulators of any size against lower and upper bounds on their contents. */
 #include <stdlib.h>
 
 #include "../clipped.h"
@@ -6,17 +6,17 @@
 #include "parts.h"
 
 enum {
-	USUAL_SIDE = 511,
-	MOST_STEPS = 24,
-	/* Over a whole run. It is enough to pass every threshold of the library. */
-	MOST_BOXES = 1200,
+	TYPICAL_SIDE = 511,
+	MAX_STEPS = 24,
+	/* In a whole run. Enough to cross every threshold in the library. */
+	MAX_BOXES = 1200,
 };
 
 struct model {
 	struct dmg_accumulator *accumulator;
 	struct dmg_accumulator_options options;
 	pixman_box32_t bounds;
-	pixman_region32_t least, most;
+	pixman_region32_t lower, upper;
 	bool must_be_exact;
 };
 
@@ -36,15 +36,15 @@ static int32_t tile_size_of(const struct model *model) {
 	return size;
 }
 
-/* Allows the rounding that the header allows. */
+/* Grows the upper bound by the tile rounding that the header allows. */
 static void model_round(struct model *model) {
 	const uint32_t limit = model->options.exact_boxes != 0 ? model->options.exact_boxes : 256;
-	model->must_be_exact &= clipped_boxes(&model->least).count <= limit;
+	model->must_be_exact &= clipped_boxes(&model->lower).count <= limit;
 	if (model->must_be_exact) {
 		return;
 	}
 	const int32_t tile = tile_size_of(model);
-	const struct dmg_boxes boxes = clipped_boxes(&model->most);
+	const struct dmg_boxes boxes = clipped_boxes(&model->upper);
 	const struct shape snapped = shape_create(boxes.count);
 	for (size_t i = 0; i < boxes.count; i++) {
 		const pixman_box32_t box = boxes.items[i];
@@ -52,41 +52,41 @@ static void model_round(struct model *model) {
 			(box.y2 + tile - 1) & -tile);
 	}
 	// A tile that hangs over the edge may count as whole.
-	clipped_add(&model->most, shape_boxes(snapped), 0, 0, EVERYWHERE);
+	clipped_add(&model->upper, shape_boxes(snapped), 0, 0, EVERYWHERE);
 	free(snapped.items);
-	if (clipped_area(clipped_boxes(&model->most)) * 8 >= clipped_area(BOXES(model->bounds)) * 7) {
-		clipped_add(&model->most, BOXES(EVERYWHERE), 0, 0, model->bounds);
+	if (clipped_area(clipped_boxes(&model->upper)) * 8 >= clipped_area(BOXES(model->bounds)) * 7) {
+		clipped_add(&model->upper, BOXES(EVERYWHERE), 0, 0, model->bounds);
 	}
 	pixman_region32_intersect_rect(
-		&model->most, &model->most, 0, 0, (unsigned)model->bounds.x2, (unsigned)model->bounds.y2);
+		&model->upper, &model->upper, 0, 0, (unsigned)model->bounds.x2, (unsigned)model->bounds.y2);
 }
 
-static void model_record(struct model *model, struct dmg_boxes boxes, int32_t dx, int32_t dy) {
-	// The limit may be met half-way through a call.
+static void model_add(struct model *model, struct dmg_boxes boxes, int32_t dx, int32_t dy) {
+	// The exact-box limit may be reached part-way through a call.
 	size_t done = 0;
 	for (; done < boxes.count && model->must_be_exact; done++) {
-		clipped_add(&model->least, BOXES(boxes.items[done]), dx, dy, model->bounds);
+		clipped_add(&model->lower, BOXES(boxes.items[done]), dx, dy, model->bounds);
 		model_round(model);
 	}
 	if (done < boxes.count) {
 		const struct dmg_boxes rest = {boxes.items + done, boxes.count - done};
-		clipped_add(&model->least, rest, dx, dy, model->bounds);
+		clipped_add(&model->lower, rest, dx, dy, model->bounds);
 	}
-	clipped_add(&model->most, boxes, dx, dy, model->bounds);
+	clipped_add(&model->upper, boxes, dx, dy, model->bounds);
 	model_round(model);
 }
 
-/* Records what another held. Its boxes come in an order of its own, which may pass the limit. */
-static void model_take(struct model *model, struct model *other, int32_t dx, int32_t dy) {
-	model->must_be_exact &= other->must_be_exact && clipped_boxes(&other->least).count == 0;
-	clipped_add(&model->most, clipped_boxes(&other->most), dx, dy, model->bounds);
-	clipped_add(&model->least, clipped_boxes(&other->least), dx, dy, model->bounds);
+/* Adds another model. Its boxes come in any order, which may exceed the exact-box limit. */
+static void model_add_model(struct model *model, struct model *other, int32_t dx, int32_t dy) {
+	model->must_be_exact &= other->must_be_exact && clipped_boxes(&other->lower).count == 0;
+	clipped_add(&model->upper, clipped_boxes(&other->upper), dx, dy, model->bounds);
+	clipped_add(&model->lower, clipped_boxes(&other->lower), dx, dy, model->bounds);
 	model_round(model);
 }
 
-static void model_forget(struct model *model) {
-	pixman_region32_clear(&model->least);
-	pixman_region32_clear(&model->most);
+static void model_clear(struct model *model) {
+	pixman_region32_clear(&model->lower);
+	pixman_region32_clear(&model->upper);
 	model->must_be_exact = true;
 }
 
@@ -136,14 +136,14 @@ static void add_rect(struct call call) {
 		? BOX(rect.x1, rect.y1, rect.x2 - rect.x1, rect.y2 - rect.y1)
 		: random_extreme_box(call.random);
 	dmg_accumulator_add_rect(call.model->accumulator, rect.x1, rect.y1, rect.x2, rect.y2);
-	model_record(call.model, BOXES(BOX(0, 0, rect.x2, rect.y2)), rect.x1, rect.y1);
+	model_add(call.model, BOXES(BOX(0, 0, rect.x2, rect.y2)), rect.x1, rect.y1);
 }
 
 static void add_boxes(struct call call) {
 	const struct shape shape = choose_boxes(call);
 	dmg_accumulator_add_boxes(
 		call.model->accumulator, (struct dmg_boxes){shape.items, shape.count});
-	model_record(call.model, shape_boxes(shape), 0, 0);
+	model_add(call.model, shape_boxes(shape), 0, 0);
 	free(shape.items);
 }
 
@@ -153,9 +153,9 @@ static void add_region(struct call call) {
 	pixman_region32_t region;
 	pixman_region32_init(&region);
 	require_ok(dmg_region_set_boxes(&region, shape_boxes(shape)));
-	if (clipped_boxes(&region).count <= MOST_BOXES) {
+	if (clipped_boxes(&region).count <= MAX_BOXES) {
 		dmg_accumulator_add_region(call.model->accumulator, &region, dx, dy);
-		model_record(call.model, clipped_boxes(&region), dx, dy);
+		model_add(call.model, clipped_boxes(&region), dx, dy);
 	}
 	pixman_region32_fini(&region);
 	free(shape.items);
@@ -171,54 +171,54 @@ static void add_everything(struct call call) {
 			call.model->accumulator, &broken, random_extreme(call.random), 0);
 		call.model->must_be_exact = false;
 	}
-	model_record(call.model, BOXES(EVERYWHERE), 0, 0);
+	model_add(call.model, BOXES(EVERYWHERE), 0, 0);
 }
 
 static void add_accumulator(struct call call) {
 	const int32_t dx = choose_offset(call.random), dy = choose_offset(call.random);
 	// Each such call can double the boxes.
-	if (clipped_boxes(&call.other->least).count <= MOST_BOXES) {
+	if (clipped_boxes(&call.other->lower).count <= MAX_BOXES) {
 		dmg_accumulator_add_accumulator(call.model->accumulator, call.other->accumulator, dx, dy);
-		model_take(call.model, call.other, dx, dy);
+		model_add_model(call.model, call.other, dx, dy);
 	}
 }
 
 static void resize(struct call call) {
 	struct model *model = call.model;
-	const bool is_wild = random_one_in(call.random, 4);
-	const int32_t width = is_wild ? random_extreme(call.random) : call.other->bounds.x2;
+	const bool is_extreme = random_one_in(call.random, 4);
+	const int32_t width = is_extreme ? random_extreme(call.random) : call.other->bounds.x2;
 	const int32_t height =
-		call.other == model ? choose_side(call.random, USUAL_SIDE) : call.other->bounds.y2;
+		call.other == model ? choose_side(call.random, TYPICAL_SIDE) : call.other->bounds.y2;
 	const enum dmg_status status = dmg_accumulator_resize(model->accumulator, width, height);
 	require((status == DMG_OK) == (width >= 0 && width <= DMG_MAX_SIDE), "resize: wrong status");
 	if (status == DMG_OK) {
 		struct model old = *model;
 		model->bounds = BOX(0, 0, width, height);
-		pixman_region32_init(&model->least);
-		pixman_region32_init(&model->most);
-		model_take(model, &old, 0, 0);
-		pixman_region32_fini(&old.least);
-		pixman_region32_fini(&old.most);
+		pixman_region32_init(&model->lower);
+		pixman_region32_init(&model->upper);
+		model_add_model(model, &old, 0, 0);
+		pixman_region32_fini(&old.lower);
+		pixman_region32_fini(&old.upper);
 	}
 }
 
 static void clear(struct call call) {
 	dmg_accumulator_clear(call.model->accumulator);
-	model_forget(call.model);
+	model_clear(call.model);
 }
 
-/* Reading settles the damage, so it is a call like the others and does not follow each. */
-static void read_out(struct call call) {
+/* Reading normalises the accumulator, so it is a fuzzed call and not a check after every step. */
+static void check_contents(struct call call) {
 	struct model *model = call.model;
 	const bool is_empty = dmg_accumulator_is_empty(model->accumulator);
 	const struct dmg_boxes boxes = dmg_accumulator_boxes(model->accumulator);
 	const bool is_exact = dmg_accumulator_is_exact(model->accumulator);
 	pixman_region32_t held;
 	clipped_init_checked(&held, boxes, model->bounds);
-	require(clipped_contains(&held, &model->least), "damage is lost");
-	require(clipped_contains(&model->most, &held), "too much is held");
+	require(clipped_contains(&held, &model->lower), "damage is lost");
+	require(clipped_contains(&model->upper, &held), "too much is held");
 	require(is_exact || !model->must_be_exact, "rounded within the limit");
-	require(!is_exact || clipped_contains(&model->least, &held), "rounded, but says it is exact");
+	require(!is_exact || clipped_contains(&model->lower, &held), "rounded, but says it is exact");
 	require(is_empty == (boxes.count == 0), "wrong about being empty");
 	require(!dmg_accumulator_is_full(model->accumulator) ||
 			clipped_area(boxes) == clipped_area(BOXES(model->bounds)),
@@ -238,30 +238,30 @@ static void model_init(struct model *model, struct random *random) {
 	*model = (struct model){.options.size = sizeof(model->options), .must_be_exact = true};
 	model->options.exact_boxes = limits[random_between(random, 0, LENGTH(limits) - 1)];
 	model->options.tile_size = (1U << random_between(random, 0, 11)) / 2;
-	model->bounds.x2 = choose_side(random, USUAL_SIDE);
-	model->bounds.y2 = choose_side(random, USUAL_SIDE);
+	model->bounds.x2 = choose_side(random, TYPICAL_SIDE);
+	model->bounds.y2 = choose_side(random, TYPICAL_SIDE);
 	require_ok(dmg_accumulator_create(
 		model->bounds.x2, model->bounds.y2, &model->options, &model->accumulator));
-	pixman_region32_init(&model->least);
-	pixman_region32_init(&model->most);
+	pixman_region32_init(&model->lower);
+	pixman_region32_init(&model->upper);
 }
 
 void fuzz_accumulators(struct random *random) {
 	static void (*const calls[])(struct call) = {add_rect, add_boxes, add_region, add_accumulator,
-		add_everything, resize, clear, read_out, cover, add_boxes, cover};
+		add_everything, resize, clear, check_contents, cover, add_boxes, cover};
 	struct model models[2];
 	model_init(&models[0], random);
 	model_init(&models[1], random);
-	int32_t boxes_left = MOST_BOXES;
-	for (int step = 0; step < MOST_STEPS && fuzz_has_input(); step++) {
+	int32_t boxes_left = MAX_BOXES;
+	for (int step = 0; step < MAX_STEPS && fuzz_has_input(); step++) {
 		const int32_t which = random_between(random, 0, 3);
 		calls[random_between(random, 0, LENGTH(calls) - 1)](
 			(struct call){random, &models[which % 2], &models[which / 2], &boxes_left});
 	}
 	for (int i = 0; i < LENGTH(models); i++) {
-		read_out((struct call){.model = &models[i]});
+		check_contents((struct call){.model = &models[i]});
 		dmg_accumulator_destroy(models[i].accumulator);
-		pixman_region32_fini(&models[i].least);
-		pixman_region32_fini(&models[i].most);
+		pixman_region32_fini(&models[i].lower);
+		pixman_region32_fini(&models[i].upper);
 	}
 }

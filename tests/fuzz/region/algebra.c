@@ -1,4 +1,4 @@
-/* Algebra and mappings on a few regions that feed each other, with any int32 for any number. */
+/* Fuzzes region algebra and mappings with arbitrary int32 arguments. Results become operands. */
 #include <stdlib.h>
 
 #include "../mapped.h"
@@ -6,9 +6,9 @@
 
 enum {
 	REGIONS = 3,
-	MOST_STEPS = 24,
-	/* Past the library's batch of 32. A result with more starts afresh, to keep runs short. */
-	MOST_BOXES = 48,
+	MAX_STEPS = 24,
+	/* Above the library's stack buffer of 32. Larger results are cleared, to keep runs short. */
+	MAX_BOXES = 48,
 };
 
 struct operand {
@@ -55,13 +55,13 @@ static void check_result(
 	}
 	require(dmg_boxes_area(boxes) == area, "%s: the area is wrong", name);
 	free(expected.items);
-	if (boxes.count > MOST_BOXES) {
+	if (boxes.count > MAX_BOXES) {
 		pixman_region32_clear(&out->region);
 	}
 }
 
 /* A refused call must leave `out` as it was. */
-static void check_refusal(
+static void check_rejected(
 	struct operand *out, enum dmg_status status, struct shape before, const char *name) {
 	require(status == DMG_ERROR_INVALID || status == DMG_ERROR_TOO_LARGE, "%s: not refused", name);
 	require(shape_equal(dmg_boxes_from_region(&out->region), shape_boxes(before)),
@@ -71,7 +71,7 @@ static void check_refusal(
 
 static void check_outcome(struct operand *out, enum dmg_status status, bool is_valid,
 	struct shape expected, const char *name) {
-	(is_valid ? check_result : check_refusal)(out, status, expected, name);
+	(is_valid ? check_result : check_rejected)(out, status, expected, name);
 }
 
 static pixman_box32_t choose_box(struct random *random) {
@@ -124,15 +124,16 @@ static void combine(struct call call) {
 		enum dmg_status (*function)(
 			pixman_region32_t *, const pixman_region32_t *, const pixman_region32_t *);
 		enum shape_operation operation;
-	} ways[] = {{"union", dmg_region_union, SHAPE_UNION},
+	} operations[] = {{"union", dmg_region_union, SHAPE_UNION},
 		{"intersect", dmg_region_intersect, SHAPE_INTERSECT},
 		{"subtract", dmg_region_subtract, SHAPE_SUBTRACT}};
-	const int32_t way = random_between(call.random, 0, LENGTH(ways) - 1);
-	const enum shape_operation operation = ways[way].operation;
+	const int32_t index = random_between(call.random, 0, LENGTH(operations) - 1);
+	const enum shape_operation operation = operations[index].operation;
 	const struct shape expected = shape_combine(possible_boxes(call.a),
 		operation == SHAPE_SUBTRACT ? known_boxes(call.b) : possible_boxes(call.b), operation);
-	check_result(call.out, ways[way].function(&call.out->region, &call.a->region, &call.b->region),
-		expected, ways[way].name);
+	check_result(call.out,
+		operations[index].function(&call.out->region, &call.a->region, &call.b->region), expected,
+		operations[index].name);
 }
 
 static void translate_or_grow(struct call call) {
@@ -150,7 +151,7 @@ static void translate_or_grow(struct call call) {
 	check_outcome(call.out, status, is_valid, expected, grows ? "grow" : "translate");
 }
 
-/* Mostly from low to high, and else anything. */
+/* Usually from low to high, and otherwise any int32. */
 static int32_t mostly_between(struct random *random, int32_t low, int32_t high) {
 	return random_between(random, 0, 15) < 15 ? random_between(random, low, high)
 											  : random_extreme(random);
@@ -235,9 +236,9 @@ static void map(struct call call) {
 		(to_surface ? dmg_box_to_surface : dmg_box_to_buffer)(&mapped, box, &mapping, rounding);
 	require((status == DMG_OK) == is_valid, "box_%s: %s", name, dmg_status_text(status));
 	if (is_valid) {
-		const struct shape lone = expect_mapped(BOXES(box), &mapping, to_surface, rounding);
-		require(shape_equal(BOXES(mapped), shape_boxes(lone)), "box_%s is wrong", name);
-		free(lone.items);
+		const struct shape single = expect_mapped(BOXES(box), &mapping, to_surface, rounding);
+		require(shape_equal(BOXES(mapped), shape_boxes(single)), "box_%s is wrong", name);
+		free(single.items);
 	}
 
 	const struct shape expected = is_valid
@@ -255,7 +256,7 @@ void fuzz_algebra(struct random *random) {
 	for (int i = 0; i < REGIONS; i++) {
 		pixman_region32_init(&operands[i].region);
 	}
-	for (int step = 0; step < MOST_STEPS && fuzz_has_input(); step++) {
+	for (int step = 0; step < MAX_STEPS && fuzz_has_input(); step++) {
 		const int32_t which = random_between(random, 0, REGIONS * REGIONS * REGIONS - 1);
 		calls[random_between(random, 0, LENGTH(calls) - 1)](
 			(struct call){random, &operands[which % REGIONS], &operands[which / REGIONS % REGIONS],

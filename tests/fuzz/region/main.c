@@ -1,3 +1,4 @@
+/* The region fuzz target: picks region algebra or accumulators. */
 #include "parts.h"
 
 void fuzz_run(const uint8_t *data, size_t size) {

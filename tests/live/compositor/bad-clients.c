@@ -1,4 +1,4 @@
-/* Each bad client shares the compositor with a good one, whose picture must end up exact. */
+/* Misbehaving clients. Each runs beside a good one, whose pixels must be unaffected. */
 #include <stdarg.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -10,32 +10,32 @@ enum {
 	SUBCOMPOSITOR_ERROR_BAD_PARENT = 1
 };
 
-struct neighbors {
+struct fixture {
 	struct run run;
-	struct pane *good, *bad;
+	struct test_window *good, *bad;
 };
 
-static struct neighbors meet(void) {
-	struct neighbors both = {.run = run_serve("--verify")};
-	both.good = pane_open(client_connect(&both.run), "good", 200, 120);
-	both.bad = pane_open(client_connect(&both.run), "bad", 128, 64);
-	pane_animate(both.good, 1);
-	return both;
+static struct fixture fixture_start(void) {
+	struct fixture fixture = {.run = run_headless("--verify")};
+	fixture.good = test_window_open(client_connect(&fixture.run), "good", 200, 120);
+	fixture.bad = test_window_open(client_connect(&fixture.run), "bad", 128, 64);
+	test_window_animate(fixture.good, 1);
+	return fixture;
 }
 
 /* Returns how many clients the compositor says that it dropped. */
-static int64_t part(struct neighbors *both) {
-	client_destroy(both->bad->client);
-	pane_animate(both->good, 4);
-	run_end_clean(&both->run);
-	pixman_image_t *expected = run_backdrop("");
-	picture_paste(
-		expected, both->good->image, picture_locate(both->run.picture, both->good->image));
-	picture_expect_equal(both->run.picture, expected);
+static int64_t fixture_finish(struct fixture *fixture) {
+	client_destroy(fixture->bad->client);
+	test_window_animate(fixture->good, 4);
+	run_end_clean(&fixture->run);
+	pixman_image_t *expected = run_background("");
+	image_paste(expected, fixture->good->image,
+		image_locate(fixture->run.last_frame, fixture->good->image));
+	image_expect_equal(fixture->run.last_frame, expected);
 	pixman_image_unref(expected);
-	const int64_t dropped = run_figure(&both->run, "dropped_clients");
-	client_destroy(both->good->client);
-	run_destroy(&both->run);
+	const int64_t dropped = run_stat(&fixture->run, "dropped_clients");
+	client_destroy(fixture->good->client);
+	run_destroy(&fixture->run);
 	return dropped;
 }
 
@@ -48,70 +48,71 @@ static void expect_error(struct client *client, const struct wl_interface *objec
 	ck_assert_uint_eq(actual_code, code);
 }
 
-static void set_zero_scale(struct pane *pane) {
-	wl_surface_set_buffer_scale(pane->surface, 0);
+static void set_zero_scale(struct test_window *window) {
+	wl_surface_set_buffer_scale(window->surface, 0);
 }
 
-static void set_unknown_transform(struct pane *pane) {
-	wl_surface_set_buffer_transform(pane->surface, 8);
+static void set_unknown_transform(struct test_window *window) {
+	wl_surface_set_buffer_transform(window->surface, 8);
 }
 
-static void commit_indivisible_size(struct pane *pane) {
-	wl_surface_set_buffer_scale(pane->surface, 3);
-	pane_attach_whole(pane);
-	wl_surface_commit(pane->surface);
+static void commit_indivisible_size(struct test_window *window) {
+	wl_surface_set_buffer_scale(window->surface, 3);
+	test_window_attach_whole(window);
+	wl_surface_commit(window->surface);
 }
 
-static void set_negative_source(struct pane *pane) {
-	wp_viewport_set_source(pane_viewport(pane), -1, 0, 256, 256);
+static void set_negative_source(struct test_window *window) {
+	wp_viewport_set_source(test_window_viewport(window), -1, 0, 256, 256);
 }
 
-static void set_empty_destination(struct pane *pane) {
-	wp_viewport_set_destination(pane_viewport(pane), 0, 10);
+static void set_empty_destination(struct test_window *window) {
+	wp_viewport_set_destination(test_window_viewport(window), 0, 10);
 }
 
-static void commit_fractional_size(struct pane *pane) {
-	wp_viewport_set_source(pane_viewport(pane), 0, 0, wl_fixed_from_double(10.5), 256);
-	wl_surface_commit(pane->surface);
+static void commit_fractional_size(struct test_window *window) {
+	wp_viewport_set_source(test_window_viewport(window), 0, 0, wl_fixed_from_double(10.5), 256);
+	wl_surface_commit(window->surface);
 }
 
-static void commit_source_outside(struct pane *pane) {
-	wp_viewport_set_source(pane_viewport(pane), 1, 0, wl_fixed_from_int(128), 256);
-	wl_surface_commit(pane->surface);
+static void commit_source_outside(struct test_window *window) {
+	wp_viewport_set_source(test_window_viewport(window), 1, 0, wl_fixed_from_int(128), 256);
+	wl_surface_commit(window->surface);
 }
 
-static struct pane *add_child(struct pane *parent) {
-	struct pane *child = pane_create(parent->client, 20, 20);
-	pane_make_subsurface(child, parent, (struct point){-5, -5});
+static struct test_window *add_child(struct test_window *parent) {
+	struct test_window *child = test_window_create(parent->client, 20, 20);
+	test_window_make_subsurface(child, parent, (struct point){-5, -5});
 	return child;
 }
 
-static void link_twice(struct pane *pane) {
-	pane_make_subsurface(add_child(pane), pane, (struct point){0, 0});
+static void link_twice(struct test_window *window) {
+	test_window_make_subsurface(add_child(window), window, (struct point){0, 0});
 }
 
-static void link_a_toplevel(struct pane *pane) {
-	pane_make_subsurface(pane, pane_create(pane->client, 20, 20), (struct point){0, 0});
+static void link_a_toplevel(struct test_window *window) {
+	test_window_make_subsurface(
+		window, test_window_create(window->client, 20, 20), (struct point){0, 0});
 }
 
-static void link_in_a_circle(struct pane *pane) {
-	struct pane *root = pane_create(pane->client, 20, 20);
-	pane_make_subsurface(root, add_child(add_child(root)), (struct point){0, 0});
+static void link_in_a_cycle(struct test_window *window) {
+	struct test_window *root = test_window_create(window->client, 20, 20);
+	test_window_make_subsurface(root, add_child(add_child(root)), (struct point){0, 0});
 }
 
-static void place_above_a_stranger(struct pane *pane) {
-	wl_subsurface_place_above(add_child(pane)->subsurface, add_child(add_child(pane))->surface);
+static void place_above_a_non_sibling(struct test_window *window) {
+	wl_subsurface_place_above(add_child(window)->subsurface, add_child(add_child(window))->surface);
 }
 
-static void nest_too_deep(struct pane *pane) {
+static void nest_too_deep(struct test_window *window) {
 	for (int depth = 0; depth <= DMG_MAX_DEPTH; depth++) {
-		pane = add_child(pane);
+		window = add_child(window);
 	}
 }
 
-static void attach_too_wide(struct pane *pane) {
-	struct pane *wide = pane_create(pane->client, DMG_MAX_SIDE + 1, 1);
-	pane_attach_whole(wide);
+static void attach_too_wide(struct test_window *window) {
+	struct test_window *wide = test_window_create(window->client, DMG_MAX_SIDE + 1, 1);
+	test_window_attach_whole(wide);
 	wl_surface_commit(wide->surface);
 }
 
@@ -121,30 +122,30 @@ static int create_file(off_t bytes) {
 	return fd;
 }
 
-static void truncate_pool(struct pane *pane) {
+static void truncate_pool(struct test_window *window) {
 	const int fd = create_file(128 * 4 * 64);
-	pane_attach_file(pane, fd, 128 * 4);
-	client_sync(pane->client);
+	test_window_attach_file(window, fd, 128 * 4);
+	client_sync(window->client);
 	ck_assert_int_eq(ftruncate(fd, 0), 0);
 	close(fd);
-	wl_surface_damage(pane->surface, 0, 0, 128, 64);
-	wl_surface_commit(pane->surface);
+	wl_surface_damage(window->surface, 0, 0, 128, 64);
+	wl_surface_commit(window->surface);
 }
 
-/* libwayland lets this pass, though the last rows would be read from beyond the pool. */
-static void lie_about_stride(struct pane *pane) {
+/* libwayland accepts this, though the last rows would be read from beyond the pool. */
+static void attach_short_stride(struct test_window *window) {
 	const int fd = create_file(128 * 64);
-	pane_attach_file(pane, fd, 128);
+	test_window_attach_file(window, fd, 128);
 	close(fd);
-	wl_surface_damage(pane->surface, 0, 0, 128, 64);
-	wl_surface_commit(pane->surface);
+	wl_surface_damage(window->surface, 0, 0, 128, 64);
+	wl_surface_commit(window->surface);
 }
 
 static const struct {
-	void (*commit)(struct pane *pane);
+	void (*commit)(struct test_window *window);
 	const struct wl_interface *object;
 	uint32_t code;
-} offences[] = {
+} violations[] = {
 	{set_zero_scale, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_SCALE},
 	{set_unknown_transform, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_TRANSFORM},
 	{commit_indivisible_size, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_SIZE},
@@ -154,19 +155,19 @@ static const struct {
 	{commit_source_outside, &wp_viewport_interface, WP_VIEWPORT_ERROR_OUT_OF_BUFFER},
 	{link_twice, &wl_subcompositor_interface, WL_SUBCOMPOSITOR_ERROR_BAD_SURFACE},
 	{link_a_toplevel, &wl_subcompositor_interface, WL_SUBCOMPOSITOR_ERROR_BAD_SURFACE},
-	{link_in_a_circle, &wl_subcompositor_interface, SUBCOMPOSITOR_ERROR_BAD_PARENT},
-	{place_above_a_stranger, &wl_subsurface_interface, WL_SUBSURFACE_ERROR_BAD_SURFACE},
+	{link_in_a_cycle, &wl_subcompositor_interface, SUBCOMPOSITOR_ERROR_BAD_PARENT},
+	{place_above_a_non_sibling, &wl_subsurface_interface, WL_SUBSURFACE_ERROR_BAD_SURFACE},
 	{nest_too_deep, &wl_display_interface, WL_DISPLAY_ERROR_IMPLEMENTATION},
 	{attach_too_wide, &wl_display_interface, WL_DISPLAY_ERROR_IMPLEMENTATION},
 	{truncate_pool, &wl_buffer_interface, WL_SHM_ERROR_INVALID_FD},
-	{lie_about_stride, &wl_buffer_interface, WL_SHM_ERROR_INVALID_STRIDE},
+	{attach_short_stride, &wl_buffer_interface, WL_SHM_ERROR_INVALID_STRIDE},
 };
 
-START_TEST(an_offence_gets_its_own_error_and_harms_nobody_else) {
-	struct neighbors both = meet();
-	offences[_i].commit(both.bad);
-	expect_error(both.bad->client, offences[_i].object, offences[_i].code);
-	ck_assert_int_eq(part(&both), 1);
+START_TEST(a_protocol_violation_gets_its_error_and_other_clients_are_unaffected) {
+	struct fixture fixture = fixture_start();
+	violations[_i].commit(fixture.bad);
+	expect_error(fixture.bad->client, violations[_i].object, violations[_i].code);
+	ck_assert_int_eq(fixture_finish(&fixture), 1);
 }
 END_TEST
 
@@ -177,15 +178,15 @@ enum flood {
 	FLOODS
 };
 
-/* A million get the client dropped. Somewhat fewer than the limit do not. */
-START_TEST(a_flood_of_rectangles_harms_nobody_else) {
+/* A million rectangles get the client disconnected. A count just under the limit does not. */
+START_TEST(a_rectangle_flood_does_not_affect_other_clients) {
 	const enum flood flood = (enum flood)(_i % FLOODS);
-	const bool is_bearable = _i >= FLOODS;
-	const int32_t rows = !is_bearable ? 1000 : flood == FLOOD_REGION ? 4 : 99;
-	struct neighbors both = meet();
-	struct client *client = both.bad->client;
-	struct wl_surface *surface = both.bad->surface;
-	struct wl_region *region = client_keep(client, wl_compositor_create_region(client->compositor));
+	const bool is_under_limit = _i >= FLOODS;
+	const int32_t rows = !is_under_limit ? 1000 : flood == FLOOD_REGION ? 4 : 99;
+	struct fixture fixture = fixture_start();
+	struct client *client = fixture.bad->client;
+	struct wl_surface *surface = fixture.bad->surface;
+	struct wl_region *region = client_own(client, wl_compositor_create_region(client->compositor));
 	bool connected = true;
 	for (int32_t row = 0; row < rows && connected; row++) {
 		// None touches another, so none can be merged away.
@@ -201,37 +202,37 @@ START_TEST(a_flood_of_rectangles_harms_nobody_else) {
 		}
 		if (row % 32 == 0) {
 			wl_display_flush(client->display);
-			pane_animate(both.good, 1);
+			test_window_animate(fixture.good, 1);
 		}
 		connected = wl_display_roundtrip(client->display) >= 0;
 	}
-	ck_assert(connected == is_bearable);
+	ck_assert(connected == is_under_limit);
 	if (connected) {
 		wl_surface_set_opaque_region(surface, region);
-		pane_attach(both.bad);
-		pane_present(both.bad);
+		test_window_attach(fixture.bad);
+		test_window_present(fixture.bad);
 	}
-	ck_assert_int_eq(part(&both), !connected);
+	ck_assert_int_eq(fixture_finish(&fixture), !connected);
 }
 END_TEST
 
-START_TEST(dying_in_the_middle_of_a_commit_harms_nobody_else) {
-	struct neighbors both = meet();
-	struct pane *child = add_child(both.bad);
-	pane_attach_whole(child);
+START_TEST(disconnecting_mid_commit_does_not_affect_other_clients) {
+	struct fixture fixture = fixture_start();
+	struct test_window *child = add_child(fixture.bad);
+	test_window_attach_whole(child);
 	wl_surface_commit(child->surface);
-	pane_present(both.bad);
+	test_window_present(fixture.bad);
 
 	// It leaves cached state, pending state, two frame callbacks and half of a request.
-	pane_change(child, (struct rect){0, 0, 10, 10});
-	pane_commit(child);
-	pane_change(both.bad, (struct rect){0, 0, 50, 50});
-	client_keep(both.bad->client, wl_surface_frame(both.bad->surface));
-	struct wl_display *display = both.bad->client->display;
+	test_window_change(child, (struct rect){0, 0, 10, 10});
+	test_window_commit(child);
+	test_window_change(fixture.bad, (struct rect){0, 0, 50, 50});
+	client_own(fixture.bad->client, wl_surface_frame(fixture.bad->surface));
+	struct wl_display *display = fixture.bad->client->display;
 	ck_assert_int_gt(wl_display_flush(display), 0);
-	const uint32_t half = wl_proxy_get_id((struct wl_proxy *)both.bad->surface);
+	const uint32_t half = wl_proxy_get_id((struct wl_proxy *)fixture.bad->surface);
 	ck_assert_int_eq(write(wl_display_get_fd(display), &half, sizeof(half)), sizeof(half));
-	part(&both);
+	fixture_finish(&fixture);
 }
 END_TEST
 
@@ -242,8 +243,8 @@ static void ignore_log(const char *format, va_list values) {
 
 void add_tests(TCase *tests) {
 	wl_log_set_handler_client(ignore_log);
-	tcase_add_loop_test(
-		tests, an_offence_gets_its_own_error_and_harms_nobody_else, 0, LENGTH(offences));
-	tcase_add_loop_test(tests, a_flood_of_rectangles_harms_nobody_else, 0, 2 * FLOODS);
-	tcase_add_test(tests, dying_in_the_middle_of_a_commit_harms_nobody_else);
+	tcase_add_loop_test(tests, a_protocol_violation_gets_its_error_and_other_clients_are_unaffected,
+		0, LENGTH(violations));
+	tcase_add_loop_test(tests, a_rectangle_flood_does_not_affect_other_clients, 0, 2 * FLOODS);
+	tcase_add_test(tests, disconnecting_mid_commit_does_not_affect_other_clients);
 }

@@ -1,9 +1,10 @@
+/* The in-process Wayland client: connection, globals and round trips. */
 #include "client.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-void *client_keep(struct client *client, void *proxy) {
+void *client_own(struct client *client, void *proxy) {
 	void **slot = wl_array_add(&client->proxies, sizeof(*slot));
 	ck_assert(slot != NULL && proxy != NULL);
 	*slot = proxy;
@@ -29,7 +30,7 @@ static void on_global(
 	for (int i = 0; i < LENGTH(wanted); i++) {
 		if (strcmp(type, wanted[i].interface->name) == 0) {
 			ck_assert_uint_ge(offered, wanted[i].version);
-			const void *proxy = client_keep(
+			const void *proxy = client_own(
 				client, wl_registry_bind(registry, name, wanted[i].interface, wanted[i].version));
 			memcpy(wanted[i].field, &proxy, sizeof(proxy));
 		}
@@ -43,7 +44,7 @@ struct client *client_connect(const struct run *run) {
 	client->display = wl_display_connect(run->socket);
 	ck_assert_msg(client->display, "cannot connect to %s", run->socket);
 	wl_registry_add_listener(
-		client_keep(client, wl_display_get_registry(client->display)), &listener, client);
+		client_own(client, wl_display_get_registry(client->display)), &listener, client);
 	client_sync(client);
 	ck_assert(client->compositor && client->subcompositor && client->shm && client->seat &&
 		client->shell && client->viewporter && client->scales);
@@ -51,16 +52,16 @@ struct client *client_connect(const struct run *run) {
 }
 
 void client_destroy(struct client *client) {
-	struct pane **pane;
-	wl_array_for_each (pane, &client->panes) {
-		pixman_image_unref((*pane)->image);
-		free(*pane);
+	struct test_window **window;
+	wl_array_for_each (window, &client->windows) {
+		pixman_image_unref((*window)->image);
+		free(*window);
 	}
 	struct wl_proxy **proxy;
 	wl_array_for_each (proxy, &client->proxies) {
 		wl_proxy_destroy(*proxy);
 	}
-	wl_array_release(&client->panes);
+	wl_array_release(&client->windows);
 	wl_array_release(&client->proxies);
 	wl_display_disconnect(client->display);
 	free(client);

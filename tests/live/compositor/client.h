@@ -1,11 +1,11 @@
-/* A Wayland client inside the test, which can say anything, right or wrong. */
+/* An in-process Wayland client, which can send valid and invalid requests. */
 #ifndef TESTS_LIVE_COMPOSITOR_CLIENT_H
 #define TESTS_LIVE_COMPOSITOR_CLIENT_H
 
 #include <wayland-client.h>
 
 #include "fractional-scale-v1-client-protocol.h"
-#include "picture.h"
+#include "image.h"
 #include "run.h"
 #include "viewporter-client-protocol.h"
 #include "xdg-shell-client-protocol.h"
@@ -20,16 +20,16 @@ struct client {
 	struct wp_viewporter *viewporter;
 	struct wp_fractional_scale_manager_v1 *scales;
 	/* What client_destroy() frees. */
-	struct wl_array proxies, panes;
+	struct wl_array proxies, windows;
 };
 
 struct client *client_connect(const struct run *run);
 
-/* Hangs up without a word, and frees its panes too. */
+/* Disconnects without destroying any protocol object, and frees its windows. */
 void client_destroy(struct client *client);
 
 /* Returns the proxy, which client_destroy() will free. */
-void *client_keep(struct client *client, void *proxy);
+void *client_own(struct client *client, void *proxy);
 
 /* Waits until the compositor has handled every request. It must not have dropped the client. */
 void client_sync(struct client *client);
@@ -37,8 +37,8 @@ void client_sync(struct client *client);
 /* Handles events until one of them has set the flag. */
 void client_await(struct client *client, const bool *flag);
 
-/* A surface and the pixels that it is meant to show. */
-struct pane {
+/* A wl_surface and the image that it should show. */
+struct test_window {
 	struct client *client;
 	struct wl_surface *surface;
 	pixman_image_t *image;
@@ -51,38 +51,41 @@ struct pane {
 };
 
 /* With no role and nothing attached. */
-struct pane *pane_create(struct client *client, int32_t width, int32_t height);
+struct test_window *test_window_create(struct client *client, int32_t width, int32_t height);
 
-/* Each gives the role, and returns once the pane may have a buffer. */
-void pane_make_toplevel(struct pane *pane, const char *title);
-void pane_make_popup(struct pane *pane, struct pane *parent, struct point at);
-void pane_make_subsurface(struct pane *pane, struct pane *parent, struct point at);
+/* Each assigns the role, and returns once a buffer may be attached. */
+void test_window_make_toplevel(struct test_window *window, const char *title);
+void test_window_make_popup(
+	struct test_window *window, struct test_window *parent, struct point at);
+void test_window_make_subsurface(
+	struct test_window *window, struct test_window *parent, struct point at);
 
 /* Returns a toplevel that is on the screen. */
-struct pane *pane_open(struct client *client, const char *title, int32_t width, int32_t height);
+struct test_window *test_window_open(
+	struct client *client, const char *title, int32_t width, int32_t height);
 
-struct wp_viewport *pane_viewport(struct pane *pane);
+struct wp_viewport *test_window_viewport(struct test_window *window);
 
 /* Attaches an XRGB or ARGB buffer, as `format` says, over all of a file. */
-void pane_attach_file(struct pane *pane, int fd, int32_t stride);
+void test_window_attach_file(struct test_window *window, int fd, int32_t stride);
 
 /* Attaches a copy of the image, with no damage. */
-void pane_attach(struct pane *pane);
+void test_window_attach(struct test_window *window);
 
 /* Attaches a copy of the image, and damages all of it. */
-void pane_attach_whole(struct pane *pane);
+void test_window_attach_whole(struct test_window *window);
 
 /* Changes and damages a rectangle in buffer space, and attaches the result. */
-void pane_change(struct pane *pane, struct rect rect);
+void test_window_change(struct test_window *window, struct rect rect);
 
 /* Commits with a frame callback, which will set `frame_done`. */
-void pane_commit(struct pane *pane);
+void test_window_commit(struct test_window *window);
 
 /* The same, and waits for it. */
-void pane_present(struct pane *pane);
+void test_window_present(struct test_window *window);
 
 /* Presents frames that each change ANIMATED_PIXELS pixels, away from the top row. */
-void pane_animate(struct pane *pane, int frames);
+void test_window_animate(struct test_window *window, int frames);
 
 enum {
 	ANIMATED_PIXELS = 7 * 5

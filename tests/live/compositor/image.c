@@ -1,4 +1,5 @@
-#include "picture.h"
+/* Per-pixel image helpers for building and comparing expected frames. */
+#include "image.h"
 
 #include <check.h>
 
@@ -17,14 +18,14 @@ static uint32_t next_noise(void) {
 	return (uint32_t)(state >> 40);
 }
 
-pixman_image_t *picture_create(int32_t width, int32_t height) {
+pixman_image_t *image_create_noise(int32_t width, int32_t height) {
 	pixman_image_t *image = pixman_image_create_bits(PIXMAN_x8r8g8b8, width, height, NULL, 0);
 	ck_assert_ptr_nonnull(image);
-	picture_scribble(image, (struct rect){0, 0, width, height});
+	image_randomize(image, (struct rect){0, 0, width, height});
 	return image;
 }
 
-void picture_scribble(pixman_image_t *image, struct rect rect) {
+void image_randomize(pixman_image_t *image, struct rect rect) {
 	for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
 		for (int32_t x = rect.x; x < rect.x + rect.width; x++) {
 			uint32_t *pixel = pixel_at(image, x, y);
@@ -33,7 +34,7 @@ void picture_scribble(pixman_image_t *image, struct rect rect) {
 	}
 }
 
-void picture_paste(pixman_image_t *target, pixman_image_t *source, struct point at) {
+void image_paste(pixman_image_t *target, pixman_image_t *source, struct point at) {
 	const int32_t width = pixman_image_get_width(source), height = pixman_image_get_height(source);
 	ck_assert(at.x >= 0 && at.x + width <= pixman_image_get_width(target));
 	ck_assert(at.y >= 0 && at.y + height <= pixman_image_get_height(target));
@@ -44,18 +45,18 @@ void picture_paste(pixman_image_t *target, pixman_image_t *source, struct point 
 	}
 }
 
-pixman_image_t *picture_turn(pixman_image_t *image) {
+pixman_image_t *image_rotate_90(pixman_image_t *image) {
 	const int32_t columns = pixman_image_get_width(image), rows = pixman_image_get_height(image);
-	pixman_image_t *turned = picture_create(rows, columns);
+	pixman_image_t *rotated = image_create_noise(rows, columns);
 	for (int32_t y = 0; y < rows; y++) {
 		for (int32_t x = 0; x < columns; x++) {
-			*pixel_at(turned, y, columns - 1 - x) = *pixel_at(image, x, y);
+			*pixel_at(rotated, y, columns - 1 - x) = *pixel_at(image, x, y);
 		}
 	}
-	return turned;
+	return rotated;
 }
 
-static bool starts_alike(const uint32_t *a, const uint32_t *b) {
+static bool prefix_matches(const uint32_t *a, const uint32_t *b) {
 	for (int i = 0; i < PIXELS_TO_FIND; i++) {
 		if (((a[i] ^ b[i]) & COLOR_BITS) != 0) {
 			return false;
@@ -64,13 +65,13 @@ static bool starts_alike(const uint32_t *a, const uint32_t *b) {
 	return true;
 }
 
-bool picture_find(pixman_image_t *image, pixman_image_t *part, struct point *at) {
+bool image_find(pixman_image_t *image, pixman_image_t *part, struct point *at) {
 	const int32_t width = pixman_image_get_width(image), height = pixman_image_get_height(image);
 	const uint32_t *start = pixel_at(part, 0, 0);
 	for (int32_t y = 0; y < height; y++) {
 		const uint32_t *row = pixel_at(image, 0, y);
 		for (int32_t x = 0; x + PIXELS_TO_FIND <= width; x++) {
-			if (starts_alike(row + x, start)) {
+			if (prefix_matches(row + x, start)) {
 				*at = (struct point){x, y};
 				return true;
 			}
@@ -79,13 +80,13 @@ bool picture_find(pixman_image_t *image, pixman_image_t *part, struct point *at)
 	return false;
 }
 
-struct point picture_locate(pixman_image_t *image, pixman_image_t *part) {
+struct point image_locate(pixman_image_t *image, pixman_image_t *part) {
 	struct point at = {0};
-	ck_assert_msg(picture_find(image, part, &at), "the window is not in the picture");
+	ck_assert_msg(image_find(image, part, &at), "the window is not in the picture");
 	return at;
 }
 
-void picture_expect_equal(pixman_image_t *actual, pixman_image_t *expected) {
+void image_expect_equal(pixman_image_t *actual, pixman_image_t *expected) {
 	ck_assert_int_eq(pixman_image_get_width(actual), pixman_image_get_width(expected));
 	ck_assert_int_eq(pixman_image_get_height(actual), pixman_image_get_height(expected));
 	ck_assert_uint_eq(live_count_differences(actual, expected, 0, 0), 0);

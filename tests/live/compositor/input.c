@@ -1,3 +1,4 @@
+/* Records wl_pointer and wl_keyboard events. */
 #include "input.h"
 
 #include <string.h>
@@ -70,9 +71,9 @@ static int on_keyboard(const void *data, void *proxy, uint32_t opcode,
 void input_listen(struct input *input, struct client *client) {
 	*input = (struct input){0};
 	wl_proxy_add_dispatcher(
-		client_keep(client, wl_seat_get_pointer(client->seat)), on_pointer, NULL, input);
+		client_own(client, wl_seat_get_pointer(client->seat)), on_pointer, NULL, input);
 	wl_proxy_add_dispatcher(
-		client_keep(client, wl_seat_get_keyboard(client->seat)), on_keyboard, NULL, input);
+		client_own(client, wl_seat_get_keyboard(client->seat)), on_keyboard, NULL, input);
 	client_sync(client);
 }
 

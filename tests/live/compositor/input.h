@@ -1,4 +1,4 @@
-/* What a client hears from the seat. */
+/* The seat events that a client has received. */
 #ifndef TESTS_LIVE_COMPOSITOR_INPUT_H
 #define TESTS_LIVE_COMPOSITOR_INPUT_H
 

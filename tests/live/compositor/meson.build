@@ -22,7 +22,7 @@ compositor_dependencies = [
 ]
 compositor_support = static_library(
 	'compositor-support',
-	files('client.c', 'input.c', 'pane.c', 'picture.c', 'run.c', 'survey.c'),
+	files('client.c', 'image.c', 'input.c', 'real_client.c', 'run.c', 'test_window.c'),
 	c_args: compositor_arguments,
 	dependencies: compositor_dependencies,
 )

@@ -4,29 +4,29 @@
 
 #include "input.h"
 
-struct nest {
+struct fixture {
 	struct live_server *server;
 	struct run run;
-	struct pane *pane;
+	struct test_window *window;
 	struct input input;
 };
 
-static void open_window(struct nest *nest, const char *flags, const char *const *program) {
-	nest->run = run_program(nest->server, flags, program);
-	run_await_socket(&nest->run);
-	struct client *client = client_connect(&nest->run);
-	input_listen(&nest->input, client);
-	nest->pane = pane_open(client, "nested", 200, 120);
-	pane_animate(nest->pane, 20);
+static void open_window(struct fixture *fixture, const char *flags, const char *const *program) {
+	fixture->run = run_program(fixture->server, flags, program);
+	run_await_socket(&fixture->run);
+	struct client *client = client_connect(&fixture->run);
+	input_listen(&fixture->input, client);
+	fixture->window = test_window_open(client, "nested", 200, 120);
+	test_window_animate(fixture->window, 20);
 }
 
-/* Returns the first screenshot that shows all of the pane as it is now. */
-static pixman_image_t *await_pane(const struct nest *nest, struct point *at) {
-	pixman_image_t *image = nest->pane->image;
+/* Returns the first screenshot that shows all of the window's current image. */
+static pixman_image_t *await_window(const struct fixture *fixture, struct point *at) {
+	pixman_image_t *image = fixture->window->image;
 	struct live_wait wait = {0};
 	for (;;) {
-		pixman_image_t *screen = live_screenshot(nest->server);
-		if (picture_find(screen, image, at) &&
+		pixman_image_t *screen = live_screenshot(fixture->server);
+		if (image_find(screen, image, at) &&
 			live_count_differences(screen, image, at->x, at->y) == 0) {
 			return screen;
 		}
@@ -36,78 +36,82 @@ static pixman_image_t *await_pane(const struct nest *nest, struct point *at) {
 }
 
 /* The compositor's window fills the screen. */
-static void close_window(struct nest *nest) {
+static void close_window(struct fixture *fixture) {
 	struct point at;
-	pixman_image_t *screen = await_pane(nest, &at);
-	run_end_clean(&nest->run);
-	picture_expect_equal(screen, nest->run.picture);
+	pixman_image_t *screen = await_window(fixture, &at);
+	run_end_clean(&fixture->run);
+	image_expect_equal(screen, fixture->run.last_frame);
 	pixman_image_unref(screen);
-	input_finish(&nest->input);
-	client_destroy(nest->pane->client);
-	run_destroy(&nest->run);
+	input_finish(&fixture->input);
+	client_destroy(fixture->window->client);
+	run_destroy(&fixture->run);
 }
 
-static void expect_key(struct nest *nest, const char *const *command, xkb_keysym_t keysym) {
-	nest->input.typed = false;
-	nest->input.keysym = XKB_KEY_NoSymbol;
-	live_run(nest->server, command);
-	client_await(nest->pane->client, &nest->input.typed);
-	ck_assert_ptr_eq(nest->input.keyboard_focus, nest->pane->surface);
-	ck_assert_uint_eq(nest->input.keysym, keysym);
+static void expect_key(struct fixture *fixture, const char *const *command, xkb_keysym_t keysym) {
+	fixture->input.typed = false;
+	fixture->input.keysym = XKB_KEY_NoSymbol;
+	live_run(fixture->server, command);
+	client_await(fixture->window->client, &fixture->input.typed);
+	ck_assert_ptr_eq(fixture->input.keyboard_focus, fixture->window->surface);
+	ck_assert_uint_eq(fixture->input.keysym, keysym);
 }
 
-static void expect_x11_input(struct nest *nest) {
+static void expect_x11_input(struct fixture *fixture) {
 	struct point at;
-	pixman_image_unref(await_pane(nest, &at));
+	pixman_image_unref(await_window(fixture, &at));
 	char x[16], y[16];
 	snprintf(x, sizeof(x), "%d", at.x + 30);
 	snprintf(y, sizeof(y), "%d", at.y + 20);
-	live_run(nest->server, LIVE_COMMAND("xdotool", "mousemove", x, y, "click", "3"));
-	client_await(nest->pane->client, &nest->input.clicked);
-	ck_assert_ptr_eq(nest->input.pointer_focus, nest->pane->surface);
-	ck_assert_uint_eq(nest->input.button, BTN_RIGHT);
-	ck_assert_int_eq(nest->input.pointer.x, 30);
-	ck_assert_int_eq(nest->input.pointer.y, 20);
-	expect_key(nest, LIVE_COMMAND("xdotool", "key", "a"), XKB_KEY_a);
-	expect_key(nest, LIVE_COMMAND("xdotool", "key", "shift+b"), XKB_KEY_B);
+	live_run(fixture->server, LIVE_COMMAND("xdotool", "mousemove", x, y, "click", "3"));
+	client_await(fixture->window->client, &fixture->input.clicked);
+	ck_assert_ptr_eq(fixture->input.pointer_focus, fixture->window->surface);
+	ck_assert_uint_eq(fixture->input.button, BTN_RIGHT);
+	ck_assert_int_eq(fixture->input.pointer.x, 30);
+	ck_assert_int_eq(fixture->input.pointer.y, 20);
+	expect_key(fixture, LIVE_COMMAND("xdotool", "key", "a"), XKB_KEY_a);
+	expect_key(fixture, LIVE_COMMAND("xdotool", "key", "shift+b"), XKB_KEY_B);
 }
 
-START_TEST(an_x11_window_shows_the_picture_and_passes_input_on) {
-	struct nest nest = {.server = live_server_start((struct live_options){.kind = LIVE_XVFB})};
-	open_window(&nest, "--verify --backend x11", LIVE_COMMAND(RUN_ANNOUNCE));
-	expect_x11_input(&nest);
-	close_window(&nest);
-	live_server_stop(nest.server);
+START_TEST(the_x11_backend_presents_and_forwards_input) {
+	struct fixture fixture = {
+		.server = live_server_start((struct live_options){.kind = LIVE_XVFB})};
+	open_window(&fixture, "--verify --backend x11", LIVE_COMMAND(PRINT_SOCKET));
+	expect_x11_input(&fixture);
+	close_window(&fixture);
+	live_server_stop(fixture.server);
 }
 END_TEST
 
-START_TEST(a_wayland_window_shows_the_picture_and_passes_keys_on) {
-	struct nest nest = {.server = live_server_start((struct live_options){.kind = LIVE_SWAY})};
-	// While one keyboard stays plugged in, the window is listening before another one types.
-	struct live_process *keyboard = live_spawn(nest.server, LIVE_COMMAND("wtype", "-s", "600000"));
-	open_window(&nest, "--verify --backend wayland", LIVE_COMMAND(RUN_ANNOUNCE));
-	expect_key(&nest, LIVE_COMMAND("wtype", "a"), XKB_KEY_a);
-	close_window(&nest);
+START_TEST(the_wayland_backend_presents_and_forwards_keys) {
+	struct fixture fixture = {
+		.server = live_server_start((struct live_options){.kind = LIVE_SWAY})};
+	// Keeps a keyboard on the seat, so that the window has bound it before another wtype types.
+	struct live_process *keyboard =
+		live_spawn(fixture.server, LIVE_COMMAND("wtype", "-s", "600000"));
+	open_window(&fixture, "--verify --backend wayland", LIVE_COMMAND(PRINT_SOCKET));
+	expect_key(&fixture, LIVE_COMMAND("wtype", "a"), XKB_KEY_a);
+	close_window(&fixture);
 	live_process_destroy(keyboard);
-	live_server_stop(nest.server);
+	live_server_stop(fixture.server);
 }
 END_TEST
 
-/* Headless sway has no pointer. This way the outer one also checks the inner one's own damage. */
-START_TEST(inside_itself_it_passes_the_pointer_on_and_declares_all_its_damage) {
-	struct nest nest = {.server = live_server_start((struct live_options){.kind = LIVE_XVFB})};
-	// The inner window's cursor would be drawn over the pane.
-	live_run(nest.server, LIVE_COMMAND("xdotool", "mousemove", "0", "0"));
-	open_window(&nest, "--verify",
+/* Headless sway has no pointer, so nest in ourselves. The outer instance verifies the inner one. */
+START_TEST(nested_in_itself_it_forwards_the_pointer_and_reports_all_damage) {
+	struct fixture fixture = {
+		.server = live_server_start((struct live_options){.kind = LIVE_XVFB})};
+	// The inner compositor's cursor would be drawn over the test window.
+	live_run(fixture.server, LIVE_COMMAND("xdotool", "mousemove", "0", "0"));
+	open_window(&fixture, "--verify",
 		LIVE_COMMAND(DAMAGE_COMPOSITOR, "--backend", "wayland", "--size", "400x300", "--verify",
-			"--", RUN_ANNOUNCE));
-	expect_x11_input(&nest);
-	// The inner window goes before the outer picture is written.
-	run_end_clean(&nest.run);
-	input_finish(&nest.input);
-	client_destroy(nest.pane->client);
-	run_destroy(&nest.run);
-	live_server_stop(nest.server);
+			"--", PRINT_SOCKET));
+	expect_x11_input(&fixture);
+	// The inner window is unmapped before the outer PNG is written.
+	run_end_clean(&fixture.run);
+	input_finish(&fixture.input);
+	client_destroy(fixture.window->client);
+	run_destroy(&fixture.run);
+	live_server_stop(fixture.server);
 }
 END_TEST
 
@@ -116,7 +120,7 @@ void add_tests(TCase *tests) {
 	live_require(LIVE_SWAY);
 	live_require_program("xdotool");
 	live_require_program("wtype");
-	tcase_add_test(tests, an_x11_window_shows_the_picture_and_passes_input_on);
-	tcase_add_test(tests, a_wayland_window_shows_the_picture_and_passes_keys_on);
-	tcase_add_test(tests, inside_itself_it_passes_the_pointer_on_and_declares_all_its_damage);
+	tcase_add_test(tests, the_x11_backend_presents_and_forwards_input);
+	tcase_add_test(tests, the_wayland_backend_presents_and_forwards_keys);
+	tcase_add_test(tests, nested_in_itself_it_forwards_the_pointer_and_reports_all_damage);
 }

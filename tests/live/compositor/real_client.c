@@ -1,18 +1,19 @@
-#include "survey.h"
+/* Runs a real client under --verify on several output configurations in parallel. */
+#include "real_client.h"
 
 #include <signal.h>
 #include <stdio.h>
 
 enum {
 	MAX_WORDS = 32,
-	/* Windows that never rest, with eight frames of tint behind them. */
-	RESTLESS_PERCENT = 75
+	/* The limit with --shuffle and --highlight: constant motion plus eight frames of tint. */
+	SHUFFLE_PERCENT = 75
 };
 
 static const struct {
 	const char *flags;
 	int64_t pixels;
-	bool is_restless;
+	bool shuffles;
 } outputs[] = {
 	{"--size 800x600", 800 * 600, false},
 	{"--size 1000x750 --scale 1.25", 1000 * 750, false},
@@ -47,37 +48,37 @@ static void stop_after(struct run *run, int buffers) {
 	ck_assert_int_eq(kill(run->process->pid, SIGTERM), 0);
 }
 
-static void check_figures(const struct survey *survey, const struct run *run, int output) {
-	// Some may have been on their way when the compositor ended.
-	ck_assert_int_ge(run_figure(run, "commits"), survey->buffers * 3 / 4);
-	ck_assert_int_ge(run_figure(run, "surfaces"), survey->surfaces);
-	ck_assert_int_eq(run_figure(run, "dropped_clients"), 0);
+static void check_stats(const struct real_client *client, const struct run *run, int output) {
+	// Some commits may have been in flight when the compositor exited.
+	ck_assert_int_ge(run_stat(run, "commits"), client->buffers * 3 / 4);
+	ck_assert_int_ge(run_stat(run, "surfaces"), client->surfaces);
+	ck_assert_int_eq(run_stat(run, "dropped_clients"), 0);
 
-	// Idle ticks must not thin out the average, and each of two buffers is first painted whole.
-	const bool is_restless = outputs[output].is_restless;
-	if (is_restless && survey->fills_output) {
+	// Exclude idle ticks from the average, and the first full repaint of each of the two buffers.
+	const bool shuffles = outputs[output].shuffles;
+	if (shuffles && client->fills_output) {
 		return;
 	}
-	const int64_t frames = is_restless ? run_figure(run, "frames") : count_buffers(run);
+	const int64_t frames = shuffles ? run_stat(run, "frames") : count_buffers(run);
 	const int64_t pixels = outputs[output].pixels;
-	const int64_t repainted = run_figure(run, "repainted_pixels") - 2 * pixels;
+	const int64_t repainted = run_stat(run, "repainted_pixels") - 2 * pixels;
 	const int64_t percent = repainted * 100 / (frames * pixels);
 	ck_assert_msg(
-		repainted > 0 && percent < (is_restless ? RESTLESS_PERCENT : survey->repainted_percent),
+		repainted > 0 && percent < (shuffles ? SHUFFLE_PERCENT : client->repainted_percent),
 		"%s: %d%% repainted: %s", outputs[output].flags, (int)percent, run->process->out);
 }
 
-void survey_expect_clean(const struct survey *survey) {
+void verify_on_all_outputs(const struct real_client *client) {
 	struct run runs[LENGTH(outputs)];
 	for (int i = 0; i < LENGTH(outputs); i++) {
-		runs[i] = start(outputs[i].flags, survey->program);
+		runs[i] = start(outputs[i].flags, client->program);
 	}
 	for (int i = 0; i < LENGTH(outputs); i++) {
-		stop_after(&runs[i], survey->buffers);
+		stop_after(&runs[i], client->buffers);
 	}
 	for (int i = 0; i < LENGTH(outputs); i++) {
 		run_end_clean(&runs[i]);
-		check_figures(survey, &runs[i], i);
+		check_stats(client, &runs[i], i);
 		run_destroy(&runs[i]);
 	}
 }

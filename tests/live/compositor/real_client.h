@@ -1,20 +1,20 @@
-/* Runs a real program, verified, on each kind of output. */
-#ifndef TESTS_LIVE_COMPOSITOR_SURVEY_H
-#define TESTS_LIVE_COMPOSITOR_SURVEY_H
+/* Runs a real client under --verify on each kind of output. */
+#ifndef TESTS_LIVE_COMPOSITOR_REAL_CLIENT_H
+#define TESTS_LIVE_COMPOSITOR_REAL_CLIENT_H
 
 #include "run.h"
 
-struct survey {
+struct real_client {
 	const char *const *program;
 	/* How many buffers it must have committed before a run is ended, and on how many surfaces. */
 	int buffers, surfaces;
-	/* The most of the output that a frame may repaint, on average. */
+	/* The limit on the share of the output repainted per frame, on average. */
 	int repainted_percent;
-	/* Shuffling such a window rightly repaints everything. */
+	/* If set, --shuffle is expected to repaint everything. */
 	bool fills_output;
 };
 
-/* Scales 1, 1.25 and 2 and a rotated output at once, and one more that shuffles and highlights. */
-void survey_expect_clean(const struct survey *survey);
+/* Runs in parallel at scales 1, 1.25 and 2, on a rotated output, and with --shuffle --highlight. */
+void verify_on_all_outputs(const struct real_client *client);
 
 #endif

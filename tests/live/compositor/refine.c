@@ -12,98 +12,100 @@ enum {
 	FRAMES = 6,
 };
 
-static const struct rect spot = {11, 13, 20, 5};
+static const struct rect patch = {11, 13, 20, 5};
 
 static const char *const outputs[] = {"--refine --verify", "--refine --verify --scale 1.25"};
 
 START_TEST(only_what_changed_is_repainted) {
-	struct run run = run_serve(outputs[_i]);
+	struct run run = run_headless(outputs[_i]);
 	struct client *client = client_connect(&run);
-	struct pane *pane = pane_open(client, "lavish", WIDTH, HEIGHT);
+	struct test_window *window = test_window_open(client, "over-damaged", WIDTH, HEIGHT);
 	for (int32_t i = 0; i < 2 * FRAMES; i++) {
 		if (i % 2 == 0) {
-			picture_scribble(pane->image,
-				(struct rect){spot.x + 9 * i, spot.y + 7 * i, spot.width, spot.height});
+			image_randomize(window->image,
+				(struct rect){patch.x + 9 * i, patch.y + 7 * i, patch.width, patch.height});
 		}
-		pane_attach_whole(pane);
-		pane_present(pane);
+		test_window_attach_whole(window);
+		test_window_present(window);
 	}
 	run_end_clean(&run);
-	const int64_t changed = AREA + FRAMES * spot.width * spot.height;
-	ck_assert_int_eq(run_figure(&run, "declared_pixels"), (1 + 2 * FRAMES) * AREA);
-	ck_assert_int_eq(run_figure(&run, "changed_pixels"), changed);
-	ck_assert_int_eq(run_figure(&run, "uploaded_pixels"), changed);
-	// Each of two buffers gets the backdrop and the new window.
-	ck_assert_int_lt(run_figure(&run, "repainted_pixels"), 2 * 640 * 480 + 4 * AREA);
+	const int64_t changed = AREA + FRAMES * patch.width * patch.height;
+	ck_assert_int_eq(run_stat(&run, "declared_pixels"), (1 + 2 * FRAMES) * AREA);
+	ck_assert_int_eq(run_stat(&run, "changed_pixels"), changed);
+	ck_assert_int_eq(run_stat(&run, "uploaded_pixels"), changed);
+	// Each of two buffers gets the background and the new window.
+	ck_assert_int_lt(run_stat(&run, "repainted_pixels"), 2 * 640 * 480 + 4 * AREA);
 	client_destroy(client);
 	run_destroy(&run);
 }
 END_TEST
 
-START_TEST(cached_commits_and_new_formats_and_mappings_stay_right) {
-	struct run run = run_serve("--refine --verify");
+START_TEST(cached_commits_and_format_and_transform_changes_leave_no_stale_pixel) {
+	struct run run = run_headless("--refine --verify");
 	struct client *client = client_connect(&run);
-	struct pane *parent = pane_open(client, "parent", WIDTH, HEIGHT);
-	struct pane *child = pane_create(client, 80, 60);
-	pane_make_subsurface(child, parent, (struct point){20, 20});
+	struct test_window *parent = test_window_open(client, "parent", WIDTH, HEIGHT);
+	struct test_window *child = test_window_create(client, 80, 60);
+	test_window_make_subsurface(child, parent, (struct point){20, 20});
 	for (int32_t i = 0; i < FRAMES; i++) {
 		child->format = i < 2 ? WL_SHM_FORMAT_XRGB8888 : WL_SHM_FORMAT_ARGB8888;
 		wl_surface_set_buffer_transform(child->surface, i < 4 ? 0 : WL_OUTPUT_TRANSFORM_180);
-		pane_change(child, (struct rect){50, 40, 9, 9});
-		pane_commit(child);
-		pane_change(child, spot);
-		pane_commit(child);
-		pane_present(parent);
+		test_window_change(child, (struct rect){50, 40, 9, 9});
+		test_window_commit(child);
+		test_window_change(child, patch);
+		test_window_commit(child);
+		test_window_present(parent);
 	}
 	run_end_clean(&run);
-	ck_assert_int_eq(run_figure(&run, "surfaces"), 2);
+	ck_assert_int_eq(run_stat(&run, "surfaces"), 2);
 	client_destroy(client);
 	run_destroy(&run);
 }
 END_TEST
 
-START_TEST(a_turned_and_cropped_buffer_stays_right) {
-	struct run run = run_serve(outputs[_i]);
+START_TEST(a_transformed_and_cropped_buffer_leaves_no_stale_pixel) {
+	struct run run = run_headless(outputs[_i]);
 	struct client *client = client_connect(&run);
-	struct pane *pane = pane_open(client, "turned", WIDTH, HEIGHT);
-	struct wp_viewport *viewport = pane_viewport(pane);
+	struct test_window *window = test_window_open(client, "rotated", WIDTH, HEIGHT);
+	struct wp_viewport *viewport = test_window_viewport(window);
 	wp_viewport_set_destination(viewport, 131, 77);
 	int64_t changed = AREA;
-	for (int32_t turn = 0; turn <= WL_OUTPUT_TRANSFORM_FLIPPED_270; turn++) {
-		wl_surface_set_buffer_transform(pane->surface, turn);
-		wp_viewport_set_source(viewport, wl_fixed_from_double(2.25 * turn), wl_fixed_from_int(7),
-			wl_fixed_from_double(90.5), wl_fixed_from_int(100));
-		// The first spot comes with the new mapping, and the crop hides some of the others.
+	for (int32_t transform = 0; transform <= WL_OUTPUT_TRANSFORM_FLIPPED_270; transform++) {
+		wl_surface_set_buffer_transform(window->surface, transform);
+		wp_viewport_set_source(viewport, wl_fixed_from_double(2.25 * transform),
+			wl_fixed_from_int(7), wl_fixed_from_double(90.5), wl_fixed_from_int(100));
+		// The first change is committed with the new mapping, and the crop hides some of the
+		// others.
 		for (int32_t i = 0; i < 3; i++) {
-			picture_scribble(pane->image,
-				(struct rect){spot.x + 45 * i, spot.y + 35 * i + turn, spot.width, spot.height});
-			pane_attach_whole(pane);
-			pane_present(pane);
-			changed += (int64_t)spot.width * spot.height;
+			image_randomize(window->image,
+				(struct rect){
+					patch.x + 45 * i, patch.y + 35 * i + transform, patch.width, patch.height});
+			test_window_attach_whole(window);
+			test_window_present(window);
+			changed += (int64_t)patch.width * patch.height;
 		}
 	}
 	run_end_clean(&run);
-	ck_assert_int_eq(run_figure(&run, "changed_pixels"), changed);
+	ck_assert_int_eq(run_stat(&run, "changed_pixels"), changed);
 	client_destroy(client);
 	run_destroy(&run);
 }
 END_TEST
 
 START_TEST(withheld_damage_is_still_stale) {
-	struct run run = run_serve("--refine --verify");
+	struct run run = run_headless("--refine --verify");
 	struct client *client = client_connect(&run);
-	struct pane *pane = pane_open(client, "liar", WIDTH, HEIGHT);
-	picture_scribble(pane->image, (struct rect){90, 90, 5, 5});
-	pane_change(pane, spot);
-	pane_present(pane);
+	struct test_window *window = test_window_open(client, "liar", WIDTH, HEIGHT);
+	image_randomize(window->image, (struct rect){90, 90, 5, 5});
+	test_window_change(window, patch);
+	test_window_present(window);
 	ck_assert_int_eq(run_end(&run), 1);
-	ck_assert_int_ge(run_figure(&run, "stale_pixels"), 25);
+	ck_assert_int_ge(run_stat(&run, "stale_pixels"), 25);
 	client_destroy(client);
 	run_destroy(&run);
 }
 END_TEST
 
-/* It declares its whole window for each character. The prompt does the typing. */
+/* weston-terminal damages its whole window for each character. The prompt prints them. */
 START_TEST(a_terminal_changes_little_of_what_it_declares) {
 	struct live_process *process =
 		run_spawn(NULL, "--backend headless --size 900x700 --refine --verify",
@@ -128,8 +130,9 @@ END_TEST
 void add_tests(TCase *tests) {
 	live_require_program("weston-terminal");
 	tcase_add_loop_test(tests, only_what_changed_is_repainted, 0, LENGTH(outputs));
-	tcase_add_test(tests, cached_commits_and_new_formats_and_mappings_stay_right);
-	tcase_add_loop_test(tests, a_turned_and_cropped_buffer_stays_right, 0, LENGTH(outputs));
+	tcase_add_test(tests, cached_commits_and_format_and_transform_changes_leave_no_stale_pixel);
+	tcase_add_loop_test(
+		tests, a_transformed_and_cropped_buffer_leaves_no_stale_pixel, 0, LENGTH(outputs));
 	tcase_add_test(tests, withheld_damage_is_still_stale);
 	tcase_add_test(tests, a_terminal_changes_little_of_what_it_declares);
 }

@@ -1,3 +1,4 @@
+/* Spawns damage-compositor and reads its statistics and last frame. */
 #include "run.h"
 
 #include <stdio.h>
@@ -42,8 +43,8 @@ void run_await_socket(struct run *run) {
 	ck_assert_int_eq(sscanf(run->process->out, "%107s", run->socket), 1);
 }
 
-struct run run_serve(const char *flags) {
-	struct run run = run_program(NULL, flags, LIVE_COMMAND(RUN_ANNOUNCE));
+struct run run_headless(const char *flags) {
+	struct run run = run_program(NULL, flags, LIVE_COMMAND(PRINT_SOCKET));
 	run_await_socket(&run);
 	return run;
 }
@@ -55,7 +56,7 @@ int run_end(struct run *run) {
 	const int status = live_process_wait(process);
 	ck_assert_msg(strstr(process->out, "}\n"), "status %d and no figures: %s", status,
 		live_tail(process->err));
-	run->picture = live_take_png(&run->png);
+	run->last_frame = live_take_png(&run->png);
 	return status;
 }
 
@@ -64,22 +65,22 @@ void run_end_clean(struct run *run) {
 	const char *stale = strstr(run->process->err, STALE_LINE);
 	ck_assert_msg(stale == NULL, "%.600s", stale);
 	ck_assert_msg(status == 0, "status %d: %s", status, live_tail(run->process->err));
-	ck_assert_int_eq(run_figure(run, "stale_pixels"), 0);
+	ck_assert_int_eq(run_stat(run, "stale_pixels"), 0);
 }
 
-int64_t run_figure(const struct run *run, const char *name) {
+int64_t run_stat(const struct run *run, const char *name) {
 	return (int64_t)live_field(run->process->out, name);
 }
 
 void run_destroy(struct run *run) {
-	pixman_image_unref(run->picture);
+	pixman_image_unref(run->last_frame);
 	live_process_destroy(run->process);
 }
 
-pixman_image_t *run_backdrop(const char *flags) {
-	struct run run = run_serve(flags);
+pixman_image_t *run_background(const char *flags) {
+	struct run run = run_headless(flags);
 	run_end_clean(&run);
-	pixman_image_t *backdrop = pixman_image_ref(run.picture);
+	pixman_image_t *background = pixman_image_ref(run.last_frame);
 	run_destroy(&run);
-	return backdrop;
+	return background;
 }

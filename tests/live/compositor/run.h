@@ -7,15 +7,15 @@
 
 #define STALE_LINE "damage-compositor: stale pixels"
 
-/* A program that tells where the socket is and lasts until its input ends. */
-#define RUN_ANNOUNCE "sh", "-c", "echo \"$XDG_RUNTIME_DIR/$WAYLAND_DISPLAY is the socket\"; cat"
+/* A program that prints the socket's path and runs until its stdin closes. */
+#define PRINT_SOCKET "sh", "-c", "echo \"$XDG_RUNTIME_DIR/$WAYLAND_DISPLAY is the socket\"; cat"
 
 struct run {
 	struct live_process *process;
 	struct live_file png;
 	char socket[108];
 	/* Once it has ended: the last frame. */
-	pixman_image_t *picture;
+	pixman_image_t *last_frame;
 };
 
 /* Adds nothing to the flags but "--" and the program, if that is not NULL. */
@@ -26,24 +26,24 @@ struct live_process *run_spawn(
 struct run run_program(
 	const struct live_server *server, const char *flags, const char *const *program);
 
-/* Waits until RUN_ANNOUNCE has spoken, and fills in `socket`. */
+/* Waits for the output of PRINT_SOCKET, and fills in `socket`. */
 void run_await_socket(struct run *run);
 
-/* A headless run for the test itself to connect to. */
-struct run run_serve(const char *flags);
+/* Starts a headless compositor for an in-process client to connect to. */
+struct run run_headless(const char *flags);
 
-/* Ends the program's input, waits for the compositor and returns its status. */
+/* Closes the program's stdin, waits for the compositor and returns its exit status. */
 int run_end(struct run *run);
 
 /* The same for a run that must succeed with no stale pixel. */
 void run_end_clean(struct run *run);
 
 /* Returns a field of the JSON object. */
-int64_t run_figure(const struct run *run, const char *name);
+int64_t run_stat(const struct run *run, const char *name);
 
 void run_destroy(struct run *run);
 
 /* Returns what the compositor shows with these flags and no window. */
-pixman_image_t *run_backdrop(const char *flags);
+pixman_image_t *run_background(const char *flags);
 
 #endif

@@ -1,9 +1,10 @@
-#include "survey.h"
+/* foot, GTK and damage-particles under --verify. */
+#include "real_client.h"
 
 START_TEST(a_scrolling_terminal_leaves_no_stale_pixel) {
 	const char *script = "i=0; while sleep 0.02; do i=$((i + 1)); printf '%s ' $((i * i * i));"
 						 "[ $((i % 2)) = 0 ] && echo; done";
-	survey_expect_clean(&(struct survey){
+	verify_on_all_outputs(&(struct real_client){
 		.program = LIVE_COMMAND("LC_ALL=C.UTF-8", "foot", "--config=/dev/null", "--term=xterm",
 			"--window-size-chars=40x8", "sh", "-c", script),
 		.buffers = 70,
@@ -14,7 +15,7 @@ START_TEST(a_scrolling_terminal_leaves_no_stale_pixel) {
 END_TEST
 
 START_TEST(a_gtk_program_leaves_no_stale_pixel) {
-	survey_expect_clean(&(struct survey){
+	verify_on_all_outputs(&(struct real_client){
 		.program = LIVE_COMMAND("GDK_BACKEND=wayland", "GSETTINGS_BACKEND=memory", "NO_AT_BRIDGE=1",
 			"DBUS_SESSION_BUS_ADDRESS=disabled:", "gtk3-widget-factory"),
 		.buffers = 70,
@@ -27,7 +28,7 @@ START_TEST(a_gtk_program_leaves_no_stale_pixel) {
 END_TEST
 
 START_TEST(particles_leave_no_stale_pixel) {
-	survey_expect_clean(&(struct survey){
+	verify_on_all_outputs(&(struct real_client){
 		.program = LIVE_COMMAND(DAMAGE_PARTICLES, "--backend", "wayland", "--size", "480x360",
 			"--count", "400", "--moving", "5", "--no-hud"),
 		.buffers = 50,

@@ -8,11 +8,11 @@
 static const struct rect withheld = {61, 43, 12, 9};
 #define IN_BUFFER "changed without damage, first at 61,43, within 12x9 at 61,43"
 
-static uint32_t id_of(const struct pane *pane) {
-	return wl_proxy_get_id((struct wl_proxy *)pane->surface);
+static uint32_t id_of(const struct test_window *window) {
+	return wl_proxy_get_id((struct wl_proxy *)window->surface);
 }
 
-__attribute__((format(printf, 2, 3))) static void expect_part(
+__attribute__((format(printf, 2, 3))) static void expect_substring(
 	const char *line, const char *format, ...) {
 	char part[128];
 	va_list values;
@@ -23,10 +23,10 @@ __attribute__((format(printf, 2, 3))) static void expect_part(
 }
 
 /* Changes two rectangles, and declares only one. */
-static void withhold(struct pane *pane) {
-	picture_scribble(pane->image, withheld);
-	pane_change(pane, (struct rect){5, 5, 20, 20});
-	pane_present(pane);
+static void withhold(struct test_window *window) {
+	image_randomize(window->image, withheld);
+	test_window_change(window, (struct rect){5, 5, 20, 20});
+	test_window_present(window);
 }
 
 /* Ends a run that must fail, and returns its only report. */
@@ -39,20 +39,20 @@ static const char *end_stale(struct run *run) {
 	return line;
 }
 
-START_TEST(withheld_damage_is_reported_with_its_surface_and_place) {
-	struct run run = run_serve("--verify");
+START_TEST(withheld_damage_is_reported_with_its_surface_and_position) {
+	struct run run = run_headless("--verify");
 	struct client *client = client_connect(&run);
-	struct pane *honest = pane_open(client, "honest", 300, 200);
-	struct pane *liar = pane_open(client, "liar", 120, 100);
-	withhold(liar);
-	pane_animate(honest, 3);
+	struct test_window *good = test_window_open(client, "honest", 300, 200);
+	struct test_window *bad = test_window_open(client, "liar", 120, 100);
+	withhold(bad);
+	test_window_animate(good, 3);
 	const char *line = end_stale(&run);
-	const struct point at = picture_locate(run.picture, liar->image);
+	const struct point at = image_locate(run.last_frame, bad->image);
 	const int32_t x = at.x + withheld.x, y = at.y + withheld.y;
-	expect_part(line, "in surface %u \"liar\": 108 on tick", id_of(liar));
-	expect_part(line, "first at %d,%d, within 12x9 at %d,%d of the output", x, y, x, y);
-	expect_part(line, IN_BUFFER);
-	ck_assert_int_ge(run_figure(&run, "stale_pixels"), 108);
+	expect_substring(line, "in surface %u \"liar\": 108 on tick", id_of(bad));
+	expect_substring(line, "first at %d,%d, within 12x9 at %d,%d of the output", x, y, x, y);
+	expect_substring(line, IN_BUFFER);
+	ck_assert_int_ge(run_stat(&run, "stale_pixels"), 108);
 	client_destroy(client);
 	run_destroy(&run);
 }
@@ -62,51 +62,51 @@ static const char *const outputs[] = {"--verify --scale 1.25", "--verify --scale
 	"--verify --shuffle", "--verify --highlight"};
 
 START_TEST(a_subsurface_is_blamed_on_any_output) {
-	struct run run = run_serve(outputs[_i]);
+	struct run run = run_headless(outputs[_i]);
 	struct client *client = client_connect(&run);
-	struct pane *parent = pane_open(client, "parent", 160, 120);
-	struct pane *child = pane_create(client, 100, 80);
-	pane_make_subsurface(child, parent, (struct point){20, 20});
+	struct test_window *parent = test_window_open(client, "parent", 160, 120);
+	struct test_window *child = test_window_create(client, 100, 80);
+	test_window_make_subsurface(child, parent, (struct point){20, 20});
 	wl_subsurface_set_desync(child->subsurface);
-	pane_present(parent);
-	pane_attach_whole(child);
-	pane_present(child);
+	test_window_present(parent);
+	test_window_attach_whole(child);
+	test_window_present(child);
 	withhold(child);
 	const char *line = end_stale(&run);
-	expect_part(line, "in surface %u \"parent\"", id_of(child));
-	expect_part(line, IN_BUFFER);
-	ck_assert_int_gt(run_figure(&run, "stale_pixels"), 0);
+	expect_substring(line, "in surface %u \"parent\"", id_of(child));
+	expect_substring(line, IN_BUFFER);
+	ck_assert_int_gt(run_stat(&run, "stale_pixels"), 0);
 	client_destroy(client);
 	run_destroy(&run);
 }
 END_TEST
 
 START_TEST(a_translucent_surface_that_commits_later_is_not_blamed) {
-	struct run run = run_serve("--verify");
+	struct run run = run_headless("--verify");
 	struct client *client = client_connect(&run);
-	struct pane *parent = pane_open(client, "parent", 160, 120);
-	struct pane *glass = pane_create(client, 160, 120);
-	glass->format = WL_SHM_FORMAT_ARGB8888;
-	memset(pixman_image_get_data(glass->image), 0, sizeof(uint32_t) * 160 * 120);
-	pane_make_subsurface(glass, parent, (struct point){0, 0});
+	struct test_window *parent = test_window_open(client, "parent", 160, 120);
+	struct test_window *overlay = test_window_create(client, 160, 120);
+	overlay->format = WL_SHM_FORMAT_ARGB8888;
+	memset(pixman_image_get_data(overlay->image), 0, sizeof(uint32_t) * 160 * 120);
+	test_window_make_subsurface(overlay, parent, (struct point){0, 0});
 	// It is synchronized, so it takes effect just after its parent.
-	pane_attach_whole(glass);
-	pane_commit(glass);
-	pane_present(parent);
-	pane_commit(glass);
+	test_window_attach_whole(overlay);
+	test_window_commit(overlay);
+	test_window_present(parent);
+	test_window_commit(overlay);
 	withhold(parent);
 	const char *line = end_stale(&run);
-	expect_part(line, "in surface %u \"parent\"", id_of(parent));
-	expect_part(line, IN_BUFFER);
+	expect_substring(line, "in surface %u \"parent\"", id_of(parent));
+	expect_substring(line, IN_BUFFER);
 	client_destroy(client);
 	run_destroy(&run);
 }
 END_TEST
 
-START_TEST(a_title_with_control_characters_stays_text) {
-	struct run run = run_serve("--verify");
+START_TEST(control_characters_in_a_title_are_sanitised) {
+	struct run run = run_headless("--verify");
 	struct client *client = client_connect(&run);
-	withhold(pane_open(client, "start\033[2J\a\r\n\"%n%s\xc2\x9b\xff end", 120, 100));
+	withhold(test_window_open(client, "start\033[2J\a\r\n\"%n%s\xc2\x9b\xff end", 120, 100));
 	const char *line = end_stale(&run);
 	ck_assert_msg(
 		strstr(line, "start") && strstr(line, "%n%s") && strstr(line, " end"), "%s", line);
@@ -119,8 +119,8 @@ START_TEST(a_title_with_control_characters_stays_text) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_test(tests, withheld_damage_is_reported_with_its_surface_and_place);
+	tcase_add_test(tests, withheld_damage_is_reported_with_its_surface_and_position);
 	tcase_add_loop_test(tests, a_subsurface_is_blamed_on_any_output, 0, LENGTH(outputs));
 	tcase_add_test(tests, a_translucent_surface_that_commits_later_is_not_blamed);
-	tcase_add_test(tests, a_title_with_control_characters_stays_text);
+	tcase_add_test(tests, control_characters_in_a_title_are_sanitised);
 }

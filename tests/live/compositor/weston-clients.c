@@ -1,4 +1,5 @@
-#include "survey.h"
+/* Weston's demo clients under --verify. */
+#include "real_client.h"
 
 static const char *const simple_options[][3] = {
 	{NULL},
@@ -11,7 +12,7 @@ static const char *const simple_options[][3] = {
 START_TEST(simple_damage_leaves_no_stale_pixel) {
 	const char *const *options = simple_options[_i / 2];
 	const char *request = _i % 2 == 1 ? "--use-damage-buffer" : "--version=3";
-	survey_expect_clean(&(struct survey){
+	verify_on_all_outputs(&(struct real_client){
 		.program =
 			LIVE_COMMAND("weston-simple-damage", request, options[0], options[1], options[2]),
 		.buffers = 30,
@@ -21,9 +22,9 @@ START_TEST(simple_damage_leaves_no_stale_pixel) {
 }
 END_TEST
 
-/* The damage is against what the surface shows, so the old buffer's pixels are of no use. */
+/* Damage is relative to the surface's contents, so the old buffer's pixels cannot be reused. */
 START_TEST(a_new_transform_for_each_frame_leaves_no_stale_pixel) {
-	survey_expect_clean(&(struct survey){
+	verify_on_all_outputs(&(struct real_client){
 		.program = LIVE_COMMAND(
 			"weston-simple-damage", "--rotating-transform", _i == 1 ? "--use-damage-buffer" : NULL),
 		.buffers = 30,
@@ -34,7 +35,7 @@ START_TEST(a_new_transform_for_each_frame_leaves_no_stale_pixel) {
 END_TEST
 
 START_TEST(subsurfaces_leave_no_stale_pixel) {
-	survey_expect_clean(&(struct survey){
+	verify_on_all_outputs(&(struct real_client){
 		.program = LIVE_COMMAND("weston-subsurfaces"),
 		.buffers = 60,
 		.surfaces = 3,

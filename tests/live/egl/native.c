@@ -1,3 +1,4 @@
+/* Creates a Wayland or X11 window with an EGL surface and context. */
 #include "native.h"
 
 #include <EGL/eglext.h>
@@ -20,14 +21,14 @@ static void bind_global(
 	}
 }
 
-static void acknowledge(void *data, struct xdg_surface *role, uint32_t serial) {
+static void on_configure(void *data, struct xdg_surface *role, uint32_t serial) {
 	((struct native *)data)->is_configured = true;
 	xdg_surface_ack_configure(role, serial);
 }
 
 static void *open_wayland(struct native *native, const struct live_server *server) {
 	static const struct wl_registry_listener globals = {.global = bind_global};
-	static const struct xdg_surface_listener configures = {acknowledge};
+	static const struct xdg_surface_listener configures = {on_configure};
 	unsetenv("WAYLAND_SOCKET");
 	// Mesa makes its buffers here.
 	setenv("XDG_RUNTIME_DIR", server->folder, 1);
@@ -69,7 +70,7 @@ static void *open_x11(struct native *native, const struct live_server *server) {
 	return &native->x11_window;
 }
 
-/* Deeper configurations can come first. */
+/* Configs with more bits per pixel can sort first. */
 static EGLConfig choose_xrgb(EGLDisplay display) {
 	const EGLint wanted[] = {EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT, EGL_RED_SIZE, 8, EGL_NONE};
 	EGLConfig configs[512];

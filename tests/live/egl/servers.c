@@ -23,16 +23,16 @@ static struct live_server *server;
 static struct native native;
 static struct dmg_tracker *tracker;
 static struct dmg_egl_swapper *swapper;
-/* Always whole and up to date, so it is what a full repaint would give. */
+/* The reference image: what a full repaint would give. */
 static pixman_image_t *picture;
 static struct random seed;
 
-static bool has(enum dmg_egl_feature feature) {
+static bool has_feature(enum dmg_egl_feature feature) {
 	return (dmg_egl_swapper_features(swapper) & feature) != 0;
 }
 
 /* Changes every pixel of a box, in the picture and the texture, without telling the tracker. */
-static void scribble(pixman_box32_t box) {
+static void change_without_damage(pixman_box32_t box) {
 	uint32_t *pixels = pixman_image_get_data(picture);
 	for (int32_t y = box.y1; y < box.y2; y++) {
 		for (int32_t x = box.x1; x < box.x2; x++) {
@@ -43,7 +43,7 @@ static void scribble(pixman_box32_t box) {
 }
 
 static void change(pixman_box32_t box) {
-	scribble(box);
+	change_without_damage(box);
 	dmg_accumulator_add_box(dmg_tracker_damage(tracker), box);
 }
 
@@ -73,7 +73,7 @@ static uint64_t present(void) {
 	return drawn;
 }
 
-static uint64_t play(int frames) {
+static uint64_t present_random_frames(int frames) {
 	uint64_t drawn = 0;
 	for (int i = 0; i < frames; i++) {
 		for (int left = 1 + i % 5; left > 0; left--) {
@@ -94,7 +94,7 @@ static void start(enum live_kind kind) {
 	assert_ok(dmg_tracker_create(WIDTH, HEIGHT, NULL, &tracker));
 	assert_ok(dmg_egl_swapper_create(native.display, native.surface, tracker, NULL, &swapper));
 	if (kind == LIVE_WESTON && getenv("DMG_TEST_LATEST") != NULL) {
-		ck_assert(has(DMG_EGL_BUFFER_AGE) && has(DMG_EGL_SWAP_WITH_DAMAGE));
+		ck_assert(has_feature(DMG_EGL_BUFFER_AGE) && has_feature(DMG_EGL_SWAP_WITH_DAMAGE));
 	}
 	GLuint names[2];
 	glGenTextures(1, &names[0]);
@@ -121,11 +121,11 @@ START_TEST(hundreds_of_partial_frames_equal_a_full_repaint) {
 	start(kinds[_i]);
 	uint64_t drawn = 0;
 	for (int i = 0; i < 3; i++) {
-		drawn += play(100);
+		drawn += present_random_frames(100);
 		live_expect_screen(server, picture);
 	}
 	const uint64_t whole = (uint64_t)300 * WIDTH * HEIGHT;
-	if (!has(DMG_EGL_BUFFER_AGE)) {
+	if (!has_feature(DMG_EGL_BUFFER_AGE)) {
 		ck_assert_uint_eq(drawn, whole);
 	} else if (kinds[_i] == LIVE_WESTON) {
 		ck_assert_uint_lt(drawn, whole / 3);
@@ -137,15 +137,15 @@ START_TEST(the_picture_is_right_after_a_resize_and_an_abort) {
 	start(kinds[_i]);
 	static const int32_t margins[] = {57, 20, 0};
 	for (int i = 0; i < 3; i++) {
-		play(10);
+		present_random_frames(10);
 		native_resize(&native, WIDTH + margins[i], HEIGHT + margins[i]);
-		// Once, the tracker hears of it late.
-		play(i == 1 ? 3 : 0);
+		// In one round, the tracker is resized a few frames late.
+		present_random_frames(i == 1 ? 3 : 0);
 		assert_ok(dmg_tracker_resize(tracker, WIDTH + margins[i], HEIGHT + margins[i]));
 		present();
 		live_expect_screen(server, picture);
 	}
-	play(10);
+	present_random_frames(10);
 	change((pixman_box32_t){10, 20, 40, 60});
 	struct dmg_frame *frame;
 	struct dmg_boxes repaint;
@@ -153,45 +153,47 @@ START_TEST(the_picture_is_right_after_a_resize_and_an_abort) {
 	glScissor(0, 0, WIDTH, HEIGHT);
 	glClear(GL_COLOR_BUFFER_BIT);
 	assert_ok(dmg_egl_swapper_abort(swapper));
-	play(10);
+	present_random_frames(10);
 	live_expect_screen(server, picture);
 }
 END_TEST
 
-START_TEST(the_wire_carries_the_frame_damage) {
+START_TEST(damage_requests_equal_the_frame_damage) {
 	// libwayland prints each request on standard error.
 	FILE *log = tmpfile();
-	const int terminal = dup(STDERR_FILENO);
-	ck_assert(log != NULL && terminal >= 0 && dup2(fileno(log), STDERR_FILENO) >= 0);
+	const int saved_stderr = dup(STDERR_FILENO);
+	ck_assert(log != NULL && saved_stderr >= 0 && dup2(fileno(log), STDERR_FILENO) >= 0);
 	setenv("WAYLAND_DEBUG", "client", 1);
 	start(LIVE_WESTON);
-	play(10);
+	present_random_frames(10);
 	const off_t before = lseek(STDERR_FILENO, 0, SEEK_CUR);
 	present();
 	change((pixman_box32_t){10, 20, 40, 60});
 	change((pixman_box32_t){250, 190, 320, 240});
 	present();
-	static char wire[16384];
-	ck_assert_int_gt(pread(STDERR_FILENO, wire, sizeof(wire) - 1, before), 0);
-	ck_assert_int_ge(dup2(terminal, STDERR_FILENO), 0);
+	static char protocol_log[16384];
+	ck_assert_int_gt(pread(STDERR_FILENO, protocol_log, sizeof(protocol_log) - 1, before), 0);
+	ck_assert_int_ge(dup2(saved_stderr, STDERR_FILENO), 0);
 	ck_assert_int_eq(fclose(log), 0);
 
-	ck_assert_int_eq(live_count(wire, ".commit()"), 1);
-	const bool is_right = has(DMG_EGL_SWAP_WITH_DAMAGE)
-		? live_count(wire, ".damage") == 2 && strstr(wire, ".damage_buffer(10, 20, 30, 40)") &&
-			strstr(wire, ".damage_buffer(250, 190, 70, 50)")
-		: live_count(wire, ".damage") == 1 && strstr(wire, "(0, 0, 2147483647, 2147483647)");
-	ck_assert_msg(is_right, "%s", live_tail(wire));
+	ck_assert_int_eq(live_count(protocol_log, ".commit()"), 1);
+	const bool matches = has_feature(DMG_EGL_SWAP_WITH_DAMAGE)
+		? live_count(protocol_log, ".damage") == 2 &&
+			strstr(protocol_log, ".damage_buffer(10, 20, 30, 40)") &&
+			strstr(protocol_log, ".damage_buffer(250, 190, 70, 50)")
+		: live_count(protocol_log, ".damage") == 1 &&
+			strstr(protocol_log, "(0, 0, 2147483647, 2147483647)");
+	ck_assert_msg(matches, "%s", live_tail(protocol_log));
 }
 END_TEST
 
 START_TEST(a_withheld_rectangle_stays_stale_only_where_damage_is_sent) {
 	start(LIVE_WESTON);
-	play(10);
+	present_random_frames(10);
 	live_expect_screen(server, picture);
 	change((pixman_box32_t){10, 20, 40, 60});
-	scribble((pixman_box32_t){200, 100, 210, 110});
-	// The buffer gets both, so only the swap's rectangles can keep one from the screen.
+	change_without_damage((pixman_box32_t){200, 100, 210, 110});
+	// Both changes are drawn, so only the swap's damage rectangles can keep one off the screen.
 	struct dmg_frame *frame;
 	struct dmg_boxes repaint;
 	assert_ok(dmg_egl_swapper_begin(swapper, &frame, &repaint));
@@ -199,8 +201,8 @@ START_TEST(a_withheld_rectangle_stays_stale_only_where_damage_is_sent) {
 	assert_ok(dmg_egl_swapper_commit(swapper, NULL));
 	native_sync(&native);
 	pixman_image_t *screen = live_screenshot(server);
-	ck_assert_uint_eq(
-		live_count_differences(screen, picture, 0, 0), has(DMG_EGL_SWAP_WITH_DAMAGE) ? 100 : 0);
+	ck_assert_uint_eq(live_count_differences(screen, picture, 0, 0),
+		has_feature(DMG_EGL_SWAP_WITH_DAMAGE) ? 100 : 0);
 	pixman_image_unref(screen);
 }
 END_TEST
@@ -211,6 +213,6 @@ void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, NULL, finish);
 	tcase_add_loop_test(tests, hundreds_of_partial_frames_equal_a_full_repaint, 0, 2);
 	tcase_add_loop_test(tests, the_picture_is_right_after_a_resize_and_an_abort, 0, 2);
-	tcase_add_test(tests, the_wire_carries_the_frame_damage);
+	tcase_add_test(tests, damage_requests_equal_the_frame_damage);
 	tcase_add_test(tests, a_withheld_rectangle_stays_stale_only_where_damage_is_sent);
 }

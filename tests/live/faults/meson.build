@@ -21,7 +21,7 @@ endif
 program = executable(
 	'test-faults-programs',
 	'programs.c',
-	'relay.c',
+	'proxy.c',
 	c_args: [
 		'-DDAMAGE_PARTICLES="@0@"'.format(damage_particles.full_path()),
 		'-DDAMAGE_TOOLKIT="@0@"'.format(damage_toolkit.full_path()),

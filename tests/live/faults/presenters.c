@@ -1,4 +1,4 @@
-/* A presenter that is starved or run for long. Built once for each, with SERVER naming its kind. */
+/* Presenters under resource exhaustion and long runs. Built once for each; SERVER is its server. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -11,15 +11,15 @@
 #include "client.h"
 #include "support/heap.h"
 
-static const struct setup usual = {.server = {.kind = SERVER}, .buffers = 3};
+static const struct setup default_setup = {.server = {.kind = SERVER}, .buffers = 3};
 
-/* Stands in for a kernel that is out of shared memory, or that a signal interrupts. */
-static struct { int error, count; } refusals;
+/* Makes the next `count` calls of fallocate() fail with `error`. */
+static struct { int error, count; } fallocate_faults;
 
 __attribute__((visibility("default"))) int fallocate(int fd, int mode, off_t offset, off_t len) {
-	if (refusals.count > 0) {
-		refusals.count--;
-		errno = refusals.error;
+	if (fallocate_faults.count > 0) {
+		fallocate_faults.count--;
+		errno = fallocate_faults.error;
 		return -1;
 	}
 	int (*real)(int, int, int64_t, int64_t);
@@ -39,8 +39,8 @@ static size_t count_descriptors(void) {
 	return count_files("/proc/self/fd/*");
 }
 
-/* Leaves the presenter in need of a new buffer, for a picture that fills the screen. */
-static void outgrow_buffers(struct client *client) {
+/* Forces the presenter to allocate a new full-screen buffer for its next frame. */
+static void force_new_buffer(struct client *client) {
 	client_resize(client, 8, 8);
 	client_present(client);
 	for (struct live_wait wait = {0}; count_buffers(getpid()) > 1;) {
@@ -59,13 +59,13 @@ static enum dmg_status try_to_begin(struct client *client, struct dmg_canvas *ca
 }
 
 static void expect_recovery(struct client *client) {
-	client_change_a_little(client);
+	client_change_random_boxes(client);
 	client_present(client);
 	live_expect_screen(client->server, client->picture);
 	client_stop(client);
 }
 
-static void expect_refusal(struct client *client, int error) {
+static void expect_errno(struct client *client, int error) {
 	struct dmg_canvas canvas;
 	const enum dmg_status status = try_to_begin(client, &canvas);
 	const int actual = errno;
@@ -82,18 +82,18 @@ static rlim_t set_limit(unsigned int resource, rlim_t value) {
 	return old;
 }
 
-START_TEST(a_lack_of_descriptors_keeps_the_damage_and_the_connection) {
-	struct client *client = client_start(usual);
-	outgrow_buffers(client);
+START_TEST(fd_exhaustion_keeps_the_damage_and_the_connection) {
+	struct client *client = client_start(default_setup);
+	force_new_buffer(client);
 	const size_t descriptors = count_descriptors();
 	const int lowest_free = dup(STDERR_FILENO);
 	close(lowest_free);
 	const rlim_t old = set_limit(RLIMIT_NOFILE, (rlim_t)lowest_free);
-	expect_refusal(client, EMFILE);
-	// libwayland takes a second one for what it sends.
+	expect_errno(client, EMFILE);
+	// libwayland needs a second descriptor, to dup() the one that it sends.
 	if (client->server->options.kind != LIVE_XVFB) {
 		set_limit(RLIMIT_NOFILE, (rlim_t)lowest_free + 1);
-		expect_refusal(client, EMFILE);
+		expect_errno(client, EMFILE);
 	}
 	set_limit(RLIMIT_NOFILE, old);
 	ck_assert_uint_eq(count_descriptors(), descriptors);
@@ -101,25 +101,25 @@ START_TEST(a_lack_of_descriptors_keeps_the_damage_and_the_connection) {
 }
 END_TEST
 
-START_TEST(a_lack_of_shared_memory_is_a_status_and_not_a_signal) {
-	struct client *client = client_start(usual);
-	outgrow_buffers(client);
+START_TEST(shm_exhaustion_returns_an_error_and_raises_no_signal) {
+	struct client *client = client_start(default_setup);
+	force_new_buffer(client);
 	const size_t descriptors = count_descriptors();
 	// Just short of a buffer, since Check's own file is bound by it too.
 	const rlim_t old = set_limit(RLIMIT_FSIZE, 320 * 240 * 4 - 1);
-	expect_refusal(client, EFBIG);
+	expect_errno(client, EFBIG);
 	set_limit(RLIMIT_FSIZE, old);
-	refusals.error = ENOSPC;
-	refusals.count = 1;
-	expect_refusal(client, ENOSPC);
+	fallocate_faults.error = ENOSPC;
+	fallocate_faults.count = 1;
+	expect_errno(client, ENOSPC);
 	ck_assert_uint_eq(count_descriptors(), descriptors);
-	refusals.error = EINTR;
-	refusals.count = 3;
+	fallocate_faults.error = EINTR;
+	fallocate_faults.count = 3;
 	expect_recovery(client);
 }
 END_TEST
 
-/* A frame in a new buffer, while the heap is watched. */
+/* Presents a frame. Only the presenter's allocations can fail. */
 static enum dmg_status try_to_present(struct client *client) {
 	struct dmg_canvas canvas;
 	const enum dmg_status status = window_begin(client, &canvas);
@@ -133,22 +133,22 @@ static enum dmg_status try_to_present(struct client *client) {
 }
 
 START_TEST(a_failed_allocation_keeps_the_damage_or_ends_the_connection) {
-	struct client *client = client_start(usual);
+	struct client *client = client_start(default_setup);
 	int64_t granted = 0;
 	for (bool was_refused = true; was_refused; granted++) {
-		outgrow_buffers(client);
+		force_new_buffer(client);
 		heap_watch_briefly(granted, 1);
 		const enum dmg_status status = try_to_present(client);
 		was_refused = heap_stop().refused > 0;
 		if (window_sync(client)) {
 			ck_assert(status == DMG_OK || (was_refused && status == DMG_ERROR_NO_MEMORY));
-			client_change_a_little(client);
+			client_change_random_boxes(client);
 			client_present(client);
 			live_expect_screen(client->server, client->picture);
 			// Reads the release of the small buffer, which would otherwise fit again.
 			ck_assert(window_sync(client));
 		} else {
-			// libwayland and libxcb give up on a message that they cannot hold.
+			// libwayland and libxcb close the connection if they cannot allocate a message.
 			ck_assert(was_refused);
 			ck_assert_int_eq(try_to_present(client), DMG_ERROR_CONNECTION);
 			window_close(client);
@@ -161,9 +161,9 @@ START_TEST(a_failed_allocation_keeps_the_damage_or_ends_the_connection) {
 }
 END_TEST
 
-/* Releases that nobody reads are as good as withheld. */
-START_TEST(resizing_without_releases_piles_up_no_buffers) {
-	struct client *client = client_start(usual);
+/* The test never dispatches events, so the presenter sees no release. */
+START_TEST(resizing_without_releases_respects_the_buffer_limit) {
+	struct client *client = client_start(default_setup);
 	int presented = 0;
 	for (int32_t frame = 0; frame < 200; frame++) {
 		client_resize(client, 20 + frame, 20);
@@ -176,8 +176,8 @@ START_TEST(resizing_without_releases_piles_up_no_buffers) {
 			ck_assert_int_eq(status, DMG_NO_BUFFER);
 		}
 	}
-	ck_assert_int_le(presented, (int)usual.buffers);
-	ck_assert_int_eq(count_buffers(getpid()), (int)usual.buffers);
+	ck_assert_int_le(presented, (int)default_setup.buffers);
+	ck_assert_int_eq(count_buffers(getpid()), (int)default_setup.buffers);
 	client_resize(client, client->server->options.width, client->server->options.height);
 	expect_recovery(client);
 }
@@ -193,7 +193,7 @@ static size_t heap_bytes(void) {
 	return heap.uordblks + heap.hblkhd;
 }
 
-/* Check writes to a file for each assertion that holds, so this loop makes none. */
+/* Check writes to a file for each passing assertion, so this loop avoids them. */
 static void animate(struct client *client, long frames, bool resizing) {
 	for (long shown = 0; shown < frames;) {
 		const int32_t side = resizing ? 16 + (int32_t)(shown % 16) : 32;
@@ -216,19 +216,19 @@ static void animate(struct client *client, long frames, bool resizing) {
 	ck_assert(window_sync(client));
 }
 
-START_TEST(many_frames_leave_memory_and_descriptors_flat) {
+START_TEST(many_frames_leak_no_memory_or_descriptors) {
 	const char *wanted = getenv("DMG_TEST_FRAMES");
 	const long frames = wanted != NULL ? strtol(wanted, NULL, 10) : 1000;
 	const bool resizing = _i == 1;
-	struct client *client = client_start(usual);
+	struct client *client = client_start(default_setup);
 	animate(client, 200, resizing);
 	const size_t descriptors = count_descriptors(), bytes = heap_bytes();
 	animate(client, frames, resizing);
 	// Less than the smallest allocation for each frame.
 	ck_assert_uint_le(heap_bytes(), bytes + 8192);
 	ck_assert_uint_eq(count_descriptors(), descriptors);
-	ck_assert_int_le(count_buffers(getpid()), (int)usual.buffers);
-	ck_assert_int_le(count_buffers(client->server->process->pid), (int)usual.buffers + 1);
+	ck_assert_int_le(count_buffers(getpid()), (int)default_setup.buffers);
+	ck_assert_int_le(count_buffers(client->server->process->pid), (int)default_setup.buffers + 1);
 	client_resize(client, client->server->options.width, client->server->options.height);
 	expect_recovery(client);
 }
@@ -236,9 +236,9 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	live_require(SERVER);
-	tcase_add_test(tests, a_lack_of_descriptors_keeps_the_damage_and_the_connection);
-	tcase_add_test(tests, a_lack_of_shared_memory_is_a_status_and_not_a_signal);
+	tcase_add_test(tests, fd_exhaustion_keeps_the_damage_and_the_connection);
+	tcase_add_test(tests, shm_exhaustion_returns_an_error_and_raises_no_signal);
 	tcase_add_test(tests, a_failed_allocation_keeps_the_damage_or_ends_the_connection);
-	tcase_add_test(tests, resizing_without_releases_piles_up_no_buffers);
-	tcase_add_loop_test(tests, many_frames_leave_memory_and_descriptors_flat, 0, 2);
+	tcase_add_test(tests, resizing_without_releases_respects_the_buffer_limit);
+	tcase_add_loop_test(tests, many_frames_leak_no_memory_or_descriptors, 0, 2);
 }

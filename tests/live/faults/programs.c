@@ -1,10 +1,10 @@
-/* The example programs in mid-animation, while their servers and their resources fail. */
+/* The sample programs under server and resource failures, in mid-animation. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <xcb/xcb.h>
 
-#include "relay.h"
+#include "proxy.h"
 #include "support/suite.h"
 
 enum program {
@@ -24,7 +24,7 @@ struct run {
 	/* damage-xmirror's source, and what keeps it moving. */
 	struct live_server *source;
 	struct live_process *animation;
-	/* The program ends after this many, if it is set. */
+	/* The value of --frames, or NULL to run forever. */
 	const char *frames;
 };
 
@@ -70,8 +70,8 @@ static void stop_servers(const struct run *run) {
 	live_server_stop(run->server);
 }
 
-/* The toolkit's timers run on, for a small share of what spinning would take. */
-static void expect_rest(const struct run *run) {
+/* The toolkit's timers keep firing, but use far less CPU than a busy loop would. */
+static void expect_idle(const struct run *run) {
 	live_process_await_rest(run->process, 60, run->program == TOOLKIT ? 1000 : 0);
 }
 
@@ -106,17 +106,17 @@ static bool resize(const struct run *run, uint32_t step) {
 	return true;
 }
 
-static void stop_resume_and_kill(const struct run *run, struct live_server *victim) {
-	live_server_pause(victim);
-	expect_rest(run);
-	live_server_resume(victim);
+static void stop_resume_and_kill(const struct run *run, struct live_server *server) {
+	live_server_pause(server);
+	expect_idle(run);
+	live_server_resume(server);
 	live_await_motion(run->server);
-	live_server_kill(victim);
+	live_server_kill(server);
 	live_expect_failure(run->process, 1, "damage-");
 	stop_servers(run);
 }
 
-START_TEST(resizes_and_a_stopped_server_are_outlived_and_a_killed_one_is_reported) {
+START_TEST(resizes_and_a_paused_server_are_survived_and_a_killed_one_is_reported) {
 	const struct run run = start((enum program)(_i / 2), _i % 2 == 0 ? LIVE_SWAY : LIVE_XVFB);
 	for (uint32_t step = 0; step < 6; step++) {
 		ck_assert(resize(&run, step));
@@ -139,17 +139,17 @@ static uint32_t run_under_resizes(struct run *run, struct live_wait *wait) {
 	return resizes;
 }
 
-START_TEST(frames_are_drawn_while_resizes_never_let_up) {
+START_TEST(frames_are_drawn_under_continuous_resizing) {
 	struct run run = start_servers((enum program)(_i / 2), _i % 2 == 0 ? LIVE_SWAY : LIVE_XVFB);
 	run.frames = "12";
-	// On a busy machine, a whole run can slip by between two resizes.
+	// On a busy machine, a whole run can fit between two resizes.
 	for (struct live_wait wait = {0}; run_under_resizes(&run, &wait) < 2;) {
 	}
 	stop_servers(&run);
 }
 END_TEST
 
-START_TEST(a_stopped_source_is_outlived_and_a_killed_one_is_reported) {
+START_TEST(a_paused_source_is_survived_and_a_killed_one_is_reported) {
 	const struct run run = start(XMIRROR, LIVE_XVFB);
 	stop_resume_and_kill(&run, run.source);
 }
@@ -157,19 +157,19 @@ END_TEST
 
 START_TEST(withheld_releases_are_waited_for) {
 	struct run run = start_servers((enum program)_i, LIVE_SWAY);
-	struct relay relay;
-	relay_start(&relay, run.server);
-	spawn(&run, &relay.front);
+	struct proxy proxy;
+	proxy_start(&proxy, run.server);
+	spawn(&run, &proxy.front);
 	if (run.program == GL_PARTICLES) {
 		// The driver decides how many buffers it takes, and whether it then waits or gives up.
-		relay_withhold(&relay, 3);
+		proxy_withhold(&proxy, 3);
 	} else {
-		ck_assert(relay_withhold(&relay, 2));
-		expect_rest(&run);
-		relay_release(&relay);
-		ck_assert(relay_withhold(&relay, 2));
+		ck_assert(proxy_withhold(&proxy, 2));
+		expect_idle(&run);
+		proxy_release(&proxy);
+		ck_assert(proxy_withhold(&proxy, 2));
 	}
-	relay_stop(&relay);
+	proxy_stop(&proxy);
 	live_expect_failure(run.process, 1, "damage-");
 	stop_servers(&run);
 }
@@ -181,7 +181,7 @@ static const struct {
 	unsigned int resource;
 	rlim_t limit;
 	const char *reason;
-} shortages[] = {
+} rlimit_cases[] = {
 	{PARTICLES, LIVE_SWAY, RLIMIT_NOFILE, 3, "Too many open files"},
 	{PARTICLES, LIVE_XVFB, RLIMIT_FSIZE, 200000, "File too large"},
 	{TOOLKIT, LIVE_XVFB, RLIMIT_NOFILE, 3, "Too many open files"},
@@ -192,14 +192,14 @@ static const struct {
 #endif
 };
 
-START_TEST(a_buffer_that_cannot_be_had_is_reported) {
+START_TEST(a_failed_buffer_allocation_is_reported) {
 	// LeakSanitizer needs descriptors of its own.
 	setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
-	const struct run run = start(shortages[_i].program, shortages[_i].kind);
-	const struct rlimit limit = {shortages[_i].limit, shortages[_i].limit};
-	ck_assert_int_eq(prlimit(run.process->pid, shortages[_i].resource, &limit, NULL), 0);
+	const struct run run = start(rlimit_cases[_i].program, rlimit_cases[_i].kind);
+	const struct rlimit limit = {rlimit_cases[_i].limit, rlimit_cases[_i].limit};
+	ck_assert_int_eq(prlimit(run.process->pid, rlimit_cases[_i].resource, &limit, NULL), 0);
 	ck_assert(resize(&run, 1));
-	live_expect_failure(run.process, 1, shortages[_i].reason);
+	live_expect_failure(run.process, 1, rlimit_cases[_i].reason);
 	stop_servers(&run);
 }
 END_TEST
@@ -230,12 +230,12 @@ void add_tests(TCase *tests) {
 	live_require(LIVE_SWAY);
 	live_require(LIVE_XVFB);
 	tcase_add_loop_test(tests,
-		resizes_and_a_stopped_server_are_outlived_and_a_killed_one_is_reported, 0,
+		resizes_and_a_paused_server_are_survived_and_a_killed_one_is_reported, 0,
 		2 * PROGRAM_COUNT);
-	tcase_add_loop_test(tests, frames_are_drawn_while_resizes_never_let_up, 0, 2 * PROGRAM_COUNT);
-	tcase_add_test(tests, a_stopped_source_is_outlived_and_a_killed_one_is_reported);
+	tcase_add_loop_test(tests, frames_are_drawn_under_continuous_resizing, 0, 2 * PROGRAM_COUNT);
+	tcase_add_test(tests, a_paused_source_is_survived_and_a_killed_one_is_reported);
 	tcase_add_loop_test(tests, withheld_releases_are_waited_for, 0, PROGRAM_COUNT);
-	tcase_add_loop_test(tests, a_buffer_that_cannot_be_had_is_reported, 0,
-		(int)(sizeof(shortages) / sizeof(*shortages)));
+	tcase_add_loop_test(tests, a_failed_buffer_allocation_is_reported, 0,
+		(int)(sizeof(rlimit_cases) / sizeof(*rlimit_cases)));
 	tcase_add_test(tests, a_source_without_shared_memory_uses_the_socket);
 }

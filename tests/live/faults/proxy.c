@@ -1,4 +1,5 @@
-#include "relay.h"
+/* Forwards Wayland messages between a client and a compositor, except wl_buffer.release. */
+#include "proxy.h"
 
 #include <check.h>
 #include <errno.h>
@@ -11,8 +12,8 @@
 
 enum {
 	/* Several frames. */
-	SILENCE_MS = 60,
-	/* Size 8 and opcode 0. Of the events that these clients get, only a release is like that. */
+	IDLE_MS = 60,
+	/* Size 8 and opcode 0. For these clients, only wl_buffer.release has this header. */
 	RELEASE = 8 << 16,
 	/* What libwayland sends at most in one message. */
 	MAX_DESCRIPTORS = 28,
@@ -34,20 +35,20 @@ static int connect_to(int fd, const struct sockaddr_un *address) {
 	return connect(fd, (const struct sockaddr *)address, sizeof(*address));
 }
 
-void relay_start(struct relay *relay, const struct live_server *server) {
-	*relay = (struct relay){.front = *server, .client = -1};
-	snprintf(relay->front.display, sizeof(relay->front.display), "%s/relay", server->folder);
-	relay->listener = open_socket(relay->front.display, listen_at);
-	relay->compositor = open_socket(server->display, connect_to);
+void proxy_start(struct proxy *proxy, const struct live_server *server) {
+	*proxy = (struct proxy){.front = *server, .client = -1};
+	snprintf(proxy->front.display, sizeof(proxy->front.display), "%s/proxy", server->folder);
+	proxy->listener = open_socket(proxy->front.display, listen_at);
+	proxy->compositor = open_socket(server->display, connect_to);
 }
 
-void relay_stop(struct relay *relay) {
-	close(relay->listener);
-	close(relay->client);
-	close(relay->compositor);
+void proxy_stop(struct proxy *proxy) {
+	close(proxy->listener);
+	close(proxy->client);
+	close(proxy->compositor);
 }
 
-static bool pass_requests(const struct relay *relay) {
+static bool forward_requests(const struct proxy *proxy) {
 	char bytes[4096];
 	_Alignas(struct cmsghdr) char control[CMSG_SPACE(MAX_DESCRIPTORS * sizeof(int))] = {0};
 	struct iovec data = {bytes, sizeof(bytes)};
@@ -55,12 +56,12 @@ static bool pass_requests(const struct relay *relay) {
 		.msg_iovlen = 1,
 		.msg_control = control,
 		.msg_controllen = sizeof(control)};
-	const ssize_t count = recvmsg(relay->client, &message, MSG_CMSG_CLOEXEC);
+	const ssize_t count = recvmsg(proxy->client, &message, MSG_CMSG_CLOEXEC);
 	if (count <= 0) {
 		return false;
 	}
 	data.iov_len = (size_t)count;
-	ck_assert_int_eq(sendmsg(relay->compositor, &message, MSG_NOSIGNAL), count);
+	ck_assert_int_eq(sendmsg(proxy->compositor, &message, MSG_NOSIGNAL), count);
 	const struct cmsghdr *header = CMSG_FIRSTHDR(&message);
 	for (size_t i = 0; header != NULL && CMSG_LEN(i) < header->cmsg_len; i += sizeof(int)) {
 		int fd;
@@ -70,60 +71,60 @@ static bool pass_requests(const struct relay *relay) {
 	return true;
 }
 
-static void send_event(const struct relay *relay, const uint32_t *event) {
+static void send_event(const struct proxy *proxy, const uint32_t *event) {
 	const size_t bytes = event[1] >> 16;
-	const ssize_t sent = send(relay->client, event, bytes, MSG_NOSIGNAL);
+	const ssize_t sent = send(proxy->client, event, bytes, MSG_NOSIGNAL);
 	// A client that has left is noticed when it is next read.
 	ck_assert(sent == (ssize_t)bytes || errno == EPIPE);
 }
 
 /* Without a keyboard, no event carries a descriptor. */
-static void pass_events(struct relay *relay) {
-	uint32_t *event = relay->partial;
-	const ssize_t count = read(relay->compositor, (char *)event + relay->partial_bytes,
-		sizeof(relay->partial) - relay->partial_bytes);
+static void forward_events(struct proxy *proxy) {
+	uint32_t *event = proxy->partial;
+	const ssize_t count = read(proxy->compositor, (char *)event + proxy->partial_bytes,
+		sizeof(proxy->partial) - proxy->partial_bytes);
 	ck_assert_msg(count > 0, "the compositor has dropped the client");
-	relay->partial_bytes += (size_t)count;
-	while (relay->partial_bytes >= 8 && relay->partial_bytes >= event[1] >> 16) {
+	proxy->partial_bytes += (size_t)count;
+	while (proxy->partial_bytes >= 8 && proxy->partial_bytes >= event[1] >> 16) {
 		const size_t bytes = event[1] >> 16;
 		if (event[1] == RELEASE) {
-			ck_assert_msg(relay->withheld_count < sizeof(relay->withheld) / sizeof(uint32_t),
+			ck_assert_msg(proxy->withheld_count < sizeof(proxy->withheld) / sizeof(uint32_t),
 				"the client makes buffers without end");
-			relay->withheld[relay->withheld_count++] = event[0];
+			proxy->withheld[proxy->withheld_count++] = event[0];
 		} else {
-			send_event(relay, event);
+			send_event(proxy, event);
 		}
-		relay->partial_bytes -= bytes;
-		memmove(event, (char *)event + bytes, relay->partial_bytes);
+		proxy->partial_bytes -= bytes;
+		memmove(event, (char *)event + bytes, proxy->partial_bytes);
 	}
 }
 
-bool relay_withhold(struct relay *relay, size_t releases) {
-	if (relay->client < 0) {
-		struct pollfd listener = {relay->listener, POLLIN, 0};
-		ck_assert_int_eq(poll(&listener, 1, LIVE_PATIENCE_SECONDS * 1000), 1);
-		relay->client = accept4(relay->listener, NULL, NULL, SOCK_CLOEXEC);
-		ck_assert_int_ge(relay->client, 0);
+bool proxy_withhold(struct proxy *proxy, size_t releases) {
+	if (proxy->client < 0) {
+		struct pollfd listener = {proxy->listener, POLLIN, 0};
+		ck_assert_int_eq(poll(&listener, 1, LIVE_TIMEOUT_SECONDS * 1000), 1);
+		proxy->client = accept4(proxy->listener, NULL, NULL, SOCK_CLOEXEC);
+		ck_assert_int_ge(proxy->client, 0);
 	}
 	struct live_wait wait = {0};
-	struct pollfd ends[] = {{relay->client, POLLIN, 0}, {relay->compositor, POLLIN, 0}};
-	while (poll(ends, 2, SILENCE_MS) != 0 || relay->withheld_count < releases) {
-		if (ends[0].revents != 0 && !pass_requests(relay)) {
+	struct pollfd ends[] = {{proxy->client, POLLIN, 0}, {proxy->compositor, POLLIN, 0}};
+	while (poll(ends, 2, IDLE_MS) != 0 || proxy->withheld_count < releases) {
+		if (ends[0].revents != 0 && !forward_requests(proxy)) {
 			return false;
 		}
 		if (ends[1].revents != 0) {
-			pass_events(relay);
+			forward_events(proxy);
 		}
 		wait.pause_ms = 0;
-		ck_assert_msg(live_keep_waiting(&wait), "no silence with %d releases kept back",
-			(int)relay->withheld_count);
+		ck_assert_msg(live_keep_waiting(&wait), "no silence with %d releases withheld",
+			(int)proxy->withheld_count);
 	}
 	return true;
 }
 
-void relay_release(struct relay *relay) {
-	for (size_t i = 0; i < relay->withheld_count; i++) {
-		send_event(relay, (const uint32_t[]){relay->withheld[i], RELEASE});
+void proxy_release(struct proxy *proxy) {
+	for (size_t i = 0; i < proxy->withheld_count; i++) {
+		send_event(proxy, (const uint32_t[]){proxy->withheld[i], RELEASE});
 	}
-	relay->withheld_count = 0;
+	proxy->withheld_count = 0;
 }

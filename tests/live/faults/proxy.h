@@ -1,31 +1,31 @@
-/* Stands between one Wayland client and its compositor, and can keep buffer releases back. */
-#ifndef TESTS_LIVE_FAULTS_RELAY_H
-#define TESTS_LIVE_FAULTS_RELAY_H
+/* A proxy between one Wayland client and its compositor, which can withhold wl_buffer.release. */
+#ifndef TESTS_LIVE_FAULTS_PROXY_H
+#define TESTS_LIVE_FAULTS_PROXY_H
 
 #include "live.h"
 
-struct relay {
-	/* The compositor, but with the relay's socket for a display. Only for live_spawn(). */
+struct proxy {
+	/* The compositor, with the proxy's socket as its display. Only for live_spawn(). */
 	struct live_server front;
 	int listener, client, compositor;
-	/* The start of an event whose end has yet to come. */
+	/* A partly received event. */
 	uint32_t partial[2048];
 	size_t partial_bytes;
-	/* The buffers whose releases are kept back. */
+	/* The ids of buffers whose releases are withheld. */
 	uint32_t withheld[16];
 	size_t withheld_count;
 };
 
-void relay_start(struct relay *relay, const struct live_server *server);
-void relay_stop(struct relay *relay);
+void proxy_start(struct proxy *proxy, const struct live_server *server);
+void proxy_stop(struct proxy *proxy);
 
 /*
- * Passes on all but releases, until this many are kept back and both sides have fallen silent.
- * Returns false if the client leaves.
+ * Forwards everything but releases, until this many are withheld and both sides are idle. Returns
+ * false if the client disconnects.
  */
-bool relay_withhold(struct relay *relay, size_t releases);
+bool proxy_withhold(struct proxy *proxy, size_t releases);
 
-/* Delivers the releases that were kept back. */
-void relay_release(struct relay *relay);
+/* Delivers the withheld releases. */
+void proxy_release(struct proxy *proxy);
 
 #endif

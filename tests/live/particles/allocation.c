@@ -13,7 +13,7 @@ static const char *const scenes[] = {
 	"--no-hud --moving 1",
 	"--no-hud --count 50",
 	"--no-hud --highlight",
-	// The display changes on the last frame of any run, and more often in a longer one.
+	// With the HUD, which is redrawn on a run's last frame, and more often in a longer run.
 	"--count 6000",
 };
 

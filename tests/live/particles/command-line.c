@@ -1,4 +1,4 @@
-/* What the program accepts, refuses and prints. */
+/* damage-particles' flags, error messages and statistics. */
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 
 static const struct {
 	const char *flags, *named;
-} refusals[] = {
+} bad_flags[] = {
 	{"--sparkle", "--sparkle"},
 	{"stray", "stray"},
 	{"--count", "--count"},
@@ -40,10 +40,10 @@ static const struct {
 };
 
 START_TEST(a_bad_flag_is_named_in_one_line) {
-	struct live_process *process = demo_spawn(NULL, SMALL " %s", refusals[_i].flags);
+	struct live_process *process = demo_spawn(NULL, SMALL " %s", bad_flags[_i].flags);
 	live_process_wait(process);
 	ck_assert_str_eq(process->out, "");
-	live_expect_failure(process, 2, refusals[_i].named);
+	live_expect_failure(process, 2, bad_flags[_i].named);
 }
 END_TEST
 
@@ -96,7 +96,7 @@ START_TEST(a_headless_run_always_ends) {
 }
 END_TEST
 
-START_TEST(the_figures_follow_the_work) {
+START_TEST(statistics_match_the_work_done) {
 	ck_assert_double_eq(run_for_field("--json --mode full", "repainted_percent"), 100);
 	// Only the first of ten frames has anything to paint.
 	ck_assert_double_eq(run_for_field("--json --frames 10 --moving 0", "repainted_percent"), 10);
@@ -109,13 +109,13 @@ START_TEST(the_figures_follow_the_work) {
 END_TEST
 
 START_TEST(the_last_png_flag_counts_and_is_reported) {
-	const struct live_file overruled = live_create_file(), file = live_create_file();
-	ck_assert_int_eq(unlink(overruled.path), 0);
+	const struct live_file overridden = live_create_file(), file = live_create_file();
+	ck_assert_int_eq(unlink(overridden.path), 0);
 	struct live_process *process =
-		demo_spawn(NULL, SMALL " --png %s --png %s", overruled.path, file.path);
+		demo_spawn(NULL, SMALL " --png %s --png %s", overridden.path, file.path);
 	demo_expect_success(process);
 	ck_assert_ptr_nonnull(strstr(process->out, file.path));
-	ck_assert_int_ne(access(overruled.path, F_OK), 0);
+	ck_assert_int_ne(access(overridden.path, F_OK), 0);
 	pixman_image_t *image = live_take_png(&file);
 	ck_assert_int_eq(pixman_image_get_width(image), 200);
 	pixman_image_unref(image);
@@ -148,12 +148,12 @@ START_TEST(a_comparison_has_a_line_for_each_mode) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, a_bad_flag_is_named_in_one_line, 0, LENGTH(refusals));
+	tcase_add_loop_test(tests, a_bad_flag_is_named_in_one_line, 0, LENGTH(bad_flags));
 	tcase_add_test(tests, a_missing_display_is_explained);
 	tcase_add_test(tests, output_that_cannot_be_written_is_a_failure);
 	tcase_add_test(tests, help_lists_every_flag_and_version_names_the_library);
 	tcase_add_test(tests, a_headless_run_always_ends);
-	tcase_add_test(tests, the_figures_follow_the_work);
+	tcase_add_test(tests, statistics_match_the_work_done);
 	tcase_add_test(tests, the_last_png_flag_counts_and_is_reported);
 	tcase_add_test(tests, a_comparison_has_a_line_for_each_mode);
 }

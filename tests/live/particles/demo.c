@@ -1,3 +1,4 @@
+/* Spawns damage-particles and collects its statistics and last frame. */
 #include "demo.h"
 
 #include <stdarg.h>
@@ -9,7 +10,7 @@ enum {
 	FLAG_BYTES = 512
 };
 
-/* `flags` come after `defaults`, and so overrule them. */
+/* `flags` come after `defaults`, and so override them. */
 static struct live_process *spawn(
 	const struct live_server *server, const char *defaults, const char *flags, va_list values) {
 	char line[FLAG_BYTES];

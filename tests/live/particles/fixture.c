@@ -1,17 +1,18 @@
-#include "desktop.h"
+/* The checks shared by the Weston, sway and Xvfb tests of damage-particles. */
+#include "fixture.h"
 
 #include <signal.h>
 
-/* Few enough move that what is sent stays a small part of the window. */
+/* Few particles move, so that the reported damage stays a small part of the window. */
 #define SPARSE "--count 1500 --moving 4"
 
-static void expect_clean_end(struct live_process *process) {
+static void expect_clean_exit(struct live_process *process) {
 	ck_assert_msg(
 		live_process_wait(process) == 0, "status %d: %.2000s", process->status, process->err);
 	live_process_destroy(process);
 }
 
-void desktop_check_frames(struct live_options options, int frames, const char *flags) {
+void check_frames(struct live_options options, int frames, const char *flags) {
 	struct live_server *server = live_server_start(options);
 	const struct live_file file = live_create_file();
 	struct live_process *process =
@@ -26,7 +27,7 @@ void desktop_check_frames(struct live_options options, int frames, const char *f
 	pixman_image_unref(full);
 
 	ck_assert_int_eq(kill(process->pid, SIGTERM), 0);
-	expect_clean_end(process);
+	expect_clean_exit(process);
 	live_server_stop(server);
 }
 
@@ -38,7 +39,7 @@ static void await_other_picture(const struct live_server *server, pixman_image_t
 	pixman_image_unref(picture);
 }
 
-void desktop_check_lost_server(struct live_options options) {
+void check_lost_server(struct live_options options) {
 	struct live_server *server = live_server_start(options);
 	struct live_process *held = demo_hold(server, "--size 200x100 --frames 2");
 	struct live_process *running = demo_spawn(server, "--size 640x480");
@@ -51,8 +52,8 @@ void desktop_check_lost_server(struct live_options options) {
 
 #define HELD "--size 640x480 --frames 10"
 
-void desktop_check_keys_and_resize(const struct desktop *desktop) {
-	const struct live_server *server = desktop->server;
+void check_keys_and_resize(const struct fixture *fixture) {
+	const struct live_server *server = fixture->server;
 	struct live_process *process = demo_hold(server, HELD " --count 400 --moving 50");
 	static const struct {
 		const char *key, *flags;
@@ -64,29 +65,29 @@ void desktop_check_keys_and_resize(const struct desktop *desktop) {
 		{"Up", "--count 800"},
 	};
 	for (int i = 0; i < LENGTH(steps); i++) {
-		desktop->press(server, steps[i].key);
+		fixture->press(server, steps[i].key);
 		demo_expect_screen(server, HELD " --moving 50 %s", steps[i].flags);
 	}
 
 	// The mode is now `erase`, which would keep a tint that was left in a buffer.
-	desktop->press(server, "h");
-	desktop->press(server, "Down");
+	fixture->press(server, "h");
+	fixture->press(server, "Down");
 	await_other_picture(server, demo_render(HELD " --moving 50 --count 800"));
 	await_other_picture(server, demo_render(HELD " --moving 50 --count 400"));
-	desktop->press(server, "h");
+	fixture->press(server, "h");
 	demo_expect_screen(server, HELD " --moving 50 --count 400");
-	desktop->press(server, "minus");
+	fixture->press(server, "minus");
 	demo_expect_screen(server, HELD " --moving 50 --count 200");
 
-	desktop->shrink(server);
+	fixture->shrink(server);
 	demo_expect_screen(server, HELD " --moving 50 --count 200 --size 500x400");
-	desktop->press(server, "Escape");
-	expect_clean_end(process);
+	fixture->press(server, "Escape");
+	expect_clean_exit(process);
 }
 
 #define SHAPES "--count 150 --sprite-size 24 --images 40 --moving 4 --frames 10"
 
-void desktop_check_gl_frames(struct live_options options, const char *flags) {
+void check_gl_frames(struct live_options options, const char *flags) {
 	struct live_server *server = live_server_start(options);
 	const struct live_file file = live_create_file();
 	struct live_process *process =
@@ -102,78 +103,78 @@ void desktop_check_gl_frames(struct live_options options, const char *flags) {
 	live_server_stop(server);
 }
 
-void desktop_check_gl_keys(const struct desktop *desktop) {
-	const struct live_server *server = desktop->server;
+void check_gl_keys(const struct fixture *fixture) {
+	const struct live_server *server = fixture->server;
 	struct live_process *process = demo_hold(server, SHAPES " --size 640x480");
-	desktop->press(server, "t");
-	desktop->press(server, "r");
+	fixture->press(server, "t");
+	fixture->press(server, "r");
 	// Rounding tells the renderers' pictures apart.
 	pixman_image_t *gl = demo_render(SHAPES " --size 640x480 --rotate --renderer gl");
 	ck_assert_uint_gt(demo_differences(gl, demo_render(SHAPES " --size 640x480 --rotate")), 0);
 	live_expect_screen(server, gl);
-	desktop->press(server, "a");
+	fixture->press(server, "a");
 	await_other_picture(server, pixman_image_ref(gl));
-	desktop->press(server, "a");
+	fixture->press(server, "a");
 	live_expect_screen(server, gl);
-	desktop->hide(server);
-	desktop->show(server);
+	fixture->hide(server);
+	fixture->show(server);
 	live_expect_screen(server, gl);
 	pixman_image_unref(gl);
 
-	desktop->press(server, "r");
-	desktop->press(server, "z");
-	desktop->shrink(server);
+	fixture->press(server, "r");
+	fixture->press(server, "z");
+	fixture->shrink(server);
 	demo_expect_screen(server, SHAPES " --size 500x400 --rotate --zoom --renderer gl-unbatched");
-	desktop->press(server, "r");
+	fixture->press(server, "r");
 	demo_expect_screen(server, SHAPES " --size 500x400 --rotate --zoom");
-	desktop->press(server, "t");
-	desktop->press(server, "z");
+	fixture->press(server, "t");
+	fixture->press(server, "z");
 	demo_expect_screen(server, SHAPES " --size 500x400");
-	desktop->press(server, "q");
-	expect_clean_end(process);
+	fixture->press(server, "q");
+	expect_clean_exit(process);
 }
 
-/* Waits until the process goes unscheduled for longer than any of its own periods. */
-static void await_sleep(struct live_process *process) {
+/* Waits until the process uses no CPU for longer than any of its timer periods. */
+static void await_idle(struct live_process *process) {
 	live_process_await_rest(process, 600, 0);
 }
 
-void desktop_check_rest(const struct desktop *desktop) {
-	const struct live_server *server = desktop->server;
+void check_idle(const struct fixture *fixture) {
+	const struct live_server *server = fixture->server;
 	struct live_process *process = demo_spawn(server, "--size 640x480 --count 500 --json");
 	live_await_motion(server);
 
-	desktop->press(server, "space");
-	await_sleep(process);
-	desktop->press(server, "space");
+	fixture->press(server, "space");
+	await_idle(process);
+	fixture->press(server, "space");
 	live_await_motion(server);
 
-	desktop->press(server, "v");
-	await_sleep(process);
-	desktop->press(server, "v");
+	fixture->press(server, "v");
+	await_idle(process);
+	fixture->press(server, "v");
 	live_await_motion(server);
 
-	desktop->hide(server);
-	await_sleep(process);
-	desktop->show(server);
+	fixture->hide(server);
+	await_idle(process);
+	fixture->show(server);
 	live_await_motion(server);
 
-	desktop->press(server, "plus");
-	desktop->press(server, "4");
-	desktop->press(server, "q");
+	fixture->press(server, "plus");
+	fixture->press(server, "4");
+	fixture->press(server, "q");
 	live_process_await(process, "{\"mode\":\"damage\"");
 	ck_assert_double_eq(live_field(process->out, "count"), 1000);
-	expect_clean_end(process);
+	expect_clean_exit(process);
 }
 
-void desktop_check_gl_rest(const struct desktop *desktop) {
-	const struct live_server *server = desktop->server;
+void check_gl_idle(const struct fixture *fixture) {
+	const struct live_server *server = fixture->server;
 	struct live_process *process =
 		demo_hold(server, SHAPES " --size 640x480 --renderer gl --atlas-size 64");
 	pixman_image_t *before = live_screenshot(server);
-	desktop->press(server, "a");
+	fixture->press(server, "a");
 	await_other_picture(server, before);
-	await_sleep(process);
-	desktop->press(server, "q");
-	expect_clean_end(process);
+	await_idle(process);
+	fixture->press(server, "q");
+	expect_clean_exit(process);
 }

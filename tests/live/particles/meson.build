@@ -27,7 +27,7 @@ endif
 particle_support = static_library(
 	'particle-support',
 	'demo.c',
-	'desktop.c',
+	'fixture.c',
 	c_args: particle_arguments,
 	dependencies: live_support,
 )

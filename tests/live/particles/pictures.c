@@ -29,7 +29,7 @@ START_TEST(every_mode_and_buffer_count_paints_the_same) {
 }
 END_TEST
 
-START_TEST(every_set_of_kernels_paints_the_same) {
+START_TEST(every_simd_level_paints_the_same) {
 	pixman_image_t *expected = demo_render(SCENE " --count 900 --mode full");
 	for (enum dmg_kernels kernels = DMG_KERNELS_C; dmg_kernels_name(kernels); kernels++) {
 		if (dmg_kernels_select(kernels) != DMG_OK) {
@@ -51,12 +51,12 @@ START_TEST(each_flag_of_the_scene_changes_the_picture) {
 	static const char *const changes[] = {"--frames 41", "--seed 2", "--count 299", "--opaque",
 		"--sprite-size 6", "--moving 99", "--mode fill", "--highlight", "--rotate", "--zoom",
 		"--images 9", "--scroll"};
-	pixman_image_t *usual = demo_render(SCENE " --count 300");
+	pixman_image_t *baseline = demo_render(SCENE " --count 300");
 	for (int i = 0; i < LENGTH(changes); i++) {
 		pixman_image_t *changed = demo_render(SCENE " --count 300 %s", changes[i]);
-		ck_assert_msg(demo_differences(usual, changed) > 0, "%s changes nothing", changes[i]);
+		ck_assert_msg(demo_differences(baseline, changed) > 0, "%s changes nothing", changes[i]);
 	}
-	pixman_image_unref(usual);
+	pixman_image_unref(baseline);
 }
 END_TEST
 
@@ -64,7 +64,7 @@ static uint32_t pixel_at(pixman_image_t *image, int x, int y) {
 	return pixman_image_get_data(image)[y * pixman_image_get_stride(image) / 4 + x] & 0xffffff;
 }
 
-static uint64_t count_unlike_corner(pixman_image_t *image) {
+static uint64_t count_pixels_unlike_first(pixman_image_t *image) {
 	uint64_t count = 0;
 	for (int y = 0; y < pixman_image_get_height(image); y++) {
 		for (int x = 0; x < pixman_image_get_width(image); x++) {
@@ -76,8 +76,8 @@ static uint64_t count_unlike_corner(pixman_image_t *image) {
 }
 
 START_TEST(the_background_is_a_picture_except_under_fill) {
-	ck_assert_uint_eq(count_unlike_corner(demo_render(SCENE " --count 0 --mode fill")), 0);
-	ck_assert_uint_gt(count_unlike_corner(demo_render(SCENE " --count 0")), 331 * 203 / 2);
+	ck_assert_uint_eq(count_pixels_unlike_first(demo_render(SCENE " --count 0 --mode fill")), 0);
+	ck_assert_uint_gt(count_pixels_unlike_first(demo_render(SCENE " --count 0")), 331 * 203 / 2);
 }
 END_TEST
 
@@ -93,11 +93,11 @@ START_TEST(an_opaque_particle_is_a_whole_square_and_a_dot_is_round) {
 }
 END_TEST
 
-START_TEST(only_the_moving_share_moves) {
+START_TEST(only_the_moving_percentage_moves) {
 	pixman_image_t *first = demo_render(SCENE " --opaque --count 200 --moving 0 --frames 1");
 	ck_assert_uint_eq(
 		demo_differences(first, demo_render(SCENE " --opaque --count 200 --moving 0")), 0);
-	// Two squares of 25 pixels have each left one place for another.
+	// Two squares of 25 pixels have moved.
 	const uint64_t moved =
 		demo_differences(first, demo_render(SCENE " --opaque --count 200 --moving 1"));
 	ck_assert_uint_gt(moved, 50);
@@ -109,17 +109,17 @@ END_TEST
 START_TEST(a_sprite_may_be_larger_than_the_window) {
 	pixman_image_t *square =
 		demo_render("--size 40x30 --frames 40 --count 3 --sprite-size 500 --opaque");
-	ck_assert_uint_eq(count_unlike_corner(square), 0);
+	ck_assert_uint_eq(count_pixels_unlike_first(square), 0);
 	pixman_image_t *full = demo_render("--size 1x1 --frames 40 --count 9 --mode full");
 	ck_assert_uint_eq(demo_differences(full, demo_render("--size 1x1 --frames 40 --count 9")), 0);
 	pixman_image_unref(full);
 }
 END_TEST
 
-START_TEST(the_highlight_marks_one_frame_and_leaves_no_trail) {
+START_TEST(the_highlight_tints_one_frame_and_is_erased) {
 	pixman_image_t *plain = demo_render(SCENE " --count 1 --sprite-size 20 --size 1280x300");
 	for (int buffers = 1; buffers <= 4; buffers++) {
-		// The old and new places of a particle that moves three pixels at most.
+		// The old and new positions of a particle that moves three pixels at most.
 		const uint64_t tinted = demo_differences(plain,
 			demo_render(SCENE
 				" --count 1 --sprite-size 20 --size 1280x300 --highlight --buffers %d",
@@ -136,7 +136,7 @@ START_TEST(the_highlight_marks_one_frame_and_leaves_no_trail) {
 }
 END_TEST
 
-START_TEST(the_display_covers_only_its_corner) {
+START_TEST(the_hud_covers_only_its_corner) {
 	pixman_image_t *plain = demo_render("--size 640x400 --frames 9 --count 300");
 	pixman_image_t *shown = demo_render_with_hud("--size 640x400 --frames 9 --count 300");
 	ck_assert_uint_gt(live_count_differences(shown, plain, 0, 0), 200 * 200);
@@ -146,7 +146,7 @@ START_TEST(the_display_covers_only_its_corner) {
 }
 END_TEST
 
-START_TEST(a_comparison_ends_on_the_frame_that_a_plain_run_does) {
+START_TEST(compare_ends_on_the_same_frame_as_a_plain_run) {
 	pixman_image_t *plain = demo_render(SCENE " --count 300 --mode full");
 	ck_assert_uint_eq(demo_differences(plain, demo_render(SCENE " --count 300 --compare")), 0);
 	pixman_image_unref(plain);
@@ -155,13 +155,13 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, every_mode_and_buffer_count_paints_the_same, 0, LENGTH(scenes));
-	tcase_add_test(tests, every_set_of_kernels_paints_the_same);
+	tcase_add_test(tests, every_simd_level_paints_the_same);
 	tcase_add_test(tests, each_flag_of_the_scene_changes_the_picture);
 	tcase_add_test(tests, the_background_is_a_picture_except_under_fill);
 	tcase_add_test(tests, an_opaque_particle_is_a_whole_square_and_a_dot_is_round);
-	tcase_add_test(tests, only_the_moving_share_moves);
+	tcase_add_test(tests, only_the_moving_percentage_moves);
 	tcase_add_test(tests, a_sprite_may_be_larger_than_the_window);
-	tcase_add_test(tests, the_highlight_marks_one_frame_and_leaves_no_trail);
-	tcase_add_test(tests, the_display_covers_only_its_corner);
-	tcase_add_test(tests, a_comparison_ends_on_the_frame_that_a_plain_run_does);
+	tcase_add_test(tests, the_highlight_tints_one_frame_and_is_erased);
+	tcase_add_test(tests, the_hud_covers_only_its_corner);
+	tcase_add_test(tests, compare_ends_on_the_same_frame_as_a_plain_run);
 }

@@ -8,7 +8,7 @@
 #define SHAPES "--count 80 --sprite-size 24 --images 30 --rotate --zoom"
 /* Each step passes 1/2400 of the world, whose images would fill this atlas ten times. */
 #define WORLD "--size 160x100 --scroll --count 60 --sprite-size 14 --images 640 --frames 600"
-#define FIGURES "--backend headless --no-hud --json "
+#define JSON_FLAGS "--backend headless --no-hud --json "
 
 /* Two levels for each blended layer, of which few pixels have more than three. */
 enum {
@@ -23,32 +23,32 @@ static const char *const scenes[] = {
 };
 
 /* Unrefs both. */
-static void expect_alike(pixman_image_t *cpu, pixman_image_t *gl) {
+static void expect_within_tolerance(pixman_image_t *cpu, pixman_image_t *gl) {
 	const int width = pixman_image_get_width(cpu), height = pixman_image_get_height(cpu);
 	const uint32_t *first = pixman_image_get_data(cpu), *second = pixman_image_get_data(gl);
 	ck_assert_int_eq(pixman_image_get_stride(gl) * pixman_image_get_height(gl), 4 * width * height);
-	int unlike = 0;
+	int mismatches = 0;
 	for (int i = 0; i < width * height; i++) {
 		for (int shift = 0; shift < 24; shift += 8) {
-			unlike +=
+			mismatches +=
 				abs((int)(first[i] >> shift & 255) - (int)(second[i] >> shift & 255)) > TOLERANCE;
 		}
 	}
 	// An edge through a pixel's centre may go either way.
-	ck_assert_int_le(unlike, 6);
+	ck_assert_int_le(mismatches, 6);
 	pixman_image_unref(cpu);
 	pixman_image_unref(gl);
 }
 
 START_TEST(gl_paints_what_the_cpu_does) {
-	expect_alike(
+	expect_within_tolerance(
 		demo_render(SCENE " %s", scenes[_i]), demo_render(SCENE " %s --renderer gl", scenes[_i]));
 }
 END_TEST
 
-/* Returns the figures of a run, for the caller to free. */
+/* Returns a finished --json run, for the caller to free. */
 static struct live_process *measure(const char *flags) {
-	return demo_run(FIGURES "%s", flags);
+	return demo_run(JSON_FLAGS "%s", flags);
 }
 
 static double measure_field(const char *flags, const char *name) {
@@ -57,14 +57,14 @@ static double measure_field(const char *flags, const char *name) {
 
 START_TEST(partial_and_unbatched_frames_equal_a_full_one) {
 #define SPARSE SCENE " " SHAPES " --moving 2 --renderer gl"
-	static const char *const ways[] = {
+	static const char *const variants[] = {
 		"--buffers 1", "--buffers 3 --mode damage", "--renderer gl-unbatched"};
 	ck_assert_double_eq(measure_field(SPARSE " --mode full", "repainted_percent"), 100);
 	ck_assert_double_lt(measure_field(SPARSE, "repainted_percent"), 40);
 	pixman_image_t *full = demo_render(SPARSE " --mode full");
-	for (int i = 0; i < LENGTH(ways); i++) {
+	for (int i = 0; i < LENGTH(variants); i++) {
 		ck_assert_msg(
-			demo_differences(full, demo_render(SPARSE " %s", ways[i])) == 0, "%s", ways[i]);
+			demo_differences(full, demo_render(SPARSE " %s", variants[i])) == 0, "%s", variants[i]);
 	}
 	pixman_image_unref(full);
 }
@@ -90,14 +90,15 @@ START_TEST(the_world_scrolls_through_a_small_atlas) {
 	ck_assert_double_gt(live_field(small->out, "evictions"), 20);
 	ck_assert_double_eq(live_field(small->out, "draw_calls"), 1);
 	live_process_destroy(small);
-	expect_alike(demo_render(WORLD), demo_render(WORLD " --renderer gl --atlas-size 144"));
+	expect_within_tolerance(
+		demo_render(WORLD), demo_render(WORLD " --renderer gl --atlas-size 144"));
 }
 END_TEST
 
 START_TEST(a_screen_that_overflows_the_atlas_takes_several_passes) {
-#define CROWDED SCENE " " SHAPES " --renderer gl --atlas-size 64"
-	ck_assert_double_gt(measure_field(CROWDED, "draw_calls"), 1);
-	expect_alike(demo_render(SCENE " " SHAPES), demo_render(CROWDED));
+#define ATLAS_OVERFLOW SCENE " " SHAPES " --renderer gl --atlas-size 64"
+	ck_assert_double_gt(measure_field(ATLAS_OVERFLOW, "draw_calls"), 1);
+	expect_within_tolerance(demo_render(SCENE " " SHAPES), demo_render(ATLAS_OVERFLOW));
 }
 END_TEST
 
@@ -114,9 +115,9 @@ END_TEST
 
 START_TEST(without_a_driver_only_gl_fails) {
 	setenv("__EGL_VENDOR_LIBRARY_FILENAMES", "/dev/null", 1);
-	live_expect_failure(demo_spawn(NULL, FIGURES SCENE " --renderer gl"), 1, "cannot start GL");
+	live_expect_failure(demo_spawn(NULL, JSON_FLAGS SCENE " --renderer gl"), 1, "cannot start GL");
 	ck_assert_double_eq(measure_field(SCENE, "frames"), 12);
-	struct live_process *process = demo_spawn(NULL, FIGURES SCENE " --count 30 --compare");
+	struct live_process *process = demo_spawn(NULL, JSON_FLAGS SCENE " --count 30 --compare");
 	live_process_wait(process);
 	ck_assert_int_eq(live_count(process->out, "\n"), 5);
 	live_expect_failure(process, 0, "cannot start GL");

@@ -1,5 +1,5 @@
-/* The window is tiled: sway would scan a fullscreen one out, which hides faults in the damage. */
-#include "desktop.h"
+/* damage-particles on sway. The window is tiled, since direct scanout would hide missing damage. */
+#include "fixture.h"
 
 #include <stdlib.h>
 
@@ -19,22 +19,22 @@ static void show(const struct live_server *server) {
 	live_swaymsg(server, "workspace 1");
 }
 
-static void use_desktop(void (*check)(const struct desktop *desktop)) {
+static void with_fixture(void (*check)(const struct fixture *fixture)) {
 	struct live_server *server = live_server_start((struct live_options){.kind = LIVE_SWAY});
-	// While one keyboard stays plugged in, the window is listening before another one types.
+	// Keeps a keyboard on the seat, so that the window has bound it before another wtype types.
 	struct live_process *keyboard = live_spawn(server, LIVE_COMMAND("wtype", "-s", "600000"));
-	check(&(struct desktop){server, press, shrink, hide, show});
+	check(&(struct fixture){server, press, shrink, hide, show});
 	live_process_destroy(keyboard);
 	live_server_stop(server);
 }
 
 START_TEST(hundreds_of_partial_frames_equal_a_full_repaint) {
-	desktop_check_frames((struct live_options){.kind = LIVE_SWAY}, 200, "--buffers 4");
+	check_frames((struct live_options){.kind = LIVE_SWAY}, 200, "--buffers 4");
 }
 END_TEST
 
 START_TEST(a_scaled_output_shows_the_same_pixels) {
-	desktop_check_frames((struct live_options){.kind = LIVE_SWAY, .scale = 2}, 30, "--mode erase");
+	check_frames((struct live_options){.kind = LIVE_SWAY, .scale = 2}, 30, "--mode erase");
 }
 END_TEST
 
@@ -50,18 +50,18 @@ START_TEST(a_fractional_scale_shows_the_same_pixels) {
 }
 END_TEST
 
-START_TEST(keys_and_resizing_give_the_picture_that_flags_would) {
-	use_desktop(desktop_check_keys_and_resize);
+START_TEST(keys_and_resizing_match_the_equivalent_flags) {
+	with_fixture(check_keys_and_resize);
 }
 END_TEST
 
 START_TEST(a_paused_or_hidden_window_uses_no_cpu) {
-	use_desktop(desktop_check_rest);
+	with_fixture(check_idle);
 }
 END_TEST
 
 START_TEST(keys_switch_the_renderer_and_gl_follows_a_resize) {
-	use_desktop(desktop_check_gl_keys);
+	with_fixture(check_gl_keys);
 }
 END_TEST
 
@@ -73,7 +73,7 @@ void add_tests(TCase *tests) {
 	if (getenv("DMG_TEST_LATEST") != NULL) {
 		tcase_add_test(tests, a_fractional_scale_shows_the_same_pixels);
 	}
-	tcase_add_test(tests, keys_and_resizing_give_the_picture_that_flags_would);
+	tcase_add_test(tests, keys_and_resizing_match_the_equivalent_flags);
 	tcase_add_test(tests, a_paused_or_hidden_window_uses_no_cpu);
 	if (HAVE_GL) {
 		tcase_add_test(tests, keys_switch_the_renderer_and_gl_follows_a_resize);

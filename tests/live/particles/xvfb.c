@@ -1,5 +1,8 @@
-/* With no window manager, the window lies in the corner and keys go to it under the pointer. */
-#include "desktop.h"
+/*
+ * damage-particles on Xvfb. With no window manager, the window is at the origin and has keyboard
+ * focus through the pointer.
+ */
+#include "fixture.h"
 
 #define FIND_WINDOW "xdotool", "search", "--name", "libdamage particles"
 
@@ -19,64 +22,63 @@ static void show(const struct live_server *server) {
 	live_run(server, LIVE_COMMAND(FIND_WINDOW, "windowmap"));
 }
 
-static void use_desktop(void (*check)(const struct desktop *desktop)) {
+static void with_fixture(void (*check)(const struct fixture *fixture)) {
 	struct live_server *server = live_server_start((struct live_options){.kind = LIVE_XVFB});
-	check(&(struct desktop){server, press, shrink, hide, show});
+	check(&(struct fixture){server, press, shrink, hide, show});
 	live_server_stop(server);
 }
 
 START_TEST(hundreds_of_partial_frames_equal_a_full_repaint) {
-	desktop_check_frames(
-		(struct live_options){.kind = LIVE_XVFB}, 200, "--size 640x480 --mode damage");
+	check_frames((struct live_options){.kind = LIVE_XVFB}, 200, "--size 640x480 --mode damage");
 }
 END_TEST
 
-START_TEST(they_do_without_shared_memory_too) {
-	desktop_check_frames(
+START_TEST(partial_frames_equal_a_full_repaint_without_shm) {
+	check_frames(
 		(struct live_options){.kind = LIVE_XVFB, .no_shm = true}, 200, "--fullscreen --buffers 1");
 }
 END_TEST
 
-START_TEST(keys_and_resizing_give_the_picture_that_flags_would) {
-	use_desktop(desktop_check_keys_and_resize);
+START_TEST(keys_and_resizing_match_the_equivalent_flags) {
+	with_fixture(check_keys_and_resize);
 }
 END_TEST
 
 START_TEST(a_paused_or_hidden_window_uses_no_cpu) {
-	use_desktop(desktop_check_rest);
+	with_fixture(check_idle);
 }
 END_TEST
 
-START_TEST(a_server_that_goes_away_is_reported) {
-	desktop_check_lost_server((struct live_options){.kind = LIVE_XVFB});
+START_TEST(a_lost_connection_is_reported) {
+	check_lost_server((struct live_options){.kind = LIVE_XVFB});
 }
 END_TEST
 
 START_TEST(gl_frames_reach_the_screen) {
-	desktop_check_gl_frames((struct live_options){.kind = LIVE_XVFB}, "--size 640x480");
+	check_gl_frames((struct live_options){.kind = LIVE_XVFB}, "--size 640x480");
 }
 END_TEST
 
 START_TEST(keys_switch_the_renderer_and_gl_follows_a_resize) {
-	use_desktop(desktop_check_gl_keys);
+	with_fixture(check_gl_keys);
 }
 END_TEST
 
-START_TEST(showing_an_atlas_that_overflows_comes_to_rest) {
-	use_desktop(desktop_check_gl_rest);
+START_TEST(the_view_of_an_overflowing_atlas_goes_idle) {
+	with_fixture(check_gl_idle);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
 	live_require(LIVE_XVFB);
 	tcase_add_test(tests, hundreds_of_partial_frames_equal_a_full_repaint);
-	tcase_add_test(tests, they_do_without_shared_memory_too);
-	tcase_add_test(tests, keys_and_resizing_give_the_picture_that_flags_would);
+	tcase_add_test(tests, partial_frames_equal_a_full_repaint_without_shm);
+	tcase_add_test(tests, keys_and_resizing_match_the_equivalent_flags);
 	tcase_add_test(tests, a_paused_or_hidden_window_uses_no_cpu);
-	tcase_add_test(tests, a_server_that_goes_away_is_reported);
+	tcase_add_test(tests, a_lost_connection_is_reported);
 	if (HAVE_GL) {
 		tcase_add_test(tests, gl_frames_reach_the_screen);
 		tcase_add_test(tests, keys_switch_the_renderer_and_gl_follows_a_resize);
-		tcase_add_test(tests, showing_an_atlas_that_overflows_comes_to_rest);
+		tcase_add_test(tests, the_view_of_an_overflowing_atlas_goes_idle);
 	}
 }

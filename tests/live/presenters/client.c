@@ -1,10 +1,11 @@
+/* The test client's reference image and frame loop, shared by both back ends. */
 #include "client.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-void client_scribble(struct client *client, pixman_box32_t box) {
+void client_change_without_damage(struct client *client, pixman_box32_t box) {
 	const int32_t width = pixman_image_get_width(client->picture);
 	const int32_t height = pixman_image_get_height(client->picture);
 	uint32_t *pixels = pixman_image_get_data(client->picture);
@@ -18,25 +19,25 @@ void client_scribble(struct client *client, pixman_box32_t box) {
 }
 
 void client_change(struct client *client, pixman_box32_t box) {
-	client_scribble(client, box);
+	client_change_without_damage(client, box);
 	dmg_accumulator_add_box(dmg_tracker_damage(client->tracker), box);
 }
 
-void client_change_a_little(struct client *client) {
+void client_change_random_boxes(struct client *client) {
 	struct random *random = &client->random;
 	const pixman_box32_t bounds = dmg_tracker_bounds(client->tracker);
 	// Some boxes reach past an edge, but none is wholly outside.
 	for (int32_t left = random_between(random, 1, 5); left > 0; left--) {
 		const int32_t x = random_between(random, 0, bounds.x2 - 1);
 		const int32_t y = random_between(random, 0, bounds.y2 - 1);
-		const int32_t reach = random_between(random, 0, 6);
+		const int32_t margin = random_between(random, 0, 6);
 		client_change(client,
-			(pixman_box32_t){x - reach, y - reach, x + random_between(random, 1, 12),
+			(pixman_box32_t){x - margin, y - margin, x + random_between(random, 1, 12),
 				y + random_between(random, 1, 12)});
 	}
 }
 
-/* Noise, in which a pixel that is sent to the wrong place cannot hide. */
+/* Noise, so that any misplaced pixel is detected. */
 static void create_picture(struct client *client, int32_t width, int32_t height) {
 	client->picture = pixman_image_create_bits(PIXMAN_x8r8g8b8, width, height, NULL, 0);
 	ck_assert_ptr_nonnull(client->picture);

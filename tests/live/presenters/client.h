@@ -14,8 +14,8 @@ struct setup {
 	/* Wayland: the wl_compositor version, by default 4, and a wl_output_transform. */
 	uint32_t version;
 	int32_t transform;
-	/* X11: declines MIT-SHM, or connects through a relay that drops file descriptors. */
-	bool no_shm, tunnel;
+	/* X11: disables MIT-SHM, or connects through a proxy that drops file descriptors. */
+	bool no_shm, use_proxy;
 	/* Paints with an alpha channel. */
 	bool alpha;
 };
@@ -24,7 +24,7 @@ struct client {
 	struct setup setup;
 	struct live_server *server;
 	struct dmg_tracker *tracker;
-	/* Always whole and up to date, so it is what a full repaint would give. */
+	/* The reference image: what a full repaint would give. */
 	pixman_image_t *picture;
 	struct random random;
 	/* How many frames took pixels from the previous buffer. */
@@ -38,7 +38,7 @@ void window_close(struct client *client);
 enum dmg_status window_begin(struct client *client, struct dmg_canvas *canvas);
 enum dmg_status window_commit(struct client *client, struct dmg_cover *sent);
 enum dmg_status window_abort(struct client *client);
-/* Handles what the server has to say to everything sent so far. False if it has gone. */
+/* Makes a round trip and dispatches events. Returns false if the connection is lost. */
 bool window_sync(struct client *client);
 
 /* Starts a server, and returns once a first picture is on its screen. */
@@ -46,11 +46,11 @@ struct client *client_start(struct setup setup);
 void client_stop(struct client *client);
 
 /* Changes every pixel of the picture in this box, without telling the tracker. */
-void client_scribble(struct client *client, pixman_box32_t box);
+void client_change_without_damage(struct client *client, pixman_box32_t box);
 /* The same, with damage. */
 void client_change(struct client *client, pixman_box32_t box);
 /* The same, in a few small random boxes. */
-void client_change_a_little(struct client *client);
+void client_change_random_boxes(struct client *client);
 /* Starts a new picture of another size. */
 void client_resize(struct client *client, int32_t width, int32_t height);
 
@@ -70,10 +70,10 @@ int count_buffers(pid_t pid);
 
 /* Behaviours that both back ends share, for each to run on its own setups. */
 void check_partial_frames_equal_a_full_repaint(struct setup setup);
-void check_a_withheld_rectangle_shows(struct setup setup);
+void check_unreported_damage_stays_stale(struct setup setup);
 void check_a_stopped_server_loses_nothing(struct setup setup);
-void check_resizes_leave_few_buffers(struct setup setup);
+void check_resizes_leak_no_buffers(struct setup setup);
 void check_a_dead_server_is_reported(struct setup setup);
-void check_frames_open_and_end_in_turn(struct setup setup);
+void check_frame_lifecycle(struct setup setup);
 
 #endif

@@ -3,8 +3,8 @@
 
 #include "client.h"
 
-/* Moves part of the picture. What leaves on one side comes back as new content on the other. */
-static void scroll_a_little(struct client *client) {
+/* Scrolls part of the picture. Pixels wrap around, standing in for newly exposed content. */
+static void scroll_randomly(struct client *client) {
 	const pixman_box32_t all = dmg_tracker_bounds(client->tracker);
 	const pixman_box32_t area = {all.x2 / 8, all.y2 / 8, all.x2 - 9, all.y2 - 7};
 	const int32_t dx = random_between(&client->random, -4, 4);
@@ -31,7 +31,7 @@ static void follow_copy_plan(struct client *client, struct dmg_canvas canvas) {
 	client_draw(client, canvas, plan.draw);
 }
 
-static void spoil_and_abort(struct client *client) {
+static void corrupt_and_abort(struct client *client) {
 	const struct dmg_canvas canvas = client_begin(client);
 	const pixman_box32_t all = dmg_tracker_bounds(client->tracker);
 	const pixman_color_t magenta = {0xffff, 0, 0xffff, 0xffff};
@@ -41,15 +41,15 @@ static void spoil_and_abort(struct client *client) {
 
 static void present_random_frames(struct client *client, int count) {
 	for (int frame = 0; frame < count; frame++) {
-		client_change_a_little(client);
-		// Only early on, since a scroll's large damage would cover up faults in the small.
+		client_change_random_boxes(client);
+		// Only in early frames, since a scroll's large damage would hide missing small boxes.
 		while (frame < count / 4 && random_one_in(&client->random, 2)) {
-			scroll_a_little(client);
-			client_change_a_little(client);
+			scroll_randomly(client);
+			client_change_random_boxes(client);
 		}
 		if (random_one_in(&client->random, 25)) {
-			spoil_and_abort(client);
-			client_change_a_little(client);
+			corrupt_and_abort(client);
+			client_change_random_boxes(client);
 		}
 		const struct dmg_canvas canvas = client_begin(client);
 		if (random_one_in(&client->random, 2)) {
@@ -71,7 +71,7 @@ static void present_random_frames(struct client *client, int count) {
 void check_partial_frames_equal_a_full_repaint(struct setup setup) {
 	struct client *client = client_start(setup);
 	const pixman_box32_t screen = dmg_tracker_bounds(client->tracker);
-	// Looking often keeps a fault from being painted over before it is seen.
+	// Frequent screenshots catch a stale pixel before it is painted over.
 	for (int round = 0; round < 6; round++) {
 		if (round == 3) {
 			client_resize(client, screen.x2 / 4 * 2, screen.y2 / 6 * 2);
@@ -85,28 +85,28 @@ void check_partial_frames_equal_a_full_repaint(struct setup setup) {
 	}
 	// With one buffer there is nothing to copy forward.
 	const bool x11_keeps_one =
-		setup.buffers == 1 || setup.no_shm || setup.server.no_shm || setup.tunnel;
+		setup.buffers == 1 || setup.no_shm || setup.server.no_shm || setup.use_proxy;
 	if (setup.server.kind != LIVE_XVFB || !x11_keeps_one) {
 		ck_assert_int_gt(client->copying_frames, 0);
 	}
 	client_stop(client);
 }
 
-void check_a_withheld_rectangle_shows(struct setup setup) {
+void check_unreported_damage_stays_stale(struct setup setup) {
 	struct client *client = client_start(setup);
-	const pixman_box32_t told = {10, 10, 30, 30}, withheld = {200, 150, 230, 170};
-	client_change(client, told);
+	const pixman_box32_t reported = {10, 10, 30, 30}, withheld = {200, 150, 230, 170};
+	client_change(client, reported);
 	const pixman_box32_t all = dmg_tracker_bounds(client->tracker);
 	pixman_image_t *stale = pixman_image_create_bits(PIXMAN_x8r8g8b8, all.x2, all.y2, NULL, 0);
 	client_draw(client, (struct dmg_canvas){.image = stale}, (struct dmg_boxes){&all, 1});
 
-	// The buffer is right, and only the report falls short.
-	client_scribble(client, withheld);
+	// The buffer is correct, but the reported damage omits a box.
+	client_change_without_damage(client, withheld);
 	const struct dmg_canvas canvas = client_begin(client);
 	client_draw(client, canvas, (struct dmg_boxes){&withheld, 1});
-	assert_sent_only(client_finish(client, canvas), told);
+	assert_sent_only(client_finish(client, canvas), reported);
 
-	// This shows that the frame has arrived, so the difference is not just lateness.
+	// Proves that the frame has arrived, so the difference is not latency.
 	live_expect_screen(client->server, stale);
 	pixman_image_t *screen = live_screenshot(client->server);
 	ck_assert_uint_eq(live_count_differences(screen, client->picture, 0, 0), 30 * 20);
@@ -147,10 +147,10 @@ void check_a_stopped_server_loses_nothing(struct setup setup) {
 	client_stop(client);
 }
 
-void check_resizes_leave_few_buffers(struct setup setup) {
+void check_resizes_leak_no_buffers(struct setup setup) {
 	struct client *client = client_start(setup);
 	const pixman_box32_t screen = dmg_tracker_bounds(client->tracker);
-	const int most = setup.server.kind == LIVE_XVFB ? 2 : 3;
+	const int max_buffers = setup.server.kind == LIVE_XVFB ? 2 : 3;
 	// A leaked descriptor would move the lowest free one.
 	const int lowest_free_fd = dup(STDERR_FILENO);
 	close(lowest_free_fd);
@@ -159,10 +159,10 @@ void check_resizes_leave_few_buffers(struct setup setup) {
 			const int32_t width = random_between(&client->random, 1, 64);
 			client_resize(client, width, random_between(&client->random, 1, 64));
 		}
-		client_change_a_little(client);
+		client_change_random_boxes(client);
 		client_present(client);
 		if (frame % 97 == 0) {
-			ck_assert_int_le(count_buffers(getpid()), most);
+			ck_assert_int_le(count_buffers(getpid()), max_buffers);
 		}
 	}
 	client_resize(client, screen.x2, screen.y2);
@@ -172,7 +172,7 @@ void check_resizes_leave_few_buffers(struct setup setup) {
 	ck_assert(window_sync(client));
 	// Every buffer of another size has been released by now.
 	ck_assert_int_eq(count_buffers(getpid()), 1);
-	ck_assert_int_le(count_buffers(client->server->process->pid), most);
+	ck_assert_int_le(count_buffers(client->server->process->pid), max_buffers);
 	const int fd = dup(STDERR_FILENO);
 	ck_assert_int_eq(fd, lowest_free_fd);
 	close(fd);
@@ -182,7 +182,7 @@ void check_resizes_leave_few_buffers(struct setup setup) {
 
 void check_a_dead_server_is_reported(struct setup setup) {
 	struct client *client = client_start(setup);
-	client_change_a_little(client);
+	client_change_random_boxes(client);
 	struct dmg_canvas canvas = client_begin(client);
 	live_server_kill(client->server);
 	ck_assert_int_eq(window_commit(client, NULL), DMG_ERROR_CONNECTION);
@@ -193,7 +193,7 @@ void check_a_dead_server_is_reported(struct setup setup) {
 	client_stop(client);
 }
 
-void check_frames_open_and_end_in_turn(struct setup setup) {
+void check_frame_lifecycle(struct setup setup) {
 	struct client *client = client_start(setup);
 	const pixman_box32_t screen = dmg_tracker_bounds(client->tracker), box = {4, 6, 9, 8};
 	struct dmg_canvas canvas;

@@ -1,3 +1,4 @@
+/* The Wayland presenter on Weston and sway. */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -30,8 +31,8 @@ START_TEST(partial_frames_equal_a_full_repaint) {
 }
 END_TEST
 
-START_TEST(a_withheld_rectangle_shows) {
-	check_a_withheld_rectangle_shows(compositors[_i]);
+START_TEST(unreported_damage_stays_stale) {
+	check_unreported_damage_stays_stale(compositors[_i]);
 }
 END_TEST
 
@@ -40,8 +41,8 @@ START_TEST(a_stopped_compositor_gets_a_capped_cover_and_loses_nothing) {
 }
 END_TEST
 
-START_TEST(resizes_leave_few_buffers) {
-	check_resizes_leave_few_buffers(weston);
+START_TEST(resizes_leak_no_buffers) {
+	check_resizes_leak_no_buffers(weston);
 }
 END_TEST
 
@@ -50,8 +51,8 @@ START_TEST(a_dead_compositor_is_reported) {
 }
 END_TEST
 
-START_TEST(frames_open_and_end_in_turn) {
-	check_frames_open_and_end_in_turn(weston);
+START_TEST(begin_commit_and_abort_enforce_their_order) {
+	check_frame_lifecycle(weston);
 }
 END_TEST
 
@@ -92,7 +93,7 @@ static void await_releases(struct client *client) {
 	ck_assert(window_sync(client));
 }
 
-START_TEST(buffers_are_made_only_as_needed_and_the_youngest_is_reused) {
+START_TEST(buffers_are_allocated_on_demand_and_the_youngest_is_reused) {
 	struct setup setup = weston;
 	setup.buffers = 4;
 	struct client *client = client_start(setup);
@@ -107,7 +108,7 @@ START_TEST(buffers_are_made_only_as_needed_and_the_youngest_is_reused) {
 			await_releases(client);
 		}
 		ck_assert_int_eq(count_buffers(getpid()), round == 0 ? 2 : 4);
-		// Frames that outrun the releases bring in the other two buffers.
+		// Presenting faster than releases arrive allocates the other two buffers.
 		for (int frame = 0; frame < 3; frame++) {
 			client_change(client, box);
 			client_present(client);
@@ -169,8 +170,8 @@ static int receive_descriptor(int socket) {
 	return fd;
 }
 
-/* The test stands in for the compositor, to get hold of what it would be sent. */
-START_TEST(buffers_are_sealed_and_have_their_pages) {
+/* The test acts as the compositor, to receive the buffer's descriptor. */
+START_TEST(buffers_are_sealed_and_preallocated) {
 	int sockets[2];
 	ck_assert_int_eq(socketpair(AF_UNIX, SOCK_STREAM, 0, sockets), 0);
 	struct wl_display *display = wl_display_connect_to_fd(sockets[0]);
@@ -231,16 +232,16 @@ void add_tests(TCase *tests) {
 	live_require(LIVE_WESTON);
 	live_require(LIVE_SWAY);
 	tcase_add_loop_test(tests, partial_frames_equal_a_full_repaint, 0, LENGTH(setups));
-	tcase_add_loop_test(tests, a_withheld_rectangle_shows, 0, LENGTH(compositors));
+	tcase_add_loop_test(tests, unreported_damage_stays_stale, 0, LENGTH(compositors));
 	tcase_add_loop_test(
 		tests, a_stopped_compositor_gets_a_capped_cover_and_loses_nothing, 0, LENGTH(compositors));
-	tcase_add_test(tests, resizes_leave_few_buffers);
+	tcase_add_test(tests, resizes_leak_no_buffers);
 	tcase_add_test(tests, a_dead_compositor_is_reported);
-	tcase_add_test(tests, frames_open_and_end_in_turn);
+	tcase_add_test(tests, begin_commit_and_abort_enforce_their_order);
 	tcase_add_test(tests, a_full_socket_keeps_the_damage_and_the_connection);
-	tcase_add_test(tests, buffers_are_made_only_as_needed_and_the_youngest_is_reused);
+	tcase_add_test(tests, buffers_are_allocated_on_demand_and_the_youngest_is_reused);
 	tcase_add_test(tests, a_surface_without_damage_buffer_is_damaged_whole);
 	tcase_add_test(tests, surface_state_set_in_a_frame_goes_with_its_commit);
-	tcase_add_test(tests, buffers_are_sealed_and_have_their_pages);
+	tcase_add_test(tests, buffers_are_sealed_and_preallocated);
 	tcase_add_test(tests, bad_arguments_are_refused);
 }

@@ -1,3 +1,4 @@
+/* The test client's Wayland window. */
 #include "wayland_client.h"
 
 #include <stdlib.h>
@@ -39,11 +40,12 @@ static void create_surface(struct client *client) {
 	const struct live_options *output = &client->server->options;
 	if (output->kind == LIVE_WESTON) {
 		xdg_toplevel_set_maximized(window->toplevel);
-		// Weston insists that this fills the output, whatever size the buffers take.
-		const bool sideways = client->setup.transform % 2 == 1;
+		// Weston requires a maximized window's geometry to fill the output, whatever the buffer
+		// size.
+		const bool swaps_axes = client->setup.transform % 2 == 1;
 		xdg_surface_set_window_geometry(window->role, 0, 0,
-			(sideways ? output->height : output->width) / output->scale,
-			(sideways ? output->width : output->height) / output->scale);
+			(swaps_axes ? output->height : output->width) / output->scale,
+			(swaps_axes ? output->width : output->height) / output->scale);
 	}
 	wl_surface_commit(window->surface);
 	struct live_wait wait = {0};

@@ -1,3 +1,4 @@
+/* The test client's Wayland objects. */
 #ifndef TESTS_LIVE_PRESENTERS_WAYLAND_CLIENT_H
 #define TESTS_LIVE_PRESENTERS_WAYLAND_CLIENT_H
 

@@ -1,3 +1,4 @@
+/* The X11 presenter on Xvfb, with and without MIT-SHM. */
 #include <string.h>
 #include <xcb/shm.h>
 
@@ -19,7 +20,7 @@ static const struct setup setups[] = {
 	{.server = {.kind = LIVE_XVFB}, .buffers = 1, .budget = {.max_boxes = 2}},
 	{.server = {.kind = LIVE_XVFB}, .buffers = 3},
 	{.server = {.kind = LIVE_XVFB}, .buffers = 4, .alpha = true},
-	{.server = {.kind = LIVE_XVFB}, .tunnel = true},
+	{.server = {.kind = LIVE_XVFB}, .use_proxy = true},
 	{.server = {.kind = LIVE_XVFB, .no_shm = true}},
 	{.server = {.kind = LIVE_XVFB, .width = 321, .height = 240, .depth = 16}},
 	{.server = {.kind = LIVE_XVFB, .width = 321, .height = 240, .depth = 16}, .no_shm = true},
@@ -32,8 +33,8 @@ START_TEST(partial_frames_equal_a_full_repaint) {
 }
 END_TEST
 
-START_TEST(a_withheld_rectangle_shows) {
-	check_a_withheld_rectangle_shows(servers[_i]);
+START_TEST(unreported_damage_stays_stale) {
+	check_unreported_damage_stays_stale(servers[_i]);
 }
 END_TEST
 
@@ -44,8 +45,8 @@ START_TEST(a_stopped_server_gets_a_capped_cover_and_loses_nothing) {
 }
 END_TEST
 
-START_TEST(resizes_leave_few_buffers) {
-	check_resizes_leave_few_buffers(servers[WITH_SHM]);
+START_TEST(resizes_leak_no_buffers) {
+	check_resizes_leak_no_buffers(servers[WITH_SHM]);
 }
 END_TEST
 
@@ -54,8 +55,8 @@ START_TEST(a_dead_server_is_reported) {
 }
 END_TEST
 
-START_TEST(frames_open_and_end_in_turn) {
-	check_frames_open_and_end_in_turn(servers[_i]);
+START_TEST(begin_commit_and_abort_enforce_their_order) {
+	check_frame_lifecycle(servers[_i]);
 }
 END_TEST
 
@@ -115,7 +116,7 @@ START_TEST(damage_and_expose_are_clipped_to_the_image) {
 }
 END_TEST
 
-START_TEST(a_4k_frame_goes_in_bands_without_shm) {
+START_TEST(a_4k_frame_is_split_into_bands_without_shm) {
 	struct setup setup = servers[WITHOUT_SHM];
 	setup.server.width = 3840;
 	setup.server.height = 2160;
@@ -129,7 +130,7 @@ START_TEST(a_4k_frame_goes_in_bands_without_shm) {
 }
 END_TEST
 
-START_TEST(a_refused_put_is_reported_and_keeps_damage_and_buffer) {
+START_TEST(a_put_image_error_is_reported_and_keeps_damage_and_buffer) {
 	struct setup setup = servers[_i];
 	setup.buffers = 1;
 	struct client *client = client_start(setup);
@@ -150,7 +151,7 @@ START_TEST(put_image_takes_over_when_the_server_loses_a_segment) {
 	struct client *client = client_start(servers[WITH_SHM]);
 	struct window *window = client->window;
 	xcb_shm_completion_event_t completion;
-	memcpy(&completion, &window->claimed, sizeof(completion));
+	memcpy(&completion, &window->last_handled, sizeof(completion));
 	xcb_shm_detach(window->connection, completion.shmseg);
 	client_change(client, dmg_box_from_rect(1, 1, 20, 20));
 	client_present(client);
@@ -179,8 +180,8 @@ START_TEST(the_callers_events_and_errors_are_left_alone) {
 			0, 0, 24, sizeof(pixel), (const uint8_t *)&pixel);
 		ck_assert(window_sync(client));
 	}
-	ck_assert_int_eq(window->unclaimed, 100);
-	window->unclaimed = 0;
+	ck_assert_int_eq(window->unhandled, 100);
+	window->unhandled = 0;
 
 	const union {
 		xcb_expose_event_t expose;
@@ -230,16 +231,16 @@ void add_tests(TCase *tests) {
 	live_require(LIVE_XVFB);
 	const int both = LENGTH(servers);
 	tcase_add_loop_test(tests, partial_frames_equal_a_full_repaint, 0, LENGTH(setups));
-	tcase_add_loop_test(tests, a_withheld_rectangle_shows, 0, both);
+	tcase_add_loop_test(tests, unreported_damage_stays_stale, 0, both);
 	tcase_add_test(tests, a_stopped_server_gets_a_capped_cover_and_loses_nothing);
-	tcase_add_test(tests, resizes_leave_few_buffers);
+	tcase_add_test(tests, resizes_leak_no_buffers);
 	tcase_add_loop_test(tests, a_dead_server_is_reported, 0, both);
-	tcase_add_loop_test(tests, frames_open_and_end_in_turn, 0, both);
+	tcase_add_loop_test(tests, begin_commit_and_abort_enforce_their_order, 0, both);
 	tcase_add_loop_test(tests, expose_is_sent_again_from_the_kept_buffer, 0, both);
 	tcase_add_loop_test(tests, expose_becomes_damage_while_no_buffer_is_intact, 0, both);
 	tcase_add_loop_test(tests, damage_and_expose_are_clipped_to_the_image, 0, both);
-	tcase_add_test(tests, a_4k_frame_goes_in_bands_without_shm);
-	tcase_add_loop_test(tests, a_refused_put_is_reported_and_keeps_damage_and_buffer, 0, both);
+	tcase_add_test(tests, a_4k_frame_is_split_into_bands_without_shm);
+	tcase_add_loop_test(tests, a_put_image_error_is_reported_and_keeps_damage_and_buffer, 0, both);
 	tcase_add_test(tests, put_image_takes_over_when_the_server_loses_a_segment);
 	tcase_add_loop_test(tests, the_callers_events_and_errors_are_left_alone, 0, both);
 	tcase_add_test(tests, bad_arguments_are_refused);

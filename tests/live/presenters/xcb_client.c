@@ -1,3 +1,4 @@
+/* The test client's X11 window. */
 #include "xcb_client.h"
 
 #include <poll.h>
@@ -8,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Like a forwarded display, it passes bytes and loses file descriptors. */
-static void relay(int near, int far) {
-	struct pollfd ends[] = {{near, POLLIN, 0}, {far, POLLIN, 0}};
+/* Like an SSH-forwarded display, it forwards bytes and drops file descriptors. */
+static void proxy(int client_fd, int server_fd) {
+	struct pollfd ends[] = {{client_fd, POLLIN, 0}, {server_fd, POLLIN, 0}};
 	while (poll(ends, 2, -1) > 0) {
 		const int from = ends[0].revents != 0 ? 0 : 1;
 		char bytes[65536];
@@ -21,24 +22,24 @@ static void relay(int near, int far) {
 	}
 }
 
-static xcb_connection_t *connect_through_relay(struct client *client) {
+static xcb_connection_t *connect_through_proxy(struct client *client) {
 	struct sockaddr_un address = {.sun_family = AF_UNIX};
 	snprintf(address.sun_path, sizeof(address.sun_path), "/tmp/.X11-unix/X%s",
 		client->server->display + 1);
-	const int far = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-	ck_assert_int_eq(connect(far, (const struct sockaddr *)&address, sizeof(address)), 0);
-	int near[2];
-	ck_assert_int_eq(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, near), 0);
-	client->window->relay = fork();
-	ck_assert_int_ge(client->window->relay, 0);
-	if (client->window->relay == 0) {
-		close(near[0]);
-		relay(near[1], far);
+	const int server_fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	ck_assert_int_eq(connect(server_fd, (const struct sockaddr *)&address, sizeof(address)), 0);
+	int client_fds[2];
+	ck_assert_int_eq(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, client_fds), 0);
+	client->window->proxy = fork();
+	ck_assert_int_ge(client->window->proxy, 0);
+	if (client->window->proxy == 0) {
+		close(client_fds[0]);
+		proxy(client_fds[1], server_fd);
 		_exit(EXIT_SUCCESS);
 	}
-	close(near[1]);
-	close(far);
-	return xcb_connect_to_fd(near[0], NULL);
+	close(client_fds[1]);
+	close(server_fd);
+	return xcb_connect_to_fd(client_fds[0], NULL);
 }
 
 static xcb_visualid_t find_visual(const xcb_screen_t *screen, uint8_t depth) {
@@ -74,8 +75,8 @@ void window_open(struct client *client) {
 	const struct setup *setup = &client->setup;
 	struct window *window = client->window = calloc(1, sizeof(*window));
 	ck_assert_ptr_nonnull(window);
-	window->connection =
-		setup->tunnel ? connect_through_relay(client) : xcb_connect(client->server->display, NULL);
+	window->connection = setup->use_proxy ? connect_through_proxy(client)
+										  : xcb_connect(client->server->display, NULL);
 	ck_assert_int_eq(xcb_connection_has_error(window->connection), 0);
 	create_window(client);
 	const struct dmg_xcb_presenter_options options = {
@@ -87,17 +88,17 @@ void window_open(struct client *client) {
 	assert_ok(dmg_xcb_presenter_create(
 		window->connection, window->id, client->tracker, &options, &window->presenter));
 	ck_assert(dmg_xcb_presenter_uses_shm(window->presenter) ==
-		!(setup->no_shm || setup->server.no_shm || setup->tunnel));
+		!(setup->no_shm || setup->server.no_shm || setup->use_proxy));
 	ck_assert(window_sync(client));
 }
 
 void window_close(struct client *client) {
 	struct window *window = client->window;
-	ck_assert_int_eq(window->unclaimed, 0);
+	ck_assert_int_eq(window->unhandled, 0);
 	dmg_xcb_presenter_destroy(window->presenter);
 	xcb_disconnect(window->connection);
-	if (window->relay != 0) {
-		waitpid(window->relay, NULL, 0);
+	if (window->proxy != 0) {
+		waitpid(window->proxy, NULL, 0);
 	}
 	free(window);
 }
@@ -121,9 +122,9 @@ bool window_sync(struct client *client) {
 	xcb_generic_event_t *event;
 	while ((event = xcb_poll_for_queued_event(connection)) != NULL) {
 		if (dmg_xcb_presenter_handle_event(window->presenter, event)) {
-			window->claimed = *event;
+			window->last_handled = *event;
 		} else {
-			window->unclaimed++;
+			window->unhandled++;
 		}
 		free(event);
 	}

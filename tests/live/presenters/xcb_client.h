@@ -1,3 +1,4 @@
+/* The test client's X11 objects. */
 #ifndef TESTS_LIVE_PRESENTERS_XCB_CLIENT_H
 #define TESTS_LIVE_PRESENTERS_XCB_CLIENT_H
 
@@ -8,11 +9,11 @@
 struct window {
 	xcb_connection_t *connection;
 	xcb_window_t id;
-	pid_t relay;
+	pid_t proxy;
 	struct dmg_xcb_presenter *presenter;
-	/* The newest event that the presenter claimed, and how many it did not. */
-	xcb_generic_event_t claimed;
-	int unclaimed;
+	/* The last event that the presenter handled, and the number that it ignored. */
+	xcb_generic_event_t last_handled;
+	int unhandled;
 };
 
 #endif

@@ -1,4 +1,4 @@
-/* --record in each sample program, against the figures that the program reports. */
+/* --record in each sample program, checked against the program's own statistics. */
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 
 #define HEADLESS "--backend", "headless"
 #define SMALL "--size", "320x200"
-/* Enough that every step moves one: a step that moves none is counted, but commits nothing. */
+/* Enough particles that one always moves. A step without motion counts but commits nothing. */
 #define PARTICLES DAMAGE_PARTICLES, SMALL, "--no-hud", "--count", "30", "--sprite-size", "9"
 
 enum {
@@ -24,7 +24,7 @@ struct totals {
 
 static const struct live_options xvfb = {.kind = LIVE_XVFB, .width = WIDTH, .height = HEIGHT};
 
-/* Removes the file, which must be whole. */
+/* Parses the recording, which must end on a frame boundary, and removes it. */
 static struct totals take_recording(const struct live_file *file) {
 	FILE *stream = fopen(file->path, "r");
 	ck_assert_ptr_nonnull(stream);
@@ -59,9 +59,9 @@ static struct totals await_recording(struct live_process *process, const struct 
 }
 
 static off_t size_of(const struct live_file *file) {
-	struct stat about;
-	ck_assert_int_eq(stat(file->path, &about), 0);
-	return about.st_size;
+	struct stat info;
+	ck_assert_int_eq(stat(file->path, &info), 0);
+	return info.st_size;
 }
 
 /* With one buffer, the repaint is the frame damage. */
@@ -131,7 +131,7 @@ START_TEST(the_mirror_records_what_it_sends) {
 }
 END_TEST
 
-START_TEST(a_signal_leaves_the_file_whole) {
+START_TEST(a_signal_leaves_a_complete_recording) {
 	const struct live_file file = live_create_file();
 	struct live_process *process = live_spawn(NULL,
 		LIVE_COMMAND(
@@ -170,14 +170,14 @@ END_TEST
 START_TEST(a_run_that_never_starts_leaves_the_file_alone) {
 	const struct live_file file = live_create_file();
 	ck_assert_int_eq(truncate(file.path, 7), 0);
-#define REFUSED(program, ...) \
+#define SPAWN_RECORDING(program, ...) \
 	live_spawn(NULL, LIVE_COMMAND(program, "--record", file.path, __VA_ARGS__))
-	live_expect_failure(REFUSED(DAMAGE_PARTICLES, HEADLESS, "--compare"), 2, "--record");
-	live_expect_failure(REFUSED(DAMAGE_TOOLKIT, "--frames", "0"), 2, "--frames");
-	live_expect_failure(REFUSED(DAMAGE_TOOLKIT, SMALL), 1, "no display");
-	live_expect_failure(REFUSED(DAMAGE_XMIRROR, HEADLESS), 2, "--source");
+	live_expect_failure(SPAWN_RECORDING(DAMAGE_PARTICLES, HEADLESS, "--compare"), 2, "--record");
+	live_expect_failure(SPAWN_RECORDING(DAMAGE_TOOLKIT, "--frames", "0"), 2, "--frames");
+	live_expect_failure(SPAWN_RECORDING(DAMAGE_TOOLKIT, SMALL), 1, "no display");
+	live_expect_failure(SPAWN_RECORDING(DAMAGE_XMIRROR, HEADLESS), 2, "--source");
 	live_expect_failure(
-		REFUSED(DAMAGE_COMPOSITOR, HEADLESS, "--", "/dev/null/a"), 127, "/dev/null/a");
+		SPAWN_RECORDING(DAMAGE_COMPOSITOR, HEADLESS, "--", "/dev/null/a"), 127, "/dev/null/a");
 	ck_assert_int_eq(size_of(&file), 7);
 	unlink(file.path);
 }
@@ -191,7 +191,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, the_toolkit_records_what_it_damages);
 	tcase_add_test(tests, the_compositor_records_no_idle_ticks);
 	tcase_add_test(tests, the_mirror_records_what_it_sends);
-	tcase_add_loop_test(tests, a_signal_leaves_the_file_whole, 0, 2);
+	tcase_add_loop_test(tests, a_signal_leaves_a_complete_recording, 0, 2);
 	tcase_add_loop_test(tests, a_file_that_cannot_be_written_fails_the_run, 0, 2);
 	tcase_add_test(tests, a_run_that_never_starts_leaves_the_file_alone);
 }

@@ -1,3 +1,4 @@
+/* Image comparison and PNG files. */
 #include <cairo.h>
 #include <check.h>
 
@@ -23,18 +24,19 @@ static uint32_t color_at(pixman_image_t *image, int32_t x, int32_t y) {
 
 uint64_t live_count_differences(
 	pixman_image_t *actual, pixman_image_t *expected, int32_t x, int32_t y) {
-	pixman_image_t *wanted = convert(expected, pixman_image_get_format(actual));
-	const int32_t width = pixman_image_get_width(wanted), height = pixman_image_get_height(wanted);
+	pixman_image_t *converted = convert(expected, pixman_image_get_format(actual));
+	const int32_t width = pixman_image_get_width(converted),
+				  height = pixman_image_get_height(converted);
 	const int32_t right = pixman_image_get_width(actual), bottom = pixman_image_get_height(actual);
 	uint64_t differences = 0;
 	for (int32_t row = 0; row < height; row++) {
 		for (int32_t column = 0; column < width; column++) {
 			const int32_t at_x = x + column, at_y = y + row;
 			differences += at_x < 0 || at_y < 0 || at_x >= right || at_y >= bottom ||
-				color_at(actual, at_x, at_y) != color_at(wanted, column, row);
+				color_at(actual, at_x, at_y) != color_at(converted, column, row);
 		}
 	}
-	pixman_image_unref(wanted);
+	pixman_image_unref(converted);
 	return differences;
 }
 

@@ -1,6 +1,6 @@
 /*
- * Real display servers and programs for Check tests. Whatever goes wrong here fails the test, and
- * however a test ends, its processes and their folders go with it.
+ * The harness for Check tests on real display servers and programs. Any error here fails the test.
+ * Processes and temporary folders are removed however a test ends.
  */
 #ifndef TESTS_LIVE_SUPPORT_LIVE_H
 #define TESTS_LIVE_SUPPORT_LIVE_H
@@ -15,8 +15,8 @@
 
 /* Waiting */
 
-/* Only to end a hang: no test depends on the machine's speed. */
-#define LIVE_PATIENCE_SECONDS 40
+/* Only to catch hangs: no test depends on the machine's speed. */
+#define LIVE_TIMEOUT_SECONDS 40
 
 struct live_wait {
 	int64_t deadline_ms;
@@ -40,7 +40,7 @@ struct live_options {
 	int32_t width, height;
 	/* Weston and sway. The default is 1. */
 	int32_t scale;
-	/* In the server's own words: "rotate-90" for Weston, "90" for sway. */
+	/* In the server's syntax: "rotate-90" for Weston, "90" for sway. */
 	const char *transform;
 	/* Xvfb. The default is 24. */
 	int32_t depth;
@@ -64,10 +64,10 @@ void live_require(enum live_kind kind);
 /* The same for any program on the PATH. */
 void live_require_program(const char *program);
 
-/* Returns once the server takes clients. */
+/* Returns once the server accepts clients. */
 struct live_server *live_server_start(struct live_options options);
 
-/* Ends the server, paused or killed too, and frees it. */
+/* Stops the server, even if paused or killed, and frees it. */
 void live_server_stop(struct live_server *server);
 
 /* Each returns once the signal has taken effect. */
@@ -101,10 +101,10 @@ bool live_process_poll(struct live_process *process);
 /* Waits until standard output or standard error holds `text`. */
 void live_process_await(struct live_process *process, const char *text);
 
-/* Waits for the end, and returns the status. */
+/* Waits for the program to exit, and returns its status. */
 int live_process_wait(struct live_process *process);
 
-/* Waits for a span in which the program uses no more than this much CPU time. It must not end. */
+/* Waits for `span_ms` in which the program uses at most `allowed_us` of CPU. It must not exit. */
 void live_process_await_rest(struct live_process *process, long span_ms, int64_t allowed_us);
 
 /* Kills the program if it still runs, and frees it. */
@@ -113,12 +113,12 @@ void live_process_destroy(struct live_process *process);
 /* Runs a program, which must succeed. */
 void live_run(const struct live_server *server, const char *const *command);
 
-/* Waits for an end with this status and one line that holds `text`, and frees the process. */
+/* Expects this exit status and one line on stderr that contains `text`. Frees the process. */
 void live_expect_failure(struct live_process *process, int status, const char *text);
 
-/* What programs print and write */
+/* Program output */
 
-/* The end of a program's output, short enough for a message of Check's. */
+/* The end of a program's output, short enough for a Check message. */
 const char *live_tail(const char *text);
 
 /* Counts the places where `part` occurs in `text`. */
@@ -137,10 +137,10 @@ struct live_file live_create_file(void);
 /* Pictures. The caller unrefs those that are returned. */
 
 /*
- * Xvfb's has the screen's own format. Weston's is not turned upright, and takes the unused byte of
- * XRGB for alpha. Damage that was not reported stays stale in a maximized window on Weston and a
- * tiled one on sway. Of a fullscreen window, Weston 10 shows the second frame whole and later ones
- * as reported, and sway 1.7 shows later ones whole too.
+ * An Xvfb screenshot has the screen's format. A Weston one ignores the output transform, and reads
+ * XRGB's padding byte as alpha. Unreported damage stays stale in a maximized window on Weston and a
+ * tiled one on sway. For a fullscreen window, Weston 10 repaints the second frame in full and later
+ * ones as reported, and sway 1.7 repaints later ones in full too.
  */
 pixman_image_t *live_screenshot(const struct live_server *server);
 

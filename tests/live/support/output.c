@@ -1,4 +1,4 @@
-/* Reading what programs print and write. */
+/* Parsing of program output, and temporary files. */
 #include <check.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Child processes: spawning, output capture and polling. */
 #include "process.h"
 
 #include <check.h>
@@ -15,7 +16,7 @@
 #include <unistd.h>
 
 enum {
-	LONGEST_PAUSE_MS = 20,
+	MAX_PAUSE_MS = 20,
 	CANNOT_RUN = 127,
 };
 
@@ -24,9 +25,9 @@ bool live_keep_waiting(struct live_wait *wait) {
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	const int64_t now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 	if (wait->deadline_ms == 0) {
-		wait->deadline_ms = now_ms + LIVE_PATIENCE_SECONDS * 1000;
+		wait->deadline_ms = now_ms + LIVE_TIMEOUT_SECONDS * 1000;
 	}
-	if (wait->pause_ms < LONGEST_PAUSE_MS) {
+	if (wait->pause_ms < MAX_PAUSE_MS) {
 		wait->pause_ms++;
 	}
 	nanosleep(&(struct timespec){.tv_nsec = wait->pause_ms * 1000000}, NULL);
@@ -37,7 +38,7 @@ bool live_runs_as_nobody(const struct live_server *server) {
 	return server->options.kind == LIVE_SWAY && geteuid() == 0;
 }
 
-/* Nothing may reach the desktop of whoever runs the tests. */
+/* Isolates the child from the user's desktop session. */
 static void set_environment(enum live_role role, const struct live_server *server) {
 	static const char *const inherited[] = {"DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET",
 		"SWAYSOCK", "I3SOCK", "XDG_RUNTIME_DIR", "XDG_PICTURES_DIR", "DBUS_SESSION_BUS_ADDRESS"};
@@ -61,7 +62,7 @@ static void set_environment(enum live_role role, const struct live_server *serve
 	}
 }
 
-static bool take_role(enum live_role role, const struct live_server *server, pid_t test) {
+static bool set_up_child(enum live_role role, const struct live_server *server, pid_t test) {
 	set_environment(role, server);
 	if (role == LIVE_CLEANER) {
 		// Check kills the test's process group.
@@ -78,7 +79,7 @@ static bool take_role(enum live_role role, const struct live_server *server, pid
 	return prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == test;
 }
 
-/* A file, unlike a pipe, never makes the program wait for its reader. */
+/* A memfd, since a full pipe would block the program. */
 static int create_capture(void) {
 	const int fd = memfd_create("output", MFD_CLOEXEC);
 	ck_assert_int_ge(fd, 0);
@@ -111,7 +112,7 @@ struct live_process *live_spawn_as(
 	ck_assert_int_ge(process->pid, 0);
 	if (process->pid == 0) {
 		if (dup2(input[0], STDIN_FILENO) >= 0 && dup2(process->out_fd, STDOUT_FILENO) >= 0 &&
-			dup2(process->err_fd, STDERR_FILENO) >= 0 && take_role(role, server, test)) {
+			dup2(process->err_fd, STDERR_FILENO) >= 0 && set_up_child(role, server, test)) {
 			execvp(command[0], (char *const *)command);
 		}
 		perror(command[0]);

@@ -1,4 +1,4 @@
-/* The ways of starting a program that only the harness needs. */
+/* Process helpers private to the harness. */
 #ifndef TESTS_LIVE_SUPPORT_PROCESS_H
 #define TESTS_LIVE_SUPPORT_PROCESS_H
 
@@ -9,11 +9,11 @@
 
 enum live_role {
 	LIVE_CLIENT = 0,
-	/* Works in the server's folder. */
+	/* Runs in the server's folder. */
 	LIVE_TOOL,
-	/* Works there too, and gets no display of its own to nest in. */
+	/* Runs there too, with no display variable, so that it does not nest. */
 	LIVE_SERVER,
-	/* Outlives the test, and sees the end of its input when the test has gone. */
+	/* Outlives the test, and reads EOF on stdin when the test exits. */
 	LIVE_CLEANER,
 };
 

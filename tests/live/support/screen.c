@@ -1,3 +1,4 @@
+/* Screenshots, and waiting for the screen to match an image. */
 #include <check.h>
 #include <errno.h>
 #include <glob.h>
@@ -10,7 +11,7 @@
 
 #include "process.h"
 
-static pixman_image_t *shoot_x11(const struct live_server *server) {
+static pixman_image_t *screenshot_x11(const struct live_server *server) {
 	const struct live_options *options = &server->options;
 	xcb_connection_t *connection = xcb_connect(server->display, NULL);
 	ck_assert_int_eq(xcb_connection_has_error(connection), 0);
@@ -36,7 +37,7 @@ static pixman_image_t *shoot_x11(const struct live_server *server) {
 	return image;
 }
 
-static pixman_image_t *shoot_wayland(const struct live_server *server) {
+static pixman_image_t *screenshot_wayland(const struct live_server *server) {
 	const char *const *weston = LIVE_COMMAND("weston-screenshooter");
 	const char *const *grim = LIVE_COMMAND("grim", "-l", "0", "wayland-screenshot.png");
 	live_process_finish(
@@ -53,7 +54,7 @@ static pixman_image_t *shoot_wayland(const struct live_server *server) {
 }
 
 pixman_image_t *live_screenshot(const struct live_server *server) {
-	return server->options.kind == LIVE_XVFB ? shoot_x11(server) : shoot_wayland(server);
+	return server->options.kind == LIVE_XVFB ? screenshot_x11(server) : screenshot_wayland(server);
 }
 
 static void fail_with_pictures(pixman_image_t *screen, pixman_image_t *expected, uint64_t wrong) {

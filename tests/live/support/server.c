@@ -1,3 +1,4 @@
+/* Starts, signals and stops headless Weston, sway and Xvfb. */
 #include <check.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,7 +13,7 @@
 
 enum {
 	SKIPPED = 77,
-	/* From this version on, back ends go by name and the renderer has an option of its own. */
+	/* From this version on, --backend takes a short name and --renderer exists. */
 	WESTON_NEW_OPTIONS = 12,
 };
 
@@ -109,11 +110,12 @@ static void start_weston(struct live_server *server) {
 			is_new ? "--renderer=pixman" : "--use-pixman", "--socket=wayland-1", "--idle-time=0",
 			"--debug", config, width, height, scale, transform));
 	await_socket(server, "wayland-1");
-	// The desktop comes late and repaints the whole output, which could hide a client's fault.
+	// The shell's background maps late and repaints the whole output, which could hide missing
+	// damage.
 	uint32_t color = 0xff203040;
-	pixman_image_t *desktop = pixman_image_create_bits(PIXMAN_x8r8g8b8, 1, 1, &color, 4);
-	live_expect_screen_at(server, desktop, 0, 0);
-	pixman_image_unref(desktop);
+	pixman_image_t *background = pixman_image_create_bits(PIXMAN_x8r8g8b8, 1, 1, &color, 4);
+	live_expect_screen_at(server, background, 0, 0);
+	pixman_image_unref(background);
 }
 
 static void start_sway(struct live_server *server) {
@@ -130,7 +132,7 @@ static void start_sway(struct live_server *server) {
 			"WLR_LIBINPUT_NO_DEVICES=1", "sway", "-c", path));
 	await_socket(server, "sway.sock");
 	await_socket(server, "wayland-1");
-	// It answers only from its event loop, by when the output is set up.
+	// sway replies only from its event loop, by which time the output is configured.
 	live_swaymsg(server, "nop");
 }
 
@@ -152,8 +154,8 @@ static void start_xvfb(struct live_server *server) {
 		server->display, sizeof(server->display), ":%ld", strtol(server->process->out, NULL, 10));
 }
 
-static int32_t or_default(int32_t value, int32_t usual) {
-	return value != 0 ? value : usual;
+static int32_t or_default(int32_t value, int32_t fallback) {
+	return value != 0 ? value : fallback;
 }
 
 struct live_server *live_server_start(struct live_options options) {
@@ -189,7 +191,7 @@ struct live_server *live_server_start(struct live_options options) {
 
 void live_server_stop(struct live_server *server) {
 	if (live_process_poll(server->process)) {
-		// Gently, so that Xvfb removes its socket.
+		// SIGTERM, so that Xvfb removes its socket.
 		kill(server->process->pid, SIGTERM);
 		kill(server->process->pid, SIGCONT);
 		live_process_wait(server->process);

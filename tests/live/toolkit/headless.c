@@ -1,4 +1,4 @@
-/* The widgets under seeded input, and the program with no display. */
+/* damage-toolkit's widgets under random input, and the program with no display. */
 #include "live.h"
 #include "support/suite.h"
 #include "ui.h"
@@ -80,7 +80,7 @@ START_TEST(any_input_gives_frames_that_equal_a_full_repaint) {
 }
 END_TEST
 
-START_TEST(left_alone_it_draws_little_and_comes_to_rest) {
+START_TEST(without_input_it_draws_little_and_goes_idle) {
 	struct live_process *process = TOOLKIT("--verify", "--json");
 	ck_assert_msg(live_process_wait(process) == 0, "%s", live_tail(process->err));
 	ck_assert_double_eq(live_field(process->out, "frames"), UI_PROGRESS_STEPS + 1);
@@ -134,7 +134,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, any_input_gives_frames_that_equal_a_full_repaint, 0, 4);
-	tcase_add_test(tests, left_alone_it_draws_little_and_comes_to_rest);
+	tcase_add_test(tests, without_input_it_draws_little_and_goes_idle);
 	tcase_add_test(tests, verify_finds_forgotten_damage);
 	tcase_add_test(tests, highlight_tints_the_picture_and_still_verifies);
 	tcase_add_test(tests, bad_flags_are_refused_in_one_line);

@@ -5,7 +5,7 @@ endif
 program = executable(
 	'test-xcb-source',
 	'source.c',
-	'artist.c',
+	'x11_client.c',
 	dependencies: [live_support, damage_xcb, cc.find_library('dl', required: false)],
 )
 test('xcb-source', program, suite: 'live', timeout: 300)
@@ -14,7 +14,7 @@ if is_variable('damage_xmirror')
 	program = executable(
 		'test-xmirror',
 		'mirror.c',
-		'artist.c',
+		'x11_client.c',
 		c_args: [
 			'-DDAMAGE_XMIRROR="@0@"'.format(damage_xmirror.full_path()),
 			'-DHAVE_WAYLAND=@0@'.format(window_has['wayland'].to_int()),

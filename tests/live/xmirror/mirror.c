@@ -1,3 +1,4 @@
+/* damage-xmirror between real servers. */
 #include <check.h>
 #include <signal.h>
 #include <stdio.h>
@@ -5,8 +6,8 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "artist.h"
 #include "support/suite.h"
+#include "x11_client.h"
 
 static const struct live_options xvfb = {.kind = LIVE_XVFB};
 static const xcb_rectangle_t patch = {10, 10, 60, 40};
@@ -15,15 +16,15 @@ static const xcb_rectangle_t patch = {10, 10, 60, 40};
 static void expect_mirrored(const struct live_server *source, const struct live_server *target) {
 	struct live_wait wait = {0};
 	for (uint64_t wrong = 1; wrong != 0;) {
-		pixman_image_t *shown = live_screenshot(target), *truth = live_screenshot(source);
-		wrong = live_count_differences(shown, truth, 0, 0);
+		pixman_image_t *shown = live_screenshot(target), *expected = live_screenshot(source);
+		wrong = live_count_differences(shown, expected, 0, 0);
 		pixman_image_unref(shown);
-		pixman_image_unref(truth);
+		pixman_image_unref(expected);
 		ck_assert_msg(wrong == 0 || live_keep_waiting(&wait), "%d pixels differ", (int)wrong);
 	}
 }
 
-/* Its window stays as it was last drawn. */
+/* Stops the process, so that its window no longer changes. */
 static void freeze(const struct live_process *process) {
 	int status;
 	ck_assert_int_eq(kill(process->pid, SIGSTOP), 0);
@@ -41,7 +42,7 @@ static const struct run {
 	const char *flag;
 } runs[] = {{LIVE_XVFB, NULL}, {LIVE_XVFB, "--refine"}, {LIVE_SWAY, NULL}};
 
-START_TEST(a_busy_screen_ends_equal) {
+START_TEST(the_mirror_of_a_busy_screen_converges) {
 	struct live_server *source = live_server_start(xvfb);
 	struct live_server *target = live_server_start((struct live_options){.kind = runs[_i].target});
 	struct live_process *mirror = live_spawn(
@@ -51,19 +52,19 @@ START_TEST(a_busy_screen_ends_equal) {
 			source, LIVE_COMMAND("xterm", "-geometry", "60x20+20+20", "-e", "seq", "1000000000")),
 		live_spawn(source, LIVE_COMMAND("ico", "-geometry", "250x250+300+150", "-sleep", "0.002")),
 	};
-	const struct artist artist = artist_start(source, patch);
+	const struct x11_client client = x11_client_start(source, patch);
 	// Until each program has a window.
 	struct live_wait wait = {0};
 	for (int windows = 0; windows < 3;) {
 		ck_assert(live_keep_waiting(&wait));
 		xcb_query_tree_reply_t *tree = xcb_query_tree_reply(
-			artist.connection, xcb_query_tree(artist.connection, artist.root), NULL);
+			client.connection, xcb_query_tree(client.connection, client.root), NULL);
 		ck_assert_ptr_nonnull(tree);
 		windows = tree->children_len;
 		free(tree);
 	}
 	for (int step = 0; step < 3; step++) {
-		artist_place(&artist, (xcb_rectangle_t){(int16_t)(step * 150), 250, 120, 90});
+		x11_client_configure(&client, (xcb_rectangle_t){(int16_t)(step * 150), 250, 120, 90});
 		live_await_motion(target);
 	}
 	freeze(programs[0]);
@@ -71,25 +72,25 @@ START_TEST(a_busy_screen_ends_equal) {
 	expect_mirrored(source, target);
 	live_process_destroy(programs[0]);
 	live_process_destroy(programs[1]);
-	artist_fill(&artist, patch, 0xff8000);
+	x11_client_fill(&client, patch, 0xff8000);
 	expect_mirrored(source, target);
 	end(mirror);
 	live_process_destroy(mirror);
-	xcb_disconnect(artist.connection);
+	xcb_disconnect(client.connection);
 	live_server_stop(target);
 	live_server_stop(source);
 }
 END_TEST
 
-START_TEST(only_damage_moves_and_refining_drops_what_did_not_change) {
+START_TEST(only_damage_is_fetched_and_refine_drops_unchanged_pixels) {
 	struct live_server *source = live_server_start(xvfb), *target = live_server_start(xvfb);
-	const struct artist artist = artist_start(source, (xcb_rectangle_t){0, 0, 200, 100});
-	artist_fill(&artist, patch, 0xff0000);
+	const struct x11_client client = x11_client_start(source, (xcb_rectangle_t){0, 0, 200, 100});
+	x11_client_fill(&client, patch, 0xff0000);
 	struct live_process *mirror = live_spawn(
 		target, LIVE_COMMAND(DAMAGE_XMIRROR, "--source", source->display, "--json", runs[_i].flag));
 	expect_mirrored(source, target);
 	// Only the last column is new.
-	artist_fill(&artist, (xcb_rectangle_t){10, 10, 61, 40}, 0xff0000);
+	x11_client_fill(&client, (xcb_rectangle_t){10, 10, 61, 40}, 0xff0000);
 	expect_mirrored(source, target);
 	end(mirror);
 	ck_assert_int_eq((int)live_field(mirror->out, "fetched_pixels"), 640 * 480 + 61 * 40);
@@ -97,30 +98,30 @@ START_TEST(only_damage_moves_and_refining_drops_what_did_not_change) {
 		(int)live_field(mirror->out, "changed_pixels"), 640 * 480 + (runs[_i].flag ? 40 : 61 * 40));
 	ck_assert_int_eq((int)live_field(mirror->out, "frames"), 2);
 	live_process_destroy(mirror);
-	xcb_disconnect(artist.connection);
+	xcb_disconnect(client.connection);
 	live_server_stop(target);
 	live_server_stop(source);
 }
 END_TEST
 
-START_TEST(a_window_is_followed_until_the_source_goes) {
+START_TEST(a_window_is_mirrored_until_destroyed_or_disconnected) {
 	struct live_server *source = live_server_start(xvfb), *target = live_server_start(xvfb);
-	const struct artist artist = artist_start(source, (xcb_rectangle_t){0, 0, 200, 100});
+	const struct x11_client client = x11_client_start(source, (xcb_rectangle_t){0, 0, 200, 100});
 	char id[16];
-	snprintf(id, sizeof(id), _i == 0 ? "0x%x" : "%u", artist.window);
+	snprintf(id, sizeof(id), _i == 0 ? "0x%x" : "%u", client.window);
 	struct live_process *mirror = live_spawn(target,
 		LIVE_COMMAND(DAMAGE_XMIRROR, "--source", source->display, "--window", id, runs[_i].flag));
 	expect_mirrored(source, target);
-	static const xcb_rectangle_t places[] = {{0, 0, 401, 300}, {0, 0, 90, 70}};
+	static const xcb_rectangle_t geometries[] = {{0, 0, 401, 300}, {0, 0, 90, 70}};
 	for (size_t i = 0; i < 2; i++) {
-		artist_place(&artist, places[i]);
-		artist_fill(&artist, patch, 0xff0000);
+		x11_client_configure(&client, geometries[i]);
+		x11_client_fill(&client, patch, 0xff0000);
 		expect_mirrored(source, target);
 	}
 	if (_i == 1) {
 		live_server_kill(source);
 	}
-	xcb_disconnect(artist.connection);
+	xcb_disconnect(client.connection);
 	ck_assert_int_eq(live_process_wait(mirror), 1);
 	ck_assert_ptr_nonnull(strstr(mirror->err, _i == 0 ? "was destroyed" : "lost the connection"));
 	live_process_destroy(mirror);
@@ -131,19 +132,19 @@ END_TEST
 
 START_TEST(a_headless_window_takes_the_new_size) {
 	struct live_server *source = live_server_start(xvfb);
-	xcb_rectangle_t place = patch;
-	const struct artist artist = artist_start(source, place);
+	xcb_rectangle_t geometry = patch;
+	const struct x11_client client = x11_client_start(source, geometry);
 	const struct live_file png = live_create_file();
 	char id[16];
-	snprintf(id, sizeof(id), "%u", artist.window);
+	snprintf(id, sizeof(id), "%u", client.window);
 	// With --refine, only a resize of this plain window makes a second frame.
 	struct live_process *mirror = live_spawn(NULL,
 		LIVE_COMMAND(DAMAGE_XMIRROR, "--source", source->display, "--window", id, "--backend",
 			"headless", "--refine", "--frames", "2", "--json", "--png", png.path));
 	for (struct live_wait wait = {0}; live_process_poll(mirror);) {
 		ck_assert(live_keep_waiting(&wait));
-		place.width++;
-		artist_place(&artist, place);
+		geometry.width++;
+		x11_client_configure(&client, geometry);
 	}
 	ck_assert_int_eq(live_process_wait(mirror), 0);
 	pixman_image_t *saved = live_take_png(&png);
@@ -151,14 +152,14 @@ START_TEST(a_headless_window_takes_the_new_size) {
 	ck_assert_int_eq(pixman_image_get_width(saved), (int)live_field(mirror->out, "width"));
 	pixman_image_unref(saved);
 	live_process_destroy(mirror);
-	xcb_disconnect(artist.connection);
+	xcb_disconnect(client.connection);
 	live_server_stop(source);
 }
 END_TEST
 
 START_TEST(one_frame_is_saved_and_bad_input_is_explained) {
 	struct live_server *source = live_server_start(xvfb);
-	const struct artist artist = artist_start(source, patch);
+	const struct x11_client client = x11_client_start(source, patch);
 	const struct live_file png = live_create_file();
 	live_run(NULL,
 		LIVE_COMMAND(DAMAGE_XMIRROR, "--source", source->display, "--backend", "headless",
@@ -185,7 +186,7 @@ START_TEST(one_frame_is_saved_and_bad_input_is_explained) {
 									cases[i].flag, cases[i].value)),
 			cases[i].status, cases[i].reason);
 	}
-	xcb_disconnect(artist.connection);
+	xcb_disconnect(client.connection);
 	live_server_stop(source);
 }
 END_TEST
@@ -197,12 +198,12 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, one_frame_is_saved_and_bad_input_is_explained);
 	tcase_add_test(tests, a_headless_window_takes_the_new_size);
 	if (HAVE_X11) {
-		tcase_add_loop_test(tests, a_busy_screen_ends_equal, 0, 2);
-		tcase_add_loop_test(tests, only_damage_moves_and_refining_drops_what_did_not_change, 0, 2);
-		tcase_add_loop_test(tests, a_window_is_followed_until_the_source_goes, 0, 2);
+		tcase_add_loop_test(tests, the_mirror_of_a_busy_screen_converges, 0, 2);
+		tcase_add_loop_test(tests, only_damage_is_fetched_and_refine_drops_unchanged_pixels, 0, 2);
+		tcase_add_loop_test(tests, a_window_is_mirrored_until_destroyed_or_disconnected, 0, 2);
 	}
 	if (HAVE_WAYLAND) {
 		live_require(LIVE_SWAY);
-		tcase_add_loop_test(tests, a_busy_screen_ends_equal, 2, 3);
+		tcase_add_loop_test(tests, the_mirror_of_a_busy_screen_converges, 2, 3);
 	}
 }

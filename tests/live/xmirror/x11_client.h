@@ -1,25 +1,25 @@
-/* An X client that draws what others watch. Each call returns once the server has done it. */
-#ifndef TESTS_LIVE_XMIRROR_ARTIST_H
-#define TESTS_LIVE_XMIRROR_ARTIST_H
+/* An X11 client that draws into the window under test. Every call makes a round trip. */
+#ifndef TESTS_LIVE_XMIRROR_X11_CLIENT_H
+#define TESTS_LIVE_XMIRROR_X11_CLIENT_H
 
 #include <xcb/xcb.h>
 
 #include "live.h"
 
-struct artist {
+struct x11_client {
 	xcb_connection_t *connection;
 	xcb_window_t root, window;
 	xcb_gcontext_t gc;
 };
 
 /* Maps a window with a plain background. End with xcb_disconnect(). */
-struct artist artist_start(const struct live_server *server, xcb_rectangle_t place);
+struct x11_client x11_client_start(const struct live_server *server, xcb_rectangle_t geometry);
 
-void artist_fill(const struct artist *artist, xcb_rectangle_t rect, uint32_t pixel);
+void x11_client_fill(const struct x11_client *client, xcb_rectangle_t rect, uint32_t pixel);
 
-void artist_place(const struct artist *artist, xcb_rectangle_t place);
+void x11_client_configure(const struct x11_client *client, xcb_rectangle_t geometry);
 
 /* Waits for a checked request, which must succeed. */
-void artist_do(const struct artist *artist, xcb_void_cookie_t cookie);
+void x11_client_check(const struct x11_client *client, xcb_void_cookie_t cookie);
 
 #endif

@@ -1,8 +1,8 @@
-/* Arrays refuse a count whose bytes would wrap round to a size that could be allocated. */
+/* Dynamic arrays reject a count whose size in bytes would overflow. */
 #include "../../../src/base/array.h"
 #include "support/suite.h"
 
-START_TEST(a_count_that_overflows_is_refused_and_changes_nothing) {
+START_TEST(an_overflowing_count_fails_and_changes_nothing) {
 	DMG_ARRAY(uint64_t) array = {0};
 	ck_assert(DMG_RESERVE_BOUND(&array, 3));
 	array.items[2] = 7;
@@ -17,5 +17,5 @@ START_TEST(a_count_that_overflows_is_refused_and_changes_nothing) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_test(tests, a_count_that_overflows_is_refused_and_changes_nothing);
+	tcase_add_test(tests, an_overflowing_count_fails_and_changes_nothing);
 }

@@ -1,9 +1,9 @@
-/* The texts of statuses. */
+/* Status messages. */
 #include <string.h>
 
 #include "support/suite.h"
 
-START_TEST(each_status_has_a_text_of_its_own) {
+START_TEST(each_status_has_a_distinct_message) {
 	const char *unknown = dmg_status_text((enum dmg_status)1000);
 	ck_assert_str_ne(unknown, "");
 	for (int status = DMG_ERROR_GL; status <= DMG_ATLAS_FULL; status++) {
@@ -26,7 +26,7 @@ static int number_in(const char *text) {
 	return number;
 }
 
-START_TEST(a_limit_is_named_with_its_value) {
+START_TEST(limit_messages_state_the_limit) {
 	ck_assert_int_eq(number_in(dmg_status_text(DMG_ERROR_TOO_LARGE)), DMG_MAX_SIDE);
 	ck_assert_int_eq(number_in(dmg_status_text(DMG_ERROR_TOO_DEEP)), DMG_MAX_DEPTH);
 	ck_assert_int_eq(
@@ -35,6 +35,6 @@ START_TEST(a_limit_is_named_with_its_value) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_test(tests, each_status_has_a_text_of_its_own);
-	tcase_add_test(tests, a_limit_is_named_with_its_value);
+	tcase_add_test(tests, each_status_has_a_distinct_message);
+	tcase_add_test(tests, limit_messages_state_the_limit);
 }

@@ -38,7 +38,7 @@ static void tear_down(void) {
 	dmg_tracker_destroy(tracker);
 }
 
-START_TEST(damage_and_repaint_are_counted_apart) {
+START_TEST(damage_and_repaint_are_counted_separately) {
 	damage(0, 0, 3, 5);
 	assert_reason(1, DMG_WHOLE_NO);
 	damage(10, 10, 2, 2);
@@ -62,7 +62,7 @@ START_TEST(damage_and_repaint_are_counted_apart) {
 }
 END_TEST
 
-START_TEST(an_untrusted_buffer_says_why) {
+START_TEST(an_invalid_buffer_reports_its_reason) {
 	assert_reason(DEPTH + 1, DMG_WHOLE_OLD_BUFFER);
 	dmg_history_forget_buffer(dmg_tracker_history(tracker), NULL);
 	assert_reason(1, DMG_WHOLE_UNKNOWN_BUFFER);
@@ -80,7 +80,7 @@ START_TEST(an_untrusted_buffer_says_why) {
 }
 END_TEST
 
-START_TEST(whole_damage_says_why) {
+START_TEST(full_damage_reports_its_reason) {
 	damage(0, 0, SIDE, 10);
 	damage(0, 10, SIDE, SIDE);
 	assert_reason(1, DMG_WHOLE_ALL_DAMAGED);
@@ -94,7 +94,7 @@ START_TEST(whole_damage_says_why) {
 }
 END_TEST
 
-START_TEST(want_of_memory_counts_as_rounding) {
+START_TEST(out_of_memory_counts_as_rounding) {
 	heap_watch(0);
 	damage(0, 0, 1, 1);
 	damage(SIDE - 1, SIDE - 1, 1, 1);
@@ -126,10 +126,10 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
-	tcase_add_test(tests, damage_and_repaint_are_counted_apart);
-	tcase_add_test(tests, an_untrusted_buffer_says_why);
-	tcase_add_test(tests, whole_damage_says_why);
-	tcase_add_test(tests, want_of_memory_counts_as_rounding);
+	tcase_add_test(tests, damage_and_repaint_are_counted_separately);
+	tcase_add_test(tests, an_invalid_buffer_reports_its_reason);
+	tcase_add_test(tests, full_damage_reports_its_reason);
+	tcase_add_test(tests, out_of_memory_counts_as_rounding);
 	tcase_add_test(tests, an_unbuffered_frame_repaints_nothing);
 	tcase_add_test(tests, each_reason_has_its_own_text);
 }

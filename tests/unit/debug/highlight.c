@@ -10,7 +10,7 @@ enum {
 	MAX_FRAMES = 5,
 };
 
-/* Rows keep their length whatever the window's size. */
+/* The stride is fixed, whatever the window's size. */
 struct picture {
 	uint32_t pixels[SIDE][SIDE];
 };
@@ -25,7 +25,7 @@ struct window {
 	struct picture content, buffers[MAX_BUFFERS];
 	/* The damage of the coming frame and of those before it. */
 	struct bitmap damage[MAX_FRAMES];
-	/* Whether the library has no reason to round, so that `damage` is just what gets tinted. */
+	/* Set if the library need not round to tiles, so that exactly `damage` is tinted. */
 	bool is_exact;
 };
 
@@ -100,7 +100,7 @@ static void blend(struct picture *picture, struct bitmap where, pixman_color_t t
 	}
 }
 
-/* The content under each tint once: those that are due, or those that the library lists. */
+/* The content with each tint blended once: the model's tints if exact, or else the library's. */
 static struct picture expected_picture(struct window *window) {
 	struct picture picture = window->content;
 	for (uint32_t left = 1; window->is_exact && left <= window->frames; left++) {
@@ -127,7 +127,7 @@ static void require_equal(
 	}
 }
 
-/* A server shows only what it is told has changed. */
+/* A server updates only the reported damage, so tints must lie inside it. */
 static void require_tints_in_damage(struct window *window, struct dmg_frame *frame) {
 	struct bitmap damage =
 		bitmap_from_boxes(window->width, window->height, dmg_frame_damage(frame));
@@ -178,7 +178,7 @@ static void prepare_and_present(struct window *window) {
 	present(window);
 }
 
-/* Presents frames for as long as a program would, then looks into every buffer. */
+/* Presents frames until the highlight has faded, then checks every buffer. */
 static void assert_fades_to_idle(struct window *window) {
 	uint32_t frames = 0;
 	while (dmg_highlight_is_fading(window->highlight)) {
@@ -217,7 +217,7 @@ START_TEST(each_frames_damage_is_tinted_once_and_fades) {
 }
 END_TEST
 
-START_TEST(rounding_and_disorder_never_spoil_a_buffer) {
+START_TEST(tile_rounding_and_random_call_order_leave_no_stale_tint) {
 	struct window window;
 	window_init(&window, _i, _i % 3 == 0 ? 0 : 3);
 	for (int step = 0; step < 500; step++) {
@@ -257,7 +257,7 @@ START_TEST(damage_between_attempts_is_tinted) {
 }
 END_TEST
 
-START_TEST(a_tint_that_rounds_alone_is_still_repainted) {
+START_TEST(a_tint_rounded_beyond_the_damage_is_repainted) {
 	struct window window;
 	window_init(&window, 4, 3);
 	prepare_and_present(&window);
@@ -265,7 +265,7 @@ START_TEST(a_tint_that_rounds_alone_is_still_repainted) {
 	change(&window, RECT(5, 5, 1, 1));
 	prepare_and_present(&window);
 	dmg_highlight_prepare(window.highlight);
-	// Two boxes for the tracker, but five for the new tint, which goes round the old one.
+	// Two boxes for the tracker, but five for the new tint, which excludes the old one.
 	change(&window, RECT(1, 1, 9, 9));
 	change(&window, RECT(21, 21, 9, 9));
 	prepare_and_present(&window);
@@ -274,7 +274,7 @@ START_TEST(a_tint_that_rounds_alone_is_still_repainted) {
 }
 END_TEST
 
-START_TEST(destroying_it_cleans_every_buffer) {
+START_TEST(destroy_erases_tints_from_every_buffer) {
 	struct window window;
 	window_init(&window, _i, 0);
 	for (int frame = 0; frame < 12; frame++) {
@@ -353,10 +353,11 @@ END_TEST
 void add_tests(TCase *tests) {
 	const int combinations = MAX_BUFFERS * MAX_FRAMES;
 	tcase_add_loop_test(tests, each_frames_damage_is_tinted_once_and_fades, 0, combinations);
-	tcase_add_loop_test(tests, rounding_and_disorder_never_spoil_a_buffer, 0, combinations);
+	tcase_add_loop_test(
+		tests, tile_rounding_and_random_call_order_leave_no_stale_tint, 0, combinations);
 	tcase_add_test(tests, damage_between_attempts_is_tinted);
-	tcase_add_test(tests, a_tint_that_rounds_alone_is_still_repainted);
-	tcase_add_loop_test(tests, destroying_it_cleans_every_buffer, 0, combinations);
+	tcase_add_test(tests, a_tint_rounded_beyond_the_damage_is_repainted);
+	tcase_add_loop_test(tests, destroy_erases_tints_from_every_buffer, 0, combinations);
 	tcase_add_test(tests, default_tints_leave_constant_damage_readable);
 	tcase_add_test(tests, defaults_apply_and_bad_arguments_are_refused);
 }

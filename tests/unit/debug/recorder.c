@@ -8,8 +8,8 @@
 
 static char text[512];
 
-static FILE *open_text(size_t room) {
-	FILE *stream = fmemopen(text, room, "w");
+static FILE *open_text(size_t capacity) {
+	FILE *stream = fmemopen(text, capacity, "w");
 	ck_assert_ptr_nonnull(stream);
 	return stream;
 }
@@ -26,7 +26,7 @@ static void commit(struct dmg_tracker *tracker) {
 	assert_ok(dmg_frame_commit(frame));
 }
 
-START_TEST(a_tracker_gives_committed_frames_and_their_sizes) {
+START_TEST(committed_frames_and_sizes_are_recorded) {
 	FILE *stream = open_text(sizeof(text));
 	struct dmg_tracker *tracker = create_tracker();
 	struct dmg_recorder *recorder;
@@ -64,7 +64,7 @@ START_TEST(a_tracker_gives_committed_frames_and_their_sizes) {
 }
 END_TEST
 
-START_TEST(frames_given_by_hand_are_clipped_and_a_bad_one_ends_them) {
+START_TEST(manual_frames_are_clipped_and_an_invalid_one_stops_recording) {
 	const pixman_box32_t boxes[] = {
 		{INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}, {5, 5, 2, 9}, {8, 0, 9, 1}, {1, 1, 3, 4}};
 	FILE *stream = open_text(sizeof(text));
@@ -130,8 +130,8 @@ START_TEST(a_tracker_takes_one_recorder_at_a_time) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_test(tests, a_tracker_gives_committed_frames_and_their_sizes);
-	tcase_add_test(tests, frames_given_by_hand_are_clipped_and_a_bad_one_ends_them);
+	tcase_add_test(tests, committed_frames_and_sizes_are_recorded);
+	tcase_add_test(tests, manual_frames_are_clipped_and_an_invalid_one_stops_recording);
 	tcase_add_loop_test(tests, a_failed_write_fails_no_frame_and_is_reported_at_the_end, 0, 3);
 	tcase_add_test(tests, a_tracker_takes_one_recorder_at_a_time);
 }

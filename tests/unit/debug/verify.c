@@ -8,7 +8,7 @@
 struct layout {
 	pixman_format_code_t format;
 	int32_t bytes;
-	/* The bits of a pixel that mean nothing. */
+	/* The padding bits of a pixel. */
 	uint32_t padding;
 };
 
@@ -42,7 +42,7 @@ struct picture {
 	pixman_image_t *image;
 };
 
-/* Noise, with a random gap between rows that run up or down. */
+/* Noise, with random row padding and a positive or negative stride. */
 static struct picture picture_create(
 	struct random *random, const struct layout *layout, int32_t width, int32_t height) {
 	const ptrdiff_t row =
@@ -51,9 +51,9 @@ static struct picture picture_create(
 	for (ptrdiff_t i = 0; i < row * height; i++) {
 		picture.memory[i] = (uint8_t)random_next(random);
 	}
-	const bool upward = random_one_in(random, 3);
-	picture.stride = upward ? -row : row;
-	picture.top = picture.memory + (upward ? row * (height - 1) : 0);
+	const bool bottom_up = random_one_in(random, 3);
+	picture.stride = bottom_up ? -row : row;
+	picture.top = picture.memory + (bottom_up ? row * (height - 1) : 0);
 	picture.image = pixman_image_create_bits(
 		layout->format, width, height, (void *)picture.top, (int)picture.stride);
 	ck_assert_ptr_nonnull(picture.image);
@@ -65,7 +65,7 @@ static void picture_destroy(struct picture picture) {
 	free(picture.memory);
 }
 
-/* Flips one bit of a pixel and returns whether it had a meaning. */
+/* Flips one bit of a pixel. Returns false if it was padding. */
 static bool flip_bit(uint8_t *pixel, const struct layout *layout, int32_t bit) {
 	const bool little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
 	pixel[little_endian ? bit / 8 : layout->bytes - 1 - bit / 8] ^= (uint8_t)(1U << bit % 8);
@@ -130,7 +130,7 @@ static void check_random_frame(struct random *random, const struct layout *layou
 	picture_destroy(full);
 }
 
-START_TEST(every_defined_bit_counts_and_no_other) {
+START_TEST(all_bits_but_padding_are_compared) {
 	struct random random = {(uint64_t)_i};
 	for (int round = 0; round < 100; round++) {
 		const int32_t width = random_between(&random, 1, 200);
@@ -188,7 +188,7 @@ START_TEST(frames_that_cannot_be_compared_are_refused) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, every_defined_bit_counts_and_no_other, 0, LENGTH(layouts));
+	tcase_add_loop_test(tests, all_bits_but_padding_are_compared, 0, LENGTH(layouts));
 	tcase_add_test(tests, large_frames_take_thousands_of_boxes);
 	tcase_add_test(tests, frames_that_cannot_be_compared_are_refused);
 }

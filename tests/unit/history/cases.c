@@ -1,4 +1,4 @@
-/* Short histories whose right results are known by number. */
+/* Short histories with literal expected results. */
 #include "support/bitmap.h"
 #include "support/heap.h"
 
@@ -16,7 +16,7 @@ static void damage(pixman_box32_t box) {
 	dmg_accumulator_add_box(dmg_tracker_damage(tracker), box);
 }
 
-/* In `buffer`, or if that is NULL in one of age 1. */
+/* Begins a frame in `buffer` or, if that is NULL, with buffer age 1. */
 static void begin(const void *buffer, pixman_box32_t box) {
 	damage(box);
 	require_ok(buffer != NULL ? dmg_tracker_begin_buffer(tracker, buffer, &frame)
@@ -37,7 +37,7 @@ static void tear_down(void) {
 	dmg_tracker_destroy(tracker);
 }
 
-START_TEST(the_repaint_goes_back_as_far_as_the_age) {
+START_TEST(the_repaint_is_the_union_over_the_buffer_age) {
 	const int32_t ages[] = {1, 2, 3, 0, -1, INT32_MIN, 7, INT32_MAX};
 	const struct dmg_boxes expected[] = {BOXES(C), BOXES(B, C), BOXES(A, B, C), BOXES(ALL)};
 	for (int i = 0; i < 10; i++) {
@@ -65,7 +65,7 @@ START_TEST(buffers_are_aged_by_identity) {
 }
 END_TEST
 
-START_TEST(a_failed_present_keeps_its_damage_and_spoils_its_buffer) {
+START_TEST(abort_keeps_the_damage_and_invalidates_the_buffer) {
 	const void *buffer = _i == 0 ? &p : NULL;
 	present(buffer, ALL);
 	begin(buffer, A);
@@ -80,7 +80,7 @@ START_TEST(a_failed_present_keeps_its_damage_and_spoils_its_buffer) {
 }
 END_TEST
 
-START_TEST(a_failed_present_spares_the_other_buffer) {
+START_TEST(abort_leaves_other_buffers_valid) {
 	present(&p, ALL);
 	begin(&q, A);
 	assert_ok(dmg_frame_abort(frame));
@@ -124,7 +124,7 @@ START_TEST(after_a_resize_each_buffer_is_painted_whole_once) {
 }
 END_TEST
 
-START_TEST(a_viewer_gets_the_frames_that_it_skipped_and_a_new_one_everything) {
+START_TEST(changes_since_returns_skipped_frames_or_everything) {
 	struct dmg_history *history;
 	struct dmg_accumulator *boxes;
 	assert_ok(dmg_history_create(100, 100, NULL, &history));
@@ -177,7 +177,7 @@ START_TEST(a_hundred_thousand_frames_take_no_more_memory) {
 }
 END_TEST
 
-START_TEST(copy_forward_is_what_the_buffer_missed_less_what_changes_now) {
+START_TEST(copy_forward_is_the_repaint_minus_the_frame_damage) {
 	present(&p, ALL);
 	present(&q, RECT(0, 0, 100, 100));
 	begin(&p, RECT(0, 0, 100, 90));
@@ -223,7 +223,7 @@ START_TEST(damage_added_during_a_frame_belongs_to_the_next) {
 }
 END_TEST
 
-START_TEST(calls_out_of_turn_are_refused_and_lose_nothing) {
+START_TEST(out_of_order_calls_fail_and_lose_no_damage) {
 	present(&p, ALL);
 	ck_assert_int_eq(dmg_frame_commit(frame), DMG_ERROR_NO_FRAME);
 	ck_assert_int_eq(dmg_frame_abort(frame), DMG_ERROR_NO_FRAME);
@@ -244,7 +244,7 @@ START_TEST(calls_out_of_turn_are_refused_and_lose_nothing) {
 }
 END_TEST
 
-/* The specks are too many to stay exact, but the scrolled area would swallow all but one. */
+/* The small boxes exceed the exact limit, but all except one lie inside the scrolled area. */
 START_TEST(what_is_drawn_beside_a_scroll_lies_inside_the_frame_damage) {
 	const struct dmg_history_options options = {.size = sizeof(options), .exact_boxes = 4};
 	dmg_tracker_destroy(tracker);
@@ -264,18 +264,18 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
-	tcase_add_loop_test(tests, the_repaint_goes_back_as_far_as_the_age, 0, 8);
+	tcase_add_loop_test(tests, the_repaint_is_the_union_over_the_buffer_age, 0, 8);
 	tcase_add_test(tests, buffers_are_aged_by_identity);
-	tcase_add_loop_test(tests, a_failed_present_keeps_its_damage_and_spoils_its_buffer, 0, 2);
-	tcase_add_test(tests, a_failed_present_spares_the_other_buffer);
+	tcase_add_loop_test(tests, abort_keeps_the_damage_and_invalidates_the_buffer, 0, 2);
+	tcase_add_test(tests, abort_leaves_other_buffers_valid);
 	tcase_add_loop_test(tests, frames_without_a_buffer_are_repainted_and_never_copied, 0, 2);
 	tcase_add_test(tests, after_a_resize_each_buffer_is_painted_whole_once);
-	tcase_add_test(tests, a_viewer_gets_the_frames_that_it_skipped_and_a_new_one_everything);
+	tcase_add_test(tests, changes_since_returns_skipped_frames_or_everything);
 	tcase_add_test(tests, a_hundred_thousand_frames_take_no_more_memory);
-	tcase_add_test(tests, copy_forward_is_what_the_buffer_missed_less_what_changes_now);
+	tcase_add_test(tests, copy_forward_is_the_repaint_minus_the_frame_damage);
 	tcase_add_test(tests, what_a_buffer_missed_is_repainted_even_inside_the_reported_cover);
 	tcase_add_loop_test(tests, a_forgotten_buffer_is_painted_whole_and_not_copied_from, 0, 2);
 	tcase_add_test(tests, damage_added_during_a_frame_belongs_to_the_next);
-	tcase_add_test(tests, calls_out_of_turn_are_refused_and_lose_nothing);
+	tcase_add_test(tests, out_of_order_calls_fail_and_lose_no_damage);
 	tcase_add_test(tests, what_is_drawn_beside_a_scroll_lies_inside_the_frame_damage);
 }

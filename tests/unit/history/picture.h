@@ -1,6 +1,6 @@
 /*
- * Pixels as plain numbers, for the models of a tracker. `bounds` is the part in use, from the
- * origin. Pictures are copied whole, so a file may define a SIDE of its own first.
+ * Pixel arrays for tracker models. `bounds` is the part in use, from the origin. Pictures are
+ * copied by value, so a file may define a smaller SIDE before including this.
  */
 #ifndef TESTS_UNIT_HISTORY_PICTURE_H
 #define TESTS_UNIT_HISTORY_PICTURE_H
@@ -37,7 +37,7 @@ static inline void picture_copy(
 	}
 }
 
-/* New content appears in the area, but for what a move by dx, dy brings from inside it. */
+/* Scrolls the area by dx, dy and fills what is exposed with new content. */
 static inline void picture_move(struct picture *picture, pixman_box32_t area, int32_t dx,
 	int32_t dy, pixman_box32_t bounds, struct random *random) {
 	const struct picture before = *picture;

@@ -1,6 +1,6 @@
 /*
- * Random runs of frames over real pixels. Each pixel holds the number of the change that last
- * touched it, so a picture differs from the truth exactly where it is stale.
+ * Random frame sequences over real pixels. Each pixel holds the number of the change that last
+ * touched it, so a buffer differs from the reference exactly where it is stale.
  */
 #define SIDE 72
 
@@ -9,7 +9,7 @@
 
 enum {
 	DEPTH = 6,
-	MOST_BUFFERS = 4,
+	MAX_BUFFERS = 4,
 	VIEWERS = 2,
 	TILE_SIZE = 4
 };
@@ -17,7 +17,7 @@ enum {
 enum variant {
 	BY_IDENTITY = 1,
 	TILED = 2,
-	SHORT_OF_MEMORY = 4,
+	LOW_MEMORY = 4,
 	VARIANTS = 8
 };
 
@@ -35,8 +35,8 @@ static struct run {
 	int seed, step;
 	struct dmg_tracker *tracker;
 	int32_t width, height;
-	struct buffer truth, screen, buffers[MOST_BUFFERS], viewers[VIEWERS];
-	/* A frame with no buffer may be remembered as one with those before it, back to this one. */
+	struct buffer reference, screen, buffers[MAX_BUFFERS], viewers[VIEWERS];
+	/* The history may merge unbuffered frames with earlier ones, back to this frame. */
 	struct buffer last_buffered, viewers_last_buffered[VIEWERS];
 	int32_t buffer_count, presents;
 	uint32_t changes;
@@ -53,53 +53,53 @@ static void copy_boxes(struct buffer *to, const struct buffer *from, struct dmg_
 }
 
 static void draw(struct buffer *picture, struct dmg_boxes boxes) {
-	copy_boxes(picture, &run.truth, (struct dmg_copy){boxes, 0, 0});
+	copy_boxes(picture, &run.reference, (struct dmg_copy){boxes, 0, 0});
 }
 
 static void check_up_to_date(const struct buffer *picture) {
-	check(picture_equal(&picture->pixels, &run.truth.pixels, BOX(0, 0, run.width, run.height)));
+	check(picture_equal(&picture->pixels, &run.reference.pixels, BOX(0, 0, run.width, run.height)));
 }
 
-/* Keeps "damage everything" from passing. */
+/* Checks an upper bound, so that damaging everything does not pass. */
 static void check_no_more_than_stale(const struct buffer *picture, struct dmg_boxes boxes) {
-	if (picture->frame == 0 || run.frames - picture->frame >= DEPTH ||
-		(run.variant & SHORT_OF_MEMORY)) {
+	if (picture->frame == 0 || run.frames - picture->frame >= DEPTH || (run.variant & LOW_MEMORY)) {
 		return;
 	}
 	const struct bitmap stale = bitmap_create(run.width, run.height);
 	for (int32_t y = 0; y < run.height; y++) {
 		for (int32_t x = 0; x < run.width; x++) {
-			stale.pixels[y * run.width + x] = picture->pixels.at[y][x] != run.truth.pixels.at[y][x];
+			stale.pixels[y * run.width + x] =
+				picture->pixels.at[y][x] != run.reference.pixels.at[y][x];
 		}
 	}
-	const struct bitmap most = bitmap_snapped(stale, run.variant & TILED ? TILE_SIZE : 1);
+	const struct bitmap upper_bound = bitmap_snapped(stale, run.variant & TILED ? TILE_SIZE : 1);
 	const struct bitmap given = bitmap_from_boxes(run.width, run.height, boxes);
 	const bool may_be_full = (run.variant & TILED) &&
-		bitmap_area(most) * 4 >= (uint64_t)run.width * (uint64_t)run.height * 3;
-	check(may_be_full || bitmap_contains(most, given));
+		bitmap_area(upper_bound) * 4 >= (uint64_t)run.width * (uint64_t)run.height * 3;
+	check(may_be_full || bitmap_contains(upper_bound, given));
 	bitmap_destroy(stale);
-	bitmap_destroy(most);
+	bitmap_destroy(upper_bound);
 	bitmap_destroy(given);
 }
 
-static void change_truth(pixman_box32_t box) {
+static void change_reference(pixman_box32_t box) {
 	run.changes++;
 	for (int32_t y = box.y1 < 0 ? 0 : box.y1; y < box.y2 && y < SIDE; y++) {
 		for (int32_t x = box.x1 < 0 ? 0 : box.x1; x < box.x2 && x < SIDE; x++) {
-			run.truth.pixels.at[y][x] = run.changes;
+			run.reference.pixels.at[y][x] = run.changes;
 		}
 	}
 }
 
-static void spoil(struct buffer *picture) {
+static void invalidate(struct buffer *picture) {
 	memset(&picture->pixels, 0xee, sizeof(picture->pixels));
 	picture->frame = 0;
 	run.previous = run.previous == picture ? NULL : run.previous;
 }
 
 /* Until heap_stop(), allocations may fail. */
-static void squeeze(void) {
-	heap_watch(run.variant & SHORT_OF_MEMORY ? random_between(&run.random, 0, 1) : HEAP_UNLIMITED);
+static void limit_allocations(void) {
+	heap_watch(run.variant & LOW_MEMORY ? random_between(&run.random, 0, 1) : HEAP_UNLIMITED);
 }
 
 static void change_something(void) {
@@ -107,32 +107,32 @@ static void change_something(void) {
 		run.width = run.width % 2 ? SIDE - 2 * random_between(&run.random, 0, 9) : 61;
 		run.height = random_between(&run.random, 50, SIDE);
 		require_ok(dmg_tracker_resize(run.tracker, run.width, run.height));
-		change_truth(EVERYWHERE);
-		for (int i = 0; i < MOST_BUFFERS; i++) {
-			spoil(&run.buffers[i]);
+		change_reference(EVERYWHERE);
+		for (int i = 0; i < MAX_BUFFERS; i++) {
+			invalidate(&run.buffers[i]);
 		}
 	}
 	for (int32_t count = random_between(&run.random, 0, 8); count > 0; count--) {
 		const pixman_box32_t box = random_box(&run.random, run.width, run.height, 14);
-		change_truth(box);
-		squeeze();
+		change_reference(box);
+		limit_allocations();
 		dmg_accumulator_add_box(dmg_tracker_damage(run.tracker), box);
 		heap_stop();
 	}
 }
 
 static void paint(struct buffer *buffer, struct dmg_frame *frame) {
-	squeeze();
+	limit_allocations();
 	const struct dmg_boxes repaint = dmg_frame_repaint(frame);
 	heap_stop();
 	check_no_more_than_stale(buffer, repaint);
 	run.partial_repaints += dmg_boxes_area(repaint) < 2000;
 
-	const int32_t way = random_between(&run.random, 0, 2);
-	squeeze();
-	const struct dmg_copy_plan plan = way == 0
+	const int32_t method = random_between(&run.random, 0, 2);
+	limit_allocations();
+	const struct dmg_copy_plan plan = method == 0
 		? dmg_frame_copy_plan(frame)
-		: (struct dmg_copy_plan){.draw = way == 1
+		: (struct dmg_copy_plan){.draw = method == 1
 				  ? repaint
 				  : dmg_frame_repaint_cover(frame, (struct dmg_budget){3, 20}).boxes};
 	heap_stop();
@@ -153,19 +153,19 @@ static void abort_frame(struct buffer *buffer, struct dmg_frame *frame) {
 	if (buffer == NULL) {
 		return;
 	}
-	spoil(buffer);
+	invalidate(buffer);
 	if (!(run.variant & BY_IDENTITY)) {
 		// The swapchain may or may not count the failed frame, and goes on giving ages.
 		if (random_one_in(&run.random, 2)) {
 			buffer->presents = ++run.presents;
 		}
-		for (int i = 0; i < MOST_BUFFERS; i++) {
+		for (int i = 0; i < MAX_BUFFERS; i++) {
 			run.buffers[i].frame = 0;
 		}
 	}
 }
 
-static void serve_viewer(int index) {
+static void update_viewer(int index) {
 	struct dmg_history *history = dmg_tracker_history(run.tracker);
 	check(dmg_history_last_frame(history) == run.frames);
 	struct buffer *viewer = &run.viewers[index];
@@ -184,7 +184,7 @@ static void serve_viewer(int index) {
 static void run_frame(void) {
 	struct buffer *buffer = &run.buffers[random_between(&run.random, 0, run.buffer_count - 1)];
 	struct dmg_frame *frame = NULL;
-	squeeze();
+	limit_allocations();
 	enum dmg_status status;
 	if (random_one_in(&run.random, 10)) {
 		buffer = NULL;
@@ -209,7 +209,7 @@ static void run_frame(void) {
 		run.step % 2 ? dmg_frame_damage(frame)
 					 : dmg_frame_damage_cover(frame, (struct dmg_budget){4, 0}).boxes);
 	check_up_to_date(&run.screen);
-	squeeze();
+	limit_allocations();
 	status = dmg_frame_commit(frame);
 	heap_stop();
 	check(status == DMG_OK);
@@ -220,10 +220,10 @@ static void run_frame(void) {
 		buffer->presents = ++run.presents;
 		run.last_buffered = *buffer;
 	}
-	serve_viewer(random_one_in(&run.random, 6));
+	update_viewer(random_one_in(&run.random, 6));
 }
 
-START_TEST(buffers_screen_and_viewers_catch_up_without_repainting_what_is_fresh) {
+START_TEST(buffers_screen_and_viewers_repaint_exactly_the_stale_pixels) {
 	int partial_repaints = 0, copies = 0;
 	for (int seed = 0; seed < 8; seed++) {
 		run = (struct run){.random = {(uint64_t)(seed * VARIANTS + _i)},
@@ -231,15 +231,15 @@ START_TEST(buffers_screen_and_viewers_catch_up_without_repainting_what_is_fresh)
 			.seed = seed,
 			.width = SIDE,
 			.height = SIDE,
-			.buffer_count = 1 + seed % MOST_BUFFERS};
+			.buffer_count = 1 + seed % MAX_BUFFERS};
 		const struct dmg_history_options options = {
 			sizeof(options), DEPTH, _i & TILED ? 5 : 4000, TILE_SIZE};
 		assert_ok(dmg_tracker_create(SIDE, SIDE, &options, &run.tracker));
-		change_truth(EVERYWHERE);
+		change_reference(EVERYWHERE);
 		for (; run.step < 100; run.step++) {
 			change_something();
 			if ((_i & BY_IDENTITY) && random_one_in(&run.random, 20)) {
-				spoil(&run.buffers[0]);
+				invalidate(&run.buffers[0]);
 				dmg_history_forget_buffer(dmg_tracker_history(run.tracker), &run.buffers[0]);
 			}
 			run_frame();
@@ -255,5 +255,5 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(
-		tests, buffers_screen_and_viewers_catch_up_without_repainting_what_is_fresh, 0, VARIANTS);
+		tests, buffers_screen_and_viewers_repaint_exactly_the_stale_pixels, 0, VARIANTS);
 }

@@ -1,3 +1,4 @@
+/* Region algebra against bit masks and point sampling, at int32 extremes and out of memory. */
 #include "support/bitmap.h"
 #include "support/heap.h"
 
@@ -50,7 +51,7 @@ START_TEST(every_pair_of_grid_regions_combines_as_bit_masks_do) {
 	for (unsigned pair = 0; pair < GRID_REGIONS * GRID_REGIONS; pair++) {
 		const unsigned a = pair / GRID_REGIONS, b = pair % GRID_REGIONS;
 		for (int i = 0; i < LENGTH(operations); i++) {
-			// In turn, the output is apart from the inputs, the first one and the second.
+			// Cycle the output between aliasing the first input, the second and neither.
 			const pixman_region32_t *inputs[3] = {&regions[a], &regions[b], NULL};
 			if (pair % 3 < 2) {
 				pixman_region32_copy(&out, &regions[pair % 3 == 0 ? a : b]);
@@ -68,7 +69,8 @@ START_TEST(every_pair_of_grid_regions_combines_as_bit_masks_do) {
 }
 END_TEST
 
-static bool boxes_hold(struct dmg_boxes boxes, int64_t x, int64_t y, int64_t dx, int64_t dy) {
+static bool boxes_contain_point(
+	struct dmg_boxes boxes, int64_t x, int64_t y, int64_t dx, int64_t dy) {
 	for (size_t i = 0; i < boxes.count; i++) {
 		const pixman_box32_t box = boxes.items[i];
 		if (box.x1 < box.x2 && box.y1 < box.y2 && box.x1 - dx <= x && x < box.x2 + dx &&
@@ -83,7 +85,7 @@ static int32_t random_amount(struct random *random, bool extreme) {
 	return extreme ? random_extreme(random) : random_between(random, -10, 30);
 }
 
-START_TEST(moved_grown_and_clipped_regions_hold_the_right_pixels) {
+START_TEST(translate_grow_and_clip_match_point_sampling) {
 	const bool extreme = _i == 1;
 	struct random random = {1};
 	pixman_region32_t made, moved, grown, clipped;
@@ -108,12 +110,14 @@ START_TEST(moved_grown_and_clipped_regions_hold_the_right_pixels) {
 		for (int probe = 0; probe < 200; probe++) {
 			const int32_t x = random_amount(&random, extreme), y = random_amount(&random, extreme);
 			const bool exists = x < INT32_MAX && y < INT32_MAX;
-			const bool expected[] = {boxes_hold(boxes, x, y, 0, 0),
-				exists && boxes_hold(boxes, (int64_t)x - dx, (int64_t)y - dy, 0, 0),
-				exists && boxes_hold(boxes, x, y, wider, taller),
-				boxes_hold(boxes, x, y, 0, 0) && boxes_hold(BOXES(items[0]), x, y, 0, 0)};
+			const bool expected[] = {boxes_contain_point(boxes, x, y, 0, 0),
+				exists && boxes_contain_point(boxes, (int64_t)x - dx, (int64_t)y - dy, 0, 0),
+				exists && boxes_contain_point(boxes, x, y, wider, taller),
+				boxes_contain_point(boxes, x, y, 0, 0) &&
+					boxes_contain_point(BOXES(items[0]), x, y, 0, 0)};
 			for (int i = 0; i < LENGTH(all); i++) {
-				require(boxes_hold(dmg_boxes_from_region(all[i]), x, y, 0, 0) == expected[i],
+				require(
+					boxes_contain_point(dmg_boxes_from_region(all[i]), x, y, 0, 0) == expected[i],
 					"round %d: region %d is wrong at %d,%d", round, i, x, y);
 			}
 		}
@@ -125,7 +129,7 @@ START_TEST(moved_grown_and_clipped_regions_hold_the_right_pixels) {
 }
 END_TEST
 
-START_TEST(rectangles_stop_at_the_ends_of_int32) {
+START_TEST(rectangles_saturate_to_int32) {
 	assert_boxes(BOXES(dmg_box_from_rect(5, 5, INT32_MAX, INT32_MAX)),
 		BOXES(BOX(5, 5, INT32_MAX, INT32_MAX)));
 	const pixman_box32_t empties[] = {dmg_box_from_rect(3, 3, -1, -1),
@@ -142,20 +146,20 @@ START_TEST(areas_take_64_bits) {
 END_TEST
 
 START_TEST(a_region_with_no_pixels_is_empty_whatever_pixman_claims) {
-	pixman_region32_t hollow = {BOX(5, 5, 5, 9), NULL}, out, empty;
+	pixman_region32_t zero_area = {BOX(5, 5, 5, 9), NULL}, out, empty;
 	pixman_region32_init(&out);
 	pixman_region32_init(&empty);
-	ck_assert_uint_eq(dmg_boxes_from_region(&hollow).count, 0);
-	assert_ok(dmg_region_grow(&out, &hollow, 2, 2));
+	ck_assert_uint_eq(dmg_boxes_from_region(&zero_area).count, 0);
+	assert_ok(dmg_region_grow(&out, &zero_area, 2, 2));
 	ck_assert(pixman_region32_equal(&out, &empty));
-	assert_ok(dmg_region_translate(&out, &hollow, 2, 2));
+	assert_ok(dmg_region_translate(&out, &zero_area, 2, 2));
 	ck_assert(pixman_region32_equal(&out, &empty));
-	assert_ok(dmg_region_union_box(&out, &hollow, RECT(0, 0, 1, 1)));
+	assert_ok(dmg_region_union_box(&out, &zero_area, RECT(0, 0, 1, 1)));
 	ck_assert_uint_eq(dmg_boxes_from_region(&out).count, 1);
 }
 END_TEST
 
-START_TEST(a_broken_region_counts_as_everything_but_takes_nothing_away) {
+START_TEST(a_broken_region_counts_as_everything_except_when_subtracted) {
 	pixman_region32_t broken, out, small = {RECT(1, 2, 3, 4), NULL};
 	region_init_broken(&broken);
 	region_init_broken(&out);
@@ -211,8 +215,8 @@ static enum dmg_status call(int which, pixman_region32_t *out, const pixman_regi
 	}
 }
 
-START_TEST(short_of_memory_damage_grows_and_opaque_areas_vanish) {
-	pixman_region32_t inputs[2], truth, out;
+START_TEST(out_of_memory_grows_damage_and_empties_opaque_regions) {
+	pixman_region32_t inputs[2], reference, out;
 	for (int32_t i = 0; i < 2; i++) {
 		pixman_region32_init(&inputs[i]);
 		for (int32_t step = 0; step < 40; step++) {
@@ -220,8 +224,8 @@ START_TEST(short_of_memory_damage_grows_and_opaque_areas_vanish) {
 				dmg_region_union_box(&inputs[i], &inputs[i], RECT(step * 9 + i, step * 3, 4, 5)));
 		}
 	}
-	pixman_region32_init(&truth);
-	assert_ok(call(_i, &truth, inputs));
+	pixman_region32_init(&reference);
+	assert_ok(call(_i, &reference, inputs));
 	int64_t granted = 0;
 	for (enum dmg_status status = DMG_ERROR_NO_MEMORY; status != DMG_OK; granted++) {
 		pixman_region32_init(&out);
@@ -230,18 +234,18 @@ START_TEST(short_of_memory_damage_grows_and_opaque_areas_vanish) {
 		heap_stop();
 		const struct dmg_boxes boxes = dmg_boxes_from_region(&out);
 		if (status == DMG_OK) {
-			ck_assert(pixman_region32_equal(&out, &truth));
+			ck_assert(pixman_region32_equal(&out, &reference));
 		} else if (_i == CALL_SCALE_INWARD) {
 			ck_assert(status == DMG_ERROR_NO_MEMORY && boxes.count == 0);
 		} else {
 			ck_assert(status == DMG_ERROR_NO_MEMORY && boxes.count == 1);
-			ck_assert(boxes_contain(boxes, dmg_boxes_from_region(&truth)));
+			ck_assert(boxes_contain(boxes, dmg_boxes_from_region(&reference)));
 			ck_assert(boxes_contain(BOXES(BOX(-10, -10, 600, 200)), boxes));
 		}
 		pixman_region32_fini(&out);
 	}
 	ck_assert_int_gt(granted, 1);
-	pixman_region32_fini(&truth);
+	pixman_region32_fini(&reference);
 	pixman_region32_fini(&inputs[0]);
 	pixman_region32_fini(&inputs[1]);
 }
@@ -250,11 +254,12 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(
 		tests, every_pair_of_grid_regions_combines_as_bit_masks_do, 0, LENGTH(grids));
-	tcase_add_loop_test(tests, moved_grown_and_clipped_regions_hold_the_right_pixels, 0, 2);
-	tcase_add_test(tests, rectangles_stop_at_the_ends_of_int32);
+	tcase_add_loop_test(tests, translate_grow_and_clip_match_point_sampling, 0, 2);
+	tcase_add_test(tests, rectangles_saturate_to_int32);
 	tcase_add_test(tests, areas_take_64_bits);
 	tcase_add_test(tests, a_region_with_no_pixels_is_empty_whatever_pixman_claims);
-	tcase_add_test(tests, a_broken_region_counts_as_everything_but_takes_nothing_away);
+	tcase_add_test(tests, a_broken_region_counts_as_everything_except_when_subtracted);
 	tcase_add_test(tests, bad_arguments_change_nothing);
-	tcase_add_loop_test(tests, short_of_memory_damage_grows_and_opaque_areas_vanish, 0, CALL_COUNT);
+	tcase_add_loop_test(
+		tests, out_of_memory_grows_damage_and_empties_opaque_regions, 0, CALL_COUNT);
 }

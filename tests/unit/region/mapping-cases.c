@@ -1,4 +1,4 @@
-/* Mappings whose right results are known by number. */
+/* Mappings with literal expected results. */
 #include <stdio.h>
 #include <unistd.h>
 
@@ -38,7 +38,7 @@ static void compare_box(int line, pixman_box32_t box, pixman_box32_t expected) {
 }
 #define assert_box(box, expected) compare_box(__LINE__, (box), (expected))
 
-START_TEST(transforms_turn_as_weston_shows_them) {
+START_TEST(transforms_match_weston) {
 	const pixman_box32_t expected[] = {RECT(4, 2, 10, 6), RECT(32, 4, 6, 10), RECT(46, 32, 10, 6),
 		RECT(2, 46, 6, 10), RECT(46, 2, 10, 6), RECT(2, 4, 6, 10), RECT(4, 32, 10, 6),
 		RECT(32, 46, 6, 10)};
@@ -75,7 +75,7 @@ START_TEST(lengths_scale_exactly_with_halves_away_from_zero) {
 }
 END_TEST
 
-START_TEST(bilinear_reaches_half_a_texel_only_where_it_resamples) {
+START_TEST(bilinear_adds_half_a_texel_only_on_resampled_axes) {
 	const int32_t cases[][3] = {{1, 10, 11}, {2, 19, 23}, {4, 38, 46}, {8, 76, 92}};
 	const struct dmg_mapping mapping = MAPPING(
 		20, 20, .scale_x = {cases[_i][0], 1}, .scale_y = {7, 7}, .filter = DMG_FILTER_BILINEAR);
@@ -102,7 +102,7 @@ START_TEST(an_empty_rectangle_stays_empty_when_scaled_and_grown) {
 }
 END_TEST
 
-START_TEST(a_clients_huge_or_negative_damage_is_clipped_in_silence) {
+START_TEST(huge_or_negative_damage_is_clipped_without_warnings) {
 	const int32_t rects[][2] = {{0, INT32_MAX}, {5, INT32_MAX}, {0, -1}};
 	const pixman_box32_t expected[] = {RECT(10, 10, 100, 100), RECT(15, 15, 95, 95), {0}};
 	FILE *printed = tmpfile();
@@ -125,7 +125,7 @@ START_TEST(a_clients_huge_or_negative_damage_is_clipped_in_silence) {
 }
 END_TEST
 
-START_TEST(layout_damage_reaches_a_turned_output) {
+START_TEST(layout_damage_maps_to_a_rotated_output) {
 	assert_box(to_buffer(RECT(10, 20, 30, 40), MAPPING(1920, 1080, .transform = DMG_TRANSFORM_90),
 				   DMG_ROUND_OUTWARD),
 		RECT(20, 1040, 40, 30));
@@ -214,13 +214,13 @@ START_TEST(mappings_from_older_and_newer_headers_are_understood) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, transforms_turn_as_weston_shows_them, 0, 8);
+	tcase_add_loop_test(tests, transforms_match_weston, 0, 8);
 	tcase_add_test(tests, damage_rounds_outward_and_opaque_areas_inward);
 	tcase_add_test(tests, lengths_scale_exactly_with_halves_away_from_zero);
-	tcase_add_loop_test(tests, bilinear_reaches_half_a_texel_only_where_it_resamples, 0, 4);
+	tcase_add_loop_test(tests, bilinear_adds_half_a_texel_only_on_resampled_axes, 0, 4);
 	tcase_add_test(tests, an_empty_rectangle_stays_empty_when_scaled_and_grown);
-	tcase_add_loop_test(tests, a_clients_huge_or_negative_damage_is_clipped_in_silence, 0, 3);
-	tcase_add_test(tests, layout_damage_reaches_a_turned_output);
+	tcase_add_loop_test(tests, huge_or_negative_damage_is_clipped_without_warnings, 0, 3);
+	tcase_add_test(tests, layout_damage_maps_to_a_rotated_output);
 	tcase_add_loop_test(tests, a_surface_placed_by_corner_and_size_is_not_resampled, 0, 2);
 	tcase_add_test(tests, neighbours_rounded_to_nearest_share_their_edges);
 	tcase_add_test(tests, rounding_inward_leaves_no_seam_between_boxes);

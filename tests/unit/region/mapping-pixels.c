@@ -8,8 +8,8 @@ enum {
 	SURFACE_SIDE = SIDE * 4 + 8
 };
 
-/* Which way the buffer's x and y run for a step along the surface's x and y. */
-static const int turns[8][2][2] = {{{1, 0}, {0, 1}}, {{0, 1}, {-1, 0}}, {{-1, 0}, {0, -1}},
+/* For each transform, the matrix from surface axes to buffer axes. */
+static const int rotations[8][2][2] = {{{1, 0}, {0, 1}}, {{0, 1}, {-1, 0}}, {{-1, 0}, {0, -1}},
 	{{0, -1}, {1, 0}}, {{-1, 0}, {0, 1}}, {{0, 1}, {1, 0}}, {{1, 0}, {0, -1}}, {{0, -1}, {-1, 0}}};
 
 struct view {
@@ -18,8 +18,8 @@ struct view {
 	struct pixman_f_transform matrix;
 	/* Every surface pixel that is at least partly shown, and those that wholly are. */
 	pixman_box32_t shown, wholly_shown;
-	/* How far the filter looks along the surface's x and y, in surface pixels. */
-	double reach[2];
+	/* The filter radius along the surface's x and y, in surface pixels. */
+	double filter_radius[2];
 };
 
 static struct view random_view(struct random *random) {
@@ -48,12 +48,13 @@ static struct view random_view(struct random *random) {
 		end[axis] =
 			offset[axis] + length[axis] * ratio[axis].numerator / (256.0 * ratio[axis].denominator);
 		const bool resamples = scale != 1 || start[axis] % 256 != 0;
-		view.reach[axis] = mapping.filter == DMG_FILTER_BILINEAR && resamples ? scale / 2 : 0;
+		view.filter_radius[axis] =
+			mapping.filter == DMG_FILTER_BILINEAR && resamples ? scale / 2 : 0;
 		for (int row = 0; row < 2; row++) {
-			const int turn = turns[mapping.transform][row][axis];
-			view.matrix.m[row][axis] = turn / scale;
-			view.matrix.m[row][2] +=
-				turn * (start[axis] / 256.0 - offset[axis] / scale) + (turn < 0 ? sides[row] : 0);
+			const int rotation = rotations[mapping.transform][row][axis];
+			view.matrix.m[row][axis] = rotation / scale;
+			view.matrix.m[row][2] += rotation * (start[axis] / 256.0 - offset[axis] / scale) +
+				(rotation < 0 ? sides[row] : 0);
 		}
 	}
 	mapping.crop = (struct dmg_fixed_rect){start[0], start[1], length[0], length[1]};
@@ -73,15 +74,17 @@ static pixman_box32_t footprint(const struct view *view, int32_t x, int32_t y) {
 	int32_t low[2], high[2];
 	for (int row = 0; row < 2; row++) {
 		const double *m = view->matrix.m[row];
-		const double a = m[0] * (x - view->reach[0]) + m[1] * (y - view->reach[1]) + m[2];
-		const double b = m[0] * (x + 1 + view->reach[0]) + m[1] * (y + 1 + view->reach[1]) + m[2];
+		const double a =
+			m[0] * (x - view->filter_radius[0]) + m[1] * (y - view->filter_radius[1]) + m[2];
+		const double b = m[0] * (x + 1 + view->filter_radius[0]) +
+			m[1] * (y + 1 + view->filter_radius[1]) + m[2];
 		low[row] = (int32_t)floor(fmin(a, b) + tiny);
 		high[row] = (int32_t)ceil(fmax(a, b) - tiny);
 	}
 	return BOX(low[0], low[1], high[0], high[1]);
 }
 
-static bool holds_value(struct bitmap bitmap, pixman_box32_t box, bool value) {
+static bool any_pixel_equals(struct bitmap bitmap, pixman_box32_t box, bool value) {
 	for (int32_t y = box.y1 < 0 ? 0 : box.y1; y < box.y2 && y < bitmap.height; y++) {
 		for (int32_t x = box.x1 < 0 ? 0 : box.x1; x < box.x2 && x < bitmap.width; x++) {
 			if (bitmap_get(bitmap, x, y) == value) {
@@ -116,7 +119,7 @@ static void composite(const struct view *view, struct bitmap buffer, uint32_t *s
 	pixman_image_unref(target);
 }
 
-/* Maps the boxes as a region, and checks that a lone box goes the same way by itself. */
+/* Maps the boxes as a region. For a single box, checks that the box function agrees. */
 static struct bitmap map(
 	const struct view *view, struct dmg_boxes boxes, bool to_surface, enum dmg_rounding rounding) {
 	const struct dmg_mapping *mapping = &view->mapping;
@@ -146,7 +149,7 @@ static struct dmg_boxes random_boxes(struct random *random, pixman_box32_t items
 	return boxes;
 }
 
-START_TEST(surface_results_hold_what_pixman_changes_and_only_what_the_region_touches) {
+START_TEST(to_surface_matches_pixel_footprints_and_pixman) {
 	struct random random = {2};
 	static uint32_t surface[SURFACE_SIDE * SURFACE_SIDE];
 	for (int round = 0; round < 3000; round++) {
@@ -163,9 +166,9 @@ START_TEST(surface_results_hold_what_pixman_changes_and_only_what_the_region_tou
 		for (int32_t i = 0; i < LENGTH(surface); i++) {
 			const int32_t x = i % SURFACE_SIDE, y = i / SURFACE_SIDE;
 			const bool shown = box_holds(view.shown, x, y);
-			const bool damaged = shown && holds_value(buffer, footprint(&view, x, y), true);
+			const bool damaged = shown && any_pixel_equals(buffer, footprint(&view, x, y), true);
 			const bool opaque = box_holds(view.wholly_shown, x, y) &&
-				!holds_value(buffer, footprint(&view, x, y), false);
+				!any_pixel_equals(buffer, footprint(&view, x, y), false);
 			require(outward.pixels[i] == damaged && inward.pixels[i] == opaque,
 				"round %d: %d,%d is wrong", round, x, y);
 			// pixman's 16.16 matrix can drift a sample into its neighbour by one step of 128.
@@ -185,12 +188,14 @@ static struct bitmap wholly_cropped(const struct view *view) {
 	const struct dmg_fixed_rect crop = view->mapping.crop;
 	const struct bitmap bitmap =
 		bitmap_create(view->mapping.buffer_width, view->mapping.buffer_height);
-	whole.reach[0] = whole.reach[1] = 0;
+	whole.filter_radius[0] = whole.filter_radius[1] = 0;
 	for (int row = 0; row < 2; row++) {
-		const int *turn = turns[view->mapping.transform][row];
-		whole.matrix.m[row][0] = turn[0];
-		whole.matrix.m[row][1] = turn[1];
-		whole.matrix.m[row][2] = turn[0] + turn[1] > 0 ? 0 : row ? bitmap.height : bitmap.width;
+		const int *rotation = rotations[view->mapping.transform][row];
+		whole.matrix.m[row][0] = rotation[0];
+		whole.matrix.m[row][1] = rotation[1];
+		whole.matrix.m[row][2] = rotation[0] + rotation[1] > 0 ? 0
+			: row											   ? bitmap.height
+															   : bitmap.width;
 	}
 	for (int32_t y = (crop.y + 255) / 256; y < (crop.y + crop.height) / 256; y++) {
 		for (int32_t x = (crop.x + 255) / 256; x < (crop.x + crop.width) / 256; x++) {
@@ -200,7 +205,7 @@ static struct bitmap wholly_cropped(const struct view *view) {
 	return bitmap;
 }
 
-START_TEST(buffer_results_are_what_the_region_samples_and_what_only_it_samples) {
+START_TEST(to_buffer_matches_pixel_footprints) {
 	struct random random = {3};
 	for (int round = 0; round < 3000; round++) {
 		const struct view view = random_view(&random);
@@ -209,19 +214,19 @@ START_TEST(buffer_results_are_what_the_region_samples_and_what_only_it_samples) 
 		const struct bitmap surface = bitmap_create(SURFACE_SIDE, SURFACE_SIDE);
 		bitmap_add_boxes(surface, boxes);
 
-		const struct bitmap private = wholly_cropped(&view);
-		const struct bitmap sampled = bitmap_create(private.width, private.height);
+		const struct bitmap exclusive = wholly_cropped(&view);
+		const struct bitmap sampled = bitmap_create(exclusive.width, exclusive.height);
 		for (int32_t y = view.shown.y1; y < view.shown.y2; y++) {
 			for (int32_t x = view.shown.x1; x < view.shown.x2; x++) {
 				const bool held = bitmap_get(surface, x, y);
-				bitmap_set_box(held ? sampled : private, footprint(&view, x, y), held);
+				bitmap_set_box(held ? sampled : exclusive, footprint(&view, x, y), held);
 			}
 		}
 		const struct bitmap outward = map(&view, boxes, false, DMG_ROUND_OUTWARD);
 		const struct bitmap inward = map(&view, boxes, false, DMG_ROUND_INWARD);
 		require(bitmap_equal(outward, sampled), "round %d: outward is wrong", round);
-		require(bitmap_equal(inward, private), "round %d: inward is wrong", round);
-		const struct bitmap used[] = {surface, private, sampled, outward, inward};
+		require(bitmap_equal(inward, exclusive), "round %d: inward is wrong", round);
+		const struct bitmap used[] = {surface, exclusive, sampled, outward, inward};
 		for (int i = 0; i < LENGTH(used); i++) {
 			bitmap_destroy(used[i]);
 		}
@@ -234,7 +239,7 @@ static int32_t random_positive(struct random *random) {
 	return value == 0 ? 1 : value < 0 ? -(value / 2) + 1 : value;
 }
 
-START_TEST(at_the_ends_of_int32_inward_lies_inside_nearest_and_that_inside_outward) {
+START_TEST(inward_nearest_and_outward_nest_at_int32_extremes) {
 	struct random random = {4};
 	int filled = 0;
 	for (int round = 0; round < 50000; round++) {
@@ -265,8 +270,7 @@ START_TEST(at_the_ends_of_int32_inward_lies_inside_nearest_and_that_inside_outwa
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_test(
-		tests, surface_results_hold_what_pixman_changes_and_only_what_the_region_touches);
-	tcase_add_test(tests, buffer_results_are_what_the_region_samples_and_what_only_it_samples);
-	tcase_add_test(tests, at_the_ends_of_int32_inward_lies_inside_nearest_and_that_inside_outward);
+	tcase_add_test(tests, to_surface_matches_pixel_footprints_and_pixman);
+	tcase_add_test(tests, to_buffer_matches_pixel_footprints);
+	tcase_add_test(tests, inward_nearest_and_outward_nest_at_int32_extremes);
 }
