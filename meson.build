@@ -1,11 +1,17 @@
 project(
 	'libdamage',
 	'c',
-	version: '0.1.0',
+	version: '0.2.0',
 	license: 'MIT',
 	meson_version: '>= 0.61',
 	default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2', 'default_library=both'],
 )
+
+base_header = import('fs').read('include/damage/base.h')
+foreach part, index : {'MAJOR': 0, 'MINOR': 1, 'PATCH': 2}
+	define = '#define DMG_VERSION_@0@ @1@'.format(part, meson.project_version().split('.')[index])
+	assert(base_header.contains(define + '\n'), 'include/damage/base.h must have ' + define)
+endforeach
 
 cc = meson.get_compiler('c')
 pkgconfig = import('pkgconfig')
@@ -22,10 +28,10 @@ add_project_arguments(
 	),
 	language: 'c',
 )
-# Damage and pixels must not depend on whether the compiler fuses a multiplication and a sum.
+# Damage and pixels must not depend on whether the compiler uses fused multiply-add.
 add_project_arguments(cc.get_supported_arguments('-ffp-contract=off'), language: 'c')
 if host_machine.cpu_family() == 'x86'
-	# The x87 unit rounds a value only when it is stored, and alters some bit patterns that it moves.
+	# x87 keeps excess precision until a store, and changes signalling NaNs that it only copies.
 	add_project_arguments('-msse2', '-mfpmath=sse', language: 'c')
 endif
 
@@ -33,7 +39,7 @@ pixman = dependency('pixman-1', version: '>= 0.40', include_type: 'system')
 libm = cc.find_library('m', required: false)
 public_includes = include_directories('include')
 
-# A subproject gives only its libraries, unless more is asked for.
+# As a subproject, build only the libraries by default.
 with_tools = get_option('tools').disable_auto_if(meson.is_subproject()).allowed()
 with_examples = get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
 with_tests = get_option('tests').disable_auto_if(meson.is_subproject()).allowed()

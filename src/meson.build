@@ -1,15 +1,15 @@
 private_includes = include_directories('.')
-version_script = meson.current_source_dir() / 'damage.map'
 
-# What the core and every back end are built with.
+# Shared by the core and the back ends.
 library_settings = {
 	'include_directories': [public_includes, private_includes],
 	'gnu_symbol_visibility': 'hidden',
-	'link_args': ['-Wl,--version-script=' + version_script],
-	'link_depends': version_script,
 	'version': meson.project_version(),
+	'soversion': 0,
 	'install': true,
 }
+# Fails the link if a version script lists a symbol that is not defined.
+version_link_args = cc.get_supported_link_arguments('-Wl,--no-undefined-version')
 
 core_sources = []
 core_headers = files('../include/damage/damage.h')
@@ -24,11 +24,13 @@ subdir('debug')
 subdir('surface')
 subdir('scene')
 
+version_script = meson.current_source_dir() / 'damage.map'
 libdamage = library(
 	'damage',
 	core_sources,
-	c_args: ['-DDMG_VERSION="@0@"'.format(meson.project_version())]
-		+ cc.get_supported_arguments('-fno-semantic-interposition', '-fno-math-errno'),
+	c_args: cc.get_supported_arguments('-fno-semantic-interposition', '-fno-math-errno'),
+	link_args: version_link_args + ('-Wl,--version-script=' + version_script),
+	link_depends: version_script,
 	dependencies: [pixman, libm],
 	kwargs: library_settings,
 )

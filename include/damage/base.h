@@ -1,6 +1,6 @@
 /**
  * @file
- * Statuses, limits, the version and the instruction set: what every other header needs.
+ * Status codes, limits, the version, and the choice of SIMD instruction set.
  */
 #ifndef DAMAGE_BASE_H
 #define DAMAGE_BASE_H
@@ -19,13 +19,31 @@
 #define DMG_API __attribute__((visibility("default")))
 #endif
 
-/** The longest side of an image, accumulator or frame, in pixels. pixman draws no more. */
+/**
+ * The major version of these headers. dmg_version() gives the version of the library at run time.
+ * @since 0.2
+ */
+#define DMG_VERSION_MAJOR 0
+
+/**
+ * The minor version of these headers. It rises with each release that adds to the interface.
+ * @since 0.2
+ */
+#define DMG_VERSION_MINOR 2
+
+/**
+ * The patch version of these headers.
+ * @since 0.2
+ */
+#define DMG_VERSION_PATCH 0
+
+/** The maximum width or height of an image, accumulator or frame, which is pixman's limit. */
 #define DMG_MAX_SIDE 32766
 
-/** How deep groups, and subsurfaces, can nest. */
+/** The maximum nesting depth of groups and of subsurfaces. */
 #define DMG_MAX_DEPTH 256
 
-/** The most sprites in one layer. */
+/** The maximum number of sprites in one layer. */
 #define DMG_MAX_SPRITES 16000000
 
 /**
@@ -42,12 +60,12 @@ enum dmg_status {
 	DMG_NO_BUFFER = 2,
 	/** The server is not reading. The damage is kept: try again once the socket is writable. */
 	DMG_SOCKET_FULL = 3,
-	/** Images that queued draws need fill the atlas. Draw, release them and try again. */
+	/** The atlas is full of images that queued draws need. Draw, release them and try again. */
 	DMG_ATLAS_FULL = 4,
 
 	/** An allocation failed. */
 	DMG_ERROR_NO_MEMORY = -1,
-	/** An argument is NULL, negative, not a number, or not a member of its enum. */
+	/** An argument is NULL, negative, NaN, or not a member of its enum. */
 	DMG_ERROR_INVALID = -2,
 	/** A side is longer than DMG_MAX_SIDE, or a buffer to share with a server would reach 2 GiB. */
 	DMG_ERROR_TOO_LARGE = -3,
@@ -61,7 +79,7 @@ enum dmg_status {
 	DMG_ERROR_FRAME_OPEN = -7,
 	/** No frame is open. */
 	DMG_ERROR_NO_FRAME = -8,
-	/** The handle was never given out, or its object has been removed. */
+	/** The handle was never issued, or its object has been removed. */
 	DMG_ERROR_STALE_HANDLE = -9,
 	/** Something still uses the object. */
 	DMG_ERROR_IN_USE = -10,
@@ -71,7 +89,7 @@ enum dmg_status {
 	DMG_ERROR_SERVER = -12,
 	/** A system call failed, and errno says why. */
 	DMG_ERROR_SYSTEM = -13,
-	/** Nesting would pass DMG_MAX_DEPTH. */
+	/** Nesting would exceed DMG_MAX_DEPTH. */
 	DMG_ERROR_TOO_DEEP = -14,
 	/** A client broke the protocol: wl_surface.invalid_scale. */
 	DMG_ERROR_SURFACE_SCALE = -15,
@@ -99,13 +117,13 @@ enum dmg_status {
 	DMG_ERROR_GL = -26,
 };
 
-/** Returns a static phrase for people, never NULL. */
+/** Returns a static, human-readable message, never NULL. */
 DMG_API const char *dmg_status_text(enum dmg_status status);
 
-/** Returns the version of the library in use as a static string, such as "0.1.0". */
+/** Returns the version of the library in use as a static string, such as "0.2.0". */
 DMG_API const char *dmg_version(void);
 
-/** The instruction set of the loops over pixels and boxes. All give the same pixels. */
+/** The SIMD instruction set of the pixel and box kernels. All give identical pixels. */
 enum dmg_kernels {
 	/** The set named by the environment variable DMG_KERNELS, or else the fastest. */
 	DMG_KERNELS_AUTO = 0,
@@ -120,8 +138,8 @@ enum dmg_kernels {
 };
 
 /**
- * Forces a set of kernels for the process, from any thread. DMG_ERROR_UNSUPPORTED if the processor
- * lacks it.
+ * Selects the instruction set for the whole process. Any thread may call this. Returns
+ * DMG_ERROR_UNSUPPORTED if the processor lacks that set.
  */
 DMG_API enum dmg_status dmg_kernels_select(enum dmg_kernels kernels);
 

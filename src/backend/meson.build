@@ -1,4 +1,4 @@
-# Each back end replaces its own when it is built.
+# Placeholders, replaced below for each back end that is built.
 damage_wayland = dependency('', required: false)
 damage_xcb = dependency('', required: false)
 damage_egl = dependency('', required: false)
@@ -40,9 +40,12 @@ subdir('cairo')
 subdir('egl')
 
 foreach name, backend : backends
+	version_script = meson.current_source_dir() / name / 'damage-@0@.map'.format(name)
 	backend_library = library(
 		'damage-' + name,
 		backend['sources'],
+		link_args: version_link_args + ('-Wl,--version-script=' + version_script),
+		link_depends: version_script,
 		dependencies: [damage, backend['public'], backend['private']],
 		kwargs: library_settings,
 	)

@@ -1,4 +1,9 @@
+/* Status messages and the version string. */
 #include <damage/base.h>
+
+#define STRINGIFY(token) #token
+#define VERSION_STRING(major, minor, patch) \
+	STRINGIFY(major) "." STRINGIFY(minor) "." STRINGIFY(patch)
 
 const char *dmg_status_text(enum dmg_status status) {
 	switch (status) {
@@ -69,5 +74,5 @@ const char *dmg_status_text(enum dmg_status status) {
 }
 
 const char *dmg_version(void) {
-	return DMG_VERSION;
+	return VERSION_STRING(DMG_VERSION_MAJOR, DMG_VERSION_MINOR, DMG_VERSION_PATCH);
 }
