@@ -1,8 +1,11 @@
 # shellcheck shell=bash disable=SC2154
-# ./dev abi: whether programs built against the stored interface still work. Needs packages.sh, and
-# dev's $root and functions.
+# ./dev abi: checks the libraries against the ABI baselines in abi/. Needs packages.sh, and dev's
+# $root and functions.
 
-abi_libraries=(libdamage libdamage-wayland libdamage-xcb libdamage-cairo libdamage-egl)
+# Each library has a version script.
+library_names() {
+	find "$root/src" -name '*.map' -printf 'lib%f\n' | sed 's/\.map$//' | sort
+}
 
 # describe_library FILE [BASELINE]
 describe_library() {
@@ -15,37 +18,44 @@ compare_library() {
 	describe_library "$1" "$2" >"$1.abi" && abidiff --no-default-suppression --no-added-syms "$2" "$1.abi"
 }
 
-run_abi() {
-	if [[ $# -gt 1 || ${1:---update} != --update ]]; then
-		echo "dev: abi takes only --update" >&2
-		return 2
-	elif [[ $(getconf LONG_BIT) != 64 ]]; then
-		echo "dev: the stored interface is that of 64-bit systems" >&2
-		return 2
-	fi
-	need_packages "${build_packages[@]}" "${test_packages[@]}" "${abi_packages[@]}"
-	local folder=$root/build/sanitize libraries
-	# shellcheck disable=SC2034 # For build.
-	local targets=(build.ninja)
-	build_sanitized
-	mapfile -t libraries < <(ninja -C "$folder" -t targets all |
-		sed -n 's/^\(src\/.*\.so\.[0-9.]*\): c_LINKER$/\1/p')
-	ninja -C "$folder" "${libraries[@]}" >&2
-
-	local library baseline file broken=()
-	for library in "${abi_libraries[@]}"; do
+# check_abi FOLDER [--update]
+# FOLDER holds the libraries, with debug information. An update stores nothing unless all checks pass.
+check_abi() {
+	local library baseline broken=()
+	local -A files
+	for library in $(library_names); do
+		files[$library]=$(find "$1" -name "$library.so")
 		baseline=$root/abi/$library.abi
-		file=$(find "$folder/src" -name "$library.so")
-		if (($# > 0)); then
-			describe_library "$file" >"$file.abi"
-			cp "$file.abi" "$baseline"
-		else
-			compare_library "$file" "$baseline" || broken+=("$library")
-		fi
+		# A new library has no baseline. symbols.py rejects released symbols without one.
+		[[ ! -f $baseline ]] || compare_library "${files[$library]}" "$baseline" || broken+=("$library")
 	done
 	if ((${#broken[@]} > 0)); then
 		echo "abi: not compatible with the baseline: ${broken[*]}" >&2
 		return 1
 	fi
-	echo "abi: ${#abi_libraries[@]} libraries match the baseline"
+	python3 "$root/scripts/symbols.py" "$root" "${@:2}" || return
+	if (($# > 1)); then
+		for library in "${!files[@]}"; do
+			describe_library "${files[$library]}" >"${files[$library]}.abi" || return
+			cp "${files[$library]}.abi" "$root/abi/$library.abi"
+		done
+	fi
+	echo "abi: ${#files[@]} libraries match the baseline"
+}
+
+run_abi() {
+	if [[ $# -gt 1 || ${1:---update} != --update ]]; then
+		echo "dev: abi takes only --update" >&2
+		return 2
+	elif [[ $(getconf LONG_BIT) != 64 ]]; then
+		echo "dev: the ABI baselines are for 64-bit systems" >&2
+		return 2
+	fi
+	need_packages "${build_packages[@]}" "${test_packages[@]}" "${abi_packages[@]}"
+	local folder=$root/build/sanitize libraries
+	configure_sanitized
+	mapfile -t libraries < <(ninja -C "$folder" -t targets all |
+		sed -n 's/^\(src\/.*\.so\.[0-9.]*\): c_LINKER$/\1/p')
+	ninja -C "$folder" "${libraries[@]}" >&2
+	check_abi "$folder/src" "$@"
 }

@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
-# ./dev test-bare: a newcomer's first commands, and the Debian packages, on a system that has
-# nothing yet. Needs packages.sh and root.sh.
+# ./dev test-bare: runs the README's commands, and builds and installs the Debian packages, on a
+# minimal Debian system. Needs packages.sh and root.sh.
 
 bare_suite=bookworm
 
@@ -17,7 +17,8 @@ try_readme() {
 	./dev test "$@"
 }
 
-# Takes away a package that each command needs, and apt's lists, so that the user installs too.
+# Also removes apt's lists and a package that each command needs, so that installing through sudo
+# is tested.
 add_user() {
 	need_packages sudo
 	useradd --create-home --uid 1000 --user-group newcomer
@@ -26,7 +27,7 @@ add_user() {
 	rm -rf /var/lib/apt/lists/*
 }
 
-# In a root of its own, so that nothing hides a gap in the build dependencies.
+# Runs in a fresh root, so that a missing Build-Depends entry fails.
 build_debian_packages() {
 	echo "bare: building the Debian packages"
 	cp -a /usr/src/libdamage /var/tmp/
@@ -36,7 +37,7 @@ build_debian_packages() {
 	dpkg-buildpackage --build=binary --no-sign
 }
 
-# In a root without the build dependencies, so that nothing hides a gap in the packages' own.
+# Runs in another fresh root, so that a missing Depends entry fails.
 try_debian_packages() {
 	echo "bare: installing the Debian packages"
 	update_package_lists
@@ -91,7 +92,7 @@ test_bare_packages() {
 	as_root rm -rf --one-file-system "$builder" "$target"
 }
 
-# A copy in which a step failed stays until the next run.
+# After a failure, the root is kept for inspection until the next run.
 run_test_bare() {
 	[[ -d $roots_cache/bare ]] || bootstrap_root "$bare_suite" "$roots_cache/bare"
 	local part=both

@@ -1,43 +1,40 @@
 # shellcheck shell=bash disable=SC2154 # dev sets root and the lists of packages.
-# ./dev coverage: which lines of the core its server-less tests run.
+# ./dev coverage: line coverage of the core under the unit tests.
 
-readonly least_coverage=95
+readonly minimum_coverage=95
 
-# Sums gcovr's CSV by room, and fails if the total is too low.
+# Sums gcovr's CSV by module, and fails if the total is too low.
 print_coverage() {
-	sort "$1" | awk -F, -v least="$least_coverage" '
+	sort "$1" | awk -F, -v minimum="$minimum_coverage" '
 		function row(name, run, all) {
-			printf "%-8s %5d of %5d lines %6.1f%%\n", name, run, all, int(1000 * run / all) / 10
+			printf "%-11s %5d of %5d lines %6.1f%%\n", name, run, all, int(1000 * run / all) / 10
 		}
 		split($1, path, "/") > 2 {
-			if (!(path[2] in lines)) rooms[++count] = path[2]
+			if (!(path[2] in lines)) modules[++count] = path[2]
 			lines[path[2]] += $2; covered[path[2]] += $3
 			all_lines += $2; all_covered += $3
 		}
 		END {
 			if (all_lines == 0) exit 1
-			for (i = 1; i <= count; i++) row(rooms[i], covered[rooms[i]], lines[rooms[i]])
+			for (i = 1; i <= count; i++) row(modules[i], covered[modules[i]], lines[modules[i]])
 			row("total", all_covered, all_lines)
-			exit 100 * all_covered < least * all_lines
+			exit 100 * all_covered < minimum * all_lines
 		}'
 }
 
 run_coverage() {
 	need_packages "${build_packages[@]}" "${coverage_packages[@]}"
 	local folder=$root/build/coverage
-	# The tests' own build step makes the programs that they need.
-	# shellcheck disable=SC2034 # For build.
-	targets=(build.ninja)
-	CC=gcc build build/coverage -Dauto_features=disabled -Dtests=enabled -Db_coverage=true \
+	CC=gcc configure build/coverage -Dauto_features=disabled -Dtests=enabled -Db_coverage=true \
 		-Doptimization=1
 	find "$folder" -name '*.gcda' -delete
-	run_suite coverage --suite unit >&2
+	run_suite build/coverage --suite unit >&2
 	mkdir -p "$folder/report"
-	(cd "$folder" && gcovr --root "$root" --filter "$root/src/" --exclude "$root/src/tools/" \
+	(cd "$folder" && gcovr --root "$root" --filter "$root/src/" \
 		--csv report/files.csv --html-details report/index.html src/libdamage.so*.p)
 	echo "coverage: the report is $folder/report/index.html"
 	if ! print_coverage "$folder/report/files.csv"; then
-		echo "coverage: under $least_coverage%" >&2
+		echo "coverage: under $minimum_coverage%" >&2
 		return 1
 	fi
 }

@@ -1,12 +1,13 @@
 # shellcheck shell=bash disable=SC2154
-# The core's unit tests on other processors. Needs packages.sh, and dev's $root and functions.
+# ./dev test-cross: the core's unit tests on other architectures. Needs packages.sh, and dev's $root
+# and functions.
 
 cross_cache=${XDG_CACHE_HOME:-$HOME/.cache}/libdamage
 declare -A debian_architectures=([aarch64]=arm64 [i686]=i386)
 
 # fetch_sysroot FOLDER DEBIAN_ARCHITECTURE
-# apt uses the system's sources but lists of its own, so dpkg learns of no new architecture.
-# The folder gets its name only once it is whole.
+# apt uses the system's sources with private package lists, so dpkg gains no foreign architecture.
+# The folder is renamed into place only when complete.
 fetch_sysroot() {
 	local partial=$1.partial package
 	local state=$partial/apt
@@ -34,11 +35,11 @@ fetch_sysroot() {
 	mv -T "$partial" "$1"
 }
 
-# Prints what starts a program of that processor's, as the items of a Meson list.
+# Prints the command that runs that architecture's programs, as the items of a Meson list.
 cross_launcher() {
 	local libc=/usr/$1-linux-gnu
 	if [[ $1 == aarch64 ]]; then
-		# The oldest kind of core, so that a later instruction fails.
+		# An ARMv8.0 core, so that newer instructions trap.
 		echo "'qemu-aarch64', '-cpu', 'cortex-a53', '-L', '$libc'"
 	elif "$libc/lib/ld-linux.so.2" --version >/dev/null 2>&1; then
 		echo "'$libc/lib/ld-linux.so.2', '--library-path', '$libc/lib'"
@@ -48,10 +49,9 @@ cross_launcher() {
 }
 
 # configure_cross PROCESSOR
-# Only configures: meson test builds what the chosen tests need.
 configure_cross() {
 	local architecture=${debian_architectures[$1]}
-	local sysroot=$cross_cache/sysroot-$1 places=$root/build/cross-$1.ini
+	local sysroot=$cross_cache/sysroot-$1 constants_file=$root/build/cross-$1.ini
 	need_packages "${cross_packages[@]}" "gcc-$1-linux-gnu" "libc6-dev-$architecture-cross"
 	mkdir -p "$cross_cache" "$root/build"
 	(
@@ -61,26 +61,22 @@ configure_cross() {
 	local constants
 	constants=$(printf '%s\n' '[constants]' "sysroot = '$sysroot'" "launcher = [$(cross_launcher "$1")]")
 	# Meson reads cross files only for a new build folder.
-	if [[ $(cat "$places" 2>/dev/null) != "$constants" ]]; then
+	if [[ $(cat "$constants_file" 2>/dev/null) != "$constants" ]]; then
 		rm -rf "$root/build/cross-$1"
-		echo "$constants" >"$places"
+		echo "$constants" >"$constants_file"
 	fi
-	# shellcheck disable=SC2034 # For build.
-	local targets=(build.ninja)
-	build "build/cross-$1" --cross-file "$places" --cross-file "$root/scripts/cross/$1.ini" \
+	configure "build/cross-$1" --cross-file "$constants_file" --cross-file "$root/scripts/cross/$1.ini" \
 		-Dauto_features=disabled -Dtests=enabled -Dwerror="$(is_ci)"
 }
 
 run_test_cross() {
-	local processors=(aarch64 i686) processor logs=()
+	local processors=(aarch64 i686) processor
 	if [[ ${1:-} == aarch64 || ${1:-} == i686 ]]; then
 		processors=("$1")
 		shift
 	fi
 	for processor in "${processors[@]}"; do
 		configure_cross "$processor"
-		run_suite "cross-$processor" --suite unit "$@"
-		logs+=("$root/build/cross-$processor/meson-logs/testlog.json")
+		run_suite "build/cross-$processor" --suite unit "$@"
 	done
-	print_passed "${logs[@]}"
 }

@@ -5,7 +5,7 @@
 latest_suite=trixie
 latest_root=$roots_cache/$latest_suite
 
-# Makes the root and installs what it lacks. A second caller waits for the first.
+# Creates the root and installs missing packages, under a lock.
 prepare_latest() {
 	mkdir -p "$roots_cache"
 	(
@@ -28,7 +28,7 @@ prepare_latest() {
 	) 9>"$latest_root.lock"
 }
 
-# As the caller, who then owns what is built.
+# Runs as the calling user, so that build outputs are not owned by root.
 run_in_latest() {
 	prepare_latest
 	in_root "$latest_root" "$(id -u):$(id -g)" "$@"

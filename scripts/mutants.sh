@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # dev sets root and the lists of packages.
-# ./dev mutants: plants the faults of tests/mutants one at a time, and sees whether a test fails.
+# ./dev mutants: mutation testing. Injects each fault of tests/mutants, and expects a test to fail.
 
 faults=()
 declare -A fault_list fault_tests fault_file fault_text fault_replacement
@@ -37,7 +37,7 @@ read_faults() {
 }
 
 # print_with_fault TREE NAME
-# Prints the fault's file as the fault leaves it. The text must be there exactly once.
+# Prints the fault's file with the fault applied. Its text must occur exactly once.
 print_with_fault() {
 	local file=${fault_file[$2]} text=${fault_text[$2]} source=''
 	[[ -f $1/$file ]] && source=$(<"$1/$file")
@@ -91,7 +91,7 @@ matching_tests() {
 }
 
 # Builds the tests named on standard input, and runs them until one fails.
-# With CI set, none skips for want of a server.
+# With CI set, a missing server is a failure and not a skip.
 run_until_failure() {
 	local names
 	mapfile -t names
@@ -106,7 +106,7 @@ scratch_error() {
 }
 
 # prepare_scratch NAME...
-# Copies the tree, which must pass every test that the faults will face.
+# Copies the tree, and checks that the selected faults' tests pass without them.
 prepare_scratch() {
 	local name pattern patterns tests=''
 	tar -C "$root" --exclude=./build --exclude=./.git -c . | tar -C "$scratch" -x
@@ -123,8 +123,8 @@ prepare_scratch() {
 	sort -u <<<"${tests%$'\n'}" | run_until_failure || scratch_error "the unchanged tree does not pass"
 }
 
-# Prints what became of a fault that is planted.
-judge_fault() {
+# Runs the tests of an applied fault, and prints the verdict.
+test_fault() {
 	local pattern patterns failure
 	read -ra patterns <<<"${fault_tests[$1]}"
 	for pattern in "${patterns[@]}"; do
@@ -158,8 +158,8 @@ run_mutants() {
 		print_with_fault "$scratch" "$name" >"$scratch/faulty"
 		mv "$file" "$scratch/original"
 		cp "$scratch/faulty" "$file"
-		verdict=$(judge_fault "$name")
-		# A copy is newer than the faulty objects, so ninja makes them again.
+		verdict=$(test_fault "$name")
+		# A copy is newer than the faulty objects, so ninja rebuilds them.
 		cp "$scratch/original" "$file"
 		printf '%-11s %-34s %s\n' "${fault_list[$name]}" "$name" "$verdict"
 		[[ $verdict != caught* ]] || caught=$((caught + 1))

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The Debian and Ubuntu packages behind each verb of ./dev, and their installation.
+# The Debian and Ubuntu packages that each job of ./dev needs, and functions that install them.
 
 build_packages=(
 	gcc libc6-dev meson ninja-build pkg-config libpixman-1-dev libcairo2-dev fonts-dejavu-core
@@ -9,8 +9,8 @@ build_packages=(
 	libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri
 )
 test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux foot gtk-3-examples xterm x11-apps)
-# shellcheck disable=SC2034 # For dev, whose Debian 13 job leaves the suite `package` out.
-outside_packages=(git cmake)
+# shellcheck disable=SC2034 # For dev.
+packaging_packages=(git cmake)
 # shellcheck disable=SC2034 # For abi.sh.
 abi_packages=(abigail-tools python3)
 # Without these the benchmark leaves some rows out. One wlroots is enough.

@@ -2,10 +2,10 @@
 
 Usage: public_abi.py [BASELINE] <ABIDW_OUTPUT
 
-With a baseline, the fields appended to growing structs since then are left out as well.
+With a baseline, fields appended to extensible structs since then are dropped as well.
 
-abidw tells public headers by their base names, which private ones share, and a suppression for
-appended fields would hide other changes to the same struct. Hence this filter.
+abidw's own filters do not work here: it matches public headers by base name, which private headers
+share, and a suppression for appended fields would hide other changes to the same struct.
 """
 
 import re
@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-# Only the library makes these, and it lends them one at a time by pointer.
-LENT = {
+# Allocated only by the library and returned by pointer, never in arrays, so they may grow.
+LIBRARY_ALLOCATED = {
     "dmg_atlas_page",
     "dmg_cache_stats",
     "dmg_commit",
@@ -50,14 +50,14 @@ def drop_appended_fields(corpus: Element, baseline: Element) -> None:
     for struct in list(corpus.iter("class-decl")):
         name, fields = struct.get("name", ""), field_names(struct)
         sized = name.startswith("dmg_") and fields[:1] == ["size"]
-        if name not in released or not (sized or name in LENT):
+        if name not in released or not (sized or name in LIBRARY_ALLOCATED):
             continue
         old = field_names(released[name])
         if len(fields) <= len(old) or fields[: len(old)] != old:
             continue
         old_size = released[name].attrib["size-in-bits"]
         appended = struct.findall("data-member")[len(old) :]
-        # An older program's padding may hold anything, and lies within the size that it gives.
+        # An older program's tail padding is uninitialised, yet lies within the size that it passes.
         if sized and int(appended[0].attrib["layout-offset-in-bits"]) < int(old_size):
             sys.exit(f"abi: {name}.{fields[len(old)]} starts in the padding of the released struct")
         for member in appended:

@@ -1,10 +1,10 @@
 # shellcheck shell=bash disable=SC2154
-# Debian roots: making one, and running in one. Needs packages.sh, and $root, the checkout.
+# Creates Debian chroots and runs commands in them. Needs packages.sh, and $root, the checkout.
 
 roots_cache=${XDG_CACHE_HOME:-$HOME/.cache}/libdamage
 
 # bootstrap_root SUITE FOLDER
-# The root gets its name only once it is whole, so an interrupted attempt is never used.
+# The root is renamed into place only when complete, so an interrupted attempt is never used.
 bootstrap_root() {
 	local partial=$2.partial log=$2.log
 	need_packages "${bootstrap_packages[@]}"
@@ -29,7 +29,7 @@ refresh_resolver() {
 }
 
 # in_root FOLDER USER:GROUP COMMAND...
-# Runs in the checkout, which is /mnt there. The mounts end with the command.
+# Runs in the checkout, which is /mnt there. The mounts live in a private namespace.
 in_root() {
 	local system=$1 user=$2 name passed=()
 	shift 2

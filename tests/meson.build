@@ -8,7 +8,7 @@ endif
 
 subdir('support')
 
-# Each room adds its files here, and each file becomes one program.
+# Each module's folder adds entries of the form {test name: sources}.
 unit_tests = {}
 subdir('unit/base')
 subdir('unit/region')
@@ -20,13 +20,16 @@ subdir('unit/atlas')
 subdir('unit/debug')
 subdir('unit/surface')
 subdir('unit/scene')
-# pixman 0.42's aarch64 loops load from beyond an image to warm the cache, which hits guard pages.
+# pixman 0.42's aarch64 code prefetches with real loads past the image, which hits guard pages.
 guarded_env = host_machine.cpu_family() == 'aarch64' ? {'PIXMAN_DISABLE': 'arm-neon'} : {}
 foreach name, sources : unit_tests
 	program = executable('test-' + name, sources, dependencies: test_support)
 	env = name.startswith('pixels-') ? guarded_env : {}
 	test(name, program, env: env, suite: 'unit', timeout: 300)
 endforeach
+
+# A dependency for tests that need nothing built. Given none, meson test would build every target.
+no_target = custom_target(output: 'no-target', command: ['true'], capture: true)
 
 subdir('cairo')
 subdir('docs')

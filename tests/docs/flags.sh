@@ -7,7 +7,7 @@ flags() {
 	grep -oE -- '--[a-z][a-z-]*' | sort -u
 }
 
-helped=$("$1" --help | flags)
+in_help=$("$1" --help | flags)
 # Only a tag, the line after .TP, describes a flag.
-described=$(sed -n '/^\.SH OPTIONS/,/^\.SH /{/^\.TP/{n;s/\\-/-/g;p;};}' "$2" | flags)
-diff -u --label "$1 --help" --label "$2" <(echo "$helped") <(echo "$described")
+in_page=$(sed -n '/^\.SH OPTIONS/,/^\.SH /{/^\.TP/{n;s/\\-/-/g;p;};}' "$2" | flags)
+diff -u --label "$1 --help" --label "$2" <(echo "$in_help") <(echo "$in_page")

@@ -1,5 +1,11 @@
 foreach name : ['links', 'names']
-	test('docs-' + name, find_program(name + '.sh'), args: meson.project_source_root(), suite: 'docs')
+	test(
+		'docs-' + name,
+		find_program(name + '.sh'),
+		args: meson.project_source_root(),
+		depends: no_target,
+		suite: 'docs',
+	)
 endforeach
 
 if meson.is_cross_build()
@@ -13,10 +19,10 @@ readme_source = custom_target(
 	command: [find_program('block.sh'), 'c', '@INPUT@'],
 	capture: true,
 )
-shown = find_program('shown.sh')
+check_output = find_program('output.sh')
 test(
 	'docs-readme',
-	shown,
+	check_output,
 	args: [executable('readme', readme_source, dependencies: damage), files('../../README.md')],
 	suite: 'docs',
 )
@@ -24,7 +30,7 @@ test(
 guides = {'desktop': 'compositor', 'sprites': 'sprites', 'stale': 'debugging', 'widgets': 'toolkit'}
 foreach name, program : get_variable('guide_programs', {})
 	page = files('../../docs' / guides[name] + '.md')
-	test('docs-guide-' + guides[name], shown, args: [program, page], suite: 'docs')
+	test('docs-guide-' + guides[name], check_output, args: [program, page], suite: 'docs')
 endforeach
 
 foreach manual : manual_pages

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# What the tests of packaging share. meson.build sets the variables that begin with PACKAGE_.
+# Helpers for the packaging tests. meson.build sets the PACKAGE_* variables.
 
-outside=$PACKAGE_SOURCE/tests/install/outside
+downstream=$PACKAGE_SOURCE/tests/install/downstream
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch" || exit
@@ -23,23 +23,23 @@ need_program() {
 	command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
-# build_outside 'COMPILER [FLAG...]' 'PKG-CONFIG ARGUMENT...' [SOURCE...]
-# Makes ./program.
-build_outside() {
+# build_downstream 'COMPILER [FLAG...]' 'PKG-CONFIG ARGUMENT...' [SOURCE...]
+# Builds ./program.
+build_downstream() {
 	local compiler query answer flags
 	read -ra compiler <<<"$1"
 	read -ra query <<<"$2"
 	shift 2
 	answer=$(pkg-config --cflags --libs "${query[@]}")
 	read -ra flags <<<"$answer"
-	"${compiler[@]}" -Wall -Werror "$outside/program.c" "$@" "${flags[@]}" -o program
+	"${compiler[@]}" -Wall -Werror "$downstream/program.c" "$@" "${flags[@]}" -o program
 }
 
-# The first frame is whole, and the second is the damaged rectangle.
-run_outside() {
+# Expects a full repaint, then the damaged rectangle, then the library's and the headers' versions.
+run_downstream() {
 	local printed
 	printed=$("$@")
-	[[ $printed == "10000 600 $PACKAGE_VERSION" ]] || fail "$* printed: $printed"
+	[[ $printed == "10000 600 $PACKAGE_VERSION $PACKAGE_VERSION" ]] || fail "$* printed: $printed"
 }
 
 needed_libraries() {

@@ -1,16 +1,16 @@
 #!/usr/bin/env bash
-# Compiles each public header alone, and twice over to try its guard.
-# Usage: headers.sh INCLUDE_DIR 'HEADERS TO LEAVE OUT' COMPILER [FLAG...]
+# Compiles each public header on its own, included twice to test its include guard.
+# Usage: headers.sh INCLUDE_DIR 'HEADERS TO SKIP' COMPILER [FLAG...]
 set -euo pipefail
 
 include_dir=$1
-left_out=$2
+skipped=$2
 shift 2
 
 compiled=0
 for path in "$include_dir"/damage/*.h; do
 	header=${path##*/}
-	if [[ " $left_out " == *" $header "* ]]; then
+	if [[ " $skipped " == *" $header "* ]]; then
 		continue
 	fi
 	echo "$header"

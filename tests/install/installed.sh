@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs this build in a scratch folder, and uses it from outside.
+# Installs this build in a temporary folder, and builds a downstream program against it.
 # Usage: installed.sh shared|static|cxx|cmake|programs [PROGRAM...]
 set -euo pipefail
 # shellcheck source=tests/install/common.sh
@@ -20,7 +20,7 @@ install_build() (
 	sed -i "s|^prefix=.*|prefix=$prefix|" "$libdir"/pkgconfig/*.pc
 )
 
-# Prints a source that needs every function which a module's installed headers declare.
+# Prints a C file that references every function in a pkg-config module's installed headers.
 use_every_function() {
 	local header=${1#damage-}.h flags
 	read -ra flags < <(pkg-config --cflags "$1")
@@ -37,8 +37,8 @@ link_each_module() {
 	for module in "${modules[@]}"; do
 		echo "$module"
 		use_every_function "$module" >functions.c
-		build_outside "$1" "${2:-} $module" functions.c
-		run_outside env LD_LIBRARY_PATH="$libdir" ./program
+		build_downstream "$1" "${2:-} $module" functions.c
+		run_downstream env LD_LIBRARY_PATH="$libdir" ./program
 		needed_libraries program >"$module.needs"
 	done
 }
@@ -54,16 +54,16 @@ try_shared() {
 try_static() {
 	rm -f "$libdir"/libdamage*.so*
 	link_each_module "$PACKAGE_CC" --static
-	# An archive hides nothing, so an internal name could clash with one of the program's.
+	# Visibility does not apply to archives, so an internal name could clash with the program's.
 	nm --extern-only --defined-only --format=just-symbols "$libdir"/libdamage*.a >symbols
 	if grep -v -e '^dmg_' -e '^__' symbols; then
 		fail "these names lack the prefix"
 	fi
-	# The manual's wholly static link. Not every system has a static pixman.
+	# The fully static link from the manual. Not every system has a static pixman.
 	if [[ -z $PACKAGE_FLAGS && -f $(pkg-config --variable=libdir pixman-1)/libpixman-1.a ]]; then
-		cp "$outside/program.c" .
+		cp "$downstream/program.c" .
 		bash -c "$(grep '^cc -static ' "$PACKAGE_SOURCE/docs/installing.md")"
-		run_outside ./a.out
+		run_downstream ./a.out
 	fi
 }
 
@@ -74,12 +74,12 @@ try_cxx() {
 
 try_cmake() {
 	need_program cmake
-	CC=$PACKAGE_CC cmake -G Ninja -S "$outside" -B cmake
+	CC=$PACKAGE_CC cmake -G Ninja -S "$downstream" -B cmake
 	cmake --build cmake
-	run_outside cmake/program
+	run_downstream cmake/program
 }
 
-# With no help for the loader.
+# Without LD_LIBRARY_PATH: the programs must find the libraries by their run path.
 try_programs() {
 	local program
 	for program in "$@"; do

@@ -1,6 +1,3 @@
-# For a test that depends on no target, Meson would build them all.
-no_target = custom_target(output: 'no-target', command: ['true'], capture: true)
-
 header_compilers = {'c11': cc.cmd_array() + ['-x', 'c', '-std=c11', '-Wstrict-prototypes']}
 cxx = find_program('c++', 'clang++', required: false)
 if cxx.found()
@@ -69,7 +66,7 @@ if is_variable('damage_particles') and program_run_path.startswith('$ORIGIN')
 	installed_tests += {'programs': program_names}
 endif
 
-outside_flags = get_option('b_sanitize') == 'none' ? [] : ['-fsanitize=' + get_option('b_sanitize')]
+sanitizer_flags = get_option('b_sanitize') == 'none' ? [] : ['-fsanitize=' + get_option('b_sanitize')]
 package_env = {
 	'PACKAGE_SOURCE': meson.project_source_root(),
 	'PACKAGE_BUILD': meson.project_build_root(),
@@ -77,11 +74,11 @@ package_env = {
 	'PACKAGE_PREFIX': get_option('prefix'),
 	'PACKAGE_LIBDIR': get_option('prefix') / get_option('libdir'),
 	'PACKAGE_MODULES': ' '.join(modules),
-	'PACKAGE_CC': ' '.join(cc.cmd_array() + outside_flags),
-	'PACKAGE_FLAGS': ' '.join(outside_flags),
+	'PACKAGE_CC': ' '.join(cc.cmd_array() + sanitizer_flags),
+	'PACKAGE_FLAGS': ' '.join(sanitizer_flags),
 }
 
-# ./dev runs this suite once, in the plain build.
+# The suite `package` is run by ./dev test-package, and not by ./dev test.
 foreach name, arguments : installed_tests
 	test(
 		'installed-' + name,
@@ -104,3 +101,4 @@ foreach name : ['archive', 'subproject']
 		timeout: 600,
 	)
 endforeach
+test('abi-guards', find_program('abi.sh'), env: package_env, depends: no_target, suite: 'package', timeout: 300)

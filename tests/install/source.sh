@@ -1,18 +1,18 @@
 #!/usr/bin/env bash
-# Builds the core from the source as others receive it, and uses it from outside.
+# Builds the core from a release archive or as a subproject, and links a downstream program to it.
 # Usage: source.sh archive|subproject
 set -euo pipefail
 # shellcheck source=tests/install/common.sh
 source "$(dirname "$0")/common.sh"
 
-# A repository of the files as they are now: the checkout may be shallow, or have uncommitted work.
+# Commits the working tree to a new repository, since the checkout may be shallow or dirty.
 make_repository() {
 	need_program git
 	[[ -e $PACKAGE_SOURCE/.git ]] || skip "the source is not a git checkout"
 	mkdir libdamage
 	git -C "$PACKAGE_SOURCE" ls-files -z --cached --others --exclude-standard |
 		tar -C "$PACKAGE_SOURCE" -c --null --no-recursion --ignore-failed-read -T - | tar -C libdamage -x
-	# A hook's variables would lead git back to the checkout.
+	# In a git hook, these would point git at the checkout.
 	unset "${!GIT_@}"
 	export GIT_CONFIG_GLOBAL=/dev/null
 	git -C libdamage init --quiet --initial-branch=main
@@ -30,10 +30,10 @@ hide_all_but_pixman() {
 try_archive() {
 	local name=libdamage-$PACKAGE_VERSION options=(-Dauto_features=disabled -Doptimization=0)
 	hide_all_but_pixman
-	meson setup maker libdamage "${options[@]}"
-	meson dist -C maker --no-tests --formats gztar
-	tar -xf "maker/meson-dist/$name.tar.gz"
-	rm -rf libdamage maker
+	meson setup dist-build libdamage "${options[@]}"
+	meson dist -C dist-build --no-tests --formats gztar
+	tar -xf "dist-build/meson-dist/$name.tar.gz"
+	rm -rf libdamage dist-build
 
 	meson setup build "$name" "${options[@]}" --prefix "$scratch/prefix" --libdir lib
 	meson install -C build
@@ -43,12 +43,12 @@ try_archive() {
 	fi
 	[[ -f prefix/lib/libdamage.a ]] || fail "the static library is not built by default"
 	export PKG_CONFIG_PATH=$scratch/prefix/lib/pkgconfig
-	build_outside cc damage
-	run_outside env LD_LIBRARY_PATH=prefix/lib ./program
+	build_downstream cc damage
+	run_downstream env LD_LIBRARY_PATH=prefix/lib ./program
 }
 
 try_subproject() {
-	cp -r "$outside" parent
+	cp -r "$downstream" parent
 	mkdir parent/subprojects
 	cat >parent/subprojects/libdamage.wrap <<-END
 		[wrap-git]
@@ -64,7 +64,7 @@ try_subproject() {
 	names=$(meson introspect build --targets --indent | sed -n 's/^ *"name": "\(.*\)",/\1/p' | sort -u | xargs)
 	[[ $names == 'damage program' ]] || fail "the targets are: $names"
 	meson compile -C build
-	run_outside build/program
+	run_downstream build/program
 }
 
 make_repository

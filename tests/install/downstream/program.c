@@ -1,4 +1,4 @@
-/* A program of somebody else's, in the language that C and C++ share. */
+/* A downstream program. It compiles as both C and C++. */
 #include <damage/damage.h>
 #include <stdio.h>
 
@@ -17,6 +17,6 @@ int main(void) {
 		dmg_frame_commit(frame);
 	}
 	dmg_tracker_destroy(tracker);
-	printf("%s\n", dmg_version());
+	printf("%s %d.%d.%d\n", dmg_version(), DMG_VERSION_MAJOR, DMG_VERSION_MINOR, DMG_VERSION_PATCH);
 	return 0;
 }

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(outside C)
+project(downstream C)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DAMAGE REQUIRED IMPORTED_TARGET damage>=0.1)

@@ -1,3 +1,3 @@
-project('outside', 'c')
+project('downstream', 'c')
 
 executable('program', 'program.c', dependencies: dependency('damage', version: '>= 0.1'))

@@ -1,7 +1,0 @@
-#!/usr/bin/env bash
-# Checks that a program succeeds, and prints just what its page shows in a block marked "text".
-# Usage: shown.sh PROGRAM PAGE
-set -euo pipefail
-
-printed=$("$1")
-diff -u <("$(dirname "$0")/block.sh" text "$2") - <<<"$printed"
