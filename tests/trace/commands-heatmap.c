@@ -1,4 +1,4 @@
-/* The heatmap command, judged by its pixels. */
+/* Tests of the heatmap command, which check the pixels of its PNG. */
 #include <glob.h>
 
 #include "commands.h"
@@ -65,17 +65,17 @@ START_TEST(one_pixel_of_a_huge_surface_shows) {
 }
 END_TEST
 
-START_TEST(a_surface_with_an_awkward_title_is_drawn_in_either_space) {
+START_TEST(unusual_title_is_drawn_in_both_spaces) {
 	pixman_image_t *image = draw(three_surfaces, _i ? "--surface 3 --space buffer" : "--surface 3");
 	// Both grow to 720x360, where the second frame's damage begins at 36, 72.
 	ck_assert_uint_lt(lightness(colour(image, 36, 72)), lightness(colour(image, 35, 72)));
 	ck_assert_uint_eq(colour(image, 36, 71), colour(image, 719, 359));
 	// The end of the title was drawn.
-	int inked = 0;
+	int text_pixels = 0;
 	for (int32_t x = 450; x < 500; x++) {
-		inked += colour(image, x, -45) != 0xffffff;
+		text_pixels += colour(image, x, -45) != 0xffffff;
 	}
-	ck_assert_int_gt(inked, 0);
+	ck_assert_int_gt(text_pixels, 0);
 	pixman_image_unref(image);
 }
 END_TEST
@@ -89,7 +89,7 @@ START_TEST(a_failure_leaves_the_old_file) {
 		{"\"$0\" heatmap \"$1\" -o \"$1/map.png\"", "Not a directory"},
 		{"\"$0\" heatmap \"$1\" -o - >/dev/full", "No space left"},
 	};
-	const struct live_file file = file_holding(old);
+	const struct live_file file = create_file_with(old);
 	live_expect_failure(SCRIPT(cases[_i][0], file.path), 1, cases[_i][1]);
 	char *kept = output_of(live_spawn(NULL, LIVE_COMMAND("cat", file.path)));
 	ck_assert_str_eq(kept, old);
@@ -106,6 +106,6 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_test(tests, more_damage_is_darker_across_a_resize);
 	tcase_add_test(tests, one_pixel_of_a_huge_surface_shows);
-	tcase_add_loop_test(tests, a_surface_with_an_awkward_title_is_drawn_in_either_space, 0, 2);
+	tcase_add_loop_test(tests, unusual_title_is_drawn_in_both_spaces, 0, 2);
 	tcase_add_loop_test(tests, a_failure_leaves_the_old_file, 0, 5);
 }

@@ -1,7 +1,7 @@
-/* The two commands of the manual, with a real client and this system's libwayland. */
+/* Tests of stats and dump on the log of a real client, with this system's libwayland. */
 #include "commands.h"
 
-START_TEST(a_fresh_log_is_understood) {
+START_TEST(parses_a_live_clients_log) {
 	struct live_server *server = live_server_start((struct live_options){.kind = LIVE_WESTON});
 	struct live_process *client = live_spawn(server,
 		LIVE_COMMAND("env", "WAYLAND_DEBUG=1", "weston-simple-damage", "--width=200",
@@ -19,12 +19,12 @@ START_TEST(a_fresh_log_is_understood) {
 	}
 	*end = '\0';
 	const int frames = live_count(client->err, ".attach(");
-	const struct live_file log = file_holding(client->err);
+	const struct live_file log = create_file_with(client->err);
 	live_process_destroy(client);
 	live_server_stop(server);
 
 	char *json = output_of(TRACE("stats", log.path, "--json"));
-	assert_holds(json,
+	assert_output_contains(json,
 		"\"title\":\"simple-damage\",\"role\":\"toplevel\",\"width\":200,\"height\":120,\"buffer_width\":400,\"buffer_height\":240,");
 	ck_assert_int_eq((int)live_field(json, "frames"), frames);
 	ck_assert_int_eq((int)live_field(json, "full_frames"), 1);
@@ -32,7 +32,7 @@ START_TEST(a_fresh_log_is_understood) {
 	const double damaged = live_field(strstr(json, "damaged_share"), "median") * 200 * 120;
 	ck_assert_msg(damaged > 400 && damaged < 900, "%g pixels", damaged);
 	char *dump = output_of(TRACE("dump", log.path, "--space", "buffer"));
-	assert_holds(dump, "\nsize 400 240\nrect 0 0 400 240\nframe\n");
+	assert_output_contains(dump, "\nsize 400 240\nrect 0 0 400 240\nframe\n");
 	ck_assert_int_eq(live_count(dump, "\nframe"), frames);
 	free(dump);
 	free(json);
@@ -43,5 +43,5 @@ END_TEST
 void add_tests(TCase *tests) {
 	live_require(LIVE_WESTON);
 	live_require_program("weston-simple-damage");
-	tcase_add_test(tests, a_fresh_log_is_understood);
+	tcase_add_test(tests, parses_a_live_clients_log);
 }

@@ -1,4 +1,4 @@
-/* stats, dump and the command line. */
+/* Tests of stats, dump and the command line. */
 #include "commands.h"
 
 #include <fcntl.h>
@@ -6,14 +6,14 @@
 static const char ico_grid[] = TEST_DATA "/x11-ico-grid.rects";
 
 /* Damaged pixels: 10,000, then 175 in a box of 225, none, and 21 in a box of 41. */
-START_TEST(stats_match_figures_worked_by_hand) {
+START_TEST(stats_match_known_values) {
 	char text[1024] = "size 100 100\nrect -5 -5 2147483647 2147483647\nframe\n"
 					  "rect 0 0 10 10\nrect 5 5 10 10\nframe\nframe\nsize 50 20\n";
 	for (int i = 0; i <= 21; i++) {
 		const size_t used = strlen(text);
 		snprintf(text + used, sizeof(text) - used, i < 21 ? "rect %d 3 1 1\n" : "frame\n", 2 * i);
 	}
-	const struct live_file file = file_holding(text);
+	const struct live_file file = create_file_with(text);
 	char *json = output_of(TRACE("stats", "--json", file.path));
 	ck_assert_str_eq(json,
 		"{\"surfaces\":[\n{\"id\":1,\"generation\":1,\"title\":\"\",\"role\":\"\","
@@ -24,10 +24,10 @@ START_TEST(stats_match_figures_worked_by_hand) {
 		"\"pixels\":{\"full\":31000,\"bounding_box\":10266,\"bounding_box_past_20\":10216,"
 		"\"cover\":10197,\"exact\":10196}}\n]}\n");
 	char *table = output_of(TRACE("stats", file.path));
-	assert_holds(table, "50x20, after 1 resize\n");
-	assert_holds(table, "median 1.9%, worst 100%\n");
-	assert_holds(table, "in 1 frame (25.0%)\n");
-	assert_holds(table, "bounding box past 20  10,216   33.0%  #######\n");
+	assert_output_contains(table, "50x20, after 1 resize\n");
+	assert_output_contains(table, "median 1.9%, worst 100%\n");
+	assert_output_contains(table, "in 1 frame (25.0%)\n");
+	assert_output_contains(table, "bounding box past 20  10,216   33.0%  #######\n");
 	free(table);
 	free(json);
 	unlink(file.path);
@@ -40,13 +40,13 @@ START_TEST(stats_name_the_cause) {
 		{TEST_DATA "/x11-ico-grid.rects", "Damage is scattered"},
 	};
 	char *table = output_of(TRACE("stats", cases[_i][0]));
-	assert_holds(table, cases[_i][1]);
+	assert_output_contains(table, cases[_i][1]);
 	free(table);
 }
 END_TEST
 
 START_TEST(the_median_of_many_different_frames_is_close) {
-	const struct live_file file = file_holding("size 20001 1\n");
+	const struct live_file file = create_file_with("size 20001 1\n");
 	FILE *stream = fopen(file.path, "a");
 	// Each width from 1 to 20,001 once, shuffled.
 	for (int i = 0; i < 20001; i++) {
@@ -64,7 +64,7 @@ enum {
 	FRAMES = 24,
 	RESIZE_AT = 12,
 	HEIGHT = 120,
-	MOST_BOXES = 20000,
+	MAX_BOXES = 20000,
 };
 
 static struct live_file write_random_frames(struct bitmap frames[FRAMES]) {
@@ -92,7 +92,7 @@ static size_t parse_frame(char **dump, pixman_box32_t *boxes, int32_t *width) {
 	size_t count = 0;
 	for (;;) {
 		char *line = strsep(dump, "\n");
-		require(line && count < MOST_BOXES, "a frame has no end");
+		require(line && count < MAX_BOXES, "a frame has no end");
 		if (strcmp(line, "frame") == 0) {
 			return count;
 		}
@@ -140,7 +140,7 @@ START_TEST(dumps_match_bitmaps) {
 	char *rest = dump;
 	int32_t width = 0;
 	for (int i = 0; i < FRAMES; i++) {
-		static pixman_box32_t boxes[MOST_BOXES];
+		static pixman_box32_t boxes[MAX_BOXES];
 		const size_t count = parse_frame(&rest, boxes, &width);
 		ck_assert_int_eq(width, frames[i].width);
 		const struct bitmap got =
@@ -165,7 +165,7 @@ START_TEST(dumps_match_bitmaps) {
 }
 END_TEST
 
-START_TEST(a_dump_reads_back_the_same) {
+START_TEST(dump_round_trips) {
 	const char *path = _i == 0 ? TEST_DATA "/foot-vim.wllog" : TEST_DATA "/x11-xterm-scroll.rects";
 	char *once = output_of(TRACE("dump", path));
 	char *twice = output_of(SCRIPT("\"$0\" dump \"$1\" | \"$0\" dump -", path));
@@ -192,24 +192,24 @@ START_TEST(surfaces_and_spaces_can_be_chosen) {
 }
 END_TEST
 
-START_TEST(a_doubtful_surface_is_explained) {
-	const struct live_file file = file_holding(three_surfaces);
+START_TEST(ambiguous_or_unknown_surface_is_reported) {
+	const struct live_file file = create_file_with(three_surfaces);
 	struct live_process *shared = TRACE("dump", file.path, "--surface", "9");
 	ck_assert_int_eq(live_process_wait(shared), 0);
-	assert_holds(shared->err, "taking the busiest, 9.2\n");
+	assert_output_contains(shared->err, "taking the busiest, 9.2\n");
 	struct live_process *unknown = TRACE("dump", file.path, "--surface", "8");
 	ck_assert_int_eq(live_process_wait(unknown), 1);
 	ck_assert_str_eq(unknown->out, "");
-	assert_holds(
+	assert_output_contains(
 		unknown->err, "no surface 8 has frames; these do:\n  surface 9.2, 3 frames\n  surface 3 ");
-	assert_holds(unknown->err, "  surface 9.1, 1 frame\n");
+	assert_output_contains(unknown->err, "  surface 9.1, 1 frame\n");
 	live_process_destroy(shared);
 	live_process_destroy(unknown);
 	unlink(file.path);
 }
 END_TEST
 
-START_TEST(titles_stay_text) {
+START_TEST(titles_are_escaped) {
 	static const char shown[] =
 		"surface 3 (toplevel) \"a \"b\", \\ \\x07\\xff \xe6\x97\xa5\xef\xbf\xbf %s\"";
 	static const char *const cases[][2] = {
@@ -220,12 +220,12 @@ START_TEST(titles_stay_text) {
 	};
 	char *output =
 		output_of(SCRIPT("printf %s \"$1\" | \"$0\" $2 -", three_surfaces, cases[_i][0]));
-	assert_holds(output, cases[_i][1]);
+	assert_output_contains(output, cases[_i][1]);
 	free(output);
 }
 END_TEST
 
-START_TEST(mistakes_get_one_line) {
+START_TEST(errors_print_one_line) {
 	static const struct {
 		const char *script;
 		int status;
@@ -256,15 +256,15 @@ END_TEST
 
 START_TEST(help_and_version_need_no_file) {
 	char *help = output_of(TRACE("dump", "--help")), *version = output_of(TRACE("--version"));
-	assert_holds(help, "--max-rects N");
-	assert_holds(version, dmg_version());
+	assert_output_contains(help, "--max-rects N");
+	assert_output_contains(version, dmg_version());
 	free(help);
 	free(version);
 }
 END_TEST
 
 START_TEST(progress_shows_only_on_a_terminal) {
-	const struct live_file file = file_holding("size 9 9\n");
+	const struct live_file file = create_file_with("size 9 9\n");
 	FILE *stream = fopen(file.path, "a");
 	for (int i = 0; i < 3000; i++) {
 		fprintf(stream, "#%1000s\nframe\n", "");
@@ -281,7 +281,7 @@ START_TEST(progress_shows_only_on_a_terminal) {
 	for (ssize_t got; (got = read(terminal, shown + used, sizeof(shown) - 1 - used)) > 0;) {
 		used += (size_t)got;
 	}
-	assert_holds(shown, " of 3 MB (");
+	assert_output_contains(shown, " of 3 MB (");
 	ck_assert_str_eq(strrchr(shown, '\r'), "\r\033[K");
 	close(terminal);
 	free(quiet);
@@ -291,15 +291,15 @@ START_TEST(progress_shows_only_on_a_terminal) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_test(tests, stats_match_figures_worked_by_hand);
+	tcase_add_test(tests, stats_match_known_values);
 	tcase_add_loop_test(tests, stats_name_the_cause, 0, 2);
 	tcase_add_test(tests, the_median_of_many_different_frames_is_close);
 	tcase_add_loop_test(tests, dumps_match_bitmaps, 0, 5);
-	tcase_add_loop_test(tests, a_dump_reads_back_the_same, 0, 2);
+	tcase_add_loop_test(tests, dump_round_trips, 0, 2);
 	tcase_add_loop_test(tests, surfaces_and_spaces_can_be_chosen, 0, 5);
-	tcase_add_test(tests, a_doubtful_surface_is_explained);
-	tcase_add_loop_test(tests, titles_stay_text, 0, 3);
-	tcase_add_loop_test(tests, mistakes_get_one_line, 0, 18);
+	tcase_add_test(tests, ambiguous_or_unknown_surface_is_reported);
+	tcase_add_loop_test(tests, titles_are_escaped, 0, 3);
+	tcase_add_loop_test(tests, errors_print_one_line, 0, 18);
 	tcase_add_test(tests, help_and_version_need_no_file);
 	tcase_add_test(tests, progress_shows_only_on_a_terminal);
 }

@@ -15,10 +15,10 @@
 #define SCRIPT(script, ...) \
 	live_spawn(NULL, LIVE_COMMAND("sh", "-c", script, DAMAGE_TRACE, __VA_ARGS__))
 
-#define assert_holds(text, part) \
+#define assert_output_contains(text, part) \
 	ck_assert_msg(strstr((text), (part)), "no '%s' in: %s", (part), live_tail(text))
 
-static inline struct live_file file_holding(const char *text) {
+static inline struct live_file create_file_with(const char *text) {
 	const struct live_file file = live_create_file();
 	FILE *stream = fopen(file.path, "w");
 	ck_assert_ptr_nonnull(stream);
@@ -27,7 +27,7 @@ static inline struct live_file file_holding(const char *text) {
 	return file;
 }
 
-/* The process must succeed and keep quiet on standard error. The caller frees its output. */
+/* The process must exit with 0 and an empty stderr. The caller frees the returned stdout. */
 static inline char *output_of(struct live_process *process) {
 	const int status = live_process_wait(process);
 	ck_assert_msg(status == 0 && !*process->err, "status %d: %s", status, live_tail(process->err));
@@ -46,8 +46,8 @@ static inline const char *after_comments(const char *dump) {
 #define REQUEST(text) "[1000.000]  -> " text "\n"
 
 /*
- * Surface 3 is a window at scale 2 with two frames and a title that is hard to print. Two surfaces
- * have the id 9 in turn, with one frame and then three.
+ * Surface 3 is a toplevel at scale 2, with two frames and a title that needs escaping. Id 9 is used
+ * by two successive surfaces, with one frame and then three.
  */
 // clang-format off
 static const char three_surfaces[] =

@@ -1,11 +1,11 @@
-/* Small logs, with frames worked out by hand. */
+/* Tests of the log parser on small logs with known frames. */
 #include <string.h>
 
 #include "reader-transcript.h"
 
 #define SENT(message) "[1.000]  -> " message "\n"
 #define EVENT(message) "[1.000] " message "\n"
-#define HELLO SENT("wl_display@1.get_registry(new id wl_registry@2)")
+#define GET_REGISTRY SENT("wl_display@1.get_registry(new id wl_registry@2)")
 #define SURFACE(id) SENT("wl_compositor@4.create_surface(new id wl_surface@" #id ")")
 #define BUFFER(id, width, height) \
 	SENT("wl_shm_pool@5.create_buffer(new id wl_buffer@" #id ", 0, " #width ", " #height ", 9, 0)")
@@ -19,8 +19,8 @@
 	SENT("xdg_wm_base@6.get_xdg_surface(new id xdg_surface@10, wl_surface@3)") \
 	SENT("xdg_surface@10.get_toplevel(new id xdg_toplevel@11)")
 
-/* Five lines that show a buffer of 100x60, and what comes of them. */
-#define START HELLO SURFACE(3) BUFFER(9, 100, 60) SHOW(3, 9)
+/* Five lines that show a 100x60 buffer, and their transcript. */
+#define START GET_REGISTRY SURFACE(3) BUFFER(9, 100, 60) SHOW(3, 9)
 #define FIRST "3.1 0: 100x60 0,0,100,60\n"
 #define END "end 3.1  <>\n"
 
@@ -55,11 +55,11 @@ static const struct example replays[] = {
 		ON(8, "destroy()") SENT("wl_subsurface@7.destroy()"),
 		FIRST "3.1 0: 100x60\n8.1 0: 100x60 0,0,100,60\n8.1 2: 100x60 0,0,1,1 5,5,1,1\n"
 		"8.1 1: 100x60 7,7,1,1\nend 8.1 subsurface <>\n" END},
-	// Ids are used again, and what belonged to the old surface leaves the new one alone.
+	// Ids are reused, and the old surface's objects do not affect the new one.
 	{START WINDOW TITLE("old") ON(3, "destroy()") SENT("wl_buffer@9.destroy()") SURFACE(3)
 		BUFFER(9, 8, 4) TITLE("stale") SHOW(3, 9) SENT("wl_pointer@12.set_cursor(1, wl_surface@3, 0, 0)"),
 		FIRST "end 3.1 toplevel <old>\n3.2 0: 8x4 0,0,8,4\nend 3.2 cursor <>\n"},
-	{HELLO SURFACE(3)
+	{GET_REGISTRY SURFACE(3)
 		SENT(PARAMS("create_immed(new id wl_buffer@9, 2, 3, 875713112, 0)")) SHOW(3, 9)
 		SENT(PARAMS("create(4, 5, 875713112, 0)"))
 		EVENT(PARAMS("created(new id wl_buffer@4278190080)")) SHOW(3, 4278190080)
@@ -86,8 +86,8 @@ static const struct example replays[] = {
 	{"size 3 4\nframe rate: 60\n" START "did -> wl_surface@3.commit()\n[2.5] wl_surface@3.commit()\n"
 		"[1.0] discarded  -> wl_surface@3.commit()\n[1.0] discarded [unknown]@8.[event 0](0 fd, 8 byte)\n",
 		FIRST END},
-	// A connection that only looks around does no harm.
-	{HELLO START HELLO COMMIT(3), FIRST "3.1 0: 100x60\n" END},
+	// A second connection that only gets the registry is harmless.
+	{GET_REGISTRY START GET_REGISTRY COMMIT(3), FIRST "3.1 0: 100x60\n" END},
 	// A compositor's log of one client.
 	{EVENT("wl_display@1.get_registry(new id wl_registry@2)")
 		EVENT("wl_compositor@4.create_surface(new id wl_surface@3)")
@@ -96,13 +96,13 @@ static const struct example replays[] = {
 		FIRST END},
 };
 
-static const struct example complaints[] = {
+static const struct example diagnostics[] = {
 	{"", "error: the input is empty"},
 	{"hello\n", "error: this is neither"},
 	{"\x1f\x8b\x08", "error: this is compressed with gzip"},
 	{"\xff\xfe[", "error: this is UTF-16"},
 	{START START, "error: line 7: object 3 is made twice, so several programs"},
-	{START HELLO SURFACE(8) BUFFER(9, 1, 1), "error: line 8: object 9 is made twice"},
+	{START GET_REGISTRY SURFACE(8) BUFFER(9, 1, 1), "error: line 8: object 9 is made twice"},
 	{START EVENT("wl_display@1.get_registry(new id wl_registry@2)"), "error: line 6: a compositor's"},
 	{SHOW(3, 9), "error: line 1: the log starts after buffer 9 was made"},
 	{ON(3, "damage(0, 0, 1, 1)") COMMIT(3), "error: the log starts after its surfaces"},
@@ -123,12 +123,12 @@ START_TEST(replay) {
 }
 END_TEST
 
-START_TEST(complaint) {
-	assert_contains(transcribe(complaints[_i].log), complaints[_i].expected);
+START_TEST(diagnostic) {
+	assert_contains(transcribe(diagnostics[_i].log), diagnostics[_i].expected);
 }
 END_TEST
 
-START_TEST(a_log_may_be_cut_anywhere) {
+START_TEST(log_may_be_truncated_anywhere) {
 	static const char log[] = START WINDOW TITLE("t") ON(3, "damage(1, 2, 30, 40)") COMMIT(3);
 	for (size_t length = sizeof(START); length < sizeof(log); length++) {
 		const char *got = transcribe_bytes(log, length);
@@ -141,6 +141,6 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, replay, 0, LENGTH(replays));
-	tcase_add_loop_test(tests, complaint, 0, LENGTH(complaints));
-	tcase_add_test(tests, a_log_may_be_cut_anywhere);
+	tcase_add_loop_test(tests, diagnostic, 0, LENGTH(diagnostics));
+	tcase_add_test(tests, log_may_be_truncated_anywhere);
 }

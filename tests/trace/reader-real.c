@@ -1,4 +1,4 @@
-/* Logs of real programs: against their recordings, against an oracle, and as people save them. */
+/* Tests on real programs' logs: against their recordings, against an oracle, and reformatted. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +17,7 @@ static const char *const recorded[][2] = {
 	{"simple-egl.wllog", "simple-egl.rects"},
 };
 
-/* Keeps of each frame what follows the surface's name. */
+/* Returns the frame lines without their surface ids. */
 static char *frames_of(const char *transcript) {
 	char *frames = strdup(transcript), *to = frames;
 	for (const char *line = transcript; *line >= '0' && *line <= '9';) {
@@ -29,7 +29,7 @@ static char *frames_of(const char *transcript) {
 	return frames;
 }
 
-START_TEST(a_log_holds_its_recording) {
+START_TEST(log_contains_its_recording) {
 	char *log = frames_of(transcribe_file(recorded[_i][0]));
 	char *recording = frames_of(transcribe_file(recorded[_i][1]));
 	ck_assert_uint_gt(strlen(recording), 5000);
@@ -94,10 +94,10 @@ START_TEST(a_compositors_log_is_refused) {
 }
 END_TEST
 
-/* A stamp takes the place of the old one. `from` is replaced by `to` in the rest of each line. */
+/* `timestamp` replaces each line's own. `from` is replaced by `to` in the rest of the line. */
 static const struct {
-	const char *head, *stamp, *from, *to, *end;
-} messes[] = {
+	const char *head, *timestamp, *from, *to, *end;
+} variants[] = {
 	{"\xef\xbb\xbf", "[1.000]", "", "", "\r\n"},
 	{"", "[1.000]", "", "", "\r"},
 	{"", "[12:34:56.789012] TID#77 {Default Queue}", "@", "#", "\n"},
@@ -109,43 +109,43 @@ static const struct {
 	{"# started\nrect 1\n", "50%\rme@1.org(\"x\") [1.000]", "", "", "\n(app:1): \"odd -> text\n"},
 };
 
-static void write_messily(FILE *out, char *log, int mess) {
-	fputs(messes[mess].head, out);
+static void write_variant(FILE *out, char *log, int variant) {
+	fputs(variants[variant].head, out);
 	for (char *line; (line = strsep(&log, "\n")) != NULL;) {
 		if (*line == '[') {
-			fputs(messes[mess].stamp, out);
+			fputs(variants[variant].timestamp, out);
 			line = strchr(line, ']') + 1;
 		}
-		const char *from = messes[mess].from;
+		const char *from = variants[variant].from;
 		for (char *hit; *from != '\0' && (hit = strstr(line, from)); line = hit + strlen(from)) {
-			fprintf(out, "%.*s%s", (int)(hit - line), line, messes[mess].to);
+			fprintf(out, "%.*s%s", (int)(hit - line), line, variants[variant].to);
 		}
-		fprintf(out, "%s%s", line, messes[mess].end);
+		fprintf(out, "%s%s", line, variants[variant].end);
 	}
 }
 
-START_TEST(a_messy_log_equals_the_clean_one) {
+START_TEST(log_variants_parse_identically) {
 	static const char *const names[] = {"simple-damage-viewport.wllog", "subsurfaces.wllog",
 		"gtk3-widget-factory.wllog", "foot-vim.wllog", "simple-egl-libwayland-1.23.wllog"};
 	for (int i = 0; i < LENGTH(names); i++) {
-		char *log = load_trace(names[i]), *messy;
+		char *log = load_trace(names[i]), *converted;
 		const char *clean = transcribe(log);
 		assert_contains(clean, " toplevel <");
 		ck_assert(strstr(clean, "error") == NULL && strstr(clean, "warning") == NULL);
 		size_t length;
-		FILE *out = open_memstream(&messy, &length);
-		write_messily(out, log, _i);
+		FILE *out = open_memstream(&converted, &length);
+		write_variant(out, log, _i);
 		fclose(out);
-		assert_same_text(transcribe(messy), clean);
-		free(messy);
+		assert_same_text(transcribe(converted), clean);
+		free(converted);
 		free(log);
 	}
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, a_log_holds_its_recording, 0, LENGTH(recorded));
+	tcase_add_loop_test(tests, log_contains_its_recording, 0, LENGTH(recorded));
 	tcase_add_loop_test(tests, surface_space_is_what_was_declared, 0, LENGTH(mapped));
 	tcase_add_test(tests, a_compositors_log_is_refused);
-	tcase_add_loop_test(tests, a_messy_log_equals_the_clean_one, 0, LENGTH(messes));
+	tcase_add_loop_test(tests, log_variants_parse_identically, 0, LENGTH(variants));
 }

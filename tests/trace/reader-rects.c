@@ -1,19 +1,19 @@
-/* The .rects format, and what holds for both formats: long lines, large frames, the listener. */
+/* Tests of the .rects format, and of long lines, large frames and the listener in both formats. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "reader-transcript.h"
 
-static const char *const spellings[] = {
+static const char *const equivalent_inputs[] = {
 	"size 10 8\nrect -2 1 5 2147483647\nrect 20 0 1 1\nframe\nframe\nsize 0 0\nframe\n",
 	("\xef\xbb\xbf# [1.0]  -> wl_surface@3.commit()\r\n\r\n size\t10  8 \r\n"
 	 "rect -2 1 5 2147483647 # tall\r\n\t\r\nrect 20 0 1 1\r\nframe\r\nframe\r\nsize 0 0\r\nframe"),
 	"# old\rsize 10 8\rrect -2 1 5 2147483647\rrect 20 0 1 1\rframe\rframe\rsize 0 0\rframe\rfra",
 };
 
-START_TEST(spelling) {
-	assert_same_text(
-		transcribe(spellings[_i]), "1.1 2: 10x8 0,1,3,7\n1.1 0: 10x8\n1.1 0: 0x0\nend 1.1  <>\n");
+START_TEST(formatting_does_not_change_the_result) {
+	assert_same_text(transcribe(equivalent_inputs[_i]),
+		"1.1 2: 10x8 0,1,3,7\n1.1 0: 10x8\n1.1 0: 0x0\nend 1.1  <>\n");
 }
 END_TEST
 
@@ -21,7 +21,7 @@ static const char *const bad_lines[] = {"rect 1 2 3\n", "rect 1 2 3 4 5", "rect 
 	"rect 1,2,3,4", "rect 1 2 3 2147483648\n", "rect 1 2 3 18446744073709551617\n", "rect1 2 3 4",
 	"size -1 5\n", "size 32767 1\n", "frame 1", "frames", "box"};
 
-START_TEST(a_bad_line_is_named) {
+START_TEST(error_gives_the_line_number) {
 	char text[100];
 	snprintf(text, sizeof(text), "size 9 9\n\n%s", bad_lines[_i]);
 	assert_contains(transcribe(text), "error: line 3: expected");
@@ -30,7 +30,7 @@ START_TEST(a_bad_line_is_named) {
 }
 END_TEST
 
-START_TEST(a_size_in_mid_frame_clips_and_brings_nothing_back) {
+START_TEST(mid_frame_size_clips_earlier_rects) {
 	assert_same_text(transcribe("size 4 9\nrect 0 0 20 20\nsize 9 5\nframe\n"),
 		"1.1 1: 9x5 0,0,4,5\nend 1.1  <>\n");
 }
@@ -41,7 +41,7 @@ START_TEST(a_size_comes_first) {
 }
 END_TEST
 
-START_TEST(a_cut_frame_is_left_out) {
+START_TEST(truncated_frame_is_dropped) {
 	static const char whole[] = "size 9 9\nframe\n",
 					  text[] = "size 9 9\nframe\nrect -1 2 3 4\nfram";
 	for (size_t length = strlen(whole) + strlen("rect"); length < sizeof(text); length++) {
@@ -52,7 +52,7 @@ START_TEST(a_cut_frame_is_left_out) {
 }
 END_TEST
 
-START_TEST(a_line_may_have_a_megabyte) {
+START_TEST(line_limit_is_one_megabyte) {
 	static char text[(1 << 20) + 100];
 	const int start = sprintf(text, "size 1 1\nframe\n");
 	memset(text + start, '#', (1 << 20) + 1);
@@ -124,11 +124,11 @@ START_TEST(a_large_frame_is_exact) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, spelling, 0, LENGTH(spellings));
-	tcase_add_loop_test(tests, a_bad_line_is_named, 0, LENGTH(bad_lines));
+	tcase_add_loop_test(tests, formatting_does_not_change_the_result, 0, LENGTH(equivalent_inputs));
+	tcase_add_loop_test(tests, error_gives_the_line_number, 0, LENGTH(bad_lines));
 	tcase_add_test(tests, a_size_comes_first);
-	tcase_add_test(tests, a_size_in_mid_frame_clips_and_brings_nothing_back);
-	tcase_add_test(tests, a_cut_frame_is_left_out);
-	tcase_add_test(tests, a_line_may_have_a_megabyte);
+	tcase_add_test(tests, mid_frame_size_clips_earlier_rects);
+	tcase_add_test(tests, truncated_frame_is_dropped);
+	tcase_add_test(tests, line_limit_is_one_megabyte);
 	tcase_add_loop_test(tests, a_large_frame_is_exact, 0, 3);
 }

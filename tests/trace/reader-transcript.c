@@ -1,3 +1,4 @@
+/* A trace listener that prints its callbacks, and assertions on the resulting text. */
 #include "reader-transcript.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Reads a trace, keeps totals for each surface and sorts the surfaces by activity. */
 #include "catalog.h"
 
 #include <fcntl.h>
@@ -9,15 +10,15 @@
 
 enum {
 	MEGABYTE = 1000000,
-	TITLE_CHARACTERS = 200,
+	MAX_TITLE_CHARACTERS = 200,
 };
 
-struct reading {
+struct loader {
 	struct catalog *catalog;
 	struct catalog_visitor visitor;
 	const char *name;
 	uint64_t total_bytes;
-	bool lacks_memory;
+	bool out_of_memory;
 };
 
 static struct surface *add_surface(struct catalog *catalog, const struct trace_surface *source) {
@@ -33,9 +34,9 @@ static struct surface *add_surface(struct catalog *catalog, const struct trace_s
 }
 
 static bool on_frame(void *data, const struct trace_frame *frame) {
-	struct reading *reading = data;
+	struct loader *loader = data;
 	if (!frame->surface->data) {
-		frame->surface->data = add_surface(reading->catalog, frame->surface);
+		frame->surface->data = add_surface(loader->catalog, frame->surface);
 	}
 	struct surface *surface = frame->surface->data;
 	if (!surface) {
@@ -49,69 +50,69 @@ static bool on_frame(void *data, const struct trace_frame *frame) {
 		largest->width = view->width > largest->width ? view->width : largest->width;
 		largest->height = view->height > largest->height ? view->height : largest->height;
 	}
-	return reading->visitor.frame(reading->visitor.data, surface, frame);
+	return loader->visitor.frame(loader->visitor.data, surface, frame);
 }
 
 static void on_surface_ended(void *data, struct trace_surface *source) {
-	struct reading *reading = data;
+	struct loader *loader = data;
 	struct surface *surface = source->data;
 	if (!surface) {
 		return;
 	}
 	surface->title = strdup(source->title);
 	surface->role = strdup(source->role);
-	reading->lacks_memory |= !surface->title || !surface->role;
-	if (reading->visitor.surface_ended) {
-		reading->visitor.surface_ended(reading->visitor.data, surface);
+	loader->out_of_memory |= !surface->title || !surface->role;
+	if (loader->visitor.surface_ended) {
+		loader->visitor.surface_ended(loader->visitor.data, surface);
 	}
 }
 
 static void on_warning(void *data, const char *text) {
-	const struct reading *reading = data;
+	const struct loader *loader = data;
 	progress_clear();
-	cli_error("%s: warning: %s", reading->name, text);
+	cli_error("%s: warning: %s", loader->name, text);
 }
 
 static void on_progress(void *data, uint64_t bytes_read) {
-	const struct reading *reading = data;
+	const struct loader *loader = data;
 	if (bytes_read >= MEGABYTE) {
-		progress_show("reading", bytes_read / MEGABYTE, reading->total_bytes / MEGABYTE, "MB");
+		progress_show("reading", bytes_read / MEGABYTE, loader->total_bytes / MEGABYTE, "MB");
 	}
 }
 
-static bool read_surfaces(struct reading *reading, int fd) {
+static bool read_surfaces(struct loader *loader, int fd) {
 	struct stat file;
 	if (fstat(fd, &file) == 0 && S_ISREG(file.st_mode)) {
-		reading->total_bytes = (uint64_t)file.st_size;
+		loader->total_bytes = (uint64_t)file.st_size;
 	}
 	const struct trace_listener listener = {
 		.frame = on_frame,
 		.surface_ended = on_surface_ended,
 		.warning = on_warning,
 		.progress = on_progress,
-		.data = reading,
+		.data = loader,
 	};
 	struct trace_error error;
 	const enum trace_result result = trace_read(fd, &listener, &error);
 	progress_clear();
 	if (result == TRACE_FAILED) {
-		cli_error("%s: %s", reading->name, error.text);
+		cli_error("%s: %s", loader->name, error.text);
 	}
 	if (result != TRACE_DONE) {
 		return false;
 	}
-	if (reading->catalog->surfaces.count == 0) {
-		cli_error("%s: there are no frames: no surface was ever shown", reading->name);
+	if (loader->catalog->surfaces.count == 0) {
+		cli_error("%s: there are no frames: no surface was ever shown", loader->name);
 		return false;
 	}
-	return !reading->lacks_memory || fail_with_status(DMG_ERROR_NO_MEMORY);
+	return !loader->out_of_memory || fail_with_status(DMG_ERROR_NO_MEMORY);
 }
 
 static int compare(uint64_t a, uint64_t b) {
 	return (a > b) - (a < b);
 }
 
-static int by_id(const void *left, const void *right) {
+static int compare_ids(const void *left, const void *right) {
 	const struct surface *const *a = left, *const *b = right;
 	return compare((*a)->id, (*b)->id);
 }
@@ -121,7 +122,7 @@ static bool is_cursor(const struct surface *surface) {
 	return strcmp(surface->role, "cursor") == 0;
 }
 
-static int busiest_first(const void *left, const void *right) {
+static int compare_activity(const void *left, const void *right) {
 	const struct surface *a = *(const struct surface *const *)left;
 	const struct surface *b = *(const struct surface *const *)right;
 	int order = compare(is_cursor(a), is_cursor(b));
@@ -130,34 +131,34 @@ static int busiest_first(const void *left, const void *right) {
 	return order ? order : compare(a->index, b->index);
 }
 
-static void put_in_order(struct surface **surfaces, size_t count) {
-	qsort(surfaces, count, sizeof(*surfaces), by_id);
+static void sort_surfaces(struct surface **surfaces, size_t count) {
+	qsort(surfaces, count, sizeof(*surfaces), compare_ids);
 	for (size_t i = 1; i < count; i++) {
 		if (surfaces[i - 1]->id == surfaces[i]->id) {
 			surfaces[i - 1]->shares_id = surfaces[i]->shares_id = true;
 		}
 	}
-	qsort(surfaces, count, sizeof(*surfaces), busiest_first);
+	qsort(surfaces, count, sizeof(*surfaces), compare_activity);
 }
 
 bool catalog_read(struct catalog *catalog, const char *path, struct catalog_visitor visitor) {
 	*catalog = (struct catalog){0};
-	const bool is_standard = strcmp(path, "-") == 0;
-	const int fd = is_standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+	const bool is_stdin = strcmp(path, "-") == 0;
+	const int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0) {
 		return fail_with_errno("open", path);
 	}
-	struct reading reading = {
+	struct loader loader = {
 		.catalog = catalog,
 		.visitor = visitor,
-		.name = is_standard ? "standard input" : path,
+		.name = is_stdin ? "standard input" : path,
 	};
-	const bool is_read = read_surfaces(&reading, fd);
-	if (!is_standard) {
+	const bool is_read = read_surfaces(&loader, fd);
+	if (!is_stdin) {
 		close(fd);
 	}
 	if (is_read) {
-		put_in_order(catalog->surfaces.items, catalog->surfaces.count);
+		sort_surfaces(catalog->surfaces.items, catalog->surfaces.count);
 	}
 	return is_read;
 }
@@ -190,7 +191,7 @@ void surface_write_name(const struct surface *surface, FILE *file) {
 	}
 	if (*surface->title) {
 		fputs(" \"", file);
-		cli_write_text(file, surface->title, TITLE_CHARACTERS);
+		cli_write_text(file, surface->title, MAX_TITLE_CHARACTERS);
 		fputc('"', file);
 	}
 }

@@ -12,7 +12,7 @@ struct size {
 };
 
 struct surface {
-	/* Counts the surfaces in the order of their first frames, from 0. */
+	/* Zero-based, in order of first frame. */
 	size_t index;
 	uint32_t id, generation;
 	/* These three are set once the whole trace has been read. */
@@ -31,7 +31,7 @@ struct catalog {
 };
 
 struct catalog_visitor {
-	/* Returns false once it has said why the reading must stop. */
+	/* Returns false, after printing an error, to stop reading. */
 	bool (*frame)(void *data, const struct surface *surface, const struct trace_frame *frame);
 	/* May be NULL. */
 	void (*surface_ended)(void *data, const struct surface *surface);
@@ -39,8 +39,8 @@ struct catalog_visitor {
 };
 
 /*
- * `path` may be "-". Returns false once it has said what went wrong, and a trace with no frames is
- * wrong. Either way, finish the catalog.
+ * `path` may be "-" for stdin. Prints an error and returns false on failure, or if the trace has no
+ * frames. Call catalog_finish() either way.
  */
 bool catalog_read(struct catalog *catalog, const char *path, struct catalog_visitor visitor);
 void catalog_finish(struct catalog *catalog);
@@ -49,10 +49,10 @@ struct surface_label {
 	char text[sizeof("4294967295.4294967295")];
 };
 
-/* What --surface takes: "3", or "3.2" if the id is shared. */
+/* The name that --surface accepts: "3", or "3.2" if the id was reused. */
 struct surface_label surface_label(const struct surface *surface);
 
-/* Such as: surface 3 (toplevel) "Title". It is one line of text, whatever the title. */
+/* Writes, for example: surface 3 (toplevel) "Title". The title is escaped to one line. */
 void surface_write_name(const struct surface *surface, FILE *file);
 
 #endif

@@ -1,4 +1,4 @@
-/* Each returns false once it has said what went wrong. */
+/* The subcommands. Each prints an error and returns false on failure. */
 #ifndef TOOLS_TRACE_COMMANDS_H
 #define TOOLS_TRACE_COMMANDS_H
 

@@ -1,7 +1,8 @@
+/* A sorted histogram whose bins are merged when there are too many. */
 #include "distribution.h"
 
 enum {
-	MOST_BINS = 4096
+	MAX_BINS = 4096
 };
 
 union number {
@@ -9,7 +10,7 @@ union number {
 	uint64_t bits;
 };
 
-/* The first bin that is not below `bits`. */
+/* Binary search for the first bin that is not below `bits`. */
 static size_t find_bin(const struct distribution *distribution, uint64_t bits) {
 	const uint64_t lowest = bits >> distribution->ignored_bits << distribution->ignored_bits;
 	size_t first = 0, end = distribution->bins.count;
@@ -60,7 +61,7 @@ bool distribution_add(struct distribution *distribution, double value) {
 	distribution->bins.items[index].count++;
 	distribution->count++;
 	distribution->worst = value > distribution->worst ? value : distribution->worst;
-	while (distribution->bins.count > MOST_BINS) {
+	while (distribution->bins.count > MAX_BINS) {
 		coarsen(distribution);
 	}
 	return true;

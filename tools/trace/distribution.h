@@ -1,6 +1,6 @@
 /*
- * The median of any number of values, none negative, in bounded memory. It is exact for up to
- * 4,096 different values. Beyond that, values that are nearly equal count as one.
+ * Streaming median of non-negative values, in bounded memory. Exact for up to 4,096 distinct
+ * values; beyond that, nearly equal values share a bin.
  */
 #ifndef TOOLS_TRACE_DISTRIBUTION_H
 #define TOOLS_TRACE_DISTRIBUTION_H
@@ -8,12 +8,12 @@
 #include "base/array.h"
 
 struct distribution_bin {
-	/* The bits of one of its values. They sort as the values do. */
+	/* The bit pattern of one of its values. Non-negative doubles sort like their bits. */
 	uint64_t bits;
 	uint64_t count;
 };
 
-/* Starts zeroed. */
+/* Zero-initialize before use. */
 struct distribution {
 	DMG_ARRAY(struct distribution_bin) bins;
 	/* Values share a bin if they differ only in this many low bits. */
@@ -26,7 +26,7 @@ struct summary {
 	double median, worst;
 };
 
-/* Returns false if memory is short. */
+/* Returns false if out of memory. */
 bool distribution_add(struct distribution *distribution, double value);
 
 /* Frees the bins. */

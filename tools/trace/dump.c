@@ -53,7 +53,7 @@ static bool write_frames(
 		}
 		struct dmg_boxes boxes;
 		enum dmg_status status = repaint_next(repaint, &view, &boxes);
-		// In pixman's bands, the same pixels always give the same text.
+		// pixman's banded form is canonical, so equal damage prints as equal text.
 		if (status == DMG_OK && repaint->max_boxes == 0) {
 			status = dmg_region_set_boxes(bands, boxes);
 			boxes = dmg_boxes_from_region(bands);
@@ -81,7 +81,7 @@ bool dump_run(const struct options *options) {
 	struct repaint repaint = {.age = options->age, .max_boxes = options->max_rects};
 	bool is_done = selection_open(&selection, options);
 	if (is_done) {
-		// Only output to a file cannot end up on the terminal, across the progress line.
+		// Show progress only when stdout is a file: a pipe may also end at the terminal.
 		const bool goes_to_file = !isatty(STDOUT_FILENO) && lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0;
 		selection.activity = goes_to_file ? "writing" : NULL;
 		write_heading(options, selection.surface);

@@ -1,4 +1,4 @@
-/* Each says why the command cannot go on, and returns false. */
+/* Error helpers. Each clears the progress line, prints a message and returns false. */
 #ifndef TOOLS_TRACE_FAILURE_H
 #define TOOLS_TRACE_FAILURE_H
 

@@ -1,3 +1,4 @@
+/* Formatting of counts and percentages. */
 #include "format.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-/* Numbers for people. */
+/* Human-readable numbers. */
 #ifndef TOOLS_TRACE_FORMAT_H
 #define TOOLS_TRACE_FORMAT_H
 

@@ -1,3 +1,4 @@
+/* A 2D difference array: each box updates its four corners, and a prefix sum gives the counts. */
 #include "heat.h"
 
 /* A corner on the far edge writes to two cells beyond the grid. */
@@ -17,10 +18,10 @@ static int64_t *cell_at(const struct heat *heat, int32_t column, int32_t row) {
 	return &heat->cells[row * (heat->columns + MARGIN) + column];
 }
 
-bool heat_init(struct heat *heat, struct size size, struct size most) {
+bool heat_init(struct heat *heat, struct size size, struct size max) {
 	size = (struct size){at_least_one(size.width), at_least_one(size.height)};
-	const int32_t across = divide_up(size.width, most.width);
-	const int32_t down = divide_up(size.height, most.height);
+	const int32_t across = divide_up(size.width, max.width);
+	const int32_t down = divide_up(size.height, max.height);
 	const int32_t side = across > down ? across : down;
 	*heat =
 		(struct heat){size, side, divide_up(size.width, side), divide_up(size.height, side), NULL};
@@ -33,7 +34,7 @@ void heat_finish(struct heat *heat) {
 	free(heat->cells);
 }
 
-/* Adds or takes away every pixel to the right of and below a point. */
+/* Adds `sign` to every pixel below and to the right of (x, y). */
 static void add_corner(struct heat *heat, int32_t x, int32_t y, int64_t sign) {
 	const int32_t side = heat->cell_side, left = x % side, above = y % side;
 	int64_t *upper = cell_at(heat, x / side, y / side);
@@ -54,7 +55,7 @@ void heat_add(struct heat *heat, struct dmg_boxes boxes) {
 	}
 }
 
-void heat_settle(struct heat *heat) {
+void heat_integrate(struct heat *heat) {
 	for (int32_t row = 0; row < heat->rows; row++) {
 		int64_t row_sum = 0;
 		for (int32_t column = 0; column < heat->columns; column++) {
@@ -65,7 +66,7 @@ void heat_settle(struct heat *heat) {
 	}
 }
 
-/* The last cell of a row or column may be cut short. */
+/* The last cell of a row or column may be partial. */
 static int32_t cell_length(const struct heat *heat, int32_t index, int32_t whole) {
 	const int32_t rest = whole - index * heat->cell_side;
 	return rest < heat->cell_side ? rest : heat->cell_side;

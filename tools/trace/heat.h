@@ -9,22 +9,21 @@ struct heat {
 	/* A cell is a square of this many pixels a side. */
 	int32_t cell_side;
 	int32_t columns, rows;
-	/* Damaged pixels, summed over the frames. Until heat_settle(), the differences of those sums.
-	 */
+	/* Damaged pixels, summed over all frames. Holds differences until heat_integrate(). */
 	int64_t *cells;
 };
 
-/* The grid is no larger than `most`. Returns false if memory is short. */
-bool heat_init(struct heat *heat, struct size size, struct size most);
+/* The grid has at most `max` columns and rows. Returns false if out of memory. */
+bool heat_init(struct heat *heat, struct size size, struct size max);
 void heat_finish(struct heat *heat);
 
-/* The boxes lie inside the size. Each takes the same time, however large it is. */
+/* The boxes must lie inside `size`. O(1) per box, whatever its area. */
 void heat_add(struct heat *heat, struct dmg_boxes boxes);
 
-/* Ends the adding. */
-void heat_settle(struct heat *heat);
+/* Turns the differences into sums. Call once, after the last heat_add(). */
+void heat_integrate(struct heat *heat);
 
-/* In how many frames the cell's pixels were damaged, on average. */
+/* Returns how many frames damaged a pixel of the cell, averaged over its pixels. */
 double heat_at(const struct heat *heat, int32_t column, int32_t row);
 
 #endif

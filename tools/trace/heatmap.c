@@ -2,10 +2,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "atomic_write.h"
 #include "commands.h"
 #include "failure.h"
-#include "picture.h"
-#include "replacement.h"
+#include "plot.h"
 #include "selection.h"
 
 static bool is_output_safe(const struct options *options) {
@@ -27,9 +27,9 @@ static bool is_output_safe(const struct options *options) {
 	return true;
 }
 
-static bool gather(struct selection *selection, struct heat *heat) {
+static bool accumulate_heat(struct selection *selection, struct heat *heat) {
 	const struct surface *surface = selection->surface;
-	if (!heat_init(heat, surface->largest[selection->options->space], PICTURE_MAP_LIMIT)) {
+	if (!heat_init(heat, surface->largest[selection->options->space], PLOT_MAX_MAP_SIZE)) {
 		return fail_with_status(DMG_ERROR_NO_MEMORY);
 	}
 	selection->activity = "counting";
@@ -41,7 +41,7 @@ static bool gather(struct selection *selection, struct heat *heat) {
 		heat_add(heat, view.damage);
 	}
 	progress_clear();
-	heat_settle(heat);
+	heat_integrate(heat);
 	return true;
 }
 
@@ -61,10 +61,10 @@ bool heatmap_run(const struct options *options) {
 	struct selection selection;
 	struct heat heat = {0};
 	cairo_surface_t *image = NULL;
-	if (selection_open(&selection, options) && gather(&selection, &heat)) {
-		image = picture_draw(&heat, selection.surface, options->space);
+	if (selection_open(&selection, options) && accumulate_heat(&selection, &heat)) {
+		image = plot_draw(&heat, selection.surface, options->space);
 	}
-	const bool is_saved = image && replace_file(options->output, write_png, image);
+	const bool is_saved = image && write_file_atomically(options->output, write_png, image);
 	cairo_surface_destroy(image);
 	heat_finish(&heat);
 	selection_finish(&selection);

@@ -14,7 +14,7 @@ damage_trace = executable(
 	'selection.c',
 	'spool.c',
 	'stats.c',
-	backend_cairo.found() ? ['heat.c', 'heatmap.c', 'picture.c', 'replacement.c'] : ['no-heatmap.c'],
+	backend_cairo.found() ? ['atomic_write.c', 'heat.c', 'heatmap.c', 'plot.c'] : ['no-heatmap.c'],
 	include_directories: private_includes,
 	dependencies: [damage, cli, trace_reader, backend_cairo, libm],
 	build_by_default: with_tools,

@@ -1,4 +1,4 @@
-/* Takes the place of heatmap.c in a build without cairo. */
+/* Stub for heatmap.c in a build without cairo. */
 #include <cli.h>
 
 #include "commands.h"

@@ -1,16 +1,17 @@
+/* Command-line parsing and help for damage-trace. */
 #include "options.h"
 
 #include <cli.h>
 #include <string.h>
 
 enum {
-	/* The depth of the deepest history. */
+	/* The maximum depth of a dmg_history. */
 	MAX_AGE = 1024,
 	MAX_RECTS = 1000000,
 };
 
 enum flag {
-	FLAG_NONE = 1,
+	FLAG_POSITIONAL = 1,
 	FLAG_HELP = 'h',
 	FLAG_OUTPUT = 'o',
 	FLAG_VERSION = 256,
@@ -65,7 +66,7 @@ void options_print_help(void) {
 		 "  --version          print the version");
 }
 
-static bool command_takes(enum command command, int flag) {
+static bool command_accepts(enum command command, int flag) {
 	switch (flag) {
 	case FLAG_JSON:
 		return command == COMMAND_STATS;
@@ -124,8 +125,8 @@ static bool parse_flag(int flag, const char *value, struct options *options) {
 	return is_valid;
 }
 
-/* The first word that is no flag is the command, and the second is the file. */
-static bool parse_word(const char *word, int position, struct options *options) {
+/* The first positional argument is the command, and the second is the file. */
+static bool parse_positional(const char *word, int position, struct options *options) {
 	if (position > 1) {
 		cli_error("only one FILE can be read, so '%s' is too many", word);
 		return false;
@@ -140,14 +141,14 @@ static bool parse_word(const char *word, int position, struct options *options) 
 	return is_known;
 }
 
-static bool is_complete(const struct options *options, const bool given[]) {
+static bool validate(const struct options *options, const bool given[]) {
 	if (options->command == COMMAND_HELP) {
 		cli_error("give a command: stats, dump or heatmap (try --help)");
 		return false;
 	}
 	const char *command = command_names[options->command];
 	for (const struct option *flag = flags; flag->name; flag++) {
-		if (given[flag->val] && !command_takes(options->command, flag->val)) {
+		if (given[flag->val] && !command_accepts(options->command, flag->val)) {
 			cli_error("%s does not take --%s (try --help)", command, flag->name);
 			return false;
 		}
@@ -172,17 +173,17 @@ bool options_parse(int argc, char *argv[], struct options *options) {
 			options->command = flag == FLAG_HELP ? COMMAND_HELP : COMMAND_VERSION;
 			return true;
 		}
-		if (flag == FLAG_NONE ? !parse_word(optarg, words++, options)
-							  : !parse_flag(flag, optarg, options)) {
+		if (flag == FLAG_POSITIONAL ? !parse_positional(optarg, words++, options)
+									: !parse_flag(flag, optarg, options)) {
 			return false;
 		}
 		given[flag] = true;
 	}
-	// What follows "--".
+	// Arguments after "--".
 	for (int i = optind; i < argc; i++) {
-		if (!parse_word(argv[i], words++, options)) {
+		if (!parse_positional(argv[i], words++, options)) {
 			return false;
 		}
 	}
-	return is_complete(options, given);
+	return validate(options, given);
 }

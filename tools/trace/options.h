@@ -1,4 +1,4 @@
-/* The command line. */
+/* The command line of damage-trace. */
 #ifndef TOOLS_TRACE_OPTIONS_H
 #define TOOLS_TRACE_OPTIONS_H
 
@@ -28,7 +28,7 @@ struct options {
 /* "surface" and "buffer", then NULL. */
 extern const char *const space_names[];
 
-/* Returns false once it has said what is wrong. */
+/* Prints an error and returns false for a bad command line. */
 bool options_parse(int argc, char *argv[], struct options *options);
 
 void options_print_help(void);

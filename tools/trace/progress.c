@@ -1,3 +1,4 @@
+/* The rate-limited progress line. */
 #include "progress.h"
 
 #include <inttypes.h>

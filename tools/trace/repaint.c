@@ -1,3 +1,4 @@
+/* Replays frames through a dmg_history and the cover search. */
 #include "repaint.h"
 
 /* Never round to tiles. */
@@ -15,7 +16,7 @@ static enum dmg_status create(struct repaint *repaint) {
 	return status == DMG_OK ? dmg_history_create(0, 0, &history, &repaint->history) : status;
 }
 
-/* Leaves the accumulator empty and of the view's size. */
+/* Clears the accumulator and resizes it to the view. */
 static enum dmg_status prepare(struct repaint *repaint, const struct trace_view *view) {
 	enum dmg_status status = repaint->damage ? DMG_OK : create(repaint);
 	if (status != DMG_OK) {
@@ -31,7 +32,7 @@ static enum dmg_status prepare(struct repaint *repaint, const struct trace_view 
 	if (status == DMG_OK) {
 		status = dmg_history_resize(repaint->history, view->width, view->height);
 	}
-	// The picture that the first frame of this size was measured against.
+	// Seed the history with the contents that the first frame's damage is relative to.
 	dmg_history_push(repaint->history, repaint->damage, NULL);
 	return status;
 }

@@ -1,4 +1,4 @@
-/* What a program with a given buffer age and budget would repaint, worked out by the library. */
+/* Computes what a program with a given buffer age and box limit would repaint. */
 #ifndef TOOLS_TRACE_REPAINT_H
 #define TOOLS_TRACE_REPAINT_H
 
@@ -11,13 +11,13 @@ struct repaint {
 	/* Zero for exact damage. */
 	uint32_t max_boxes;
 
-	/* Zero at first. */
+	/* Private. Zero-initialize. */
 	struct dmg_accumulator *damage;
 	struct dmg_history *history;
 	int32_t width, height;
 };
 
-/* Takes the next frame. The boxes last until the next call, and no longer than the view's. */
+/* Processes the next frame. The boxes are valid until the next call, and while the view's are. */
 enum dmg_status repaint_next(
 	struct repaint *repaint, const struct trace_view *view, struct dmg_boxes *out);
 

@@ -1,3 +1,4 @@
+/* The text and JSON output of the stats command. */
 #include "report.h"
 
 #include <cli.h>
@@ -7,8 +8,8 @@
 #include "format.h"
 
 enum {
-	/* Fewer say little about a program's habits. */
-	FRAMES_FOR_A_VERDICT = 5,
+	/* With fewer frames, a diagnosis would mean little. */
+	MIN_FRAMES_FOR_DIAGNOSIS = 5,
 };
 
 static const struct {
@@ -16,7 +17,7 @@ static const struct {
 } strategies[STRATEGY_COUNT] = {
 	[STRATEGY_FULL] = {"full repaint", "full"},
 	[STRATEGY_BOUNDING_BOX] = {"bounding box", "bounding_box"},
-	[STRATEGY_RULE] = {"bounding box past 20", "bounding_box_past_20"},
+	[STRATEGY_BOX_PAST_LIMIT] = {"bounding box past 20", "bounding_box_past_20"},
 	[STRATEGY_COVER] = {"cover of 20 boxes", "cover"},
 	[STRATEGY_EXACT] = {"exact damage", "exact"},
 };
@@ -25,20 +26,20 @@ static double ratio(uint64_t part, uint64_t whole) {
 	return whole ? (double)part / (double)whole : 0;
 }
 
-static void print_verdict(const struct surface *surface, const struct figures *figures) {
-	const uint64_t *pixels = figures->pixels;
+static void print_diagnosis(const struct surface *surface, const struct metrics *metrics) {
+	const uint64_t *pixels = metrics->pixels;
 	const double damaged = ratio(pixels[STRATEGY_EXACT], pixels[STRATEGY_FULL]);
-	const double rule_cost = ratio(pixels[STRATEGY_RULE], pixels[STRATEGY_COVER]);
+	const double past_limit_cost = ratio(pixels[STRATEGY_BOX_PAST_LIMIT], pixels[STRATEGY_COVER]);
 	const double box_cost = ratio(pixels[STRATEGY_BOUNDING_BOX], pixels[STRATEGY_COVER]);
-	if (2 * figures->full_frames > surface->frames) {
+	if (2 * metrics->full_frames > surface->frames) {
 		puts("  Most frames declare everything: the program must say what really changed.");
-	} else if (figures->share.median >= 0.75) {
+	} else if (metrics->share.median >= 0.75) {
 		puts("  Most frames declare nearly everything: check that so much really changes.");
-	} else if (2 * figures->empty_frames > surface->frames) {
+	} else if (2 * metrics->empty_frames > surface->frames) {
 		puts("  Most frames damage nothing: the program commits with nothing new to show.");
-	} else if (rule_cost >= 1.5) {
+	} else if (past_limit_cost >= 1.5) {
 		printf("  Damage is scattered: the bounding box past 20 paints %.1fx what a cover does.\n",
-			rule_cost);
+			past_limit_cost);
 	} else if (box_cost >= 1.5) {
 		printf("  Damage lies in separate places: one box paints %.1fx what a cover does.\n",
 			box_cost);
@@ -48,15 +49,15 @@ static void print_verdict(const struct surface *surface, const struct figures *f
 	}
 }
 
-static void print_size(const struct figures *figures) {
-	const struct size size = figures->size, buffer = figures->buffer_size;
+static void print_size(const struct metrics *metrics) {
+	const struct size size = metrics->size, buffer = metrics->buffer_size;
 	printf("  size        %" PRId32 "x%" PRId32, size.width, size.height);
 	if (buffer.width != size.width || buffer.height != size.height) {
 		printf(" from a buffer of %" PRId32 "x%" PRId32, buffer.width, buffer.height);
 	}
-	if (figures->resizes > 0) {
-		printf(", after %s resize%s", format_count(figures->resizes).text,
-			format_plural(figures->resizes));
+	if (metrics->resizes > 0) {
+		printf(", after %s resize%s", format_count(metrics->resizes).text,
+			format_plural(metrics->resizes));
 	}
 	putchar('\n');
 }
@@ -75,26 +76,26 @@ static void print_pixels(const uint64_t pixels[STRATEGY_COUNT]) {
 	}
 }
 
-static void print_surface(const struct surface *surface, const struct figures *figures) {
-	if (surface->frames >= FRAMES_FOR_A_VERDICT) {
-		print_verdict(surface, figures);
+static void print_surface(const struct surface *surface, const struct metrics *metrics) {
+	if (surface->frames >= MIN_FRAMES_FOR_DIAGNOSIS) {
+		print_diagnosis(surface, metrics);
 	}
-	print_size(figures);
+	print_size(metrics);
 	printf("  frames      %s", format_count(surface->frames).text);
-	if (figures->empty_frames > 0) {
-		printf(", %s with no damage", format_count(figures->empty_frames).text);
+	if (metrics->empty_frames > 0) {
+		printf(", %s with no damage", format_count(metrics->empty_frames).text);
 	}
-	printf("\n  rectangles  median %.10g, worst %.0f, %s in all\n", figures->rects.median,
-		figures->rects.worst, format_count(figures->total_rects).text);
-	printf("  damaged     median %s, worst %s\n", format_share(figures->share.median).text,
-		format_share(figures->share.worst).text);
-	printf("  everything  in %s frame%s (%s)\n", format_count(figures->full_frames).text,
-		format_plural(figures->full_frames),
-		format_share(ratio(figures->full_frames, surface->frames)).text);
-	print_pixels(figures->pixels);
+	printf("\n  rectangles  median %.10g, worst %.0f, %s in all\n", metrics->rects.median,
+		metrics->rects.worst, format_count(metrics->total_rects).text);
+	printf("  damaged     median %s, worst %s\n", format_share(metrics->share.median).text,
+		format_share(metrics->share.worst).text);
+	printf("  everything  in %s frame%s (%s)\n", format_count(metrics->full_frames).text,
+		format_plural(metrics->full_frames),
+		format_share(ratio(metrics->full_frames, surface->frames)).text);
+	print_pixels(metrics->pixels);
 }
 
-void report_text(const struct catalog *catalog, const struct figures *figures) {
+void report_text(const struct catalog *catalog, const struct metrics *metrics) {
 	const size_t count = catalog->surfaces.count;
 	uint64_t all_damage = 0;
 	for (size_t i = 0; i < count; i++) {
@@ -111,38 +112,38 @@ void report_text(const struct catalog *catalog, const struct figures *figures) {
 				format_share(ratio(surface->damaged_pixels, all_damage)).text);
 		}
 		putchar('\n');
-		print_surface(surface, &figures[surface->index]);
+		print_surface(surface, &metrics[surface->index]);
 	}
 }
 
-static void print_surface_json(const struct surface *surface, const struct figures *figures) {
+static void print_surface_json(const struct surface *surface, const struct metrics *metrics) {
 	printf("{\"id\":%" PRIu32 ",\"generation\":%" PRIu32 ",\"title\":", surface->id,
 		surface->generation);
 	cli_write_json_string(stdout, surface->title);
 	fputs(",\"role\":", stdout);
 	cli_write_json_string(stdout, surface->role);
-	printf(",\"width\":%" PRId32 ",\"height\":%" PRId32, figures->size.width, figures->size.height);
-	printf(",\"buffer_width\":%" PRId32 ",\"buffer_height\":%" PRId32, figures->buffer_size.width,
-		figures->buffer_size.height);
-	printf(",\"resizes\":%" PRIu64 ",\"frames\":%" PRIu64, figures->resizes, surface->frames);
-	printf(",\"full_frames\":%" PRIu64 ",\"empty_frames\":%" PRIu64, figures->full_frames,
-		figures->empty_frames);
+	printf(",\"width\":%" PRId32 ",\"height\":%" PRId32, metrics->size.width, metrics->size.height);
+	printf(",\"buffer_width\":%" PRId32 ",\"buffer_height\":%" PRId32, metrics->buffer_size.width,
+		metrics->buffer_size.height);
+	printf(",\"resizes\":%" PRIu64 ",\"frames\":%" PRIu64, metrics->resizes, surface->frames);
+	printf(",\"full_frames\":%" PRIu64 ",\"empty_frames\":%" PRIu64, metrics->full_frames,
+		metrics->empty_frames);
 	printf(",\"rectangles\":{\"median\":%.10g,\"worst\":%.0f,\"total\":%" PRIu64 "}",
-		figures->rects.median, figures->rects.worst, figures->total_rects);
+		metrics->rects.median, metrics->rects.worst, metrics->total_rects);
 	printf(",\"damaged_share\":{\"median\":%.10g,\"worst\":%.10g},\"pixels\":",
-		figures->share.median, figures->share.worst);
+		metrics->share.median, metrics->share.worst);
 	for (int i = 0; i < STRATEGY_COUNT; i++) {
-		printf("%c\"%s\":%" PRIu64, i == 0 ? '{' : ',', strategies[i].key, figures->pixels[i]);
+		printf("%c\"%s\":%" PRIu64, i == 0 ? '{' : ',', strategies[i].key, metrics->pixels[i]);
 	}
 	fputs("}}", stdout);
 }
 
-void report_json(const struct catalog *catalog, const struct figures *figures) {
+void report_json(const struct catalog *catalog, const struct metrics *metrics) {
 	fputs("{\"surfaces\":[", stdout);
 	for (size_t i = 0; i < catalog->surfaces.count; i++) {
 		const struct surface *surface = catalog->surfaces.items[i];
 		fputs(i == 0 ? "\n" : ",\n", stdout);
-		print_surface_json(surface, &figures[surface->index]);
+		print_surface_json(surface, &metrics[surface->index]);
 	}
 	puts("\n]}");
 }

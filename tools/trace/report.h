@@ -5,21 +5,21 @@
 #include "catalog.h"
 #include "distribution.h"
 
-/* For the rule and the cover. */
-#define REPORT_BUDGET 20
+/* The box limit of STRATEGY_BOX_PAST_LIMIT and STRATEGY_COVER. */
+#define REPORT_MAX_BOXES 20
 
 /* Ways to repaint a frame. */
 enum strategy {
 	STRATEGY_FULL,
 	STRATEGY_BOUNDING_BOX,
-	STRATEGY_RULE,
+	STRATEGY_BOX_PAST_LIMIT,
 	STRATEGY_COVER,
 	STRATEGY_EXACT,
 	STRATEGY_COUNT,
 };
 
-/* One surface's, in surface space. */
-struct figures {
+/* The statistics of one surface, in surface space. */
+struct metrics {
 	/* Of the last frame. */
 	struct size size, buffer_size;
 	uint64_t resizes, full_frames, empty_frames, total_rects;
@@ -27,8 +27,8 @@ struct figures {
 	uint64_t pixels[STRATEGY_COUNT];
 };
 
-/* `figures` is indexed by each surface's `index`. */
-void report_text(const struct catalog *catalog, const struct figures *figures);
-void report_json(const struct catalog *catalog, const struct figures *figures);
+/* `metrics` is indexed by each surface's `index`. */
+void report_text(const struct catalog *catalog, const struct metrics *metrics);
+void report_json(const struct catalog *catalog, const struct metrics *metrics);
 
 #endif

@@ -1,3 +1,4 @@
+/* Spools the frames that match --surface, then replays those of the busiest match. */
 #include "selection.h"
 
 #include <cli.h>
@@ -7,7 +8,7 @@
 #include "progress.h"
 
 enum {
-	MOST_LISTED = 40,
+	MAX_LISTED = 40,
 	FRAMES_PER_PROGRESS = 4096,
 };
 
@@ -30,14 +31,14 @@ static void report_unknown(const struct options *options, const struct catalog *
 	};
 	cli_error("no surface %s has frames; these do:", surface_label(&wanted).text);
 	const size_t count = catalog->surfaces.count;
-	for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
+	for (size_t i = 0; i < count && i < MAX_LISTED; i++) {
 		const struct surface *surface = catalog->surfaces.items[i];
 		fputs("  ", stderr);
 		surface_write_name(surface, stderr);
 		fprintf(stderr, ", %" PRIu64 " frame%s\n", surface->frames, format_plural(surface->frames));
 	}
-	if (count > MOST_LISTED) {
-		fprintf(stderr, "  and %zu more, which stats lists\n", count - MOST_LISTED);
+	if (count > MAX_LISTED) {
+		fprintf(stderr, "  and %zu more, which stats lists\n", count - MAX_LISTED);
 	}
 }
 
@@ -71,9 +72,9 @@ void selection_finish(struct selection *selection) {
 }
 
 bool selection_next(struct selection *selection, struct trace_view *view) {
-	if (++selection->frames_given % FRAMES_PER_PROGRESS == 0 && selection->activity) {
+	if (++selection->frames_read % FRAMES_PER_PROGRESS == 0 && selection->activity) {
 		progress_show(
-			selection->activity, selection->frames_given, selection->surface->frames, "frames");
+			selection->activity, selection->frames_read, selection->surface->frames, "frames");
 	}
 	return spool_read(&selection->spool, selection->surface->index, view);
 }

@@ -1,4 +1,4 @@
-/* The frames of the one surface, in the one space, that the command line asks for. */
+/* Iterates over the frames of the surface and space that the command line selects. */
 #ifndef TOOLS_TRACE_SELECTION_H
 #define TOOLS_TRACE_SELECTION_H
 
@@ -9,19 +9,19 @@
 struct selection {
 	const struct options *options;
 	const struct surface *surface;
-	/* What the progress line calls the second pass. With NULL there is none. */
+	/* The progress label for the second pass, or NULL for no progress line. */
 	const char *activity;
 
 	struct catalog catalog;
 	struct spool spool;
-	uint64_t frames_given;
+	uint64_t frames_read;
 };
 
-/* Reads the whole trace. Returns false once it has said what is wrong. Either way, finish it. */
+/* Reads the whole trace. Prints an error on failure. Call selection_finish() either way. */
 bool selection_open(struct selection *selection, const struct options *options);
 void selection_finish(struct selection *selection);
 
-/* Call once for each of the surface's frames. Returns false once it has said what is wrong. */
+/* Call once for each of the surface's frames. Prints an error on failure. */
 bool selection_next(struct selection *selection, struct trace_view *view);
 
 #endif

@@ -1,3 +1,4 @@
+/* The temporary file of frames: a header and 16-bit boxes for each. */
 #include "spool.h"
 
 #include <fcntl.h>
@@ -21,11 +22,11 @@ static const char *temporary_folder(void) {
 	if (folder && *folder) {
 		return folder;
 	}
-	// /tmp is often held in memory.
+	// /tmp is often a tmpfs.
 	return access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
 }
 
-/* Never takes the number of a standard stream that is closed, whose output would land here. */
+/* The descriptor is above 2, so that output to a closed standard stream cannot land here. */
 static int create_unlinked(char *pattern) {
 	const int first = mkstemp(pattern);
 	if (first < 0) {
@@ -62,11 +63,11 @@ void spool_finish(struct spool *spool) {
 	free(spool->boxes.items);
 }
 
-static bool put(struct spool *spool, const void *bytes, size_t size) {
+static bool write_bytes(struct spool *spool, const void *bytes, size_t size) {
 	return size == 0 || fwrite(bytes, 1, size, spool->file) == size || fail(spool);
 }
 
-static bool get(struct spool *spool, void *bytes, size_t size) {
+static bool read_bytes(struct spool *spool, void *bytes, size_t size) {
 	return size == 0 || fread(bytes, 1, size, spool->file) == size || fail(spool);
 }
 
@@ -82,8 +83,8 @@ bool spool_write(struct spool *spool, size_t surface_index, const struct trace_v
 	}
 	const struct header header = {
 		(uint32_t)surface_index, (uint32_t)count, (int16_t)view->width, (int16_t)view->height};
-	return put(spool, &header, sizeof(header)) &&
-		put(spool, spool->packed.items, count * sizeof(struct spooled_box));
+	return write_bytes(spool, &header, sizeof(header)) &&
+		write_bytes(spool, spool->packed.items, count * sizeof(struct spooled_box));
 }
 
 bool spool_rewind(struct spool *spool) {
@@ -94,8 +95,9 @@ bool spool_read(struct spool *spool, size_t surface_index, struct trace_view *vi
 	struct header header;
 	// `packed` has held every frame, so it is large enough.
 	do {
-		if (!get(spool, &header, sizeof(header)) ||
-			!get(spool, spool->packed.items, header.box_count * sizeof(struct spooled_box))) {
+		if (!read_bytes(spool, &header, sizeof(header)) ||
+			!read_bytes(
+				spool, spool->packed.items, header.box_count * sizeof(struct spooled_box))) {
 			return false;
 		}
 	} while (header.surface_index != surface_index);

@@ -1,10 +1,11 @@
+/* Feeds arbitrary bytes to the reader, and checks the invariants of its callbacks. */
 #include <string.h>
 
 #include "../clipped.h"
 #include "parts.h"
 
-struct heard {
-	/* The listener stops the reading at this frame, unless it is 0. */
+struct listener_state {
+	/* The listener stops at this frame, or never if it is 0. */
 	uint64_t last_frame;
 	uint64_t frames, open_surfaces;
 };
@@ -34,24 +35,24 @@ static void check_view(const struct trace_frame *frame, struct trace_view view) 
 }
 
 static bool on_frame(void *data, const struct trace_frame *frame) {
-	struct heard *heard = data;
-	require(heard->frames == 0 || heard->frames != heard->last_frame, "a frame follows the stop");
+	struct listener_state *state = data;
+	require(state->frames == 0 || state->frames != state->last_frame, "a frame follows the stop");
 	struct trace_surface *surface = frame->surface;
 	require(surface->id != 0 && surface->generation != 0, "a surface has no name");
-	require(surface->data == NULL || surface->data == heard, "a frame follows its surface's end");
-	heard->open_surfaces += surface->data == NULL;
-	surface->data = heard;
+	require(surface->data == NULL || surface->data == state, "a frame follows its surface's end");
+	state->open_surfaces += surface->data == NULL;
+	surface->data = state;
 	check_view(frame, frame->views[TRACE_SPACE_SURFACE]);
 	check_view(frame, frame->views[TRACE_SPACE_BUFFER]);
-	return ++heard->frames != heard->last_frame;
+	return ++state->frames != state->last_frame;
 }
 
 static void on_end(void *data, struct trace_surface *surface) {
-	struct heard *heard = data;
-	require(surface->data == heard, "a surface ends twice, or with no frame");
+	struct listener_state *state = data;
+	require(surface->data == state, "a surface ends twice, or with no frame");
 	require(strlen(surface->title) + strlen(surface->role) < 1 << 20, "a name has no end");
 	surface->data = surface;
-	heard->open_surfaces--;
+	state->open_surfaces--;
 }
 
 static void on_warning(void *data, const char *text) {
@@ -60,12 +61,12 @@ static void on_warning(void *data, const char *text) {
 }
 
 void fuzz_bytes(const uint8_t *data, size_t size) {
-	struct heard heard = {.last_frame = size % 4 == 0 ? size / 4 % 8 : 0};
-	const struct trace_listener listener = {on_frame, on_end, on_warning, .data = &heard};
+	struct listener_state state = {.last_frame = size % 4 == 0 ? size / 4 % 8 : 0};
+	const struct trace_listener listener = {on_frame, on_end, on_warning, .data = &state};
 	struct trace_error error = {{0}};
 	const enum trace_result result = read_bytes((const char *)data, size, &listener, &error);
-	require(heard.open_surfaces == 0, "a surface never ends");
-	require((result == TRACE_STOPPED) == (heard.frames > 0 && heard.frames == heard.last_frame),
+	require(state.open_surfaces == 0, "a surface never ends");
+	require((result == TRACE_STOPPED) == (state.frames > 0 && state.frames == state.last_frame),
 		"the result is wrong about the stop");
 	if (result == TRACE_FAILED) {
 		check_line(error.text);

@@ -1,4 +1,4 @@
-/* A client's log in one of libwayland's forms, amid other output, and perhaps cut short. */
+/* Generates a client log in one of libwayland's formats, with other output and truncation. */
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 
 enum {
 	WINDOWS = 3,
-	MOST_STEPS = 64,
+	MAX_STEPS = 64,
 	/* A window's objects have the ids that follow its surface's. */
 	SHELL = 1,
 	TOPLEVEL,
@@ -18,7 +18,7 @@ enum {
 };
 
 struct state {
-	/* No buffer is a width of 0, and no destination one of -1. */
+	/* A buffer_width of 0 means no buffer, and a width of -1 no viewport destination. */
 	int32_t buffer_width, buffer_height, scale, transform, width, height;
 };
 
@@ -35,7 +35,7 @@ struct window {
 struct writer {
 	struct random *random;
 	FILE *trace, *expected;
-	const char *journal, *stamp, *queue;
+	const char *journal, *timestamp, *queue;
 	char id_sign;
 	bool has_colours, has_noise;
 	struct window *window;
@@ -57,10 +57,10 @@ __attribute__((format(printf, 2, 3))) static void send(
 	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
-	const bool is_broken_into = writer->has_noise && random_one_in(writer->random, 8);
+	const bool is_interleaved = writer->has_noise && random_one_in(writer->random, 8);
 	fprintf(writer->trace, "%s%s%s%s%s -> %s", writer->journal,
-		is_broken_into ? "load (3) ..." : "", writer->has_colours ? "\033[32m" : "", writer->stamp,
-		writer->queue, writer->has_colours ? "\033[34m" : "");
+		is_interleaved ? "load (3) ..." : "", writer->has_colours ? "\033[32m" : "",
+		writer->timestamp, writer->queue, writer->has_colours ? "\033[34m" : "");
 	const char *const string = strchr(message, '"');
 	for (const char *c = message; *c != '\0'; c++) {
 		fputc(*c == '@' && (string == NULL || c < string) ? writer->id_sign : *c, writer->trace);
@@ -214,22 +214,23 @@ static void commit(const struct writer *writer) {
 
 void write_log(struct random *random, FILE *trace, FILE *expected) {
 	static const char *const journals[] = {"", "Mar 03 10:00:01 host foot[812]: "};
-	static const char *const stamps[] = {"[3141592.653] ", "[  12,500] ", "[10:00:01.123456] ", ""};
+	static const char *const timestamps[] = {
+		"[3141592.653] ", "[  12,500] ", "[10:00:01.123456] ", ""};
 	static const char *const queues[] = {"", "{Default Queue} ", "TID#77 {mesa egl (a) queue} "};
 	static void (*const steps[])(const struct writer *) = {
 		commit, commit, damage, damage, damage, attach, set_mapping, set_title, destroy};
 	struct writer writer = {.random = random, .trace = trace, .expected = expected};
 	writer.journal = CHOOSE(random, journals);
-	writer.stamp = CHOOSE(random, stamps);
+	writer.timestamp = CHOOSE(random, timestamps);
 	writer.queue = CHOOSE(random, queues);
 	writer.id_sign = random_one_in(random, 2) ? '@' : '#';
 	writer.has_colours = random_one_in(random, 2);
-	// The noise has stamps, which would mark every line without one as the program's own.
-	writer.has_noise = *writer.stamp != '\0' && random_one_in(random, 2);
+	// Noise lines have timestamps, which would make the reader ignore messages without one.
+	writer.has_noise = *writer.timestamp != '\0' && random_one_in(random, 2);
 	struct window windows[WINDOWS] = {{.id = 10}, {.id = 20}, {.id = 4000000}};
 	write_noise(&writer);
 	send(&writer, "wl_display@1.get_registry(new id wl_registry@2)");
-	for (int step = 0; step < MOST_STEPS && fuzz_has_input(); step++) {
+	for (int step = 0; step < MAX_STEPS && fuzz_has_input(); step++) {
 		writer.window = &CHOOSE(random, windows);
 		(writer.window->exists ? CHOOSE(random, steps) : create)(&writer);
 	}

@@ -1,11 +1,14 @@
-/* An input is a trace, unless it starts with the byte 1 or 2: then it chooses one to write. */
+/*
+ * The trace fuzz target. Input that starts with byte 1 or 2 drives a generator; other input is
+ * parsed as it is.
+ */
 #include <stdlib.h>
 #include <string.h>
 
 #include "parts.h"
 
-/* As an editor or another system might save it. */
-static char *saved_again(struct random *random, const char *text) {
+/* Picks a random line ending, and may add a byte-order mark. */
+static char *reencode(struct random *random, const char *text) {
 	static const char *const line_ends[] = {"\n", "\r\n", "\r"};
 	const char *const line_end = CHOOSE(random, line_ends);
 	char *saved = malloc(2 * strlen(text) + 4);
@@ -18,7 +21,7 @@ static char *saved_again(struct random *random, const char *text) {
 	return saved;
 }
 
-static void fuzz_written(struct random *random, bool is_log) {
+static void fuzz_generated(struct random *random, bool is_log) {
 	char *trace = NULL, *expected = NULL;
 	size_t trace_size, expected_size;
 	FILE *trace_file = open_memstream(&trace, &trace_size);
@@ -27,7 +30,7 @@ static void fuzz_written(struct random *random, bool is_log) {
 	(is_log ? write_log : write_rects)(random, trace_file, expected_file);
 	fclose(trace_file);
 	fclose(expected_file);
-	char *saved = saved_again(random, trace);
+	char *saved = reencode(random, trace);
 	const char *got = transcribe(saved);
 	if (strcmp(got, expected) != 0) {
 		fprintf(stderr, "the trace:\n%s\n", trace);
@@ -42,7 +45,7 @@ void fuzz_run(const uint8_t *data, size_t size) {
 	struct random random = {size};
 	const int32_t first = random_between(&random, 0, UINT8_MAX);
 	if (size > 0 && (first == 1 || first == 2)) {
-		fuzz_written(&random, first == 2);
+		fuzz_generated(&random, first == 2);
 	} else {
 		fuzz_bytes(data, size);
 	}

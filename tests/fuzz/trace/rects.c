@@ -1,11 +1,11 @@
-/* A .rects file as a person might type it, and perhaps cut short. */
+/* Generates a .rects file with varied whitespace and comments, possibly truncated. */
 #include <string.h>
 
 #include "../clipped.h"
 #include "parts.h"
 
 enum {
-	MOST_STEPS = 64
+	MAX_STEPS = 64
 };
 
 pixman_box32_t choose_rect(struct random *random) {
@@ -37,7 +37,7 @@ void write_rects(struct random *random, FILE *trace, FILE *expected) {
 	pixman_region32_init(&damage);
 	int32_t size[2] = {0};
 	int rects = 0, frames = 0, lines = 0;
-	for (int step = 0; step == 0 || (step < MOST_STEPS && fuzz_has_input()); step++) {
+	for (int step = 0; step == 0 || (step < MAX_STEPS && fuzz_has_input()); step++) {
 		const int32_t kind = step == 0 ? 0 : random_between(random, 0, 5);
 		if (kind == 0) {
 			size[0] = choose_side(random, 255);

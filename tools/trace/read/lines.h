@@ -1,33 +1,33 @@
-/* Cuts a stream into lines, in one buffer of a fixed size. */
+/* Splits a stream into lines, using one fixed-size buffer. */
 #ifndef TOOLS_TRACE_READ_LINES_H
 #define TOOLS_TRACE_READ_LINES_H
 
-#include "reading.h"
+#include "context.h"
 #include "text.h"
 
 struct lines {
-	struct reading *reading;
+	struct parse_context *context;
 	int fd;
 	char *buffer;
-	/* What is left runs from `start` to `end`, and has no line end before `searched`. */
+	/* Unconsumed bytes run from `start` to `end`. There is no terminator before `searched`. */
 	size_t start, searched, end;
 	uint64_t count, bytes_read;
 	char terminator;
 	bool is_at_end;
 };
 
-/* It has no line end or byte-order mark, and lasts until the next. */
+/* Excludes the terminator and any byte-order mark. Valid until the next lines_next(). */
 struct line {
 	char *start, *end;
-	/* Whether it is the last and had no line end. */
-	bool is_cut;
+	/* The last line of the input, with no terminator. It may have been truncated. */
+	bool is_unterminated;
 };
 
-/* Fails for input that is empty, or plainly not text in an encoding like ASCII. */
-bool lines_open(struct lines *lines, struct reading *reading, int fd);
+/* Fails if the input is empty, compressed or UTF-16. */
+bool lines_open(struct lines *lines, struct parse_context *context, int fd);
 void lines_close(struct lines *lines);
 
-/* False at the end, or after failing the reading. */
+/* Returns false at the end of the input, or after context_fail(). */
 bool lines_next(struct lines *lines, struct line *line);
 
 static inline struct text line_text(struct line line) {

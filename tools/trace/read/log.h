@@ -1,4 +1,4 @@
-/* A WAYLAND_DEBUG log: picks the messages out of its lines and has them performed. */
+/* The WAYLAND_DEBUG log parser: extracts messages from lines and dispatches them. */
 #ifndef TOOLS_TRACE_READ_LOG_H
 #define TOOLS_TRACE_READ_LOG_H
 
@@ -6,33 +6,33 @@
 
 enum {
 	/* A whole message on the wire is at most 4 KB, and a journal's prefixes add to that. */
-	LOG_LONGEST_STRING = 8192
+	LOG_MAX_STRING_LENGTH = 8192
 };
 
-/* A string argument with line ends in it, whose last line is still to come. */
+/* A multi-line string argument whose last line has not been read yet. */
 struct open_string {
-	/* Where it began, or 0 if none is open. */
+	/* The number of its first line, or 0 if no string is open. */
 	uint64_t line;
-	/* NULL if the message does not matter. */
+	/* NULL if the message is ignored. */
 	const struct request *request;
 	uint32_t id;
-	/* That of the journal's prefix on its first line, which the others then have too. */
+	/* The length of the journal prefix on its first line. Continuation lines have the same. */
 	size_t prefix_length;
 	size_t length;
-	char bytes[LOG_LONGEST_STRING];
+	char bytes[LOG_MAX_STRING_LENGTH];
 };
 
 struct log {
-	struct reading *reading;
+	struct parse_context *context;
 	struct client client;
-	bool has_messages, has_stamps, has_requests;
+	bool has_messages, has_timestamps, has_requests;
 	struct open_string string;
 };
 
-bool log_open(struct log *log, struct reading *reading);
-/* It may change the line. */
+bool log_open(struct log *log, struct parse_context *context);
+/* May modify the line in place. */
 void log_read_line(struct log *log, struct line line);
-/* Called at the end of the input, if all went well. */
+/* Call at the end of the input, unless parsing failed or was stopped. */
 void log_finish(struct log *log);
 void log_close(struct log *log);
 

@@ -1,12 +1,12 @@
 trace_reader = declare_dependency(
 	link_with: static_library(
 		'trace-reader',
+		'context.c',
 		'lines.c',
 		'log.c',
 		'message.c',
 		'objects.c',
 		'reader.c',
-		'reading.c',
 		'rects.c',
 		'replay.c',
 		'requests.c',

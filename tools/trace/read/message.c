@@ -1,10 +1,11 @@
+/* Parses one message of a WAYLAND_DEBUG log. */
 #include "message.h"
 
-static bool is_word(char c) {
+static bool is_identifier_char(char c) {
 	return (c >= 'a' && c <= 'z') || c == '_' || is_digit(c) || (c >= 'A' && c <= 'Z');
 }
 
-static bool is_stamp(char c) {
+static bool is_timestamp_char(char c) {
 	return is_digit(c) || c == '.' || c == ',' || c == ':';
 }
 
@@ -21,7 +22,7 @@ struct text message_strip_colours(struct line line) {
 			*to++ = *from++;
 			continue;
 		}
-		// Its parameters, and then the letter that ends it.
+		// Skip the escape sequence's parameters, then its final byte.
 		for (from += 2; from != line.end && *from >= ' ' && *from < '@'; from++) {
 		}
 		from += from != line.end;
@@ -29,68 +30,68 @@ struct text message_strip_colours(struct line line) {
 	return (struct text){line.start, to};
 }
 
-static inline struct text take_last_run(struct text *text, bool (*belongs)(char)) {
+static inline struct text consume_suffix_while(struct text *text, bool (*matches_class)(char)) {
 	const char *const end = text->end;
-	while (!text_is_empty(*text) && belongs(text->end[-1])) {
+	while (!text_is_empty(*text) && matches_class(text->end[-1])) {
 		text->end--;
 	}
 	return (struct text){text->end, end};
 }
 
-/* Reads "interface@id.name" backwards. */
-static bool take_target(struct text *before, struct message *message) {
-	message->name = take_last_run(before, is_word);
-	if (text_is_empty(message->name) || !text_take_last(before, ".")) {
+/* Parses "interface@id.name" backwards. */
+static bool parse_target(struct text *before, struct message *message) {
+	message->name = consume_suffix_while(before, is_identifier_char);
+	if (text_is_empty(message->name) || !text_consume_suffix(before, ".")) {
 		return false;
 	}
-	struct text digits = take_last_run(before, is_digit);
+	struct text digits = consume_suffix_while(before, is_digit);
 	int64_t id;
-	if (!text_take_number(&digits, &id) || id > UINT32_MAX ||
-		!(text_take_last(before, "@") || text_take_last(before, "#"))) {
+	if (!text_parse_integer(&digits, &id) || id > UINT32_MAX ||
+		!(text_consume_suffix(before, "@") || text_consume_suffix(before, "#"))) {
 		return false;
 	}
 	message->id = (uint32_t)id;
-	message->interface = take_last_run(before, is_word);
+	message->interface = consume_suffix_while(before, is_identifier_char);
 	return !text_is_empty(message->interface);
 }
 
-/* Reads "[time] TID#1 {queue} discarded -> " backwards. Any part may be missing. */
-static void read_preamble(struct text before, struct message *message) {
+/* Parses "[time] TID#1 {queue} discarded -> " backwards. Every part is optional. */
+static void parse_prefix(struct text before, struct message *message) {
 	message->is_sent = message->is_discarded = false;
 	bool has_queue = false;
 	for (;;) {
-		before = text_trimmed(before);
+		before = text_trim_end(before);
 		struct text rest = before;
-		if (text_take_last(&before, "->")) {
+		if (text_consume_suffix(&before, "->")) {
 			message->is_sent = true;
-		} else if (text_take_last(&before, "discarded")) {
+		} else if (text_consume_suffix(&before, "discarded")) {
 			message->is_discarded = true;
-		} else if (!has_queue && text_take_last(&before, "}")) {
+		} else if (!has_queue && text_consume_suffix(&before, "}")) {
 			const char *const brace = memrchr(before.start, '{', text_length(before));
 			before.end = brace != NULL ? brace : before.start;
 			has_queue = true;
-		} else if (!text_is_empty(take_last_run(&rest, is_digit)) &&
-			text_take_last(&rest, "TID#")) {
+		} else if (!text_is_empty(consume_suffix_while(&rest, is_digit)) &&
+			text_consume_suffix(&rest, "TID#")) {
 			before = rest;
 		} else {
 			break;
 		}
 	}
-	// A stamp may end in a unit or a time zone.
-	const bool has_bracket = text_take_last(&before, "]");
-	while (!text_is_empty(before) && !is_stamp(before.end[-1]) && before.end[-1] != '[') {
+	// A timestamp may end in a unit or a time zone.
+	const bool has_bracket = text_consume_suffix(&before, "]");
+	while (!text_is_empty(before) && !is_timestamp_char(before.end[-1]) && before.end[-1] != '[') {
 		before.end--;
 	}
-	message->is_stamped = has_bracket && !text_is_empty(before) && is_digit(before.end[-1]);
+	message->has_timestamp = has_bracket && !text_is_empty(before) && is_digit(before.end[-1]);
 }
 
 bool message_find(struct text line, struct message *message) {
 	for (const char *from = line.start, *bracket;
 		 (bracket = text_find((struct text){from, line.end}, '(')) != NULL; from = bracket + 1) {
 		struct text before = {line.start, bracket};
-		if (take_target(&before, message)) {
+		if (parse_target(&before, message)) {
 			message->arguments = (struct text){bracket + 1, line.end};
-			read_preamble(before, message);
+			parse_prefix(before, message);
 			return true;
 		}
 	}
@@ -102,15 +103,15 @@ bool message_has_open_string(struct text arguments) {
 	if (quote == NULL || text_find((struct text){arguments.start, quote}, ')') != NULL) {
 		return false;
 	}
-	struct text rest = text_trimmed((struct text){quote + 1, arguments.end});
-	return !text_take_last(&rest, ")") || text_find(rest, '"') == NULL;
+	struct text rest = text_trim_end((struct text){quote + 1, arguments.end});
+	return !text_consume_suffix(&rest, ")") || text_find(rest, '"') == NULL;
 }
 
-/* In 256ths. Older versions print them with the locale's decimal sign. */
-static bool take_fixed(struct text *text, int64_t *out) {
-	const bool is_negative = text_take(text, "-");
+/* Parses a wl_fixed_t, in 1/256 units. Older libwayland uses the locale's decimal separator. */
+static bool parse_fixed(struct text *text, int64_t *out) {
+	const bool is_negative = text_consume(text, "-");
 	int64_t whole, fraction = 0, unit = 1;
-	if (!text_take_number(text, &whole)) {
+	if (!text_parse_integer(text, &whole)) {
 		return false;
 	}
 	if (text_length(*text) >= 2 && (*text->start == '.' || *text->start == ',') &&
@@ -126,28 +127,28 @@ static bool take_fixed(struct text *text, int64_t *out) {
 	return true;
 }
 
-static bool take_object(struct text *text, int64_t *out) {
+static bool parse_object(struct text *text, int64_t *out) {
 	*out = 0;
-	if (text_take(text, "nil")) {
+	if (text_consume(text, "nil")) {
 		return true;
 	}
-	text_take(text, "new id ");
-	text_take(text, "[unknown]");
-	while (!text_is_empty(*text) && is_word(*text->start)) {
+	text_consume(text, "new id ");
+	text_consume(text, "[unknown]");
+	while (!text_is_empty(*text) && is_identifier_char(*text->start)) {
 		text->start++;
 	}
-	return (text_take(text, "@") || text_take(text, "#")) && text_take_number(text, out) &&
+	return (text_consume(text, "@") || text_consume(text, "#")) && text_parse_integer(text, out) &&
 		*out >= 0 && *out <= UINT32_MAX;
 }
 
-static bool take_value(struct text *text, char type, int32_t *out) {
+static bool parse_value(struct text *text, char type, int32_t *out) {
 	int64_t value = 0;
-	const bool is_good = type == 'o'
-		? take_object(text, &value)
-		: (type == 'f' ? take_fixed(text, &value) : text_take_number(text, &value)) &&
+	const bool is_valid = type == 'o'
+		? parse_object(text, &value)
+		: (type == 'f' ? parse_fixed(text, &value) : text_parse_integer(text, &value)) &&
 			fits_int32(value);
 	*out = (int32_t)value;
-	return is_good;
+	return is_valid;
 }
 
 bool message_parse_arguments(
@@ -156,16 +157,16 @@ bool message_parse_arguments(
 		if (*type == '*') {
 			return text_find(arguments, ')') != NULL;
 		}
-		if (type != signature && !text_take(&arguments, ",")) {
+		if (type != signature && !text_consume(&arguments, ",")) {
 			return false;
 		}
 		text_skip_blanks(&arguments);
 		if (*type == '_') {
 			const char *const comma = text_find(arguments, ',');
 			arguments.start = comma != NULL ? comma : arguments.end;
-		} else if (!take_value(&arguments, *type, values++)) {
+		} else if (!parse_value(&arguments, *type, values++)) {
 			return false;
 		}
 	}
-	return text_take(&arguments, ")");
+	return text_consume(&arguments, ")");
 }

@@ -13,23 +13,26 @@ struct message {
 	/* From after the opening bracket to the end of the line. */
 	struct text arguments;
 	uint32_t id;
-	/* Whether it has the arrow, a time stamp and the word "discarded". */
-	bool is_sent, is_stamped, is_discarded;
+	/* Whether the line has "->", a timestamp and the word "discarded". */
+	bool is_sent, has_timestamp, is_discarded;
 };
 
-/* Removes colour codes, but not from a string argument. */
+/* Removes ANSI colour codes in place, except inside a string argument. */
 struct text message_strip_colours(struct line line);
 
-/* Finds the first message on a line, after whatever else is there. */
+/* Finds the first message on a line, skipping any text before it. */
 bool message_find(struct text line, struct message *message);
 
-/* Whether these arguments stop in the middle of a string, which is printed with no escapes. */
+/* Whether the line ends inside a string. libwayland prints strings unescaped. */
 bool message_has_open_string(struct text arguments);
 
 /*
- * Reads the arguments that a signature names, a letter each: i for an integer, f for a fixed-point
- * number, o for an object, new or not, where nil is 0, and _ for one to skip. A last * skips the
- * rest. Ids come out with their bits unchanged.
+ * Parses arguments by a signature with one letter each:
+ *   i  integer
+ *   f  fixed-point number
+ *   o  object id or new id, converted to int32_t; nil is 0
+ *   _  skipped
+ *   *  skips the rest; must be last
  */
 bool message_parse_arguments(
 	struct text arguments, const char *signature, int32_t values[static MESSAGE_MAX_VALUES]);

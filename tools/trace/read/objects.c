@@ -1,10 +1,11 @@
+/* The object table, as a tsearch() tree. */
 #include "objects.h"
 
 #include <search.h>
 #include <stdlib.h>
 
 enum {
-	/* Far more than any program has, and it keeps memory bounded. */
+	/* Bounds memory. Far more than any real client has. */
 	MAX_OBJECTS = 1 << 18
 };
 
@@ -27,9 +28,9 @@ struct object *objects_find(struct objects *objects, enum object_kind kind, uint
 }
 
 struct object *objects_add(
-	struct objects *objects, struct reading *reading, enum object_kind kind, uint32_t id) {
+	struct objects *objects, struct parse_context *context, enum object_kind kind, uint32_t id) {
 	if (objects->count == MAX_OBJECTS) {
-		reading_fail(reading, "the log has more than %d objects at once", MAX_OBJECTS);
+		context_fail(context, "the log has more than %d objects at once", MAX_OBJECTS);
 		return NULL;
 	}
 	struct object *object = malloc(sizeof(*object));
@@ -38,7 +39,7 @@ struct object *objects_add(
 	}
 	if (object == NULL || tsearch(object, &objects->tree, compare) == NULL) {
 		free(object);
-		reading_check(reading, DMG_ERROR_NO_MEMORY);
+		context_check(context, DMG_ERROR_NO_MEMORY);
 		return NULL;
 	}
 	objects->count++;

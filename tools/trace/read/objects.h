@@ -1,4 +1,4 @@
-/* The protocol objects that matter to damage, found by kind and id. */
+/* The protocol objects that affect damage, keyed by kind and id. */
 #ifndef TOOLS_TRACE_READ_OBJECTS_H
 #define TOOLS_TRACE_READ_OBJECTS_H
 
@@ -22,15 +22,15 @@ struct object {
 	uint32_t id;
 	/* A surface's entry outlives it, to count the generations of its id. */
 	struct replay_surface *surface;
-	/* The surface that it is or that it belongs to. */
+	/* The surface that this object is, or belongs to. */
 	uint32_t surface_id, generation;
-	/* Whether the server has said that the id may be used again. */
+	/* Whether wl_display.delete_id has released the id. */
 	bool is_released;
-	/* Of a buffer, or of the one that parameters ask for. */
+	/* The size of a buffer, or the size requested through zwp_linux_buffer_params_v1. */
 	int32_t width, height;
 };
 
-/* All zeroes is an empty set. */
+/* Zero-initialize for an empty table. */
 struct objects {
 	void *tree;
 	size_t count;
@@ -39,11 +39,11 @@ struct objects {
 
 struct object *objects_find(struct objects *objects, enum object_kind kind, uint32_t id);
 
-/* Returns a new object, or NULL after failing the reading. There must be none like it. */
+/* The key must not be in the table. Returns NULL after context_fail(). */
 struct object *objects_add(
-	struct objects *objects, struct reading *reading, enum object_kind kind, uint32_t id);
+	struct objects *objects, struct parse_context *context, enum object_kind kind, uint32_t id);
 
-/* Takes NULL. */
+/* Accepts NULL. */
 void objects_remove(struct objects *objects, struct object *object);
 
 /* Destroys the surfaces too. */

@@ -1,11 +1,12 @@
+/* Turns the applied commits of a dmg_surface into trace frames. */
 #include "replay.h"
 
 #include <stdlib.h>
 
-bool replay_open(struct replay *replay, struct reading *reading) {
-	*replay = (struct replay){.reading = reading};
-	return reading_make_accumulator(reading, &replay->views[TRACE_SPACE_SURFACE]) &&
-		reading_make_accumulator(reading, &replay->views[TRACE_SPACE_BUFFER]);
+bool replay_open(struct replay *replay, struct parse_context *context) {
+	*replay = (struct replay){.context = context};
+	return context_create_accumulator(context, &replay->views[TRACE_SPACE_SURFACE]) &&
+		context_create_accumulator(context, &replay->views[TRACE_SPACE_BUFFER]);
 }
 
 void replay_close(struct replay *replay) {
@@ -13,37 +14,37 @@ void replay_close(struct replay *replay) {
 	dmg_accumulator_destroy(replay->views[TRACE_SPACE_BUFFER]);
 }
 
-/* Returns the replay's accumulator for a space, holding what the view does. */
-static struct dmg_accumulator *reopen_view(
+/* Loads a view's damage into the scratch accumulator of its space, and returns that. */
+static struct dmg_accumulator *load_view(
 	struct replay *replay, const struct trace_frame *frame, enum trace_space space) {
 	const struct trace_view *view = &frame->views[space];
 	struct dmg_accumulator *damage = replay->views[space];
 	dmg_accumulator_clear(damage);
-	reading_check(replay->reading, dmg_accumulator_resize(damage, view->width, view->height));
+	context_check(replay->context, dmg_accumulator_resize(damage, view->width, view->height));
 	dmg_accumulator_add_boxes(damage, view->damage);
 	return damage;
 }
 
 static void add_surface_damage(struct replay *replay, struct trace_frame *frame,
 	struct dmg_boxes boxes, struct dmg_mapping mapping) {
-	struct dmg_accumulator *on_surface = reopen_view(replay, frame, TRACE_SPACE_SURFACE);
+	struct dmg_accumulator *on_surface = load_view(replay, frame, TRACE_SPACE_SURFACE);
 	dmg_accumulator_add_boxes(on_surface, boxes);
-	frame->views[TRACE_SPACE_SURFACE].damage = reading_boxes(replay->reading, on_surface);
+	frame->views[TRACE_SPACE_SURFACE].damage = context_get_boxes(replay->context, on_surface);
 
-	struct dmg_accumulator *on_buffer = reopen_view(replay, frame, TRACE_SPACE_BUFFER);
+	struct dmg_accumulator *on_buffer = load_view(replay, frame, TRACE_SPACE_BUFFER);
 	mapping.filter = DMG_FILTER_NEAREST;
 	for (size_t i = 0; i < boxes.count; i++) {
 		pixman_box32_t box;
-		if (reading_check(replay->reading,
+		if (context_check(replay->context,
 				dmg_box_to_buffer(&box, boxes.items[i], &mapping, DMG_ROUND_OUTWARD))) {
 			dmg_accumulator_add_box(on_buffer, box);
 		}
 	}
-	frame->views[TRACE_SPACE_BUFFER].damage = reading_boxes(replay->reading, on_buffer);
+	frame->views[TRACE_SPACE_BUFFER].damage = context_get_boxes(replay->context, on_buffer);
 }
 
 static void emit(struct replay_surface *surface, const struct dmg_commit *commit) {
-	struct reading *reading = surface->replay->reading;
+	struct parse_context *context = surface->replay->context;
 	const struct dmg_surface_state *state = dmg_surface_current(surface->surface);
 	const struct dmg_mapping *mapping = state->mapping;
 	const pixman_box32_t buffer = {0, 0, mapping->buffer_width, mapping->buffer_height};
@@ -57,11 +58,11 @@ static void emit(struct replay_surface *surface, const struct dmg_commit *commit
 		frame.views[TRACE_SPACE_BUFFER].damage = (struct dmg_boxes){&buffer, 1};
 	} else if (!dmg_accumulator_is_empty(surface->surface_damage)) {
 		add_surface_damage(
-			surface->replay, &frame, reading_boxes(reading, surface->surface_damage), *mapping);
+			surface->replay, &frame, context_get_boxes(context, surface->surface_damage), *mapping);
 	}
-	if (reading->result == TRACE_DONE) {
+	if (context->result == TRACE_DONE) {
 		surface->had_frame = true;
-		reading_emit(reading, &frame);
+		context_emit_frame(context, &frame);
 	}
 }
 
@@ -78,7 +79,7 @@ struct replay_surface *replay_surface_create(
 	struct replay *replay, uint32_t id, uint32_t generation) {
 	struct replay_surface *surface = calloc(1, sizeof(*surface));
 	if (surface == NULL) {
-		reading_check(replay->reading, DMG_ERROR_NO_MEMORY);
+		context_check(replay->context, DMG_ERROR_NO_MEMORY);
 		return NULL;
 	}
 	surface->trace =
@@ -87,13 +88,13 @@ struct replay_surface *replay_surface_create(
 	const struct dmg_surface_options options = {.size = sizeof(options),
 		.applied = applied,
 		.data = surface,
-		.exact_boxes = READING_EXACT_BOXES};
-	if (!reading_check(replay->reading, dmg_surface_create(&options, &surface->surface)) ||
-		!reading_make_accumulator(
-			replay->reading, &surface->pending[TRACE_SPACE_SURFACE].accumulator) ||
-		!reading_make_accumulator(
-			replay->reading, &surface->pending[TRACE_SPACE_BUFFER].accumulator) ||
-		!reading_make_accumulator(replay->reading, &surface->surface_damage)) {
+		.exact_boxes = TRACE_EXACT_BOXES};
+	if (!context_check(replay->context, dmg_surface_create(&options, &surface->surface)) ||
+		!context_create_accumulator(
+			replay->context, &surface->pending[TRACE_SPACE_SURFACE].accumulator) ||
+		!context_create_accumulator(
+			replay->context, &surface->pending[TRACE_SPACE_BUFFER].accumulator) ||
+		!context_create_accumulator(replay->context, &surface->surface_damage)) {
 		replay_surface_destroy(surface);
 		return NULL;
 	}
@@ -105,7 +106,7 @@ void replay_surface_destroy(struct replay_surface *surface) {
 		return;
 	}
 	if (surface->had_frame) {
-		reading_end_surface(surface->replay->reading, &surface->trace);
+		context_end_surface(surface->replay->context, &surface->trace);
 	}
 	dmg_surface_destroy(surface->surface);
 	dmg_accumulator_destroy(surface->pending[TRACE_SPACE_SURFACE].accumulator);
@@ -131,22 +132,22 @@ enum dmg_status replay_set_name(struct replay_surface *surface, char **name, str
 
 void replay_damage(struct replay_surface *surface, enum trace_space space, const int32_t rect[4]) {
 	surface->pending_rects++;
-	pile_add(&surface->pending[space], rect);
+	rect_buffer_add(&surface->pending[space], rect);
 }
 
 enum dmg_status replay_commit(struct replay_surface *surface) {
-	struct reading *reading = surface->replay->reading;
+	struct parse_context *context = surface->replay->context;
 	struct dmg_boxes boxes =
-		reading_boxes(reading, surface->pending[TRACE_SPACE_SURFACE].accumulator);
+		context_get_boxes(context, surface->pending[TRACE_SPACE_SURFACE].accumulator);
 	dmg_accumulator_add_boxes(surface->surface_damage, boxes);
-	boxes = reading_boxes(reading, surface->pending[TRACE_SPACE_BUFFER].accumulator);
+	boxes = context_get_boxes(context, surface->pending[TRACE_SPACE_BUFFER].accumulator);
 	for (size_t i = 0; i < boxes.count; i++) {
 		const pixman_box32_t box = boxes.items[i];
 		dmg_surface_damage_buffer(
 			surface->surface, box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1);
 	}
-	pile_clear(&surface->pending[TRACE_SPACE_SURFACE]);
-	pile_clear(&surface->pending[TRACE_SPACE_BUFFER]);
+	rect_buffer_clear(&surface->pending[TRACE_SPACE_SURFACE]);
+	rect_buffer_clear(&surface->pending[TRACE_SPACE_BUFFER]);
 	surface->committed_rects += surface->pending_rects;
 	surface->pending_rects = 0;
 	return dmg_surface_commit(surface->surface);

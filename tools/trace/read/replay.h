@@ -1,16 +1,16 @@
-/* A client's surface as the library follows it, and the frames that come of its commits. */
+/* Replays a client's requests on a dmg_surface, and emits a frame for each applied commit. */
 #ifndef TOOLS_TRACE_READ_REPLAY_H
 #define TOOLS_TRACE_READ_REPLAY_H
 
 #include <damage/surface.h>
 
-#include "pile.h"
-#include "reading.h"
+#include "context.h"
+#include "rect_buffer.h"
 #include "text.h"
 
-/* What the surfaces of one log share. */
+/* Scratch state that the surfaces of one log share. */
 struct replay {
-	struct reading *reading;
+	struct parse_context *context;
 	struct dmg_accumulator *views[TRACE_SPACE_COUNT];
 };
 
@@ -18,10 +18,10 @@ struct replay_surface {
 	struct trace_surface trace;
 	struct dmg_surface *surface;
 	struct replay *replay;
-	struct pile pending[TRACE_SPACE_COUNT];
+	struct rect_buffer pending[TRACE_SPACE_COUNT];
 	/*
-	 * Committed wl_surface.damage is kept here, as the library would answer with what a compositor
-	 * repaints: through a viewport, that is whole buffer pixels and a margin.
+	 * Committed wl_surface.damage. It bypasses dmg_surface, which reports what a compositor must
+	 * repaint: through a viewport, that is rounded to buffer pixels and has a filter margin.
 	 */
 	struct dmg_accumulator *surface_damage;
 	uint64_t pending_rects, committed_rects;
@@ -29,13 +29,13 @@ struct replay_surface {
 	bool had_frame;
 };
 
-bool replay_open(struct replay *replay, struct reading *reading);
+bool replay_open(struct replay *replay, struct parse_context *context);
 void replay_close(struct replay *replay);
 
-/* NULL after failing the reading. */
+/* Returns NULL after context_fail(). */
 struct replay_surface *replay_surface_create(
 	struct replay *replay, uint32_t id, uint32_t generation);
-/* Takes NULL. */
+/* Accepts NULL. */
 void replay_surface_destroy(struct replay_surface *surface);
 
 /* `name` is the surface's `title` or `app_id`. */

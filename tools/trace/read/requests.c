@@ -1,25 +1,26 @@
+/* Handlers for the requests and events that affect damage, and their dispatch table. */
 #include "requests.h"
 
 #include <inttypes.h>
 
-/* Both sides number their objects densely, so the ids of real ones are near their first. */
+/* Client and server both allocate ids densely, so a real id is near the start of its range. */
 static const uint32_t first_server_id = 0xff000000, plausible_ids = 1 << 18;
 
 struct call {
 	const struct request *request;
 	struct client *client;
-	struct reading *reading;
+	struct parse_context *context;
 	uint32_t id;
 	const int32_t *values;
 	struct text string;
-	/* The target and the surface that it is or belongs to. Either may be NULL. */
+	/* The target object, and the surface that it is or belongs to. Either may be NULL. */
 	struct object *object;
 	struct replay_surface *surface;
 };
 
 static void check(const struct call *call, enum dmg_status status) {
 	if (status != DMG_OK) {
-		reading_fail(call->reading, "%s.%s cannot be replayed: %s", call->request->interface,
+		context_fail(call->context, "%s.%s cannot be replayed: %s", call->request->interface,
 			call->request->name, dmg_status_text(status));
 	}
 }
@@ -28,13 +29,13 @@ static struct object *find(const struct call *call, enum object_kind kind, uint3
 	return objects_find(&call->client->objects, kind, id);
 }
 
-/* A connection never gives out an id that it still uses, so a clash means that there are more. */
+/* A connection never reuses a live id, so a clash means that the log mixes connections. */
 static struct object *create(const struct call *call, enum object_kind kind, uint32_t id) {
 	struct client *client = call->client;
 	struct object *old = find(call, kind, id);
 	const bool is_live = old != NULL && (kind != OBJECT_SURFACE || old->surface != NULL);
 	if (is_live && (!old->is_released || client->saw_second_connection)) {
-		reading_fail(call->reading,
+		context_fail(call->context,
 			"object %" PRIu32 " is made twice, so several programs or connections are mixed in "
 			"this log: record one run of one client in a file of its own",
 			id);
@@ -42,7 +43,7 @@ static struct object *create(const struct call *call, enum object_kind kind, uin
 	}
 	const uint32_t generation = old != NULL ? old->generation + 1 : 1;
 	objects_remove(&client->objects, old);
-	struct object *object = objects_add(&client->objects, call->reading, kind, id);
+	struct object *object = objects_add(&client->objects, call->context, kind, id);
 	if (object != NULL && kind == OBJECT_SURFACE) {
 		object->surface_id = id;
 		object->generation = generation;
@@ -51,12 +52,12 @@ static struct object *create(const struct call *call, enum object_kind kind, uin
 	return object;
 }
 
-static struct replay_surface *surface_named(const struct call *call, uint32_t id) {
+static struct replay_surface *resolve_surface(const struct call *call, uint32_t id) {
 	const struct object *object = find(call, OBJECT_SURFACE, id);
 	if (id != 0 && (object == NULL || object->surface == NULL)) {
-		if (!call->client->saw_unmade_surface) {
-			call->client->saw_unmade_surface = true;
-			reading_warn(call->reading,
+		if (!call->client->saw_unknown_surface) {
+			call->client->saw_unknown_surface = true;
+			context_warn(call->context,
 				"the log starts after surface %" PRIu32
 				" was made: a scale, transform, viewport or parent from before is not known",
 				id);
@@ -66,27 +67,28 @@ static struct replay_surface *surface_named(const struct call *call, uint32_t id
 	return object != NULL ? object->surface : NULL;
 }
 
-/* An object may outlive its surface, whose id may then go to another. */
+/* An object may outlive its surface, whose id may then be reused. */
 static struct replay_surface *surface_of(const struct call *call, const struct object *object) {
 	const struct object *owner =
 		object != NULL ? find(call, OBJECT_SURFACE, object->surface_id) : NULL;
 	return owner != NULL && owner->generation == object->generation ? owner->surface : NULL;
 }
 
-static void give_role(const struct call *call, struct replay_surface *surface) {
+static void assign_role(const struct call *call, struct replay_surface *surface) {
 	if (surface != NULL && call->request->role != NULL) {
 		surface->trace.role = call->request->role;
 	}
 }
 
-/* Makes the object of the first argument, which belongs to a surface. */
-static void extend(const struct call *call, enum object_kind kind, struct replay_surface *surface) {
+/* Creates the new_id in the first argument as an object that belongs to `surface`. */
+static void create_extension(
+	const struct call *call, enum object_kind kind, struct replay_surface *surface) {
 	struct object *object = create(call, kind, (uint32_t)call->values[0]);
 	if (object != NULL && surface != NULL) {
 		object->surface_id = surface->trace.id;
 		object->generation = surface->trace.generation;
 	}
-	give_role(call, surface);
+	assign_role(call, surface);
 }
 
 static void destroy(const struct call *call) {
@@ -101,8 +103,8 @@ static void get_registry(const struct call *call) {
 		create(call, OBJECT_REGISTRY, id);
 	} else if (old->is_released) {
 		old->is_released = false;
-	} else if (client->is_served) {
-		reading_fail(call->reading,
+	} else if (client->is_server_side) {
+		context_fail(call->context,
 			"this is a compositor's log with several clients mixed, which cannot be told apart: "
 			"set WAYLAND_DEBUG=1 for one client instead");
 	} else {
@@ -121,7 +123,7 @@ static void delete_id(const struct call *call) {
 
 /* Buffers */
 
-static void make_sized(
+static void create_sized(
 	const struct call *call, enum object_kind kind, uint32_t id, int32_t width, int32_t height) {
 	struct object *object = create(call, kind, id);
 	if (object != NULL) {
@@ -131,16 +133,16 @@ static void make_sized(
 }
 
 static void create_buffer(const struct call *call) {
-	make_sized(call, OBJECT_BUFFER, (uint32_t)call->values[0], call->values[1], call->values[2]);
+	create_sized(call, OBJECT_BUFFER, (uint32_t)call->values[0], call->values[1], call->values[2]);
 }
 
 static void create_single_pixel(const struct call *call) {
-	make_sized(call, OBJECT_BUFFER, (uint32_t)call->values[0], 1, 1);
+	create_sized(call, OBJECT_BUFFER, (uint32_t)call->values[0], 1, 1);
 }
 
-static void ask_for_buffer(const struct call *call) {
+static void request_buffer(const struct call *call) {
 	destroy(call);
-	make_sized(call, OBJECT_BUFFER_PARAMS, call->id, call->values[0], call->values[1]);
+	create_sized(call, OBJECT_BUFFER_PARAMS, call->id, call->values[0], call->values[1]);
 }
 
 static void buffer_created(const struct call *call) {
@@ -149,27 +151,28 @@ static void buffer_created(const struct call *call) {
 	}
 	const uint32_t id = (uint32_t)call->values[0];
 	const int32_t width = call->object->width, height = call->object->height;
-	struct unnamed_buffers *unnamed = &call->client->unnamed;
+	struct anonymous_buffers *anonymous = &call->client->anonymous;
 	if (id < plausible_ids || id - first_server_id < plausible_ids) {
-		make_sized(call, OBJECT_BUFFER, id, width, height);
-	} else if (unnamed->count == 0 || (unnamed->width == width && unnamed->height == height)) {
-		*unnamed = (struct unnamed_buffers){unnamed->count + 1, width, height};
+		create_sized(call, OBJECT_BUFFER, id, width, height);
+	} else if (anonymous->count == 0 ||
+		(anonymous->width == width && anonymous->height == height)) {
+		*anonymous = (struct anonymous_buffers){anonymous->count + 1, width, height};
 	} else {
-		*unnamed = (struct unnamed_buffers){.count = unnamed->count + 1};
+		*anonymous = (struct anonymous_buffers){.count = anonymous->count + 1};
 	}
 }
 
-static struct object *buffer_named(const struct call *call, uint32_t id) {
-	struct unnamed_buffers *unnamed = &call->client->unnamed;
-	if (id >= first_server_id && unnamed->count > 0 && find(call, OBJECT_BUFFER, id) == NULL) {
-		unnamed->count--;
-		make_sized(call, OBJECT_BUFFER, id, unnamed->width, unnamed->height);
+static struct object *resolve_buffer(const struct call *call, uint32_t id) {
+	struct anonymous_buffers *anonymous = &call->client->anonymous;
+	if (id >= first_server_id && anonymous->count > 0 && find(call, OBJECT_BUFFER, id) == NULL) {
+		anonymous->count--;
+		create_sized(call, OBJECT_BUFFER, id, anonymous->width, anonymous->height);
 	}
 	return find(call, OBJECT_BUFFER, id);
 }
 
 static void destroy_buffer(const struct call *call) {
-	objects_remove(&call->client->objects, buffer_named(call, call->id));
+	objects_remove(&call->client->objects, resolve_buffer(call, call->id));
 }
 
 /* Surfaces */
@@ -193,22 +196,22 @@ static void offset(const struct call *call) {
 static void attach(const struct call *call) {
 	struct dmg_surface *surface = call->surface->surface;
 	const uint32_t id = (uint32_t)call->values[0];
-	const struct object *buffer = buffer_named(call, id);
+	const struct object *buffer = resolve_buffer(call, id);
 	if (call->values[1] != 0 || call->values[2] != 0) {
 		dmg_surface_offset(surface, call->values[1], call->values[2]);
 	}
 	if (id == 0) {
 		dmg_surface_detach(surface);
 	} else if (buffer != NULL && buffer->width != 0) {
-		// Opacity is left out, because a change of it is not damage that the program declared.
+		// Ignore opacity: a change of it is not damage that the program declared.
 		check(call, dmg_surface_attach(surface, buffer->width, buffer->height, false));
-	} else if (buffer == NULL && call->client->saw_unmade_surface) {
-		reading_fail(call->reading,
+	} else if (buffer == NULL && call->client->saw_unknown_surface) {
+		context_fail(call->context,
 			"the log starts after buffer %" PRIu32
 			" was made, so its size is unknown: record from the start of the program",
 			id);
 	} else {
-		reading_fail(call->reading,
+		context_fail(call->context,
 			"buffer %" PRIu32 " is of unknown size: it was made before the log starts, or not "
 			"by wl_shm, linux-dmabuf, wl_drm or single-pixel-buffer in a way that shows it",
 			id);
@@ -237,10 +240,10 @@ static void set_transform(const struct call *call) {
 
 /* Viewports and subsurfaces */
 
-/* Whether the target still has its surface. Without knowing which that is, no result is sound. */
+/* Whether the target's surface still exists. An unknown target is an error. */
 static bool has_surface(const struct call *call) {
 	if (call->object == NULL) {
-		reading_fail(call->reading,
+		context_fail(call->context,
 			"the log starts after %s %" PRIu32
 			" and the buffers were made: record from the start of the program",
 			call->request->interface, call->id);
@@ -249,7 +252,7 @@ static bool has_surface(const struct call *call) {
 }
 
 static void get_viewport(const struct call *call) {
-	extend(call, OBJECT_VIEWPORT, surface_named(call, (uint32_t)call->values[1]));
+	create_extension(call, OBJECT_VIEWPORT, resolve_surface(call, (uint32_t)call->values[1]));
 }
 
 static void set_source(const struct call *call) {
@@ -277,9 +280,9 @@ static void destroy_viewport(const struct call *call) {
 }
 
 static void get_subsurface(const struct call *call) {
-	struct replay_surface *surface = surface_named(call, (uint32_t)call->values[1]);
-	struct replay_surface *parent = surface_named(call, (uint32_t)call->values[2]);
-	extend(call, OBJECT_SUBSURFACE, surface);
+	struct replay_surface *surface = resolve_surface(call, (uint32_t)call->values[1]);
+	struct replay_surface *parent = resolve_surface(call, (uint32_t)call->values[2]);
+	create_extension(call, OBJECT_SUBSURFACE, surface);
 	check(call,
 		surface != NULL && parent != NULL ? dmg_subsurface_link(surface->surface, parent->surface)
 										  : DMG_ERROR_INVALID);
@@ -307,19 +310,19 @@ static void destroy_subsurface(const struct call *call) {
 /* Roles and titles */
 
 static void get_shell_surface(const struct call *call) {
-	extend(call, OBJECT_SHELL, surface_named(call, (uint32_t)call->values[1]));
+	create_extension(call, OBJECT_SHELL, resolve_surface(call, (uint32_t)call->values[1]));
 }
 
 static void get_toplevel(const struct call *call) {
-	extend(call, OBJECT_SHELL, call->surface);
+	create_extension(call, OBJECT_SHELL, call->surface);
 }
 
-static void take_role(const struct call *call) {
-	give_role(call, call->surface);
+static void set_own_role(const struct call *call) {
+	assign_role(call, call->surface);
 }
 
-static void name_role(const struct call *call) {
-	give_role(call, surface_of(call, find(call, OBJECT_SURFACE, (uint32_t)call->values[0])));
+static void set_argument_role(const struct call *call) {
+	assign_role(call, surface_of(call, find(call, OBJECT_SURFACE, (uint32_t)call->values[0])));
 }
 
 static void set_title(const struct call *call) {
@@ -344,25 +347,25 @@ static const struct request requests[] = {
 	{"wl_surface", "set_buffer_scale", "i", set_scale, .target = OBJECT_SURFACE},
 	{"wl_surface", "set_buffer_transform", "i", set_transform, .target = OBJECT_SURFACE},
 	{"wl_surface", "offset", "ii", offset, .target = OBJECT_SURFACE},
-	{"wl_surface", "destroy", "", .act = destroy_surface},
-	{"wl_compositor", "create_surface", "o", .act = create_surface},
-	{"wl_display", "get_registry", "o", .act = get_registry},
+	{"wl_surface", "destroy", "", .handler = destroy_surface},
+	{"wl_compositor", "create_surface", "o", .handler = create_surface},
+	{"wl_display", "get_registry", "o", .handler = get_registry},
 
-	{"wl_buffer", "destroy", "", .act = destroy_buffer},
-	{"wl_shm_pool", "create_buffer", "o_ii*", .act = create_buffer},
-	{"wl_drm", "create_buffer", "o_ii*", .act = create_buffer},
-	{"wl_drm", "create_planar_buffer", "o_ii*", .act = create_buffer},
-	{"wl_drm", "create_prime_buffer", "o_ii*", .act = create_buffer},
-	{"wl_eglstream_display", "create_stream", "oii*", .act = create_buffer},
+	{"wl_buffer", "destroy", "", .handler = destroy_buffer},
+	{"wl_shm_pool", "create_buffer", "o_ii*", .handler = create_buffer},
+	{"wl_drm", "create_buffer", "o_ii*", .handler = create_buffer},
+	{"wl_drm", "create_planar_buffer", "o_ii*", .handler = create_buffer},
+	{"wl_drm", "create_prime_buffer", "o_ii*", .handler = create_buffer},
+	{"wl_eglstream_display", "create_stream", "oii*", .handler = create_buffer},
 	{"wp_single_pixel_buffer_manager_v1", "create_u32_rgba_buffer", "o*",
-		.act = create_single_pixel},
-	{"zwp_linux_buffer_params_v1", "create_immed", "oii*", .act = create_buffer},
-	{"zwp_linux_buffer_params_v1", "create", "ii*", ask_for_buffer, .target = OBJECT_BUFFER_PARAMS},
+		.handler = create_single_pixel},
+	{"zwp_linux_buffer_params_v1", "create_immed", "oii*", .handler = create_buffer},
+	{"zwp_linux_buffer_params_v1", "create", "ii*", request_buffer, .target = OBJECT_BUFFER_PARAMS},
 	{"zwp_linux_buffer_params_v1", "created", "o", buffer_created, OBJECT_BUFFER_PARAMS,
 		.is_event = true},
 	{"zwp_linux_buffer_params_v1", "destroy", "", destroy, .target = OBJECT_BUFFER_PARAMS},
 
-	{"wp_viewporter", "get_viewport", "oo", .act = get_viewport},
+	{"wp_viewporter", "get_viewport", "oo", .handler = get_viewport},
 	{"wp_viewport", "set_source", "ffff", set_source, .target = OBJECT_VIEWPORT},
 	{"wp_viewport", "set_destination", "ii", set_destination, .target = OBJECT_VIEWPORT},
 	{"wp_viewport", "destroy", "", destroy_viewport, .target = OBJECT_VIEWPORT},
@@ -371,43 +374,44 @@ static const struct request requests[] = {
 	{"wl_subsurface", "set_desync", "", set_desync, .target = OBJECT_SUBSURFACE},
 	{"wl_subsurface", "destroy", "", destroy_subsurface, .target = OBJECT_SUBSURFACE},
 
-	{"xdg_wm_base", "get_xdg_surface", "oo", .act = get_shell_surface},
+	{"xdg_wm_base", "get_xdg_surface", "oo", .handler = get_shell_surface},
 	{"xdg_surface", "get_toplevel", "o", get_toplevel, OBJECT_SHELL, .role = "toplevel"},
-	{"xdg_surface", "get_popup", "*", take_role, OBJECT_SHELL, .role = "popup"},
+	{"xdg_surface", "get_popup", "*", set_own_role, OBJECT_SHELL, .role = "popup"},
 	{"xdg_surface", "destroy", "", destroy, .target = OBJECT_SHELL},
 	{"xdg_toplevel", "set_title", "s", set_title, .target = OBJECT_SHELL},
 	{"xdg_toplevel", "set_app_id", "s", set_app_id, .target = OBJECT_SHELL},
 	{"xdg_toplevel", "destroy", "", destroy, .target = OBJECT_SHELL},
-	{"wl_shell", "get_shell_surface", "oo", .act = get_shell_surface},
-	{"wl_shell_surface", "set_toplevel", "", take_role, OBJECT_SHELL, .role = "toplevel"},
+	{"wl_shell", "get_shell_surface", "oo", .handler = get_shell_surface},
+	{"wl_shell_surface", "set_toplevel", "", set_own_role, OBJECT_SHELL, .role = "toplevel"},
 	{"wl_shell_surface", "set_title", "s", set_title, .target = OBJECT_SHELL},
 	{"wl_shell_surface", "set_class", "s", set_app_id, .target = OBJECT_SHELL},
-	{"wl_pointer", "set_cursor", "_o*", name_role, .role = "cursor"},
-	{"zwp_tablet_tool_v2", "set_cursor", "_o*", name_role, .role = "cursor"},
-	{"wl_data_device", "start_drag", "__o*", name_role, .role = "drag icon"},
-	{"zwlr_layer_shell_v1", "get_layer_surface", "_o*", name_role, .role = "layer"},
-	{"ext_session_lock_v1", "get_lock_surface", "_o*", name_role, .role = "lock"},
+	{"wl_pointer", "set_cursor", "_o*", set_argument_role, .role = "cursor"},
+	{"zwp_tablet_tool_v2", "set_cursor", "_o*", set_argument_role, .role = "cursor"},
+	{"wl_data_device", "start_drag", "__o*", set_argument_role, .role = "drag icon"},
+	{"zwlr_layer_shell_v1", "get_layer_surface", "_o*", set_argument_role, .role = "layer"},
+	{"ext_session_lock_v1", "get_lock_surface", "_o*", set_argument_role, .role = "lock"},
 };
 
 const struct request *request_find(const struct message *message) {
 	for (size_t i = 0; i < sizeof(requests) / sizeof(*requests); i++) {
-		if (*message->name.start == *requests[i].name && text_is(message->name, requests[i].name) &&
-			text_is(message->interface, requests[i].interface)) {
+		if (*message->name.start == *requests[i].name &&
+			text_equals(message->name, requests[i].name) &&
+			text_equals(message->interface, requests[i].interface)) {
 			return &requests[i];
 		}
 	}
 	return NULL;
 }
 
-bool request_is_greeting(const struct request *request) {
-	return request->act == get_registry;
+bool request_is_get_registry(const struct request *request) {
+	return request->handler == get_registry;
 }
 
-void request_perform(const struct request *request, struct client *client, uint32_t id,
+void request_dispatch(const struct request *request, struct client *client, uint32_t id,
 	const int32_t values[static MESSAGE_MAX_VALUES], struct text string) {
-	struct call call = {request, client, client->replay.reading, id, values, .string = string};
+	struct call call = {request, client, client->replay.context, id, values, .string = string};
 	if (request->target == OBJECT_SURFACE) {
-		call.surface = surface_named(&call, id);
+		call.surface = resolve_surface(&call, id);
 		if (call.surface == NULL) {
 			return;
 		}
@@ -415,5 +419,5 @@ void request_perform(const struct request *request, struct client *client, uint3
 		call.object = find(&call, request->target, id);
 		call.surface = surface_of(&call, call.object);
 	}
-	request->act(&call);
+	request->handler(&call);
 }

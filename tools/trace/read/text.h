@@ -1,4 +1,4 @@
-/* A piece of a line, which may hold any bytes, and ways to take things off its ends. */
+/* A string view, which may hold any bytes and is not NUL-terminated, and parsing helpers. */
 #ifndef TOOLS_TRACE_READ_TEXT_H
 #define TOOLS_TRACE_READ_TEXT_H
 
@@ -26,7 +26,7 @@ static inline bool is_blank(char c) {
 	return c == ' ' || c == '\t';
 }
 
-static inline bool text_is(struct text text, const char *word) {
+static inline bool text_equals(struct text text, const char *word) {
 	return text_length(text) == strlen(word) && memcmp(text.start, word, strlen(word)) == 0;
 }
 
@@ -34,22 +34,22 @@ static inline const char *text_find(struct text text, char c) {
 	return memchr(text.start, c, text_length(text));
 }
 
-static inline bool text_take(struct text *text, const char *word) {
+static inline bool text_consume(struct text *text, const char *word) {
 	const size_t length = strlen(word);
-	const bool is_there = text_length(*text) >= length && memcmp(text->start, word, length) == 0;
-	text->start += is_there ? length : 0;
-	return is_there;
+	const bool found = text_length(*text) >= length && memcmp(text->start, word, length) == 0;
+	text->start += found ? length : 0;
+	return found;
 }
 
-static inline bool text_take_last(struct text *text, const char *word) {
+static inline bool text_consume_suffix(struct text *text, const char *word) {
 	const size_t length = strlen(word);
-	const bool is_there =
+	const bool found =
 		text_length(*text) >= length && memcmp(text->end - length, word, length) == 0;
-	text->end -= is_there ? length : 0;
-	return is_there;
+	text->end -= found ? length : 0;
+	return found;
 }
 
-/* Returns whether there were any. */
+/* Returns whether it skipped any. */
 static inline bool text_skip_blanks(struct text *text) {
 	const char *const start = text->start;
 	while (!text_is_empty(*text) && is_blank(*text->start)) {
@@ -58,15 +58,15 @@ static inline bool text_skip_blanks(struct text *text) {
 	return text->start != start;
 }
 
-static inline struct text text_trimmed(struct text text) {
+static inline struct text text_trim_end(struct text text) {
 	while (!text_is_empty(text) && is_blank(text.end[-1])) {
 		text.end--;
 	}
 	return text;
 }
 
-/* Takes a whole number. One that is too long for 32 bits comes out as some other such number. */
-static inline bool text_take_number(struct text *text, int64_t *out) {
+/* Parses a decimal integer. One that overflows 32 bits gives some value that also does. */
+static inline bool text_parse_integer(struct text *text, int64_t *out) {
 	const char *at = text->start;
 	const bool is_negative = at != text->end && *at == '-';
 	at += is_negative;

@@ -1,4 +1,5 @@
-#include "picture.h"
+/* Renders the heat map, its title and its legend with cairo. */
+#include "plot.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -7,15 +8,15 @@
 #include "format.h"
 #include "options.h"
 
-/* The layout, in the picture's pixels. */
+/* The layout, in pixels of the output image. */
 enum {
 	MARGIN = 24,
 	TITLE_BASELINE = 36,
 	SUBTITLE_BASELINE = 60,
 	MAP_TOP = 76,
-	MAP_GROWS_TO = 720,
-	THINNEST_MAP = 8,
-	LEAST_CONTENT_WIDTH = 640,
+	MAP_TARGET_SIZE = 720,
+	MIN_MAP_SIZE = 8,
+	MIN_CONTENT_WIDTH = 640,
 	LEGEND_HEIGHT = 108,
 	BAR_HEIGHT = 16,
 	SWATCH_WIDTH = 40,
@@ -26,17 +27,17 @@ enum {
 };
 
 enum {
-	PAPER = 0xffffff,
-	INK = 0x1a1a1a,
-	FAINT_INK = 0x5a5a5a,
+	BACKGROUND_COLOUR = 0xffffff,
+	TEXT_COLOUR = 0x1a1a1a,
+	MUTED_COLOUR = 0x5a5a5a,
 	NEVER_DAMAGED = 0xd9dde2,
 };
 
-/* Lightness falls from each to the next, so the order survives grey print and colour blindness. */
+/* Lightness decreases monotonically, so the scale works in greyscale and for the colour-blind. */
 static const uint32_t palette[] = {
 	0xfff3b0, 0xfdc75e, 0xf6903d, 0xe05547, 0xad2a62, 0x681a6e, 0x220f46};
 
-struct picture {
+struct plot {
 	cairo_t *cairo;
 	const struct heat *heat;
 	uint64_t frames;
@@ -60,8 +61,8 @@ static uint32_t colour_at(double position) {
 }
 
 /* Logarithmic, so that rare damage shows beside constant damage. */
-static double scale_position(const struct picture *picture, double count) {
-	return count > 1 ? log(count) / log(picture->peak) : 0;
+static double scale_position(const struct plot *plot, double count) {
+	return count > 1 ? log(count) / log(plot->peak) : 0;
 }
 
 static void set_colour(cairo_t *cairo, uint32_t colour) {
@@ -82,7 +83,7 @@ static double text_width(cairo_t *cairo, const char *text) {
 	return extents.x_advance;
 }
 
-/* `anchor` is the share of the text that lies left of x. */
+/* `anchor` aligns the text at x: 0 is left, 0.5 centred and 1 right. */
 static void draw_text(cairo_t *cairo, double x, double baseline, double anchor, const char *text) {
 	cairo_move_to(cairo, round(x - anchor * text_width(cairo, text)), baseline);
 	cairo_show_text(cairo, text);
@@ -94,7 +95,7 @@ static void set_font(cairo_t *cairo, double size, cairo_font_weight_t weight, ui
 	set_colour(cairo, colour);
 }
 
-static bool font_has(cairo_t *cairo, const char *character) {
+static bool font_has_glyph(cairo_t *cairo, const char *character) {
 	cairo_glyph_t *glyphs = NULL;
 	int count = 0;
 	const cairo_status_t status = cairo_scaled_font_text_to_glyphs(
@@ -104,17 +105,17 @@ static bool font_has(cairo_t *cairo, const char *character) {
 	return has;
 }
 
-/* cairo has no fallback fonts, so a character that this one lacks is spelled as its number. */
-static void draw_title(const struct picture *picture, const char *title) {
-	cairo_t *cairo = picture->cairo;
-	set_font(cairo, TITLE_FONT, CAIRO_FONT_WEIGHT_BOLD, INK);
-	const double limit = MARGIN + picture->content_width - text_width(cairo, "...");
+/* cairo has no font fallback, so a missing glyph is drawn as its code point. */
+static void draw_title(const struct plot *plot, const char *title) {
+	cairo_t *cairo = plot->cairo;
+	set_font(cairo, TITLE_FONT, CAIRO_FONT_WEIGHT_BOLD, TEXT_COLOUR);
+	const double limit = MARGIN + plot->content_width - text_width(cairo, "...");
 	double x = MARGIN;
 	for (size_t length; *title; title += length) {
 		const int32_t point = cli_decode_utf8(title, &length);
 		char piece[16] = "";
 		memcpy(piece, title, length);
-		if (!font_has(cairo, piece)) {
+		if (!font_has_glyph(cairo, piece)) {
 			snprintf(piece, sizeof(piece), "<U+%04" PRIX32 ">", (uint32_t)point);
 		}
 		const double width = text_width(cairo, piece);
@@ -127,24 +128,24 @@ static void draw_title(const struct picture *picture, const char *title) {
 	}
 }
 
-static void draw_subtitle(const struct picture *picture, enum trace_space space) {
-	const struct heat *heat = picture->heat;
+static void draw_subtitle(const struct plot *plot, enum trace_space space) {
+	const struct heat *heat = plot->heat;
 	char cells[64] = "", text[192];
 	if (heat->cell_side > 1) {
 		snprintf(cells, sizeof(cells), ", averaged over squares of %" PRId32, heat->cell_side);
 	}
 	snprintf(text, sizeof(text), "%s frame%s, %" PRId32 "x%" PRId32 " pixels in %s space%s",
-		format_count(picture->frames).text, format_plural(picture->frames), heat->size.width,
+		format_count(plot->frames).text, format_plural(plot->frames), heat->size.width,
 		heat->size.height, space_names[space], cells);
-	set_font(picture->cairo, SMALL_FONT, CAIRO_FONT_WEIGHT_NORMAL, FAINT_INK);
-	draw_text(picture->cairo, MARGIN, SUBTITLE_BASELINE, 0, text);
+	set_font(plot->cairo, SMALL_FONT, CAIRO_FONT_WEIGHT_NORMAL, MUTED_COLOUR);
+	draw_text(plot->cairo, MARGIN, SUBTITLE_BASELINE, 0, text);
 }
 
-static void draw_map(const struct picture *picture) {
-	const struct heat *heat = picture->heat;
-	const struct size map = picture->map;
-	fill_box(picture->cairo, MARGIN - 1, MAP_TOP - 1, map.width + 2, map.height + 2, FAINT_INK);
-	cairo_surface_t *image = cairo_get_target(picture->cairo);
+static void draw_map(const struct plot *plot) {
+	const struct heat *heat = plot->heat;
+	const struct size map = plot->map;
+	fill_box(plot->cairo, MARGIN - 1, MAP_TOP - 1, map.width + 2, map.height + 2, MUTED_COLOUR);
+	cairo_surface_t *image = cairo_get_target(plot->cairo);
 	cairo_surface_flush(image);
 	uint32_t *pixels = (uint32_t *)(void *)cairo_image_surface_get_data(image);
 	const int stride = cairo_image_surface_get_stride(image) / (int)sizeof(*pixels);
@@ -153,30 +154,30 @@ static void draw_map(const struct picture *picture) {
 			const double count =
 				heat_at(heat, x * heat->columns / map.width, y * heat->rows / map.height);
 			pixels[(MAP_TOP + y) * stride + MARGIN + x] =
-				count > 0 ? colour_at(scale_position(picture, count)) : NEVER_DAMAGED;
+				count > 0 ? colour_at(scale_position(plot, count)) : NEVER_DAMAGED;
 		}
 	}
 	cairo_surface_mark_dirty(image);
 }
 
 static void draw_tick(
-	const struct picture *picture, double x, double top, double anchor, uint64_t count) {
-	cairo_t *cairo = picture->cairo;
-	fill_box(cairo, round(x - anchor), top, 1, 4, INK);
+	const struct plot *plot, double x, double top, double anchor, uint64_t count) {
+	cairo_t *cairo = plot->cairo;
+	fill_box(cairo, round(x - anchor), top, 1, 4, TEXT_COLOUR);
 	draw_text(cairo, x, top + LINE_HEIGHT, anchor, format_count(count).text);
-	if (count <= picture->frames) {
-		set_colour(cairo, FAINT_INK);
+	if (count <= plot->frames) {
+		set_colour(cairo, MUTED_COLOUR);
 		draw_text(cairo, x, top + 2 * LINE_HEIGHT, anchor,
-			format_share((double)count / (double)picture->frames).text);
+			format_share((double)count / (double)plot->frames).text);
 	}
 }
 
-static void draw_legend(const struct picture *picture) {
-	cairo_t *cairo = picture->cairo;
-	const int32_t top = MAP_TOP + picture->map.height + 2 * LINE_HEIGHT + 4;
+static void draw_legend(const struct plot *plot) {
+	cairo_t *cairo = plot->cairo;
+	const int32_t top = MAP_TOP + plot->map.height + 2 * LINE_HEIGHT + 4;
 	const int32_t bottom = top + BAR_HEIGHT, left = MARGIN + SWATCH_WIDTH + MARGIN;
-	const int32_t width = MARGIN + picture->content_width - left;
-	set_font(cairo, SMALL_FONT, CAIRO_FONT_WEIGHT_NORMAL, INK);
+	const int32_t width = MARGIN + plot->content_width - left;
+	set_font(cairo, SMALL_FONT, CAIRO_FONT_WEIGHT_NORMAL, TEXT_COLOUR);
 	draw_text(cairo, MARGIN, top - 8, 0,
 		"Frames that damage the pixel, and their share of all frames (logarithmic)");
 	draw_text(cairo, MARGIN + SWATCH_WIDTH / 2.0, bottom + LINE_HEIGHT, 0.5, "never");
@@ -185,23 +186,23 @@ static void draw_legend(const struct picture *picture) {
 		fill_box(cairo, left + x, top, 1, BAR_HEIGHT, colour_at(x / (width - 1.0)));
 	}
 
-	const uint64_t peak = (uint64_t)picture->peak;
-	draw_tick(picture, left, bottom, 0, 1);
-	draw_tick(picture, left + width, bottom, 1, peak);
+	const uint64_t peak = (uint64_t)plot->peak;
+	draw_tick(plot, left, bottom, 0, 1);
+	draw_tick(plot, left + width, bottom, 1, peak);
 	const double spacing = fmax(TICK_SPACING, text_width(cairo, format_count(peak).text) + 8);
 	double last_x = spacing / 2;
-	// 3, 10, 30, 100 and so on, where there is room.
+	// Ticks at 3, 10, 30, 100 and so on, where their labels fit.
 	for (uint64_t count = 3; count < peak; count = count % 3 == 0 ? count / 3 * 10 : count * 3) {
-		const double x = scale_position(picture, (double)count) * width;
+		const double x = scale_position(plot, (double)count) * width;
 		if (x - last_x >= spacing && width - x >= 1.5 * spacing) {
-			draw_tick(picture, left + x, bottom, 0.5, count);
+			draw_tick(plot, left + x, bottom, 0.5, count);
 			last_x = x;
 		}
 	}
 }
 
 static double find_peak(const struct heat *heat) {
-	// A scale needs two ends.
+	// The scale starts at 1, so its top must be above that.
 	double peak = 2;
 	for (int32_t row = 0; row < heat->rows; row++) {
 		for (int32_t column = 0; column < heat->columns; column++) {
@@ -215,14 +216,14 @@ static int32_t larger(int32_t a, int32_t b) {
 	return a > b ? a : b;
 }
 
-/* Small grids grow by a whole factor, so that every cell has the same size. */
+/* Small grids are scaled up by an integer factor, so that all cells have the same size. */
 static struct size map_size(const struct heat *heat) {
-	const int32_t zoom = larger(1, MAP_GROWS_TO / larger(heat->columns, heat->rows));
+	const int32_t zoom = larger(1, MAP_TARGET_SIZE / larger(heat->columns, heat->rows));
 	return (struct size){
-		larger(THINNEST_MAP, zoom * heat->columns), larger(THINNEST_MAP, zoom * heat->rows)};
+		larger(MIN_MAP_SIZE, zoom * heat->columns), larger(MIN_MAP_SIZE, zoom * heat->rows)};
 }
 
-/* Returns NULL if memory is short. */
+/* Returns NULL if out of memory. */
 static char *make_title(const struct surface *surface) {
 	char *title = NULL;
 	size_t size;
@@ -235,7 +236,7 @@ static char *make_title(const struct surface *surface) {
 	return title;
 }
 
-cairo_surface_t *picture_draw(
+cairo_surface_t *plot_draw(
 	const struct heat *heat, const struct surface *surface, enum trace_space space) {
 	char *title = make_title(surface);
 	if (!title) {
@@ -243,20 +244,20 @@ cairo_surface_t *picture_draw(
 		return NULL;
 	}
 	const struct size map = map_size(heat);
-	const int32_t content_width = larger(map.width, LEAST_CONTENT_WIDTH);
+	const int32_t content_width = larger(map.width, MIN_CONTENT_WIDTH);
 	cairo_surface_t *image = cairo_image_surface_create(
 		CAIRO_FORMAT_RGB24, content_width + 2 * MARGIN, MAP_TOP + map.height + LEGEND_HEIGHT);
-	const struct picture picture = {
+	const struct plot plot = {
 		cairo_create(image), heat, surface->frames, find_peak(heat), map, content_width};
-	set_colour(picture.cairo, PAPER);
-	cairo_paint(picture.cairo);
-	draw_title(&picture, title);
-	draw_subtitle(&picture, space);
-	draw_map(&picture);
-	draw_legend(&picture);
+	set_colour(plot.cairo, BACKGROUND_COLOUR);
+	cairo_paint(plot.cairo);
+	draw_title(&plot, title);
+	draw_subtitle(&plot, space);
+	draw_map(&plot);
+	draw_legend(&plot);
 
-	const cairo_status_t status = cairo_status(picture.cairo);
-	cairo_destroy(picture.cairo);
+	const cairo_status_t status = cairo_status(plot.cairo);
+	cairo_destroy(plot.cairo);
 	free(title);
 	if (status != CAIRO_STATUS_SUCCESS) {
 		cli_error("cannot draw the picture: %s", cairo_status_to_string(status));

@@ -1,4 +1,5 @@
-#include "replacement.h"
+/* Writes to a temporary file, then renames it over the target. */
+#include "atomic_write.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -32,26 +33,26 @@ static mode_t new_file_mode(void) {
 }
 
 static bool write_and_rename(const char *path, mode_t mode, struct content content) {
-	char *draft;
-	if (asprintf(&draft, "%s.XXXXXX", path) < 0) {
+	char *temporary;
+	if (asprintf(&temporary, "%s.XXXXXX", path) < 0) {
 		return fail_with_status(DMG_ERROR_NO_MEMORY);
 	}
-	const int fd = mkstemp(draft);
+	const int fd = mkstemp(temporary);
 	if (fd >= 0) {
-		// Some file systems have no modes, which is no reason to fail.
+		// Some file systems have no permissions, so ignore a failure.
 		(void)fchmod(fd, mode);
 	}
 	const bool is_written =
-		(fd >= 0 && fill_and_close(fdopen(fd, "w"), content) && rename(draft, path) == 0) ||
+		(fd >= 0 && fill_and_close(fdopen(fd, "w"), content) && rename(temporary, path) == 0) ||
 		fail_with_errno("write", path);
 	if (!is_written && fd >= 0) {
-		unlink(draft);
+		unlink(temporary);
 	}
-	free(draft);
+	free(temporary);
 	return is_written;
 }
 
-bool replace_file(const char *path, bool (*fill)(void *data, FILE *file), void *data) {
+bool write_file_atomically(const char *path, bool (*fill)(void *data, FILE *file), void *data) {
 	if (strcmp(path, "-") == 0) {
 		return fill(data, stdout) || fail_with_errno("write", "standard output");
 	}
@@ -63,7 +64,7 @@ bool replace_file(const char *path, bool (*fill)(void *data, FILE *file), void *
 	if (!S_ISREG(old.st_mode)) {
 		return fill_and_close(fopen(path, "w"), content) || fail_with_errno("write", path);
 	}
-	// A link stays a link, and a file that is read-only stays as it is.
+	// Follow symlinks rather than replace them, and refuse a read-only file.
 	char *target = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
 	const bool is_written = target ? write_and_rename(target, old.st_mode & ACCESSPERMS, content)
 								   : fail_with_errno("write", path);
