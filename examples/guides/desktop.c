@@ -25,7 +25,7 @@ static void applied(void *data, const struct dmg_commit *commit) {
 	print_boxes("upload", commit->upload_damage);
 }
 
-static bool set_up(struct desktop *desktop) {
+static bool desktop_init(struct desktop *desktop) {
 	const struct dmg_surface_options options = {.size = sizeof(options), .applied = applied};
 	return dmg_tracker_create(1920, 1080, NULL, &desktop->tracker) == DMG_OK &&
 		dmg_scene_create(&desktop->scene) == DMG_OK &&
@@ -67,7 +67,7 @@ static bool repaint(const struct desktop *desktop) {
 
 int main(void) {
 	struct desktop desktop = {0};
-	bool ok = set_up(&desktop);
+	bool ok = desktop_init(&desktop);
 	if (ok) {
 		dmg_node_move(desktop.window, 100, 50);
 		printf("a window opens\n");

@@ -21,7 +21,7 @@ static bool paint_frame(
 	return dmg_frame_commit(frame) == DMG_OK;
 }
 
-static bool play(struct dmg_tracker *tracker, struct dmg_layer *layer, pixman_image_t *buffer,
+static bool run(struct dmg_tracker *tracker, struct dmg_layer *layer, pixman_image_t *buffer,
 	pixman_image_t *square) {
 	const pixman_color_t black = {.alpha = 0xffff};
 	const pixman_color_t red = {.red = 0xffff, .alpha = 0xffff};
@@ -50,7 +50,7 @@ int main(void) {
 	struct dmg_layer *layer = NULL;
 	const bool ok = dmg_tracker_create(640, 480, NULL, &tracker) == DMG_OK &&
 		dmg_layer_create(dmg_tracker_damage(tracker), &layer) == DMG_OK &&
-		play(tracker, layer, images[0], images[1]);
+		run(tracker, layer, images[0], images[1]);
 	dmg_layer_destroy(layer);
 	dmg_tracker_destroy(tracker);
 	for (int i = 0; i < 2; i++) {

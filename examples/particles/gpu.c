@@ -1,40 +1,41 @@
+/* Paints the scene with libdamage-egl, then draws the highlight and the atlas view over it. */
 #include "gpu.h"
 
 #include <damage/egl.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "atlas_view.h"
 #include "gl.h"
-#include "inset.h"
 #include "overlay.h"
 
 const bool gpu_is_built = true;
 
 struct gpu {
 	struct window *window;
-	struct stage *stage;
+	struct scene *scene;
 	int32_t atlas_size;
 	struct window_gl *gl;
 	struct dmg_egl_painter *painter;
 	struct overlay overlay;
-	struct inset inset;
+	struct atlas_view atlas_view;
 
-	struct stage_settings settings;
+	struct scene_settings settings;
 	struct dmg_boxes repaint;
-	/* An atlas too small for the screen changes with every frame, even one that only shows it. */
-	bool only_inset_changed;
-	/* As the painter's atlas had counted them by the last frame. */
+	/* Breaks a feedback loop: an undersized atlas changes even in a frame that only shows it. */
+	bool only_atlas_view_changed;
+	/* The atlas's eviction count at the last frame. */
 	uint64_t evictions;
 };
 
-struct gpu *gpu_create(struct window *window, struct stage *stage, const struct options *options,
+struct gpu *gpu_create(struct window *window, struct scene *scene, const struct options *options,
 	struct window_error *error) {
 	struct gpu *gpu = malloc(sizeof(*gpu));
 	if (!gpu) {
 		snprintf(error->text, sizeof(error->text), "%s", dmg_status_text(DMG_ERROR_NO_MEMORY));
 		return NULL;
 	}
-	*gpu = (struct gpu){.window = window, .stage = stage, .atlas_size = options->atlas_size};
+	*gpu = (struct gpu){.window = window, .scene = scene, .atlas_size = options->atlas_size};
 	gpu->gl = window_gl_create(window, options->common.png != NULL, error);
 	if (!gpu->gl) {
 		free(gpu);
@@ -45,7 +46,7 @@ struct gpu *gpu_create(struct window *window, struct stage *stage, const struct 
 
 void gpu_destroy(struct gpu *gpu) {
 	if (gpu) {
-		inset_hide(&gpu->inset, window_tracker(gpu->window));
+		atlas_view_hide(&gpu->atlas_view, window_tracker(gpu->window));
 		overlay_finish(&gpu->overlay);
 		dmg_egl_painter_destroy(gpu->painter);
 		window_gl_destroy(gpu->gl);
@@ -68,31 +69,31 @@ static enum dmg_status replace_painter(struct gpu *gpu, enum renderer renderer) 
 		.page_size = gpu->atlas_size,
 		.atlas_budget = (uint64_t)gpu->atlas_size * (uint64_t)gpu->atlas_size * sizeof(uint32_t),
 	};
-	return dmg_egl_painter_create(stage_layer(gpu->stage), &options, &gpu->painter);
+	return dmg_egl_painter_create(scene_layer(gpu->scene), &options, &gpu->painter);
 }
 
-enum dmg_status gpu_update(struct gpu *gpu, const struct stage_settings *settings) {
+enum dmg_status gpu_update(struct gpu *gpu, const struct scene_settings *settings) {
 	const bool replace = !gpu->painter || settings->renderer != gpu->settings.renderer;
 	gpu->settings = *settings;
 	const enum dmg_status status = replace ? replace_painter(gpu, settings->renderer) : DMG_OK;
 	struct dmg_tracker *tracker = window_tracker(gpu->window);
 	if (status == DMG_OK && settings->shows_atlas) {
-		inset_show(&gpu->inset, tracker, dmg_egl_painter_atlas(gpu->painter));
+		atlas_view_show(&gpu->atlas_view, tracker, dmg_egl_painter_atlas(gpu->painter));
 	} else {
-		inset_hide(&gpu->inset, tracker);
+		atlas_view_hide(&gpu->atlas_view, tracker);
 	}
 	return status;
 }
 
-static bool paints_whole(const struct gpu *gpu) {
-	const struct stage_settings *settings = &gpu->settings;
+static bool repaints_everything(const struct gpu *gpu) {
+	const struct scene_settings *settings = &gpu->settings;
 	return !settings->highlight && (settings->mode == MODE_FULL || settings->mode == MODE_FILL);
 }
 
 enum dmg_status gpu_begin(struct gpu *gpu) {
 	struct dmg_tracker *tracker = window_tracker(gpu->window);
-	gpu->only_inset_changed = inset_is_only_damage(&gpu->inset, tracker);
-	if (paints_whole(gpu)) {
+	gpu->only_atlas_view_changed = atlas_view_is_only_damage(&gpu->atlas_view, tracker);
+	if (repaints_everything(gpu)) {
 		// Partial update forbids drawing outside the repaint, so that must grow instead.
 		dmg_history_forget_buffer(dmg_tracker_history(tracker), NULL);
 	}
@@ -101,24 +102,24 @@ enum dmg_status gpu_begin(struct gpu *gpu) {
 
 static enum dmg_status paint_overlays(struct gpu *gpu, struct window_size size) {
 	enum dmg_status status = DMG_OK;
-	struct dmg_highlight *highlight = stage_highlight(gpu->stage);
+	struct dmg_highlight *highlight = scene_highlight(gpu->scene);
 	struct dmg_tint tint;
 	for (size_t i = 0; status == DMG_OK && highlight && dmg_highlight_tint(highlight, i, &tint);
 		 i++) {
 		status = overlay_tint(&gpu->overlay, size, tint.boxes, tint.color);
 	}
-	struct inset *inset = &gpu->inset;
-	if (status == DMG_OK && inset->image && inset->is_new) {
-		inset->is_new = false;
-		status = overlay_set_image(&gpu->overlay, inset->image);
+	struct atlas_view *atlas_view = &gpu->atlas_view;
+	if (status == DMG_OK && atlas_view->image && atlas_view->needs_upload) {
+		atlas_view->needs_upload = false;
+		status = overlay_set_image(&gpu->overlay, atlas_view->image);
 	}
-	if (status == DMG_OK && inset->image) {
-		status = overlay_show_image(&gpu->overlay, size, gpu->repaint, inset->box);
+	if (status == DMG_OK && atlas_view->image) {
+		status = overlay_show_image(&gpu->overlay, size, gpu->repaint, atlas_view->box);
 	}
 	return status;
 }
 
-enum dmg_status gpu_paint(struct gpu *gpu, struct stage_work *work) {
+enum dmg_status gpu_paint(struct gpu *gpu, struct paint_stats *paint) {
 	const struct window_size size = window_size(gpu->window);
 	const enum dmg_status status =
 		dmg_egl_painter_paint(gpu->painter, size.width, size.height, gpu->repaint);
@@ -127,18 +128,18 @@ enum dmg_status gpu_paint(struct gpu *gpu, struct stage_work *work) {
 	}
 	const struct dmg_egl_stats *stats = dmg_egl_painter_stats(gpu->painter);
 	const struct dmg_cache_stats *atlas = dmg_atlas_stats(dmg_egl_painter_atlas(gpu->painter));
-	*work = (struct stage_work){
-		.mode = paints_whole(gpu) ? MODE_FULL : MODE_DAMAGE,
+	*paint = (struct paint_stats){
+		.mode = repaints_everything(gpu) ? MODE_FULL : MODE_DAMAGE,
 		.draw_calls = stats->draw_calls,
 		.evictions = atlas->evictions - gpu->evictions,
 	};
 	gpu->evictions = atlas->evictions;
 	for (size_t i = 0; i < gpu->repaint.count; i++) {
 		const pixman_box32_t box = gpu->repaint.items[i];
-		work->repainted_pixels += (uint64_t)(box.x2 - box.x1) * (uint64_t)(box.y2 - box.y1);
+		paint->repainted_pixels += (uint64_t)(box.x2 - box.x1) * (uint64_t)(box.y2 - box.y1);
 	}
-	if (stats->uploaded_texels > 0 && !gpu->only_inset_changed) {
-		inset_expire(&gpu->inset, window_tracker(gpu->window));
+	if (stats->uploaded_texels > 0 && !gpu->only_atlas_view_changed) {
+		atlas_view_invalidate(&gpu->atlas_view, window_tracker(gpu->window));
 	}
 	return paint_overlays(gpu, size);
 }

@@ -1,4 +1,4 @@
-/* The GL renderers: the window's GL, a painter for the stage's layer, and what is drawn over it. */
+/* The GL renderers: a GL context, a painter for the scene's layer, and overlays. */
 #ifndef PARTICLES_GPU_H
 #define PARTICLES_GPU_H
 
@@ -10,21 +10,21 @@ extern const bool gpu_is_built;
 struct gpu;
 
 /* Starts EGL, or returns NULL and fills `error`. Borrows the first three. */
-struct gpu *gpu_create(struct window *window, struct stage *stage, const struct options *options,
+struct gpu *gpu_create(struct window *window, struct scene *scene, const struct options *options,
 	struct window_error *error);
 
-/* Stops EGL, and gives the window back to the CPU. Takes NULL. */
+/* Stops EGL, and returns the window to software rendering. Accepts NULL. */
 void gpu_destroy(struct gpu *gpu);
 
-/* Returns the driver's name for itself, which may hold any bytes. */
+/* Returns GL_RENDERER, which may hold any bytes. */
 const char *gpu_name(const struct gpu *gpu);
 
-/* Follows settings whose renderer is not the CPU. Call it before each frame. */
-enum dmg_status gpu_update(struct gpu *gpu, const struct stage_settings *settings);
+/* Applies settings whose renderer is not the CPU. Call it before each frame. */
+enum dmg_status gpu_update(struct gpu *gpu, const struct scene_settings *settings);
 
-/* As window_begin(), stage_paint(), window_commit() and window_last_image(). */
+/* As window_begin(), scene_paint(), window_commit() and window_last_image(). */
 enum dmg_status gpu_begin(struct gpu *gpu);
-enum dmg_status gpu_paint(struct gpu *gpu, struct stage_work *work);
+enum dmg_status gpu_paint(struct gpu *gpu, struct paint_stats *paint);
 enum dmg_status gpu_commit(struct gpu *gpu, struct dmg_cover *sent);
 pixman_image_t *gpu_last_image(struct gpu *gpu);
 

@@ -1,3 +1,4 @@
+/* Lays out and draws the HUD. */
 #include "hud.h"
 
 #include <cairo.h>
@@ -35,7 +36,7 @@ enum {
 	HINT_PITCH = 21,
 	HEIGHT = HINTS_TOP + 3 * HINT_PITCH + 8,
 	TEXT_SIZE = 13,
-	/* Each glyph has a cell in the sheet, with room for ink to the left of its origin. */
+	/* Each glyph's cell in the atlas, with padding for a negative left bearing. */
 	CELL_WIDTH = 18,
 	CELL_BEARING = 2,
 };
@@ -49,8 +50,8 @@ enum {
 struct hud {
 	struct dmg_layer *layer;
 	double scale;
-	/* The panel without its values, the panel as shown, and the sheet of glyphs. */
-	pixman_image_t *blank, *shown, *sheet;
+	/* The panel without its values, the panel as shown, and the glyph atlas. */
+	pixman_image_t *blank, *shown, *glyph_atlas;
 	int32_t advances[GLYPHS];
 	char texts[ROWS][TEXT_BYTES];
 	dmg_image_id image;
@@ -88,11 +89,11 @@ static cairo_t *begin_drawing(const struct hud *hud, pixman_image_t *image) {
 static enum dmg_status end_drawing(cairo_t *cairo) {
 	const cairo_status_t status = cairo_status(cairo);
 	cairo_destroy(cairo);
-	// Other faults, such as a system without fonts, only leave text out.
+	// Other errors, such as missing fonts, only leave text out.
 	return status == CAIRO_STATUS_NO_MEMORY ? DMG_ERROR_NO_MEMORY : DMG_OK;
 }
 
-static void trace_rounded(
+static void rounded_rectangle(
 	cairo_t *cairo, double x, double y, double width, double height, double radius) {
 	cairo_new_path(cairo);
 	cairo_arc(cairo, x + width - radius, y + radius, radius, -M_PI_2, 0);
@@ -134,7 +135,7 @@ static void draw_hints(cairo_t *cairo) {
 	for (size_t i = 0; i < sizeof(hints) / sizeof(*hints); i++) {
 		const double x = PADDING + hints[i].x, y = HINTS_TOP + hints[i].line * HINT_PITCH;
 		const double width = round(text_width(cairo, hints[i].key)) + 10;
-		trace_rounded(cairo, x, y, width, 17, 4);
+		rounded_rectangle(cairo, x, y, width, 17, 4);
 		cairo_set_source_rgba(cairo, 0.7, 0.8, 1, 0.16);
 		cairo_fill(cairo);
 		cairo_set_source_rgb(cairo, 0.88, 0.91, 1);
@@ -148,7 +149,7 @@ static enum dmg_status draw_panel(const struct hud *hud) {
 	static const char *const labels[ROWS] = {
 		"Frame rate", "CPU time", "Repainted", "Boxes sent", "Particles", "Mode", "Draw calls", ""};
 	cairo_t *cairo = begin_drawing(hud, hud->blank);
-	trace_rounded(cairo, 0.5, 0.5, WIDTH - 1, HEIGHT - 1, CORNER);
+	rounded_rectangle(cairo, 0.5, 0.5, WIDTH - 1, HEIGHT - 1, CORNER);
 	cairo_set_source_rgba(cairo, 0.035, 0.045, 0.115, 0.9);
 	cairo_fill_preserve(cairo);
 	cairo_move_to(cairo, PADDING, HINTS_TOP - 10.5);
@@ -167,8 +168,8 @@ static enum dmg_status draw_panel(const struct hud *hud) {
 	return end_drawing(cairo);
 }
 
-static enum dmg_status draw_sheet(struct hud *hud) {
-	cairo_t *cairo = begin_drawing(hud, hud->sheet);
+static enum dmg_status draw_glyph_atlas(struct hud *hud) {
+	cairo_t *cairo = begin_drawing(hud, hud->glyph_atlas);
 	cairo_set_source_rgb(cairo, 0.95, 0.96, 1);
 	for (int i = 0; i < GLYPHS; i++) {
 		const char text[] = {(char)(FIRST_GLYPH + i), '\0'};
@@ -192,11 +193,12 @@ static enum dmg_status build(struct hud *hud) {
 	const pixman_box32_t all = {0, 0, to_pixels(hud, WIDTH), to_pixels(hud, HEIGHT)};
 	hud->blank = create_image(all.x2, all.y2);
 	hud->shown = create_image(all.x2, all.y2);
-	hud->sheet = create_image(GLYPHS * to_pixels(hud, CELL_WIDTH), to_pixels(hud, ROW_HEIGHT));
+	hud->glyph_atlas =
+		create_image(GLYPHS * to_pixels(hud, CELL_WIDTH), to_pixels(hud, ROW_HEIGHT));
 	enum dmg_status status =
-		hud->blank && hud->shown && hud->sheet ? draw_panel(hud) : DMG_ERROR_NO_MEMORY;
+		hud->blank && hud->shown && hud->glyph_atlas ? draw_panel(hud) : DMG_ERROR_NO_MEMORY;
 	if (status == DMG_OK) {
-		status = draw_sheet(hud);
+		status = draw_glyph_atlas(hud);
 	}
 	if (status == DMG_OK) {
 		status = clear_values(hud, &all);
@@ -237,7 +239,7 @@ void hud_destroy(struct hud *hud) {
 	if (hud->image) {
 		dmg_layer_remove_image(hud->layer, hud->image);
 	}
-	pixman_image_t *const images[] = {hud->blank, hud->shown, hud->sheet};
+	pixman_image_t *const images[] = {hud->blank, hud->shown, hud->glyph_atlas};
 	for (size_t i = 0; i < sizeof(images) / sizeof(*images); i++) {
 		if (images[i]) {
 			pixman_image_unref(images[i]);
@@ -246,7 +248,7 @@ void hud_destroy(struct hud *hud) {
 	free(hud);
 }
 
-/* The sheet holds printable ASCII only. */
+/* The glyph atlas holds printable ASCII only. */
 static int glyph_for(char character) {
 	return (character >= FIRST_GLYPH && character < FIRST_GLYPH + GLYPHS ? character : '?') -
 		FIRST_GLYPH;
@@ -261,7 +263,7 @@ static size_t fit_text(const struct hud *hud, const char *text, int32_t width) {
 	return length;
 }
 
-/* Writes as much as fits against the panel's right side. */
+/* Draws the text right-aligned, truncated to fit. */
 static enum dmg_status write_value(struct hud *hud, int row, const char *text) {
 	const int32_t top = FIRST_ROW + row * ROW_HEIGHT;
 	const pixman_box32_t box = {
@@ -277,23 +279,23 @@ static enum dmg_status write_value(struct hud *hud, int row, const char *text) {
 			dmg_box_from_rect(glyph * cell_width, 0, cell_width, to_pixels(hud, ROW_HEIGHT));
 		x -= hud->advances[glyph];
 		status = dmg_image_blend(
-			hud->shown, (struct dmg_boxes){&box, 1}, hud->sheet, &cell, x, box.y1, 255);
+			hud->shown, (struct dmg_boxes){&box, 1}, hud->glyph_atlas, &cell, x, box.y1, 255);
 	}
 	return status == DMG_OK ? dmg_layer_damage_image(hud->layer, hud->image, &box) : status;
 }
 
-static void describe(const struct hud_content *content, char texts[ROWS][TEXT_BYTES]) {
-	const struct figures *figures = &content->figures;
-	if (content->state) {
-		snprintf(texts[ROW_RATE], TEXT_BYTES, "%s", content->state);
-	} else if (figures->frames > 0) {
-		snprintf(texts[ROW_RATE], TEXT_BYTES, "%.1f fps", figures->frames_per_second);
+static void format_rows(const struct hud_content *content, char texts[ROWS][TEXT_BYTES]) {
+	const struct frame_stats *stats = &content->stats;
+	if (content->status) {
+		snprintf(texts[ROW_RATE], TEXT_BYTES, "%s", content->status);
+	} else if (stats->frames > 0) {
+		snprintf(texts[ROW_RATE], TEXT_BYTES, "%.1f fps", stats->frames_per_second);
 	}
-	if (figures->frames > 0) {
-		snprintf(texts[ROW_CPU], TEXT_BYTES, "%.2f ms a frame", figures->cpu_ms);
-		snprintf(texts[ROW_REPAINTED], TEXT_BYTES, "%.1f%%", 100 * figures->repainted_share);
-		snprintf(texts[ROW_SENT], TEXT_BYTES, "%.0f (%.0f%% of area)", figures->sent_boxes,
-			100 * figures->sent_share);
+	if (stats->frames > 0) {
+		snprintf(texts[ROW_CPU], TEXT_BYTES, "%.2f ms a frame", stats->cpu_ms);
+		snprintf(texts[ROW_REPAINTED], TEXT_BYTES, "%.1f%%", 100 * stats->repainted_share);
+		snprintf(texts[ROW_SENT], TEXT_BYTES, "%.0f (%.0f%% of area)", stats->sent_boxes,
+			100 * stats->sent_share);
 	}
 	snprintf(texts[ROW_COUNT], TEXT_BYTES, "%" PRIu32, content->count);
 	if (strcmp(content->mode, content->painted_mode) == 0) {
@@ -315,7 +317,7 @@ static void describe(const struct hud_content *content, char texts[ROWS][TEXT_BY
 
 enum dmg_status hud_show(struct hud *hud, const struct hud_content *content) {
 	char texts[ROWS][TEXT_BYTES] = {{0}};
-	describe(content, texts);
+	format_rows(content, texts);
 	enum dmg_status status = DMG_OK;
 	for (int row = 0; row < ROWS && status == DMG_OK; row++) {
 		if (strcmp(texts[row], hud->texts[row]) != 0) {

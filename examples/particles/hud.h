@@ -1,18 +1,18 @@
 /*
- * The display of figures: one sprite above the particles. cairo draws the panel and a sheet of
- * glyphs once, and new figures are blended from that sheet, so showing them allocates nothing.
+ * The HUD: one sprite above the particles that shows statistics. cairo draws the panel and a glyph
+ * atlas once. Values are blended from that atlas, so updating them allocates nothing.
  */
 #ifndef PARTICLES_HUD_H
 #define PARTICLES_HUD_H
 
 #include <damage/layer.h>
 
-#include "meter.h"
+#include "stats.h"
 
 struct hud_content {
-	struct figures figures;
+	struct frame_stats stats;
 	/* Shown in place of the frame rate, or NULL. */
-	const char *state;
+	const char *status;
 	/* The mode asked for, and the one that the last frame was painted in. */
 	const char *mode, *painted_mode;
 	uint32_t count;
@@ -26,7 +26,7 @@ struct hud;
 /* `scale` is buffer pixels for each unit of surface space. */
 enum dmg_status hud_create(struct dmg_layer *layer, double scale, struct hud **out);
 
-/* Takes the display out of its layer. Takes NULL. */
+/* Removes the HUD from its layer. Accepts NULL. */
 void hud_destroy(struct hud *hud);
 
 /* Redraws and damages the rows that differ. */

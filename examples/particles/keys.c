@@ -1,3 +1,4 @@
+/* Maps keysyms to changes of the settings. */
 #include "keys.h"
 
 #include <xkbcommon/xkbcommon.h>
@@ -14,10 +15,10 @@ static uint32_t doubled(uint32_t count) {
 	if (count == 0) {
 		return 1;
 	}
-	return count > STAGE_MAX_COUNT / 2 ? STAGE_MAX_COUNT : 2 * count;
+	return count > MAX_PARTICLES / 2 ? MAX_PARTICLES : 2 * count;
 }
 
-bool keys_change_settings(uint32_t keysym, struct stage_settings *settings) {
+bool keys_change_settings(uint32_t keysym, struct scene_settings *settings) {
 	if (keysym >= XKB_KEY_1 && keysym < XKB_KEY_1 + MODE_COUNT) {
 		settings->mode = (enum mode)(keysym - XKB_KEY_1);
 		return true;
@@ -47,7 +48,7 @@ bool keys_change_settings(uint32_t keysym, struct stage_settings *settings) {
 		settings->motion.moves = !settings->motion.moves;
 		return true;
 	case XKB_KEY_t:
-		settings->motion.turns = !settings->motion.turns;
+		settings->motion.rotates = !settings->motion.rotates;
 		return true;
 	case XKB_KEY_z:
 		settings->motion.zooms = !settings->motion.zooms;

@@ -1,11 +1,11 @@
-/* Takes the place of gpu.c in a build without libdamage-egl. No gpu ever exists. */
+/* Stubs for gpu.c in a build without libdamage-egl. gpu_create() always fails. */
 #include "gpu.h"
 
 const bool gpu_is_built = false;
 
-struct gpu *gpu_create(struct window *window, struct stage *stage, const struct options *options,
+struct gpu *gpu_create(struct window *window, struct scene *scene, const struct options *options,
 	struct window_error *error) {
-	(void)window, (void)stage, (void)options;
+	(void)window, (void)scene, (void)options;
 	*error = (struct window_error){"cannot start GL: this program was built without EGL"};
 	return NULL;
 }
@@ -19,7 +19,7 @@ const char *gpu_name(const struct gpu *gpu) {
 	return "";
 }
 
-enum dmg_status gpu_update(struct gpu *gpu, const struct stage_settings *settings) {
+enum dmg_status gpu_update(struct gpu *gpu, const struct scene_settings *settings) {
 	(void)gpu, (void)settings;
 	return DMG_ERROR_UNSUPPORTED;
 }
@@ -29,8 +29,8 @@ enum dmg_status gpu_begin(struct gpu *gpu) {
 	return DMG_ERROR_UNSUPPORTED;
 }
 
-enum dmg_status gpu_paint(struct gpu *gpu, struct stage_work *work) {
-	(void)gpu, (void)work;
+enum dmg_status gpu_paint(struct gpu *gpu, struct paint_stats *paint) {
+	(void)gpu, (void)paint;
 	return DMG_ERROR_UNSUPPORTED;
 }
 

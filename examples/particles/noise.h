@@ -1,4 +1,4 @@
-/* Random numbers that depend on nothing but their arguments, so every run draws the same. */
+/* Stateless hash-based random numbers, so that every run draws the same. */
 #ifndef PARTICLES_NOISE_H
 #define PARTICLES_NOISE_H
 
@@ -13,7 +13,7 @@ static inline uint32_t noise_bits(uint64_t stream, uint64_t index) {
 	return (uint32_t)(bits >> 32);
 }
 
-/* The same, from 0 up to 1. */
+/* The same, as a float in [0, 1). */
 static inline float noise_unit(uint64_t stream, uint64_t index) {
 	return (float)(noise_bits(stream, index) >> 8) / (float)(1 << 24);
 }

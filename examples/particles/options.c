@@ -1,6 +1,7 @@
+/* Command-line parsing and help for damage-particles. */
 #include "options.h"
 
-/* No flag gives this count. */
+/* Outside the range of --count. */
 #define COUNT_NOT_GIVEN UINT32_MAX
 
 enum {
@@ -9,13 +10,13 @@ enum {
 	DEFAULT_COUNT = 6000,
 	DEFAULT_SPRITE_SIZE = 5,
 	MAX_SPRITE_SIZE = 8192,
-	/* For the runs that nobody can watch or close. */
+	/* For headless runs and --compare, which must end by themselves. */
 	DEFAULT_FRAMES = 300,
 	MAX_IMAGES = 100000,
 	MAX_IMAGE_MEBIBYTES = 1024,
 	MIN_ATLAS_SIZE = 16,
 	MAX_ATLAS_SIZE = 8192,
-	/* What is on screen fits this atlas, and the world is three times too large for it. */
+	/* Defaults for --scroll. One screen fits the atlas, and the world is three times its size. */
 	WORLD_COUNT = 500,
 	WORLD_SPRITE_SIZE = 40,
 	WORLD_IMAGES = 2000,
@@ -23,7 +24,7 @@ enum {
 };
 
 enum flag {
-	FLAG_FULLSCREEN = FLAG_FIRST_OWN,
+	FLAG_FULLSCREEN = FLAG_FIRST_PROGRAM,
 	FLAG_BUFFERS,
 	FLAG_COUNT,
 	FLAG_SPRITE_SIZE,
@@ -113,8 +114,8 @@ static void print_help(void) {
 		DEFAULT_FRAMES);
 }
 
-/* A value that is refused leaves a zero, which is never used. */
-static bool take_flag(struct options *options, int flag, const char *value) {
+/* An invalid value stores zero, which is never used. */
+static bool parse_flag(struct options *options, int flag, const char *value) {
 	int64_t number = 0;
 	int choice = 0;
 	bool valid = true;
@@ -127,35 +128,36 @@ static bool take_flag(struct options *options, int flag, const char *value) {
 		options->common.window.buffers = (uint32_t)number;
 		break;
 	case FLAG_COUNT:
-		valid = cli_parse_integer("--count", value, 0, STAGE_MAX_COUNT, &number);
+		valid = cli_parse_integer("--count", value, 0, MAX_PARTICLES, &number);
 		options->settings.count = (uint32_t)number;
 		break;
 	case FLAG_SPRITE_SIZE:
 		valid = cli_parse_integer("--sprite-size", value, 1, MAX_SPRITE_SIZE, &number);
-		options->stage.swarm.sprite_size = (int32_t)number;
+		options->scene.particles.sprite_size = (int32_t)number;
 		break;
 	case FLAG_OPAQUE:
-		options->stage.swarm.opaque = true;
+		options->scene.particles.opaque = true;
 		break;
 	case FLAG_MOVING:
-		valid = cli_parse_number("--moving", value, 0, 100, &options->stage.swarm.moving_percent);
+		valid =
+			cli_parse_number("--moving", value, 0, 100, &options->scene.particles.moving_percent);
 		break;
 	case FLAG_SEED:
 		valid = cli_parse_integer("--seed", value, 0, INT64_MAX, &number);
-		options->stage.swarm.seed = (uint64_t)number;
+		options->scene.particles.seed = (uint64_t)number;
 		break;
 	case FLAG_ROTATE:
-		options->settings.motion.turns = true;
+		options->settings.motion.rotates = true;
 		break;
 	case FLAG_ZOOM:
 		options->settings.motion.zooms = true;
 		break;
 	case FLAG_IMAGES:
 		valid = cli_parse_integer("--images", value, 1, MAX_IMAGES, &number);
-		options->stage.swarm.images = (uint32_t)number;
+		options->scene.particles.images = (uint32_t)number;
 		break;
 	case FLAG_SCROLL:
-		options->stage.swarm.scrolls = true;
+		options->scene.particles.scrolls = true;
 		break;
 	case FLAG_RENDERER:
 		valid = cli_parse_choice("--renderer", value, renderer_names, &choice);
@@ -176,7 +178,7 @@ static bool take_flag(struct options *options, int flag, const char *value) {
 		options->settings.highlight = true;
 		break;
 	case FLAG_NO_HUD:
-		options->stage.hud = false;
+		options->scene.hud = false;
 		break;
 	case FLAG_HOLD:
 		options->hold = true;
@@ -187,21 +189,21 @@ static bool take_flag(struct options *options, int flag, const char *value) {
 	return valid;
 }
 
-/* Fills in what no flag gave, which depends on --scroll, and checks that the images are affordable.
- */
-static bool complete_scene(struct options *options) {
-	struct swarm_options *swarm = &options->stage.swarm;
+/* Applies the defaults that depend on --scroll, and checks the images' memory limit. */
+static bool apply_scene_defaults(struct options *options) {
+	struct particle_options *particles = &options->scene.particles;
 	if (options->settings.count == COUNT_NOT_GIVEN) {
-		options->settings.count = swarm->scrolls ? WORLD_COUNT : DEFAULT_COUNT;
+		options->settings.count = particles->scrolls ? WORLD_COUNT : DEFAULT_COUNT;
 	}
-	if (swarm->sprite_size == 0) {
-		swarm->sprite_size = swarm->scrolls ? WORLD_SPRITE_SIZE : DEFAULT_SPRITE_SIZE;
+	if (particles->sprite_size == 0) {
+		particles->sprite_size = particles->scrolls ? WORLD_SPRITE_SIZE : DEFAULT_SPRITE_SIZE;
 	}
-	if (swarm->scrolls) {
-		swarm->images = swarm->images ? swarm->images : WORLD_IMAGES;
+	if (particles->scrolls) {
+		particles->images = particles->images ? particles->images : WORLD_IMAGES;
 		options->atlas_size = options->atlas_size ? options->atlas_size : WORLD_ATLAS_SIZE;
 	}
-	const int64_t bytes = (int64_t)swarm->images * swarm->sprite_size * swarm->sprite_size * 4;
+	const int64_t bytes =
+		(int64_t)particles->images * particles->sprite_size * particles->sprite_size * 4;
 	if (bytes > (int64_t)MAX_IMAGE_MEBIBYTES << 20) {
 		cli_error("the images would take more than %d MiB: lower --images or --sprite-size",
 			MAX_IMAGE_MEBIBYTES);
@@ -214,21 +216,21 @@ static const struct command_line command_line = {
 	.program = "damage-particles",
 	.flags = flags,
 	.max_frames = INT64_MAX,
-	.take_own_flag = take_flag,
+	.parse_program_flag = parse_flag,
 	.print_help = print_help,
 };
 
-enum options_outcome options_parse(int argc, char *argv[], struct options *options) {
+enum options_result options_parse(int argc, char *argv[], struct options *options) {
 	*options = (struct options){
 		.common.window = {.width = DEFAULT_WIDTH,
 			.height = DEFAULT_HEIGHT,
 			.title = "libdamage particles",
 			.app_id = "damage-particles"},
-		.stage.swarm = {.seed = 1, .moving_percent = 100},
-		.stage.hud = true,
+		.scene.particles = {.seed = 1, .moving_percent = 100},
+		.scene.hud = true,
 		.settings = {.mode = MODE_AUTO, .count = COUNT_NOT_GIVEN, .motion.moves = true},
 	};
-	const enum options_outcome outcome =
+	const enum options_result outcome =
 		flags_parse(&command_line, argc, argv, &options->common, options);
 	if (outcome != OPTIONS_RUN) {
 		return outcome;
@@ -236,14 +238,14 @@ enum options_outcome options_parse(int argc, char *argv[], struct options *optio
 	if (options->compare && options->settings.highlight) {
 		cli_error(
 			"--compare cannot be used with --highlight, which always repaints tracked damage");
-		return OPTIONS_REFUSED;
+		return OPTIONS_INVALID;
 	}
 	if (options->compare && options->common.record) {
 		cli_error("--compare cannot be used with --record, which takes one run and slows it");
-		return OPTIONS_REFUSED;
+		return OPTIONS_INVALID;
 	}
-	if (!complete_scene(options)) {
-		return OPTIONS_REFUSED;
+	if (!apply_scene_defaults(options)) {
+		return OPTIONS_INVALID;
 	}
 
 	const bool headless = options->common.window.backend == WINDOW_BACKEND_HEADLESS;

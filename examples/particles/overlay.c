@@ -1,3 +1,4 @@
+/* A minimal GLES2 program that draws coloured or textured boxes. */
 #include "overlay.h"
 
 #include <damage/egl.h>
@@ -38,7 +39,7 @@ static void attach_shader(GLuint program, GLenum type, const char *source) {
 	glDeleteShader(shader);
 }
 
-static bool start(struct overlay *overlay) {
+static bool ensure_program(struct overlay *overlay) {
 	if (!overlay->program) {
 		overlay->program = glCreateProgram();
 		attach_shader(overlay->program, GL_VERTEX_SHADER, vertex_source);
@@ -87,7 +88,7 @@ static void draw_boxes(struct dmg_boxes boxes, pixman_box32_t within) {
 /* A colour of all zeroes stands for the image. */
 static enum dmg_status draw(struct overlay *overlay, struct window_size size,
 	struct dmg_boxes boxes, pixman_box32_t place, pixman_color_t color) {
-	if (!start(overlay)) {
+	if (!ensure_program(overlay)) {
 		return DMG_ERROR_UNSUPPORTED;
 	}
 	const GLuint program = overlay->program;
@@ -116,7 +117,7 @@ enum dmg_status overlay_tint(struct overlay *overlay, struct window_size size,
 }
 
 enum dmg_status overlay_set_image(struct overlay *overlay, pixman_image_t *image) {
-	if (!start(overlay)) {
+	if (!ensure_program(overlay)) {
 		return DMG_ERROR_UNSUPPORTED;
 	}
 	const pixman_box32_t all = {

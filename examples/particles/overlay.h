@@ -1,4 +1,4 @@
-/* Draws tints and one image over a GL frame. Zeroes make an overlay, which starts at first use. */
+/* Draws tints and one image over a GL frame. Zero-initialize; GL objects are created lazily. */
 #ifndef PARTICLES_OVERLAY_H
 #define PARTICLES_OVERLAY_H
 
@@ -16,7 +16,7 @@ void overlay_finish(struct overlay *overlay);
 enum dmg_status overlay_tint(
 	struct overlay *overlay, struct window_size size, struct dmg_boxes boxes, pixman_color_t color);
 
-/* Takes a copy. */
+/* Uploads a copy of the image. */
 enum dmg_status overlay_set_image(struct overlay *overlay, pixman_image_t *image);
 
 /* Draws the image at `place`, inside `clip`. */

@@ -1,3 +1,4 @@
+/* Prints the results as a table or as JSON. */
 #include "report.h"
 
 #include <damage/pixels.h>
@@ -18,27 +19,26 @@ static void print_json_text(const char *text) {
 }
 
 static void print_json(const struct report *report, const struct result *result, const char *png) {
-	const struct swarm_options *swarm = &report->options->stage.swarm;
-	const struct figures *figures = &result->figures;
+	const struct particle_options *particles = &report->options->scene.particles;
+	const struct frame_stats *stats = &result->stats;
 	printf("{\"mode\":\"%s\",\"backend\":\"%s\",\"kernels\":\"%s\",",
 		mode_names[result->settings.mode], window_backend_names[report->backend],
 		dmg_kernels_name(dmg_kernels_current()));
 	printf("\"width\":%" PRId32 ",\"height\":%" PRId32 ",\"count\":%" PRIu32
 		   ",\"sprite_size\":%" PRId32 ",",
-		result->size.width, result->size.height, result->settings.count, swarm->sprite_size);
+		result->size.width, result->size.height, result->settings.count, particles->sprite_size);
 	printf("\"opaque\":%s,\"moving_percent\":%g,\"seed\":%" PRIu64 ",\"highlight\":%s,",
-		json_bool(swarm->opaque), swarm->moving_percent, swarm->seed,
+		json_bool(particles->opaque), particles->moving_percent, particles->seed,
 		json_bool(result->settings.highlight));
 	printf("\"frames\":%" PRIu64
 		   ",\"seconds\":%.6f,\"fps\":%.2f,\"cpu_ms\":%.6f,\"paint_ms\":%.6f,",
-		figures->frames, figures->seconds, figures->frames_per_second, figures->cpu_ms,
-		figures->paint_ms);
+		stats->frames, stats->seconds, stats->frames_per_second, stats->cpu_ms, stats->paint_ms);
 	printf("\"repainted_percent\":%.4f,\"sent_percent\":%.4f,\"boxes_sent\":%.2f,\"png\":",
-		100 * figures->repainted_share, 100 * figures->sent_share, figures->sent_boxes);
+		100 * stats->repainted_share, 100 * stats->sent_share, stats->sent_boxes);
 	print_json_text(png);
 	printf(",\"rotate\":%s,\"zoom\":%s,\"scroll\":%s,\"images\":%" PRIu32 ",",
-		json_bool(result->settings.motion.turns), json_bool(result->settings.motion.zooms),
-		json_bool(swarm->scrolls), swarm->images);
+		json_bool(result->settings.motion.rotates), json_bool(result->settings.motion.zooms),
+		json_bool(particles->scrolls), particles->images);
 	printf("\"renderer\":\"%s\",\"draw_calls\":%" PRIu64 ",\"evictions\":%" PRIu64
 		   ",\"gl_renderer\":",
 		renderer_names[result->settings.renderer], result->draw_calls, result->evictions);
@@ -47,10 +47,10 @@ static void print_json(const struct report *report, const struct result *result,
 }
 
 static void print_heading(const struct report *report, const struct result *result) {
-	const struct swarm_options *swarm = &report->options->stage.swarm;
+	const struct particle_options *particles = &report->options->scene.particles;
 	printf("%" PRIu32 " %s particles of %" PRId32 "x%" PRId32 ", %g%% moving, ",
-		result->settings.count, swarm->opaque ? "opaque" : "translucent", swarm->sprite_size,
-		swarm->sprite_size, swarm->moving_percent);
+		result->settings.count, particles->opaque ? "opaque" : "translucent",
+		particles->sprite_size, particles->sprite_size, particles->moving_percent);
 	printf("%" PRId32 "x%" PRId32 " %s, %s kernels", result->size.width, result->size.height,
 		window_backend_names[report->backend], dmg_kernels_name(dmg_kernels_current()));
 	const char *gl_name = report->results[report->result_count - 1].gl_name;
@@ -64,14 +64,13 @@ static void print_heading(const struct report *report, const struct result *resu
 }
 
 static void print_row(const struct report *report, const struct result *result) {
-	const struct figures *figures = &result->figures;
+	const struct frame_stats *stats = &result->stats;
 	printf("%-6s %7" PRIu64 " %10.1f %9.3f %9.3f %9.1f%% %6.1f%% %11.1f",
-		mode_names[result->settings.mode], figures->frames, figures->frames_per_second,
-		figures->cpu_ms, figures->paint_ms, 100 * figures->repainted_share,
-		100 * figures->sent_share, figures->sent_boxes);
+		mode_names[result->settings.mode], stats->frames, stats->frames_per_second, stats->cpu_ms,
+		stats->paint_ms, 100 * stats->repainted_share, 100 * stats->sent_share, stats->sent_boxes);
 	const struct result *full = &report->results[MODE_FULL];
-	if (report->options->compare && figures->cpu_ms > 0 && full->settings.mode == MODE_FULL) {
-		printf(" %7.2fx", full->figures.cpu_ms / figures->cpu_ms);
+	if (report->options->compare && stats->cpu_ms > 0 && full->settings.mode == MODE_FULL) {
+		printf(" %7.2fx", full->stats.cpu_ms / stats->cpu_ms);
 	} else if (report->options->compare) {
 		printf(" %8s", "-");
 	}

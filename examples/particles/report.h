@@ -1,8 +1,8 @@
-/* The figures on standard output, for people or as JSON. */
+/* The final report on stdout. */
 #ifndef PARTICLES_REPORT_H
 #define PARTICLES_REPORT_H
 
-#include "player.h"
+#include "loop.h"
 
 struct report {
 	const struct options *options;
@@ -12,7 +12,7 @@ struct report {
 	size_t result_count;
 	/* The file that the last frame was written to, or NULL. */
 	const char *png;
-	/* The result that names it. */
+	/* The index of the result that the PNG belongs to. */
 	size_t png_result;
 };
 

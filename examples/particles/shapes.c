@@ -1,4 +1,4 @@
-/* Each shape is drawn about the origin, within a radius of 1. */
+/* Draws the shapes with cairo. Each is centred on the origin, within a radius of 1. */
 #include "shapes.h"
 
 #include <cairo.h>
@@ -7,20 +7,20 @@
 
 #include "noise.h"
 
-#define TURN (2 * M_PI)
+#define TAU (2 * M_PI)
 
 struct style {
-	/* In turns of the colour wheel. */
+	/* As a fraction of the colour wheel. */
 	double hue;
 	/* How many petals, points or sides. */
 	int points;
 	/* From 0 to 1. */
-	double plumpness;
+	double thickness;
 };
 
 /* A wheel of soft colours, paler towards a lightness of 1 and darker below 0. */
 static double channel(double hue, double lightness) {
-	const double pure = 0.64 + 0.36 * cos(TURN * hue);
+	const double pure = 0.64 + 0.36 * cos(TAU * hue);
 	return lightness < 0 ? pure * (1 + lightness) : pure + (1 - pure) * lightness;
 }
 
@@ -43,28 +43,28 @@ static void set_glow(cairo_t *cairo, double hue) {
 	cairo_pattern_destroy(glow);
 }
 
-static void line_to_polar(cairo_t *cairo, double radius, double turns) {
-	cairo_line_to(cairo, radius * sin(TURN * turns), -radius * cos(TURN * turns));
+static void line_to_polar(cairo_t *cairo, double radius, double fraction) {
+	cairo_line_to(cairo, radius * sin(TAU * fraction), -radius * cos(TAU * fraction));
 }
 
 static void fill_disc(cairo_t *cairo, double x, double y, double radius) {
-	cairo_arc(cairo, x, y, radius, 0, TURN);
+	cairo_arc(cairo, x, y, radius, 0, TAU);
 	cairo_fill(cairo);
 }
 
 static void draw_star(cairo_t *cairo, const struct style *style) {
 	for (int i = 0; i < 2 * style->points; i++) {
-		line_to_polar(cairo, i % 2 ? 0.3 + 0.25 * style->plumpness : 1, 0.5 * i / style->points);
+		line_to_polar(cairo, i % 2 ? 0.3 + 0.25 * style->thickness : 1, 0.5 * i / style->points);
 	}
 	cairo_fill(cairo);
 }
 
 static void draw_flower(cairo_t *cairo, const struct style *style) {
-	const double width = (2.2 + 1.2 * style->plumpness) / style->points;
+	const double width = (2.2 + 1.2 * style->thickness) / style->points;
 	for (int i = 0; i < style->points; i++) {
 		cairo_move_to(cairo, 0, 0);
 		cairo_curve_to(cairo, -1.6 * width, -1.3, 1.6 * width, -1.3, 0, 0);
-		cairo_rotate(cairo, TURN / style->points);
+		cairo_rotate(cairo, TAU / style->points);
 	}
 	cairo_fill(cairo);
 	set_color(cairo, 0.12, 0.3);
@@ -72,12 +72,12 @@ static void draw_flower(cairo_t *cairo, const struct style *style) {
 }
 
 static void draw_gem(cairo_t *cairo, const struct style *style) {
-	const double table = 0.4 + 0.2 * style->plumpness, step = 1.0 / style->points;
+	const double table = 0.4 + 0.2 * style->thickness, step = 1.0 / style->points;
 	for (int i = 0; i < style->points; i++) {
 		cairo_move_to(cairo, 0, 0);
 		line_to_polar(cairo, 1, i * step);
 		line_to_polar(cairo, 1, (i + 1) * step);
-		set_color(cairo, style->hue, 0.45 * cos(TURN * (i * step + 0.2)));
+		set_color(cairo, style->hue, 0.45 * cos(TAU * (i * step + 0.2)));
 		cairo_fill(cairo);
 	}
 	for (int i = 0; i < style->points; i++) {
@@ -88,14 +88,14 @@ static void draw_gem(cairo_t *cairo, const struct style *style) {
 }
 
 static void draw_snowflake(cairo_t *cairo, const struct style *style) {
-	const double fork = 0.4 + 0.2 * style->plumpness;
+	const double fork = 0.4 + 0.2 * style->thickness;
 	for (int i = 0; i < style->points; i++) {
 		cairo_move_to(cairo, 0, 0);
 		cairo_line_to(cairo, 0, -0.92);
 		cairo_move_to(cairo, -0.2, -fork - 0.22);
 		cairo_line_to(cairo, 0, -fork);
 		cairo_line_to(cairo, 0.2, -fork - 0.22);
-		cairo_rotate(cairo, TURN / style->points);
+		cairo_rotate(cairo, TAU / style->points);
 	}
 	cairo_set_line_width(cairo, 0.13);
 	cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
@@ -103,7 +103,7 @@ static void draw_snowflake(cairo_t *cairo, const struct style *style) {
 }
 
 static void draw_heart(cairo_t *cairo, const struct style *style) {
-	const double width = 1.05 + 0.4 * style->plumpness;
+	const double width = 1.05 + 0.4 * style->thickness;
 	cairo_move_to(cairo, 0, 0.9);
 	cairo_curve_to(cairo, -width * 1.3, -0.2, -0.55, -1.3, 0, -0.45);
 	cairo_curve_to(cairo, 0.55, -1.3, width * 1.3, -0.2, 0, 0.9);
@@ -113,11 +113,11 @@ static void draw_heart(cairo_t *cairo, const struct style *style) {
 static void draw_pinwheel(cairo_t *cairo, const struct style *style) {
 	for (int i = 0; i < style->points; i++) {
 		cairo_move_to(cairo, 0, 0);
-		cairo_curve_to(cairo, -0.35 - 0.3 * style->plumpness, -0.35, -0.3, -0.85, 0.2, -0.97);
+		cairo_curve_to(cairo, -0.35 - 0.3 * style->thickness, -0.35, -0.3, -0.85, 0.2, -0.97);
 		cairo_curve_to(cairo, 0, -0.7, -0.05, -0.4, 0, 0);
 		set_color(cairo, style->hue + 0.25 * i / style->points, 0.15);
 		cairo_fill(cairo);
-		cairo_rotate(cairo, TURN / style->points);
+		cairo_rotate(cairo, TAU / style->points);
 	}
 }
 
@@ -125,7 +125,7 @@ static void draw_planet(cairo_t *cairo, const struct style *style) {
 	fill_disc(cairo, 0, 0, 0.55);
 	cairo_save(cairo);
 	cairo_rotate(cairo, -0.1 * style->points);
-	cairo_scale(cairo, 1, 0.25 + 0.15 * style->plumpness);
+	cairo_scale(cairo, 1, 0.25 + 0.15 * style->thickness);
 	// The far side of the ring is behind the globe.
 	cairo_arc(cairo, 0, 0, 0.92, -0.95, M_PI + 0.95);
 	cairo_restore(cairo);
@@ -142,10 +142,10 @@ pixman_image_t *shapes_draw(uint32_t number, int32_t side, bool opaque) {
 	if (!image) {
 		return NULL;
 	}
-	// Steps of the golden ratio never come back to a hue.
+	// Golden-ratio steps never repeat a hue.
 	const struct style style = {.hue = fmod(0.12 + number * 0.6180339887, 1),
 		.points = 5 + (int)(noise_bits(40, number) % 4),
-		.plumpness = noise_unit(41, number)};
+		.thickness = noise_unit(41, number)};
 	cairo_surface_t *surface =
 		cairo_image_surface_create_for_data((unsigned char *)pixman_image_get_data(image),
 			CAIRO_FORMAT_ARGB32, side, side, pixman_image_get_stride(image));

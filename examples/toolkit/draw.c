@@ -1,4 +1,4 @@
-/* How the widgets look. The clip stands for the damage: this code would do for a full repaint. */
+/* Draws the widgets. It is written as for a full repaint: the clip restricts it to the damage. */
 #include "ui.h"
 
 #include <math.h>
@@ -6,26 +6,26 @@
 
 enum color {
 	BACKGROUND = 0xeef1f5,
-	PAPER = 0xffffff,
+	WHITE = 0xffffff,
 	STRIPE = 0xf7f9fb,
-	LINE = 0xd0d7e0,
-	INK = 0x1f2733,
-	FAINT_INK = 0x76818f,
+	BORDER = 0xd0d7e0,
+	TEXT = 0x1f2733,
+	MUTED_TEXT = 0x76818f,
 	ACCENT = 0x2f6fed,
 	PALE_ACCENT = 0xdbe7ff,
 };
 
-/* A widget being drawn, in units from its own corner. */
+/* A widget being drawn, in logical units from its top left corner. */
 struct view {
 	const struct ui *ui;
 	cairo_t *cairo;
-	/* The frame's, which keeps an error. */
+	/* The frame's status, which keeps the first error. */
 	enum dmg_status *status;
 	double width, height;
 };
 
 /* If any of the box needs drawing, clips to it and returns true. Then call cairo_restore(). */
-static bool enter(struct view *view, pixman_box32_t box) {
+static bool begin_widget(struct view *view, pixman_box32_t box) {
 	cairo_t *cairo = view->cairo;
 	const double scale = view->ui->scale;
 	if (!dmg_cairo_needs_drawing(cairo, box.x1, box.y1, box_width(box), box_height(box))) {
@@ -41,7 +41,7 @@ static bool enter(struct view *view, pixman_box32_t box) {
 	return true;
 }
 
-/* The nearest length that is whole pixels. */
+/* Rounds a length to whole pixels. */
 static double snap(const struct view *view, double units) {
 	return round(units * view->ui->scale) / view->ui->scale;
 }
@@ -97,7 +97,7 @@ static void draw_panel(const struct view *view, double inset, uint32_t color) {
 	fill_rounded(view, inset, inset, view->width - 2 * inset, view->height - 2 * inset, 6);
 }
 
-/* One line, centred from top to bottom. */
+/* Draws one line, centred vertically. */
 static void draw_text(const struct view *view, double x, const char *text, uint32_t color) {
 	set_color(view->cairo, color, 1);
 	cairo_set_scaled_font(view->cairo, view->ui->font);
@@ -108,26 +108,26 @@ static void draw_text(const struct view *view, double x, const char *text, uint3
 
 static void draw_field(const struct view *view) {
 	const struct ui *ui = view->ui;
-	draw_panel(view, 0, ui->is_typing ? ACCENT : LINE);
-	draw_panel(view, 1, PAPER);
+	draw_panel(view, 0, ui->is_typing ? ACCENT : BORDER);
+	draw_panel(view, 1, WHITE);
 	if (ui->text[0]) {
 		const double end = view->width - UI_PADDING;
-		draw_text(view, fmin(UI_PADDING, end - ui_text_width(ui, ui->text)), ui->text, INK);
+		draw_text(view, fmin(UI_PADDING, end - ui_text_width(ui, ui->text)), ui->text, TEXT);
 	} else {
-		draw_text(view, UI_PADDING + 4, "Type here", FAINT_INK);
+		draw_text(view, UI_PADDING + 4, "Type here", MUTED_TEXT);
 	}
 }
 
 static void draw_button(const struct view *view, enum widget widget, const char *label) {
 	const bool is_hovered = view->ui->hovered == widget;
-	draw_panel(view, 0, is_hovered ? ACCENT : LINE);
-	draw_panel(view, 1, is_hovered ? ACCENT : PAPER);
+	draw_panel(view, 0, is_hovered ? ACCENT : BORDER);
+	draw_panel(view, 1, is_hovered ? ACCENT : WHITE);
 	draw_text(
-		view, (view->width - ui_text_width(view->ui, label)) / 2, label, is_hovered ? PAPER : INK);
+		view, (view->width - ui_text_width(view->ui, label)) / 2, label, is_hovered ? WHITE : TEXT);
 }
 
 static void draw_progress(const struct view *view) {
-	draw_panel(view, 0, LINE);
+	draw_panel(view, 0, BORDER);
 	set_color(view->cairo, ACCENT, 1);
 	fill_rounded(view, 0, 0, view->width * view->ui->progress / UI_PROGRESS_STEPS, view->height, 6);
 }
@@ -137,12 +137,12 @@ static void draw_spinner(const struct view *view) {
 	for (int i = 0; i < dots; i++) {
 		const double angle = (view->ui->progress - i) * 2 * M_PI / dots;
 		const bool is_running = view->ui->step_time != UI_NEVER;
-		set_color(view->cairo, is_running ? ACCENT : LINE, is_running ? 1 - (double)i / dots : 1);
+		set_color(view->cairo, is_running ? ACCENT : BORDER, is_running ? 1 - (double)i / dots : 1);
 		fill_rounded(view, 10 + 9 * cos(angle), 10 + 9 * sin(angle), 4, 4, 2);
 	}
 }
 
-/* A row of made-up mail. It depends on nothing but its number, or a copy of it would be wrong. */
+/* A row of mock mail. It must not depend on its position, since scrolling copies it. */
 static void draw_row(const struct view *view, int32_t row) {
 	static const char *const teams[] = {"Design", "Support", "Release", "Research", "Accounts"};
 	static const uint32_t team_colors[] = {0xe5604d, 0x2aa876, ACCENT, 0x9460d6, 0xe09a1b};
@@ -155,15 +155,15 @@ static void draw_row(const struct view *view, int32_t row) {
 		"This replaces the last message, which went out before the sums were done."};
 	char number[16];
 	snprintf(number, sizeof(number), "%d", row + 1);
-	const uint32_t paper = row % 2 ? STRIPE : PAPER;
-	set_color(view->cairo, row == view->ui->selected_row ? PALE_ACCENT : paper, 1);
+	const uint32_t background = row % 2 ? STRIPE : WHITE;
+	set_color(view->cairo, row == view->ui->selected_row ? PALE_ACCENT : background, 1);
 	cairo_paint(view->cairo);
-	draw_text(view, 60 - ui_text_width(view->ui, number), number, FAINT_INK);
+	draw_text(view, 60 - ui_text_width(view->ui, number), number, MUTED_TEXT);
 	set_color(view->cairo, team_colors[row % 5], 1);
 	fill_rounded(view, 72, 4, 80, 18, 9);
-	draw_text(view, 112 - ui_text_width(view->ui, teams[row % 5]) / 2, teams[row % 5], PAPER);
-	draw_text(view, 164, subjects[row % 7], INK);
-	draw_text(view, 340, previews[row % 3], FAINT_INK);
+	draw_text(view, 112 - ui_text_width(view->ui, teams[row % 5]) / 2, teams[row % 5], WHITE);
+	draw_text(view, 164, subjects[row % 7], TEXT);
+	draw_text(view, 340, previews[row % 3], MUTED_TEXT);
 }
 
 static void draw_list(const struct view *view) {
@@ -174,7 +174,7 @@ static void draw_list(const struct view *view) {
 	for (int32_t y = list.y1 - ui->list_offset % ui->row_height; y < list.y2; y += ui->row_height) {
 		const pixman_box32_t box = {list.x1, y, list.x2, y + ui->row_height};
 		struct view row_view = *view;
-		if (enter(&row_view, box)) {
+		if (begin_widget(&row_view, box)) {
 			draw_row(&row_view, row);
 			cairo_restore(view->cairo);
 		}
@@ -184,12 +184,12 @@ static void draw_list(const struct view *view) {
 
 /* The shadow is inside the box, and so a part of the damage. */
 static void draw_tooltip(const struct view *view) {
-	set_color(view->cairo, INK, 0.035);
+	set_color(view->cairo, TEXT, 0.035);
 	for (int i = 2; i <= UI_SHADOW; i++) {
 		fill_rounded(view, i, i + 2, view->width - 2 * i, view->height - 2 * i, 14 - i);
 	}
-	draw_panel(view, UI_SHADOW, INK);
-	draw_text(view, UI_SHADOW + UI_PADDING, ui_hint(view->ui), PAPER);
+	draw_panel(view, UI_SHADOW, TEXT);
+	draw_text(view, UI_SHADOW + UI_PADDING, ui_tooltip_text(view->ui), WHITE);
 }
 
 static void draw_widget(const struct view *view, enum widget widget) {
@@ -215,10 +215,10 @@ static void draw_widget(const struct view *view, enum widget widget) {
 		break;
 	case WIDGET_SCROLLBAR:
 	case WIDGET_THUMB:
-		draw_panel(view, 0, widget == WIDGET_THUMB ? FAINT_INK : LINE);
+		draw_panel(view, 0, widget == WIDGET_THUMB ? MUTED_TEXT : BORDER);
 		break;
 	case WIDGET_CARET:
-		set_color(view->cairo, INK, 1);
+		set_color(view->cairo, TEXT, 1);
 		cairo_paint(view->cairo);
 		break;
 	case WIDGET_TOOLTIP:
@@ -230,7 +230,7 @@ static void draw_widget(const struct view *view, enum widget widget) {
 }
 
 enum dmg_status ui_draw(const struct ui *ui, cairo_t *cairo) {
-	// The list is opaque, so the background has a hole there: it is traced the other way round.
+	// The list is opaque, so cut it out of the background with a rectangle of opposite winding.
 	const pixman_box32_t bounds = dmg_tracker_bounds(ui->tracker);
 	const pixman_box32_t list = ui->boxes[WIDGET_LIST];
 	cairo_rectangle(cairo, 0, 0, bounds.x2, bounds.y2);
@@ -240,7 +240,7 @@ enum dmg_status ui_draw(const struct ui *ui, cairo_t *cairo) {
 	enum dmg_status status = DMG_OK;
 	struct view view = {.ui = ui, .cairo = cairo, .status = &status};
 	for (enum widget widget = 0; widget < WIDGET_COUNT; widget++) {
-		if (enter(&view, ui->boxes[widget])) {
+		if (begin_widget(&view, ui->boxes[widget])) {
 			draw_widget(&view, widget);
 			cairo_restore(cairo);
 		}

@@ -61,7 +61,7 @@ static void count_pixels(struct toolkit *toolkit, struct dmg_frame *frame) {
 	}
 }
 
-/* Failures of the window itself come from the next wait. */
+/* The next wait reports any failure of the window itself. */
 static enum dmg_status show_frame(struct toolkit *toolkit) {
 	if (toolkit->highlight) {
 		dmg_highlight_prepare(toolkit->highlight);
@@ -86,7 +86,7 @@ static enum dmg_status show_frame(struct toolkit *toolkit) {
 
 static enum dmg_status run(struct toolkit *toolkit) {
 	struct ui *ui = &toolkit->ui;
-	// With nobody watching, the clock jumps from timer to timer, and every run is the same.
+	// Headless, the clock jumps from timer to timer, so that runs are deterministic.
 	const bool is_headless = window_backend(toolkit->window) == WINDOW_BACKEND_HEADLESS;
 	const int64_t start = clock_ms();
 	enum dmg_status status = DMG_OK;
@@ -105,7 +105,7 @@ static enum dmg_status run(struct toolkit *toolkit) {
 			status = show_frame(toolkit);
 			break;
 		case WINDOW_EVENT_RESIZE:
-			ui_lay_out(ui, total_scale(toolkit));
+			ui_layout(ui, total_scale(toolkit));
 			break;
 		case WINDOW_EVENT_TIMEOUT:
 			if (is_headless && next == UI_NEVER) {

@@ -1,13 +1,14 @@
+/* Command-line parsing and help for damage-toolkit. */
 #include "options.h"
 
 #include <math.h>
 
 enum flag {
-	FLAG_SCALE = FLAG_FIRST_OWN,
+	FLAG_SCALE = FLAG_FIRST_PROGRAM,
 	FLAG_VERIFY,
 	FLAG_FORGET_CARET,
 	FLAG_HIGHLIGHT,
-	/* Answered only if the whole command line is good. */
+	/* Unlike FLAG_HELP, takes effect only if the whole command line is valid. */
 	FLAG_LATE_HELP,
 };
 
@@ -42,7 +43,7 @@ void options_print_help(void) {
 		   "choose a row; Esc stops everything that moves; Ctrl+Q quits.\n");
 }
 
-static bool take_flag(struct options *options, int flag, const char *value) {
+static bool parse_flag(struct options *options, int flag, const char *value) {
 	options->verify |= flag == FLAG_VERIFY;
 	options->forget_caret |= flag == FLAG_FORGET_CARET;
 	options->highlight |= flag == FLAG_HIGHLIGHT;
@@ -54,7 +55,7 @@ static const struct command_line command_line = {
 	.program = "damage-toolkit",
 	.flags = flags,
 	.max_frames = INT64_MAX,
-	.take_own_flag = take_flag,
+	.parse_program_flag = parse_flag,
 };
 
 bool options_parse(struct options *options, int argc, char *argv[]) {

@@ -10,7 +10,7 @@ struct options {
 	bool verify, forget_caret, highlight, help;
 };
 
-/* Returns false once it has reported a bad command line. */
+/* Prints an error and returns false for a bad command line. */
 bool options_parse(struct options *options, int argc, char *argv[]);
 
 void options_print_help(void);

@@ -1,4 +1,4 @@
-/* What the widgets do. Every change of state adds its damage, and nothing here paints. */
+/* Widget state and input handling. Every change of state adds its damage; nothing here paints. */
 #include "ui.h"
 
 #include <linux/input-event-codes.h>
@@ -7,7 +7,7 @@
 
 enum {
 	BLINK_MS = 500,
-	/* The caret then stays lit, so that a window left alone never wakes. */
+	/* The caret then stays visible, so that an idle window never wakes. */
 	BLINKS = 20,
 	STEP_MS = 50,
 	TOOLTIP_MS = 400,
@@ -60,11 +60,11 @@ double ui_text_width(const struct ui *ui, const char *text) {
 	return extents.x_advance;
 }
 
-static void show_caret(struct ui *ui, bool is_lit) {
+static void show_caret(struct ui *ui, bool is_visible) {
 	const pixman_box32_t field = ui->boxes[WIDGET_FIELD];
 	const double x = fmin(field.x1 / ui->scale + UI_PADDING + ui_text_width(ui, ui->text),
 		field.x2 / ui->scale - UI_PADDING);
-	place(ui, WIDGET_CARET, box_at(ui, x, field.y1 / ui->scale + 8, is_lit ? 2 : 0, 18));
+	place(ui, WIDGET_CARET, box_at(ui, x, field.y1 / ui->scale + 8, is_visible ? 2 : 0, 18));
 }
 
 static void set_typing(struct ui *ui, bool is_typing) {
@@ -159,30 +159,31 @@ static void damage_selected_row(struct ui *ui) {
 			list.x1, top > list.y1 ? top : list.y1, list.x2, bottom < list.y2 ? bottom : list.y2});
 }
 
-/* Damage is added where the row is at that moment: a scroll takes earlier damage along. */
+/* Damage uses the row's current position: a later scroll moves earlier damage with it. */
 static void select_row(struct ui *ui, int32_t row) {
 	damage_selected_row(ui);
 	ui->selected_row = row < 0 ? 0 : row >= UI_ROWS ? UI_ROWS - 1 : row;
 	const int32_t top = ui->selected_row * ui->row_height;
-	const int32_t least = top + ui->row_height - box_height(ui->boxes[WIDGET_LIST]);
-	ui_scroll_to(ui, fmin(fmax(ui->list_offset, least), top));
+	const int32_t min_offset = top + ui->row_height - box_height(ui->boxes[WIDGET_LIST]);
+	ui_scroll_to(ui, fmin(fmax(ui->list_offset, min_offset), top));
 	damage_selected_row(ui);
 }
 
 /* The pointer and its tooltip */
 
-const char *ui_hint(const struct ui *ui) {
-	static const char *const hints[WIDGET_NONE + 1] = {
+const char *ui_tooltip_text(const struct ui *ui) {
+	static const char *const tooltips[WIDGET_NONE + 1] = {
 		[WIDGET_RUN] = "Esc stops everything that moves",
 		[WIDGET_RESET] = "Empty the progress bar",
 		[WIDGET_QUIT] = "Ctrl+Q",
 		[WIDGET_LIST] = "Scroll with the wheel or the arrow keys",
 	};
-	return hints[ui->hovered];
+	return tooltips[ui->hovered];
 }
 
 static void show_tooltip(struct ui *ui) {
-	const double width = ceil(ui_text_width(ui, ui_hint(ui))) + 2 * (UI_PADDING + UI_SHADOW);
+	const double width =
+		ceil(ui_text_width(ui, ui_tooltip_text(ui))) + 2 * (UI_PADDING + UI_SHADOW);
 	const double height = 28 + 2 * UI_SHADOW;
 	const pixman_box32_t bounds = dmg_tracker_bounds(ui->tracker);
 	const double x = fmin(ui->pointer_x / ui->scale, bounds.x2 / ui->scale - width);
@@ -202,7 +203,7 @@ static void hover(struct ui *ui, enum widget widget) {
 	}
 	ui->hovered = widget;
 	place(ui, WIDGET_TOOLTIP, (pixman_box32_t){0});
-	ui->tooltip_time = ui_hint(ui) ? ui->now + TOOLTIP_MS : UI_NEVER;
+	ui->tooltip_time = ui_tooltip_text(ui) ? ui->now + TOOLTIP_MS : UI_NEVER;
 }
 
 static void move_pointer(struct ui *ui, double x, double y) {
@@ -241,7 +242,7 @@ static void click(struct ui *ui) {
 
 /* The whole window */
 
-static void press(struct ui *ui, const struct window_key *key) {
+static void handle_key(struct ui *ui, const struct window_key *key) {
 	const int32_t page = box_height(ui->boxes[WIDGET_LIST]) / ui->row_height;
 	switch (key->keysym) {
 	case XKB_KEY_Up:
@@ -270,7 +271,7 @@ static void press(struct ui *ui, const struct window_key *key) {
 void ui_handle(struct ui *ui, const struct window_event *event) {
 	const struct window_pointer *pointer = &event->pointer;
 	if (event->type == WINDOW_EVENT_KEY && event->key.pressed) {
-		press(ui, &event->key);
+		handle_key(ui, &event->key);
 	} else if (event->type == WINDOW_EVENT_POINTER_MOTION) {
 		move_pointer(ui, pointer->x, pointer->y);
 	} else if (event->type == WINDOW_EVENT_POINTER_LEAVE) {
@@ -317,7 +318,7 @@ static cairo_scaled_font_t *create_font(double scale) {
 	return font;
 }
 
-void ui_lay_out(struct ui *ui, double scale) {
+void ui_layout(struct ui *ui, double scale) {
 	const double top_row = (double)ui->list_offset / ui->row_height;
 	ui->scale = scale;
 	cairo_scaled_font_destroy(ui->font);
@@ -350,7 +351,7 @@ void ui_init(struct ui *ui, struct dmg_tracker *tracker, double scale) {
 		.step_time = STEP_MS,
 		.tooltip_time = UI_NEVER,
 	};
-	ui_lay_out(ui, scale);
+	ui_layout(ui, scale);
 }
 
 void ui_finish(struct ui *ui) {

@@ -29,7 +29,7 @@ enum widget {
 enum {
 	UI_ROWS = 100000,
 	UI_PROGRESS_STEPS = 200,
-	/* Lengths are in units, of ui.scale pixels each. */
+	/* Lengths are in logical units, of ui.scale pixels each. */
 	UI_PADDING = 10,
 	UI_SHADOW = 8,
 };
@@ -51,7 +51,7 @@ struct ui {
 	/* In pixels, so that a scroll is a copy at any scale. */
 	int32_t row_height, list_offset;
 
-	/* In milliseconds: the present, and when each timer is due. */
+	/* In milliseconds: the current time, and when each timer is due. */
 	int64_t now, blink_time, step_time, tooltip_time;
 	int32_t blinks_left;
 
@@ -65,7 +65,7 @@ void ui_init(struct ui *ui, struct dmg_tracker *tracker, double scale);
 void ui_finish(struct ui *ui);
 
 /* Fits the widgets to the tracker's size. */
-void ui_lay_out(struct ui *ui, double scale);
+void ui_layout(struct ui *ui, double scale);
 
 /* Takes key and pointer events, and ignores the others. */
 void ui_handle(struct ui *ui, const struct window_event *event);
@@ -73,17 +73,17 @@ void ui_handle(struct ui *ui, const struct window_event *event);
 /* Sets the clock and runs the timers that are due. */
 void ui_advance(struct ui *ui, int64_t now);
 
-/* When the next timer is due, or UI_NEVER at rest. */
+/* When the next timer is due, or UI_NEVER if idle. */
 int64_t ui_next_time(const struct ui *ui);
 
-/* Scrolls the list to this offset, or as near as it goes. */
+/* Scrolls the list to this offset, clamped to its range. */
 void ui_scroll_to(struct ui *ui, double offset);
 
-/* In units. Negative for text that cairo refuses. */
+/* In logical units. Negative for text that cairo rejects. */
 double ui_text_width(const struct ui *ui, const char *text);
 
 /* The hovered widget's tooltip, or NULL. */
-const char *ui_hint(const struct ui *ui);
+const char *ui_tooltip_text(const struct ui *ui);
 
 /* Draws what the clip lets through. User space must be pixels. */
 enum dmg_status ui_draw(const struct ui *ui, cairo_t *cairo);

@@ -1,3 +1,4 @@
+/* Window creation, PNG output and stdout flushing, with their error messages. */
 #include "app.h"
 
 #include "cli.h"

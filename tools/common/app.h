@@ -1,4 +1,4 @@
-/* Steps that the sample programs share. Each says why on standard error if it fails. */
+/* Helpers for the programs' main(). Each prints an error on failure. */
 #ifndef TOOLS_COMMON_APP_H
 #define TOOLS_COMMON_APP_H
 

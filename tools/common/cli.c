@@ -1,3 +1,4 @@
+/* Argument parsing, error messages and text escaping. */
 #include "cli.h"
 
 #include <damage/base.h>
@@ -32,14 +33,14 @@ int32_t cli_decode_utf8(const char *text, size_t *length) {
 	return point;
 }
 
-/* Controls, line separators and the marks that reorder a line. */
+/* Control characters, line separators and bidirectional controls. */
 static bool is_control(int32_t point) {
 	return point < 0x20 || (point >= 0x7f && point < 0xa0) ||
 		(point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
 }
 
-void cli_write_text(FILE *file, const char *text, size_t most_characters) {
-	for (size_t length; *text && most_characters > 0; text += length, most_characters--) {
+void cli_write_text(FILE *file, const char *text, size_t max_characters) {
+	for (size_t length; *text && max_characters > 0; text += length, max_characters--) {
 		const int32_t point = cli_decode_utf8(text, &length);
 		if (point != CLI_NOT_UTF8 && !is_control(point)) {
 			fwrite(text, 1, length, file);
@@ -91,9 +92,9 @@ int cli_next_flag(int argc, char *const argv[], const struct option *flags) {
 }
 
 int cli_next_argument(
-	int argc, char *const argv[], const char *letters, const struct option *flags) {
+	int argc, char *const argv[], const char *short_flags, const struct option *flags) {
 	const int position = optind > 0 ? optind : 1;
-	const int flag = getopt_long(argc, argv, letters, flags, NULL);
+	const int flag = getopt_long(argc, argv, short_flags, flags, NULL);
 	if (flag == ':') {
 		cli_error("%s needs a value", argv[position]);
 		return '?';
@@ -136,7 +137,7 @@ bool cli_parse_integer(const char *flag, const char *text, int64_t min, int64_t 
 bool cli_parse_number(const char *flag, const char *text, double min, double max, double *out) {
 	char *end;
 	const double value = strtod(text, &end);
-	/* strtod() alone would also take spaces, hexadecimal, "inf" and "nan". */
+	/* strtod() alone would also accept spaces, hexadecimal, "inf" and "nan". */
 	const bool decimal = text[strspn(text, "0123456789.eE+-")] == '\0';
 	if (!decimal || end == text || *end || value < min || value > max) {
 		cli_error("%s takes a number from %g to %g, not '%s'", flag, min, max, text);

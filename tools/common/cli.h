@@ -1,6 +1,6 @@
 /* Helpers for programs that read their flags with getopt_long(). */
-#ifndef TOOLS_CLI_H
-#define TOOLS_CLI_H
+#ifndef TOOLS_COMMON_CLI_H
+#define TOOLS_COMMON_CLI_H
 
 #include <getopt.h>
 #include <stdbool.h>
@@ -20,27 +20,27 @@ enum {
 int32_t cli_decode_utf8(const char *text, size_t *length);
 
 /*
- * Escapes control characters and bytes that are not UTF-8, so the result is one line of text
- * whatever `text` holds. If it is cut short, it ends in "...".
+ * Writes `text` on one line, escaping control characters and invalid UTF-8. Truncated text ends in
+ * "...".
  */
-void cli_write_text(FILE *file, const char *text, size_t most_characters);
+void cli_write_text(FILE *file, const char *text, size_t max_characters);
 
 /* Prints "PROGRAM: message" on standard error, escaped in the same way. */
 void cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /*
- * getopt_long() for long flags only. Returns the flag's value, -1 at the first argument that is not
- * a flag, or '?' once it has reported a flag that is unknown or has a wrong number of values.
+ * getopt_long() for long flags only. Returns the flag's value, or -1 at the first positional
+ * argument. For an unknown flag or a missing or unexpected value, prints an error and returns '?'.
  */
 int cli_next_flag(int argc, char *const argv[], const struct option *flags);
 
 /* The same with getopt's string of short flags, which must begin with "+:" or "-:". */
 int cli_next_argument(
-	int argc, char *const argv[], const char *letters, const struct option *flags);
+	int argc, char *const argv[], const char *short_flags, const struct option *flags);
 
 /*
- * Each parser takes all of `text` or nothing. On failure it reports what `flag`, such as "--count",
- * expects, leaves its outputs alone and returns false. Ranges include both ends.
+ * Each parser must consume all of `text`. On failure it prints what `flag`, such as "--count",
+ * expects, leaves its outputs unchanged and returns false. Ranges are inclusive.
  */
 bool cli_parse_integer(const char *flag, const char *text, int64_t min, int64_t max, int64_t *out);
 bool cli_parse_number(const char *flag, const char *text, double min, double max, double *out);

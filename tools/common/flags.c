@@ -1,7 +1,8 @@
+/* The flag loop, and the flags that the windowed programs share. */
 #include "flags.h"
 
-/* A value that is refused leaves a zero, which is never used. */
-static bool take_common_flag(
+/* An invalid value stores zero, which is never used. */
+static bool parse_common_flag(
 	const struct command_line *line, struct common_options *common, int flag, const char *value) {
 	int64_t count = 0;
 	int choice = 0;
@@ -33,26 +34,27 @@ static bool take_common_flag(
 	return valid;
 }
 
-enum options_outcome flags_parse(const struct command_line *line, int argc, char *argv[],
-	struct common_options *common, struct options *own) {
+enum options_result flags_parse(const struct command_line *line, int argc, char *argv[],
+	struct common_options *common, struct options *program_options) {
 	for (int flag; (flag = cli_next_flag(argc, argv, line->flags)) != -1;) {
 		if (flag == FLAG_HELP) {
 			line->print_help();
-			return OPTIONS_ANSWERED;
+			return OPTIONS_EXIT;
 		}
 		if (flag == FLAG_VERSION) {
 			printf("%s %s\n", line->program, dmg_version());
-			return OPTIONS_ANSWERED;
+			return OPTIONS_EXIT;
 		}
-		const bool valid = flag < FLAG_FIRST_OWN ? take_common_flag(line, common, flag, optarg)
-												 : line->take_own_flag(own, flag, optarg);
+		const bool valid = flag < FLAG_FIRST_PROGRAM
+			? parse_common_flag(line, common, flag, optarg)
+			: line->parse_program_flag(program_options, flag, optarg);
 		if (!valid) {
-			return OPTIONS_REFUSED;
+			return OPTIONS_INVALID;
 		}
 	}
 	if (optind < argc && !line->takes_arguments) {
 		cli_error("unexpected argument '%s'; try --help", argv[optind]);
-		return OPTIONS_REFUSED;
+		return OPTIONS_INVALID;
 	}
 	return OPTIONS_RUN;
 }

@@ -1,4 +1,4 @@
-/* The part of the command line that the sample programs share. */
+/* Command-line parsing that the windowed programs share. */
 #ifndef TOOLS_COMMON_FLAGS_H
 #define TOOLS_COMMON_FLAGS_H
 
@@ -15,10 +15,10 @@ enum common_flag {
 	FLAG_HELP,
 	FLAG_VERSION,
 	/* A program numbers its own flags from here. */
-	FLAG_FIRST_OWN,
+	FLAG_FIRST_PROGRAM,
 };
 
-/* Rows for every program's table. Those that take --size, --help or --version list them too. */
+/* Entries for every program's option table. Programs add --size, --help and --version. */
 // clang-format off
 #define COMMON_FLAGS \
 	{"backend", required_argument, NULL, FLAG_BACKEND}, \
@@ -44,24 +44,24 @@ struct command_line {
 	const char *program;
 	const struct option *flags;
 	int64_t max_frames;
-	/* Returns false once it has reported a bad value. */
-	bool (*take_own_flag)(struct options *options, int flag, const char *value);
-	/* Answers FLAG_HELP. */
+	/* Prints an error and returns false for an invalid value. */
+	bool (*parse_program_flag)(struct options *options, int flag, const char *value);
+	/* Called for FLAG_HELP. */
 	void (*print_help)(void);
-	/* Whether anything may follow the flags. It starts at `optind`. */
+	/* Whether positional arguments may follow the flags. They start at `optind`. */
 	bool takes_arguments;
 };
 
-enum options_outcome {
+enum options_result {
 	OPTIONS_RUN,
 	/* The help or the version has been printed. */
-	OPTIONS_ANSWERED,
-	/* The reason has been printed. */
-	OPTIONS_REFUSED,
+	OPTIONS_EXIT,
+	/* An error has been printed. */
+	OPTIONS_INVALID,
 };
 
-/* Changes only what a flag gives, so set the defaults first. */
-enum options_outcome flags_parse(const struct command_line *line, int argc, char *argv[],
-	struct common_options *common, struct options *own);
+/* Sets only the options that are given, so fill in the defaults first. */
+enum options_result flags_parse(const struct command_line *line, int argc, char *argv[],
+	struct common_options *common, struct options *program_options);
 
 #endif

@@ -1,6 +1,6 @@
 /*
- * Draws a window's frames with OpenGL ES. While this exists its context is current, and its begin
- * and commit take the place of the window's own. Nothing else in the window starts EGL.
+ * Draws a window's frames with OpenGL ES. While a window_gl exists its context is current, and its
+ * begin and commit replace the window's own. A window without one never initializes EGL.
  */
 #ifndef TOOLS_COMMON_GL_H
 #define TOOLS_COMMON_GL_H
@@ -10,16 +10,17 @@
 struct window_gl;
 
 /*
- * Damages everything. Returns NULL and fills `error` if there is no GL, and the window goes on as
- * before. `keeps_frames` allows window_gl_last_image(), which on a display costs a read each frame.
+ * Damages the whole window. If GL is unavailable, returns NULL, fills `error` and leaves the window
+ * unchanged. `reads_back` enables window_gl_last_image(), which on a display costs a glReadPixels()
+ * every frame.
  */
 struct window_gl *window_gl_create(
-	struct window *window, bool keeps_frames, struct window_error *error);
+	struct window *window, bool reads_back, struct window_error *error);
 
-/* Gives the window back to window_begin(), with everything damaged. Takes NULL. */
+/* Returns the window to software rendering, fully damaged. Accepts NULL. */
 void window_gl_destroy(struct window_gl *gl);
 
-/* Returns the driver's name for itself, which may hold any bytes. */
+/* Returns GL_RENDERER, which may hold any bytes. */
 const char *window_gl_name(const struct window_gl *gl);
 
 /* As window_begin(). Draw all of `repaint`, and nothing else, into the bound framebuffer. */

@@ -1,4 +1,4 @@
-/* A window with no display: buffers in memory, used in turn, and no pace. */
+/* The headless back end: in-memory buffers, used round-robin, with no frame pacing. */
 #include "driver.h"
 
 #include <stdlib.h>
@@ -25,7 +25,7 @@ static void free_pixels(pixman_image_t *image, void *pixels) {
 	free(pixels);
 }
 
-/* pixman's own buffers do not start on a cache line, as a server's shared memory does. */
+/* Aligned to a cache line, like shared memory and unlike pixman's own allocations. */
 static pixman_image_t *create_buffer(int32_t width, int32_t height) {
 	const int32_t stride = width * (int32_t)sizeof(uint32_t);
 	void *pixels;
@@ -72,10 +72,10 @@ static void headless_dispatch(struct window *window, int64_t deadline) {
 
 static int64_t headless_ready_time(const struct window *window) {
 	(void)window;
-	return WINDOW_AT_ONCE;
+	return WINDOW_IMMEDIATELY;
 }
 
-static bool fit_buffer(struct window *window, pixman_image_t **buffer) {
+static bool ensure_buffer_size(struct window *window, pixman_image_t **buffer) {
 	const struct window_size size = window->size;
 	if (pixman_image_get_width(*buffer) == size.width &&
 		pixman_image_get_height(*buffer) == size.height) {
@@ -96,7 +96,7 @@ static enum dmg_status headless_begin(struct window *window, struct dmg_canvas *
 	if (dmg_accumulator_is_empty(dmg_tracker_damage(window->tracker))) {
 		return DMG_IDLE;
 	}
-	if (!fit_buffer(window, &headless->buffers[headless->next])) {
+	if (!ensure_buffer_size(window, &headless->buffers[headless->next])) {
 		return DMG_ERROR_NO_MEMORY;
 	}
 	pixman_image_t *image = headless->buffers[headless->next];

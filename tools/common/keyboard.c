@@ -1,3 +1,4 @@
+/* Key and modifier state, on xkbcommon. */
 #include "keyboard.h"
 
 #include "driver.h"
@@ -59,11 +60,11 @@ void keyboard_report(
 
 	struct window_key key = {.code = code, .pressed = pressed};
 	if (keyboard->state) {
-		/* A new keymap can come with no word of the modifiers. */
+		/* A new keymap can arrive without a modifiers event. */
 		report_modifiers(keyboard, window, window->modifiers);
 		const xkb_keycode_t keycode = code + KEYBOARD_XKB_OFFSET;
 		key.keysym = xkb_state_key_get_one_sym(keyboard->state, keycode);
-		/* Text that does not fit could end in half a character. */
+		/* Drop truncated text, which could end in a partial UTF-8 sequence. */
 		if (!pressed ||
 			xkb_state_key_get_utf8(keyboard->state, keycode, key.text, sizeof(key.text)) >=
 				(int)sizeof(key.text)) {

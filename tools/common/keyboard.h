@@ -7,12 +7,12 @@
 #include <linux/input-event-codes.h>
 #include <xkbcommon/xkbcommon.h>
 
-/* XKB and X11 number a key this much higher than evdev does. */
+/* An XKB or X11 keycode is the evdev code plus this. */
 enum {
 	KEYBOARD_XKB_OFFSET = 8
 };
 
-/* All zeroes is a keyboard with no keymap, whose keys have a code but no keysym. */
+/* Zero-initialize. Without a keymap, key events have a code but no keysym. */
 struct keyboard {
 	struct xkb_context *context;
 	struct xkb_state *state;
@@ -24,13 +24,13 @@ void keyboard_finish(struct keyboard *keyboard);
 /* Returns the context to build keymaps in, or NULL. */
 struct xkb_context *keyboard_context(struct keyboard *keyboard);
 
-/* Takes over a state, which holds its keymap. It may be NULL. */
+/* Takes ownership of `state`, which references its keymap and may be NULL. */
 void keyboard_set_state(struct keyboard *keyboard, struct xkb_state *state);
 
 void keyboard_set_modifiers(
 	struct keyboard *keyboard, struct window *window, struct window_modifiers modifiers);
 
-/* Queues an event for this evdev code, unless it only repeats what is known. */
+/* Queues an event for this evdev code, unless the key is already in that state. */
 void keyboard_report(struct keyboard *keyboard, struct window *window, uint32_t code, bool pressed);
 
 void keyboard_release_all(struct keyboard *keyboard, struct window *window);

@@ -1,3 +1,4 @@
+/* Signal handlers and stderr redirection. */
 #include "process.h"
 
 #include "driver.h"
@@ -9,7 +10,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-/* The flag spares a busy loop a system call, and the descriptor wakes a sleeping one. */
+/* The flag saves a busy loop a system call, and the eventfd wakes a sleeping one. */
 static atomic_bool close_requested;
 static int close_request_fd = -1;
 static _Atomic int64_t first_request_time;
@@ -48,12 +49,12 @@ static void do_nothing(int number) {
 	(void)number;
 }
 
-void process_survive_broken_pipes(void) {
-	/* Unlike SIG_IGN, a handler is not passed on to the programs that this one starts. */
+void process_ignore_sigpipe(void) {
+	/* Unlike SIG_IGN, a handler is not inherited across exec. */
 	set_handler(SIGPIPE, do_nothing);
 }
 
-void process_survive_file_limits(void) {
+void process_ignore_sigxfsz(void) {
 	set_handler(SIGXFSZ, do_nothing);
 }
 

@@ -1,20 +1,20 @@
-/* What a window changes in the whole process: signal handlers and standard error. */
+/* Process-wide state that a window changes: signal handlers and stderr. */
 #ifndef TOOLS_COMMON_PROCESS_H
 #define TOOLS_COMMON_PROCESS_H
 
 #include <stdbool.h>
 
 /*
- * Turns SIGINT and SIGTERM into requests to close. One that comes over a second after the first
- * ends the process, in case it is stuck on its server. On failure errno says why.
+ * Turns SIGINT and SIGTERM into close requests. A further signal more than a second after the first
+ * kills the process, in case it is blocked on its server. Sets errno on failure.
  */
 bool process_catch_close_signals(void);
 
-/* Makes a write to a dead server fail, where it would have ended the process. */
-void process_survive_broken_pipes(void);
+/* Makes a write to a dead server fail with EPIPE instead of killing the process. */
+void process_ignore_sigpipe(void);
 
-/* The same for a file that outgrows its limit, which to a GL driver a buffer is. */
-void process_survive_file_limits(void);
+/* The same for RLIMIT_FSIZE, which also applies to a GL driver's shared-memory buffers. */
+void process_ignore_sigxfsz(void);
 
 /* Returns a descriptor that is readable while a request to close is pending, or -1. */
 int process_close_request_fd(void);
@@ -22,7 +22,7 @@ int process_close_request_fd(void);
 /* Returns whether a request to close was pending, and clears it. */
 bool process_take_close_request(void);
 
-/* Discards standard error, for a library that prints unasked. Returns what restores it. */
+/* Redirects stderr to /dev/null, to silence a library. Returns the descriptor to restore. */
 int process_mute_stderr(void);
 void process_restore_stderr(int saved);
 

@@ -1,3 +1,4 @@
+/* Opens and closes the file of --record. */
 #include "recording.h"
 
 #include "cli.h"
@@ -19,7 +20,7 @@ bool recording_start(struct recording *recording, struct window *window, const c
 	if (!path) {
 		return true;
 	}
-	process_survive_broken_pipes();
+	process_ignore_sigpipe();
 	FILE *file = fopen(path, "we");
 	if (!file) {
 		return check(recording, DMG_ERROR_SYSTEM);

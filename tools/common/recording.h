@@ -1,4 +1,4 @@
-/* --record: a window's frame damage in a file. Each step says why on standard error if it fails. */
+/* --record: writes a window's frame damage to a file. Functions print an error on failure. */
 #ifndef TOOLS_COMMON_RECORDING_H
 #define TOOLS_COMMON_RECORDING_H
 
@@ -12,7 +12,7 @@ struct recording {
 	struct dmg_recorder *recorder;
 };
 
-/* Empties the file, so call it once nothing else can stop the run. A NULL path records nothing. */
+/* Truncates the file, so call it after all other setup. A NULL path records nothing. */
 bool recording_start(struct recording *recording, struct window *window, const char *path);
 
 /* Call before the window is destroyed. Does nothing if nothing is being recorded. */

@@ -1,3 +1,4 @@
+/* Image copies, and PNG output through cairo. */
 #include "snapshot.h"
 
 #include <cairo.h>
@@ -20,7 +21,7 @@ static cairo_status_t write_bytes(void *file, const unsigned char *bytes, unsign
 	return fwrite(bytes, 1, count, file) == count ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_WRITE_ERROR;
 }
 
-/* The file is opened here because cairo would not say why it cannot be written. */
+/* Opens the file itself, because cairo does not report errno. */
 static const char *write_png(cairo_surface_t *surface, const char *path) {
 	FILE *file = fopen(path, "wbe");
 	if (!file) {

@@ -1,4 +1,4 @@
-/* A window's events, and the sleep between them. */
+/* The window's event queue, polling and frame scheduling. */
 #include "driver.h"
 #include "process.h"
 
@@ -27,7 +27,7 @@ void window_push_event(struct window *window, struct window_event event) {
 	window->events[window->event_count++] = event;
 }
 
-static bool take_event(struct window *window, struct window_event *event) {
+static bool pop_event(struct window *window, struct window_event *event) {
 	if (!window_failure(window) && !window_size_equal(window->size, window->wanted_size)) {
 		window_apply_size(window);
 		event->type = window_failure(window) ? WINDOW_EVENT_FAILED : WINDOW_EVENT_RESIZE;
@@ -89,7 +89,7 @@ struct window_event window_wait(struct window *window, bool animating, int timeo
 	const int64_t deadline =
 		timeout_ms < 0 ? WINDOW_NEVER : window_now() + timeout_ms * WINDOW_MILLISECOND;
 	struct window_event event = {0};
-	for (bool looked = false; !take_event(window, &event); looked = true) {
+	for (bool polled = false; !pop_event(window, &event); polled = true) {
 		const int64_t frame_time = next_frame_time(window, animating);
 		const int64_t now = window_now();
 		if (window->dispatched && frame_time <= now) {
@@ -97,7 +97,7 @@ struct window_event window_wait(struct window *window, bool animating, int timeo
 			window->retry_time = now + WINDOW_FRAME_PERIOD;
 			return (struct window_event){.type = WINDOW_EVENT_FRAME};
 		}
-		if (looked && deadline <= now) {
+		if (polled && deadline <= now) {
 			return (struct window_event){.type = WINDOW_EVENT_TIMEOUT};
 		}
 		window->driver->dispatch(window, frame_time < deadline ? frame_time : deadline);

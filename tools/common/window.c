@@ -1,4 +1,4 @@
-/* A window's life, size and frames, whatever its back end. */
+/* Window creation, resizing and frames, common to all back ends. */
 #include "driver.h"
 #include "process.h"
 #include "snapshot.h"
@@ -31,7 +31,7 @@ void window_fail(struct window *window, const char *format, ...) {
 	va_start(arguments, format);
 	vsnprintf(text, sizeof(window->failure.text), format, arguments);
 	va_end(arguments);
-	/* Parts of a reason come from the environment or the server. */
+	/* Keep it to one line: parts of the message come from the environment or the server. */
 	for (; *text; text++) {
 		if ((uint8_t)*text < ' ') {
 			*text = ' ';
@@ -68,16 +68,16 @@ int32_t window_scale_length(int32_t length, int32_t scale) {
 	return scaled < 1 ? 1 : scaled > INT32_MAX ? INT32_MAX : (int32_t)scaled;
 }
 
-static void drop_kept_image(struct window *window) {
-	if (window->kept_image) {
-		pixman_image_unref(window->kept_image);
-		window->kept_image = NULL;
+static void drop_saved_image(struct window *window) {
+	if (window->saved_image) {
+		pixman_image_unref(window->saved_image);
+		window->saved_image = NULL;
 	}
 }
 
 void window_apply_size(struct window *window) {
 	if (window->last_image) {
-		window->kept_image = snapshot_take(window->last_image);
+		window->saved_image = snapshot_take(window->last_image);
 		window->last_image = NULL;
 	}
 	const struct window_size size = window->wanted_size;
@@ -87,7 +87,7 @@ void window_apply_size(struct window *window) {
 			dmg_status_text(status));
 		return;
 	}
-	/* A new scale changes every pixel even if their number stays. */
+	/* A new scale changes every pixel, even if the buffer size stays the same. */
 	dmg_accumulator_add_all(dmg_tracker_damage(window->tracker));
 	window->size = size;
 }
@@ -116,7 +116,7 @@ static void open_window(struct window *window, const struct window_options *opti
 	}
 }
 
-/* A reason for failure joins those that `error` already holds. */
+/* On failure, appends the reason to those already in `error`. */
 static struct window *try_backend(
 	enum window_backend backend, const struct window_options *options, struct window_error *error) {
 	const char *reason = dmg_status_text(DMG_ERROR_NO_MEMORY);
@@ -142,7 +142,7 @@ static bool environment_has(const char *name) {
 
 struct window *window_create(const struct window_options *options, struct window_error *error) {
 	error->text[0] = '\0';
-	process_survive_file_limits();
+	process_ignore_sigxfsz();
 	if (options->backend != WINDOW_BACKEND_AUTO) {
 		return try_backend(options->backend, options, error);
 	}
@@ -167,7 +167,7 @@ void window_destroy(struct window *window) {
 	if (window->state) {
 		window->driver->close(window);
 	}
-	drop_kept_image(window);
+	drop_saved_image(window);
 	dmg_tracker_destroy(window->tracker);
 	xkb_keymap_unref(window->keymap);
 	free(window->events);
@@ -199,14 +199,14 @@ struct xkb_keymap *window_keymap(const struct window *window) {
 	return window->keymap;
 }
 
-enum dmg_status window_note_outcome(
+enum dmg_status window_handle_status(
 	struct window *window, const char *action, enum dmg_status status) {
 	window->stalled = status == DMG_NO_BUFFER || status == DMG_SOCKET_FULL;
 	if (status == DMG_ERROR_CONNECTION) {
-		/* The driver can say more about why. */
-		window->driver->dispatch(window, WINDOW_AT_ONCE);
+		/* Dispatching lets the driver report a more specific error. */
+		window->driver->dispatch(window, WINDOW_IMMEDIATELY);
 	} else if (status == DMG_ERROR_TOO_LARGE) {
-		/* The tracker took the sides, so it is their product. */
+		/* The tracker accepted the width and height, so the area is what is too large. */
 		window_fail(window, "a buffer of %dx%d pixels is too large to share with the server",
 			window->size.width, window->size.height);
 	}
@@ -225,7 +225,7 @@ void window_before_commit(struct window *window) {
 
 enum dmg_status window_after_commit(struct window *window, enum dmg_status status) {
 	if (status == DMG_OK) {
-		window->retry_time = WINDOW_AT_ONCE;
+		window->retry_time = WINDOW_IMMEDIATELY;
 		if (window->driver->after_commit) {
 			window->driver->after_commit(window);
 		}
@@ -241,7 +241,7 @@ enum dmg_status window_begin(struct window *window, struct dmg_canvas *canvas) {
 	if (status == DMG_OK) {
 		window->open_image = canvas->image;
 	}
-	return window_note_outcome(window, "begin a frame", status);
+	return window_handle_status(window, "begin a frame", status);
 }
 
 enum dmg_status window_commit(struct window *window, struct dmg_cover *sent) {
@@ -249,15 +249,15 @@ enum dmg_status window_commit(struct window *window, struct dmg_cover *sent) {
 	const enum dmg_status status =
 		window_after_commit(window, window->driver->commit(window, sent));
 	if (status == DMG_OK) {
-		drop_kept_image(window);
+		drop_saved_image(window);
 		window->last_image = window->open_image;
 	} else if (window->last_image == window->open_image) {
 		window->last_image = NULL;
 	}
 	window->open_image = NULL;
-	return window_note_outcome(window, "present a frame", status);
+	return window_handle_status(window, "present a frame", status);
 }
 
 pixman_image_t *window_last_image(const struct window *window) {
-	return window->last_image ? window->last_image : window->kept_image;
+	return window->last_image ? window->last_image : window->saved_image;
 }

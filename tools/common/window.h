@@ -1,7 +1,7 @@
 /*
- * The window that the sample programs share, on Wayland, on X11 or with no display. A program is
- * one loop around window_wait(). Every size and position is in pixels of the window's buffer,
- * unless its comment says otherwise. A process has one window at a time.
+ * The window that the tools and examples share, on Wayland, on X11 or headless. A program is one
+ * loop around window_wait(). Sizes and positions are in buffer pixels unless noted. A process has
+ * one window at a time.
  */
 #ifndef TOOLS_COMMON_WINDOW_H
 #define TOOLS_COMMON_WINDOW_H
@@ -13,14 +13,14 @@ struct window;
 struct xkb_keymap;
 
 enum window_backend {
-	/* Wayland if the environment names a compositor that answers, else X11. Never headless. */
+	/* Wayland if the environment names a working compositor, else X11. Never headless. */
 	WINDOW_BACKEND_AUTO,
 	WINDOW_BACKEND_WAYLAND,
 	WINDOW_BACKEND_X11,
 	WINDOW_BACKEND_HEADLESS,
 };
 
-/* The names of enum window_backend, in order and ended by NULL, as cli_parse_choice() takes. */
+/* The names of enum window_backend, in order and NULL-terminated, for cli_parse_choice(). */
 extern const char *const window_backend_names[];
 
 enum {
@@ -32,10 +32,10 @@ enum {
 
 struct window_options {
 	enum window_backend backend;
-	/* In surface space: the buffer is larger on a scaled output. The server may overrule it. */
+	/* In surface space: the buffer is larger on a scaled output. The server may override it. */
 	int32_t width, height;
 	bool fullscreen;
-	/* Asks for WINDOW_EVENT_MODIFIERS, to pass the keyboard on to other programs. */
+	/* Enables WINDOW_EVENT_MODIFIERS, for programs that forward keyboard input. */
 	bool reports_modifiers;
 	/* Up to WINDOW_MAX_BUFFERS, or 0 for the back end's default. Wayland raises 1 to 2. */
 	uint32_t buffers;
@@ -43,7 +43,7 @@ struct window_options {
 	const char *title, *app_id;
 };
 
-/* One line for people, with no newline. */
+/* A one-line message, with no newline. */
 struct window_error {
 	char text[512];
 };
@@ -60,8 +60,7 @@ enum window_event_type {
 	/* window_size() has changed. The tracker has the new size, and all of it is damaged. */
 	WINDOW_EVENT_RESIZE,
 	WINDOW_EVENT_KEY,
-	/* The modifiers or window_keymap() have changed. X11 tells with the next key or pointer event.
-	 */
+	/* The modifiers or window_keymap() changed. On X11 it waits for the next input event. */
 	WINDOW_EVENT_MODIFIERS,
 	WINDOW_EVENT_POINTER_MOTION,
 	WINDOW_EVENT_POINTER_BUTTON,
@@ -70,9 +69,9 @@ enum window_event_type {
 	/* The descriptor given to window_watch_fd() is readable or closed. */
 	WINDOW_EVENT_FD,
 	WINDOW_EVENT_TIMEOUT,
-	/* The user closed the window, or SIGINT or SIGTERM came. */
+	/* The user closed the window, or SIGINT or SIGTERM arrived. */
 	WINDOW_EVENT_CLOSE,
-	/* The window is of no more use, and window_failure() says why. Every later wait gives this. */
+	/* The window is unusable; see window_failure(). Every later wait returns this too. */
 	WINDOW_EVENT_FAILED,
 };
 
@@ -97,7 +96,7 @@ struct window_pointer {
 	/* The evdev code, such as BTN_LEFT. */
 	uint32_t button;
 	bool pressed;
-	/* In notches of a wheel, rightward and downward. */
+	/* In wheel notches. Positive is right and down. */
 	double scroll_x, scroll_y;
 };
 
@@ -113,7 +112,7 @@ struct window_event {
 /* Opens a window whose first size and scale are known, or returns NULL and fills `error`. */
 struct window *window_create(const struct window_options *options, struct window_error *error);
 
-/* Takes NULL. */
+/* Accepts NULL. */
 void window_destroy(struct window *window);
 
 /* Returns the back end in use, never WINDOW_BACKEND_AUTO. */
@@ -121,15 +120,13 @@ enum window_backend window_backend(const struct window *window);
 
 struct window_size window_size(const struct window *window);
 
-/* Asks for at least this size, which the server may overrule. WINDOW_EVENT_RESIZE tells of a
- * change. */
+/* Requests at least this size. The server may override it; see WINDOW_EVENT_RESIZE. */
 void window_request_size(struct window *window, int32_t width, int32_t height);
 
-/* Returns the window's own tracker, the same one for its life. */
+/* Returns the window's tracker, which stays the same for the window's lifetime. */
 struct dmg_tracker *window_tracker(struct window *window);
 
-/* Returns the keymap of the latest WINDOW_EVENT_MODIFIERS, or NULL. It lasts until the next wait.
- */
+/* Returns the keymap of the last WINDOW_EVENT_MODIFIERS, or NULL. Valid until the next wait. */
 struct xkb_keymap *window_keymap(const struct window *window);
 
 /* Makes window_wait() watch one more descriptor, or none for -1. */
@@ -150,7 +147,7 @@ struct window_event window_wait(struct window *window, bool animating, int timeo
 enum dmg_status window_begin(struct window *window, struct dmg_canvas *canvas);
 
 /*
- * Shows and ends the frame. `sent` may be NULL, and its boxes last until the next commit.
+ * Presents and ends the frame. `sent` may be NULL, and its boxes are valid until the next commit.
  * window_wait() reports a failure.
  */
 enum dmg_status window_commit(struct window *window, struct dmg_cover *sent);

@@ -1,3 +1,4 @@
+/* Validates wl_shm buffers and copies pixels out of them. */
 #include "buffer.h"
 
 #include <damage/pixels.h>
@@ -16,24 +17,24 @@ bool image_fits(pixman_image_t *image, pixman_format_code_t format, int32_t widt
 		pixman_image_get_width(image) == width && pixman_image_get_height(image) == height;
 }
 
-static bool transfer(pixman_image_t *copy, pixman_image_t *source, struct dmg_boxes boxes,
+static bool copy_boxes(pixman_image_t *copy, pixman_image_t *source, struct dmg_boxes boxes,
 	struct dmg_accumulator *changes) {
 	return (changes ? dmg_image_refine(copy, source, boxes, changes)
 					: dmg_image_blit(copy, boxes, source, NULL, 0, 0)) == DMG_OK;
 }
 
-/* Given `changes`, it copies only what differs, and adds that to them. */
+/* With `changes`, copies only the pixels that differ, and adds them to it. */
 static bool read_pixels(struct buffer *buffer, pixman_image_t *copy, struct dmg_boxes boxes,
 	struct dmg_accumulator *changes) {
 	if (!buffer->resource) {
-		return transfer(copy, buffer->rescued, boxes, changes);
+		return copy_boxes(copy, buffer->saved_pixels, boxes, changes);
 	}
-	/* If the pool was truncated, libwayland supplies zeroes and then drops the client. */
+	/* If the pool was truncated, libwayland maps zeroes and then disconnects the client. */
 	struct wl_shm_buffer *shm = wl_shm_buffer_get(buffer->resource);
 	wl_shm_buffer_begin_access(shm);
 	pixman_image_t *source = pixman_image_create_bits(buffer->format, buffer->width, buffer->height,
 		wl_shm_buffer_get_data(shm), wl_shm_buffer_get_stride(shm));
-	const bool succeeded = transfer(copy, source, boxes, changes);
+	const bool succeeded = copy_boxes(copy, source, boxes, changes);
 	image_drop(&source);
 	wl_shm_buffer_end_access(shm);
 	return succeeded;
@@ -62,33 +63,33 @@ bool buffer_refine(struct buffer *buffer, pixman_image_t *copy, struct dmg_boxes
 }
 
 /* A client may destroy a wl_buffer before its release, and still have it shown. */
-static void rescue_pixels(struct wl_listener *listener, void *data UNUSED) {
+static void handle_buffer_destroy(struct wl_listener *listener, void *data UNUSED) {
 	struct buffer *buffer = wl_container_of(listener, buffer, destroyed);
-	buffer_copy(buffer, &buffer->rescued, NULL);
+	buffer_copy(buffer, &buffer->saved_pixels, NULL);
 	wl_list_remove(&listener->link);
 	buffer->resource = NULL;
 }
 
-static void watch(struct buffer *buffer) {
-	buffer->destroyed.notify = rescue_pixels;
+static void listen_for_destroy(struct buffer *buffer) {
+	buffer->destroyed.notify = handle_buffer_destroy;
 	wl_resource_add_destroy_listener(buffer->resource, &buffer->destroyed);
 }
 
 /* libwayland compares the stride with the width in pixels, not in bytes. */
-static bool has_sound_rows(struct wl_shm_buffer *shm) {
+static bool has_valid_layout(struct wl_shm_buffer *shm) {
 	const int32_t pixel = sizeof(uint32_t);
 	const int32_t stride = wl_shm_buffer_get_stride(shm);
 	return stride / pixel >= wl_shm_buffer_get_width(shm) && stride % pixel == 0 &&
 		(uintptr_t)wl_shm_buffer_get_data(shm) % sizeof(uint32_t) == 0;
 }
 
-bool buffer_hold(struct buffer *buffer, struct wl_resource *resource) {
-	buffer_forget(buffer);
+bool buffer_set(struct buffer *buffer, struct wl_resource *resource) {
+	buffer_clear(buffer);
 	if (!resource) {
 		return true;
 	}
 	struct wl_shm_buffer *shm = wl_shm_buffer_get(resource);
-	if (!shm || !has_sound_rows(shm)) {
+	if (!shm || !has_valid_layout(shm)) {
 		wl_resource_post_error(resource, WL_SHM_ERROR_INVALID_STRIDE,
 			"a buffer's stride must hold its width, and its stride and offset be whole pixels");
 		return false;
@@ -98,15 +99,15 @@ bool buffer_hold(struct buffer *buffer, struct wl_resource *resource) {
 	buffer->format = has_alpha ? PIXMAN_a8r8g8b8 : PIXMAN_x8r8g8b8;
 	buffer->width = wl_shm_buffer_get_width(shm);
 	buffer->height = wl_shm_buffer_get_height(shm);
-	watch(buffer);
+	listen_for_destroy(buffer);
 	return true;
 }
 
-void buffer_forget(struct buffer *buffer) {
+void buffer_clear(struct buffer *buffer) {
 	if (buffer->resource) {
 		wl_list_remove(&buffer->destroyed.link);
 	}
-	image_drop(&buffer->rescued);
+	image_drop(&buffer->saved_pixels);
 	*buffer = (struct buffer){0};
 }
 
@@ -114,19 +115,19 @@ void buffer_release(struct buffer *buffer) {
 	if (buffer->resource) {
 		wl_buffer_send_release(buffer->resource);
 	}
-	buffer_forget(buffer);
+	buffer_clear(buffer);
 }
 
 void buffer_move(struct buffer *to, struct buffer *from) {
 	if (to->resource == from->resource) {
-		buffer_forget(to);
+		buffer_clear(to);
 	} else {
 		buffer_release(to);
 	}
 	*to = *from;
-	from->rescued = NULL;
-	buffer_forget(from);
+	from->saved_pixels = NULL;
+	buffer_clear(from);
 	if (to->resource) {
-		watch(to);
+		listen_for_destroy(to);
 	}
 }

@@ -5,43 +5,43 @@
 #include <damage/accumulator.h>
 #include <wayland-server.h>
 
-/* A wl_buffer that waits to be copied. All zeroes is none. */
+/* A reference to a wl_buffer that has not been copied yet. All zeroes means no buffer. */
 struct buffer {
 	/* NULL once the client has destroyed it. */
 	struct wl_resource *resource;
 	struct wl_listener destroyed;
 	pixman_format_code_t format;
 	int32_t width, height;
-	/* Its pixels, if it was destroyed while it waited. */
-	pixman_image_t *rescued;
+	/* A copy of its pixels, if the client destroyed it before it was read. */
+	pixman_image_t *saved_pixels;
 };
 
-/* Takes hold of a wl_buffer, or of none for NULL. If it is unsound, tells the client instead. */
-bool buffer_hold(struct buffer *buffer, struct wl_resource *resource);
+/* References a wl_buffer, or none for NULL. Posts a protocol error if it is invalid. */
+bool buffer_set(struct buffer *buffer, struct wl_resource *resource);
 
-/* Lets go without a word to the client. */
-void buffer_forget(struct buffer *buffer);
+/* Drops the reference without sending wl_buffer.release. */
+void buffer_clear(struct buffer *buffer);
 
-/* Lets go and tells the client that it may draw again. */
+/* Drops the reference and sends wl_buffer.release. */
 void buffer_release(struct buffer *buffer);
 
 /* Moves `from` into `to`, releasing what that replaces. */
 void buffer_move(struct buffer *to, struct buffer *from);
 
 /*
- * Brings a copy up to date inside `damage`, or all over for NULL. A copy that is missing or of
- * another size or format is made anew. Returns the number of pixels copied, or -1 on failure.
+ * Updates `*copy` inside `damage`, or everywhere for NULL. Reallocates it if it is missing or has
+ * another size or format. Returns the number of pixels copied, or -1 on failure.
  */
 int64_t buffer_copy(struct buffer *buffer, pixman_image_t **copy, const struct dmg_boxes *damage);
 
 /*
- * Brings a copy up to date inside `declared`, and leaves what differed in `changes`, which it makes
- * if need be. False, with nothing copied, for a copy of another size or format, or without memory.
+ * Updates `copy` inside `declared`, and stores what differed in `*changes`, creating that if it is
+ * NULL. Returns false and copies nothing if the size or format differs, or if out of memory.
  */
 bool buffer_refine(struct buffer *buffer, pixman_image_t *copy, struct dmg_boxes declared,
 	struct dmg_accumulator **changes);
 
-/* Frees an image that may be NULL, and makes it NULL. */
+/* Unreferences `*image`, which may be NULL, and sets it to NULL. */
 void image_drop(pixman_image_t **image);
 
 /* Whether the image exists with this format and size. */

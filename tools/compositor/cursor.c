@@ -23,8 +23,8 @@ void cursor_hide(struct seat *seat) {
 }
 
 static void set_hotspot(struct seat *seat, int64_t x, int64_t y) {
-	seat->pointer.hotspot_x = shell_limit(x);
-	seat->pointer.hotspot_y = shell_limit(y);
+	seat->pointer.hotspot_x = shell_clamp_coordinate(x);
+	seat->pointer.hotspot_y = shell_clamp_coordinate(y);
 	cursor_follow_pointer(seat);
 }
 
@@ -33,12 +33,13 @@ static void commit_cursor(struct surface *surface, int32_t dx, int32_t dy) {
 	set_hotspot(seat, (int64_t)seat->pointer.hotspot_x - dx, (int64_t)seat->pointer.hotspot_y - dy);
 }
 
-static void orphan_cursor(struct surface *surface) {
+static void handle_cursor_surface_destroy(struct surface *surface) {
 	cursor_hide(surface->role_object);
 }
 
-static const struct role cursor_role = {
-	.name = "cursor", .committed = commit_cursor, .orphaned = orphan_cursor};
+static const struct role cursor_role = {.name = "cursor",
+	.committed = commit_cursor,
+	.surface_destroyed = handle_cursor_surface_destroy};
 
 void cursor_set(struct wl_client *client UNUSED, struct wl_resource *pointer_resource,
 	uint32_t serial UNUSED, struct wl_resource *surface_resource, int32_t hotspot_x,
@@ -52,10 +53,10 @@ void cursor_set(struct wl_client *client UNUSED, struct wl_resource *pointer_res
 	if (surface != pointer->cursor) {
 		cursor_hide(seat);
 		if (surface &&
-			surface_claim_role(surface, &cursor_role, pointer_resource, WL_POINTER_ERROR_ROLE) &&
+			surface_set_role(surface, &cursor_role, pointer_resource, WL_POINTER_ERROR_ROLE) &&
 			surface_check(surface, pointer_resource,
-				dmg_node_create_surface(
-					dmg_scene_root(seat->server->scene), surface->damage, &pointer->cursor_node))) {
+				dmg_node_create_surface(dmg_scene_root(seat->server->scene), surface->dmg_surface,
+					&pointer->cursor_node))) {
 			pointer->cursor = surface;
 			surface->role_object = seat;
 		}

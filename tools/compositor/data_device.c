@@ -8,13 +8,13 @@
 
 enum {
 	DATA_DEVICE_VERSION = 3,
-	/* All of a source's types are sent in one go, and must not fill another client's socket. */
+	/* A source's types are sent all at once, and must not fill another client's socket. */
 	MAX_TYPE_BYTES = 16384,
 };
 
 struct source {
 	struct seat *seat;
-	/* MIME types, each ended by a zero. */
+	/* Concatenated NUL-terminated MIME types. */
 	struct wl_array types;
 };
 
@@ -168,7 +168,7 @@ static void bind_manager(struct wl_client *client, void *server, uint32_t versio
 	resource_bind(client, &type, version, id, server);
 }
 
-bool data_device_offer(struct server *server) {
+bool data_device_create_global(struct server *server) {
 	return wl_global_create(server->display, &wl_data_device_manager_interface, DATA_DEVICE_VERSION,
 		server, bind_manager);
 }

@@ -1,10 +1,10 @@
-/* Window management: places, stacking and focus. The scene makes the damage for all of it. */
+/* Window management: placement, z-order and focus. The scene generates the damage. */
 #include "resource.h"
 #include "seat.h"
 #include "shell.h"
 
 enum {
-	/* How far each new window lies from the one before, and after how many that starts over. */
+	/* The offset between successive new windows, and how many there are before it wraps. */
 	CASCADE_STEP = 24,
 	CASCADE_LENGTH = 8,
 };
@@ -55,8 +55,8 @@ void desktop_raise(struct toplevel *toplevel) {
 	dmg_node_place_above(toplevel->view->group, NULL);
 }
 
-static int32_t first_position(int32_t room, int32_t length, int32_t cascade) {
-	return (length < room ? (room - length) / 2 : 0) + cascade;
+static int32_t first_position(int32_t available, int32_t length, int32_t cascade) {
+	return (length < available ? (available - length) / 2 : 0) + cascade;
 }
 
 void desktop_add(struct toplevel *toplevel) {
@@ -90,7 +90,7 @@ static void dismiss_grabs(struct view *view) {
 	}
 }
 
-void desktop_press(struct server *server, struct surface *surface) {
+void desktop_handle_press(struct server *server, struct surface *surface) {
 	struct toplevel *toplevel;
 	wl_list_for_each (toplevel, &server->stack, stack_link) {
 		/* A client sees the presses on its own surfaces, and closes its menus itself. */
@@ -115,7 +115,7 @@ void desktop_fit_screen(struct server *server) {
 	}
 }
 
-/* The point is in the space that the view's own position is in. */
+/* (x, y) is in the same coordinate space as the view's position. */
 static struct surface *view_surface_at(const struct view *view, double x, double y) {
 	if (!view->group) {
 		return NULL;
@@ -152,7 +152,7 @@ bool desktop_to_surface(struct surface *surface, double *x, double *y) {
 	view_locate(view, &view_x, &view_y);
 	*x -= view_x - view->geometry.x;
 	*y -= view_y - view->geometry.y;
-	for (const struct dmg_surface *child = surface->damage; dmg_surface_parent(child);
+	for (const struct dmg_surface *child = surface->dmg_surface; dmg_surface_parent(child);
 		 child = dmg_surface_parent(child)) {
 		*x -= dmg_surface_current(child)->x;
 		*y -= dmg_surface_current(child)->y;

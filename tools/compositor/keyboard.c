@@ -26,7 +26,7 @@ bool keyboard_init(struct seat *seat) {
 	return seat->keyboard.keymap;
 }
 
-/* Each client has a file of its own, so none can spoil another's. */
+/* Each client gets its own memfd, so that none can corrupt another's keymap. */
 static void send_keymap(const struct seat_keyboard *keyboard, struct wl_resource *resource) {
 	char *text = xkb_keymap_get_as_string(keyboard->keymap, XKB_KEYMAP_FORMAT_TEXT_V1);
 	const size_t size = text ? strlen(text) + 1 : 0;
@@ -104,7 +104,7 @@ void keyboard_handle_modifiers(struct seat *seat, struct window_modifiers modifi
 	}
 }
 
-static void note_held(struct seat_keyboard *keyboard, const struct window_key *key) {
+static void update_held_keys(struct seat_keyboard *keyboard, const struct window_key *key) {
 	for (size_t i = 0; i < keyboard->held_count; i++) {
 		if (keyboard->held[i] == key->code) {
 			keyboard->held[i] = keyboard->held[--keyboard->held_count];
@@ -117,7 +117,7 @@ static void note_held(struct seat_keyboard *keyboard, const struct window_key *k
 
 void keyboard_handle_key(struct seat *seat, const struct window_key *key) {
 	struct seat_keyboard *keyboard = &seat->keyboard;
-	note_held(keyboard, key);
+	update_held_keys(keyboard, key);
 	struct wl_resource *resource;
 	wl_resource_for_each (resource, &keyboard->resources) {
 		if (has_focus(keyboard, resource)) {

@@ -1,3 +1,4 @@
+/* The main loop: a 60 Hz tick that updates the scene, and the window's events. */
 #include "loop.h"
 
 #include <time.h>
@@ -13,15 +14,15 @@ enum {
 	MILLISECOND = 1000000,
 	SECOND = 1000 * MILLISECOND,
 	TICK_PERIOD = SECOND / TICKS_PER_SECOND,
-	LAST_FRAME_PATIENCE = SECOND / 2,
+	LAST_FRAME_TIMEOUT = SECOND / 2,
 };
 
 struct loop {
 	struct server *server;
 	int64_t next_tick;
 	/* Whether a client or the user has done anything since the last tick. */
-	bool stirred;
-	/* Whether the last tick found damage that the window has not yet taken. */
+	bool had_activity;
+	/* Whether the last tick found damage that has not been painted yet. */
 	bool awaits_frame;
 	bool closed, failed;
 };
@@ -39,23 +40,23 @@ static int milliseconds_until(int64_t time) {
 
 static bool wants_tick(const struct loop *loop) {
 	const struct server *server = loop->server;
-	if (loop->stirred || server->options->common.frames > 0) {
+	if (loop->had_activity || server->options->common.frames > 0) {
 		return true;
 	}
-	/* Animations rest while the window is hidden. */
+	/* Animations pause while the window is hidden. */
 	return !loop->awaits_frame &&
 		((server->options->shuffle && !wl_list_empty(&server->stack)) ||
 			(server->screen.highlight && dmg_highlight_is_fading(server->screen.highlight)));
 }
 
-/* Damage makes the window ask for a frame as soon as it can take one. */
+/* Any damage makes the window send a frame event as soon as it is ready. */
 static void tick(struct loop *loop) {
 	struct server *server = loop->server;
-	/* Keep the beat, but do not hurry to make up for ticks that were slept through. */
+	/* Avoid drift, but do not catch up on missed ticks. */
 	const int64_t time = now();
 	loop->next_tick = (time - loop->next_tick < TICK_PERIOD ? loop->next_tick : time) + TICK_PERIOD;
-	loop->stirred = false;
-	server->figures.frames++;
+	loop->had_activity = false;
+	server->stats.frames++;
 
 	if (server->options->shuffle) {
 		shuffle_step(server);
@@ -100,7 +101,7 @@ static void handle_event(struct loop *loop, const struct window_event *event) {
 	default:
 		seat_handle_event(server->seat, event);
 	}
-	loop->stirred = true;
+	loop->had_activity = true;
 }
 
 static void wait_for_event(struct loop *loop, int timeout_ms) {
@@ -110,12 +111,12 @@ static void wait_for_event(struct loop *loop, int timeout_ms) {
 }
 
 bool loop_run(struct server *server, const struct program *program) {
-	struct loop loop = {.server = server, .next_tick = now(), .stirred = true};
+	struct loop loop = {.server = server, .next_tick = now(), .had_activity = true};
 	const uint64_t frames =
 		server->options->common.frames ? server->options->common.frames : UINT64_MAX;
 	window_watch_fd(
 		server->window, wl_event_loop_get_fd(wl_display_get_event_loop(server->display)));
-	while (!loop.failed && !loop.closed && !program->ended && server->figures.frames < frames) {
+	while (!loop.failed && !loop.closed && !program->ended && server->stats.frames < frames) {
 		if (wants_tick(&loop) && now() >= loop.next_tick) {
 			tick(&loop);
 		}
@@ -125,7 +126,7 @@ bool loop_run(struct server *server, const struct program *program) {
 	}
 
 	window_watch_fd(server->window, -1);
-	const int64_t deadline = now() + LAST_FRAME_PATIENCE;
+	const int64_t deadline = now() + LAST_FRAME_TIMEOUT;
 	while (!loop.failed && !loop.closed && loop.awaits_frame && now() < deadline) {
 		wait_for_event(&loop, milliseconds_until(deadline));
 	}

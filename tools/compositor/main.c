@@ -11,28 +11,28 @@
 #include "recording.h"
 #include "socket.h"
 
-static void print_json(const struct figures *figures, bool refined) {
+static void print_json(const struct stats *stats, bool refined) {
 	printf("{\"frames\":%" PRIu64 ",\"repainted_pixels\":%" PRIu64 ",\"stale_pixels\":%" PRIu64
 		   ",\"commits\":%" PRIu64 ",\"uploaded_pixels\":%" PRIu64 ",\"surfaces\":%" PRIu64
 		   ",\"dropped_clients\":%" PRIu64,
-		figures->frames, figures->repainted_pixels, figures->stale_pixels, figures->commits,
-		figures->uploaded_pixels, figures->surfaces, figures->dropped_clients);
+		stats->frames, stats->repainted_pixels, stats->stale_pixels, stats->commits,
+		stats->uploaded_pixels, stats->surfaces, stats->dropped_clients);
 	if (refined) {
 		printf(",\"declared_pixels\":%" PRIu64 ",\"changed_pixels\":%" PRIu64,
-			figures->declared_pixels, figures->changed_pixels);
+			stats->declared_pixels, stats->changed_pixels);
 	}
 	puts("}");
 }
 
-static void print_refinement(const struct figures *figures) {
-	const uint64_t declared = figures->declared_pixels, changed = figures->changed_pixels;
+static void print_refinement(const struct stats *stats) {
+	const uint64_t declared = stats->declared_pixels, changed = stats->changed_pixels;
 	printf("%" PRIu64 " pixels declared, %" PRIu64 " changed (%.1f%%)\n", declared, changed,
 		declared > 0 ? 100 * (double)changed / (double)declared : 0);
 }
 
 static pixman_image_t *last_frame(const struct server *server, const struct program *program) {
-	pixman_image_t *parting = server->screen.parting_image;
-	return program->ended && parting ? parting : window_last_image(server->window);
+	pixman_image_t *saved = server->screen.last_window_image;
+	return program->ended && saved ? saved : window_last_image(server->window);
 }
 
 static int run(struct server *server) {
@@ -52,31 +52,31 @@ static int run(struct server *server) {
 	if (succeeded && options->common.png) {
 		succeeded = app_save_png(last_frame(server, &program), options->common.png);
 	}
-	/* What the program does once it is told to end does not count. */
-	const struct figures figures = server->figures;
+	/* Take the statistics now, to exclude what the program does while it shuts down. */
+	const struct stats stats = server->stats;
 	const bool ended_itself = program.ended;
 	program_finish(&program);
 	const int program_status = ended_itself ? program_report(&program) : 0;
 
-	if (options->verify && figures.surfaces == 0) {
+	if (options->verify && stats.surfaces == 0) {
 		cli_error("no surface was shown, so none was verified");
 	}
 	if (options->common.json) {
-		print_json(&figures, options->refine);
+		print_json(&stats, options->refine);
 	} else if (options->refine) {
-		print_refinement(&figures);
+		print_refinement(&stats);
 	}
-	succeeded = app_flush_output() && succeeded && recorded && figures.stale_pixels == 0;
+	succeeded = app_flush_output() && succeeded && recorded && stats.stale_pixels == 0;
 	return program_status != 0 ? program_status : succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int main(int argc, char *argv[]) {
 	struct options options;
-	const enum options_outcome parsed = options_parse(argc, argv, &options);
+	const enum options_result parsed = options_parse(argc, argv, &options);
 	if (parsed != OPTIONS_RUN) {
-		return parsed == OPTIONS_REFUSED ? CLI_EXIT_USAGE : !app_flush_output();
+		return parsed == OPTIONS_INVALID ? CLI_EXIT_USAGE : !app_flush_output();
 	}
-	/* The window comes first, while the environment still names the display that it goes on. */
+	/* Open the window first: socket_listen() overwrites WAYLAND_DISPLAY and DISPLAY. */
 	struct window *window = app_open_window(&options.common.window);
 	if (!window) {
 		return EXIT_FAILURE;

@@ -1,3 +1,4 @@
+/* Command-line parsing and help for damage-compositor. */
 #include "options.h"
 
 #include <math.h>
@@ -9,7 +10,7 @@ enum {
 };
 
 enum flag {
-	FLAG_SCALE = FLAG_FIRST_OWN,
+	FLAG_SCALE = FLAG_FIRST_PROGRAM,
 	FLAG_TRANSFORM,
 	FLAG_SHUFFLE,
 	FLAG_HIGHLIGHT,
@@ -63,8 +64,8 @@ static void print_help(void) {
 		DEFAULT_WIDTH, DEFAULT_HEIGHT);
 }
 
-/* A value that is refused leaves a zero, which is never used. */
-static bool take_flag(struct options *options, int flag, const char *value) {
+/* An invalid value stores zero, which is never used. */
+static bool parse_flag(struct options *options, int flag, const char *value) {
 	double scale = 0;
 	int choice = 0;
 	bool valid = true;
@@ -100,12 +101,12 @@ static const struct command_line command_line = {
 	.program = "damage-compositor",
 	.flags = flags,
 	.max_frames = INT64_MAX,
-	.take_own_flag = take_flag,
+	.parse_program_flag = parse_flag,
 	.print_help = print_help,
 	.takes_arguments = true,
 };
 
-enum options_outcome options_parse(int argc, char *argv[], struct options *options) {
+enum options_result options_parse(int argc, char *argv[], struct options *options) {
 	*options = (struct options){
 		.common.window = {.width = DEFAULT_WIDTH,
 			.height = DEFAULT_HEIGHT,
@@ -114,14 +115,14 @@ enum options_outcome options_parse(int argc, char *argv[], struct options *optio
 			.app_id = "damage-compositor"},
 		.scale_120 = WINDOW_SCALE_ONE,
 	};
-	const enum options_outcome outcome =
+	const enum options_result outcome =
 		flags_parse(&command_line, argc, argv, &options->common, options);
 	if (outcome != OPTIONS_RUN) {
 		return outcome;
 	}
 	if (optind >= argc) {
 		cli_error("name a program to run, as in 'damage-compositor -- foot'; try --help");
-		return OPTIONS_REFUSED;
+		return OPTIONS_INVALID;
 	}
 	options->program = argv + optind;
 	return OPTIONS_RUN;

@@ -1,4 +1,4 @@
-/* The command line. */
+/* The command line of damage-compositor. */
 #ifndef TOOLS_COMPOSITOR_OPTIONS_H
 #define TOOLS_COMPOSITOR_OPTIONS_H
 
@@ -11,10 +11,10 @@ struct options {
 	int32_t scale_120;
 	enum dmg_transform transform;
 	bool shuffle, highlight, refine, verify;
-	/* The program and its arguments, ended by NULL. */
+	/* The program and its arguments, NULL-terminated. */
 	char **program;
 };
 
-enum options_outcome options_parse(int argc, char *argv[], struct options *options);
+enum options_result options_parse(int argc, char *argv[], struct options *options);
 
 #endif

@@ -1,3 +1,4 @@
+/* The wl_output global, and wl_surface.enter and leave. */
 #include "output.h"
 
 #include "resource.h"
@@ -6,7 +7,7 @@ enum {
 	OUTPUT_VERSION = 3
 };
 
-static void describe(const struct server *server, struct wl_resource *output) {
+static void send_output_state(const struct server *server, struct wl_resource *output) {
 	const struct window_size size = window_size(server->window);
 	wl_output_send_geometry(output, 0, 0, 0, 0, WL_OUTPUT_SUBPIXEL_UNKNOWN, "libdamage",
 		"damage-compositor", (int32_t)server->options->transform);
@@ -19,22 +20,22 @@ static void describe(const struct server *server, struct wl_resource *output) {
 	}
 }
 
-void output_announce(struct server *server) {
+void output_broadcast(struct server *server) {
 	struct wl_resource *output;
 	wl_resource_for_each (output, &server->outputs) {
-		describe(server, output);
+		send_output_state(server, output);
 	}
 }
 
-void output_set_presence(struct surface *surface, bool present) {
-	if (surface->on_output == present) {
+void output_set_entered(struct surface *surface, bool entered) {
+	if (surface->on_output == entered) {
 		return;
 	}
-	surface->on_output = present;
+	surface->on_output = entered;
 	struct wl_resource *output;
 	wl_resource_for_each (output, &surface->server->outputs) {
 		if (resource_same_client(output, surface->resource)) {
-			(present ? wl_surface_send_enter : wl_surface_send_leave)(surface->resource, output);
+			(entered ? wl_surface_send_enter : wl_surface_send_leave)(surface->resource, output);
 		}
 	}
 }
@@ -48,7 +49,7 @@ static void bind_output(struct wl_client *client, void *data, uint32_t version, 
 		return;
 	}
 	wl_list_insert(&server->outputs, wl_resource_get_link(output));
-	describe(server, output);
+	send_output_state(server, output);
 	const struct surface *surface;
 	wl_list_for_each (surface, &server->surfaces, link) {
 		if (surface->on_output && resource_same_client(output, surface->resource)) {
@@ -57,7 +58,7 @@ static void bind_output(struct wl_client *client, void *data, uint32_t version, 
 	}
 }
 
-bool output_offer(struct server *server) {
+bool output_create_global(struct server *server) {
 	return wl_global_create(
 		server->display, &wl_output_interface, OUTPUT_VERSION, server, bind_output);
 }

@@ -4,12 +4,12 @@
 
 #include "surface.h"
 
-bool output_offer(struct server *server);
+bool output_create_global(struct server *server);
 
-/* Tells clients the screen's size and scale. */
-void output_announce(struct server *server);
+/* Sends the screen's size and scale to all clients. */
+void output_broadcast(struct server *server);
 
-/* Tells a surface's client that it has entered or left the output, if that is news. */
-void output_set_presence(struct surface *surface, bool present);
+/* Sends wl_surface.enter or leave, if the state has changed. */
+void output_set_entered(struct surface *surface, bool present);
 
 #endif

@@ -8,7 +8,7 @@
 
 enum {
 	/* How far one notch of a wheel scrolls, in surface space. */
-	NOTCH_LENGTH = 10
+	SCROLL_STEP = 10
 };
 
 static bool has_focus(const struct seat_pointer *pointer, struct wl_resource *resource) {
@@ -46,7 +46,7 @@ void pointer_refresh(struct seat *seat) {
 	if (pointer->dragged) {
 		return;
 	}
-	/* A surface keeps the pointer while a button is held, except that its menus can take it. */
+	/* Implicit grab: focus stays while a button is held, unless a grabbing popup takes it. */
 	struct surface *surface =
 		pointer->in_window ? desktop_surface_at(seat->server, pointer->x, pointer->y) : NULL;
 	const struct view *view = surface ? view_from_surface(surface) : NULL;
@@ -104,7 +104,8 @@ void pointer_forget_toplevel(struct seat *seat, const struct toplevel *toplevel)
 	}
 }
 
-static int32_t growth(uint32_t edges, uint32_t start_edge, uint32_t end_edge, int32_t distance) {
+static int32_t size_delta(
+	uint32_t edges, uint32_t start_edge, uint32_t end_edge, int32_t distance) {
 	return edges & start_edge ? -distance : edges & end_edge ? distance : 0;
 }
 
@@ -119,9 +120,9 @@ static void drag(const struct seat_pointer *pointer) {
 	}
 	toplevel_resize(pointer->dragged, pointer->buttons_held > 0 ? edges : 0,
 		start.width +
-			growth(edges, XDG_TOPLEVEL_RESIZE_EDGE_LEFT, XDG_TOPLEVEL_RESIZE_EDGE_RIGHT, dx),
+			size_delta(edges, XDG_TOPLEVEL_RESIZE_EDGE_LEFT, XDG_TOPLEVEL_RESIZE_EDGE_RIGHT, dx),
 		start.height +
-			growth(edges, XDG_TOPLEVEL_RESIZE_EDGE_TOP, XDG_TOPLEVEL_RESIZE_EDGE_BOTTOM, dy));
+			size_delta(edges, XDG_TOPLEVEL_RESIZE_EDGE_TOP, XDG_TOPLEVEL_RESIZE_EDGE_BOTTOM, dy));
 }
 
 static void press_or_release(struct seat *seat, uint32_t button, bool pressed) {
@@ -136,7 +137,7 @@ static void press_or_release(struct seat *seat, uint32_t button, bool pressed) {
 		pointer->press_serial = serial;
 		pointer->drag_x = pointer->x;
 		pointer->drag_y = pointer->y;
-		desktop_press(seat->server, pointer->focus);
+		desktop_handle_press(seat->server, pointer->focus);
 	}
 	struct wl_resource *resource;
 	wl_resource_for_each (resource, &pointer->resources) {
@@ -159,7 +160,7 @@ static void scroll(const struct seat_pointer *pointer, enum wl_pointer_axis axis
 			wl_pointer_send_axis_discrete(resource, axis, (int32_t)notches);
 		}
 		wl_pointer_send_axis(
-			resource, resource_timestamp(), axis, wl_fixed_from_double(notches * NOTCH_LENGTH));
+			resource, resource_timestamp(), axis, wl_fixed_from_double(notches * SCROLL_STEP));
 		send_frame(resource);
 	}
 }

@@ -1,4 +1,4 @@
-/* xdg_positioner: where a popup goes, and how it gives way to the screen's edges. */
+/* xdg_positioner: popup placement, and constraint adjustment at the screen's edges. */
 #include <stdlib.h>
 
 #include "resource.h"
@@ -31,12 +31,12 @@ struct axis {
 	bool flips, slides, resizes;
 };
 
-/* `sense` is -1 for the flipped place. */
-static struct span place_freely(const struct axis *axis, int32_t sense) {
+/* `sign` is 1, or -1 for the flipped position. */
+static struct span place_unconstrained(const struct axis *axis, int32_t sign) {
 	const int32_t point =
-		axis->anchor_span.start + axis->anchor_span.length * (1 + sense * axis->anchor) / 2;
-	const int32_t overhang = axis->length * (1 - sense * axis->gravity) / 2;
-	return (struct span){point - overhang + sense * axis->offset, axis->length};
+		axis->anchor_span.start + axis->anchor_span.length * (1 + sign * axis->anchor) / 2;
+	const int32_t overhang = axis->length * (1 - sign * axis->gravity) / 2;
+	return (struct span){point - overhang + sign * axis->offset, axis->length};
 }
 
 static int32_t end_of(struct span span) {
@@ -49,9 +49,9 @@ static bool fits(struct span span, struct span bounds) {
 
 static struct span place_on_axis(const struct axis *axis) {
 	const struct span bounds = axis->bounds;
-	struct span span = place_freely(axis, 1);
-	if (axis->flips && !fits(span, bounds) && fits(place_freely(axis, -1), bounds)) {
-		return place_freely(axis, -1);
+	struct span span = place_unconstrained(axis, 1);
+	if (axis->flips && !fits(span, bounds) && fits(place_unconstrained(axis, -1), bounds)) {
+		return place_unconstrained(axis, -1);
 	}
 	if (axis->slides && end_of(span) > end_of(bounds)) {
 		span.start = end_of(bounds) - span.length;
@@ -103,8 +103,8 @@ static void handle_set_size(
 	struct wl_client *client UNUSED, struct wl_resource *resource, int32_t width, int32_t height) {
 	struct positioner *positioner = wl_resource_get_user_data(resource);
 	if (check(resource, width > 0 && height > 0, "size")) {
-		positioner->width = shell_limit(width);
-		positioner->height = shell_limit(height);
+		positioner->width = shell_clamp_coordinate(width);
+		positioner->height = shell_clamp_coordinate(height);
 	}
 }
 
@@ -113,7 +113,8 @@ static void handle_set_anchor_rect(struct wl_client *client UNUSED, struct wl_re
 	struct positioner *positioner = wl_resource_get_user_data(resource);
 	if (check(resource, width >= 0 && height >= 0, "anchor rectangle")) {
 		positioner->anchor_rect =
-			(struct rect){shell_limit(x), shell_limit(y), shell_limit(width), shell_limit(height)};
+			(struct rect){shell_clamp_coordinate(x), shell_clamp_coordinate(y),
+				shell_clamp_coordinate(width), shell_clamp_coordinate(height)};
 		positioner->has_anchor_rect = true;
 	}
 }
@@ -143,8 +144,8 @@ static void handle_set_constraint_adjustment(
 static void handle_set_offset(
 	struct wl_client *client UNUSED, struct wl_resource *resource, int32_t x, int32_t y) {
 	struct positioner *positioner = wl_resource_get_user_data(resource);
-	positioner->offset_x = shell_limit(x);
-	positioner->offset_y = shell_limit(y);
+	positioner->offset_x = shell_clamp_coordinate(x);
+	positioner->offset_y = shell_clamp_coordinate(y);
 }
 
 /* A popup keeps its place on its parent until it is repositioned, so these three go unused. */

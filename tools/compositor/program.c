@@ -1,3 +1,4 @@
+/* Spawns, monitors and terminates the client program. */
 #include "program.h"
 
 #include <errno.h>
@@ -15,14 +16,14 @@
 enum {
 	GRACE_MILLISECONDS = 2000,
 	SIGNAL_STATUS_BASE = 128,
-	/* What a pipe holds, so that one read empties it. */
+	/* A pipe's default capacity, so that one read empties it. */
 	PIPE_SIZE = 65536,
 };
 
-/* A signalfd would miss the signal if a library's thread, which does not block it, took it. */
+/* An eventfd, because a signalfd misses signals delivered to a library's unblocked thread. */
 static int child_signal_fd = -1;
 
-static void note_child_signal(int number UNUSED) {
+static void handle_sigchld(int number UNUSED) {
 	const int saved_errno = errno;
 	eventfd_write(child_signal_fd, 1);
 	errno = saved_errno;
@@ -65,14 +66,14 @@ static bool watch_exit(struct program *program) {
 		return false;
 	}
 	const struct sigaction action = {
-		.sa_handler = note_child_signal, .sa_flags = SA_RESTART | SA_NOCLDSTOP};
+		.sa_handler = handle_sigchld, .sa_flags = SA_RESTART | SA_NOCLDSTOP};
 	sigaction(SIGCHLD, &action, NULL);
 	program->exit_source = wl_event_loop_add_fd(wl_display_get_event_loop(program->display),
 		child_signal_fd, WL_EVENT_READABLE, reap, program);
 	return program->exit_source;
 }
 
-/* Gives the end of the pipe that the program writes to. */
+/* Stores the pipe's write end, for the program, in `*write_fd`. */
 static bool watch_output(struct program *program, int *write_fd) {
 	int ends[2];
 	if (pipe2(ends, O_CLOEXEC) != 0) {

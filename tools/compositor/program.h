@@ -17,22 +17,23 @@ struct program {
 	/* From waitpid(). */
 	int status;
 	struct wl_event_source *exit_source, *output_source;
-	/* The pipe that is its standard output, or -1, and whether a line there is unfinished. */
+	/* The read end of its stdout pipe, or -1, and whether its last line is unterminated. */
 	int output_fd;
 	bool mid_line;
 };
 
 /*
- * With `relay_output`, its standard output passes through this process, so that what is printed
- * after program_finish() is last and starts a line. Says why if it fails. Finish it either way.
+ * With `relay_output`, the program's stdout is piped through this process, so that anything printed
+ * after program_finish() comes last and starts a new line. Prints an error on failure. Call
+ * program_finish() either way.
  */
 bool program_start(
 	struct program *program, struct wl_display *display, char *const argv[], bool relay_output);
 
-/* If the program ended with a failure, says so and returns a shell's status for it. Else 0. */
+/* If the program failed, prints why and returns its shell-style exit status. Otherwise 0. */
 int program_report(const struct program *program);
 
-/* Ends the program if it still runs: politely first, serving it while it leaves. */
+/* Sends SIGTERM if the program is still running, and keeps serving it. SIGKILL follows. */
 void program_finish(struct program *program);
 
 #endif

@@ -1,4 +1,4 @@
-/* wl_region. It must be exact, so each request costs as much as it holds, and both are limited. */
+/* wl_region. Regions must be exact, so a request is O(boxes). Requests and boxes are capped. */
 #include <stdlib.h>
 
 #include "resource.h"

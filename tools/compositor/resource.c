@@ -1,3 +1,4 @@
+/* Helpers for creating and destroying wl_resources. */
 #include "resource.h"
 
 #include <stdlib.h>

@@ -1,10 +1,10 @@
-/* What every protocol object needs from libwayland. */
+/* wl_resource helpers that all protocol objects use. */
 #ifndef TOOLS_COMPOSITOR_RESOURCE_H
 #define TOOLS_COMPOSITOR_RESOURCE_H
 
 #include <wayland-server.h>
 
-/* A request handler's signature is fixed by the protocol, whatever it has use for. */
+/* For unused parameters of request handlers, whose signatures the protocol fixes. */
 #define UNUSED __attribute__((unused))
 
 struct resource_type {
@@ -13,7 +13,7 @@ struct resource_type {
 	wl_resource_destroy_func_t destroy;
 };
 
-/* Makes the object that a client bound. On failure it tells the client and returns NULL. */
+/* Creates the resource for a bound global. On failure, posts no_memory and returns NULL. */
 struct wl_resource *resource_bind(struct wl_client *client, const struct resource_type *type,
 	uint32_t version, uint32_t id, void *data);
 

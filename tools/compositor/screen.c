@@ -1,3 +1,4 @@
+/* Paints the scene into the window, and sends frame callbacks. */
 #include "screen.h"
 
 #include "resource.h"
@@ -27,11 +28,11 @@ bool screen_init(struct server *server) {
 void screen_finish(struct server *server) {
 	dmg_highlight_destroy(server->screen.highlight);
 	dmg_output_destroy(server->screen.output);
-	image_drop(&server->screen.parting_image);
+	image_drop(&server->screen.last_window_image);
 	image_drop(&server->verifier.reference);
 }
 
-/* Carries a box from output space to layout space, counted in 1 / `parts` of its units. */
+/* Maps a box from output space to layout space, in units of 1 / `parts`. */
 static pixman_box32_t box_to_layout(
 	const struct server *server, pixman_box32_t box, int32_t parts) {
 	const struct window_size size = window_size(server->window);
@@ -82,15 +83,15 @@ bool screen_update(struct server *server) {
 	return !dmg_accumulator_is_empty(dmg_tracker_damage(window_tracker(server->window)));
 }
 
-/* A program closes its windows before it ends, and an empty desktop makes a dull picture. */
-static void keep_parting_image(struct server *server) {
+/* A program closes its windows before it exits, so save the last frame with one for --png. */
+static void save_last_window_image(struct server *server) {
 	struct screen *screen = &server->screen;
 	const bool shows_windows = !wl_list_empty(&server->stack);
 	pixman_image_t *last = window_last_image(server->window);
 	if (shows_windows) {
-		image_drop(&screen->parting_image);
-	} else if (screen->shows_windows && last && !screen->parting_image) {
-		screen->parting_image = snapshot_take(last);
+		image_drop(&screen->last_window_image);
+	} else if (screen->shows_windows && last && !screen->last_window_image) {
+		screen->last_window_image = snapshot_take(last);
 	}
 	screen->shows_windows = shows_windows;
 }
@@ -98,16 +99,16 @@ static void keep_parting_image(struct server *server) {
 bool screen_paint(struct server *server) {
 	struct screen *screen = &server->screen;
 	if (server->options->common.png) {
-		keep_parting_image(server);
+		save_last_window_image(server);
 	}
 	struct dmg_canvas canvas;
 	if (!screen_update(server) || window_begin(server->window, &canvas) != DMG_OK) {
 		return true;
 	}
 	const struct dmg_boxes repaint = dmg_frame_repaint(canvas.frame);
-	server->figures.repainted_pixels += dmg_boxes_area(repaint);
+	server->stats.repainted_pixels += dmg_boxes_area(repaint);
 	enum dmg_status status = dmg_output_paint(screen->output, canvas.image, repaint);
-	/* Old tints have just been repainted away, and the new ones are not there yet. */
+	/* Verify here, after the old highlight is painted over and before the new one is drawn. */
 	if (status == DMG_OK && server->options->verify) {
 		status = verify_frame(server, canvas.image);
 	}
@@ -126,10 +127,10 @@ void screen_send_frame_callbacks(struct server *server) {
 	wl_list_for_each (surface, &server->surfaces, link) {
 		struct wl_list *callbacks = &surface->current.callbacks;
 		if ((surface->was_shown && wl_list_empty(callbacks)) ||
-			!dmg_output_shows_surface(server->screen.output, surface->damage)) {
+			!dmg_output_shows_surface(server->screen.output, surface->dmg_surface)) {
 			continue;
 		}
-		server->figures.surfaces += !surface->was_shown;
+		server->stats.surfaces += !surface->was_shown;
 		surface->was_shown = true;
 		struct wl_resource *callback, *next;
 		wl_resource_for_each_safe (callback, next, callbacks) {

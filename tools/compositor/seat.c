@@ -1,3 +1,4 @@
+/* The wl_seat global, and routing of the window's input events. */
 #include "seat.h"
 
 #include <stdlib.h>
@@ -31,7 +32,7 @@ static void bind_seat(struct wl_client *client, void *seat, uint32_t version, ui
 	wl_seat_send_capabilities(resource, WL_SEAT_CAPABILITY_POINTER | WL_SEAT_CAPABILITY_KEYBOARD);
 }
 
-bool seat_offer(struct server *server) {
+bool seat_create_global(struct server *server) {
 	struct seat *seat = server->seat = calloc(1, sizeof(*seat));
 	if (!seat) {
 		return false;

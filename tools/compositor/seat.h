@@ -12,7 +12,7 @@ struct seat_pointer {
 	/* In layout space. */
 	double x, y;
 	struct surface *focus;
-	/* What the focus was last told, in its surface space. */
+	/* The last position sent to the focused surface, in its surface space. */
 	wl_fixed_t focus_x, focus_y;
 	uint32_t buttons_held, press_serial;
 
@@ -20,7 +20,7 @@ struct seat_pointer {
 	struct dmg_node *cursor_node;
 	int32_t hotspot_x, hotspot_y;
 
-	/* The window being moved, or resized by some edges, and how things lay at the start. */
+	/* The window in an interactive move or resize, and the state when that began. */
 	struct toplevel *dragged;
 	uint32_t drag_edges;
 	struct rect drag_window;
@@ -51,16 +51,16 @@ struct seat {
 
 /* seat.c */
 
-/* Makes the server's seat and adds its global. */
-bool seat_offer(struct server *server);
+/* Creates the server's seat and its global. */
+bool seat_create_global(struct server *server);
 
-/* Takes NULL. */
+/* Accepts NULL. */
 void seat_destroy(struct seat *seat);
 
 /* Passes on one of the window's pointer or keyboard events. */
 void seat_handle_event(struct seat *seat, const struct window_event *event);
 
-/* Takes the focus from a surface that is being destroyed. */
+/* Clears the focus from a surface that is being destroyed. */
 void seat_forget_surface(struct seat *seat, const struct surface *surface);
 
 /* pointer.c */
@@ -68,7 +68,7 @@ void seat_forget_surface(struct seat *seat, const struct surface *surface);
 void pointer_create(struct wl_client *client, struct wl_resource *seat_resource, uint32_t id);
 void pointer_handle_event(struct seat *seat, const struct window_event *event);
 
-/* Finds what is under the pointer now, since windows also move beneath one that rests. */
+/* Recomputes pointer focus. Windows can move under a stationary pointer. */
 void pointer_refresh(struct seat *seat);
 
 /* Starts a move, or a resize by these edges, if the press with this serial is still held. */
@@ -86,20 +86,20 @@ void cursor_hide(struct seat *seat);
 
 /* keyboard.c */
 
-/* Loads the keymap that holds until the window has one. Says why if it fails. */
+/* Loads a default keymap, used until the window has one. Prints an error on failure. */
 bool keyboard_init(struct seat *seat);
 void keyboard_create(struct wl_client *client, struct wl_resource *seat_resource, uint32_t id);
 void keyboard_handle_key(struct seat *seat, const struct window_key *key);
 void keyboard_handle_modifiers(struct seat *seat, struct window_modifiers modifiers);
 
-/* Takes NULL. */
+/* Accepts NULL. */
 void keyboard_focus(struct seat *seat, struct surface *surface);
 
 /* data_device.c */
 
-bool data_device_offer(struct server *server);
+bool data_device_create_global(struct server *server);
 
-/* Offers the selection to the client that has the keyboard. */
+/* Offers the selection to the client with keyboard focus. */
 void data_device_send_selection(struct seat *seat);
 
 #endif

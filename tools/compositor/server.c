@@ -1,3 +1,4 @@
+/* Sets up and tears down the display, the scene and the globals. */
 #include "server.h"
 
 #include <string.h>
@@ -25,13 +26,13 @@ __attribute__((format(printf, 1, 0))) static void log_libwayland(
 	cli_error("libwayland: %.*s", (int)strcspn(text, "\n"), text);
 }
 
-/* Watching the wire also finds the errors that libwayland raises itself. */
-static void note_protocol_error(void *data, enum wl_protocol_logger_type direction,
+/* A protocol logger also sees the errors that libwayland posts itself. */
+static void log_protocol_error(void *data, enum wl_protocol_logger_type direction,
 	const struct wl_protocol_logger_message *message) {
 	struct server *server = data;
 	if (direction == WL_PROTOCOL_LOGGER_EVENT && wl_resource_get_id(message->resource) == 1 &&
 		message->message_opcode == WL_DISPLAY_ERROR) {
-		server->figures.dropped_clients++;
+		server->stats.dropped_clients++;
 		cli_error("dropped a client: %s", message->arguments[2].s);
 	}
 }
@@ -45,10 +46,11 @@ static bool create_scene(struct server *server) {
 		"make a scene", dmg_node_create_group(dmg_scene_root(server->scene), &server->desktop));
 }
 
-static bool offer_globals(struct server *server) {
-	return wl_display_init_shm(server->display) == 0 && surface_offer(server) &&
-		subsurface_offer(server) && viewport_offer(server) && output_offer(server) &&
-		shell_offer(server) && data_device_offer(server) && seat_offer(server);
+static bool create_globals(struct server *server) {
+	return wl_display_init_shm(server->display) == 0 && compositor_create_global(server) &&
+		subcompositor_create_global(server) && viewport_create_globals(server) &&
+		output_create_global(server) && shell_create_global(server) &&
+		data_device_create_global(server) && seat_create_global(server);
 }
 
 bool server_init(struct server *server, const struct options *options, struct window *window) {
@@ -64,9 +66,9 @@ bool server_init(struct server *server, const struct options *options, struct wi
 	server->display = wl_display_create();
 	if (server->display) {
 		server->logger =
-			wl_display_add_protocol_logger(server->display, note_protocol_error, server);
+			wl_display_add_protocol_logger(server->display, log_protocol_error, server);
 	}
-	if (!server->logger || !offer_globals(server)) {
+	if (!server->logger || !create_globals(server)) {
 		cli_error("cannot set up a Wayland display");
 		return false;
 	}
@@ -88,7 +90,7 @@ void server_finish(struct server *server) {
 
 void server_resize(struct server *server) {
 	screen_fit_window(server);
-	output_announce(server);
-	viewport_announce_scale(server);
+	output_broadcast(server);
+	viewport_broadcast_scale(server);
 	desktop_fit_screen(server);
 }

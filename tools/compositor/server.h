@@ -1,4 +1,4 @@
-/* The compositor as a whole: what its parts share. */
+/* The compositor's global state. */
 #ifndef TOOLS_COMPOSITOR_SERVER_H
 #define TOOLS_COMPOSITOR_SERVER_H
 
@@ -12,7 +12,7 @@ enum {
 	TICKS_PER_SECOND = 60
 };
 
-struct figures {
+struct stats {
 	uint64_t frames, repainted_pixels, stale_pixels;
 	uint64_t commits, uploaded_pixels, surfaces, dropped_clients;
 	/* Counted only with --refine. */
@@ -27,8 +27,8 @@ struct screen {
 	int32_t scale_120;
 	/* In layout space. */
 	int32_t width, height;
-	/* The last frame before the last window went, kept for --png. */
-	pixman_image_t *parting_image;
+	/* The last frame that showed a window, kept for --png. */
+	pixman_image_t *last_window_image;
 	bool shows_windows;
 };
 
@@ -58,17 +58,17 @@ struct server {
 	struct wl_list toplevels, stack;
 	/* Resources of wl_output. */
 	struct wl_list outputs;
-	struct figures figures;
+	struct stats stats;
 };
 
-/* Says why if it fails. Call server_finish() either way. */
+/* Prints an error on failure. Call server_finish() either way. */
 bool server_init(struct server *server, const struct options *options, struct window *window);
 void server_finish(struct server *server);
 
-/* Follows a change in the window's size or scale. */
+/* Handles a change in the window's size or scale. */
 void server_resize(struct server *server);
 
-/* Returns whether the status is not an error. If it is, says "cannot ACTION" and why. */
+/* If `status` is an error, prints "cannot ACTION" with its text and returns false. */
 bool server_check(const char *action, enum dmg_status status);
 
 #endif

@@ -1,4 +1,4 @@
-/* xdg-shell, and the desktop that its windows lie on. */
+/* xdg-shell and window management. */
 #ifndef TOOLS_COMPOSITOR_SHELL_H
 #define TOOLS_COMPOSITOR_SHELL_H
 
@@ -16,16 +16,16 @@ struct view {
 	struct surface *surface;
 	struct toplevel *toplevel;
 	struct popup *popup;
-	/* The struct popups that it is the parent of, from the top down. */
+	/* Its child popups, topmost first. */
 	struct wl_list popups;
 
 	/* Whether a configure has been sent, and one acknowledged, since it was last unmapped. */
 	bool configured, acknowledged;
 	/* The window without its shadow, in surface space. A declared width of 0 means none. */
 	struct rect declared_geometry, geometry;
-	/* The geometry's corner: in layout space, or for a popup from its parent's. */
+	/* The geometry's origin: in layout space, or for a popup relative to its parent's. */
 	int32_t x, y;
-	/* While it is mapped: a group at that corner, which holds the surface's node and the popups. */
+	/* While mapped: a group at that origin, which holds the surface's node and the popups. */
 	struct dmg_node *group, *node;
 };
 
@@ -36,15 +36,15 @@ struct toplevel {
 	struct wl_list link, stack_link;
 	char *title, *app_id;
 	bool activated, maximized, fullscreen;
-	/* Whether it has been put in the screen's corner, and where it was before. */
+	/* Whether it is placed as maximized or fullscreen, and its position before that. */
 	bool fills_screen;
 	struct rect floating;
-	/* The size asked of it, or zeroes to leave that to the client. */
+	/* The size to configure, or zeroes to let the client choose. */
 	int32_t width, height;
 	int32_t min_width, min_height, max_width, max_height;
-	/* The xdg_toplevel_resize_edges being dragged, and the ones that were last. */
+	/* The xdg_toplevel_resize_edge being dragged, and the one that the next commit anchors by. */
 	uint32_t resizing_edges, resized_edges;
-	/* For --shuffle, in layout space for each tick. */
+	/* For --shuffle, in layout units per tick. */
 	int32_t speed_x, speed_y;
 };
 
@@ -58,54 +58,54 @@ struct positioner {
 
 struct popup {
 	struct wl_resource *resource;
-	/* Each is NULL once it has gone, and the parent also once the popup is dismissed. */
+	/* Each is NULL once destroyed. `parent` is also NULL once the popup is dismissed. */
 	struct view *view, *parent;
 	struct wl_list link;
 	struct positioner positioner;
-	/* From the corner of the parent's geometry. */
+	/* Relative to the origin of the parent's geometry. */
 	struct rect place;
 	bool grabs;
 };
 
 /* xdg_surface.c */
 
-bool shell_offer(struct server *server);
+bool shell_create_global(struct server *server);
 
 /* Returns the view that a surface or subsurface is part of, or NULL. */
 struct view *view_from_surface(struct surface *surface);
 
-/* Returns the toplevel that a view or its popup parents belong to, or NULL. Takes NULL. */
+/* Returns the toplevel that a view or its popup parents belong to, or NULL. Accepts NULL. */
 struct toplevel *view_toplevel(const struct view *view);
 
-/* Returns a title or app id for messages. It is the client's text. */
-const char *shell_name_surface(struct surface *surface);
+/* Returns a title or app id for messages. The text is client-controlled. */
+const char *shell_surface_name(struct surface *surface);
 
-/* Returns whether the view can become a toplevel or popup. If not, tells the client. */
+/* Returns whether the view can become a toplevel or popup. If not, posts a protocol error. */
 bool view_check_unassigned(struct view *view);
 
 /* Ends a series of configure events. */
 void view_send_configure(struct view *view);
 
-/* Gives a view its nodes, on top of a group. On failure it tells the client. */
+/* Creates the view's nodes at the top of `parent`. Posts a protocol error on failure. */
 bool view_map(struct view *view, struct dmg_node *parent);
 void view_unmap(struct view *view);
 void view_move(struct view *view, int64_t x, int64_t y);
 
-/* Gives the corner of the geometry in layout space. */
+/* Returns the geometry's origin in layout space. */
 void view_locate(const struct view *view, int32_t *x, int32_t *y);
 
-/* Stops a client's coordinate far beyond any screen, where sums of them still fit. */
-int32_t shell_limit(int64_t coordinate);
+/* Clamps a client's coordinate to a range far beyond any screen, so that sums cannot overflow. */
+int32_t shell_clamp_coordinate(int64_t coordinate);
 
 /* xdg_toplevel.c */
 
 void toplevel_create(struct wl_client *client, struct wl_resource *xdg_surface, uint32_t id);
 void toplevel_configure(struct toplevel *toplevel);
 
-/* Follows a commit with a buffer, which had this offset and replaced this geometry. */
+/* Handles a commit with a buffer. `before` is the old geometry, and (dx, dy) the offset. */
 void toplevel_commit(struct toplevel *toplevel, struct rect before, int32_t dx, int32_t dy);
 
-/* Asks for a size within the client's limits, while `edges` are dragged. */
+/* Configures a size within the client's limits, while `edges` are dragged. */
 void toplevel_resize(struct toplevel *toplevel, uint32_t edges, int32_t width, int32_t height);
 
 /* xdg_popup.c */
@@ -114,39 +114,39 @@ void popup_create(struct wl_client *client, struct wl_resource *xdg_surface, uin
 	struct wl_resource *parent, struct wl_resource *positioner);
 void popup_configure(struct popup *popup);
 
-/* Follows a commit with a buffer. */
+/* Handles a commit with a buffer. */
 void popup_commit(struct popup *popup);
 
-/* Takes a popup from its parent for good, and tells the client. */
+/* Detaches a popup from its parent permanently, and sends popup_done. */
 void popup_dismiss(struct popup *popup);
 
 /* positioner.c */
 
 void positioner_create(struct wl_client *client, struct wl_resource *base, uint32_t id);
 
-/* Places a popup within `bounds` as far as the rules allow. Both count from the parent's corner. */
+/* Constrains a popup to `bounds` as far as its rules allow. Both are relative to the parent. */
 struct rect positioner_place(const struct positioner *positioner, struct rect bounds);
 
 /* desktop.c */
 
-/* Finds a place for a toplevel that has just been mapped, and gives it the keyboard. */
+/* Places a newly mapped toplevel, and gives it keyboard focus. */
 void desktop_add(struct toplevel *toplevel);
 void desktop_remove(struct toplevel *toplevel);
 void desktop_raise(struct toplevel *toplevel);
 
-/* Gives the keyboard to the active toplevel, or to its topmost popup that grabs. */
+/* Gives keyboard focus to the active toplevel, or to its topmost grabbing popup. */
 void desktop_update_focus(struct server *server);
 
-/* Follows a press on a surface, or on none: closes others' menus, raises and activates. */
-void desktop_press(struct server *server, struct surface *surface);
+/* Dismisses other clients' popups, and raises and activates `surface`, which may be NULL. */
+void desktop_handle_press(struct server *server, struct surface *surface);
 
-/* Resizes the windows that fill the screen. */
+/* Reconfigures maximized and fullscreen windows. */
 void desktop_fit_screen(struct server *server);
 
-/* Returns the surface that takes input at a point of layout space, or NULL. */
+/* Returns the surface that accepts input at a point in layout space, or NULL. */
 struct surface *desktop_surface_at(struct server *server, double x, double y);
 
-/* Carries a point from layout space to a surface's. Returns false if the surface is not mapped. */
+/* Maps a point from layout space to surface space. Returns false if the surface is unmapped. */
 bool desktop_to_surface(struct surface *surface, double *x, double *y);
 
 /* shuffle.c */

@@ -1,19 +1,19 @@
-/* --shuffle: keeps the scene changing, in the same way on every run. */
+/* --shuffle: moves, restacks and fades the windows deterministically. */
 #include "shell.h"
 
 enum {
 	/* Periods are in ticks. */
 	RESTACK_PERIOD = 20,
 	FADE_PERIOD = 120,
-	/* A window is opaque for the rest of the period, and hides what is beneath. */
+	/* A window is opaque for the rest of the period, and occludes what is below it. */
 	FADE_LENGTH = 60,
 	FADE_STEP = 5,
 };
 
-/* Turns back once a quarter of the window has left the screen. */
-static int32_t bounce(int32_t speed, int32_t position, int32_t length, int32_t room) {
+/* Reverses direction once a quarter of the window has left the screen. */
+static int32_t bounce(int32_t speed, int32_t position, int32_t length, int32_t available) {
 	const int32_t margin = length / 4;
-	const int32_t slack = room - length;
+	const int32_t slack = available - length;
 	const int32_t first = (slack < 0 ? slack : 0) - margin;
 	const int32_t last = (slack > 0 ? slack : 0) + margin;
 	return (speed < 0 && position <= first) || (speed > 0 && position >= last) ? -speed : speed;
@@ -36,7 +36,7 @@ static uint8_t opacity_at(uint64_t tick) {
 }
 
 void shuffle_step(struct server *server) {
-	const uint64_t tick = server->figures.frames;
+	const uint64_t tick = server->stats.frames;
 	int32_t index = 0;
 	struct toplevel *toplevel;
 	wl_list_for_each_reverse (toplevel, &server->toplevels, link) {
@@ -48,7 +48,7 @@ void shuffle_step(struct server *server) {
 			toplevel->speed_x = (index % 2 ? 1 : -1) * (2 + index % 3);
 			toplevel->speed_y = index % 4 < 2 ? 1 : -2;
 		}
-		/* A window also rests for a part of each period, so that its own damage is what counts. */
+		/* Windows stop for part of each period, so that their own damage is exercised too. */
 		const uint64_t own_tick = tick + (uint64_t)index * FADE_PERIOD / 3;
 		if (own_tick % FADE_PERIOD < FADE_PERIOD * 3 / 4) {
 			drift(toplevel);

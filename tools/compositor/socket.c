@@ -1,3 +1,4 @@
+/* Creates the socket and, if needed, a temporary runtime directory. */
 #include "socket.h"
 
 #include <errno.h>

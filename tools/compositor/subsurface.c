@@ -2,17 +2,18 @@
 #include "resource.h"
 #include "surface.h"
 
-static void orphan_subsurface(struct surface *surface) {
+static void handle_surface_destroy(struct surface *surface) {
 	wl_resource_set_user_data(surface->role_object, NULL);
 }
 
-static const struct role subsurface_role = {.name = "subsurface", .orphaned = orphan_subsurface};
+static const struct role subsurface_role = {
+	.name = "subsurface", .surface_destroyed = handle_surface_destroy};
 
 static void handle_set_position(
 	struct wl_client *client UNUSED, struct wl_resource *resource, int32_t x, int32_t y) {
 	struct surface *surface = wl_resource_get_user_data(resource);
 	if (surface) {
-		dmg_subsurface_set_position(surface->damage, x, y);
+		dmg_subsurface_set_position(surface->dmg_surface, x, y);
 	}
 }
 
@@ -20,8 +21,8 @@ static void restack(struct wl_resource *resource, struct wl_resource *sibling_re
 	enum dmg_status (*place)(struct dmg_surface *surface, struct dmg_surface *sibling)) {
 	struct surface *surface = wl_resource_get_user_data(resource);
 	struct surface *sibling = wl_resource_get_user_data(sibling_resource);
-	if (surface && dmg_surface_parent(surface->damage)) {
-		surface_check(surface, resource, place(surface->damage, sibling->damage));
+	if (surface && dmg_surface_parent(surface->dmg_surface)) {
+		surface_check(surface, resource, place(surface->dmg_surface, sibling->dmg_surface));
 	}
 }
 
@@ -38,7 +39,7 @@ static void handle_place_below(
 static void set_synchronized(struct wl_resource *resource, bool synchronized) {
 	struct surface *surface = wl_resource_get_user_data(resource);
 	if (surface) {
-		dmg_subsurface_set_synchronized(surface->damage, synchronized);
+		dmg_subsurface_set_synchronized(surface->dmg_surface, synchronized);
 	}
 }
 
@@ -53,7 +54,7 @@ static void handle_set_desync(struct wl_client *client UNUSED, struct wl_resourc
 static void destroy_subsurface(struct wl_resource *resource) {
 	struct surface *surface = wl_resource_get_user_data(resource);
 	if (surface) {
-		dmg_subsurface_unlink(surface->damage);
+		dmg_subsurface_unlink(surface->dmg_surface);
 		surface->role_object = NULL;
 	}
 }
@@ -73,9 +74,9 @@ static void handle_get_subsurface(struct wl_client *client UNUSED, struct wl_res
 		&wl_subsurface_interface, &subsurface_requests, destroy_subsurface};
 	struct surface *surface = wl_resource_get_user_data(surface_resource);
 	struct surface *parent = wl_resource_get_user_data(parent_resource);
-	if (surface_claim_role(
-			surface, &subsurface_role, factory, WL_SUBCOMPOSITOR_ERROR_BAD_SURFACE) &&
-		surface_check(surface, factory, dmg_subsurface_link(surface->damage, parent->damage))) {
+	if (surface_set_role(surface, &subsurface_role, factory, WL_SUBCOMPOSITOR_ERROR_BAD_SURFACE) &&
+		surface_check(
+			surface, factory, dmg_subsurface_link(surface->dmg_surface, parent->dmg_surface))) {
 		surface->role_object = resource_create(factory, &type, id, surface);
 	}
 }
@@ -88,7 +89,7 @@ static void bind_subcompositor(
 	resource_bind(client, &type, version, id, NULL);
 }
 
-bool subsurface_offer(struct server *server) {
+bool subcompositor_create_global(struct server *server) {
 	return wl_global_create(
 		server->display, &wl_subcompositor_interface, 1, NULL, bind_subcompositor);
 }

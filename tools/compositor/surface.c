@@ -1,4 +1,4 @@
-/* wl_compositor and wl_surface: each request goes to the library as it comes. */
+/* wl_compositor and wl_surface. Requests are forwarded to a dmg_surface. */
 #include "surface.h"
 
 #include <stdlib.h>
@@ -12,7 +12,7 @@ enum {
 	COMPOSITOR_VERSION = 5,
 	MAX_CLIENT_SURFACES = 1024,
 	MAX_CLIENT_MEBIBYTES = 512,
-	/* The library would take any number, but no sound client comes near this. */
+	/* The library has no such limit, but no reasonable client comes near it. */
 	MAX_DAMAGE_REQUESTS = 100000,
 	/* wl_subcompositor.bad_parent, which older headers lack. */
 	SUBCOMPOSITOR_ERROR_BAD_PARENT = 1,
@@ -50,7 +50,7 @@ bool surface_check(struct surface *surface, struct wl_resource *resource, enum d
 	return false;
 }
 
-bool surface_claim_role(struct surface *surface, const struct role *role,
+bool surface_set_role(struct surface *surface, const struct role *role,
 	struct wl_resource *resource, uint32_t error) {
 	if (surface->role_object || (surface->role && surface->role != role)) {
 		wl_resource_post_error(resource, error, "the surface is already a %s", surface->role->name);
@@ -60,21 +60,21 @@ bool surface_claim_role(struct surface *surface, const struct role *role,
 	return true;
 }
 
-static void extras_init(struct surface_extras *extras) {
-	pixman_region32_init(&extras->input);
-	wl_list_init(&extras->callbacks);
+static void state_init(struct surface_state *state) {
+	pixman_region32_init(&state->input);
+	wl_list_init(&state->callbacks);
 }
 
-static void extras_finish(struct surface_extras *extras) {
-	buffer_forget(&extras->buffer);
-	pixman_region32_fini(&extras->input);
+static void state_finish(struct surface_state *state) {
+	buffer_clear(&state->buffer);
+	pixman_region32_fini(&state->input);
 	struct wl_resource *callback, *next;
-	wl_resource_for_each_safe (callback, next, &extras->callbacks) {
+	wl_resource_for_each_safe (callback, next, &state->callbacks) {
 		wl_resource_destroy(callback);
 	}
 }
 
-static void extras_move(struct surface_extras *to, struct surface_extras *from) {
+static void state_move(struct surface_state *to, struct surface_state *from) {
 	if (from->attached) {
 		buffer_move(&to->buffer, &from->buffer);
 		to->attached = true;
@@ -98,8 +98,8 @@ static struct dmg_boxes refine_damage(void *data, struct dmg_boxes declared) {
 	/* Rounding to tiles can outgrow the declared damage. */
 	const struct dmg_boxes changed =
 		dmg_boxes_area(found) < dmg_boxes_area(declared) ? found : declared;
-	surface->server->figures.declared_pixels += dmg_boxes_area(declared);
-	surface->server->figures.changed_pixels += dmg_boxes_area(changed);
+	surface->server->stats.declared_pixels += dmg_boxes_area(declared);
+	surface->server->stats.changed_pixels += dmg_boxes_area(changed);
 	return changed;
 }
 
@@ -108,32 +108,32 @@ static void upload(struct surface *surface, struct buffer *buffer, struct dmg_bo
 	const int64_t copied = surface->is_refined ? (int64_t)dmg_boxes_area(damage)
 											   : buffer_copy(buffer, &surface->image, &damage);
 	if (copied < 0 ||
-		(server->options->verify && buffer_copy(buffer, &surface->whole_image, NULL) < 0)) {
+		(server->options->verify && buffer_copy(buffer, &surface->reference_image, NULL) < 0)) {
 		wl_resource_post_no_memory(surface->resource);
 		return;
 	}
-	server->figures.uploaded_pixels += (uint64_t)copied;
+	server->stats.uploaded_pixels += (uint64_t)copied;
 }
 
-/* The library calls this when a commit takes effect. The scene has its damage from there too. */
+/* Called by the library when a commit is applied. The scene receives the damage by itself. */
 static void apply_commit(void *data, const struct dmg_commit *commit) {
 	struct surface *surface = data;
-	extras_move(&surface->current, &surface->committed);
+	state_move(&surface->current, &surface->committed);
 	surface->dx = commit->dx;
 	surface->dy = commit->dy;
 	if (!commit->attached) {
 		return;
 	}
-	const bool has_buffer = dmg_surface_current(surface->damage)->has_buffer;
+	const bool has_buffer = dmg_surface_current(surface->dmg_surface)->has_buffer;
 	if (has_buffer) {
 		upload(surface, &surface->current.buffer, commit->upload_damage);
 		buffer_release(&surface->current.buffer);
 	} else {
 		image_drop(&surface->image);
-		image_drop(&surface->whole_image);
+		image_drop(&surface->reference_image);
 	}
-	dmg_surface_set_image(surface->damage, surface->image);
-	output_set_presence(surface, has_buffer);
+	dmg_surface_set_image(surface->dmg_surface, surface->image);
+	output_set_entered(surface, has_buffer);
 }
 
 static int64_t larger(int64_t a, int64_t b) {
@@ -163,27 +163,27 @@ static void handle_attach(struct wl_client *client, struct wl_resource *resource
 	struct wl_resource *attached, int32_t x, int32_t y) {
 	struct surface *surface = wl_resource_get_user_data(resource);
 	if (wl_resource_get_version(resource) < WL_SURFACE_OFFSET_SINCE_VERSION) {
-		dmg_surface_offset(surface->damage, x, y);
+		dmg_surface_offset(surface->dmg_surface, x, y);
 	} else if (x != 0 || y != 0) {
 		wl_resource_post_error(resource, WL_SURFACE_ERROR_INVALID_OFFSET, "use wl_surface.offset");
 		return;
 	}
 	struct buffer *buffer = &surface->pending.buffer;
-	if (!buffer_hold(buffer, attached)) {
+	if (!buffer_set(buffer, attached)) {
 		return;
 	}
 	surface->pending.attached = true;
 	if (!attached) {
-		dmg_surface_detach(surface->damage);
+		dmg_surface_detach(surface->dmg_surface);
 	} else if (!image_fits(surface->image, buffer->format, buffer->width, buffer->height) &&
 		!is_within_memory_limit(surface)) {
 		wl_client_post_implementation_error(
 			client, "a client may show %d MiB of buffers", MAX_CLIENT_MEBIBYTES);
-		buffer_forget(buffer);
+		buffer_clear(buffer);
 	} else if (!surface_check(surface, resource,
-				   dmg_surface_attach(surface->damage, buffer->width, buffer->height,
+				   dmg_surface_attach(surface->dmg_surface, buffer->width, buffer->height,
 					   PIXMAN_FORMAT_A(buffer->format) == 0))) {
-		buffer_forget(buffer);
+		buffer_clear(buffer);
 	}
 }
 
@@ -197,14 +197,14 @@ static void count_damage_request(struct wl_client *client, struct surface *surfa
 static void handle_damage(struct wl_client *client, struct wl_resource *resource, int32_t x,
 	int32_t y, int32_t width, int32_t height) {
 	struct surface *surface = wl_resource_get_user_data(resource);
-	dmg_surface_damage(surface->damage, x, y, width, height);
+	dmg_surface_damage(surface->dmg_surface, x, y, width, height);
 	count_damage_request(client, surface);
 }
 
 static void handle_damage_buffer(struct wl_client *client, struct wl_resource *resource, int32_t x,
 	int32_t y, int32_t width, int32_t height) {
 	struct surface *surface = wl_resource_get_user_data(resource);
-	dmg_surface_damage_buffer(surface->damage, x, y, width, height);
+	dmg_surface_damage_buffer(surface->dmg_surface, x, y, width, height);
 	count_damage_request(client, surface);
 }
 
@@ -221,10 +221,10 @@ static void handle_set_opaque_region(
 	struct wl_client *client UNUSED, struct wl_resource *resource, struct wl_resource *region) {
 	struct surface *surface = wl_resource_get_user_data(resource);
 	dmg_surface_set_opaque_region(
-		surface->damage, region ? wl_resource_get_user_data(region) : NULL);
+		surface->dmg_surface, region ? wl_resource_get_user_data(region) : NULL);
 }
 
-static void take_input_everywhere(pixman_region32_t *input) {
+static void set_infinite_region(pixman_region32_t *input) {
 	pixman_region32_reset(input, &(pixman_box32_t){0, 0, INT32_MAX, INT32_MAX});
 }
 
@@ -235,16 +235,16 @@ static void handle_set_input_region(
 	if (region) {
 		pixman_region32_copy(&surface->pending.input, wl_resource_get_user_data(region));
 	} else {
-		take_input_everywhere(&surface->pending.input);
+		set_infinite_region(&surface->pending.input);
 	}
 }
 
 static void handle_commit(struct wl_client *client UNUSED, struct wl_resource *resource) {
 	struct surface *surface = wl_resource_get_user_data(resource);
-	surface->server->figures.commits++;
+	surface->server->stats.commits++;
 	surface->damage_requests = 0;
-	extras_move(&surface->committed, &surface->pending);
-	if (surface_check(surface, resource, dmg_surface_commit(surface->damage)) &&
+	state_move(&surface->committed, &surface->pending);
+	if (surface_check(surface, resource, dmg_surface_commit(surface->dmg_surface)) &&
 		surface->role_object && surface->role->committed) {
 		surface->role->committed(surface, surface->dx, surface->dy);
 	}
@@ -253,26 +253,27 @@ static void handle_commit(struct wl_client *client UNUSED, struct wl_resource *r
 static void handle_set_buffer_transform(
 	struct wl_client *client UNUSED, struct wl_resource *resource, int32_t transform) {
 	struct surface *surface = wl_resource_get_user_data(resource);
-	surface_check(surface, resource, dmg_surface_set_buffer_transform(surface->damage, transform));
+	surface_check(
+		surface, resource, dmg_surface_set_buffer_transform(surface->dmg_surface, transform));
 }
 
 static void handle_set_buffer_scale(
 	struct wl_client *client UNUSED, struct wl_resource *resource, int32_t scale) {
 	struct surface *surface = wl_resource_get_user_data(resource);
-	surface_check(surface, resource, dmg_surface_set_buffer_scale(surface->damage, scale));
+	surface_check(surface, resource, dmg_surface_set_buffer_scale(surface->dmg_surface, scale));
 }
 
 static void handle_offset(
 	struct wl_client *client UNUSED, struct wl_resource *resource, int32_t x, int32_t y) {
 	struct surface *surface = wl_resource_get_user_data(resource);
-	dmg_surface_offset(surface->damage, x, y);
+	dmg_surface_offset(surface->dmg_surface, x, y);
 }
 
 static void destroy_surface(struct wl_resource *resource) {
 	struct surface *surface = wl_resource_get_user_data(resource);
 	seat_forget_surface(surface->server->seat, surface);
 	if (surface->role_object) {
-		surface->role->orphaned(surface);
+		surface->role->surface_destroyed(surface);
 	}
 	if (surface->viewport) {
 		wl_resource_set_user_data(surface->viewport, NULL);
@@ -280,13 +281,13 @@ static void destroy_surface(struct wl_resource *resource) {
 	if (surface->fractional_scale) {
 		wl_resource_set_user_data(surface->fractional_scale, NULL);
 	}
-	dmg_surface_destroy(surface->damage);
+	dmg_surface_destroy(surface->dmg_surface);
 	buffer_release(&surface->committed.buffer);
-	extras_finish(&surface->pending);
-	extras_finish(&surface->committed);
-	extras_finish(&surface->current);
+	state_finish(&surface->pending);
+	state_finish(&surface->committed);
+	state_finish(&surface->current);
 	image_drop(&surface->image);
-	image_drop(&surface->whole_image);
+	image_drop(&surface->reference_image);
 	dmg_accumulator_destroy(surface->changes);
 	wl_list_remove(&surface->link);
 	free(surface);
@@ -333,10 +334,10 @@ static void handle_create_surface(
 	surface->server = server;
 	surface->resource = resource;
 	wl_list_insert(server->surfaces.prev, &surface->link);
-	extras_init(&surface->pending);
-	extras_init(&surface->committed);
-	extras_init(&surface->current);
-	take_input_everywhere(&surface->current.input);
+	state_init(&surface->pending);
+	state_init(&surface->committed);
+	state_init(&surface->current);
+	set_infinite_region(&surface->current.input);
 
 	const struct dmg_surface_options options = {
 		.size = sizeof(options),
@@ -344,7 +345,7 @@ static void handle_create_surface(
 		.data = surface,
 		.refine = server->options->refine ? refine_damage : NULL,
 	};
-	if (!surface_check(surface, resource, dmg_surface_create(&options, &surface->damage))) {
+	if (!surface_check(surface, resource, dmg_surface_create(&options, &surface->dmg_surface))) {
 		wl_resource_destroy(resource);
 	}
 }
@@ -356,29 +357,29 @@ static void bind_compositor(struct wl_client *client, void *server, uint32_t ver
 	resource_bind(client, &type, version, id, server);
 }
 
-bool surface_offer(struct server *server) {
+bool compositor_create_global(struct server *server) {
 	return wl_global_create(
 		server->display, &wl_compositor_interface, COMPOSITOR_VERSION, server, bind_compositor);
 }
 
-static bool takes_input(struct surface *surface, double x, double y) {
-	const struct dmg_surface_state *state = dmg_surface_current(surface->damage);
+static bool accepts_input(struct surface *surface, double x, double y) {
+	const struct dmg_surface_state *state = dmg_surface_current(surface->dmg_surface);
 	return x >= 0 && y >= 0 && x < state->width && y < state->height &&
 		pixman_region32_contains_point(&surface->current.input, (int)x, (int)y, NULL);
 }
 
 struct surface *surface_at(struct surface *surface, double x, double y) {
-	if (!dmg_surface_current(surface->damage)->has_buffer) {
+	if (!dmg_surface_current(surface->dmg_surface)->has_buffer) {
 		return NULL;
 	}
 	struct surface *topmost = NULL;
-	for (struct dmg_surface *layer = dmg_surface_stack_next(surface->damage, NULL); layer;
-		 layer = dmg_surface_stack_next(surface->damage, layer)) {
+	for (struct dmg_surface *layer = dmg_surface_stack_next(surface->dmg_surface, NULL); layer;
+		 layer = dmg_surface_stack_next(surface->dmg_surface, layer)) {
 		const struct dmg_surface_state *state = dmg_surface_current(layer);
-		if (layer != surface->damage) {
+		if (layer != surface->dmg_surface) {
 			struct surface *found = surface_at(dmg_surface_data(layer), x - state->x, y - state->y);
 			topmost = found ? found : topmost;
-		} else if (takes_input(surface, x, y)) {
+		} else if (accepts_input(surface, x, y)) {
 			topmost = surface;
 		}
 	}

@@ -1,3 +1,4 @@
+/* Finds stale pixels, and attributes them to surfaces. */
 #include "verify.h"
 
 #include <inttypes.h>
@@ -8,13 +9,14 @@
 enum {
 	/* Each surface is reported once, and only this many of them. */
 	MAX_REPORTS = 16,
-	PLACE_SIZE = 128,
+	LOCATION_SIZE = 128,
 };
 
-static void show_whole_images(struct server *server, bool whole) {
+static void use_reference_images(struct server *server, bool whole) {
 	const struct surface *surface;
 	wl_list_for_each (surface, &server->surfaces, link) {
-		dmg_surface_set_image(surface->damage, whole ? surface->whole_image : surface->image);
+		dmg_surface_set_image(
+			surface->dmg_surface, whole ? surface->reference_image : surface->image);
 	}
 }
 
@@ -28,29 +30,29 @@ static enum dmg_status paint_reference(struct server *server, pixman_format_code
 	if (!*reference) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	show_whole_images(server, true);
+	use_reference_images(server, true);
 	const enum dmg_status status =
 		dmg_output_paint(server->screen.output, *reference, (struct dmg_boxes){&all, 1});
-	show_whole_images(server, false);
+	use_reference_images(server, false);
 	return status;
 }
 
-static void describe_place(char text[PLACE_SIZE], const struct dmg_verdict *verdict) {
+static void format_location(char text[LOCATION_SIZE], const struct dmg_verdict *verdict) {
 	const pixman_box32_t box = verdict->missed_bounds;
-	snprintf(text, PLACE_SIZE, "first at %d,%d, within %dx%d at %d,%d", verdict->first_x,
+	snprintf(text, LOCATION_SIZE, "first at %d,%d, within %dx%d at %d,%d", verdict->first_x,
 		verdict->first_y, box.x2 - box.x1, box.y2 - box.y1, box.x1, box.y1);
 }
 
 /* Where the two copies differ, the client changed pixels that it did not declare. */
 static bool find_undeclared(const struct surface *surface, struct dmg_verdict *verdict) {
 	*verdict = (struct dmg_verdict){.size = sizeof(*verdict)};
-	return dmg_verify(surface->image, surface->whole_image, (struct dmg_boxes){0}, verdict) ==
+	return dmg_verify(surface->image, surface->reference_image, (struct dmg_boxes){0}, verdict) ==
 		DMG_OK &&
 		verdict->missed_pixels > 0;
 }
 
-/* The library can only guess among translucent layers, but the two copies are proof. */
-static const struct dmg_draw *find_culprit(struct dmg_output *output, int32_t x, int32_t y) {
+/* dmg_output_blame() guesses among translucent layers, so first look for copies that differ. */
+static const struct dmg_draw *find_stale_draw(struct dmg_output *output, int32_t x, int32_t y) {
 	const pixman_box32_t pixel = dmg_box_from_rect(x, y, 1, 1);
 	const struct dmg_plan *plan;
 	if (dmg_output_plan(output, (struct dmg_boxes){&pixel, 1}, &plan) == DMG_OK) {
@@ -67,19 +69,19 @@ static const struct dmg_draw *find_culprit(struct dmg_output *output, int32_t x,
 
 static void report(
 	struct server *server, struct surface *surface, const struct dmg_verdict *verdict) {
-	char culprit[256] = "the background";
-	char on_output[PLACE_SIZE], in_buffer[PLACE_SIZE] = "";
-	describe_place(on_output, verdict);
+	char name[256] = "the background";
+	char on_output[LOCATION_SIZE], in_buffer[LOCATION_SIZE] = "";
+	format_location(on_output, verdict);
 	if (surface) {
-		snprintf(culprit, sizeof(culprit), "surface %" PRIu32 " \"%.200s\"",
-			wl_resource_get_id(surface->resource), shell_name_surface(surface));
+		snprintf(name, sizeof(name), "surface %" PRIu32 " \"%.200s\"",
+			wl_resource_get_id(surface->resource), shell_surface_name(surface));
 		struct dmg_verdict undeclared;
 		if (find_undeclared(surface, &undeclared)) {
-			describe_place(in_buffer, &undeclared);
+			format_location(in_buffer, &undeclared);
 		}
 	}
-	cli_error("stale pixels in %s: %" PRIu64 " on tick %" PRIu64 ", %s of the output%s%s", culprit,
-		verdict->missed_pixels, server->figures.frames, on_output,
+	cli_error("stale pixels in %s: %" PRIu64 " on tick %" PRIu64 ", %s of the output%s%s", name,
+		verdict->missed_pixels, server->stats.frames, on_output,
 		in_buffer[0] ? "; its buffer changed without damage, " : "", in_buffer);
 	server->verifier.reports++;
 }
@@ -88,23 +90,23 @@ static void report(
 static enum dmg_status compare(struct server *server, pixman_image_t *shown,
 	const pixman_region32_t *area, struct dmg_verdict *verdict) {
 	pixman_box32_t all = dmg_tracker_bounds(window_tracker(server->window));
-	pixman_region32_t excused;
-	pixman_region32_init_with_extents(&excused, &all);
+	pixman_region32_t ignored;
+	pixman_region32_init_with_extents(&ignored, &all);
 	*verdict = (struct dmg_verdict){.size = sizeof(*verdict)};
-	enum dmg_status status = dmg_region_subtract(&excused, &excused, area);
+	enum dmg_status status = dmg_region_subtract(&ignored, &ignored, area);
 	if (status == DMG_OK) {
 		status =
-			dmg_verify(shown, server->verifier.reference, dmg_boxes_from_region(&excused), verdict);
+			dmg_verify(shown, server->verifier.reference, dmg_boxes_from_region(&ignored), verdict);
 	}
-	pixman_region32_fini(&excused);
+	pixman_region32_fini(&ignored);
 	return status;
 }
 
-/* Reports the surface at the first miss, unless that has been done, and takes it out of `area`. */
+/* Reports the surface at the first stale pixel, once, and subtracts its box from `area`. */
 static enum dmg_status blame(struct server *server, pixman_image_t *shown, pixman_region32_t *area,
 	const struct dmg_verdict *verdict) {
 	const struct dmg_draw *draw =
-		find_culprit(server->screen.output, verdict->first_x, verdict->first_y);
+		find_stale_draw(server->screen.output, verdict->first_x, verdict->first_y);
 	struct surface *surface = draw && draw->surface ? dmg_surface_data(draw->surface) : NULL;
 	bool *reported = surface ? &surface->reported_stale : &server->verifier.reported_background;
 
@@ -132,7 +134,7 @@ static enum dmg_status verify(
 	if (status == DMG_OK) {
 		status = dmg_verify(shown, server->verifier.reference, unpainted, &verdict);
 	}
-	server->figures.stale_pixels += verdict.missed_pixels;
+	server->stats.stale_pixels += verdict.missed_pixels;
 	if (status != DMG_OK || verdict.missed_pixels == 0) {
 		return status;
 	}

@@ -4,10 +4,10 @@
 
 #include "server.h"
 
-/* Checks a frame that has been painted but not tinted. Stale pixels are reported, not an error. */
+/* Checks a painted frame, before highlighting. Stale pixels are reported, but return DMG_OK. */
 enum dmg_status verify_frame(struct server *server, pixman_image_t *frame);
 
-/* Checks the window on a tick that painted nothing, outside the damage that awaits a frame. */
+/* Checks the window on a tick that painted nothing, excluding pending damage. */
 enum dmg_status verify_window(struct server *server);
 
 #endif

@@ -1,4 +1,4 @@
-/* wp_viewporter, and wp_fractional_scale, which tells clients what to use it for. */
+/* wp_viewporter and wp_fractional_scale_v1. */
 #include "fractional-scale-v1-server-protocol.h"
 #include "resource.h"
 #include "surface.h"
@@ -18,7 +18,7 @@ static void handle_set_source(struct wl_client *client UNUSED, struct wl_resourc
 	struct surface *surface = viewport_surface(resource);
 	if (surface) {
 		const struct dmg_fixed_rect source = {x, y, width, height};
-		surface_check(surface, resource, dmg_surface_set_source(surface->damage, source));
+		surface_check(surface, resource, dmg_surface_set_source(surface->dmg_surface, source));
 	}
 }
 
@@ -27,7 +27,7 @@ static void handle_set_destination(
 	struct surface *surface = viewport_surface(resource);
 	if (surface) {
 		surface_check(
-			surface, resource, dmg_surface_set_destination(surface->damage, width, height));
+			surface, resource, dmg_surface_set_destination(surface->dmg_surface, width, height));
 	}
 }
 
@@ -36,8 +36,8 @@ static void destroy_viewport(struct wl_resource *resource) {
 	if (surface) {
 		const wl_fixed_t unset = wl_fixed_from_int(-1);
 		dmg_surface_set_source(
-			surface->damage, (struct dmg_fixed_rect){unset, unset, unset, unset});
-		dmg_surface_set_destination(surface->damage, -1, -1);
+			surface->dmg_surface, (struct dmg_fixed_rect){unset, unset, unset, unset});
+		dmg_surface_set_destination(surface->dmg_surface, -1, -1);
 		surface->viewport = NULL;
 	}
 }
@@ -72,7 +72,7 @@ static void send_scale(const struct surface *surface) {
 	}
 }
 
-void viewport_announce_scale(struct server *server) {
+void viewport_broadcast_scale(struct server *server) {
 	const struct surface *surface;
 	wl_list_for_each (surface, &server->surfaces, link) {
 		send_scale(surface);
@@ -112,7 +112,7 @@ static void bind_scale_manager(
 	resource_bind(client, &type, version, id, NULL);
 }
 
-bool viewport_offer(struct server *server) {
+bool viewport_create_globals(struct server *server) {
 	return wl_global_create(server->display, &wp_viewporter_interface, 1, NULL, bind_viewporter) &&
 		wl_global_create(server->display, &wp_fractional_scale_manager_v1_interface, 1, NULL,
 			bind_scale_manager);

@@ -1,5 +1,4 @@
-/* xdg_popup: menus and tooltips. Their nodes lie in their parent's group, and move and fade with
- * it. */
+/* xdg_popup. A popup's nodes are in its parent's group, so they move and fade with it. */
 #include <stdlib.h>
 
 #include "resource.h"
@@ -43,7 +42,7 @@ void popup_dismiss(struct popup *popup) {
 	}
 }
 
-static bool take_positioner(struct popup *popup, struct wl_resource *resource) {
+static bool copy_positioner(struct popup *popup, struct wl_resource *resource) {
 	popup->positioner = *(const struct positioner *)wl_resource_get_user_data(resource);
 	if (popup->positioner.width == 0 || !popup->positioner.has_anchor_rect) {
 		wl_resource_post_error(resource, XDG_POSITIONER_ERROR_INVALID_INPUT,
@@ -62,7 +61,7 @@ static void handle_grab(struct wl_client *client UNUSED, struct wl_resource *res
 static void handle_reposition(struct wl_client *client UNUSED, struct wl_resource *resource,
 	struct wl_resource *positioner, uint32_t token) {
 	struct popup *popup = wl_resource_get_user_data(resource);
-	if (take_positioner(popup, positioner) && popup->parent) {
+	if (copy_positioner(popup, positioner) && popup->parent) {
 		xdg_popup_send_repositioned(resource, token);
 		popup_configure(popup);
 	}
@@ -100,6 +99,6 @@ void popup_create(struct wl_client *client, struct wl_resource *xdg_surface, uin
 		struct popup *popup = view->popup = wl_resource_get_user_data(resource);
 		*popup = (struct popup){.resource = resource, .view = view, .parent = parent};
 		wl_list_insert(&parent->popups, &popup->link);
-		take_positioner(popup, positioner);
+		copy_positioner(popup, positioner);
 	}
 }

@@ -1,4 +1,4 @@
-/* xdg_wm_base and xdg_surface: what toplevels and popups have in common, their nodes above all. */
+/* xdg_wm_base and xdg_surface: the state and scene nodes common to toplevels and popups. */
 #include <stdlib.h>
 
 #include "resource.h"
@@ -10,15 +10,15 @@ enum {
 	MAX_COORDINATE = 1 << 20,
 };
 
-int32_t shell_limit(int64_t coordinate) {
+int32_t shell_clamp_coordinate(int64_t coordinate) {
 	return coordinate < -MAX_COORDINATE ? -MAX_COORDINATE
 		: coordinate > MAX_COORDINATE	? MAX_COORDINATE
 										: (int32_t)coordinate;
 }
 
 void view_move(struct view *view, int64_t x, int64_t y) {
-	view->x = shell_limit(x);
-	view->y = shell_limit(y);
+	view->x = shell_clamp_coordinate(x);
+	view->y = shell_clamp_coordinate(y);
 	if (view->group) {
 		dmg_node_move(view->group, view->x, view->y);
 		dmg_node_move(view->node, -view->geometry.x, -view->geometry.y);
@@ -27,15 +27,15 @@ void view_move(struct view *view, int64_t x, int64_t y) {
 
 void view_locate(const struct view *view, int32_t *x, int32_t *y) {
 	for (*x = *y = 0; view; view = view->popup ? view->popup->parent : NULL) {
-		*x = shell_limit(*x + view->x);
-		*y = shell_limit(*y + view->y);
+		*x = shell_clamp_coordinate(*x + view->x);
+		*y = shell_clamp_coordinate(*y + view->y);
 	}
 }
 
 bool view_map(struct view *view, struct dmg_node *parent) {
 	enum dmg_status status = dmg_node_create_group(parent, &view->group);
 	if (status == DMG_OK) {
-		status = dmg_node_create_surface(view->group, view->surface->damage, &view->node);
+		status = dmg_node_create_surface(view->group, view->surface->dmg_surface, &view->node);
 	}
 	if (!surface_check(view->surface, view->resource, status)) {
 		dmg_node_destroy(view->group);
@@ -77,7 +77,7 @@ bool view_check_unassigned(struct view *view) {
 
 static void commit_view(struct surface *surface, int32_t dx, int32_t dy) {
 	struct view *view = surface->role_object;
-	const struct dmg_surface_state *state = dmg_surface_current(surface->damage);
+	const struct dmg_surface_state *state = dmg_surface_current(surface->dmg_surface);
 	if (!view->toplevel && !(view->popup && view->popup->parent)) {
 		return;
 	}
@@ -107,8 +107,8 @@ static void commit_view(struct surface *surface, int32_t dx, int32_t dy) {
 	}
 }
 
-/* A client that dies loses its objects in any order, so each end of a link can go first. */
-static void orphan_view(struct surface *surface) {
+/* On disconnect, a client's objects are destroyed in any order, so unlink both directions. */
+static void detach_view(struct surface *surface) {
 	struct view *view = surface->role_object;
 	if (view->popup) {
 		popup_dismiss(view->popup);
@@ -125,11 +125,11 @@ static void orphan_view(struct surface *surface) {
 }
 
 static const struct role view_role = {
-	.name = "window", .committed = commit_view, .orphaned = orphan_view};
+	.name = "window", .committed = commit_view, .surface_destroyed = detach_view};
 
 struct view *view_from_surface(struct surface *surface) {
-	while (dmg_surface_parent(surface->damage)) {
-		surface = dmg_surface_data(dmg_surface_parent(surface->damage));
+	while (dmg_surface_parent(surface->dmg_surface)) {
+		surface = dmg_surface_data(dmg_surface_parent(surface->dmg_surface));
 	}
 	return surface->role == &view_role ? surface->role_object : NULL;
 }
@@ -141,7 +141,7 @@ struct toplevel *view_toplevel(const struct view *view) {
 	return view ? view->toplevel : NULL;
 }
 
-const char *shell_name_surface(struct surface *surface) {
+const char *shell_surface_name(struct surface *surface) {
 	const struct toplevel *toplevel = view_toplevel(view_from_surface(surface));
 	if (toplevel && toplevel->title && toplevel->title[0]) {
 		return toplevel->title;
@@ -159,8 +159,8 @@ static void handle_set_window_geometry(struct wl_client *client UNUSED,
 		wl_resource_post_error(resource, XDG_SURFACE_ERROR_INVALID_SIZE, "the geometry is empty");
 		return;
 	}
-	view->declared_geometry =
-		(struct rect){shell_limit(x), shell_limit(y), shell_limit(width), shell_limit(height)};
+	view->declared_geometry = (struct rect){shell_clamp_coordinate(x), shell_clamp_coordinate(y),
+		shell_clamp_coordinate(width), shell_clamp_coordinate(height)};
 }
 
 static void handle_ack_configure(
@@ -172,7 +172,7 @@ static void handle_ack_configure(
 static void destroy_view(struct wl_resource *resource) {
 	struct view *view = wl_resource_get_user_data(resource);
 	if (view->surface) {
-		orphan_view(view->surface);
+		detach_view(view->surface);
 	}
 	free(view);
 }
@@ -189,7 +189,7 @@ static void handle_get_xdg_surface(struct wl_client *client UNUSED, struct wl_re
 	uint32_t id, struct wl_resource *surface_resource) {
 	static const struct resource_type type = {&xdg_surface_interface, &view_requests, destroy_view};
 	struct surface *surface = wl_resource_get_user_data(surface_resource);
-	if (!surface_claim_role(surface, &view_role, base, XDG_WM_BASE_ERROR_ROLE)) {
+	if (!surface_set_role(surface, &view_role, base, XDG_WM_BASE_ERROR_ROLE)) {
 		return;
 	}
 	struct wl_resource *resource = resource_allocate(base, &type, id, sizeof(struct view));
@@ -216,7 +216,7 @@ static void bind_shell(struct wl_client *client, void *data UNUSED, uint32_t ver
 	resource_bind(client, &type, version, id, NULL);
 }
 
-bool shell_offer(struct server *server) {
+bool shell_create_global(struct server *server) {
 	return wl_global_create(
 		server->display, &xdg_wm_base_interface, SHELL_VERSION, NULL, bind_shell);
 }

@@ -68,7 +68,7 @@ void toplevel_commit(struct toplevel *toplevel, struct rect before, int32_t dx, 
 	toplevel->fills_screen = wants_screen(toplevel);
 }
 
-static int32_t limit_side(int32_t side, int32_t min, int32_t max) {
+static int32_t clamp_size(int32_t side, int32_t min, int32_t max) {
 	side = max > 0 && side > max ? max : side;
 	side = side < min ? min : side;
 	return side < 1 ? 1 : side;
@@ -77,8 +77,8 @@ static int32_t limit_side(int32_t side, int32_t min, int32_t max) {
 void toplevel_resize(struct toplevel *toplevel, uint32_t edges, int32_t width, int32_t height) {
 	toplevel->resizing_edges = edges;
 	toplevel->resized_edges = edges ? edges : toplevel->resized_edges;
-	toplevel->width = limit_side(width, toplevel->min_width, toplevel->max_width);
-	toplevel->height = limit_side(height, toplevel->min_height, toplevel->max_height);
+	toplevel->width = clamp_size(width, toplevel->min_width, toplevel->max_width);
+	toplevel->height = clamp_size(height, toplevel->min_height, toplevel->max_height);
 	toplevel_configure(toplevel);
 }
 
@@ -159,7 +159,7 @@ static void handle_set_min_size(
 	toplevel->min_height = height;
 }
 
-/* The protocol leaves these three to the compositor, and this desktop has no use for them. */
+/* The protocol lets a compositor ignore these three. */
 static void handle_set_parent(struct wl_client *client UNUSED, struct wl_resource *resource UNUSED,
 	struct wl_resource *parent UNUSED) {
 }

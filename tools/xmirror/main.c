@@ -12,13 +12,13 @@ struct app {
 	struct options options;
 	struct mirror mirror;
 	struct window *window;
-	/* The picture's size and the window's scale when they were last matched. */
+	/* The source's size and the window's scale at the last resize request. */
 	struct window_size fitted;
 	int64_t frames;
 	uint64_t sent_pixels;
 };
 
-/* Asks only after a change, so that the user and the server can choose another size. */
+/* Requests a size only after a change, so that the user or the server can choose another. */
 static void fit_window(struct app *app) {
 	const pixman_box32_t bounds = mirror_bounds(&app->mirror);
 	const struct window_size size = {bounds.x2, bounds.y2, window_size(app->window).scale};
@@ -50,7 +50,7 @@ static bool paint(struct app *app) {
 		status = dmg_image_fill(canvas.image, repaint, (pixman_color_t){.alpha = UINT16_MAX});
 	}
 	if (status == DMG_OK) {
-		status = dmg_image_blit(canvas.image, repaint, app->mirror.picture, NULL, 0, 0);
+		status = dmg_image_blit(canvas.image, repaint, app->mirror.image, NULL, 0, 0);
 	}
 	if (status != DMG_OK) {
 		cli_error("cannot paint: %s", dmg_status_text(status));
@@ -64,11 +64,11 @@ static bool paint(struct app *app) {
 	return true;
 }
 
-/* Fetches only when a frame can be shown. Until then, damage gathers in the source's server. */
+/* Fetches only when a frame can be shown. Until then, the source's server accumulates damage. */
 static bool run(struct app *app) {
 	window_watch_fd(app->window, xcb_get_file_descriptor(app->mirror.connection));
 	while (app->options.common.frames == 0 || (uint64_t)app->frames < app->options.common.frames) {
-		/* A hidden window gets no frames, and must still learn of the source's end. */
+		/* A hidden window gets no frame events, but must still notice that the source has gone. */
 		if (mirror_read_events(&app->mirror) && !update(app)) {
 			return false;
 		}
@@ -135,14 +135,14 @@ static bool show(struct app *app) {
 int main(int argc, char *argv[]) {
 	struct app app = {0};
 	switch (options_parse(argc, argv, &app.options)) {
-	case OPTIONS_REFUSED:
+	case OPTIONS_INVALID:
 		return CLI_EXIT_USAGE;
-	case OPTIONS_ANSWERED:
+	case OPTIONS_EXIT:
 		return app_flush_output() ? EXIT_SUCCESS : EXIT_FAILURE;
 	case OPTIONS_RUN:
 		break;
 	}
-	const bool good = mirror_open(&app.mirror, &app.options) && show(&app);
+	const bool ok = mirror_open(&app.mirror, &app.options) && show(&app);
 	mirror_close(&app.mirror);
-	return good ? EXIT_SUCCESS : EXIT_FAILURE;
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

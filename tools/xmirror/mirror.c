@@ -1,3 +1,4 @@
+/* Fetches the source's damaged pixels, and refines them for --refine. */
 #include "mirror.h"
 
 #include "cli.h"
@@ -8,8 +9,8 @@
 #include <stdlib.h>
 
 enum {
-	/* A window that moves during a fetch is refused now and then, but not for ever. */
-	MAX_REFUSALS = 100,
+	/* A fetch can fail while the window moves, so retry this many times in a row. */
+	MAX_FETCH_FAILURES = 100,
 };
 
 static bool fail(enum dmg_status status) {
@@ -36,9 +37,9 @@ static xcb_window_t root_of(xcb_connection_t *connection, int screen) {
 }
 
 bool mirror_open(struct mirror *mirror, const struct options *options) {
-	process_survive_broken_pipes();
+	process_ignore_sigpipe();
 	int screen = 0;
-	/* xcb prints a server's reason for a refusal on lines of its own. */
+	/* xcb would print the server's reason for a refusal as extra lines. */
 	const int saved_stderr = process_mute_stderr();
 	*mirror = (struct mirror){.connection = xcb_connect(options->source, &screen)};
 	process_restore_stderr(saved_stderr);
@@ -55,22 +56,22 @@ bool mirror_open(struct mirror *mirror, const struct options *options) {
 	if (status == DMG_OK && options->refine) {
 		status = dmg_accumulator_create(0, 0, NULL, &mirror->changes);
 	}
-	bool good = status == DMG_OK || fail(status);
-	while (good && !mirror->picture) {
-		good = mirror_update(mirror, NULL);
+	bool ok = status == DMG_OK || fail(status);
+	while (ok && !mirror->image) {
+		ok = mirror_update(mirror, NULL);
 	}
-	return good;
+	return ok;
 }
 
-static void set_picture(struct mirror *mirror, pixman_image_t *picture) {
-	if (mirror->picture) {
-		pixman_image_unref(mirror->picture);
+static void set_image(struct mirror *mirror, pixman_image_t *image) {
+	if (mirror->image) {
+		pixman_image_unref(mirror->image);
 	}
-	mirror->picture = picture;
+	mirror->image = image;
 }
 
 void mirror_close(struct mirror *mirror) {
-	set_picture(mirror, NULL);
+	set_image(mirror, NULL);
 	dmg_accumulator_destroy(mirror->changes);
 	dmg_xcb_source_destroy(mirror->source);
 	xcb_disconnect(mirror->connection);
@@ -91,13 +92,13 @@ static pixman_box32_t bounds_of(pixman_image_t *image) {
 }
 
 pixman_box32_t mirror_bounds(const struct mirror *mirror) {
-	return bounds_of(mirror->picture);
+	return bounds_of(mirror->image);
 }
 
-/* A shadow starts as a whole copy. */
-static enum dmg_status replace_picture(struct mirror *mirror, pixman_image_t *image) {
+/* With --refine, the shadow copy starts as a full copy. */
+static enum dmg_status replace_image(struct mirror *mirror, pixman_image_t *image) {
 	if (!mirror->changes) {
-		set_picture(mirror, pixman_image_ref(image));
+		set_image(mirror, pixman_image_ref(image));
 		return DMG_OK;
 	}
 	const pixman_box32_t all = bounds_of(image);
@@ -106,7 +107,7 @@ static enum dmg_status replace_picture(struct mirror *mirror, pixman_image_t *im
 	if (!shadow) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	set_picture(mirror, shadow);
+	set_image(mirror, shadow);
 	const enum dmg_status status = dmg_accumulator_resize(mirror->changes, all.x2, all.y2);
 	return status != DMG_OK
 		? status
@@ -117,8 +118,9 @@ bool mirror_update(struct mirror *mirror, struct dmg_accumulator *damage) {
 	pixman_image_t *image;
 	struct dmg_boxes boxes;
 	enum dmg_status status = dmg_xcb_source_fetch(mirror->source, &image, &boxes);
-	mirror->refusals = status == DMG_ERROR_SERVER ? mirror->refusals + 1 : 0;
-	if (status == DMG_IDLE || (status == DMG_ERROR_SERVER && mirror->refusals < MAX_REFUSALS)) {
+	mirror->fetch_failures = status == DMG_ERROR_SERVER ? mirror->fetch_failures + 1 : 0;
+	if (status == DMG_IDLE ||
+		(status == DMG_ERROR_SERVER && mirror->fetch_failures < MAX_FETCH_FAILURES)) {
 		return true;
 	}
 	if (status != DMG_OK) {
@@ -126,13 +128,13 @@ bool mirror_update(struct mirror *mirror, struct dmg_accumulator *damage) {
 	}
 	mirror->fetched_pixels += dmg_boxes_area(boxes);
 	const pixman_box32_t all = bounds_of(image);
-	const bool resized = !mirror->picture || mirror_bounds(mirror).x2 != all.x2 ||
-		mirror_bounds(mirror).y2 != all.y2;
+	const bool resized =
+		!mirror->image || mirror_bounds(mirror).x2 != all.x2 || mirror_bounds(mirror).y2 != all.y2;
 	if (resized) {
-		status = replace_picture(mirror, image);
+		status = replace_image(mirror, image);
 	} else if (mirror->changes) {
 		dmg_accumulator_clear(mirror->changes);
-		status = dmg_image_refine(mirror->picture, image, boxes, mirror->changes);
+		status = dmg_image_refine(mirror->image, image, boxes, mirror->changes);
 		boxes = dmg_accumulator_boxes(mirror->changes);
 	}
 	mirror->changed_pixels += dmg_boxes_area(boxes);

@@ -1,4 +1,4 @@
-/* The watched window, and the picture of it that is shown. A function that fails has said why. */
+/* The source window and its current image. Functions print an error on failure. */
 #ifndef TOOLS_XMIRROR_MIRROR_H
 #define TOOLS_XMIRROR_MIRROR_H
 
@@ -9,24 +9,24 @@
 struct mirror {
 	xcb_connection_t *connection;
 	struct dmg_xcb_source *source;
-	/* What to paint: the source's own image, or with `changes` a shadow of it. */
-	pixman_image_t *picture;
+	/* The image to paint: the source's own, or with --refine a shadow copy. */
+	pixman_image_t *image;
 	/* Only for --refine. */
 	struct dmg_accumulator *changes;
-	/* Fetches that were refused in a row. */
-	int refusals;
+	/* Consecutive fetches that the server rejected. */
+	int fetch_failures;
 	uint64_t fetched_pixels, changed_pixels;
 };
 
-/* Connects and takes the first picture. Close the mirror even if this fails. */
+/* Connects and fetches the first image. Call mirror_close() even if this fails. */
 bool mirror_open(struct mirror *mirror, const struct options *options);
 
 void mirror_close(struct mirror *mirror);
 
-/* Passes on the source's events. Returns whether they hint that it has gone. */
+/* Dispatches the source's events. Returns true if the source may have gone. */
 bool mirror_read_events(struct mirror *mirror);
 
-/* Updates the picture, which may take a new size, and adds what changed to `damage` unless NULL. */
+/* Updates the image, which may change size. Adds what changed to `damage`, if not NULL. */
 bool mirror_update(struct mirror *mirror, struct dmg_accumulator *damage);
 
 pixman_box32_t mirror_bounds(const struct mirror *mirror);

@@ -1,3 +1,4 @@
+/* Command-line parsing and help for damage-xmirror. */
 #include "options.h"
 
 #include <ctype.h>
@@ -5,7 +6,7 @@
 #include <strings.h>
 
 enum flag {
-	FLAG_SOURCE = FLAG_FIRST_OWN,
+	FLAG_SOURCE = FLAG_FIRST_PROGRAM,
 	FLAG_WINDOW,
 	FLAG_REFINE,
 };
@@ -49,7 +50,7 @@ static bool parse_window(const char *text, uint32_t *out) {
 	return true;
 }
 
-static bool take_flag(struct options *options, int flag, const char *value) {
+static bool parse_flag(struct options *options, int flag, const char *value) {
 	switch (flag) {
 	case FLAG_SOURCE:
 		options->source = value;
@@ -68,21 +69,21 @@ static const struct command_line command_line = {
 	.program = "damage-xmirror",
 	.flags = flags,
 	.max_frames = INT32_MAX,
-	.take_own_flag = take_flag,
+	.parse_program_flag = parse_flag,
 	.print_help = print_help,
 };
 
-enum options_outcome options_parse(int argc, char *argv[], struct options *options) {
+enum options_result options_parse(int argc, char *argv[], struct options *options) {
 	*options = (struct options){0};
-	const enum options_outcome outcome =
+	const enum options_result outcome =
 		flags_parse(&command_line, argc, argv, &options->common, options);
 	if (outcome != OPTIONS_RUN) {
 		return outcome;
 	}
-	/* xcb would take an empty name for $DISPLAY. */
+	/* xcb would treat an empty name as $DISPLAY. */
 	if (!options->source || !*options->source) {
 		cli_error("name the X display to watch, as in '--source :1'; try --help");
-		return OPTIONS_REFUSED;
+		return OPTIONS_INVALID;
 	}
 	return OPTIONS_RUN;
 }

@@ -1,4 +1,4 @@
-/* The command line. */
+/* The command line of damage-xmirror. */
 #ifndef TOOLS_XMIRROR_OPTIONS_H
 #define TOOLS_XMIRROR_OPTIONS_H
 
@@ -12,6 +12,6 @@ struct options {
 	bool refine;
 };
 
-enum options_outcome options_parse(int argc, char *argv[], struct options *options);
+enum options_result options_parse(int argc, char *argv[], struct options *options);
 
 #endif

@@ -1,4 +1,4 @@
-/* The helpers that read the sample programs' flags and print their errors. */
+/* Tests of the argument parsers and error messages in cli.c. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -21,7 +21,7 @@ static const char *captured_error(void) {
 	return text + strcspn(text, " ") + 1;
 }
 
-START_TEST(numbers_are_taken_whole_or_not_at_all) {
+START_TEST(numbers_must_parse_completely) {
 	capture_errors();
 	static const char *const bad[] = {
 		"", " 1", "1 ", "1x", "0x1", "-", "11", "-6", "nan", "inf", "99999999999999999999"};
@@ -51,7 +51,7 @@ START_TEST(a_size_needs_two_sides_within_the_limit) {
 }
 END_TEST
 
-START_TEST(an_error_stays_one_line_of_text) {
+START_TEST(errors_are_escaped_to_one_line) {
 	capture_errors();
 	static const char *const choices[] = {"a", "b", "c", NULL};
 	int index;
@@ -91,9 +91,9 @@ START_TEST(json_strings_are_escaped_and_valid_utf8) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_test(tests, numbers_are_taken_whole_or_not_at_all);
+	tcase_add_test(tests, numbers_must_parse_completely);
 	tcase_add_test(tests, a_size_needs_two_sides_within_the_limit);
-	tcase_add_test(tests, an_error_stays_one_line_of_text);
+	tcase_add_test(tests, errors_are_escaped_to_one_line);
 	tcase_add_loop_test(tests, a_misused_flag_is_named, 0, 4);
 	tcase_add_test(tests, json_strings_are_escaped_and_valid_utf8);
 }

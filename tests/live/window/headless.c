@@ -1,4 +1,4 @@
-/* The shared window's loop, on the back end that needs no server. */
+/* Tests of the shared window's event loop, on the headless back end. */
 #include <signal.h>
 #include <unistd.h>
 
@@ -53,14 +53,14 @@ START_TEST(an_undamaged_window_offers_frames_only_to_an_animation) {
 }
 END_TEST
 
-START_TEST(frames_and_a_busy_descriptor_take_turns) {
+START_TEST(frames_and_a_busy_descriptor_alternate) {
 	struct window *window = open_headless(0);
 	int ends[2];
 	ck_assert_int_eq(pipe(ends), 0);
 	window_watch_fd(window, ends[0]);
 	ck_assert_int_eq(window_wait(window, true, -1).type, WINDOW_EVENT_FRAME);
 	ck_assert_int_eq(write(ends[1], "x", 1), 1);
-	for (int turn = 0; turn < 3; turn++) {
+	for (int round = 0; round < 3; round++) {
 		ck_assert_int_eq(window_wait(window, true, -1).type, WINDOW_EVENT_FD);
 		ck_assert_int_eq(window_wait(window, true, -1).type, WINDOW_EVENT_FRAME);
 	}
@@ -77,7 +77,7 @@ START_TEST(a_signal_closes_a_busy_window_once) {
 }
 END_TEST
 
-START_TEST(a_png_that_cannot_be_written_says_why) {
+START_TEST(png_write_errors_are_reported) {
 	pixman_image_t *image = pixman_image_create_bits(PIXMAN_r5g6b5, 9, 9, NULL, 0);
 	ck_assert_pstr_eq(snapshot_save_png(image, "/dev/null/a.png"), "Not a directory");
 	ck_assert_pstr_eq(snapshot_save_png(image, "/dev/full"), "No space left on device");
@@ -88,7 +88,7 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, buffers_rotate_and_the_cover_is_capped, 1, WINDOW_MAX_BUFFERS + 1);
 	tcase_add_test(tests, an_undamaged_window_offers_frames_only_to_an_animation);
-	tcase_add_test(tests, frames_and_a_busy_descriptor_take_turns);
+	tcase_add_test(tests, frames_and_a_busy_descriptor_alternate);
 	tcase_add_test(tests, a_signal_closes_a_busy_window_once);
-	tcase_add_test(tests, a_png_that_cannot_be_written_says_why);
+	tcase_add_test(tests, png_write_errors_are_reported);
 }

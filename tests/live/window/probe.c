@@ -1,8 +1,8 @@
-/* Animates a picture in the shared window for some frames, and prints every event. */
+/* A test client: animates a pattern in the shared window, and prints every event. */
 #include <stdlib.h>
 
 #include "cli.h"
-#include "picture.h"
+#include "pattern.h"
 #include "snapshot.h"
 #include "window.h"
 
@@ -25,24 +25,24 @@ static bool read_flags(struct probe *probe, int argc, char **argv) {
 	};
 	struct window_options *options = &probe->options;
 	int backend = WINDOW_BACKEND_AUTO;
-	bool good = true;
-	for (int flag; good && (flag = cli_next_flag(argc, argv, flags)) != -1;) {
+	bool ok = true;
+	for (int flag; ok && (flag = cli_next_flag(argc, argv, flags)) != -1;) {
 		if (flag == 'b') {
-			good = cli_parse_choice("--backend", optarg, window_backend_names, &backend);
+			ok = cli_parse_choice("--backend", optarg, window_backend_names, &backend);
 		} else if (flag == 's') {
-			good = cli_parse_size("--size", optarg, &options->width, &options->height);
+			ok = cli_parse_size("--size", optarg, &options->width, &options->height);
 		} else if (flag == 'n') {
-			good = cli_parse_integer("--frames", optarg, 0, INT32_MAX / 8, &probe->frames);
+			ok = cli_parse_integer("--frames", optarg, 0, INT32_MAX / 8, &probe->frames);
 		} else if (flag == 'p') {
 			probe->png = optarg;
 		} else if (flag == 'f') {
 			options->fullscreen = true;
 		} else {
-			good = false;
+			ok = false;
 		}
 	}
 	options->backend = (enum window_backend)backend;
-	return good;
+	return ok;
 }
 
 static void paint(struct probe *probe) {
@@ -51,20 +51,20 @@ static void paint(struct probe *probe) {
 		return;
 	}
 	const struct window_size size = window_size(probe->window);
-	pixman_image_t *picture = picture_create(size.width, size.height, probe->frame);
+	pixman_image_t *pattern = pattern_create(size.width, size.height, probe->frame);
 	const struct dmg_boxes repaint = dmg_frame_repaint(canvas.frame);
 	for (size_t i = 0; i < repaint.count; i++) {
 		const pixman_box32_t box = repaint.items[i];
-		pixman_image_composite32(PIXMAN_OP_SRC, picture, NULL, canvas.image, box.x1, box.y1, 0, 0,
+		pixman_image_composite32(PIXMAN_OP_SRC, pattern, NULL, canvas.image, box.x1, box.y1, 0, 0,
 			box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1);
 	}
-	pixman_image_unref(picture);
+	pixman_image_unref(pattern);
 	window_commit(probe->window, NULL);
 	printf("frame %d at %dx%d scale %d\n", probe->frame, size.width, size.height, size.scale);
 
 	if (probe->frame < probe->frames) {
 		const pixman_box32_t places[] = {
-			picture_square(probe->frame), picture_square(probe->frame + 1)};
+			pattern_square(probe->frame), pattern_square(probe->frame + 1)};
 		dmg_accumulator_add_boxes(
 			dmg_tracker_damage(window_tracker(probe->window)), (struct dmg_boxes){places, 2});
 		probe->frame++;

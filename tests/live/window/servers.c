@@ -1,14 +1,14 @@
-/* The shared window on real servers, seen from outside through the probe. */
+/* Tests of the shared window on real servers, through the probe client. */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "live.h"
-#include "picture.h"
+#include "pattern.h"
 #include "support/suite.h"
 
-#define FOR_EVER "--frames=100000000"
+#define FOREVER "--frames=100000000"
 
 static struct live_server *server;
 static struct live_process *probe;
@@ -29,10 +29,10 @@ static void stop(void) {
 	live_server_stop(server);
 }
 
-static void expect_picture(int32_t width, int32_t height, int32_t frame) {
-	pixman_image_t *picture = picture_create(width, height, frame);
-	live_expect_screen_at(server, picture, 0, 0);
-	pixman_image_unref(picture);
+static void expect_pattern(int32_t width, int32_t height, int32_t frame) {
+	pixman_image_t *pattern = pattern_create(width, height, frame);
+	live_expect_screen_at(server, pattern, 0, 0);
+	pixman_image_unref(pattern);
 }
 
 static void expect_clean_exit(void) {
@@ -40,13 +40,13 @@ static void expect_clean_exit(void) {
 	ck_assert_str_eq(probe->err, "");
 }
 
-static void expect_reason(const char *reason) {
+static void expect_error(const char *reason) {
 	ck_assert_int_eq(live_process_wait(probe), 1);
 	ck_assert_msg(strstr(probe->err, reason), "%s", probe->err);
 	ck_assert_str_eq(strchr(probe->err, '\n'), "\n");
 }
 
-/* A probe that spins, or wakes for every frame, never spends a third of a second without CPU. */
+/* A probe that spins, or wakes for every frame, never stays idle for a third of a second. */
 static void expect_sleep(void) {
 	live_process_await_rest(probe, 333, 0);
 }
@@ -71,7 +71,7 @@ START_TEST(fullscreen_is_sharp_and_knows_its_scale_from_the_first_frame) {
 	START(outputs[_i], "--fullscreen", "--frames=10");
 	const char *first_scale = strstr(probe->out, "scale ") + strlen("scale ");
 	ck_assert_int_eq(strtol(first_scale, NULL, 10), server->options.scale * 120);
-	expect_picture(640, 480, 10);
+	expect_pattern(640, 480, 10);
 	expect_sleep();
 	kill(probe->pid, _i % 2 ? SIGINT : SIGTERM);
 	expect_clean_exit();
@@ -79,16 +79,16 @@ START_TEST(fullscreen_is_sharp_and_knows_its_scale_from_the_first_frame) {
 }
 END_TEST
 
-START_TEST(a_server_that_goes_away_gives_one_line) {
-	START(KIND(_i / 2), _i % 2 ? FOR_EVER : "--frames=0");
+START_TEST(server_exit_prints_one_error) {
+	START(KIND(_i / 2), _i % 2 ? FOREVER : "--frames=0");
 	live_server_kill(server);
-	expect_reason("connection");
+	expect_error("connection");
 	stop();
 }
 END_TEST
 
-START_TEST(a_stopped_server_costs_nothing_and_frames_resume) {
-	START(KIND(_i), FOR_EVER);
+START_TEST(stopped_server_uses_no_cpu_and_frames_resume) {
+	START(KIND(_i), FOREVER);
 	live_server_pause(server);
 	expect_sleep();
 	live_server_resume(server);
@@ -100,7 +100,7 @@ START_TEST(a_stopped_server_costs_nothing_and_frames_resume) {
 }
 END_TEST
 
-START_TEST(a_missing_display_gives_one_line) {
+START_TEST(missing_display_prints_one_error) {
 	static const char *const cases[][3] = {
 		{"DISPLAY=", "--backend=auto", "no display"},
 		{"DISPLAY=", "--backend=x11", "DISPLAY is not set"},
@@ -109,14 +109,14 @@ START_TEST(a_missing_display_gives_one_line) {
 	};
 	probe = live_spawn(NULL,
 		LIVE_COMMAND("env", "-u", "XDG_RUNTIME_DIR", cases[_i][0], getenv("PROBE"), cases[_i][1]));
-	expect_reason(cases[_i][2]);
+	expect_error(cases[_i][2]);
 	live_process_destroy(probe);
 }
 END_TEST
 
-START_TEST(auto_takes_x11_when_wayland_does_not_answer) {
+START_TEST(auto_falls_back_to_x11) {
 	start(KIND(LIVE_XVFB), LIVE_COMMAND("env", "WAYLAND_DISPLAY=none", getenv("PROBE")));
-	expect_picture(200, 100, 0);
+	expect_pattern(200, 100, 0);
 	stop();
 }
 END_TEST
@@ -125,9 +125,9 @@ START_TEST(an_idle_window_follows_the_size_and_scale_of_sway) {
 	START(KIND(LIVE_SWAY), "--frames=0");
 	live_swaymsg(server, "output HEADLESS-1 scale 2");
 	live_process_await(probe, "at 640x480 scale 240");
-	expect_picture(640, 480, 0);
+	expect_pattern(640, 480, 0);
 	live_swaymsg(server, "output HEADLESS-1 scale 1 mode 500x300");
-	expect_picture(500, 300, 0);
+	expect_pattern(500, 300, 0);
 	live_swaymsg(server, "kill");
 	expect_clean_exit();
 	stop();
@@ -135,7 +135,7 @@ START_TEST(an_idle_window_follows_the_size_and_scale_of_sway) {
 END_TEST
 
 START_TEST(a_window_on_another_workspace_sleeps) {
-	START(KIND(LIVE_SWAY), FOR_EVER);
+	START(KIND(LIVE_SWAY), FOREVER);
 	live_swaymsg(server, "workspace 2");
 	expect_sleep();
 	live_swaymsg(server, "workspace 1");
@@ -174,11 +174,11 @@ END_TEST
 
 START_TEST(an_idle_x11_window_is_exposed_and_resized) {
 	START(KIND(LIVE_XVFB), "--frames=3");
-	expect_picture(200, 100, 3);
+	expect_pattern(200, 100, 3);
 	XDOTOOL_ON_PROBE("windowunmap", "--sync", "windowmap", "--sync");
-	expect_picture(200, 100, 3);
+	expect_pattern(200, 100, 3);
 	XDOTOOL_ON_PROBE("windowsize", "333", "222");
-	expect_picture(333, 222, 3);
+	expect_pattern(333, 222, 3);
 	XDOTOOL_ON_PROBE("windowclose");
 	expect_clean_exit();
 	stop();
@@ -186,7 +186,7 @@ START_TEST(an_idle_x11_window_is_exposed_and_resized) {
 END_TEST
 
 START_TEST(a_hidden_x11_window_sleeps) {
-	START(KIND(LIVE_XVFB), FOR_EVER);
+	START(KIND(LIVE_XVFB), FOREVER);
 	XDOTOOL_ON_PROBE("windowunmap");
 	expect_sleep();
 	XDOTOOL_ON_PROBE("windowmap");
@@ -212,10 +212,10 @@ START_TEST(the_last_frame_is_saved_from_any_depth) {
 	kill(probe->pid, SIGTERM);
 	expect_clean_exit();
 
-	pixman_image_t *saved = live_load_png(path), *picture = picture_create(200, 100, 3);
-	ck_assert_uint_eq(live_count_differences(saved, picture, 0, 0), 0);
+	pixman_image_t *saved = live_load_png(path), *pattern = pattern_create(200, 100, 3);
+	ck_assert_uint_eq(live_count_differences(saved, pattern, 0, 0), 0);
 	pixman_image_unref(saved);
-	pixman_image_unref(picture);
+	pixman_image_unref(pattern);
 	stop();
 }
 END_TEST
@@ -225,10 +225,10 @@ void add_tests(TCase *tests) {
 	live_require(LIVE_SWAY);
 	live_require(LIVE_XVFB);
 	tcase_add_loop_test(tests, fullscreen_is_sharp_and_knows_its_scale_from_the_first_frame, 0, 5);
-	tcase_add_loop_test(tests, a_server_that_goes_away_gives_one_line, 0, 6);
-	tcase_add_loop_test(tests, a_stopped_server_costs_nothing_and_frames_resume, 0, 3);
-	tcase_add_loop_test(tests, a_missing_display_gives_one_line, 0, 4);
-	tcase_add_test(tests, auto_takes_x11_when_wayland_does_not_answer);
+	tcase_add_loop_test(tests, server_exit_prints_one_error, 0, 6);
+	tcase_add_loop_test(tests, stopped_server_uses_no_cpu_and_frames_resume, 0, 3);
+	tcase_add_loop_test(tests, missing_display_prints_one_error, 0, 4);
+	tcase_add_test(tests, auto_falls_back_to_x11);
 	tcase_add_test(tests, an_idle_window_follows_the_size_and_scale_of_sway);
 	tcase_add_test(tests, a_window_on_another_workspace_sleeps);
 	tcase_add_test(tests, wayland_keys_follow_the_keymap);

@@ -21,7 +21,7 @@ enum {
 
 static const struct {
 	EGLenum name;
-	/* The end of the extension's name, which has several vendors' prefixes. */
+	/* The extension's suffix, since its vendor prefix varies. */
 	const char *extension;
 } platforms[] = {
 	[WINDOW_BACKEND_WAYLAND] = {EGL_PLATFORM_WAYLAND_KHR, "_platform_wayland"},
@@ -29,7 +29,7 @@ static const struct {
 	[WINDOW_BACKEND_HEADLESS] = {EGL_PLATFORM_SURFACELESS_MESA, "_platform_surfaceless"},
 };
 
-/* Each step returns the reason that it failed, or NULL. */
+/* Each setup step returns an error message, or NULL on success. */
 static const char *open_display(struct window_gl *gl, const struct window_native *native) {
 	const enum window_backend backend = gl->window->backend;
 	const char *extensions = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
@@ -49,7 +49,7 @@ static EGLint attribute(const struct window_gl *gl, EGLConfig config, EGLint nam
 	return value;
 }
 
-/* EGL takes the sizes for minimums and lists deeper configs first. */
+/* EGL treats the sizes as minimums and lists deeper configs first. */
 static EGLConfig choose_config(const struct window_gl *gl, const struct window_native *native) {
 	const EGLint wanted[] = {EGL_SURFACE_TYPE, native->display ? EGL_WINDOW_BIT : 0,
 		EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_RED_SIZE, 8, EGL_GREEN_SIZE, 8, EGL_BLUE_SIZE,
@@ -95,7 +95,7 @@ static const char *create_surface(
 	if (!gl->surface || !eglMakeCurrent(gl->display, gl->surface, gl->surface, gl->context)) {
 		return "EGL cannot draw into this window";
 	}
-	/* The window paces frames itself. EGL's own wait would never end while it is hidden. */
+	/* The window paces frames itself. A vsynced swap would block forever while it is hidden. */
 	eglSwapInterval(gl->display, 0);
 	const enum dmg_status status =
 		dmg_egl_swapper_create(gl->display, gl->surface, gl->window->tracker, NULL, &gl->swapper);
@@ -152,7 +152,7 @@ bool gl_context_start(struct window_gl *gl, struct window_error *error) {
 	return !reason;
 }
 
-/* The context takes its textures and framebuffers with it. */
+/* Destroying the context also frees its textures and framebuffers. */
 void gl_context_finish(struct window_gl *gl) {
 	dmg_egl_swapper_destroy(gl->swapper);
 	if (gl->display) {
@@ -173,7 +173,7 @@ void gl_context_finish(struct window_gl *gl) {
 #endif
 }
 
-/* An X11 surface follows its window unasked, and a headless window keeps its size. */
+/* Only Wayland needs this: X11 surfaces resize automatically, and headless ones never do. */
 void gl_context_follow_size(struct window_gl *gl) {
 #if HAVE_WAYLAND_EGL
 	if (gl->wayland_window && !window_size_equal(gl->size, gl->window->size)) {

@@ -1,3 +1,4 @@
+/* SIGSEGV and SIGBUS handlers that are installed around a buffer swap. */
 #include "crash.h"
 
 #include <errno.h>
@@ -11,31 +12,32 @@ enum {
 };
 
 static const int signals[SIGNAL_COUNT] = {SIGSEGV, SIGBUS};
-static struct sigaction usual_actions[SIGNAL_COUNT];
+static struct sigaction saved_actions[SIGNAL_COUNT];
 
-static void say(const char *text) {
+static void write_stderr(const char *text) {
 	if (write(STDERR_FILENO, text, strlen(text)) < 0) {
 		_exit(EXIT_FAILURE);
 	}
 }
 
-static void end_with_reason(int number) {
+static void handle_crash(int number) {
 	(void)number;
-	say(program_invocation_short_name);
-	say(": the GL driver crashed in a swap; it may have run out of descriptors, shared memory or "
+	write_stderr(program_invocation_short_name);
+	write_stderr(
+		": the GL driver crashed in a swap; it may have run out of descriptors, shared memory or "
 		"released buffers\n");
 	_exit(EXIT_FAILURE);
 }
 
 void gl_crash_guard_enter(void) {
-	const struct sigaction action = {.sa_handler = end_with_reason};
+	const struct sigaction action = {.sa_handler = handle_crash};
 	for (int i = 0; i < SIGNAL_COUNT; i++) {
-		sigaction(signals[i], &action, &usual_actions[i]);
+		sigaction(signals[i], &action, &saved_actions[i]);
 	}
 }
 
 void gl_crash_guard_leave(void) {
 	for (int i = 0; i < SIGNAL_COUNT; i++) {
-		sigaction(signals[i], &usual_actions[i], NULL);
+		sigaction(signals[i], &saved_actions[i], NULL);
 	}
 }

@@ -1,7 +1,6 @@
 /*
- * Mesa's software driver on Wayland crashes in a swap if it gets no buffer, and nothing tells
- * beforehand that it will. Between these calls, a crash ends the program with a reason and
- * status 1.
+ * Mesa's software driver on Wayland crashes in a swap if it cannot get a buffer, and that cannot be
+ * detected in advance. Between these calls, a crash prints a message and exits with status 1.
  */
 #ifndef TOOLS_COMMON_GL_CRASH_H
 #define TOOLS_COMMON_GL_CRASH_H

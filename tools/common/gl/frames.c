@@ -1,4 +1,4 @@
-/* A window's frames under GL, and reading them back. */
+/* Beginning, committing and reading back GL frames. */
 #include "crash.h"
 #include "state.h"
 
@@ -9,8 +9,8 @@
 /* What a headless frame repaints, where no swapper chooses. */
 static const struct dmg_budget repaint_budget = {.max_boxes = 32, .box_cost = 4000};
 
-/* The buffers of one way of drawing miss the frames of the other. */
-static void hand_over(struct window *window, bool uses_gl) {
+/* CPU and GL buffers miss each other's frames, so a switch invalidates all buffer history. */
+static void switch_renderer(struct window *window, bool uses_gl) {
 	window->uses_gl = uses_gl;
 	window->stalled = false;
 	dmg_history_forget_buffer(dmg_tracker_history(window->tracker), NULL);
@@ -18,19 +18,19 @@ static void hand_over(struct window *window, bool uses_gl) {
 }
 
 struct window_gl *window_gl_create(
-	struct window *window, bool keeps_frames, struct window_error *error) {
+	struct window *window, bool reads_back, struct window_error *error) {
 	struct window_gl *gl = malloc(sizeof(*gl));
 	if (!gl) {
 		snprintf(error->text, sizeof(error->text), "%s", dmg_status_text(DMG_ERROR_NO_MEMORY));
 		return NULL;
 	}
-	*gl = (struct window_gl){.window = window, .keeps_frames = keeps_frames};
+	*gl = (struct window_gl){.window = window, .reads_back = reads_back};
 	if (!gl_context_start(gl, error)) {
 		gl_context_finish(gl);
 		free(gl);
 		return NULL;
 	}
-	hand_over(window, true);
+	switch_renderer(window, true);
 	return gl;
 }
 
@@ -49,7 +49,7 @@ void window_gl_destroy(struct window_gl *gl) {
 		dmg_frame_abort(gl->frame);
 	}
 	gl_context_finish(gl);
-	hand_over(gl->window, false);
+	switch_renderer(gl->window, false);
 	drop_last_image(gl);
 	free(gl);
 }
@@ -74,17 +74,17 @@ static enum dmg_status read_back(struct window_gl *gl, struct dmg_boxes boxes) {
 	/* GL gives the bottom row first, and red in the first byte. */
 	const pixman_format_code_t format =
 		__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? PIXMAN_x8b8g8r8 : PIXMAN_r8g8b8x8;
-	pixman_image_t *upright = pixels
+	pixman_image_t *flipped = pixels
 		? pixman_image_create_bits(
 			  format, width, height, pixels + (size_t)width * (size_t)(height - 1), -4 * width)
 		: NULL;
 	enum dmg_status status = DMG_ERROR_NO_MEMORY;
-	if (upright && gl->last_image) {
+	if (flipped && gl->last_image) {
 		glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-		status = dmg_image_blit(gl->last_image, boxes, upright, NULL, 0, 0);
+		status = dmg_image_blit(gl->last_image, boxes, flipped, NULL, 0, 0);
 	}
-	if (upright) {
-		pixman_image_unref(upright);
+	if (flipped) {
+		pixman_image_unref(flipped);
 	}
 	free(pixels);
 	return status;
@@ -113,13 +113,13 @@ enum dmg_status window_gl_begin(struct window_gl *gl, struct dmg_boxes *repaint)
 		? dmg_egl_swapper_begin(gl->swapper, &gl->frame, &gl->repaint)
 		: begin_headless(gl);
 	*repaint = gl->repaint;
-	return window_note_outcome(gl->window, "begin a frame", status);
+	return window_handle_status(gl->window, "begin a frame", status);
 }
 
 static enum dmg_status swap(struct window_gl *gl, struct dmg_cover *sent) {
 	struct window *window = gl->window;
-	/* The swap leaves nothing to read. */
-	const enum dmg_status status = gl->keeps_frames ? read_back(gl, gl->repaint) : DMG_OK;
+	/* Read back first: the back buffer is undefined after the swap. */
+	const enum dmg_status status = gl->reads_back ? read_back(gl, gl->repaint) : DMG_OK;
 	if (status != DMG_OK) {
 		dmg_egl_swapper_abort(gl->swapper);
 		return status;
@@ -142,7 +142,7 @@ enum dmg_status window_gl_commit(struct window_gl *gl, struct dmg_cover *sent) {
 	const enum dmg_status status = gl->swapper ? swap(gl, sent) : commit_headless(gl, sent);
 	gl->frame = NULL;
 	gl->has_committed |= status == DMG_OK;
-	return window_note_outcome(gl->window, "present a frame", status);
+	return window_handle_status(gl->window, "present a frame", status);
 }
 
 pixman_image_t *window_gl_last_image(struct window_gl *gl) {

@@ -1,6 +1,6 @@
 /*
- * For sanitized builds only. eglTerminate() unloads Mesa's driver, after which LeakSanitizer takes
- * what the driver's globals held for leaks, and cannot name the driver to suppress them.
+ * Makes dlclose() a no-op in sanitized builds. Otherwise eglTerminate() unloads Mesa's driver, and
+ * LeakSanitizer reports what its globals held, with no module name to suppress the leaks by.
  */
 #include <dlfcn.h>
 

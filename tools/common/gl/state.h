@@ -1,4 +1,4 @@
-/* The state that the parts of the window's GL share. */
+/* The GL state that context.c and frames.c share. */
 #ifndef TOOLS_COMMON_GL_STATE_H
 #define TOOLS_COMMON_GL_STATE_H
 
@@ -20,21 +20,21 @@ struct window_gl {
 	EGLSurface surface;
 	struct dmg_egl_swapper *swapper;
 
-	/* Headless: a framebuffer for each of the window's buffers, used in turn. */
+	/* Headless: one framebuffer for each of the window's buffers, used round-robin. */
 	GLuint framebuffers[WINDOW_MAX_BUFFERS], textures[WINDOW_MAX_BUFFERS];
 	uint32_t buffer_count, next_buffer;
 
 	struct dmg_frame *frame;
 	struct dmg_boxes repaint;
-	bool keeps_frames, has_committed;
+	bool reads_back, has_committed;
 	pixman_image_t *last_image;
 };
 
 /* context.c: makes the context current, or returns false and fills `error`. */
 bool gl_context_start(struct window_gl *gl, struct window_error *error);
-/* Frees what the start made, however far it came. */
+/* Frees everything, even if gl_context_start() failed part way. */
 void gl_context_finish(struct window_gl *gl);
-/* Gives the surface the window's size. */
+/* Resizes the surface to match the window. */
 void gl_context_follow_size(struct window_gl *gl);
 
 #endif

@@ -14,10 +14,11 @@
 #include <fractional-scale-v1-client-protocol.h>
 #endif
 
-/* What libwayland last wanted to print. Its handler is given no pointer of ours. */
+/* libwayland's last log message. Global, because its log handler has no user data. */
 static char last_log[200];
 
-__attribute__((format(printf, 1, 0))) static void keep_log(const char *format, va_list arguments) {
+__attribute__((format(printf, 1, 0))) static void capture_log(
+	const char *format, va_list arguments) {
 	vsnprintf(last_log, sizeof(last_log), format, arguments);
 	last_log[strcspn(last_log, "\n")] = '\0';
 }
@@ -32,12 +33,12 @@ static void fail_connection(struct wayland_client *client) {
 	}
 }
 
-static void answer_ping(void *data, struct xdg_wm_base *wm_base, uint32_t serial) {
+static void handle_ping(void *data, struct xdg_wm_base *wm_base, uint32_t serial) {
 	(void)data;
 	xdg_wm_base_pong(wm_base, serial);
 }
 
-static const struct xdg_wm_base_listener wm_base_listener = {.ping = answer_ping};
+static const struct xdg_wm_base_listener wm_base_listener = {.ping = handle_ping};
 
 static void add_global(void *data, struct wl_registry *registry, uint32_t name,
 	const char *interface, uint32_t version) {
@@ -49,7 +50,7 @@ static void add_global(void *data, struct wl_registry *registry, uint32_t name,
 	} else if (strcmp(interface, wl_shm_interface.name) == 0) {
 		client->shm = wl_registry_bind(registry, name, &wl_shm_interface, 1);
 	} else if (strcmp(interface, xdg_wm_base_interface.name) == 0) {
-		/* Version 2 tells tiled windows from floating ones. */
+		/* Version 2 adds the tiled states. */
 		client->wm_base =
 			wl_registry_bind(registry, name, &xdg_wm_base_interface, version < 2 ? 1 : 2);
 		xdg_wm_base_add_listener(client->wm_base, &wm_base_listener, NULL);
@@ -82,21 +83,21 @@ static void remove_global(void *data, struct wl_registry *registry, uint32_t nam
 
 static const struct wl_registry_listener registry_listener = {add_global, remove_global};
 
-/* Returns whether the socket gave anything, or has room again. */
+/* Returns whether there is anything to dispatch, or the socket is writable again. */
 static bool read_events(struct wayland_client *client, int64_t deadline) {
 	struct wl_display *display = client->display;
 	if (wl_display_prepare_read(display) != 0) {
 		return true;
 	}
 	const bool full = wl_display_flush(display) < 0 && errno == EAGAIN;
-	/* A dead connection claims for ever that the socket is full. */
+	/* On a dead connection, the flush can return EAGAIN forever. */
 	if (wl_display_get_error(display) != 0) {
 		wl_display_cancel_read(display);
 		return true;
 	}
-	const bool wants_room = full || client->socket_full;
+	const bool wants_writable = full || client->socket_full;
 	const int ready = window_poll(client->window, wl_display_get_fd(display),
-		wants_room ? POLLIN | POLLOUT : POLLIN, deadline);
+		wants_writable ? POLLIN | POLLOUT : POLLIN, deadline);
 	if (ready & ~POLLOUT) {
 		wl_display_read_events(display);
 	} else {
@@ -128,7 +129,8 @@ static void finish_callback(void *data, struct wl_callback *callback, uint32_t t
 	wl_callback_destroy(callback);
 }
 
-static struct wl_callback *await(struct wayland_client *client, struct wl_callback *callback) {
+static struct wl_callback *listen_to_callback(
+	struct wayland_client *client, struct wl_callback *callback) {
 	static const struct wl_callback_listener listener = {finish_callback};
 	if (callback) {
 		wl_callback_add_listener(callback, &listener, client);
@@ -140,13 +142,13 @@ static struct wl_callback *await(struct wayland_client *client, struct wl_callba
 
 static void wayland_start_sync(struct window *window) {
 	struct wayland_client *client = window->state;
-	client->sync_callback = await(client, wl_display_sync(client->display));
+	client->sync_callback = listen_to_callback(client, wl_display_sync(client->display));
 	window->syncing = true;
 }
 
 static bool connect_client(struct wayland_client *client) {
 	last_log[0] = '\0';
-	wl_log_set_handler_client(keep_log);
+	wl_log_set_handler_client(capture_log);
 	client->display = wl_display_connect(NULL);
 	if (!client->display) {
 		const char *name = getenv("WAYLAND_DISPLAY");
@@ -156,7 +158,7 @@ static bool connect_client(struct wayland_client *client) {
 	}
 	client->registry = wl_display_get_registry(client->display);
 	wl_registry_add_listener(client->registry, &registry_listener, client);
-	/* The first answer lists the globals, and the second describes the outputs. */
+	/* The first round trip lists the globals, and the second describes the outputs. */
 	for (int round = 0; round < 2; round++) {
 		if (!window_sync(client->window)) {
 			return false;
@@ -191,11 +193,11 @@ static void wayland_open(struct window *window, const struct window_options *opt
 	if (!window_sync(window)) {
 		return;
 	}
-	const struct dmg_wayland_presenter_options presenting = {
-		.size = sizeof(presenting), .buffers = options->buffers};
+	const struct dmg_wayland_presenter_options presenter_options = {
+		.size = sizeof(presenter_options), .buffers = options->buffers};
 	window_check(window, "present on Wayland",
 		dmg_wayland_presenter_create(client->display, client->shm, client->surface, window->tracker,
-			&presenting, &client->presenter));
+			&presenter_options, &client->presenter));
 }
 
 static void wayland_close(struct window *window) {
@@ -223,7 +225,7 @@ static void wayland_close(struct window *window) {
 /* A compositor holds back the frame callback of a hidden surface. */
 static int64_t wayland_ready_time(const struct window *window) {
 	const struct wayland_client *client = window->state;
-	return client->frame_callback ? WINDOW_NEVER : WINDOW_AT_ONCE;
+	return client->frame_callback ? WINDOW_NEVER : WINDOW_IMMEDIATELY;
 }
 
 static enum dmg_status wayland_begin(struct window *window, struct dmg_canvas *canvas) {
@@ -237,7 +239,7 @@ static void wayland_before_commit(struct window *window) {
 	struct wayland_client *client = window->state;
 	wayland_send_geometry(client);
 	if (!client->frame_callback) {
-		client->frame_callback = await(client, wl_surface_frame(client->surface));
+		client->frame_callback = listen_to_callback(client, wl_surface_frame(client->surface));
 	}
 }
 

@@ -17,7 +17,7 @@ struct wayland_seat {
 	/* Whether the pointer is over the window's own surface, not its decorations. */
 	bool inside;
 	double x, y;
-	/* Whole notches announced for the next axis event. */
+	/* Discrete wheel steps for the next axis event. */
 	int32_t notches;
 	struct wl_surface *cursor_surface;
 	struct wl_cursor_theme *cursor_theme;
@@ -59,7 +59,7 @@ struct wayland_client {
 
 	/* In surface space. */
 	int32_t width, height;
-	/* The compositor's fractional scale, or 0 while it has named none. */
+	/* The compositor's fractional scale, or 0 until it sends one. */
 	int32_t preferred_scale;
 	/* The attached buffer no longer fits the size and scale, or there is none. */
 	bool geometry_stale;
@@ -75,7 +75,7 @@ void wayland_geometry_start(struct wayland_client *client);
 void wayland_geometry_finish(struct wayland_client *client);
 /* Takes a size in surface space. */
 void wayland_resize(struct wayland_client *client, int32_t width, int32_t height);
-/* Sets the surface's state for a buffer of the window's size, ahead of its commit. */
+/* Sets the pending surface state for a buffer of the window's size. Call before its commit. */
 void wayland_send_geometry(struct wayland_client *client);
 
 /* shell.c: the toplevel and its decorations. */

@@ -24,21 +24,21 @@ static int32_t choose_scale(const struct wayland_client *client) {
 	if (client->preferred_scale) {
 		return client->preferred_scale;
 	}
-	int32_t showing = 0, densest = 1;
+	int32_t visible_scale = 0, max_scale = 1;
 	const struct output *output;
 	wl_list_for_each (output, &client->outputs, link) {
-		if (output->scale > densest) {
-			densest = output->scale;
+		if (output->scale > max_scale) {
+			max_scale = output->scale;
 		}
-		if (output->shows_surface && output->scale > showing) {
-			showing = output->scale;
+		if (output->shows_surface && output->scale > visible_scale) {
+			visible_scale = output->scale;
 		}
 	}
-	if (showing) {
-		return showing * WINDOW_SCALE_ONE;
+	if (visible_scale) {
+		return visible_scale * WINDOW_SCALE_ONE;
 	}
-	/* A hidden window keeps its scale. A new one guesses high, which is sharp on any output. */
-	return client->window->size.scale ? client->window->size.scale : densest * WINDOW_SCALE_ONE;
+	/* A hidden window keeps its scale. A new one takes the highest, to be sharp on any output. */
+	return client->window->size.scale ? client->window->size.scale : max_scale * WINDOW_SCALE_ONE;
 }
 
 static void mark_stale(struct wayland_client *client) {
@@ -134,7 +134,7 @@ void wayland_remove_output(struct wayland_client *client, uint32_t name) {
 	struct output *output;
 	wl_list_for_each (output, &client->outputs, link) {
 		if (output->name == name) {
-			// The analyser cannot see wl_list_remove() unlink it, so it is freed last.
+			// Freed last, because the static analyser cannot see wl_list_remove() unlink it.
 			output->shows_surface = false;
 			output->scale = 1;
 			update_size(client);

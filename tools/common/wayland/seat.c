@@ -11,8 +11,8 @@ enum {
 	SEAT_VERSION = 5,
 	DEFAULT_CURSOR_SIZE = 24,
 	MAX_CURSOR_SIZE = 256,
-	/* How far a touchpad scrolls, in surface space, to match one notch of a wheel. */
-	NOTCH_LENGTH = 15,
+	/* The touchpad scroll distance, in surface space, that equals one wheel notch. */
+	SCROLL_STEP = 15,
 };
 
 static struct xkb_state *load_keymap(struct xkb_context *context, int fd, uint32_t size) {
@@ -172,7 +172,8 @@ static void report_button(void *data, struct wl_pointer *pointer, uint32_t seria
 		(struct window_pointer){.button = button, .pressed = pressed});
 }
 
-static void note_notches(void *data, struct wl_pointer *pointer, uint32_t axis, int32_t notches) {
+static void handle_axis_discrete(
+	void *data, struct wl_pointer *pointer, uint32_t axis, int32_t notches) {
 	(void)pointer, (void)axis;
 	((struct wayland_client *)data)->seat.notches = notches;
 }
@@ -182,7 +183,7 @@ static void report_scroll(
 	(void)pointer, (void)time;
 	struct wayland_client *client = data;
 	const double notches =
-		client->seat.notches ? client->seat.notches : wl_fixed_to_double(length) / NOTCH_LENGTH;
+		client->seat.notches ? client->seat.notches : wl_fixed_to_double(length) / SCROLL_STEP;
 	client->seat.notches = 0;
 	const bool vertical = axis == WL_POINTER_AXIS_VERTICAL_SCROLL;
 	report_pointer(client, WINDOW_EVENT_POINTER_SCROLL,
@@ -211,7 +212,7 @@ static const struct wl_pointer_listener pointer_listener = {
 	.frame = ignore_frame,
 	.axis_source = ignore_source,
 	.axis_stop = ignore_stop,
-	.axis_discrete = note_notches,
+	.axis_discrete = handle_axis_discrete,
 };
 
 static void set_capabilities(void *data, struct wl_seat *proxy, uint32_t capabilities) {

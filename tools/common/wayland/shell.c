@@ -11,7 +11,7 @@
 #include <libdecor.h>
 #endif
 
-/* State that the next frame would carry is sent now if no new frame is needed. */
+/* Commits pending state now, unless a new frame is due that will carry it. */
 static void commit_unless_stale(struct wayland_client *client) {
 	if (!client->geometry_stale) {
 		wl_surface_commit(client->surface);
@@ -85,7 +85,7 @@ static void start_xdg(struct wayland_client *client, const struct window_options
 }
 
 #if HAVE_LIBDECOR
-/* libdecor's error handler is given no pointer of ours. */
+/* Global, because libdecor's error handler has no user data. */
 static struct window *decorated_window;
 
 static void fail_libdecor(
@@ -125,7 +125,7 @@ static void commit_frame(struct libdecor_frame *frame, void *data) {
 	commit_unless_stale(data);
 }
 
-static void dismiss_no_popup(struct libdecor_frame *frame, const char *seat, void *data) {
+static void ignore_dismiss_popup(struct libdecor_frame *frame, const char *seat, void *data) {
 	(void)frame, (void)seat, (void)data;
 }
 
@@ -134,10 +134,10 @@ static bool start_libdecor(struct wayland_client *client, const struct window_op
 	static struct libdecor_frame_interface frame_interface = {.configure = configure_frame,
 		.close = close_frame,
 		.commit = commit_frame,
-		.dismiss_popup = dismiss_no_popup};
+		.dismiss_popup = ignore_dismiss_popup};
 	struct wayland_shell *shell = &client->shell;
 	decorated_window = client->window;
-	/* It complains of each plugin that it cannot use, and then does without. */
+	/* libdecor prints a warning for each plugin that it cannot load, and then falls back. */
 	const int saved_stderr = process_mute_stderr();
 	shell->libdecor = libdecor_new(client->display, &context_interface);
 	process_restore_stderr(saved_stderr);

@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <xcb/present.h>
 
-/* How long a window manager gets to choose the first size. It may never map the window. */
-#define MAP_PATIENCE WINDOW_SECOND
+/* How long to wait for the window manager to size and map the window. It may never do so. */
+#define MAP_TIMEOUT WINDOW_SECOND
 
 static void handle_error(struct x11_client *client, const xcb_generic_error_t *error) {
 	if (client->present_opcode && error->major_code == client->present_opcode) {
 		client->present_opcode = 0;
-		client->ready_time = WINDOW_AT_ONCE;
+		client->ready_time = WINDOW_IMMEDIATELY;
 	} else if (!client->destroyed) {
 		window_fail(client->window, "the X server refused request %u with error %u",
 			error->major_code, error->error_code);
@@ -65,9 +65,9 @@ static void handle_event(struct x11_client *client, const xcb_generic_event_t *e
 		break;
 	}
 	case XCB_GE_GENERIC:
-		/* Completion is the only Present event that was asked for. EGL keeps its own apart. */
+		/* Only CompleteNotify was selected. EGL's Present events go to its own queue. */
 		if (((const xcb_ge_generic_event_t *)event)->extension == client->present_opcode) {
-			client->ready_time = WINDOW_AT_ONCE;
+			client->ready_time = WINDOW_IMMEDIATELY;
 		}
 		break;
 	default:
@@ -75,7 +75,7 @@ static void handle_event(struct x11_client *client, const xcb_generic_event_t *e
 	}
 }
 
-/* Returns whether there were any. Writing can read events too, so the flush comes first. */
+/* Returns whether there were any events. Flushes first, because writing can also read events. */
 static bool handle_events(struct x11_client *client) {
 	xcb_flush(client->connection);
 	bool any = false;
@@ -97,12 +97,12 @@ static void x11_dispatch(struct window *window, int64_t deadline) {
 		return;
 	}
 	if (window_poll(window, xcb_get_file_descriptor(client->connection), POLLIN,
-			had_events ? WINDOW_AT_ONCE : deadline)) {
+			had_events ? WINDOW_IMMEDIATELY : deadline)) {
 		handle_events(client);
 	}
 }
 
-/* The window sends itself a message that names no protocol. Unlike a reply, it wakes the loop. */
+/* Sends the window a WM_PROTOCOLS message with no atom. Unlike a reply, it wakes the loop. */
 static void x11_start_sync(struct window *window) {
 	struct x11_client *client = window->state;
 	const xcb_client_message_event_t message = {.response_type = XCB_CLIENT_MESSAGE,
@@ -134,8 +134,8 @@ static void start_present(struct x11_client *client) {
 }
 
 static bool connect_client(struct x11_client *client, int *screen_number) {
-	process_survive_broken_pipes();
-	/* xcb prints a server's reason for a refusal on lines of its own. */
+	process_ignore_sigpipe();
+	/* xcb would print the server's reason for a refusal as extra lines. */
 	const int saved_stderr = process_mute_stderr();
 	client->connection = xcb_connect(NULL, screen_number);
 	process_restore_stderr(saved_stderr);
@@ -169,18 +169,18 @@ static void x11_open(struct window *window, const struct window_options *options
 	}
 	start_present(client);
 
-	const int64_t deadline = window_now() + MAP_PATIENCE;
+	const int64_t deadline = window_now() + MAP_TIMEOUT;
 	while (!client->mapped && !window_failure(window) && window_now() < deadline) {
 		x11_dispatch(window, deadline);
 	}
 	if (!window_sync(window)) {
 		return;
 	}
-	const struct dmg_xcb_presenter_options presenting = {
-		.size = sizeof(presenting), .buffers = options->buffers};
+	const struct dmg_xcb_presenter_options presenter_options = {
+		.size = sizeof(presenter_options), .buffers = options->buffers};
 	window_check(window, "present on X11",
-		dmg_xcb_presenter_create(
-			client->connection, client->id, window->tracker, &presenting, &client->presenter));
+		dmg_xcb_presenter_create(client->connection, client->id, window->tracker,
+			&presenter_options, &client->presenter));
 }
 
 static void x11_close(struct window *window) {
@@ -201,16 +201,16 @@ static enum dmg_status x11_begin(struct window *window, struct dmg_canvas *canva
 	return dmg_xcb_presenter_begin(client->presenter, canvas);
 }
 
-static void x11_pace(struct window *window) {
+static void x11_schedule_frame(struct window *window) {
 	struct x11_client *client = window->state;
 	if (client->present_opcode) {
-		/* Any count divides by one, so this names the next vertical blank. */
+		/* A divisor of 1 selects the next vertical blank. */
 		xcb_present_notify_msc(client->connection, client->id, 0, 0, 1, 0);
 		xcb_flush(client->connection);
 		client->ready_time = WINDOW_NEVER;
 		return;
 	}
-	/* Counting from the last deadline keeps the rate exact, but lost time is not made up. */
+	/* Counting from the last deadline avoids drift. Missed frames are skipped. */
 	const int64_t next = client->ready_time + WINDOW_FRAME_PERIOD, now = window_now();
 	client->ready_time = next > now ? next : now;
 }
@@ -235,7 +235,7 @@ const struct window_driver x11_driver = {
 	.ready_time = x11_ready_time,
 	.begin = x11_begin,
 	.commit = x11_commit,
-	.after_commit = x11_pace,
+	.after_commit = x11_schedule_frame,
 	.native = x11_native,
 	.request_size = x11_request_size,
 	.start_sync = x11_start_sync,

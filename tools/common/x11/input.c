@@ -48,7 +48,7 @@ void x11_input_start(struct x11_client *client) {
 	}
 	xcb_xkb_select_events(connection, XCB_XKB_ID_USE_CORE_KBD, XKB_EVENTS, 0, XKB_EVENTS,
 		ALL_MAP_PARTS, ALL_MAP_PARTS, NULL);
-	/* A held key then repeats as presses alone, which can be told from new ones. */
+	/* Auto-repeat then sends presses with no releases, so repeats can be detected. */
 	const uint32_t flag = XCB_XKB_PER_CLIENT_FLAG_DETECTABLE_AUTO_REPEAT;
 	xcb_discard_reply(connection,
 		xcb_xkb_per_client_flags(connection, XCB_XKB_ID_USE_CORE_KBD, flag, flag, 0, 0, 0)
@@ -57,15 +57,15 @@ void x11_input_start(struct x11_client *client) {
 	load_keymap(client);
 }
 
-/* An event holds the modifiers and layout of its own moment, which a query would not. */
-static void take_modifiers(struct x11_client *client, uint16_t state) {
+/* Uses the state in the event, since a query could return a later one. */
+static void update_modifiers(struct x11_client *client, uint16_t state) {
 	keyboard_set_modifiers(&client->keys, client->window,
 		(struct window_modifiers){
 			.depressed = state & MODIFIER_MASK, .layout = state >> LAYOUT_SHIFT & LAYOUT_MASK});
 }
 
 static void report_key(struct x11_client *client, const xcb_key_press_event_t *key, bool pressed) {
-	take_modifiers(client, key->state);
+	update_modifiers(client, key->state);
 	keyboard_report(
 		&client->keys, client->window, (uint32_t)key->detail - KEYBOARD_XKB_OFFSET, pressed);
 }
@@ -74,7 +74,7 @@ static void report_key(struct x11_client *client, const xcb_key_press_event_t *k
 static void report_pointer(struct x11_client *client, const xcb_generic_event_t *event,
 	enum window_event_type type, struct window_pointer pointer) {
 	const xcb_motion_notify_event_t *motion = (const void *)event;
-	take_modifiers(client, motion->state);
+	update_modifiers(client, motion->state);
 	pointer.x = motion->event_x;
 	pointer.y = motion->event_y;
 	window_push_event(client->window, (struct window_event){.type = type, .pointer = pointer});
@@ -126,7 +126,7 @@ void x11_input_handle_event(struct x11_client *client, const xcb_generic_event_t
 		report_pointer(client, event, WINDOW_EVENT_POINTER_LEAVE, (struct window_pointer){0});
 		break;
 	default:
-		/* Both of the XKB events that were asked for mean a new keymap. */
+		/* Both selected XKB events mean a new keymap. */
 		if (type == client->xkb_event) {
 			load_keymap(client);
 		}

@@ -34,7 +34,7 @@ static void set_atom(const struct x11_client *client, xcb_atom_t property, xcb_a
 		XCB_ATOM_ATOM, 32, 1, &value);
 }
 
-static void describe(struct x11_client *client, const struct window_options *options) {
+static void set_wm_properties(struct x11_client *client, const struct window_options *options) {
 	const xcb_atom_t utf8 = intern(client, "UTF8_STRING");
 	append_text(
 		client, intern(client, "_NET_WM_NAME"), utf8, options->title, strlen(options->title));
@@ -107,13 +107,13 @@ void x11_create_toplevel(
 		return;
 	}
 
-	/* No background and a fixed corner: the server keeps the old pixels until the next frame. */
+	/* No background and NorthWest gravity: the server keeps the old pixels on a resize. */
 	const uint32_t attributes[] = {XCB_GRAVITY_NORTH_WEST, EVENTS};
 	client->id = xcb_generate_id(connection);
 	xcb_create_window(connection, XCB_COPY_FROM_PARENT, client->id, screen->root, 0, 0,
 		(uint16_t)window->size.width, (uint16_t)window->size.height, 0,
 		XCB_WINDOW_CLASS_INPUT_OUTPUT, XCB_COPY_FROM_PARENT, XCB_CW_BIT_GRAVITY | XCB_CW_EVENT_MASK,
 		attributes);
-	describe(client, options);
+	set_wm_properties(client, options);
 	xcb_map_window(connection, client->id);
 }

@@ -1,4 +1,5 @@
-#include "inset.h"
+/* Draws thumbnails of the atlas's pages with cairo. */
+#include "atlas_view.h"
 
 #include <cairo.h>
 #include <math.h>
@@ -7,7 +8,7 @@
 enum {
 	MARGIN = 16,
 	BORDER = 4,
-	SMALLEST_SIDE = 32,
+	MIN_SIDE = 32,
 };
 
 static cairo_surface_t *wrap(pixman_image_t *image) {
@@ -56,45 +57,46 @@ static void draw_pages(pixman_image_t *image, const struct dmg_atlas *atlas) {
 	cairo_surface_destroy(surface);
 }
 
-void inset_expire(struct inset *inset, struct dmg_tracker *tracker) {
-	inset->expired = true;
-	if (inset->image) {
-		dmg_accumulator_add_box(dmg_tracker_damage(tracker), inset->box);
+void atlas_view_invalidate(struct atlas_view *view, struct dmg_tracker *tracker) {
+	view->is_stale = true;
+	if (view->image) {
+		dmg_accumulator_add_box(dmg_tracker_damage(tracker), view->box);
 	}
 }
 
-void inset_hide(struct inset *inset, struct dmg_tracker *tracker) {
-	if (inset->image) {
-		inset_expire(inset, tracker);
-		pixman_image_unref(inset->image);
-		inset->image = NULL;
+void atlas_view_hide(struct atlas_view *view, struct dmg_tracker *tracker) {
+	if (view->image) {
+		atlas_view_invalidate(view, tracker);
+		pixman_image_unref(view->image);
+		view->image = NULL;
 	}
 }
 
-void inset_show(struct inset *inset, struct dmg_tracker *tracker, const struct dmg_atlas *atlas) {
+void atlas_view_show(
+	struct atlas_view *view, struct dmg_tracker *tracker, const struct dmg_atlas *atlas) {
 	const pixman_box32_t bounds = dmg_tracker_bounds(tracker);
 	const int32_t side = (bounds.x2 < bounds.y2 ? bounds.x2 : bounds.y2) / 2;
 	const pixman_box32_t box =
 		dmg_box_from_rect(bounds.x2 - MARGIN - side, bounds.y2 - MARGIN - side, side, side);
-	if (box.x2 != inset->box.x2 || box.y2 != inset->box.y2) {
-		inset_hide(inset, tracker);
-		inset->box = box;
+	if (box.x2 != view->box.x2 || box.y2 != view->box.y2) {
+		atlas_view_hide(view, tracker);
+		view->box = box;
 	}
-	if (!inset->image && side >= SMALLEST_SIDE) {
-		inset->image = pixman_image_create_bits(PIXMAN_a8r8g8b8, side, side, NULL, 0);
-		inset_expire(inset, tracker);
+	if (!view->image && side >= MIN_SIDE) {
+		view->image = pixman_image_create_bits(PIXMAN_a8r8g8b8, side, side, NULL, 0);
+		atlas_view_invalidate(view, tracker);
 	}
-	if (inset->image && inset->expired) {
-		draw_pages(inset->image, atlas);
-		inset->expired = false;
-		inset->is_new = true;
+	if (view->image && view->is_stale) {
+		draw_pages(view->image, atlas);
+		view->is_stale = false;
+		view->needs_upload = true;
 	}
 }
 
-bool inset_is_only_damage(const struct inset *inset, struct dmg_tracker *tracker) {
-	if (!inset->image) {
+bool atlas_view_is_only_damage(const struct atlas_view *view, struct dmg_tracker *tracker) {
+	if (!view->image) {
 		return false;
 	}
 	const struct dmg_boxes damage = dmg_accumulator_boxes(dmg_tracker_damage(tracker));
-	return damage.count == 1 && memcmp(damage.items, &inset->box, sizeof(inset->box)) == 0;
+	return damage.count == 1 && memcmp(damage.items, &view->box, sizeof(view->box)) == 0;
 }

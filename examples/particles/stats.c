@@ -1,4 +1,5 @@
-#include "meter.h"
+/* Clocks, and per-frame averages of the counters. */
+#include "stats.h"
 
 #include <time.h>
 
@@ -8,25 +9,25 @@ static int64_t clock_ns(clockid_t clock) {
 	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
-int64_t meter_now_ns(void) {
+int64_t monotonic_ns(void) {
 	return clock_ns(CLOCK_MONOTONIC);
 }
 
-struct meter meter_read(const struct meter *meter) {
-	struct meter reading = *meter;
-	reading.wall_ns = meter_now_ns();
-	reading.cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-	return reading;
+struct counters counters_snapshot(const struct counters *counters) {
+	struct counters snapshot = *counters;
+	snapshot.wall_ns = monotonic_ns();
+	snapshot.cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+	return snapshot;
 }
 
-struct figures meter_figures(const struct meter *from, const struct meter *to) {
+struct frame_stats stats_between(const struct counters *from, const struct counters *to) {
 	if (to->frames == from->frames) {
-		return (struct figures){0};
+		return (struct frame_stats){0};
 	}
 	const double frames = (double)(to->frames - from->frames);
 	const double pixels = (double)(to->buffer_pixels - from->buffer_pixels);
 	const double seconds = (double)(to->wall_ns - from->wall_ns) / NS_PER_SECOND;
-	return (struct figures){
+	return (struct frame_stats){
 		.frames = to->frames - from->frames,
 		.seconds = seconds,
 		.frames_per_second = seconds > 0 ? frames / seconds : 0,

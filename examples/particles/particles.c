@@ -1,0 +1,334 @@
+/* Computes each particle's position, angle and scale, and passes them to the layer in batches. */
+#include "particles.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "images.h"
+#include "noise.h"
+#include "shapes.h"
+
+enum {
+	SINE_BITS = 10,
+	SINE_STEPS = 1 << SINE_BITS,
+	/* Sprites are updated in batches that fit the CPU cache. */
+	BATCH = 2048,
+	/* Huge sprites get fewer dot variants, to keep their images within this size. */
+	MAX_IMAGE_BYTES = 64 << 20,
+	/* The world repeats after this many screens, and one takes five seconds to pass. */
+	WORLD_SCREENS = 8,
+	SCROLL_PHASE_PER_TICK = UINT32_MAX / (5 * STEPS_PER_SECOND * TICKS_PER_STEP),
+};
+
+/*
+ * A particle drifts in a straight line, circles about that line, and bounces off the edges. On each
+ * axis, 32 bits of phase are one trip across the buffer and back.
+ */
+struct path {
+	uint32_t start_x, start_y;
+	/* Phase per tick. Unsigned: half of the start phases are on the return trip. */
+	uint16_t speed_x, speed_y;
+	uint16_t start_angle;
+	int16_t angular_speed;
+};
+
+struct particle_system {
+	struct dmg_layer *layer;
+	struct particle_options options;
+	struct particle_motion motion;
+	dmg_image_id *images;
+	uint32_t image_count;
+	struct path *paths;
+	dmg_sprite_id *sprites;
+	uint32_t count;
+	/* How far a sprite's corner can go, in buffer pixels. Negative for a sprite that is larger. */
+	int32_t range_x, range_y;
+	/* Total time, and the part of it during which movement was enabled. */
+	uint64_t ticks, moved_ticks;
+	int32_t sine[SINE_STEPS];
+};
+
+enum property {
+	START_X,
+	START_Y,
+	HEADING,
+	SPEED,
+	START_ANGLE,
+	ANGULAR_SPEED,
+	VARIANT,
+	PROPERTY_COUNT
+};
+
+static uint32_t random_property(
+	const struct particle_system *particles, uint32_t particle, enum property which) {
+	return noise_bits(particles->options.seed, (uint64_t)particle * PROPERTY_COUNT + which);
+}
+
+static struct path choose_path(const struct particle_system *particles, uint32_t particle) {
+	// One to two pixels a step at 1280x720.
+	const double speed = 26000 + random_property(particles, particle, SPEED) % 26000;
+	const double heading =
+		(0.1 + 0.8 * random_property(particles, particle, HEADING) / UINT32_MAX) * M_PI_2;
+	const uint32_t spin = random_property(particles, particle, ANGULAR_SPEED);
+	const int32_t angular_rate = 300 + (int32_t)(spin / 2 % 500);
+	return (struct path){
+		.start_x = random_property(particles, particle, START_X),
+		.start_y = random_property(particles, particle, START_Y),
+		.speed_x = (uint16_t)(speed * cos(heading)),
+		.speed_y = (uint16_t)(speed * sin(heading) * 1.25),
+		.start_angle = (uint16_t)random_property(particles, particle, START_ANGLE),
+		.angular_speed = (int16_t)(spin % 2 ? angular_rate : -angular_rate),
+	};
+}
+
+static float bounce(uint32_t phase, int32_t range) {
+	const uint32_t across = phase >> 31 ? ~phase : phase;
+	const int64_t pixel = ((int64_t)across * range + (1 << 30)) >> 31;
+	return (float)pixel;
+}
+
+static inline void position_at(const struct particle_system *particles, const struct path *path,
+	uint32_t ticks, float *x, float *y) {
+	const uint32_t angle =
+		(((uint32_t)path->start_angle << 16) + ((uint32_t)path->angular_speed << 8) * ticks) >>
+		(32 - SINE_BITS);
+	const int32_t orbit_x = particles->sine[(angle + SINE_STEPS / 4) % SINE_STEPS];
+	const int32_t orbit_y = particles->sine[angle] * 3 / 2;
+	*x = bounce(path->start_x + path->speed_x * ticks + (uint32_t)orbit_x, particles->range_x);
+	*y = bounce(path->start_y + path->speed_y * ticks + (uint32_t)orbit_y, particles->range_y);
+}
+
+static uint32_t moving_count(const struct particle_system *particles) {
+	return (uint32_t)ceil(particles->count * particles->options.moving_percent / 100);
+}
+
+static bool is_transformed(const struct particle_system *particles) {
+	return particles->motion.rotates || particles->motion.zooms;
+}
+
+/* A sprite that leaves on the left comes back on the right, as a particle of the next screen. */
+static void scroll(const struct particle_system *particles, const struct path *path, float *x,
+	dmg_image_id *image_id) {
+	const uint64_t camera = particles->moved_ticks * SCROLL_PHASE_PER_TICK;
+	const uint32_t ahead = path->start_x - (uint32_t)camera;
+	// Wrap around off screen, with enough margin for a rotated sprite.
+	const int32_t side = particles->options.sprite_size, hidden = side + side / 4 + 1;
+	const int64_t pixel = (((int64_t)ahead * (particles->range_x + 2 * hidden)) >> 32) - hidden;
+	*x = (float)pixel;
+	// Add jitter, so that one image does not fill a whole column.
+	const uint32_t along = (uint32_t)((camera + ahead) / WORLD_SCREENS) + (path->start_y >> 6);
+	*image_id = particles->images[((uint64_t)along * particles->image_count) >> 32];
+}
+
+static float angle_at(const struct path *path, uint32_t ticks) {
+	const uint32_t phase = path->start_y * 251 + ((uint32_t)path->angular_speed << 9) * ticks;
+	return (float)(phase >> 8) * (float)(2 * M_PI / (1 << 24));
+}
+
+/* From 0.2 to 1, and mostly small, which gives an impression of depth. */
+static float scale_at(
+	const struct particle_system *particles, const struct path *path, uint32_t ticks) {
+	const uint32_t phase = path->start_x * 241 + (path->speed_x + path->speed_y) * 4U * ticks;
+	const float wave = 0.5F + (float)particles->sine[phase >> (32 - SINE_BITS)] / 0x1p26F;
+	return 0.2F + 0.8F * wave * wave;
+}
+
+/* Every phase wraps at 32 bits, so the time may too. Particles that do not move keep time 0. */
+static enum dmg_status update_sprites(
+	struct particle_system *particles, uint32_t first, uint32_t end, bool moving) {
+	float x[BATCH], y[BATCH], angle[BATCH], scale[BATCH];
+	dmg_image_id image_id[BATCH];
+	const struct dmg_sprite_arrays arrays = {
+		.size = sizeof(arrays),
+		.x = x,
+		.y = y,
+		.image = particles->options.scrolls ? image_id : NULL,
+		.angle = particles->motion.rotates ? angle : NULL,
+		.scale_x = particles->motion.zooms ? scale : NULL,
+		.scale_y = particles->motion.zooms ? scale : NULL,
+	};
+	const uint32_t ticks = moving ? (uint32_t)particles->ticks : 0;
+	const uint32_t moved_ticks = moving ? (uint32_t)particles->moved_ticks : 0;
+	const float origin = (float)particles->options.sprite_size / 2;
+	enum dmg_status status = DMG_OK;
+	for (; first < end && status == DMG_OK; first += BATCH) {
+		const uint32_t count = end - first < BATCH ? end - first : BATCH;
+		const struct path *paths = particles->paths + first;
+		for (uint32_t i = 0; i < count; i++) {
+			position_at(particles, &paths[i], moved_ticks, &x[i], &y[i]);
+		}
+		for (uint32_t i = 0; particles->options.scrolls && i < count; i++) {
+			scroll(particles, &paths[i], &x[i], &image_id[i]);
+		}
+		for (uint32_t i = 0; is_transformed(particles) && i < count; i++) {
+			x[i] += origin;
+			y[i] += origin;
+			angle[i] = angle_at(&paths[i], ticks);
+			scale[i] = scale_at(particles, &paths[i], ticks);
+		}
+		status = dmg_layer_update(particles->layer, particles->sprites + first, count, &arrays);
+	}
+	return status;
+}
+
+static enum dmg_status update_all_sprites(struct particle_system *particles) {
+	const uint32_t moving = moving_count(particles);
+	const enum dmg_status status = update_sprites(particles, 0, moving, true);
+	return status == DMG_OK ? update_sprites(particles, moving, particles->count, false) : status;
+}
+
+/* Resets a sprite's angle and scale, and sets its origin and filter for the current motion. */
+static enum dmg_status reset_transform(struct particle_system *particles, uint32_t particle) {
+	const float no_rotation = 0, unit_scale = 1;
+	const float origin = is_transformed(particles) ? (float)particles->options.sprite_size / 2 : 0;
+	const enum dmg_filter filter =
+		is_transformed(particles) ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
+	const struct dmg_sprite_arrays arrays = {
+		.size = sizeof(arrays),
+		.angle = &no_rotation,
+		.scale_x = &unit_scale,
+		.scale_y = &unit_scale,
+		.origin_x = &origin,
+		.origin_y = &origin,
+		.filter = &filter,
+	};
+	return dmg_layer_update(particles->layer, &particles->sprites[particle], 1, &arrays);
+}
+
+static enum dmg_status add_images(struct particle_system *particles) {
+	const int32_t side = particles->options.sprite_size;
+	const int64_t max_images = MAX_IMAGE_BYTES / ((int64_t)side * side * 4);
+	const uint32_t shapes = particles->options.images;
+	const int64_t dots = max_images < DOT_VARIANTS ? max_images : DOT_VARIANTS;
+	particles->images = calloc(shapes ? shapes : DOT_VARIANTS, sizeof(*particles->images));
+	if (!particles->images) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	do {
+		pixman_image_t *image = (shapes ? shapes_draw : images_create_dot)(
+			particles->image_count, side, particles->options.opaque);
+		if (!image) {
+			return DMG_ERROR_NO_MEMORY;
+		}
+		const enum dmg_status status = dmg_layer_add_image(
+			particles->layer, image, &particles->images[particles->image_count++]);
+		pixman_image_unref(image);
+		if (status != DMG_OK) {
+			return status;
+		}
+	} while (particles->image_count < (shapes ? shapes : dots));
+	return DMG_OK;
+}
+
+enum dmg_status particles_create(
+	struct dmg_layer *layer, const struct particle_options *options, struct particle_system **out) {
+	struct particle_system *particles = calloc(1, sizeof(*particles));
+	if (!particles) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	particles->layer = layer;
+	particles->options = *options;
+	particles->motion.moves = true;
+	// The circle's radius is a 64th of the buffer's width.
+	for (int i = 0; i < SINE_STEPS; i++) {
+		particles->sine[i] = (int32_t)lround(sin(2 * M_PI * i / SINE_STEPS) * (1 << 25));
+	}
+	const enum dmg_status status = add_images(particles);
+	if (status != DMG_OK) {
+		particles_destroy(particles);
+		return status;
+	}
+	*out = particles;
+	return DMG_OK;
+}
+
+void particles_destroy(struct particle_system *particles) {
+	if (particles) {
+		free(particles->images);
+		free(particles->paths);
+		free(particles->sprites);
+		free(particles);
+	}
+}
+
+static enum dmg_status grow(struct particle_system *particles, uint32_t count) {
+	struct path *paths = realloc(particles->paths, count * sizeof(*paths));
+	if (!paths) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	particles->paths = paths;
+	dmg_sprite_id *sprites = realloc(particles->sprites, count * sizeof(*sprites));
+	if (!sprites) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	particles->sprites = sprites;
+
+	for (uint32_t i = particles->count; i < count; i++) {
+		paths[i] = choose_path(particles, i);
+		float x, y;
+		position_at(particles, &paths[i], 0, &x, &y);
+		// Shapes are assigned round-robin, so that N particles show all N shapes.
+		const uint32_t choice =
+			particles->options.images ? i : random_property(particles, i, VARIANT);
+		const dmg_image_id image_id = particles->images[choice % particles->image_count];
+		enum dmg_status status = dmg_sprite_add(particles->layer, image_id, x, y, &sprites[i]);
+		if (status == DMG_OK) {
+			particles->count++;
+			status = is_transformed(particles) ? reset_transform(particles, i) : DMG_OK;
+		}
+		if (status != DMG_OK) {
+			return status;
+		}
+	}
+	return DMG_OK;
+}
+
+enum dmg_status particles_set_count(struct particle_system *particles, uint32_t count) {
+	enum dmg_status status = count > particles->count ? grow(particles, count) : DMG_OK;
+	while (particles->count > count && status == DMG_OK) {
+		status = dmg_sprite_remove(particles->layer, particles->sprites[--particles->count]);
+	}
+	return status == DMG_OK ? update_all_sprites(particles) : status;
+}
+
+enum dmg_status particles_resize(struct particle_system *particles, int32_t width, int32_t height) {
+	particles->range_x = width - particles->options.sprite_size;
+	particles->range_y = height - particles->options.sprite_size;
+	return update_all_sprites(particles);
+}
+
+enum dmg_status particles_set_motion(
+	struct particle_system *particles, struct particle_motion motion) {
+	const bool same_transform =
+		motion.rotates == particles->motion.rotates && motion.zooms == particles->motion.zooms;
+	particles->motion = motion;
+	if (same_transform) {
+		return DMG_OK;
+	}
+	enum dmg_status status = DMG_OK;
+	for (uint32_t i = 0; i < particles->count && status == DMG_OK; i++) {
+		status = reset_transform(particles, i);
+	}
+	return status == DMG_OK ? update_all_sprites(particles) : status;
+}
+
+enum dmg_status particles_set_time(struct particle_system *particles, uint64_t ticks) {
+	if (ticks == particles->ticks) {
+		return DMG_OK;
+	}
+	particles->moved_ticks += particles->motion.moves ? ticks - particles->ticks : 0;
+	particles->ticks = ticks;
+	return particles->options.scrolls ? update_all_sprites(particles)
+									  : update_sprites(particles, 0, moving_count(particles), true);
+}
+
+uint32_t particles_count(const struct particle_system *particles) {
+	return particles->count;
+}
+
+bool particles_are_moving(const struct particle_system *particles) {
+	const bool scrolling =
+		particles->options.scrolls && particles->motion.moves && particles->count > 0;
+	return scrolling ||
+		(moving_count(particles) > 0 && (particles->motion.moves || is_transformed(particles)));
+}
