@@ -1,5 +1,5 @@
-# protocols[NAME] gives NAME-client-protocol.h, NAME-server-protocol.h and their code. A protocol
-# that this system lacks is a dependency that is not found.
+# protocols[NAME] is a dependency with NAME-client-protocol.h, NAME-server-protocol.h and their code.
+# Its found() is false if this system lacks the protocol.
 protocol_folders = {
 	'xdg-shell': 'stable/xdg-shell',
 	'viewporter': 'stable/viewporter',

@@ -1,4 +1,4 @@
-# One short program for each guide in docs, which shows what it prints.
+# One short program for each guide in docs. The guide quotes its output.
 guide_programs = {}
 foreach name, need : {'desktop': damage, 'sprites': damage, 'stale': damage, 'widgets': damage_cairo}
 	if need.found()

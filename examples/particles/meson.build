@@ -1,4 +1,4 @@
-if not example_common.found()
+if not tools_common.found()
 	subdir_done()
 endif
 
@@ -16,7 +16,7 @@ damage_particles = executable(
 	'shapes.c',
 	'stats.c',
 	example_gl.found() ? ['atlas_view.c', 'gpu.c', 'overlay.c'] : ['no-gpu.c'],
-	dependencies: [example_common, example_gl],
+	dependencies: [tools_common, example_gl],
 	install: true,
 	install_rpath: program_run_path,
 )

@@ -1,4 +1,5 @@
 /* The headless back end: in-memory buffers, used round-robin, with no frame pacing. */
+#include "base/budget.h"
 #include "driver.h"
 
 #include <stdlib.h>
@@ -6,18 +7,14 @@
 enum {
 	DEFAULT_BUFFERS = 2,
 	CACHE_LINE = 64,
-	MAX_BOXES = 32,
 };
-
-/* The cover is sent nowhere, but a frame should cost what it would for a compositor. */
-static const struct dmg_budget compositor_budget = {.max_boxes = MAX_BOXES, .box_cost = 8000};
 
 struct headless {
 	pixman_image_t *buffers[WINDOW_MAX_BUFFERS];
 	uint32_t count, next;
 	struct dmg_frame *frame;
 	/* The cover outlives its frame, as a presenter's does. */
-	pixman_box32_t sent[MAX_BOXES];
+	pixman_box32_t sent[DMG_DEFAULT_MAX_BOXES];
 };
 
 static void free_pixels(pixman_image_t *image, void *pixels) {
@@ -114,7 +111,8 @@ enum dmg_status headless_end_frame(
 	if (!frame) {
 		return DMG_ERROR_NO_FRAME;
 	}
-	const struct dmg_cover cover = dmg_frame_damage_cover(frame, compositor_budget);
+	/* The cover is sent nowhere, but a frame should cost what it would for a compositor. */
+	const struct dmg_cover cover = dmg_frame_damage_cover(frame, DMG_COMPOSITOR_BUDGET);
 	if (sent) {
 		for (size_t i = 0; i < cover.boxes.count; i++) {
 			headless->sent[i] = cover.boxes.items[i];

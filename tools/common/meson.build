@@ -1,5 +1,15 @@
-example_common = dependency('', required: false)
+# Argument parsing and error messages. Needs only the core, so that damage-trace builds without cairo.
+cli = declare_dependency(
+	link_with: static_library('cli', 'cli.c', dependencies: [damage, libm]),
+	include_directories: include_directories('.'),
+)
+
+# The window and its GL support, for the programs that the option `examples` builds.
+tools_common = dependency('', required: false)
 example_gl = dependency('', required: false)
+if not with_examples
+	subdir_done()
+endif
 
 cairo = dependency('cairo', required: get_option('examples'), include_type: 'system')
 xkbcommon = dependency('xkbcommon', required: get_option('examples'), include_type: 'system')
@@ -20,7 +30,7 @@ common_sources = files(
 )
 common_dependencies = [damage, cairo, xkbcommon]
 
-# What a back end of the window needs is required only if it and the examples were both asked for.
+# A back end's dependencies are required only if both it and the examples are explicitly enabled.
 needs_wayland = get_option('examples').enabled() and get_option('wayland').enabled()
 needs_xcb = get_option('examples').enabled() and get_option('xcb').enabled()
 
@@ -55,7 +65,7 @@ foreach name, needs : {
 	window_flags += '-DHAVE_@0@=@1@'.format(name.to_upper(), found.to_int())
 	window_drivers += found ? needs : []
 endforeach
-summary(window_has, section: 'The sample programs\' window', bool_yn: true)
+summary(window_has, section: 'Window back ends', bool_yn: true)
 
 if window_has['wayland']
 	common_sources += files('wayland/client.c', 'wayland/geometry.c', 'wayland/seat.c', 'wayland/shell.c')
@@ -64,18 +74,18 @@ if window_has['x11']
 	common_sources += files('x11/client.c', 'x11/input.c', 'x11/toplevel.c')
 endif
 
-example_common = declare_dependency(
+tools_common = declare_dependency(
 	link_with: static_library(
-		'example-common',
+		'tools-common',
 		common_sources,
 		c_args: window_flags,
+		include_directories: private_includes,
 		dependencies: common_dependencies + window_drivers + cli,
 	),
-	include_directories: include_directories('.'),
 	dependencies: common_dependencies + [cli, libm],
 )
 
-# Apart, so that only the programs that draw with GL link it.
+# A separate library, so that only the programs that draw with GL link it.
 if damage_egl.found()
 	wayland_egl = dependency('', required: false)
 	if window_has['wayland']
@@ -85,13 +95,15 @@ if damage_egl.found()
 			include_type: 'system',
 		)
 	endif
-	gl_dependencies = [example_common, damage_egl, gles]
+	gl_dependencies = [tools_common, damage_egl, gles]
 	example_gl = declare_dependency(
 		link_with: static_library(
-			'example-gl',
+			'tools-gl',
 			'gl/context.c',
-			'gl/crash.c', 'gl/frames.c',
+			'gl/crash.c',
+			'gl/frames.c',
 			c_args: '-DHAVE_WAYLAND_EGL=@0@'.format(wayland_egl.found().to_int()),
+			include_directories: private_includes,
 			dependencies: gl_dependencies + wayland_egl,
 		),
 		sources: get_option('b_sanitize').contains('address') ? files('gl/keep-driver.c') : [],

@@ -1,4 +1,4 @@
-if not example_common.found()
+if not tools_common.found()
 	subdir_done()
 endif
 
@@ -42,7 +42,7 @@ damage_compositor = executable(
 	'xdg_popup.c',
 	'xdg_surface.c',
 	'xdg_toplevel.c',
-	dependencies: [example_common, compositor_dependencies],
+	dependencies: [tools_common, compositor_dependencies],
 	install: true,
 	install_rpath: program_run_path,
 )

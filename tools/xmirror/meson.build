@@ -1,4 +1,4 @@
-if not example_common.found() or not damage_xcb.found()
+if not tools_common.found() or not damage_xcb.found()
 	subdir_done()
 endif
 
@@ -7,7 +7,7 @@ damage_xmirror = executable(
 	'main.c',
 	'mirror.c',
 	'options.c',
-	dependencies: [example_common, damage_xcb],
+	dependencies: [tools_common, damage_xcb],
 	install: true,
 	install_rpath: program_run_path,
 )

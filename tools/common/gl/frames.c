@@ -1,13 +1,11 @@
 /* Beginning, committing and reading back GL frames. */
+#include "base/budget.h"
 #include "crash.h"
 #include "state.h"
 
 #include <damage/pixels.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-/* What a headless frame repaints, where no swapper chooses. */
-static const struct dmg_budget repaint_budget = {.max_boxes = 32, .box_cost = 4000};
 
 /* CPU and GL buffers miss each other's frames, so a switch invalidates all buffer history. */
 static void switch_renderer(struct window *window, bool uses_gl) {
@@ -99,7 +97,7 @@ static enum dmg_status begin_headless(struct window_gl *gl) {
 	const enum dmg_status status = dmg_tracker_begin_buffer(tracker, framebuffer, &gl->frame);
 	if (status == DMG_OK) {
 		glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
-		gl->repaint = dmg_frame_repaint_cover(gl->frame, repaint_budget).boxes;
+		gl->repaint = dmg_frame_repaint_cover(gl->frame, DMG_GL_REPAINT_BUDGET).boxes;
 	}
 	return status;
 }
