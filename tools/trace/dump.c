@@ -18,7 +18,7 @@ static void write_heading(const struct options *options, const struct surface *s
 	}
 }
 
-/* Writes a space and a number that is not negative, to end at `end`. Returns their start. */
+/* Writes a space and a non-negative number so that they end at `end`. Returns their start. */
 static char *prepend_number(char *end, int32_t number) {
 	uint32_t rest = (uint32_t)number;
 	do {
@@ -29,7 +29,7 @@ static char *prepend_number(char *end, int32_t number) {
 	return end;
 }
 
-/* printf() would take most of the command's time. */
+/* Formatted by hand: printf() makes a whole dump up to a third slower. */
 static void write_rect(pixman_box32_t box) {
 	static const char word[4] = {'r', 'e', 'c', 't'};
 	char line[64];

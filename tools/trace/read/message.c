@@ -1,8 +1,10 @@
 /* Parses one message of a WAYLAND_DEBUG log. */
 #include "message.h"
 
+#include <ctype.h>
+
 static bool is_identifier_char(char c) {
-	return (c >= 'a' && c <= 'z') || c == '_' || is_digit(c) || (c >= 'A' && c <= 'Z');
+	return isalnum((unsigned char)c) || c == '_';
 }
 
 static bool is_timestamp_char(char c) {
@@ -30,7 +32,7 @@ struct text message_strip_colours(struct line line) {
 	return (struct text){line.start, to};
 }
 
-static inline struct text consume_suffix_while(struct text *text, bool (*matches_class)(char)) {
+static struct text consume_suffix_while(struct text *text, bool (*matches_class)(char)) {
 	const char *const end = text->end;
 	while (!text_is_empty(*text) && matches_class(text->end[-1])) {
 		text->end--;

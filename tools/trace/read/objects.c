@@ -15,16 +15,10 @@ static int compare(const void *a, const void *b) {
 								 : (int)left->kind - (int)right->kind;
 }
 
-struct object *objects_find(struct objects *objects, enum object_kind kind, uint32_t id) {
+struct object *objects_find(const struct objects *objects, enum object_kind kind, uint32_t id) {
 	const struct object key = {.kind = kind, .id = id};
-	if (objects->last_found == NULL || compare(&key, objects->last_found) != 0) {
-		struct object *const *node = tfind(&key, &objects->tree, compare);
-		if (node == NULL) {
-			return NULL;
-		}
-		objects->last_found = *node;
-	}
-	return objects->last_found;
+	struct object *const *node = tfind(&key, &objects->tree, compare);
+	return node != NULL ? *node : NULL;
 }
 
 struct object *objects_add(
@@ -57,7 +51,6 @@ void objects_remove(struct objects *objects, struct object *object) {
 		tdelete(object, &objects->tree, compare);
 		destroy(object);
 		objects->count--;
-		objects->last_found = NULL;
 	}
 }
 

@@ -34,10 +34,9 @@ struct object {
 struct objects {
 	void *tree;
 	size_t count;
-	struct object *last_found;
 };
 
-struct object *objects_find(struct objects *objects, enum object_kind kind, uint32_t id);
+struct object *objects_find(const struct objects *objects, enum object_kind kind, uint32_t id);
 
 /* The key must not be in the table. Returns NULL after context_fail(). */
 struct object *objects_add(

@@ -50,7 +50,7 @@ static bool is_valid_prefix(struct text line) {
 	return taken > 0 && text_is_empty(line);
 }
 
-static inline bool parse_numbers(struct text line, int32_t *numbers, size_t count) {
+static bool parse_numbers(struct text line, int32_t *numbers, size_t count) {
 	for (size_t i = 0; i < count; i++) {
 		int64_t value;
 		if (!text_skip_blanks(&line) || !text_parse_integer(&line, &value) || !fits_int32(value)) {

@@ -394,6 +394,7 @@ static const struct request requests[] = {
 
 const struct request *request_find(const struct message *message) {
 	for (size_t i = 0; i < sizeof(requests) / sizeof(*requests); i++) {
+		// Comparing the first letter avoids a strlen() for most entries.
 		if (*message->name.start == *requests[i].name &&
 			text_equals(message->name, requests[i].name) &&
 			text_equals(message->interface, requests[i].interface)) {

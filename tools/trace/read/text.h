@@ -65,7 +65,10 @@ static inline struct text text_trim_end(struct text text) {
 	return text;
 }
 
-/* Parses a decimal integer. One that overflows 32 bits gives some value that also does. */
+/*
+ * Parses a decimal integer. One that overflows 32 bits gives some value that also does. Unlike
+ * strtoll(), it needs no NUL terminator, and accepts neither leading spaces nor "+".
+ */
 static inline bool text_parse_integer(struct text *text, int64_t *out) {
 	const char *at = text->start;
 	const bool is_negative = at != text->end && *at == '-';
