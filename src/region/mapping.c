@@ -36,10 +36,6 @@ struct resolved_mapping {
 };
 
 static inline int64_t floor_div(int64_t value, int64_t divisor) {
-	// Most surfaces are not scaled, and a constant divisor costs a shift.
-	if (divisor == SUBPIXELS) {
-		return value / SUBPIXELS - (value % SUBPIXELS < 0);
-	}
 	return value / divisor - (value % divisor < 0);
 }
 
