@@ -22,7 +22,7 @@ static const struct {
 	{"--size 1000x750 --scale 1.25 --transform 270 --shuffle --highlight", 1000 * 750, true},
 };
 
-/* Its standard error will have the program's WAYLAND_DEBUG log. */
+/* Writes no PNG, which is slow to encode. Standard error has the client's WAYLAND_DEBUG log. */
 static struct run start(const char *flags, const char *const *program) {
 	const char *command[MAX_WORDS] = {"env", "WAYLAND_DEBUG=client"};
 	for (int count = 2; *program != NULL; program++) {
@@ -30,8 +30,8 @@ static struct run start(const char *flags, const char *const *program) {
 		command[count++] = *program;
 	}
 	char line[128];
-	snprintf(line, sizeof(line), "--verify %s", flags);
-	return run_program(NULL, line, command);
+	snprintf(line, sizeof(line), "--backend headless --json --verify %s", flags);
+	return (struct run){.process = run_spawn(NULL, line, command)};
 }
 
 static int count_buffers(const struct run *run) {

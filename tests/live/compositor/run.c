@@ -56,7 +56,9 @@ int run_end(struct run *run) {
 	const int status = live_process_wait(process);
 	ck_assert_msg(strstr(process->out, "}\n"), "status %d and no figures: %s", status,
 		live_tail(process->err));
-	run->last_frame = live_take_png(&run->png);
+	if (run->png.path[0] != '\0') {
+		run->last_frame = live_take_png(&run->png);
+	}
 	return status;
 }
 
@@ -73,7 +75,9 @@ int64_t run_stat(const struct run *run, const char *name) {
 }
 
 void run_destroy(struct run *run) {
-	pixman_image_unref(run->last_frame);
+	if (run->last_frame != NULL) {
+		pixman_image_unref(run->last_frame);
+	}
 	live_process_destroy(run->process);
 }
 

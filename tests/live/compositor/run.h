@@ -14,7 +14,7 @@ struct run {
 	struct live_process *process;
 	struct live_file png;
 	char socket[108];
-	/* Once it has ended: the last frame. */
+	/* Set once it has ended, if there is a `png`. */
 	pixman_image_t *last_frame;
 };
 
