@@ -183,11 +183,14 @@ void dmg_content_read_surface(struct dmg_node *content) {
 	// The filter's reach depends on the output, and is taken off there.
 	struct dmg_mapping unfiltered = *state->mapping;
 	unfiltered.filter = DMG_FILTER_NEAREST;
+	struct dmg_largest_boxes largest = {
+		.items = content->next_opaque.boxes, .capacity = DMG_MAX_OPAQUE_BOXES};
 	for (size_t i = 0; i < state->opaque.count; i++) {
 		pixman_box32_t box;
 		if (dmg_box_to_buffer(&box, state->opaque.items[i], &unfiltered, DMG_ROUND_INWARD) ==
 			DMG_OK) {
-			dmg_opaque_add(&content->next_opaque, box);
+			dmg_largest_boxes_add(&largest, box);
 		}
 	}
+	content->next_opaque.count = (uint32_t)largest.count;
 }

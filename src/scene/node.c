@@ -110,36 +110,19 @@ enum dmg_status dmg_node_set_filter(struct dmg_node *node, enum dmg_filter filte
 	return DMG_OK;
 }
 
-void dmg_opaque_add(struct dmg_opaque *opaque, pixman_box32_t box) {
-	if (dmg_box_is_empty(box)) {
-		return;
-	}
-	if (opaque->count < DMG_MAX_OPAQUE_BOXES) {
-		opaque->boxes[opaque->count++] = box;
-		return;
-	}
-	pixman_box32_t *smallest = opaque->boxes;
-	for (size_t i = 1; i < opaque->count; i++) {
-		if (dmg_box_area(opaque->boxes[i]) < dmg_box_area(*smallest)) {
-			smallest = &opaque->boxes[i];
-		}
-	}
-	if (dmg_box_area(box) > dmg_box_area(*smallest)) {
-		*smallest = box;
-	}
-}
-
 enum dmg_status dmg_node_set_opaque_region(struct dmg_node *node, const pixman_region32_t *region) {
 	if (node->kind != DMG_NODE_DRAWN) {
 		return DMG_ERROR_INVALID;
 	}
-	node->next_opaque.count = 0;
+	struct dmg_largest_boxes largest = {
+		.items = node->next_opaque.boxes, .capacity = DMG_MAX_OPAQUE_BOXES};
 	const struct dmg_boxes boxes =
 		region != NULL ? dmg_boxes_from_region(region) : (struct dmg_boxes){0};
 	for (size_t i = 0; i < boxes.count; i++) {
-		dmg_opaque_add(&node->next_opaque,
+		dmg_largest_boxes_add(&largest,
 			dmg_box_intersect(boxes.items[i], (pixman_box32_t){0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE}));
 	}
+	node->next_opaque.count = (uint32_t)largest.count;
 	dmg_node_mark_dirty(node);
 	return DMG_OK;
 }

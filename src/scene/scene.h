@@ -5,6 +5,7 @@
 #include <damage/output.h>
 
 #include "accumulator/accumulator.h"
+#include "base/box_list.h"
 #include "base/grid.h"
 #include "base/list.h"
 #include "surface/observer.h"
@@ -168,9 +169,6 @@ void dmg_node_free(struct dmg_node *node);
 
 /* Notes damage in a leaf's own pixels, which are `width` by `height`. */
 void dmg_leaf_damage(struct dmg_node *leaf, int32_t width, int32_t height, struct dmg_boxes boxes);
-
-/* Keeps the box if it is among the largest. */
-void dmg_opaque_add(struct dmg_opaque *opaque, pixman_box32_t box);
 
 /* mirror.c */
 

@@ -107,33 +107,27 @@ static void damage_content(
 	}
 }
 
-/* Damages what lies in `box` and in none of the holes. */
-static void damage_around(struct dmg_output *output, const struct dmg_node *leaf,
-	pixman_box32_t box, const pixman_box32_t *holes, size_t count) {
-	if (count == 0) {
-		damage_box(output, leaf, box);
-		return;
-	}
-	pixman_box32_t parts[4];
-	const size_t part_count = dmg_box_subtract(parts, box, holes[0]);
-	for (size_t i = 0; i < part_count; i++) {
-		damage_around(output, leaf, parts[i], holes + 1, count - 1);
-	}
+struct damage_target {
+	struct dmg_output *output;
+	const struct dmg_node *leaf;
+};
+
+static void damage_visited_box(void *data, pixman_box32_t box) {
+	const struct damage_target *target = data;
+	damage_box(target->output, target->leaf, box);
 }
 
-/* Opaque pixels are copied and the others blended, so a pixel that changes sides may change. */
+/* Opaque pixels are copied and others blended, so a pixel that switches may change colour. */
 static void damage_opaque_change(
 	struct dmg_output *output, const struct dmg_node *leaf, const struct dmg_view *view) {
-	pixman_box32_t boxes[2][DMG_MAX_OPAQUE_BOXES];
-	const size_t counts[2] = {
-		dmg_view_opaque(boxes[0], output, &leaf->shown, view, &leaf->shown_opaque),
-		dmg_view_opaque(boxes[1], output, &leaf->shown, view, &leaf->next_opaque),
-	};
-	for (size_t side = 0; side < 2; side++) {
-		for (size_t i = 0; i < counts[side]; i++) {
-			damage_around(output, leaf, boxes[side][i], boxes[1 - side], counts[1 - side]);
-		}
-	}
+	pixman_box32_t before[DMG_MAX_OPAQUE_BOXES], after[DMG_MAX_OPAQUE_BOXES];
+	const size_t before_count =
+		dmg_view_opaque(before, output, &leaf->shown, view, &leaf->shown_opaque);
+	const size_t after_count =
+		dmg_view_opaque(after, output, &leaf->shown, view, &leaf->next_opaque);
+	struct damage_target target = {output, leaf};
+	dmg_boxes_visit_xor((struct dmg_boxes){before, before_count},
+		(struct dmg_boxes){after, after_count}, damage_visited_box, &target);
 }
 
 static void damage_before(struct dmg_output *output, const struct dmg_node *leaf) {

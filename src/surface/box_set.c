@@ -109,19 +109,6 @@ void dmg_box_set_reset_growing(struct dmg_box_set *set, int32_t width, int32_t h
 		side_to_keep(set->height, dmg_max(height, needed.y2)));
 }
 
-void dmg_box_set_add_outside(struct dmg_box_set *set, pixman_box32_t box, struct dmg_boxes holes) {
-	if (holes.count == 0) {
-		dmg_box_set_add(set, box);
-		return;
-	}
-	pixman_box32_t parts[4];
-	const size_t count = dmg_box_subtract(parts, box, holes.items[0]);
-	for (size_t i = 0; i < count; i++) {
-		dmg_box_set_add_outside(
-			set, parts[i], (struct dmg_boxes){holes.items + 1, holes.count - 1});
-	}
-}
-
 struct dmg_boxes dmg_box_set_boxes(struct dmg_box_set *set) {
 	return set->has_spilled ? dmg_accumulator_boxes(set->accumulator)
 							: (struct dmg_boxes){set->items, set->count};

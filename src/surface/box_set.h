@@ -36,9 +36,6 @@ void dmg_box_set_add_growing(struct dmg_box_set *set, pixman_box32_t box);
 /* Empties a growing set. It keeps the room that it has just needed, and at least this size. */
 void dmg_box_set_reset_growing(struct dmg_box_set *set, int32_t width, int32_t height);
 
-/* Adds the part of the box that is in none of a few holes. */
-void dmg_box_set_add_outside(struct dmg_box_set *set, pixman_box32_t box, struct dmg_boxes holes);
-
 /* Disjoint boxes, valid until the set changes. */
 struct dmg_boxes dmg_box_set_boxes(struct dmg_box_set *set);
 
