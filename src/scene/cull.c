@@ -4,8 +4,6 @@
  */
 #include "scene/cull.h"
 
-#include "base/simd.h"
-
 enum {
 	/* After a few passes over a box's stack and this much more work, long stacks are halved. */
 	PLAIN_WORK = 20000,
@@ -29,14 +27,7 @@ static int64_t narrow(struct dmg_cull *cull, struct dmg_cull_task task) {
 	struct dmg_piece *const pieces = cull->stack.items;
 	size_t count = task.end;
 	size_t i = task.first;
-	// Most pieces miss the box, which one comparison with its opposite edges shows.
-	const dmg_simd_i32 opposite =
-		dmg_simd_outward((dmg_simd_i32){task.box.x2, task.box.y2, task.box.x1, task.box.y1});
 	for (; i < task.end; i++) {
-		if (dmg_simd_movemask(dmg_simd_outward(dmg_simd_from_box(&pieces[i].box)) > opposite) !=
-			0xf) {
-			continue;
-		}
 		const pixman_box32_t part = dmg_box_intersect(pieces[i].box, task.box);
 		if (!dmg_box_is_empty(part)) {
 			pieces[count++] = (struct dmg_piece){part, pieces[i].leaf, pieces[i].is_opaque};

@@ -78,7 +78,7 @@ static struct dmg_node *collect_changed_leaves(struct dmg_scene *scene) {
 }
 
 static void damage_box(struct dmg_output *output, const struct dmg_node *leaf, pixman_box32_t box) {
-	if (dmg_box_is_empty(box) || dmg_accumulator_is_full(output->damage)) {
+	if (dmg_box_is_empty(box)) {
 		return;
 	}
 	if (dmg_output_spread(output, box, leaf->first_label)) {
