@@ -1,3 +1,4 @@
+/* Damage storage for surfaces: a few inline boxes that spill into an accumulator. */
 #include "surface/box_set.h"
 
 #include "accumulator/accumulator.h"
@@ -17,13 +18,13 @@ void dmg_box_set_reset(struct dmg_box_set *set, int32_t width, int32_t height) {
 	set->has_spilled = false;
 }
 
-static void keep_extents(struct dmg_box_set *set) {
+static void collapse_to_extents(struct dmg_box_set *set) {
 	set->has_spilled = false;
 	set->items[0] = set->extents;
 	set->count = 1;
 }
 
-static bool fit_accumulator(struct dmg_box_set *set) {
+static bool resize_accumulator(struct dmg_box_set *set) {
 	return dmg_accumulator_resize(set->accumulator, set->width, set->height) == DMG_OK;
 }
 
@@ -34,7 +35,7 @@ static bool spill(struct dmg_box_set *set) {
 		return false;
 	}
 	dmg_accumulator_clear(set->accumulator);
-	if (!fit_accumulator(set)) {
+	if (!resize_accumulator(set)) {
 		return false;
 	}
 	dmg_accumulator_add_boxes(set->accumulator, (struct dmg_boxes){set->items, set->count});
@@ -43,7 +44,7 @@ static bool spill(struct dmg_box_set *set) {
 	return true;
 }
 
-/* Keeps the short list disjoint. The extents already hold the box. */
+/* Keeps the inline boxes disjoint. The extents must already contain the box. */
 static void insert(struct dmg_box_set *set, pixman_box32_t box) {
 	for (size_t i = set->count; i-- > 0;) {
 		if (dmg_box_contains(box, set->items[i])) {
@@ -57,12 +58,12 @@ static void insert(struct dmg_box_set *set, pixman_box32_t box) {
 			return;
 		}
 	}
-	if (!set->has_spilled && set->count < DMG_SHORT_LIST) {
+	if (!set->has_spilled && set->count < DMG_INLINE_BOXES) {
 		set->items[set->count++] = box;
 	} else if (set->has_spilled || spill(set)) {
 		dmg_accumulator_add_box(set->accumulator, box);
 	} else {
-		keep_extents(set);
+		collapse_to_extents(set);
 	}
 }
 
@@ -73,15 +74,15 @@ void dmg_box_set_add(struct dmg_box_set *set, pixman_box32_t box) {
 	}
 	if (is_empty(set) || dmg_box_contains(box, set->extents)) {
 		set->extents = box;
-		keep_extents(set);
+		collapse_to_extents(set);
 	} else {
 		set->extents = dmg_box_union(set->extents, box);
 		insert(set, box);
 	}
 }
 
-/* Doubles, so that no order of boxes resizes the accumulator often. */
-static int32_t side_to_hold(int32_t side, int32_t edge) {
+/* Grows by doubling, so that the accumulator is seldom resized. */
+static int32_t grown_side(int32_t side, int32_t edge) {
 	return edge <= side ? side : dmg_min(dmg_max(edge, 2 * side), DMG_MAX_SIDE);
 }
 
@@ -90,23 +91,23 @@ void dmg_box_set_add_growing(struct dmg_box_set *set, pixman_box32_t box) {
 	if (dmg_box_is_empty(box)) {
 		return;
 	}
-	set->width = side_to_hold(set->width, box.x2);
-	set->height = side_to_hold(set->height, box.y2);
-	if (set->has_spilled && !fit_accumulator(set)) {
-		keep_extents(set);
+	set->width = grown_side(set->width, box.x2);
+	set->height = grown_side(set->height, box.y2);
+	if (set->has_spilled && !resize_accumulator(set)) {
+		collapse_to_extents(set);
 	}
 	dmg_box_set_add(set, box);
 }
 
 /* Resizing an accumulator allocates, so shrink only when the tiles would get much finer. */
-static int32_t side_to_keep(int32_t side, int32_t needed) {
+static int32_t shrunk_side(int32_t side, int32_t needed) {
 	return side >= needed && side <= 2 * needed ? side : needed;
 }
 
 void dmg_box_set_reset_growing(struct dmg_box_set *set, int32_t width, int32_t height) {
 	const pixman_box32_t needed = is_empty(set) ? (pixman_box32_t){0} : set->extents;
-	dmg_box_set_reset(set, side_to_keep(set->width, dmg_max(width, needed.x2)),
-		side_to_keep(set->height, dmg_max(height, needed.y2)));
+	dmg_box_set_reset(set, shrunk_side(set->width, dmg_max(width, needed.x2)),
+		shrunk_side(set->height, dmg_max(height, needed.y2)));
 }
 
 struct dmg_boxes dmg_box_set_boxes(struct dmg_box_set *set) {

@@ -1,10 +1,11 @@
-/* Committing pending state, and applying what was committed. */
-#include "surface/surface.h"
+/* Commits: from pending state to the cache, and from the cache to current state. */
+#include "surface/opaque.h"
+#include "surface/subsurface.h"
 
 typedef enum dmg_status (*map_func)(pixman_box32_t *out, pixman_box32_t box,
 	const struct dmg_mapping *mapping, enum dmg_rounding rounding);
 
-/* A filter's margin is left to whoever draws, as it depends on the output. */
+/* Adds no filter margin: that depends on the output, so the renderer adds it. */
 static void add_mapped(struct dmg_box_set *set, struct dmg_boxes boxes, map_func map,
 	const struct dmg_geometry *geometry) {
 	struct dmg_mapping unfiltered = geometry->mapping;
@@ -19,7 +20,7 @@ static void add_mapped(struct dmg_box_set *set, struct dmg_boxes boxes, map_func
 	}
 }
 
-/* A filter reads one pixel past the crop, which no damage in surface space can name. */
+/* A filter reads one pixel past the crop, which surface-space damage cannot reach. */
 static void add_beyond_crop(
 	struct dmg_box_set *upload, struct dmg_boxes boxes, const struct dmg_geometry *geometry) {
 	struct dmg_mapping mapping = geometry->mapping;
@@ -45,9 +46,10 @@ static void commit_damage(struct dmg_surface *surface, const struct dmg_geometry
 	struct dmg_box_set *upload = &surface->committed.upload_damage;
 	const struct dmg_geometry *last = &surface->committed.geometry;
 	const int32_t width = geometry->mapping.buffer_width, height = geometry->mapping.buffer_height;
-	// Clients damage what changes on the surface, but a buffer for a new mapping differs all over.
-	const bool is_redrawn = pending->changes.attached && !dmg_geometry_maps_alike(geometry, last);
-	if (is_redrawn || geometry->buffer_is_opaque != last->buffer_is_opaque) {
+	// Under a new mapping every buffer pixel may differ, even where the surface looks the same.
+	const bool is_new_mapping =
+		pending->changes.attached && !dmg_geometry_same_mapping(geometry, last);
+	if (is_new_mapping || geometry->buffer_is_opaque != last->buffer_is_opaque) {
 		dmg_box_set_reset(upload, width, height);
 		dmg_box_set_add(upload, (pixman_box32_t){0, 0, width, height});
 	} else {
@@ -77,28 +79,6 @@ static void commit_changes(struct dmg_surface *surface) {
 	surface->pending.changes = (struct dmg_surface_changes){0};
 }
 
-enum dmg_status dmg_surface_commit(struct dmg_surface *surface) {
-	if (surface == NULL) {
-		return DMG_ERROR_INVALID;
-	}
-	struct dmg_geometry geometry;
-	const enum dmg_status status = dmg_geometry_resolve(&geometry, &surface->pending.settings);
-	if (status != DMG_OK) {
-		return status;
-	}
-	commit_damage(surface, &geometry);
-	commit_changes(surface);
-	surface->committed.geometry = geometry;
-	surface->committed.is_cached = true;
-	if (dmg_family_is_synchronized(surface)) {
-		dmg_family_wait(surface);
-		dmg_family_hold(surface);
-	} else {
-		dmg_surface_apply(surface);
-	}
-	return DMG_OK;
-}
-
 static struct dmg_boxes upload_damage(struct dmg_surface *surface) {
 	struct dmg_box_set *declared = &surface->committed.upload_damage;
 	if (surface->refine == NULL || !surface->committed.changes.attached ||
@@ -118,12 +98,12 @@ static struct dmg_boxes upload_damage(struct dmg_surface *surface) {
 }
 
 /*
- * Surface damage comes back from the upload damage and not straight from the client, because an
- * uploaded pixel changes every surface pixel that shows it.
+ * Surface damage is derived from the upload damage, not taken from the client, because an uploaded
+ * pixel changes every surface pixel that shows it.
  */
 static void apply_state(struct dmg_surface *surface, struct dmg_commit *commit) {
 	const struct dmg_geometry *geometry = &surface->geometry;
-	commit->remapped = !dmg_geometry_maps_alike(geometry, &surface->committed.geometry);
+	commit->remapped = !dmg_geometry_same_mapping(geometry, &surface->committed.geometry);
 	surface->geometry = surface->committed.geometry;
 	surface->state.has_buffer = geometry->width > 0;
 	surface->state.width = geometry->width;
@@ -135,12 +115,12 @@ static void apply_state(struct dmg_surface *surface, struct dmg_commit *commit) 
 	if (commit->remapped) {
 		dmg_box_set_add(damage, (pixman_box32_t){0, 0, geometry->width, geometry->height});
 	}
-	const bool opacity_changed = (commit->remapped || surface->committed.changes.has_new_opaque) &&
+	const bool opaque_changed = (commit->remapped || surface->committed.changes.has_new_opaque) &&
 		dmg_opaque_apply(surface);
 	commit->upload_damage = upload_damage(surface);
 	if (commit->remapped) {
 		commit->surface_damage = dmg_box_set_boxes(damage);
-	} else if (!opacity_changed && dmg_geometry_is_identity(geometry)) {
+	} else if (!opaque_changed && dmg_geometry_is_identity(geometry)) {
 		commit->surface_damage = commit->upload_damage;
 	} else {
 		add_mapped(damage, commit->upload_damage, dmg_box_to_surface, geometry);
@@ -148,7 +128,8 @@ static void apply_state(struct dmg_surface *surface, struct dmg_commit *commit) 
 	}
 }
 
-void dmg_surface_apply(struct dmg_surface *surface) {
+/* Makes the cached state current, then that of the subsurfaces that wait for it. */
+static void apply_commit(struct dmg_surface *surface) {
 	struct dmg_committed_state *committed = &surface->committed;
 	struct dmg_commit commit = {
 		.surface = surface,
@@ -157,11 +138,11 @@ void dmg_surface_apply(struct dmg_surface *surface) {
 		.dy = committed->changes.dy,
 	};
 	apply_state(surface, &commit);
-	if (surface->family.parent != NULL) {
-		dmg_family_move(surface, dmg_saturate((int64_t)surface->state.x + commit.dx),
+	if (surface->tree.parent != NULL) {
+		dmg_subsurface_move(surface, dmg_saturate((int64_t)surface->state.x + commit.dx),
 			dmg_saturate((int64_t)surface->state.y + commit.dy));
 	}
-	dmg_family_arrange(surface);
+	dmg_subsurface_tree_apply(surface);
 
 	dmg_surface_notify(surface, DMG_SURFACE_APPLIED, &commit);
 	if (surface->applied != NULL) {
@@ -171,5 +152,55 @@ void dmg_surface_apply(struct dmg_surface *surface) {
 	committed->changes = (struct dmg_surface_changes){0};
 	dmg_box_set_reset(&committed->upload_damage, surface->geometry.mapping.buffer_width,
 		surface->geometry.mapping.buffer_height);
-	dmg_family_apply_caches(surface);
+	for (struct dmg_surface *child;
+		 (child = dmg_subsurface_tree_pop_waiting(&surface->tree)) != NULL;) {
+		if (child->committed.is_cached) {
+			apply_commit(child);
+		}
+	}
+}
+
+enum dmg_status dmg_surface_commit(struct dmg_surface *surface) {
+	if (surface == NULL) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_geometry geometry;
+	const enum dmg_status status = dmg_geometry_resolve(&geometry, &surface->pending.settings);
+	if (status != DMG_OK) {
+		return status;
+	}
+	commit_damage(surface, &geometry);
+	commit_changes(surface);
+	surface->committed.geometry = geometry;
+	surface->committed.is_cached = true;
+	if (dmg_subsurface_is_synchronized(surface)) {
+		dmg_subsurface_wait_for_parent(surface);
+		dmg_subsurface_mark_cached(surface);
+	} else {
+		apply_commit(surface);
+	}
+	return DMG_OK;
+}
+
+/* Applies the caches of a surface and of the descendants that were synchronized only through it. */
+static void apply_desynchronized(struct dmg_surface *surface) {
+	if (surface->committed.is_cached) {
+		apply_commit(surface);
+	}
+	for (struct dmg_surface *child;
+		 (child = dmg_subsurface_tree_pop_cached(&surface->tree)) != NULL;) {
+		if (!child->tree.is_synchronized) {
+			apply_desynchronized(child);
+		}
+	}
+}
+
+void dmg_subsurface_set_synchronized(struct dmg_surface *surface, bool synchronized) {
+	const bool was_synchronized = surface->tree.is_synchronized;
+	surface->tree.is_synchronized = synchronized;
+	if (dmg_subsurface_is_synchronized(surface)) {
+		dmg_subsurface_mark_cached(surface);
+	} else if (surface->tree.parent != NULL && (was_synchronized || surface->committed.is_cached)) {
+		apply_desynchronized(surface);
+	}
 }

@@ -1,3 +1,4 @@
+/* Validates a surface's buffer, scale, transform and viewport, and derives its size and mapping. */
 #include "surface/geometry.h"
 
 #include <string.h>
@@ -8,7 +9,7 @@ enum {
 	FIXED_ONE = 256
 };
 
-static struct dmg_ratio lowest_terms(int32_t numerator, int32_t denominator) {
+static struct dmg_ratio reduce_ratio(int32_t numerator, int32_t denominator) {
 	int32_t divisor = numerator;
 	for (int32_t rest = denominator; rest != 0;) {
 		const int32_t next = divisor % rest;
@@ -69,12 +70,12 @@ enum dmg_status dmg_geometry_resolve(
 	if (crop.width != whole.width || crop.height != whole.height) {
 		out->mapping.crop = crop;
 	}
-	out->mapping.scale_x = lowest_terms(out->width * FIXED_ONE, crop.width);
-	out->mapping.scale_y = lowest_terms(out->height * FIXED_ONE, crop.height);
+	out->mapping.scale_x = reduce_ratio(out->width * FIXED_ONE, crop.width);
+	out->mapping.scale_y = reduce_ratio(out->height * FIXED_ONE, crop.height);
 	return DMG_OK;
 }
 
-bool dmg_geometry_maps_alike(const struct dmg_geometry *a, const struct dmg_geometry *b) {
+bool dmg_geometry_same_mapping(const struct dmg_geometry *a, const struct dmg_geometry *b) {
 	// The ratios follow from the rest.
 	return a->width == b->width && a->height == b->height &&
 		a->mapping.buffer_width == b->mapping.buffer_width &&

@@ -1,10 +1,10 @@
-/* From what a client has set to the size and mapping of its surface. */
+/* A surface's size and mapping, derived from the client's settings. */
 #ifndef DMG_SURFACE_GEOMETRY_H
 #define DMG_SURFACE_GEOMETRY_H
 
 #include <damage/mapping.h>
 
-/* The pending state that a commit leaves in place. A width of zero means absent or unset. */
+/* Pending state that persists across commits. A width of zero means absent or unset. */
 struct dmg_surface_settings {
 	int32_t buffer_width, buffer_height;
 	bool buffer_is_opaque;
@@ -23,12 +23,12 @@ struct dmg_geometry {
 	struct dmg_mapping mapping;
 };
 
-/* Returns the protocol error of settings that do not fit together, and then `out` is of no use. */
+/* Returns the protocol error if the settings are inconsistent. `out` is then undefined. */
 enum dmg_status dmg_geometry_resolve(
 	struct dmg_geometry *out, const struct dmg_surface_settings *settings);
 
-/* Whether each buffer pixel lands in the same place. */
-bool dmg_geometry_maps_alike(const struct dmg_geometry *a, const struct dmg_geometry *b);
+/* Whether both map each buffer pixel to the same place. */
+bool dmg_geometry_same_mapping(const struct dmg_geometry *a, const struct dmg_geometry *b);
 
 /* Whether buffer space and surface space are the same. */
 bool dmg_geometry_is_identity(const struct dmg_geometry *geometry);

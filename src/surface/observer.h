@@ -1,4 +1,4 @@
-/* How the scene follows a surface. */
+/* The private interface through which the scene observes a surface. */
 #ifndef DMG_SURFACE_OBSERVER_H
 #define DMG_SURFACE_OBSERVER_H
 
@@ -7,27 +7,27 @@
 #include "base/list.h"
 
 enum dmg_surface_event {
-	/* A commit took effect. Only this event comes with one. */
+	/* A commit took effect. `commit` is NULL for all other events. */
 	DMG_SURFACE_APPLIED,
 	/* The x and y of its state changed. */
 	DMG_SURFACE_MOVED,
 	/* Its current stack gained, lost or reordered a subsurface. */
 	DMG_SURFACE_RESTACKED,
-	/* It is about to be freed, and the observer has been taken off its list. */
+	/* It is about to be freed, and the observer has been removed from its list. */
 	DMG_SURFACE_DESTROYED,
 };
 
-/* `notify` changes no surface and no list of observers. */
+/* `notify` must not change any surface or list of observers. */
 struct dmg_surface_observer {
 	struct dmg_list link;
 	void (*notify)(struct dmg_surface_observer *observer, enum dmg_surface_event event,
 		const struct dmg_commit *commit);
 };
 
-/* The head of the list, which observers join and leave by themselves. */
+/* Returns the list head. Observers insert and remove their own links. */
 struct dmg_list *dmg_surface_observers(struct dmg_surface *surface);
 
-/* What dmg_surface_set_image() was given, or NULL. */
+/* The image from dmg_surface_set_image(), or NULL. */
 pixman_image_t *dmg_surface_image(const struct dmg_surface *surface);
 
 #endif

@@ -1,6 +1,8 @@
-/* Opaque regions, of which a bounded inner part is kept. */
+/* Opaque regions. Only the largest boxes are kept: a smaller region is safe, and bounds the work.
+ */
+#include "surface/opaque.h"
+
 #include "base/box_list.h"
-#include "surface/surface.h"
 
 enum {
 	MAX_OPAQUE_BOXES = 32
@@ -8,7 +10,7 @@ enum {
 
 void dmg_opaque_keep_largest(
 	struct dmg_box_array *kept, struct dmg_boxes boxes, int32_t width, int32_t height) {
-	// Short of memory, fewer boxes are kept.
+	// Out of memory, fewer boxes are kept.
 	(void)DMG_RESERVE_BOUND(kept, boxes.count < MAX_OPAQUE_BOXES ? boxes.count : MAX_OPAQUE_BOXES);
 	struct dmg_largest_boxes largest = {.items = kept->items, .capacity = kept->capacity};
 	const pixman_box32_t bounds = {0, 0, width, height};

@@ -1,15 +1,17 @@
-/* A surface's life, and the requests that set its pending state. */
+/* Creating and destroying surfaces, and the requests that set pending state. */
 #include "surface/surface.h"
-#include "region/region.h"
 
 #include "base/options.h"
+#include "region/region.h"
 #include "region/transform.h"
+#include "surface/opaque.h"
+#include "surface/subsurface.h"
 
 enum dmg_status dmg_surface_create(
 	const struct dmg_surface_options *options, struct dmg_surface **out) {
-	struct dmg_surface_options read;
+	struct dmg_surface_options parsed;
 	const enum dmg_status status =
-		out == NULL ? DMG_ERROR_INVALID : dmg_options_read(&read, sizeof(read), options);
+		out == NULL ? DMG_ERROR_INVALID : dmg_options_read(&parsed, sizeof(parsed), options);
 	if (status != DMG_OK) {
 		return status;
 	}
@@ -17,20 +19,20 @@ enum dmg_status dmg_surface_create(
 	if (surface == NULL) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	surface->applied = read.applied;
-	surface->refine = read.refine;
-	surface->data = read.data;
+	surface->applied = parsed.applied;
+	surface->refine = parsed.refine;
+	surface->data = parsed.data;
 	surface->pending.settings.scale = 1;
-	surface->pending.surface_damage.exact_boxes = read.exact_boxes;
-	surface->pending.buffer_damage.exact_boxes = read.exact_boxes;
-	surface->committed.upload_damage.exact_boxes = read.exact_boxes;
-	surface->refined_damage.exact_boxes = read.exact_boxes;
-	surface->surface_damage.exact_boxes = read.exact_boxes;
+	surface->pending.surface_damage.exact_boxes = parsed.exact_boxes;
+	surface->pending.buffer_damage.exact_boxes = parsed.exact_boxes;
+	surface->committed.upload_damage.exact_boxes = parsed.exact_boxes;
+	surface->refined_damage.exact_boxes = parsed.exact_boxes;
+	surface->surface_damage.exact_boxes = parsed.exact_boxes;
 	(void)dmg_geometry_resolve(&surface->geometry, &surface->pending.settings);
 	surface->committed.geometry = surface->geometry;
 	surface->state.mapping = &surface->geometry.mapping;
 	dmg_list_init(&surface->observers);
-	dmg_family_init(surface);
+	dmg_subsurface_tree_init(surface);
 	*out = surface;
 	return DMG_OK;
 }
@@ -39,7 +41,7 @@ void dmg_surface_destroy(struct dmg_surface *surface) {
 	if (surface == NULL) {
 		return;
 	}
-	dmg_family_finish(surface);
+	dmg_subsurface_tree_finish(surface);
 	while (!dmg_list_empty(&surface->observers)) {
 		struct dmg_surface_observer *observer =
 			dmg_container_of(surface->observers.next, struct dmg_surface_observer, link);
@@ -68,16 +70,6 @@ const struct dmg_surface_state *dmg_surface_current(const struct dmg_surface *su
 
 struct dmg_list *dmg_surface_observers(struct dmg_surface *surface) {
 	return &surface->observers;
-}
-
-void dmg_surface_notify(
-	struct dmg_surface *surface, enum dmg_surface_event event, const struct dmg_commit *commit) {
-	struct dmg_list *head = &surface->observers;
-	for (struct dmg_list *link = head->next; link != head; link = link->next) {
-		struct dmg_surface_observer *observer =
-			dmg_container_of(link, struct dmg_surface_observer, link);
-		observer->notify(observer, event, commit);
-	}
 }
 
 pixman_image_t *dmg_surface_image(const struct dmg_surface *surface) {
