@@ -1,14 +1,14 @@
 core_headers += files('../../include/damage/output.h', '../../include/damage/scene.h')
 core_sources += files(
-	'cull.c',
-	'labels.c',
-	'mirror.c',
 	'node.c',
+	'occlusion.c',
 	'output.c',
 	'painter.c',
 	'plan.c',
 	'spread.c',
+	'surface_node.c',
 	'tree.c',
 	'update.c',
 	'view.c',
+	'z_order.c',
 )

@@ -1,5 +1,9 @@
-/* The properties of nodes. Setters only take note; the update compares and makes the damage. */
-#include "scene/scene.h"
+/* Node properties. Setters only record the value and mark the node dirty; update.c adds damage. */
+#include "scene/node.h"
+
+#include "accumulator/accumulator.h"
+#include "base/box_list.h"
+#include "scene/tree.h"
 
 static enum dmg_status create_leaf(struct dmg_node *parent, enum dmg_node_kind kind, int32_t width,
 	int32_t height, struct dmg_node **out) {
@@ -53,8 +57,8 @@ enum dmg_status dmg_node_resize(struct dmg_node *node, int32_t width, int32_t he
 	const enum dmg_status status =
 		dmg_node_is_leaf(node) ? dmg_size_check(width, height) : DMG_ERROR_INVALID;
 	if (status == DMG_OK) {
-		node->next.width = node->next.buffer_width = width;
-		node->next.height = node->next.buffer_height = height;
+		node->pending.width = node->pending.buffer_width = width;
+		node->pending.height = node->pending.buffer_height = height;
 		dmg_node_mark_dirty(node);
 	}
 	return status;
@@ -86,8 +90,8 @@ enum dmg_status dmg_node_set_color(struct dmg_node *node, pixman_color_t color) 
 	if (node->kind != DMG_NODE_COLOR) {
 		return DMG_ERROR_INVALID;
 	}
-	node->next.color = color;
-	node->next_opaque.is_whole = color.alpha == UINT16_MAX;
+	node->pending.color = color;
+	node->pending_opaque.is_whole = color.alpha == UINT16_MAX;
 	dmg_node_mark_dirty(node);
 	return DMG_OK;
 }
@@ -115,30 +119,30 @@ enum dmg_status dmg_node_set_opaque_region(struct dmg_node *node, const pixman_r
 		return DMG_ERROR_INVALID;
 	}
 	struct dmg_largest_boxes largest = {
-		.items = node->next_opaque.boxes, .capacity = DMG_MAX_OPAQUE_BOXES};
+		.items = node->pending_opaque.boxes, .capacity = DMG_MAX_OPAQUE_BOXES};
 	const struct dmg_boxes boxes =
 		region != NULL ? dmg_boxes_from_region(region) : (struct dmg_boxes){0};
 	for (size_t i = 0; i < boxes.count; i++) {
 		dmg_largest_boxes_add(&largest,
 			dmg_box_intersect(boxes.items[i], (pixman_box32_t){0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE}));
 	}
-	node->next_opaque.count = (uint32_t)largest.count;
+	node->pending_opaque.count = (uint32_t)largest.count;
 	dmg_node_mark_dirty(node);
 	return DMG_OK;
 }
 
 void dmg_leaf_damage(struct dmg_node *leaf, int32_t width, int32_t height, struct dmg_boxes boxes) {
-	leaf->last_damaged = ++leaf->scene->damage_count;
+	leaf->damage_serial = ++leaf->scene->damage_serial;
 	dmg_node_mark_dirty(leaf);
 	if (boxes.count == 0 || leaf->is_all_damaged) {
 		return;
 	}
-	// A scene may have thousands of these, and their memory follows this number.
+	// Limits each accumulator's memory, as a scene may have thousands.
 	const uint32_t exact_boxes = 64;
-	// Damage noted at another size may have been clipped away.
+	// Damage recorded at another size may have been clipped away.
 	const pixman_box32_t whole = {0, 0, width, height};
 	leaf->is_all_damaged = dmg_box_contains(boxes.items[0], whole) ||
-		width != leaf->shown.buffer_width || height != leaf->shown.buffer_height ||
+		width != leaf->current.buffer_width || height != leaf->current.buffer_height ||
 		(leaf->damage == NULL
 				? dmg_accumulator_create_low_memory(width, height, exact_boxes, &leaf->damage)
 				: dmg_accumulator_resize(leaf->damage, width, height)) != DMG_OK;
@@ -154,40 +158,41 @@ enum dmg_status dmg_node_damage(struct dmg_node *node, const pixman_box32_t *box
 	if (box != NULL && dmg_box_is_empty(*box)) {
 		return DMG_OK;
 	}
-	const pixman_box32_t whole = {0, 0, node->next.width, node->next.height};
-	// Damage in the outset is reached by spreading that of the content.
+	const pixman_box32_t whole = {0, 0, node->pending.width, node->pending.height};
+	// Content space excludes the outset. Damage all content, which the update grows by the outset.
 	const bool is_in_outset =
-		box != NULL && node->next.outset > 0 && !dmg_box_contains(whole, *box);
+		box != NULL && node->pending.outset > 0 && !dmg_box_contains(whole, *box);
 	dmg_leaf_damage(node, whole.x2, whole.y2,
 		(struct dmg_boxes){box == NULL || is_in_outset ? &whole : box, 1});
 	return DMG_OK;
 }
 
-/* The look in which a node's effects are kept, marked for the update, or NULL with a status. */
-static struct dmg_look *effects_of(struct dmg_node *node, int32_t reach, enum dmg_status *status) {
-	*status = node->kind == DMG_NODE_GROUP ? DMG_ERROR_INVALID : dmg_size_check(reach, reach);
+/* Returns the pending state that holds a node's effects and marks it dirty, or NULL on error. */
+static struct dmg_node_state *edit_effects(
+	struct dmg_node *node, int32_t distance, enum dmg_status *status) {
+	*status = node->kind == DMG_NODE_GROUP ? DMG_ERROR_INVALID : dmg_size_check(distance, distance);
 	if (*status != DMG_OK) {
 		return NULL;
 	}
 	struct dmg_node *leaf = node->kind == DMG_NODE_SURFACE ? node->content : node;
 	dmg_node_mark_dirty(leaf);
-	return &leaf->next;
+	return &leaf->pending;
 }
 
 enum dmg_status dmg_node_set_outset(struct dmg_node *node, int32_t outset) {
 	enum dmg_status status;
-	struct dmg_look *look = effects_of(node, outset, &status);
-	if (look != NULL) {
-		look->outset = outset;
+	struct dmg_node_state *state = edit_effects(node, outset, &status);
+	if (state != NULL) {
+		state->outset = outset;
 	}
 	return status;
 }
 
 enum dmg_status dmg_node_set_backdrop_radius(struct dmg_node *node, int32_t radius) {
 	enum dmg_status status;
-	struct dmg_look *look = effects_of(node, radius, &status);
-	if (look != NULL) {
-		look->backdrop_radius = radius;
+	struct dmg_node_state *state = edit_effects(node, radius, &status);
+	if (state != NULL) {
+		state->backdrop_radius = radius;
 	}
 	return status;
 }

@@ -1,18 +1,25 @@
-/* The software painter: carries out a plan on a pixman image. */
+/* The software painter: executes a plan on a pixman image. */
+#include "scene/painter.h"
+
+#include "base/box.h"
 #include "pixels/blur.h"
 #include "pixels/resample.h"
-#include "scene/output.h"
+#include "scene/scene.h"
 
 struct dmg_scene_painter {
-	/* Only while painting. */
+	/* Valid only while painting. */
 	pixman_image_t *image;
 	struct dmg_plane target;
 
 	struct dmg_scratch borrowed;
 	struct dmg_box_array inside;
 	struct dmg_resampler resampler;
-	struct dmg_blur_context blurrer;
+	struct dmg_blur_context blur;
 };
+
+struct dmg_scene_painter *dmg_scene_painter_create(void) {
+	return calloc(1, sizeof(struct dmg_scene_painter));
+}
 
 void dmg_scene_painter_destroy(struct dmg_scene_painter *painter) {
 	if (painter == NULL) {
@@ -21,11 +28,11 @@ void dmg_scene_painter_destroy(struct dmg_scene_painter *painter) {
 	free(painter->borrowed.items);
 	free(painter->inside.items);
 	dmg_resampler_finish(&painter->resampler);
-	dmg_blur_context_finish(&painter->blurrer);
+	dmg_blur_context_finish(&painter->blur);
 	free(painter);
 }
 
-/* The blend clip without what lies in the outset. False if memory is short. */
+/* The blend clip without the outset. False if out of memory. */
 static bool blend_clip_inside_box(
 	struct dmg_scene_painter *painter, const struct dmg_draw *draw, struct dmg_boxes *out) {
 	if (draw->outset == 0) {
@@ -77,22 +84,22 @@ static enum dmg_status paint_surface(struct dmg_scene_painter *painter, const st
 			? dmg_image_blend(painter->image, clip, image, &part, box.x1, box.y1, draw->opacity)
 			: dmg_image_blit(painter->image, clip, image, &part, box.x1, box.y1);
 	}
-	struct dmg_resample_params work = {.target = painter->target,
+	struct dmg_resample_params params = {.target = painter->target,
 		.mapping = mapping,
 		.box = box,
 		.blend = blend,
 		.opacity = draw->opacity};
-	enum dmg_status status = dmg_plane_from_image(&work.source, image);
+	enum dmg_status status = dmg_plane_from_image(&params.source, image);
 	if (status != DMG_OK) {
 		return status;
 	}
-	// Clients stretch a single pixel for backgrounds and shades, and every sample of it is alike.
-	if (work.source.width == 1 && work.source.height == 1) {
+	// Clients scale up a single pixel for backgrounds and dimming. Paint it as a solid colour.
+	if (params.source.width == 1 && params.source.height == 1) {
 		pixman_color_t color;
-		status = dmg_plane_first_color(&work.source, &color);
+		status = dmg_plane_first_color(&params.source, &color);
 		return status == DMG_OK ? paint_color(painter, color, draw->opacity, clip, blend) : status;
 	}
-	return dmg_resample(&painter->resampler, &work, clip);
+	return dmg_resample(&painter->resampler, &params, clip);
 }
 
 /* Paints one clip of a colour or a surface. */
@@ -112,7 +119,7 @@ static enum dmg_status paint_draw(struct dmg_scene_painter *painter, const struc
 		return DMG_ERROR_NO_MEMORY;
 	}
 	enum dmg_status status = draw->backdrop_radius > 0
-		? dmg_blur_boxes(&painter->blurrer, &painter->target, inside, draw->backdrop_radius)
+		? dmg_blur_boxes(&painter->blur, &painter->target, inside, draw->backdrop_radius)
 		: DMG_OK;
 	if (status != DMG_OK) {
 		return status;
@@ -127,8 +134,10 @@ static enum dmg_status paint_draw(struct dmg_scene_painter *painter, const struc
 	return status == DMG_OK ? paint_content(painter, draw, inside, true) : status;
 }
 
-static enum dmg_status paint_plan(struct dmg_scene_painter *painter, const struct dmg_plan *plan) {
-	const struct dmg_plane *target = &painter->target;
+enum dmg_status dmg_scene_painter_paint(struct dmg_scene_painter *painter, pixman_image_t *image,
+	const struct dmg_plane *target, const struct dmg_plan *plan) {
+	painter->image = image;
+	painter->target = *target;
 	enum dmg_status status = dmg_scratch_save(&painter->borrowed, target, plan->borrowed);
 	if (status != DMG_OK) {
 		return status;
@@ -137,32 +146,8 @@ static enum dmg_status paint_plan(struct dmg_scene_painter *painter, const struc
 	for (size_t i = 0; i < plan->draw_count && status == DMG_OK; i++) {
 		status = paint_draw(painter, plan->draws[i]);
 	}
-	// Even after an error, as no later frame knows that these pixels were touched.
+	// Restore even after an error: these pixels are not damaged, so no later frame repaints them.
 	const enum dmg_status restored =
 		dmg_scratch_restore(&painter->borrowed, target, target, plan->borrowed);
 	return status == DMG_OK ? restored : status;
-}
-
-enum dmg_status dmg_output_paint(
-	struct dmg_output *output, pixman_image_t *target, struct dmg_boxes clip) {
-	struct dmg_plane plane;
-	enum dmg_status status = dmg_plane_from_image(&plane, target);
-	if (status != DMG_OK) {
-		return status;
-	}
-	if (plane.width != dmg_accumulator_bounds(output->damage).x2 ||
-		plane.height != dmg_accumulator_bounds(output->damage).y2) {
-		return DMG_ERROR_INVALID;
-	}
-	if (output->painter == NULL) {
-		output->painter = calloc(1, sizeof(*output->painter));
-		if (output->painter == NULL) {
-			return DMG_ERROR_NO_MEMORY;
-		}
-	}
-	output->painter->image = target;
-	output->painter->target = plane;
-	const struct dmg_plan *plan;
-	status = dmg_output_plan(output, clip, &plan);
-	return status == DMG_OK ? paint_plan(output->painter, plan) : status;
 }

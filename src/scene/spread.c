@@ -1,45 +1,46 @@
-/* Follows a change up the stack: opaque areas hide it, and each blur that samples it spreads it. */
-#include "scene/output.h"
+/* Follows damage up the z-order: opaque regions occlude it, and blurs that sample it spread it. */
+#include "scene/spread.h"
 
-/* Past this many, the boxes under a blur are spread as one. */
+/* Above this count, the boxes under a blur are replaced by their bounding box. */
 enum {
 	MAX_SPREAD_BOXES = 128
 };
 
-/* Takes from output->spread what the leaves with labels between the two hide. */
-static bool hide(struct dmg_output *output, uint64_t above, uint64_t below) {
-	struct dmg_scene *scene = output->scene;
-	struct dmg_cull *cull = &output->cull;
-	if (cull->work_left <= 0) {
+/* Subtracts from view->spread the opaque regions of the leaves with above < z < below. */
+static bool subtract_occluded(struct dmg_view *view, uint64_t above, uint64_t below) {
+	struct dmg_scene *scene = view->scene;
+	struct dmg_occlusion *occlusion = &view->occlusion;
+	if (occlusion->budget <= 0) {
 		return true;
 	}
-	dmg_output_search(output, dmg_boxes_extents(dmg_box_array_view(&output->spread)));
-	cull->work_left -= (int64_t)(scene->grid.visited + 3 * scene->grid.found.count);
-	cull->stack.count = 0;
+	dmg_view_search(view, dmg_boxes_extents(dmg_box_array_view(&view->spread)));
+	occlusion->budget -= (int64_t)(scene->grid.visited + 3 * scene->grid.found.count);
+	occlusion->stack.count = 0;
 	for (size_t i = 0; i < scene->grid.found.count; i++) {
 		const struct dmg_node *leaf = scene->leaves.items[scene->grid.found.items[i]];
-		if (leaf->first_label > above && leaf->first_label < below &&
-			!dmg_output_stack_leaf(output, leaf, true)) {
+		if (leaf->z_first > above && leaf->z_first < below &&
+			!dmg_view_push_leaf(view, leaf, true)) {
 			return false;
 		}
 	}
-	if (cull->stack.count == 0) {
+	if (occlusion->stack.count == 0) {
 		return true;
 	}
-	output->spare.count = 0;
-	for (size_t i = 0; i < output->spread.count; i++) {
-		if (!dmg_cull_box(cull, output->spread.items[i], NULL, &output->spare)) {
+	view->spread_scratch.count = 0;
+	for (size_t i = 0; i < view->spread.count; i++) {
+		if (!dmg_occlusion_cull_box(
+				occlusion, view->spread.items[i], NULL, &view->spread_scratch)) {
 			return false;
 		}
 	}
-	const struct dmg_box_array hidden = output->spread;
-	output->spread = output->spare;
-	output->spare = hidden;
+	const struct dmg_box_array previous = view->spread;
+	view->spread = view->spread_scratch;
+	view->spread_scratch = previous;
 	return true;
 }
 
-static bool spread_through(struct dmg_output *output, const struct dmg_blur *blur) {
-	struct dmg_box_array *spread = &output->spread;
+static bool spread_through(struct dmg_view *view, const struct dmg_blur *blur) {
+	struct dmg_box_array *spread = &view->spread;
 	if (spread->count > MAX_SPREAD_BOXES) {
 		spread->items[0] = dmg_boxes_extents(dmg_box_array_view(spread));
 		spread->count = 1;
@@ -56,21 +57,21 @@ static bool spread_through(struct dmg_output *output, const struct dmg_blur *blu
 	return true;
 }
 
-struct dmg_blur dmg_output_blur(const struct dmg_output *output, struct dmg_list *link) {
+struct dmg_blur dmg_blur_from_link(const struct dmg_view *view, struct dmg_list *link) {
 	const struct dmg_node *leaf = dmg_container_of(link, struct dmg_node, blur_link);
-	const struct dmg_view view = dmg_view_of(output, &leaf->shown);
-	return (struct dmg_blur){
-		leaf, leaf->first_label, dmg_box_intersect(view.box, view.footprint), view.backdrop_radius};
+	const struct dmg_projection projection = dmg_view_project(view, &leaf->current);
+	return (struct dmg_blur){leaf, leaf->z_first,
+		dmg_box_intersect(projection.box, projection.footprint), projection.backdrop_radius};
 }
 
-/* The lowest blur above the label that samples any of output->spread. */
-static struct dmg_blur next_blur_up(const struct dmg_output *output, uint64_t above) {
-	struct dmg_list *const blurs = &output->scene->blurs;
-	const pixman_box32_t extents = dmg_boxes_extents(dmg_box_array_view(&output->spread));
-	struct dmg_blur lowest = {.label = UINT64_MAX};
+/* The lowest blur above a z value that may sample view->spread. */
+static struct dmg_blur next_blur_above(const struct dmg_view *view, uint64_t above) {
+	struct dmg_list *const blurs = &view->scene->blurs;
+	const pixman_box32_t extents = dmg_boxes_extents(dmg_box_array_view(&view->spread));
+	struct dmg_blur lowest = {.z = UINT64_MAX};
 	for (struct dmg_list *link = blurs->next; link != blurs; link = link->next) {
-		const struct dmg_blur blur = dmg_output_blur(output, link);
-		if (blur.label > above && blur.label < lowest.label &&
+		const struct dmg_blur blur = dmg_blur_from_link(view, link);
+		if (blur.z > above && blur.z < lowest.z &&
 			dmg_box_overlaps(dmg_box_grow(extents, blur.radius), blur.area)) {
 			lowest = blur;
 		}
@@ -78,26 +79,26 @@ static struct dmg_blur next_blur_up(const struct dmg_output *output, uint64_t ab
 	return lowest;
 }
 
-bool dmg_output_spread(struct dmg_output *output, pixman_box32_t box, uint64_t label) {
-	output->spread.count = 0;
-	if (!dmg_box_is_empty(box) && !dmg_box_array_push(&output->spread, box)) {
+bool dmg_spread_damage(struct dmg_view *view, pixman_box32_t box, uint64_t z) {
+	view->spread.count = 0;
+	if (!dmg_box_is_empty(box) && !dmg_box_array_push(&view->spread, box)) {
 		return false;
 	}
-	uint64_t hidden_up_to = label;
-	while (output->spread.count > 0) {
-		const struct dmg_blur blur = next_blur_up(output, label);
-		if (!hide(output, hidden_up_to, blur.label)) {
+	uint64_t occluded_up_to = z;
+	while (view->spread.count > 0) {
+		const struct dmg_blur blur = next_blur_above(view, z);
+		if (!subtract_occluded(view, occluded_up_to, blur.z)) {
 			return false;
 		}
 		if (blur.leaf == NULL) {
 			break;
 		}
-		if (!spread_through(output, &blur)) {
+		if (!spread_through(view, &blur)) {
 			return false;
 		}
-		label = blur.label;
-		// The blur's own opaque area lies over what it has spread.
-		hidden_up_to = blur.label - 1;
+		z = blur.z;
+		// The blur's own opaque region occludes what it has spread.
+		occluded_up_to = blur.z - 1;
 	}
 	return true;
 }

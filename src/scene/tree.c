@@ -1,5 +1,5 @@
-/* The life of a scene and its nodes, and their places in the tree. */
-#include "scene/scene.h"
+/* The node tree: creating, destroying, restacking and reparenting. */
+#include "scene/tree.h"
 
 static struct dmg_node *allocate_node(struct dmg_scene *scene, enum dmg_node_kind kind) {
 	struct dmg_node *node = calloc(1, sizeof(*node));
@@ -16,7 +16,7 @@ static struct dmg_node *allocate_node(struct dmg_scene *scene, enum dmg_node_kin
 	dmg_list_init(&node->dirty_link);
 	dmg_list_init(&node->blur_link);
 	dmg_list_init(&node->observer.link);
-	dmg_list_init(&node->unmirrored_link);
+	dmg_list_init(&node->unsynced_link);
 	return node;
 }
 
@@ -79,15 +79,15 @@ struct dmg_node *dmg_node_add(struct dmg_node *parent, enum dmg_node_kind kind) 
 
 static void destroy_subtree(struct dmg_node *node) {
 	for (struct dmg_list *link = node->children.next; link != &node->children;) {
-		struct dmg_node *child = dmg_node_of_sibling_link(link);
+		struct dmg_node *child = dmg_node_from_sibling_link(link);
 		link = link->next;
 		destroy_subtree(child);
 	}
 	dmg_list_remove(&node->sibling_link);
 	dmg_list_remove(&node->dirty_link);
 	dmg_list_remove(&node->observer.link);
-	dmg_list_remove(&node->unmirrored_link);
-	if (node->shown.setting.opacity != 0) {
+	dmg_list_remove(&node->unsynced_link);
+	if (node->current.inherited.opacity != 0) {
 		node->parent = NULL;
 		dmg_list_insert(&node->scene->destroyed, &node->sibling_link);
 	} else {
@@ -114,26 +114,22 @@ enum dmg_status dmg_scene_create(struct dmg_scene **out) {
 	}
 	scene->root = root;
 	scene->background.alpha = UINT16_MAX;
-	dmg_list_init(&scene->outputs);
+	dmg_list_init(&scene->views);
 	dmg_list_init(&scene->dirty);
-	dmg_list_init(&scene->unmirrored);
+	dmg_list_init(&scene->unsynced);
 	dmg_list_init(&scene->destroyed);
 	dmg_list_init(&scene->blurs);
-	// Low enough for a label to be doubled in a sort key.
-	root->last_label = UINT64_C(1) << 62;
+	// Low enough for a z value to be doubled in a sort key.
+	root->z_last = UINT64_C(1) << 62;
 	dmg_node_mark_dirty(root);
 	*out = scene;
 	return DMG_OK;
 }
 
-void dmg_scene_destroy(struct dmg_scene *scene) {
-	if (scene == NULL) {
-		return;
-	}
-	dmg_scene_destroy_outputs(scene);
+void dmg_scene_free(struct dmg_scene *scene) {
 	destroy_subtree(scene->root);
 	for (struct dmg_list *link = scene->destroyed.next; link != &scene->destroyed;) {
-		struct dmg_node *leaf = dmg_node_of_sibling_link(link);
+		struct dmg_node *leaf = dmg_node_from_sibling_link(link);
 		link = link->next;
 		dmg_node_free(leaf);
 	}
@@ -147,8 +143,8 @@ struct dmg_node *dmg_scene_root(struct dmg_scene *scene) {
 	return scene->root;
 }
 
-/* The root's is 0. */
-static int32_t depth_of(const struct dmg_node *node) {
+/* The root has depth 0. */
+static int32_t node_depth(const struct dmg_node *node) {
 	int32_t depth = 0;
 	for (; node->parent != NULL; node = node->parent) {
 		depth++;
@@ -156,14 +152,14 @@ static int32_t depth_of(const struct dmg_node *node) {
 	return depth;
 }
 
-/* How many levels of groups start at this node. */
-static int32_t levels_of(const struct dmg_node *node) {
+/* Levels of nested groups in the subtree, counting its root. */
+static int32_t group_height(const struct dmg_node *node) {
 	if (node->kind != DMG_NODE_GROUP) {
 		return 0;
 	}
 	int32_t below = 0;
 	for (const struct dmg_node *child = NULL; (child = dmg_node_next_child(node, child)) != NULL;) {
-		below = dmg_max(below, levels_of(child));
+		below = dmg_max(below, group_height(child));
 	}
 	return below + 1;
 }
@@ -178,7 +174,7 @@ enum dmg_status dmg_node_create_group(struct dmg_node *parent, struct dmg_node *
 	if (status != DMG_OK) {
 		return status;
 	}
-	if (depth_of(parent) >= DMG_MAX_DEPTH) {
+	if (node_depth(parent) >= DMG_MAX_DEPTH) {
 		return DMG_ERROR_TOO_DEEP;
 	}
 	struct dmg_node *node = dmg_node_add(parent, DMG_NODE_GROUP);
@@ -216,15 +212,15 @@ enum dmg_status dmg_node_reparent(struct dmg_node *node, struct dmg_node *parent
 	if (parent == NULL || parent->kind != DMG_NODE_GROUP || parent->scene != node->scene) {
 		return DMG_ERROR_INVALID;
 	}
-	for (const struct dmg_node *above = parent; above != NULL; above = above->parent) {
-		if (above == node) {
+	for (const struct dmg_node *ancestor = parent; ancestor != NULL; ancestor = ancestor->parent) {
+		if (ancestor == node) {
 			return DMG_ERROR_INVALID;
 		}
 	}
 	if (parent == node->parent) {
 		return DMG_OK;
 	}
-	if (depth_of(parent) + levels_of(node) > DMG_MAX_DEPTH) {
+	if (node_depth(parent) + group_height(node) > DMG_MAX_DEPTH) {
 		return DMG_ERROR_TOO_DEEP;
 	}
 	node->parent = parent;

@@ -1,5 +1,4 @@
-/* Opaque regions. Only the largest boxes are kept: a smaller region is safe, and bounds the work.
- */
+/* Opaque regions. Only the largest boxes are kept, which is safe and bounds the work. */
 #include "surface/opaque.h"
 
 #include "base/box_list.h"
