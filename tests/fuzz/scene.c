@@ -1,21 +1,21 @@
-/* The unit tests' random scenes, with any numbers from clients and compositor, on two outputs. */
+/* Fuzzes the unit tests' random scenes on two outputs, adding extreme values to every request. */
 #include "accepted.h"
 #include "fuzz.h"
 #include "unit/scene/monitor.h"
 
 enum {
 	MONITORS = 2,
-	FIRST_ITEMS = 12,
-	FEWEST_STEPS = 24,
-	LONGEST_SIDE = 40,
+	INITIAL_ITEMS = 12,
+	MIN_STEPS = 24,
+	MAX_OUTPUT_SIDE = 40,
 	MAX_ORPHANS = 2 * MAX_ITEMS
 };
 
-struct desktop {
+struct fixture {
 	struct model *model;
 	struct random *random;
 	struct monitor *monitors[MONITORS];
-	/* Surfaces that have lost their way to a node, and live on for a while. */
+	/* Surfaces that outlive their node or their parent. */
 	struct dmg_surface *orphans[MAX_ORPHANS];
 	int32_t orphan_count;
 };
@@ -48,11 +48,11 @@ static bool is_length(int32_t length) {
 	return length >= 0 && length <= DMG_MAX_SIDE;
 }
 
-/* Far things only show if something brings them back: this lies near an edge that matters. */
+/* An offset near an edge or the middle of an item, to bring distant items back into view. */
 static int64_t pick_edge(struct random *random, int32_t length, int32_t outset) {
 	const int32_t edges[] = {0, length, length / 2, -outset, length + outset};
 	const int32_t edge = edges[random_between(random, 0, LENGTH(edges) - 1)];
-	return edge - random_between(random, 0, LONGEST_SIDE);
+	return edge - random_between(random, 0, MAX_OUTPUT_SIDE);
 }
 
 static struct point pick_point_of(struct random *random, const struct item *item) {
@@ -62,10 +62,10 @@ static struct point pick_point_of(struct random *random, const struct item *item
 	return point;
 }
 
-static void move_item(struct desktop *desktop, struct item *item) {
-	struct random *random = desktop->random;
+static void move_item(struct fixture *fixture, struct item *item) {
+	struct random *random = fixture->random;
 	if (random_one_in(random, 2)) {
-		const struct view *view = &desktop->monitors[0]->view;
+		const struct view *view = &fixture->monitors[0]->view;
 		const struct point point = pick_point_of(random, item);
 		item_move(
 			item, saturate(view->x - point.x + item->x), saturate(view->y - point.y + item->y));
@@ -113,13 +113,13 @@ static void stretch(struct random *random, struct item *item) {
 	item_commit(item);
 }
 
-/* Damage that changes nothing and, where the model expects lies, any opaque region. */
-static void declare_anything(struct random *random, struct item *item) {
+/* Sends extreme damage without changing pixels or, with `false_opaque`, any opaque region. */
+static void send_extreme_region(struct random *random, struct item *item) {
 	const pixman_box32_t boxes[] = {random_extreme_box(random), {0}};
 	const pixman_box32_t n = boxes[0];
 	pixman_region32_t region;
 	require(pixman_region32_init_rects(&region, boxes, LENGTH(boxes)), "no memory");
-	const bool declares_opaque = item->model->lies && random_one_in(random, 2);
+	const bool declares_opaque = item->model->false_opaque && random_one_in(random, 2);
 	if (item->kind < SURFACE) {
 		accepted(declares_opaque ? dmg_node_set_opaque_region(item->node, &region)
 								 : dmg_node_damage(item->node, &n),
@@ -142,35 +142,35 @@ static void change_node(struct random *random, struct item *item) {
 		dmg_node_set_clip(item->node, &item->clip);
 		return;
 	}
-	const int32_t reach = pick_length(random);
-	if (accepted(
-			(choice == 1 ? dmg_node_set_outset : dmg_node_set_backdrop_radius)(item->node, reach),
-			is_length(reach) && item->kind != GROUP)) {
-		*(choice == 1 ? &item->outset : &item->radius) = reach;
+	const int32_t distance = pick_length(random);
+	if (accepted((choice == 1 ? dmg_node_set_outset : dmg_node_set_backdrop_radius)(
+					 item->node, distance),
+			is_length(distance) && item->kind != GROUP)) {
+		*(choice == 1 ? &item->outset : &item->radius) = distance;
 	}
 }
 
-static void adopt_descendants(struct desktop *desktop, struct item *item) {
+static void orphan_descendants(struct fixture *fixture, struct item *item) {
 	for (int32_t i = 0; i < item->stack_count; i++) {
 		struct item *child = item->stack[i];
 		if (child == item) {
 			continue;
 		}
-		adopt_descendants(desktop, child);
-		if (child->surface != NULL && desktop->orphan_count < MAX_ORPHANS) {
-			desktop->orphans[desktop->orphan_count++] = child->surface;
+		orphan_descendants(fixture, child);
+		if (child->surface != NULL && fixture->orphan_count < MAX_ORPHANS) {
+			fixture->orphans[fixture->orphan_count++] = child->surface;
 			child->surface = NULL;
 		}
 	}
 }
 
-static void use_orphan(struct desktop *desktop) {
+static void use_orphan(struct fixture *fixture) {
 	struct dmg_surface **orphan =
-		&desktop->orphans[random_between(desktop->random, 0, desktop->orphan_count - 1)];
-	const int32_t choice = random_between(desktop->random, 0, 2);
+		&fixture->orphans[random_between(fixture->random, 0, fixture->orphan_count - 1)];
+	const int32_t choice = random_between(fixture->random, 0, 2);
 	if (choice == 0) {
 		dmg_surface_destroy(*orphan);
-		*orphan = desktop->orphans[--desktop->orphan_count];
+		*orphan = fixture->orphans[--fixture->orphan_count];
 	} else if (choice == 1) {
 		dmg_subsurface_unlink(*orphan);
 	} else {
@@ -179,45 +179,45 @@ static void use_orphan(struct desktop *desktop) {
 	}
 }
 
-static void change_item(struct desktop *desktop) {
-	struct item *item = model_pick(desktop->model);
-	const int32_t choice = random_between(desktop->random, 0, 9);
+static void change_item(struct fixture *fixture) {
+	struct item *item = model_pick(fixture->model);
+	const int32_t choice = random_between(fixture->random, 0, 9);
 	if (choice < 2) {
-		move_item(desktop, item);
+		move_item(fixture, item);
 	} else if (choice < 4) {
-		stretch(desktop->random, item);
+		stretch(fixture->random, item);
 	} else if (choice < 7 && item->node != NULL) {
-		change_node(desktop->random, item);
+		change_node(fixture->random, item);
 	} else if (choice == 7 && item->parent != NULL) {
-		adopt_descendants(desktop, item);
+		orphan_descendants(fixture, item);
 		item_destroy(item);
-	} else if (choice == 8 && desktop->orphan_count > 0) {
-		use_orphan(desktop);
+	} else if (choice == 8 && fixture->orphan_count > 0) {
+		use_orphan(fixture);
 	} else {
-		declare_anything(desktop->random, item);
+		send_extreme_region(fixture->random, item);
 	}
 }
 
-static void change_monitor(struct desktop *desktop, struct monitor **slot) {
-	struct random *random = desktop->random;
+static void change_monitor(struct fixture *fixture, struct monitor **slot) {
+	struct random *random = fixture->random;
 	struct monitor *monitor = *slot;
 	struct view *view = &monitor->view;
-	const int32_t choice = random_between(random, 0, ASPECT_COUNT + 3);
-	if (choice < ASPECT_COUNT) {
-		monitor_configure(monitor, (enum aspect)choice);
-	} else if (choice == ASPECT_COUNT) {
+	const int32_t choice = random_between(random, 0, PROPERTY_COUNT + 3);
+	if (choice < PROPERTY_COUNT) {
+		monitor_configure(monitor, (enum output_property)choice);
+	} else if (choice == PROPERTY_COUNT) {
 		const int32_t scale =
 			random_one_in(random, 4) ? random_extreme(random) : random_between(random, 11, 1921);
 		if (accepted(dmg_output_set_scale(monitor->output, scale), scale >= 12 && scale <= 1920)) {
 			view->scale_120 = scale;
 		}
-	} else if (choice == ASPECT_COUNT + 1) {
+	} else if (choice == PROPERTY_COUNT + 1) {
 		dmg_output_destroy(monitor->output);
 		monitor_destroy(monitor);
-		*slot = monitor_create(desktop->model, 1, LONGEST_SIDE);
+		*slot = monitor_create(fixture->model, 1, MAX_OUTPUT_SIDE);
 	} else {
 		const bool is_anywhere = random_one_in(random, 4);
-		const struct point point = pick_point_of(random, model_pick(desktop->model));
+		const struct point point = pick_point_of(random, model_pick(fixture->model));
 		view->x = is_anywhere ? random_extreme(random) : saturate(point.x);
 		view->y = is_anywhere ? random_extreme(random) : saturate(point.y);
 		dmg_output_move(monitor->output, view->x, view->y);
@@ -229,33 +229,33 @@ void fuzz_run(const uint8_t *data, size_t size) {
 	(void)size;
 	struct random first = {0};
 	const uint64_t seed = (uint64_t)random_between(&first, 0, 255);
-	const bool lies = random_between(&first, 0, 3) == 3;
+	const bool false_opaque = random_between(&first, 0, 3) == 3;
 	const bool blurs = !random_one_in(&first, 3);
 	// Extreme numbers soon hide everything, so some inputs have few of them.
 	const uint32_t extreme_one_in = 1U << random_between(&first, 1, 4);
-	struct desktop desktop = {.model = model_create(seed, FIRST_ITEMS, blurs, lies)};
-	desktop.random = &desktop.model->random;
-	desktop.monitors[0] = monitor_create(desktop.model, LONGEST_SIDE * 3 / 4, LONGEST_SIDE);
-	desktop.monitors[1] = monitor_create(desktop.model, 1, LONGEST_SIDE);
-	struct tally tally = {0};
-	for (int step = 0; fuzz_has_input() || step < FEWEST_STEPS; step++) {
-		const int32_t choice = random_between(desktop.random, 0, 15);
+	struct fixture fixture = {.model = model_create(seed, INITIAL_ITEMS, blurs, false_opaque)};
+	fixture.random = &fixture.model->random;
+	fixture.monitors[0] = monitor_create(fixture.model, MAX_OUTPUT_SIDE * 3 / 4, MAX_OUTPUT_SIDE);
+	fixture.monitors[1] = monitor_create(fixture.model, 1, MAX_OUTPUT_SIDE);
+	struct pixel_counts counts = {0};
+	for (int step = 0; fuzz_has_input() || step < MIN_STEPS; step++) {
+		const int32_t choice = random_between(fixture.random, 0, 15);
 		if (choice < 5) {
-			monitor_run_frame(desktop.monitors[choice == 4], &tally);
+			monitor_run_frame(fixture.monitors[choice == 4], &counts);
 		} else if (choice == 5) {
-			change_monitor(&desktop, &desktop.monitors[random_one_in(desktop.random, 2)]);
-		} else if (random_one_in(desktop.random, extreme_one_in)) {
-			change_item(&desktop);
+			change_monitor(&fixture, &fixture.monitors[random_one_in(fixture.random, 2)]);
+		} else if (random_one_in(fixture.random, extreme_one_in)) {
+			change_item(&fixture);
 		} else {
-			model_change(desktop.model);
+			model_change(fixture.model);
 		}
 	}
-	monitor_run_frame(desktop.monitors[0], &tally);
-	model_destroy(desktop.model);
+	monitor_run_frame(fixture.monitors[0], &counts);
+	model_destroy(fixture.model);
 	for (int i = 0; i < MONITORS; i++) {
-		monitor_destroy(desktop.monitors[i]);
+		monitor_destroy(fixture.monitors[i]);
 	}
-	while (desktop.orphan_count > 0) {
-		dmg_surface_destroy(desktop.orphans[--desktop.orphan_count]);
+	while (fixture.orphan_count > 0) {
+		dmg_surface_destroy(fixture.orphans[--fixture.orphan_count]);
 	}
 }

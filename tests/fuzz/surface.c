@@ -1,23 +1,23 @@
 /*
- * Any request with any numbers. A tree of small surfaces is compared with its model pixel by pixel,
- * and a lone surface of any size at the pixels where a fault is likeliest to show.
+ * Fuzzes surface requests. A tree of small surfaces is compared with its model at every pixel, and
+ * a single surface of any size at the corners of its damage and opaque boxes.
  */
 #include "accepted.h"
 #include "fuzz.h"
-#include "unit/surface/world.h"
+#include "unit/surface/fixture.h"
 
 enum {
 	MAX_DAMAGE = 64,
 	OPAQUE_BOXES = 40
 };
 
-/* A side of at most `longest`, or one that no surface may have. */
-static int32_t pick_side(struct random *random, int32_t longest) {
+/* A side of at most `max_side`, or an invalid one. */
+static int32_t pick_side(struct random *random, int32_t max_side) {
 	if (!random_one_in(random, 4)) {
-		return random_between(random, 1, random_one_in(random, 2) ? MODEL_SIDE : longest);
+		return random_between(random, 1, random_one_in(random, 2) ? MODEL_SIDE : max_side);
 	}
 	const int32_t side = random_extreme(random);
-	return side > longest && side <= DMG_MAX_SIDE ? longest : side;
+	return side > max_side && side <= DMG_MAX_SIDE ? max_side : side;
 }
 
 /* In 1/256 pixel. */
@@ -34,9 +34,9 @@ static bool is_side(int32_t side) {
 }
 
 /* Returns whether it attached a buffer. */
-static bool send_setting(
-	struct random *random, struct dmg_surface *surface, struct model_settings *s, int32_t longest) {
-	const int32_t a = pick_side(random, longest), b = pick_side(random, longest);
+static bool send_setting(struct random *random, struct dmg_surface *surface,
+	struct model_settings *s, int32_t max_side) {
+	const int32_t a = pick_side(random, max_side), b = pick_side(random, max_side);
 	switch (random_between(random, 0, 4)) {
 	case 0:
 		if (accepted(dmg_surface_set_buffer_scale(surface, a), a > 0)) {
@@ -84,17 +84,17 @@ static bool send_setting(
 	}
 }
 
-/* Takes a corner and a size in a box's clothing, and returns the box that they name. */
+/* `n` holds x, y, width and height. Returns that rectangle as a box. */
 static pixman_box32_t send_damage(struct dmg_surface *surface, bool in_buffer, pixman_box32_t n) {
 	(in_buffer ? dmg_surface_damage_buffer : dmg_surface_damage)(surface, n.x1, n.y1, n.x2, n.y2);
 	return BOX(n.x1, n.y1, add_saturating(n.x1, n.x2), add_saturating(n.y1, n.y2));
 }
 
-static void send_extreme_request(struct world *world) {
-	struct random *random = &world->random;
+static void send_extreme_request(struct fixture *fixture) {
+	struct random *random = &fixture->random;
 	const int index = random_between(random, 0, MODEL_COUNT - 1);
-	struct dmg_surface *surface = world->probes[index]->surface;
-	struct model *model = &world->models[index];
+	struct dmg_surface *surface = fixture->probes[index]->surface;
+	struct model *model = &fixture->models[index];
 	const int32_t choice = random_between(random, 0, 7);
 	if (choice > 4) {
 		model->pending_changes.attached |=
@@ -106,7 +106,7 @@ static void send_extreme_request(struct world *world) {
 		bitmap_set_box(choice == 0 ? model->buffer_damage : model->damage,
 			send_damage(surface, choice == 0, numbers), true);
 	} else if (choice == 2) {
-		world_send_opaque(world, index, numbers, random_extreme_box(random));
+		fixture_send_opaque(fixture, index, numbers, random_extreme_box(random));
 	} else if (choice == 3) {
 		model->pending_changes.dx = numbers.x1;
 		model->pending_changes.dy = numbers.y1;
@@ -120,17 +120,17 @@ static void send_extreme_request(struct world *world) {
 }
 
 static void run_tree(struct random random, enum mode mode) {
-	struct world world = {.random = random, .mode = mode};
-	world_populate(&world);
+	struct fixture fixture = {.random = random, .mode = mode};
+	fixture_init(&fixture);
 	while (fuzz_has_input()) {
-		if (random_one_in(&world.random, 3)) {
-			send_extreme_request(&world);
+		if (random_one_in(&fixture.random, 3)) {
+			send_extreme_request(&fixture);
 		} else {
-			world_send_request(&world);
+			fixture_send_request(&fixture);
 		}
-		world_compare(&world);
+		fixture_compare(&fixture);
 	}
-	world_finish(&world);
+	fixture_finish(&fixture);
 }
 
 struct box_list {
@@ -138,13 +138,13 @@ struct box_list {
 	size_t count;
 };
 
-struct lone {
+struct single {
 	struct random random;
 	struct dmg_surface *surface;
 	struct model_settings pending, shown;
 	/* As the client declared them. The opaque boxes may overlap. */
 	struct box_list damage, buffer_damage, opaque;
-	/* What the library kept of the opaque region at the commit before. */
+	/* What the library kept of the opaque region at the previous commit. */
 	struct box_list was_opaque;
 };
 
@@ -152,7 +152,7 @@ static struct dmg_boxes boxes_of(const struct box_list *list) {
 	return (struct dmg_boxes){list->items, list->count};
 }
 
-static bool holds(struct dmg_boxes boxes, struct model_point at) {
+static bool boxes_contain_point(struct dmg_boxes boxes, struct model_point at) {
 	for (size_t i = 0; i < boxes.count; i++) {
 		const pixman_box32_t box = boxes.items[i];
 		if (at.x >= box.x1 && at.x < box.x2 && at.y >= box.y1 && at.y < box.y2) {
@@ -164,39 +164,42 @@ static bool holds(struct dmg_boxes boxes, struct model_point at) {
 
 /* A pixel that a full repaint would change is uploaded and repainted by a partial one. */
 static void check_pixel(
-	const struct lone *lone, const struct dmg_commit *commit, struct model_point at) {
-	const struct dmg_surface_state *state = dmg_surface_current(lone->surface);
-	if (!holds(BOXES(BOX(0, 0, state->width, state->height)), at)) {
+	const struct single *single, const struct dmg_commit *commit, struct model_point at) {
+	const struct dmg_surface_state *state = dmg_surface_current(single->surface);
+	if (!boxes_contain_point(BOXES(BOX(0, 0, state->width, state->height)), at)) {
 		return;
 	}
-	const struct model_point texel = model_sample(&lone->pending, at),
-							 old = model_size(&lone->shown);
-	const bool is_uploaded = holds(commit->upload_damage, texel);
+	const struct model_point texel = model_sample(&single->pending, at),
+							 old = model_size(&single->shown);
+	const bool is_uploaded = boxes_contain_point(commit->upload_damage, texel);
 	require(is_uploaded ||
-			!(holds(boxes_of(&lone->damage), at) || holds(boxes_of(&lone->buffer_damage), texel)),
+			!(boxes_contain_point(boxes_of(&single->damage), at) ||
+				boxes_contain_point(boxes_of(&single->buffer_damage), texel)),
 		"buffer pixel %d,%d is not uploaded", texel.x, texel.y);
-	const bool is_opaque = holds(state->opaque, at);
-	require(!is_opaque || holds(boxes_of(&lone->opaque), at), "%d,%d is not opaque", at.x, at.y);
-	if (holds(commit->surface_damage, at)) {
+	const bool is_opaque = boxes_contain_point(state->opaque, at);
+	require(!is_opaque || boxes_contain_point(boxes_of(&single->opaque), at), "%d,%d is not opaque",
+		at.x, at.y);
+	if (boxes_contain_point(commit->surface_damage, at)) {
 		return;
 	}
 	require(!is_uploaded && at.x < old.x && at.y < old.y, "%d,%d is not damaged", at.x, at.y);
-	const struct model_point old_texel = model_sample(&lone->shown, at);
+	const struct model_point old_texel = model_sample(&single->shown, at);
 	require(old_texel.x == texel.x && old_texel.y == texel.y &&
-			(state->buffer_is_opaque || is_opaque == holds(boxes_of(&lone->was_opaque), at)),
+			(state->buffer_is_opaque ||
+				is_opaque == boxes_contain_point(boxes_of(&single->was_opaque), at)),
 		"%d,%d is shown in another way but not damaged", at.x, at.y);
 }
 
 /* Just inside and just outside two corners of each box. */
 static void check_corners(
-	const struct lone *lone, const struct dmg_commit *commit, struct dmg_boxes boxes) {
+	const struct single *single, const struct dmg_commit *commit, struct dmg_boxes boxes) {
 	for (size_t i = 0; i < boxes.count; i++) {
 		const pixman_box32_t box = boxes.items[i];
 		for (int32_t j = 0; j < 4; j++) {
 			const int32_t dx = -(j % 2), dy = -(j / 2);
-			check_pixel(lone, commit,
+			check_pixel(single, commit,
 				(struct model_point){add_saturating(box.x1, dx), add_saturating(box.y1, dy)});
-			check_pixel(lone, commit,
+			check_pixel(single, commit,
 				(struct model_point){add_saturating(box.x2, dx), add_saturating(box.y2, dy)});
 		}
 	}
@@ -212,44 +215,45 @@ static void check_inside(struct dmg_boxes boxes, int32_t width, int32_t height) 
 }
 
 static void check_commit(void *data, const struct dmg_commit *commit) {
-	struct lone *lone = data;
-	const struct dmg_surface_state *state = dmg_surface_current(lone->surface);
-	const struct model_point size = model_size(&lone->pending);
+	struct single *single = data;
+	const struct dmg_surface_state *state = dmg_surface_current(single->surface);
+	const struct model_point size = model_size(&single->pending);
 	require(
 		state->width == size.x && state->height == size.y, "the size is not %dx%d", size.x, size.y);
-	check_inside(commit->upload_damage, lone->pending.buffer_width, lone->pending.buffer_height);
+	check_inside(
+		commit->upload_damage, single->pending.buffer_width, single->pending.buffer_height);
 	check_inside(commit->surface_damage, size.x, size.y);
 	check_inside(state->opaque, size.x, size.y);
 
-	// The library only says where to look.
-	for (size_t i = 0; i < lone->buffer_damage.count && state->has_buffer; i++) {
+	// The library's mapping only picks the pixels to check; the model gives the expected values.
+	for (size_t i = 0; i < single->buffer_damage.count && state->has_buffer; i++) {
 		pixman_box32_t box;
 		require_ok(dmg_box_to_surface(
-			&box, lone->buffer_damage.items[i], state->mapping, DMG_ROUND_NEAREST));
-		check_corners(lone, commit, BOXES(box));
+			&box, single->buffer_damage.items[i], state->mapping, DMG_ROUND_NEAREST));
+		check_corners(single, commit, BOXES(box));
 	}
-	const struct dmg_boxes places[] = {BOXES(BOX(0, 0, size.x, size.y)), boxes_of(&lone->damage),
-		commit->surface_damage, state->opaque, boxes_of(&lone->was_opaque)};
+	const struct dmg_boxes places[] = {BOXES(BOX(0, 0, size.x, size.y)), boxes_of(&single->damage),
+		commit->surface_damage, state->opaque, boxes_of(&single->was_opaque)};
 	for (int i = 0; i < LENGTH(places); i++) {
 		const size_t count = places[i].count < MAX_DAMAGE ? places[i].count : MAX_DAMAGE;
-		check_corners(lone, commit, (struct dmg_boxes){places[i].items, count});
+		check_corners(single, commit, (struct dmg_boxes){places[i].items, count});
 	}
 
 	require(state->opaque.count <= MAX_DAMAGE, "the opaque region is not bounded");
-	lone->was_opaque.count = state->opaque.count;
+	single->was_opaque.count = state->opaque.count;
 	for (size_t i = 0; i < state->opaque.count; i++) {
-		lone->was_opaque.items[i] = state->opaque.items[i];
+		single->was_opaque.items[i] = state->opaque.items[i];
 	}
-	lone->damage.count = lone->buffer_damage.count = 0;
-	lone->shown = lone->pending;
+	single->damage.count = single->buffer_damage.count = 0;
+	single->shown = single->pending;
 }
 
-static void send_lone_damage(struct lone *lone, bool in_buffer) {
-	struct random *random = &lone->random;
-	struct box_list *list = in_buffer ? &lone->buffer_damage : &lone->damage;
+static void send_single_damage(struct single *single, bool in_buffer) {
+	struct random *random = &single->random;
+	struct box_list *list = in_buffer ? &single->buffer_damage : &single->damage;
 	const struct model_point size = in_buffer
-		? (struct model_point){lone->shown.buffer_width, lone->shown.buffer_height}
-		: model_size(&lone->shown);
+		? (struct model_point){single->shown.buffer_width, single->shown.buffer_height}
+		: model_size(&single->shown);
 	for (int32_t i = random_between(random, 1, 12); i > 0 && list->count < MAX_DAMAGE; i--) {
 		pixman_box32_t numbers;
 		if (random_one_in(random, 8)) {
@@ -258,48 +262,48 @@ static void send_lone_damage(struct lone *lone, bool in_buffer) {
 			const pixman_box32_t box = random_box(random, size.x, size.y, 1 + size.x / 8);
 			numbers = BOX(box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1);
 		}
-		list->items[list->count++] = send_damage(lone->surface, in_buffer, numbers);
+		list->items[list->count++] = send_damage(single->surface, in_buffer, numbers);
 	}
 }
 
-static void send_lone_opaque(struct lone *lone) {
-	struct random *random = &lone->random;
-	const struct model_point size = model_size(&lone->shown);
-	// pixman complains of a single box that is inside out.
-	lone->opaque.count = (size_t)random_between(random, 2, OPAQUE_BOXES);
-	for (size_t i = 0; i < lone->opaque.count; i++) {
-		lone->opaque.items[i] = random_one_in(random, 16)
+static void send_single_opaque(struct single *single) {
+	struct random *random = &single->random;
+	const struct model_point size = model_size(&single->shown);
+	// pixman complains of a single inverted box.
+	single->opaque.count = (size_t)random_between(random, 2, OPAQUE_BOXES);
+	for (size_t i = 0; i < single->opaque.count; i++) {
+		single->opaque.items[i] = random_one_in(random, 16)
 			? random_extreme_box(random)
 			: random_box(random, size.x, size.y, 1 + size.x / 4);
 	}
 	pixman_region32_t region;
-	require(pixman_region32_init_rects(&region, lone->opaque.items, (int)lone->opaque.count),
+	require(pixman_region32_init_rects(&region, single->opaque.items, (int)single->opaque.count),
 		"no memory");
-	dmg_surface_set_opaque_region(lone->surface, &region);
+	dmg_surface_set_opaque_region(single->surface, &region);
 	pixman_region32_fini(&region);
 }
 
-static void run_lone(struct random random, uint32_t exact_boxes) {
-	struct lone lone = {.random = random, .pending.scale = 1, .shown.scale = 1};
+static void run_single(struct random random, uint32_t exact_boxes) {
+	struct single single = {.random = random, .pending.scale = 1, .shown.scale = 1};
 	const struct dmg_surface_options options = {.size = sizeof(options),
 		.applied = check_commit,
-		.data = &lone,
+		.data = &single,
 		.exact_boxes = exact_boxes};
-	require_ok(dmg_surface_create(&options, &lone.surface));
+	require_ok(dmg_surface_create(&options, &single.surface));
 	while (fuzz_has_input()) {
-		const int32_t choice = random_between(&lone.random, 0, 9);
+		const int32_t choice = random_between(&single.random, 0, 9);
 		if (choice < 3) {
-			send_setting(&lone.random, lone.surface, &lone.pending, DMG_MAX_SIDE);
+			send_setting(&single.random, single.surface, &single.pending, DMG_MAX_SIDE);
 		} else if (choice < 5) {
-			send_lone_damage(&lone, choice == 3);
+			send_single_damage(&single, choice == 3);
 		} else if (choice == 5) {
-			send_lone_opaque(&lone);
-		} else if (accepted(dmg_surface_commit(lone.surface), model_allows(&lone.pending))) {
-			require(
-				lone.damage.count + lone.buffer_damage.count == 0, "the commit was not applied");
+			send_single_opaque(&single);
+		} else if (accepted(dmg_surface_commit(single.surface), model_allows(&single.pending))) {
+			require(single.damage.count + single.buffer_damage.count == 0,
+				"the commit was not applied");
 		}
 	}
-	dmg_surface_destroy(lone.surface);
+	dmg_surface_destroy(single.surface);
 }
 
 void fuzz_run(const uint8_t *data, size_t size) {
@@ -310,6 +314,6 @@ void fuzz_run(const uint8_t *data, size_t size) {
 	if (choice < MODE_COUNT) {
 		run_tree(random, (enum mode)choice);
 	} else {
-		run_lone(random, choice == MODE_COUNT ? 0 : 4);
+		run_single(random, choice == MODE_COUNT ? 0 : 4);
 	}
 }

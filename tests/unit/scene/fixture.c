@@ -1,3 +1,4 @@
+/* A scene on one output, with helpers that add nodes and check frames. */
 #include "fixture.h"
 
 #include <string.h>
@@ -47,8 +48,8 @@ struct dmg_node *add_group(struct dmg_node *parent) {
 
 struct dmg_node *add_color(pixman_box32_t box, uint32_t pixel) {
 	struct dmg_node *node = NULL;
-	assert_ok(
-		dmg_node_create_color(root, box.x2 - box.x1, box.y2 - box.y1, color_of(pixel), &node));
+	assert_ok(dmg_node_create_color(
+		root, box.x2 - box.x1, box.y2 - box.y1, color_from_pixel(pixel), &node));
 	dmg_node_move(node, box.x1, box.y1);
 	return node;
 }
@@ -133,7 +134,7 @@ static struct dmg_frame *paint_frame(void) {
 	return frame;
 }
 
-void show(void) {
+void run_checked_frame(void) {
 	assert_ok(dmg_frame_commit(paint_frame()));
 }
 
@@ -148,7 +149,7 @@ uint32_t pixel_at(int32_t x, int32_t y) {
 	return pixman_image_get_data(screen)[y * WIDTH + x];
 }
 
-static int64_t area_of(const pixman_box32_t *boxes, size_t count) {
+static int64_t boxes_total_area(const pixman_box32_t *boxes, size_t count) {
 	int64_t area = 0;
 	for (size_t i = 0; i < count; i++) {
 		area += (int64_t)(boxes[i].x2 - boxes[i].x1) * (boxes[i].y2 - boxes[i].y1);
@@ -159,7 +160,7 @@ static int64_t area_of(const pixman_box32_t *boxes, size_t count) {
 static int64_t region_area(pixman_region32_t *region) {
 	int count = 0;
 	const pixman_box32_t *boxes = pixman_region32_rectangles(region, &count);
-	return area_of(boxes, (size_t)count);
+	return boxes_total_area(boxes, (size_t)count);
 }
 
 bool boxes_match(struct dmg_boxes boxes, struct dmg_boxes expected) {
@@ -167,7 +168,7 @@ bool boxes_match(struct dmg_boxes boxes, struct dmg_boxes expected) {
 	pixman_region32_init_rects(&got, boxes.items, (int)boxes.count);
 	pixman_region32_init_rects(&wanted, expected.items, (int)expected.count);
 	const bool matches = pixman_region32_equal(&got, &wanted) &&
-		region_area(&got) == area_of(boxes.items, boxes.count);
+		region_area(&got) == boxes_total_area(boxes.items, boxes.count);
 	pixman_region32_fini(&got);
 	pixman_region32_fini(&wanted);
 	return matches;
@@ -188,7 +189,8 @@ const struct dmg_plan *plan_box(pixman_box32_t box) {
 			&both, &both, 0, 0, (unsigned)bounds.x2, (unsigned)bounds.y2);
 		ck_assert(pixman_region32_not_empty(&both));
 		ck_assert_int_eq(region_area(&both),
-			area_of(opaque.items, opaque.count) + area_of(blend.items, blend.count));
+			boxes_total_area(opaque.items, opaque.count) +
+				boxes_total_area(blend.items, blend.count));
 		pixman_region32_fini(&both);
 		pixman_region32_fini(&blended);
 	}

@@ -1,4 +1,4 @@
-/* A scene on one output, for tests that are written out by hand. */
+/* A scene on one output, for the tests with fixed inputs. */
 #ifndef TESTS_SCENE_FIXTURE_H
 #define TESTS_SCENE_FIXTURE_H
 
@@ -11,7 +11,7 @@
 #define RED 0xffff0000U
 #define GREEN 0xff00ff00U
 #define BLUE 0xff0000ffU
-#define SHADE 0x80000000U
+#define HALF_BLACK 0x80000000U
 
 /* All of the output. */
 #define WHOLE rect(0, 0, 400, 300)
@@ -24,14 +24,14 @@ static inline struct dmg_boxes one_box(const pixman_box32_t *box) {
 	return (struct dmg_boxes){.items = box, .count = 1};
 }
 
-static inline pixman_color_t color_of(uint32_t pixel) {
+static inline pixman_color_t color_from_pixel(uint32_t pixel) {
 	return (pixman_color_t){.red = (uint16_t)((pixel >> 16 & 255) * 257),
 		.green = (uint16_t)((pixel >> 8 & 255) * 257),
 		.blue = (uint16_t)((pixel & 255) * 257),
 		.alpha = (uint16_t)((pixel >> 24) * 257)};
 }
 
-/* Set up anew for each test, with a 400x300 output whose first frame is done. */
+/* Created for each test, with a 400x300 output whose first frame has been committed. */
 extern struct dmg_scene *scene;
 extern struct dmg_node *root;
 extern struct dmg_tracker *tracker;
@@ -54,15 +54,13 @@ void commit_damage(struct dmg_surface *surface, pixman_box32_t box);
 void commit_opaque(struct dmg_surface *surface, pixman_box32_t box);
 
 /* Runs a frame of age 1 on `screen`, and checks that it equals a full repaint. */
-void show(void);
+void run_checked_frame(void);
 uint32_t pixel_at(int32_t x, int32_t y);
 
-/* Plans one box, and checks that each clip is inside the output and overlaps no other of its node.
- */
+/* Plans one box, and checks that each draw's clips are disjoint and inside the output. */
 const struct dmg_plan *plan_box(pixman_box32_t box);
 
-/* Whether the boxes are disjoint and hold the same pixels as `expected`, whose boxes may overlap.
- */
+/* Whether the boxes are disjoint and cover the same pixels as `expected`, which may overlap. */
 bool boxes_match(struct dmg_boxes boxes, struct dmg_boxes expected);
 bool next_damage_is(struct dmg_boxes expected);
 

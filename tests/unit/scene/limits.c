@@ -5,11 +5,11 @@
 #define assert_invalid(call) ck_assert_int_eq((call), DMG_ERROR_INVALID)
 
 START_TEST(bad_arguments_are_refused_and_change_nothing) {
-	const pixman_color_t red = color_of(RED);
+	const pixman_color_t red = color_from_pixel(RED);
 	struct dmg_node *group = add_group(root), *inner = add_group(group), *out = NULL;
 	struct dmg_node *color = add_color(rect(0, 0, 10, 10), BLUE);
 	struct dmg_node *window = add_surface(make_surface(5, 5, RED), 0, 0);
-	show();
+	run_checked_frame();
 	assert_invalid(dmg_node_create_group(NULL, &out));
 	assert_invalid(dmg_node_create_group(color, &out));
 	assert_invalid(dmg_node_create_group(window, &out));
@@ -77,12 +77,12 @@ START_TEST(groups_and_subsurfaces_nest_to_the_limit_and_no_further) {
 }
 END_TEST
 
-START_TEST(things_can_be_destroyed_in_any_order) {
+START_TEST(objects_can_be_destroyed_in_any_order) {
 	struct dmg_surface *top = make_surface(20, 20, RED);
 	struct dmg_surface *child = make_child(top, rect(30, 0, 10, 10), GREEN);
 	struct dmg_node *node = add_surface(top, 0, 0);
 	assert_ok(dmg_node_set_backdrop_radius(node, 2));
-	show();
+	run_checked_frame();
 	commit_damage(child, rect(0, 0, 1, 1));
 	enum {
 		TOP,
@@ -90,9 +90,9 @@ START_TEST(things_can_be_destroyed_in_any_order) {
 		NODE,
 		OUTPUT,
 		SCENE,
-		THINGS
+		OBJECT_COUNT
 	} left[] = {TOP, CHILD, NODE, OUTPUT, SCENE};
-	for (int count = THINGS, order = _i; count > 0; order /= count--) {
+	for (int count = OBJECT_COUNT, order = _i; count > 0; order /= count--) {
 		const int index = order % count;
 		if (left[index] == TOP || left[index] == CHILD) {
 			destroy_surface(left[index] == TOP ? top : child);
@@ -127,10 +127,10 @@ START_TEST(far_positions_do_not_wrap_around) {
 	struct dmg_node *node = add_color(rect(0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE), RED);
 	assert_ok(dmg_node_reparent(node, group));
 	assert_ok(dmg_node_set_outset(node, DMG_MAX_SIDE));
-	show();
+	run_checked_frame();
 	dmg_node_move(group, far, far);
 	dmg_node_move(node, far, far);
-	show();
+	run_checked_frame();
 	ck_assert(!dmg_output_shows_node(output, node));
 	dmg_node_move(node, -1 - far, -1 - far);
 	assert_damage(WHOLE);
@@ -143,11 +143,11 @@ START_TEST(an_output_at_the_end_of_layout_space_shows_what_is_there) {
 	struct dmg_node *node = add_color(rect(10, 10, 20, 20), RED);
 	dmg_output_move(output, far, far);
 	dmg_node_move(root, far, far);
-	show();
+	run_checked_frame();
 	dmg_node_move(node, -5, -5);
 	assert_damage(rect(10, 10, 20, 20), rect(0, 0, 15, 15));
 	dmg_node_set_clip(node, &(pixman_box32_t){0, 0, 10, 10});
-	show();
+	run_checked_frame();
 	ck_assert_uint_eq(pixel_at(4, 4), RED);
 	ck_assert_uint_eq(pixel_at(5, 5), BLACK);
 }
@@ -156,20 +156,20 @@ END_TEST
 START_TEST(the_widest_blur_averages_the_corners) {
 	add_color(rect(0, 0, 200, 300), WHITE);
 	assert_ok(dmg_node_set_backdrop_radius(add_color(rect(195, 100, 10, 10), 0), DMG_MAX_SIDE));
-	show();
+	run_checked_frame();
 	ck_assert_uint_eq(pixel_at(195, 100), 0xff808080);
 	ck_assert_uint_eq(pixel_at(204, 100), 0xff7f7f7f);
 }
 END_TEST
 
-START_TEST(order_survives_many_restacks_in_one_spot) {
+START_TEST(z_order_survives_many_restacks_at_one_position) {
 	enum {
 		COUNT = 200
 	};
 	struct dmg_node *nodes[COUNT];
-	struct dmg_node *bottom = add_color(rect(0, 0, 4, 4), SHADE);
-	struct dmg_node *top = add_color(rect(0, 0, 4, 4), SHADE);
-	// Groups made in a crowded spot have little room inside.
+	struct dmg_node *bottom = add_color(rect(0, 0, 4, 4), HALF_BLACK);
+	struct dmg_node *top = add_color(rect(0, 0, 4, 4), HALF_BLACK);
+	// Deeply nested groups have few z values free for their children.
 	struct dmg_node *group = root;
 	for (int depth = 0; depth < _i / 2 * 20; depth++) {
 		group = add_group(group);
@@ -178,9 +178,9 @@ START_TEST(order_survives_many_restacks_in_one_spot) {
 	assert_ok(dmg_node_reparent(bottom, group));
 	assert_ok(dmg_node_reparent(top, group));
 	add_color(rect(50, 0, 4, 4), RED);
-	show();
+	run_checked_frame();
 	for (int i = 0; i < COUNT; i++) {
-		nodes[i] = add_color(rect(0, 0, 4, 4), SHADE);
+		nodes[i] = add_color(rect(0, 0, 4, 4), HALF_BLACK);
 		assert_ok(dmg_node_reparent(nodes[i], group));
 		assert_ok(_i % 2 == 0 ? dmg_node_place_below(nodes[i], top)
 							  : dmg_node_place_above(nodes[i], bottom));
@@ -196,10 +196,10 @@ START_TEST(order_survives_many_restacks_in_one_spot) {
 }
 END_TEST
 
-START_TEST(order_survives_endless_raising_or_lowering) {
+START_TEST(z_order_survives_repeated_raising_or_lowering) {
 	struct dmg_node *group = add_group(root), *nodes[3];
 	for (int i = 0; i < 3; i++) {
-		nodes[i] = add_color(rect(0, 0, 4, 4), SHADE);
+		nodes[i] = add_color(rect(0, 0, 4, 4), HALF_BLACK);
 		assert_ok(dmg_node_reparent(nodes[i], group));
 	}
 	const pixman_box32_t box = rect(0, 0, 4, 4);
@@ -224,11 +224,11 @@ START_TEST(ten_thousand_stacked_or_scattered_nodes_can_all_move) {
 	const bool is_stacked = _i % 2 == 0;
 	for (int32_t step = 0; step < 2; step++) {
 		for (int32_t i = 0; i < COUNT; i++) {
-			nodes[i] = step > 0 ? nodes[i] : add_color(rect(0, 0, 8, 8), _i < 2 ? RED : SHADE);
+			nodes[i] = step > 0 ? nodes[i] : add_color(rect(0, 0, 8, 8), _i < 2 ? RED : HALF_BLACK);
 			dmg_node_move(
 				nodes[i], step + (is_stacked ? 0 : i * 7 % 389), is_stacked ? 0 : i * 13 % 293);
 		}
-		show();
+		run_checked_frame();
 	}
 	ck_assert_uint_eq(plan_box(rect(1, 0, 1, 1))->draw_count == COUNT, is_stacked && _i >= 2);
 }
@@ -251,9 +251,9 @@ START_TEST(a_steady_frame_allocates_nothing) {
 	assert_ok(dmg_output_set_scale(output, _i == 0 ? 120 : 150));
 	struct dmg_surface *surface = make_surface(40, 40, RED);
 	commit_opaque(surface, rect(0, 0, 20, 40));
-	struct dmg_surface *child = make_child(surface, rect(30, 30, 20, 20), SHADE);
+	struct dmg_surface *child = make_child(surface, rect(30, 30, 20, 20), HALF_BLACK);
 	struct dmg_node *nodes[] = {add_surface(surface, 0, 0), add_drawn(rect(0, 0, 30, 30)),
-		add_color(rect(0, 0, 30, 30), BLUE), add_color(rect(0, 0, 30, 30), SHADE)};
+		add_color(rect(0, 0, 30, 30), BLUE), add_color(rect(0, 0, 30, 30), HALF_BLACK)};
 	assert_ok(dmg_node_set_backdrop_radius(nodes[3], 3));
 	for (int pass = 0; pass < 3; pass++) {
 		bool succeeded = true;
@@ -273,18 +273,18 @@ START_TEST(a_steady_frame_allocates_nothing) {
 }
 END_TEST
 
-START_TEST(a_shortage_of_memory_loses_no_damage) {
+START_TEST(running_out_of_memory_loses_no_damage) {
 	struct dmg_surface *surface = make_surface(40, 40, RED);
 	make_child(surface, rect(30, 30, 20, 20), GREEN);
 	add_surface(surface, 0, 0);
 	add_color(rect(10, 10, 10, 10), BLUE);
-	assert_ok(dmg_node_set_backdrop_radius(add_color(rect(5, 5, 30, 30), SHADE), 2));
+	assert_ok(dmg_node_set_backdrop_radius(add_color(rect(5, 5, 30, 30), HALF_BLACK), 2));
 	heap_watch(_i);
 	const bool succeeded = run_frame();
 	const struct heap_use use = heap_stop();
 	ck_assert(succeeded || use.refused > 0);
 	add_color(rect(100, 100, 1, 1), RED);
-	show();
+	run_checked_frame();
 	ck_assert_uint_eq(pixel_at(45, 45), GREEN);
 }
 END_TEST
@@ -293,13 +293,13 @@ void add_tests(TCase *tests) {
 	use_fixture(tests);
 	tcase_add_test(tests, bad_arguments_are_refused_and_change_nothing);
 	tcase_add_test(tests, groups_and_subsurfaces_nest_to_the_limit_and_no_further);
-	tcase_add_loop_test(tests, things_can_be_destroyed_in_any_order, 0, 120);
+	tcase_add_loop_test(tests, objects_can_be_destroyed_in_any_order, 0, 120);
 	tcase_add_loop_test(tests, far_positions_do_not_wrap_around, 0, 6);
 	tcase_add_loop_test(tests, an_output_at_the_end_of_layout_space_shows_what_is_there, 0, 2);
 	tcase_add_test(tests, the_widest_blur_averages_the_corners);
-	tcase_add_loop_test(tests, order_survives_many_restacks_in_one_spot, 0, 4);
-	tcase_add_loop_test(tests, order_survives_endless_raising_or_lowering, 0, 2);
+	tcase_add_loop_test(tests, z_order_survives_many_restacks_at_one_position, 0, 4);
+	tcase_add_loop_test(tests, z_order_survives_repeated_raising_or_lowering, 0, 2);
 	tcase_add_loop_test(tests, ten_thousand_stacked_or_scattered_nodes_can_all_move, 0, 4);
 	tcase_add_loop_test(tests, a_steady_frame_allocates_nothing, 0, 2);
-	tcase_add_loop_test(tests, a_shortage_of_memory_loses_no_damage, 0, 30);
+	tcase_add_loop_test(tests, running_out_of_memory_loses_no_damage, 0, 30);
 }

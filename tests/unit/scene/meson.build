@@ -1,8 +1,8 @@
-scene_model = files('changes.c', 'model.c', 'monitor.c')
+scene_model = files('model.c', 'monitor.c', 'random_ops.c')
 unit_tests += {
 	'scene-cases': files('cases.c', 'fixture.c'),
 	'scene-limits': files('fixture.c', 'limits.c') + test_heap,
-	'scene-questions': files('fixture.c', 'questions.c'),
+	'scene-queries': files('fixture.c', 'queries.c'),
 	'scene-sequences': files('sequences.c') + scene_model,
 }
 

@@ -1,3 +1,4 @@
+/* The reference painter: draws every item of the model in full, pixel by pixel. */
 #include "model.h"
 
 /* What an item inherits. The clip is in output space. */
@@ -21,29 +22,30 @@ static int32_t floor_divide(int64_t dividend, int32_t divisor) {
 
 pixman_box32_t model_upright(
 	pixman_box32_t box, enum dmg_transform transform, int32_t width, int32_t height) {
-	const pixman_box32_t far = {width - box.x2, height - box.y2, width - box.x1, height - box.y1};
+	const pixman_box32_t flipped = {
+		width - box.x2, height - box.y2, width - box.x1, height - box.y1};
 	switch (transform) {
 	case DMG_TRANSFORM_90:
-		return (pixman_box32_t){far.y1, box.x1, far.y2, box.x2};
+		return (pixman_box32_t){flipped.y1, box.x1, flipped.y2, box.x2};
 	case DMG_TRANSFORM_180:
-		return far;
+		return flipped;
 	case DMG_TRANSFORM_270:
-		return (pixman_box32_t){box.y1, far.x1, box.y2, far.x2};
+		return (pixman_box32_t){box.y1, flipped.x1, box.y2, flipped.x2};
 	case DMG_TRANSFORM_FLIPPED:
-		return (pixman_box32_t){far.x1, box.y1, far.x2, box.y2};
+		return (pixman_box32_t){flipped.x1, box.y1, flipped.x2, box.y2};
 	case DMG_TRANSFORM_FLIPPED_90:
 		return (pixman_box32_t){box.y1, box.x1, box.y2, box.x2};
 	case DMG_TRANSFORM_FLIPPED_180:
-		return (pixman_box32_t){box.x1, far.y1, box.x2, far.y2};
+		return (pixman_box32_t){box.x1, flipped.y1, box.x2, flipped.y2};
 	case DMG_TRANSFORM_FLIPPED_270:
-		return (pixman_box32_t){far.y1, far.x1, far.y2, far.x2};
+		return (pixman_box32_t){flipped.y1, flipped.x1, flipped.y2, flipped.x2};
 	default:
 		return box;
 	}
 }
 
-/* The way back. The size is still that of the buffer. */
-static pixman_box32_t turn(
+/* The inverse of model_upright(). The size is still the buffer's. */
+static pixman_box32_t upright_to_buffer(
 	pixman_box32_t box, enum dmg_transform transform, int32_t width, int32_t height) {
 	if (transform % 2 == 0) {
 		return model_upright(box, transform, width, height);
@@ -71,11 +73,11 @@ static uint32_t over(uint32_t source, uint32_t opacity, uint32_t beneath) {
 }
 
 static int32_t scale_edge(const struct view *view, int64_t distance) {
-	// No size or outset reaches the view from this far.
+	// The clamp is far enough out that no size or outset reaches the view from it.
 	return clamp(floor_divide(distance * view->scale_120 + 60, 120), -100000000, 100000000);
 }
 
-static int32_t scale_reach(const struct view *view, int32_t distance) {
+static int32_t scale_up(const struct view *view, int32_t distance) {
 	return (distance * view->scale_120 + 119) / 120;
 }
 
@@ -88,7 +90,7 @@ static pixman_box32_t place_content(const struct context *at, const struct item 
 		placed.x2 = placed.x1 + scale_edge(view, item->width);
 		placed.y2 = placed.y1 + scale_edge(view, item->height);
 	}
-	return turn(placed, view->transform, view->width, view->height);
+	return upright_to_buffer(placed, view->transform, view->width, view->height);
 }
 
 static int32_t place_clip_edge(const struct view *view, int64_t edge, int64_t view_edge) {
@@ -102,17 +104,17 @@ static pixman_box32_t place_clip(const struct context *at, pixman_box32_t clip) 
 		place_clip_edge(view, at->x + clip.x2, view->x),
 		place_clip_edge(view, at->y + clip.y2, view->y)};
 	return placed.x1 < placed.x2 && placed.y1 < placed.y2
-		? turn(placed, view->transform, view->width, view->height)
+		? upright_to_buffer(placed, view->transform, view->width, view->height)
 		: (pixman_box32_t){0};
 }
 
-static pixman_box32_t confine(pixman_box32_t box, pixman_box32_t clip) {
+static pixman_box32_t clamp_box(pixman_box32_t box, pixman_box32_t clip) {
 	return (pixman_box32_t){clamp(box.x1, clip.x1, clip.x2), clamp(box.y1, clip.y1, clip.y2),
 		clamp(box.x2, clip.x1, clip.x2), clamp(box.y2, clip.y1, clip.y2)};
 }
 
-/* Where the centre of one of `count` pixels falls, when they span `length`. */
-static int32_t under_centre(int64_t pixel, int64_t count, int32_t length) {
+/* The position of a pixel's centre, when `count` pixels span `length`. */
+static int32_t sample_at_centre(int64_t pixel, int64_t count, int32_t length) {
 	return (int32_t)((2 * pixel + 1) * length / (2 * count));
 }
 
@@ -124,10 +126,12 @@ static uint32_t drawn_pixel(
 	}
 	const pixman_box32_t whole = model_upright(box, view->transform, 0, 0);
 	const pixman_box32_t at =
-		model_upright(confine((pixman_box32_t){x, y, x + 1, y + 1}, box), view->transform, 0, 0);
+		model_upright(clamp_box((pixman_box32_t){x, y, x + 1, y + 1}, box), view->transform, 0, 0);
 	const int32_t width = whole.x2 - whole.x1, height = whole.y2 - whole.y1;
-	const int32_t column = under_centre(clamp(at.x1 - whole.x1, 0, width - 1), width, item->width);
-	const int32_t row = under_centre(clamp(at.y1 - whole.y1, 0, height - 1), height, item->height);
+	const int32_t column =
+		sample_at_centre(clamp(at.x1 - whole.x1, 0, width - 1), width, item->width);
+	const int32_t row =
+		sample_at_centre(clamp(at.y1 - whole.y1, 0, height - 1), height, item->height);
 	const bool is_stored = column < item->buffer_width && row < item->buffer_height;
 	return fade(is_stored ? item->pixels[row * ITEM_SIDE + column] : item->color,
 		box_holds(box, x, y) ? 255 : 90);
@@ -153,7 +157,7 @@ void model_draw(void *data, pixman_image_t *target, const struct dmg_draw *draw)
 	draw_boxes(data, target, draw, draw->blend_clip, true);
 }
 
-/* A surface's buffer as it lies along the axes of the output's buffer. */
+/* A surface's buffer, addressed along the axes of the output's buffer. */
 struct texture {
 	const struct item *item;
 	enum dmg_transform output_transform;
@@ -167,8 +171,8 @@ static uint32_t texel(const struct texture *texture, int32_t x, int32_t y) {
 	const pixman_box32_t upright = model_upright((pixman_box32_t){x, y, x + 1, y + 1},
 		texture->output_transform, texture->width, texture->height);
 	const pixman_box32_t at =
-		turn(upright, item->transform, item->buffer_width, item->buffer_height);
-	return item->pixels[at.y1 * ITEM_SIDE + at.x1] | (item->lacks_alpha ? 0xff000000 : 0);
+		upright_to_buffer(upright, item->transform, item->buffer_width, item->buffer_height);
+	return item->pixels[at.y1 * ITEM_SIDE + at.x1] | (item->is_opaque ? 0xff000000 : 0);
 }
 
 static uint32_t surface_pixel(
@@ -177,10 +181,10 @@ static uint32_t surface_pixel(
 	const struct texture texture = {item, at->view->transform,
 		swapped ? item->buffer_height : item->buffer_width,
 		swapped ? item->buffer_width : item->buffer_height};
-	const pixman_box32_t crop =
-		turn(item->crop, at->view->transform, texture.width * 256, texture.height * 256);
-	const int32_t u = crop.x1 + under_centre(x - box.x1, box.x2 - box.x1, crop.x2 - crop.x1);
-	const int32_t v = crop.y1 + under_centre(y - box.y1, box.y2 - box.y1, crop.y2 - crop.y1);
+	const pixman_box32_t crop = upright_to_buffer(
+		item->crop, at->view->transform, texture.width * 256, texture.height * 256);
+	const int32_t u = crop.x1 + sample_at_centre(x - box.x1, box.x2 - box.x1, crop.x2 - crop.x1);
+	const int32_t v = crop.y1 + sample_at_centre(y - box.y1, box.y2 - box.y1, crop.y2 - crop.y1);
 	if (at->filter == DMG_FILTER_NEAREST) {
 		return texel(&texture, u / 256, v / 256);
 	}
@@ -205,8 +209,8 @@ struct sums {
 	uint64_t channels[4];
 };
 
-/* Along a row or column of `count` entries, whose first and last go on for ever. */
-static struct sums sum_around(
+/* Sums a window of a row or column of `count` entries, clamping at its ends. */
+static struct sums window_sum(
 	const struct sums *line, ptrdiff_t step, int32_t count, int32_t centre, int32_t radius) {
 	const int32_t first = clamp(centre - radius, 0, count - 1),
 				  last = clamp(centre + radius, 0, count - 1);
@@ -234,13 +238,13 @@ static void blur(const struct context *at, pixman_box32_t area, int32_t radius) 
 				{channel(pixel, 0), channel(pixel, 8), channel(pixel, 16), channel(pixel, 24)}};
 		}
 		for (int32_t x = area.x1; x < area.x2; x++) {
-			rows[y * VIEW_SIDE + x] = sum_around(line, 1, view->width, x, radius);
+			rows[y * VIEW_SIDE + x] = window_sum(line, 1, view->width, x, radius);
 		}
 	}
 	const uint64_t side = 2 * (uint64_t)radius + 1, count = side * side;
 	for (int32_t y = area.y1; y < area.y2; y++) {
 		for (int32_t x = area.x1; x < area.x2; x++) {
-			const struct sums total = sum_around(&rows[x], VIEW_SIDE, view->height, y, radius);
+			const struct sums total = window_sum(&rows[x], VIEW_SIDE, view->height, y, radius);
 			uint32_t mean = 0;
 			for (int i = 0; i < 4; i++) {
 				mean |= (uint32_t)((total.channels[i] + count / 2) / count) << 8 * i;
@@ -252,13 +256,13 @@ static void blur(const struct context *at, pixman_box32_t area, int32_t radius) 
 
 static void paint_content(const struct item *item, const struct context *at) {
 	const pixman_box32_t box = place_content(at, item);
-	const int32_t outset = item->kind == DRAWN ? scale_reach(at->view, item->outset) : 0;
-	const int32_t radius = scale_reach(at->view, item->radius);
-	const pixman_box32_t area = confine(
+	const int32_t outset = item->kind == DRAWN ? scale_up(at->view, item->outset) : 0;
+	const int32_t radius = scale_up(at->view, item->radius);
+	const pixman_box32_t area = clamp_box(
 		(pixman_box32_t){box.x1 - outset, box.y1 - outset, box.x2 + outset, box.y2 + outset},
 		at->clip);
 	if (radius > 0 && area.x1 < area.x2 && area.y1 < area.y2) {
-		blur(at, confine(box, at->clip), radius);
+		blur(at, clamp_box(box, at->clip), radius);
 	}
 	for (int32_t y = area.y1; y < area.y2; y++) {
 		for (int32_t x = area.x1; x < area.x2; x++) {
@@ -282,7 +286,7 @@ static void paint_item(const struct item *item, struct context at) {
 		return;
 	}
 	if (item->clipped) {
-		at.clip = confine(place_clip(&at, item->clip), at.clip);
+		at.clip = clamp_box(place_clip(&at, item->clip), at.clip);
 	}
 	if (item->kind != SUBSURFACE) {
 		at.placement = item->placement;

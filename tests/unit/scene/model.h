@@ -23,7 +23,7 @@ enum kind {
 	SUBSURFACE
 };
 
-/* An output. Its size is that of its buffer. */
+/* An output's geometry. The size is that of its buffer. */
 struct view {
 	int32_t width, height, x, y, scale_120;
 	enum dmg_transform transform;
@@ -45,15 +45,15 @@ struct item {
 	enum dmg_filter filter;
 	uint32_t color;
 
-	/* The content of a surface or a caller-drawn node, with rows ITEM_SIDE apart. */
+	/* The content of a surface or a caller-drawn node, with a stride of ITEM_SIDE pixels. */
 	uint32_t pixels[ITEM_SIDE * ITEM_SIDE];
 	int32_t buffer_width, buffer_height, buffer_scale;
 	enum dmg_transform transform;
-	bool attached, lacks_alpha, has_source;
+	bool attached, is_opaque, has_source;
 	/* What is shown of the upright buffer, in 1/256 of its pixels. */
 	pixman_box32_t crop;
 	/* The part of the upright buffer that is kept opaque. */
-	pixman_box32_t solid;
+	pixman_box32_t opaque_box;
 
 	struct dmg_node *node;
 	struct dmg_surface *surface;
@@ -67,33 +67,34 @@ struct model {
 	/* The output that the library is painting. */
 	const struct view *painting;
 	struct random random;
-	/* How far out items are put: the fewer, the closer, so that they still overlap. */
-	int32_t spread;
-	bool blurs, lies;
+	/* Proportional to the number of items, so that a few still overlap. */
+	int32_t position_range;
+	/* Whether to use blurs, and whether declared opaque regions may contain translucent pixels. */
+	bool blurs, false_opaque;
 };
 
 static inline int32_t saturate(int64_t value) {
 	return (int32_t)(value < INT32_MIN ? INT32_MIN : value > INT32_MAX ? INT32_MAX : value);
 }
 
-/* Turns a box of a buffer upright. The size is the buffer's. */
+/* Applies a buffer transform to a box. The size is the buffer's. */
 pixman_box32_t model_upright(
 	pixman_box32_t box, enum dmg_transform transform, int32_t width, int32_t height);
 
-/* Paints the whole view, with rows VIEW_SIDE apart. */
+/* Paints the whole view, with a stride of VIEW_SIDE pixels. */
 void model_paint(const struct model *model, const struct view *view, uint32_t *pixels);
 
 /* The draw function of caller-drawn items. */
 void model_draw(void *data, pixman_image_t *target, const struct dmg_draw *draw);
 
-/* changes.c: these keep the model and the library's scene in step. */
-struct model *model_create(uint64_t seed, int32_t most_items, bool blurs, bool lies);
+/* random_ops.c: these change both the model and the library's scene. */
+struct model *model_create(uint64_t seed, int32_t max_items, bool blurs, bool false_opaque);
 void model_destroy(struct model *model);
 void model_change(struct model *model);
 struct item *model_pick(struct model *model);
 void item_move(struct item *item, int32_t x, int32_t y);
 void item_declare_opaque(struct item *item);
-/* Up to the top surface, so that nothing stays cached. */
+/* Commits the surface and its ancestors, so that nothing stays cached. */
 void item_commit(const struct item *item);
 void item_destroy(struct item *item);
 

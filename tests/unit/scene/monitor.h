@@ -8,30 +8,30 @@ enum {
 	BUFFERS = 4
 };
 
-enum aspect {
-	ASPECT_POSITION,
-	ASPECT_SCALE,
-	ASPECT_TRANSFORM,
-	ASPECT_SIZE,
-	ASPECT_COUNT
+enum output_property {
+	PROPERTY_POSITION,
+	PROPERTY_SCALE,
+	PROPERTY_TRANSFORM,
+	PROPERTY_SIZE,
+	PROPERTY_COUNT
 };
 
-/* Pixels of the frames in which the output itself stayed as it was. */
-struct tally {
+/* Summed over the frames in which the output was not reconfigured. */
+struct pixel_counts {
 	int64_t all, changed, damaged;
 };
 
 struct monitor {
 	struct model *model;
 	struct view view;
-	int32_t shortest_side, longest_side;
+	int32_t min_side, max_side;
 	bool reconfigured;
 	pixman_format_code_t format;
 	struct dmg_tracker *tracker;
 	struct dmg_output *output;
 	uint32_t buffers[BUFFERS][VIEW_PIXELS];
 	/* The number of the frame that each buffer holds, or 0. */
-	int32_t held[BUFFERS], frames;
+	int32_t buffer_frame[BUFFERS], frames;
 	/* Receives only frame damage. */
 	uint32_t screen[VIEW_PIXELS];
 	uint32_t expected[VIEW_PIXELS], scratch[VIEW_PIXELS];
@@ -40,11 +40,11 @@ struct monitor {
 };
 
 /* Its sides are random, and at most VIEW_SIDE. */
-struct monitor *monitor_create(struct model *model, int32_t shortest_side, int32_t longest_side);
+struct monitor *monitor_create(struct model *model, int32_t min_side, int32_t max_side);
 /* Destroy the output or the model first. */
 void monitor_destroy(struct monitor *monitor);
 
-void monitor_configure(struct monitor *monitor, enum aspect aspect);
-void monitor_run_frame(struct monitor *monitor, struct tally *tally);
+void monitor_configure(struct monitor *monitor, enum output_property property);
+void monitor_run_frame(struct monitor *monitor, struct pixel_counts *counts);
 
 #endif

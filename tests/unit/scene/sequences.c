@@ -8,8 +8,8 @@ enum {
 	ROUNDS = 8
 };
 
-static void run_scene(uint64_t seed, bool blurs, bool lies, struct tally *tally) {
-	struct model *model = model_create(seed, MAX_ITEMS, blurs, lies);
+static void run_scene(uint64_t seed, bool blurs, bool false_opaque, struct pixel_counts *counts) {
+	struct model *model = model_create(seed, MAX_ITEMS, blurs, false_opaque);
 	struct monitor *monitors[2];
 	for (int i = 0; i < 2; i++) {
 		monitors[i] = monitor_create(model, 50, VIEW_SIDE);
@@ -22,11 +22,11 @@ static void run_scene(uint64_t seed, bool blurs, bool lies, struct tally *tally)
 		for (uint32_t i = 0; i < 2; i++) {
 			monitors[i]->step = step;
 			if (random_one_in(&model->random, 20)) {
-				monitor_configure(
-					monitors[i], (enum aspect)random_between(&model->random, 0, ASPECT_COUNT - 1));
+				monitor_configure(monitors[i],
+					(enum output_property)random_between(&model->random, 0, PROPERTY_COUNT - 1));
 			}
 			if (random_one_in(&model->random, 1 + 2 * i)) {
-				monitor_run_frame(monitors[i], tally);
+				monitor_run_frame(monitors[i], counts);
 			}
 		}
 	}
@@ -35,15 +35,15 @@ static void run_scene(uint64_t seed, bool blurs, bool lies, struct tally *tally)
 	monitor_destroy(monitors[1]);
 }
 
-static void run_round(int round, bool blurs, bool lies) {
-	struct tally tally = {0};
+static void run_round(int round, bool blurs, bool false_opaque) {
+	struct pixel_counts counts = {0};
 	for (int i = 0; i < SCENES; i++) {
-		run_scene((uint64_t)(round * SCENES) + (uint64_t)i, blurs, lies, &tally);
+		run_scene((uint64_t)(round * SCENES) + (uint64_t)i, blurs, false_opaque, &counts);
 	}
-	const int64_t allowed = 2 * tally.changed;
-	ck_assert_int_le(tally.damaged, allowed);
+	const int64_t allowed = 2 * counts.changed;
+	ck_assert_int_le(counts.damaged, allowed);
 	// Otherwise damaging everything would pass.
-	ck_assert_int_lt(allowed, tally.all * 2 / 3);
+	ck_assert_int_lt(allowed, counts.all * 2 / 3);
 }
 
 START_TEST(random_scenes_equal_the_naive_painter) {

@@ -1,4 +1,4 @@
-/* What a commit of one surface yields. */
+/* The damage and state that result from committing one surface. */
 #include "probe.h"
 
 static struct probe *probe;
@@ -44,19 +44,19 @@ START_TEST(huge_and_negative_rectangles_are_clipped) {
 }
 END_TEST
 
-START_TEST(transforms_turn_damage_as_weston_shows_it) {
-	const pixman_box32_t turned[] = {RECT(4, 2, 10, 6), RECT(32, 4, 6, 10), RECT(46, 32, 10, 6),
-		RECT(2, 46, 6, 10), RECT(46, 2, 10, 6), RECT(2, 4, 6, 10), RECT(4, 32, 10, 6),
-		RECT(32, 46, 6, 10)};
-	const pixman_box32_t box = turned[_i];
+START_TEST(transforms_map_damage_as_weston_does) {
+	const pixman_box32_t transformed[] = {RECT(4, 2, 10, 6), RECT(32, 4, 6, 10),
+		RECT(46, 32, 10, 6), RECT(2, 46, 6, 10), RECT(46, 2, 10, 6), RECT(2, 4, 6, 10),
+		RECT(4, 32, 10, 6), RECT(32, 46, 6, 10)};
+	const pixman_box32_t box = transformed[_i];
 	assert_ok(dmg_surface_attach(surface, 60, 40, false));
 	assert_ok(dmg_surface_set_buffer_transform(surface, _i));
 	probe_commit(probe);
 	ck_assert_int_eq(probe->state->width, _i % 2 == 0 ? 60 : 40);
 	dmg_surface_damage_buffer(surface, 4, 2, 10, 6);
-	commit_and_expect(BOXES(turned[0]), BOXES(box));
+	commit_and_expect(BOXES(transformed[0]), BOXES(box));
 	dmg_surface_damage(surface, box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1);
-	commit_and_expect(BOXES(turned[0]), BOXES(box));
+	commit_and_expect(BOXES(transformed[0]), BOXES(box));
 }
 END_TEST
 
@@ -79,7 +79,7 @@ START_TEST(a_moving_source_damages_the_surface_and_uploads_nothing) {
 }
 END_TEST
 
-/* The surface may look the same as before, so the client owes no damage. */
+/* The surface may look the same as before, so the client need not send damage. */
 START_TEST(a_buffer_that_comes_with_a_new_mapping_is_uploaded_whole) {
 	assert_ok(dmg_surface_set_source(surface, PIXELS(0, 0, 40, 40)));
 	probe_commit(probe);
@@ -119,7 +119,7 @@ START_TEST(a_new_size_or_opacity_or_a_detach_uploads_everything) {
 }
 END_TEST
 
-START_TEST(a_shrinking_opaque_region_damages_what_it_left) {
+START_TEST(a_shrinking_opaque_region_damages_the_difference) {
 	probe_set_opaque(probe, RECT(0, 0, 100, 100));
 	probe_commit(probe);
 	probe_set_opaque(probe, RECT(0, 0, 50, 100));
@@ -131,7 +131,7 @@ START_TEST(a_shrinking_opaque_region_damages_what_it_left) {
 }
 END_TEST
 
-START_TEST(the_opaque_region_is_clipped_to_the_size_of_the_moment) {
+START_TEST(the_opaque_region_is_clipped_to_the_current_size) {
 	probe_set_opaque(probe, RECT(0, 0, 100, 100));
 	assert_ok(dmg_surface_attach(surface, 50, 50, false));
 	probe_commit(probe);
@@ -154,17 +154,17 @@ START_TEST(a_broken_opaque_region_hides_nothing) {
 }
 END_TEST
 
-static void note_destruction(pixman_image_t *image, void *is_destroyed) {
+static void mark_destroyed(pixman_image_t *image, void *is_destroyed) {
 	(void)image;
 	*(bool *)is_destroyed = true;
 }
 
-START_TEST(an_image_lives_until_its_surface_lets_go) {
+START_TEST(a_surface_holds_a_reference_to_its_image) {
 	bool is_destroyed = false;
 	struct dmg_surface *holder;
 	assert_ok(dmg_surface_create(NULL, &holder));
 	pixman_image_t *image = pixman_image_create_bits(PIXMAN_a8r8g8b8, 1, 1, NULL, 0);
-	pixman_image_set_destroy_function(image, note_destruction, &is_destroyed);
+	pixman_image_set_destroy_function(image, mark_destroyed, &is_destroyed);
 	dmg_surface_set_image(holder, image);
 	pixman_image_unref(image);
 	dmg_surface_set_image(holder, image);
@@ -214,16 +214,16 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
 	tcase_add_loop_test(tests, huge_and_negative_rectangles_are_clipped, 0, 2);
-	tcase_add_loop_test(tests, transforms_turn_damage_as_weston_shows_it, 0, 8);
+	tcase_add_loop_test(tests, transforms_map_damage_as_weston_does, 0, 8);
 	tcase_add_loop_test(tests, a_buffer_that_comes_with_a_new_mapping_is_uploaded_whole, 0, 3);
 	tcase_add_test(tests, the_first_buffer_is_damaged_whole);
 	tcase_add_test(tests, damage_follows_a_scale_that_is_set_after_it);
 	tcase_add_test(tests, a_moving_source_damages_the_surface_and_uploads_nothing);
 	tcase_add_test(tests, a_viewport_that_changes_nothing_does_not_remap);
 	tcase_add_test(tests, a_new_size_or_opacity_or_a_detach_uploads_everything);
-	tcase_add_test(tests, a_shrinking_opaque_region_damages_what_it_left);
-	tcase_add_test(tests, the_opaque_region_is_clipped_to_the_size_of_the_moment);
+	tcase_add_test(tests, a_shrinking_opaque_region_damages_the_difference);
+	tcase_add_test(tests, the_opaque_region_is_clipped_to_the_current_size);
 	tcase_add_test(tests, a_broken_opaque_region_hides_nothing);
 	tcase_add_test(tests, refined_boxes_are_clipped_and_replace_the_damage_of_a_new_buffer);
-	tcase_add_test(tests, an_image_lives_until_its_surface_lets_go);
+	tcase_add_test(tests, a_surface_holds_a_reference_to_its_image);
 }

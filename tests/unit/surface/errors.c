@@ -1,4 +1,4 @@
-/* Each refusal, and the state that it leaves. */
+/* Each error status, and the state after it. */
 #include "probe.h"
 #include "support/heap.h"
 
@@ -80,7 +80,7 @@ START_TEST(a_fractional_source_needs_a_destination) {
 }
 END_TEST
 
-START_TEST(a_source_must_lie_in_the_turned_and_scaled_buffer_if_there_is_one) {
+START_TEST(a_source_must_lie_in_the_transformed_and_scaled_buffer) {
 	assert_ok(dmg_surface_set_buffer_scale(surface, 2));
 	assert_ok(dmg_surface_set_buffer_transform(surface, DMG_TRANSFORM_90));
 	assert_ok(dmg_surface_set_source(surface, PIXELS(0, 0, 20, 30)));
@@ -106,23 +106,23 @@ START_TEST(a_role_is_taken_once_and_outlasts_the_parent) {
 }
 END_TEST
 
-START_TEST(cycles_and_strangers_are_refused) {
+START_TEST(cycles_and_non_siblings_are_refused) {
 	struct probe *child = probe_create_child(probe, 1, 1);
 	struct probe *grandchild = probe_create_child(child, 1, 1);
 	assert_status(dmg_subsurface_link(surface, surface), DMG_ERROR_SUBSURFACE_PARENT);
 	assert_status(dmg_subsurface_link(surface, grandchild->surface), DMG_ERROR_SUBSURFACE_PARENT);
 	ck_assert_ptr_null(dmg_surface_parent(surface));
-	const enum dmg_status stranger = DMG_ERROR_SUBSURFACE_SIBLING;
-	assert_status(dmg_subsurface_place_above(child->surface, child->surface), stranger);
-	assert_status(dmg_subsurface_place_above(child->surface, grandchild->surface), stranger);
-	assert_status(dmg_subsurface_place_below(grandchild->surface, surface), stranger);
-	assert_status(dmg_subsurface_place_below(surface, child->surface), stranger);
+	const enum dmg_status bad_sibling = DMG_ERROR_SUBSURFACE_SIBLING;
+	assert_status(dmg_subsurface_place_above(child->surface, child->surface), bad_sibling);
+	assert_status(dmg_subsurface_place_above(child->surface, grandchild->surface), bad_sibling);
+	assert_status(dmg_subsurface_place_below(grandchild->surface, surface), bad_sibling);
+	assert_status(dmg_subsurface_place_below(surface, child->surface), bad_sibling);
 	probe_destroy(child);
 	probe_destroy(grandchild);
 }
 END_TEST
 
-START_TEST(two_deep_trees_join_only_within_the_limit) {
+START_TEST(two_deep_trees_link_only_within_the_limit) {
 	enum {
 		COUNT = DMG_MAX_DEPTH + 2,
 		CUT = 100
@@ -151,17 +151,18 @@ START_TEST(two_deep_trees_join_only_within_the_limit) {
 END_TEST
 
 START_TEST(bad_arguments_and_no_memory_are_reported) {
-	struct dmg_surface *made = NULL;
+	struct dmg_surface *created = NULL;
 	assert_status(dmg_surface_create(NULL, NULL), DMG_ERROR_INVALID);
-	assert_status(dmg_surface_create(&(struct dmg_surface_options){0}, &made), DMG_ERROR_INVALID);
+	assert_status(
+		dmg_surface_create(&(struct dmg_surface_options){0}, &created), DMG_ERROR_INVALID);
 	assert_status(dmg_surface_commit(NULL), DMG_ERROR_INVALID);
 	assert_status(dmg_subsurface_link(surface, NULL), DMG_ERROR_INVALID);
 	assert_status(dmg_subsurface_place_above(surface, NULL), DMG_ERROR_INVALID);
 	heap_watch(0);
-	const enum dmg_status status = dmg_surface_create(NULL, &made);
+	const enum dmg_status status = dmg_surface_create(NULL, &created);
 	heap_stop();
 	assert_status(status, DMG_ERROR_NO_MEMORY);
-	ck_assert_ptr_null(made);
+	ck_assert_ptr_null(created);
 	dmg_surface_destroy(NULL);
 }
 END_TEST
@@ -173,9 +174,9 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, bad_viewport_values_are_refused);
 	tcase_add_test(tests, a_buffer_must_divide_by_its_scale_and_a_failed_commit_loses_nothing);
 	tcase_add_test(tests, a_fractional_source_needs_a_destination);
-	tcase_add_test(tests, a_source_must_lie_in_the_turned_and_scaled_buffer_if_there_is_one);
+	tcase_add_test(tests, a_source_must_lie_in_the_transformed_and_scaled_buffer);
 	tcase_add_test(tests, a_role_is_taken_once_and_outlasts_the_parent);
-	tcase_add_test(tests, cycles_and_strangers_are_refused);
-	tcase_add_test(tests, two_deep_trees_join_only_within_the_limit);
+	tcase_add_test(tests, cycles_and_non_siblings_are_refused);
+	tcase_add_test(tests, two_deep_trees_link_only_within_the_limit);
 	tcase_add_test(tests, bad_arguments_and_no_memory_are_reported);
 }

@@ -39,7 +39,7 @@ START_TEST(a_checkerboard_opaque_region_keeps_its_largest_boxes) {
 	enum {
 		SIDE = 500
 	};
-	const pixman_box32_t slab = RECT(0, SIDE + 1, SIDE, 50);
+	const pixman_box32_t large_box = RECT(0, SIDE + 1, SIDE, 50);
 	pixman_box32_t *boxes = calloc(SIDE * SIDE / 2 + 1, sizeof(*boxes));
 	ck_assert_ptr_nonnull(boxes);
 	int count = 0;
@@ -48,7 +48,7 @@ START_TEST(a_checkerboard_opaque_region_keeps_its_largest_boxes) {
 			boxes[count++] = RECT(x, y, 1, 1);
 		}
 	}
-	boxes[count++] = slab;
+	boxes[count++] = large_box;
 	pixman_region32_t region;
 	ck_assert(pixman_region32_init_rects(&region, boxes, count));
 	struct probe *probe = probe_create_shown(SIDE, 2 * SIDE);
@@ -56,7 +56,7 @@ START_TEST(a_checkerboard_opaque_region_keeps_its_largest_boxes) {
 	probe_commit(probe);
 	const struct dmg_boxes kept = probe->state->opaque;
 	ck_assert_uint_le(kept.count, 32);
-	ck_assert(boxes_contain(kept, BOXES(slab)));
+	ck_assert(boxes_contain(kept, BOXES(large_box)));
 	for (size_t i = 0; i < kept.count; i++) {
 		ck_assert(pixman_region32_contains_rectangle(&region, &kept.items[i]) == PIXMAN_REGION_IN);
 	}
@@ -66,7 +66,7 @@ START_TEST(a_checkerboard_opaque_region_keeps_its_largest_boxes) {
 }
 END_TEST
 
-/* If a commit visited every child, this would take ten thousand million steps and time out. */
+/* If a commit visited every child, this would take 10^10 steps and time out. */
 START_TEST(ten_thousand_subsurfaces_are_small_and_cost_nothing_while_idle) {
 	enum {
 		COUNT = 10000

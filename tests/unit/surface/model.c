@@ -1,10 +1,11 @@
+/* A reference implementation of the surface protocol, on bitmaps. */
 #include "model.h"
 
 #include <string.h>
 
 #define ALL RECT(0, 0, MODEL_SIDE, MODEL_SIDE)
 
-/* One axis: the shown part of the turned buffer in 1/256 pixel, and the surface's length. */
+/* One axis: the shown part of the transformed buffer in 1/256 pixel, and the surface's length. */
 struct axis {
 	int64_t whole, start, length, surface_length;
 };
@@ -29,27 +30,27 @@ static struct axis axis_of(
 }
 
 static struct view view_of(const struct model_settings *s) {
-	const bool is_sideways = s->transform % 2 == 1;
-	return (struct view){axis_of(is_sideways ? s->buffer_height : s->buffer_width, s->scale,
+	const bool swaps_axes = s->transform % 2 == 1;
+	return (struct view){axis_of(swaps_axes ? s->buffer_height : s->buffer_width, s->scale,
 							 s->source.x, s->source.width, s->destination_width),
-		axis_of(is_sideways ? s->buffer_width : s->buffer_height, s->scale, s->source.y,
+		axis_of(swaps_axes ? s->buffer_width : s->buffer_height, s->scale, s->source.y,
 			s->source.height, s->destination_height)};
 }
 
-static bool meets(struct axis axis, int64_t turned, int64_t on_surface) {
-	const int64_t from = (256 * turned - axis.start) * axis.surface_length;
+static bool pixels_overlap(struct axis axis, int64_t transformed, int64_t on_surface) {
+	const int64_t from = (256 * transformed - axis.start) * axis.surface_length;
 	return from < (on_surface + 1) * axis.length &&
 		from + 256 * axis.surface_length > on_surface * axis.length;
 }
 
-static struct model_point turn(const struct model_settings *s, int32_t x, int32_t y) {
+static struct model_point transform_point(const struct model_settings *s, int32_t x, int32_t y) {
 	const int32_t back_x = s->buffer_width - 1 - x, back_y = s->buffer_height - 1 - y;
-	const struct model_point turned[] = {{x, y}, {back_y, x}, {back_x, back_y}, {y, back_x},
+	const struct model_point transformed[] = {{x, y}, {back_y, x}, {back_x, back_y}, {y, back_x},
 		{back_x, y}, {y, x}, {x, back_y}, {back_y, back_x}};
-	return turned[s->transform];
+	return transformed[s->transform];
 }
 
-static int32_t under_centre(struct axis axis, int64_t on_surface) {
+static int32_t sample_at_centre(struct axis axis, int64_t on_surface) {
 	if (axis.surface_length == 0) {
 		return -1;
 	}
@@ -64,22 +65,23 @@ struct model_point model_size(const struct model_settings *settings) {
 
 struct model_point model_sample(const struct model_settings *settings, struct model_point at) {
 	const struct view view = view_of(settings);
-	// A quarter turn is undone by the opposite one, and every other transform by itself.
+	// Rotations by 90 and 270 degrees invert each other. Every other transform is its own inverse.
 	const int32_t transform = settings->transform;
-	const struct model_settings back = {.buffer_width = (int32_t)(view.x.whole / 256),
+	const struct model_settings inverse = {.buffer_width = (int32_t)(view.x.whole / 256),
 		.buffer_height = (int32_t)(view.y.whole / 256),
 		.transform = transform == 1 || transform == 3 ? 4 - transform : transform};
-	return turn(&back, under_centre(view.x, at.x), under_centre(view.y, at.y));
+	return transform_point(
+		&inverse, sample_at_centre(view.x, at.x), sample_at_centre(view.y, at.y));
 }
 
 /* A pixel just outside the shown part is uploaded with its neighbour inside. */
-static int32_t stand_in(struct axis axis, int32_t turned) {
-	return turned + (turned == axis.start / 256 - 1) -
-		(turned == (axis.start + axis.length - 1) / 256 + 1);
+static int32_t snap_to_crop(struct axis axis, int32_t transformed) {
+	return transformed + (transformed == axis.start / 256 - 1) -
+		(transformed == (axis.start + axis.length - 1) / 256 + 1);
 }
 
 /* Marks the pixels of one bitmap that overlap a marked pixel of the other. */
-static void carry(
+static void map_bitmap(
 	const struct model_settings *s, struct bitmap buffer, struct bitmap surface, bool to_surface) {
 	if (memchr((to_surface ? buffer : surface).pixels, true, (size_t)MODEL_SIDE * MODEL_SIDE) ==
 		NULL) {
@@ -92,17 +94,17 @@ static void carry(
 		if (*in_buffer != to_surface) {
 			continue;
 		}
-		const struct model_point turned = turn(s, x, y);
-		int32_t column = turned.x, row = turned.y;
+		const struct model_point transformed = transform_point(s, x, y);
+		int32_t column = transformed.x, row = transformed.y;
 		if (!to_surface) {
-			column = stand_in(view.x, column);
-			row = stand_in(view.y, row);
+			column = snap_to_crop(view.x, column);
+			row = snap_to_crop(view.y, row);
 		}
 		for (int32_t v = 0; v < view.y.surface_length; v++) {
-			const bool is_in_row = meets(view.y, row, v);
+			const bool is_in_row = pixels_overlap(view.y, row, v);
 			for (int32_t u = 0; is_in_row && u < view.x.surface_length; u++) {
 				bool *on_surface = &surface.pixels[v * MODEL_SIDE + u];
-				if (meets(view.x, column, u)) {
+				if (pixels_overlap(view.x, column, u)) {
 					*(to_surface ? on_surface : in_buffer) = *on_surface || *in_buffer;
 				}
 			}
@@ -142,7 +144,7 @@ static int index_of(const struct model_stack *stack, const struct model *model) 
 	return index;
 }
 
-static void take_out(struct model_stack *stack, const struct model *model) {
+static void stack_remove(struct model_stack *stack, const struct model *model) {
 	int kept = 0;
 	for (int i = 0; i < stack->count; i++) {
 		if (stack->items[i] != model) {
@@ -154,8 +156,8 @@ static void take_out(struct model_stack *stack, const struct model *model) {
 
 void model_unlink(struct model *model) {
 	if (model->parent != NULL) {
-		take_out(&model->parent->stack, model);
-		take_out(&model->parent->pending_stack, model);
+		stack_remove(&model->parent->stack, model);
+		stack_remove(&model->parent->pending_stack, model);
 	}
 	model->parent = NULL;
 	model->has_role = false;
@@ -188,7 +190,7 @@ static void apply_own_state(struct model *model) {
 	bitmap_set_box(model->applied_upload, ALL, false);
 	bitmap_add_bitmap(model->applied_upload, model->cached_upload, 0, 0);
 	bitmap_set_box(model->cached_upload, ALL, false);
-	carry(&model->current, model->applied_upload, model->applied_damage, true);
+	map_bitmap(&model->current, model->applied_upload, model->applied_damage, true);
 
 	bool was_opaque[MODEL_SIDE * MODEL_SIDE];
 	memcpy(was_opaque, model->opaque.pixels, sizeof(was_opaque));
@@ -245,14 +247,14 @@ bool model_commit(struct model *model) {
 		return false;
 	}
 	const struct view views[2] = {view_of(last), view_of(next)};
-	const bool is_seen_anew =
+	const bool is_remapped =
 		next->transform != last->transform || memcmp(&views[0], &views[1], sizeof(*views)) != 0;
 	if (next->buffer_width != last->buffer_width || next->buffer_height != last->buffer_height ||
-		next->is_opaque != last->is_opaque || (model->pending_changes.attached && is_seen_anew)) {
+		next->is_opaque != last->is_opaque || (model->pending_changes.attached && is_remapped)) {
 		bitmap_set_box(model->cached_upload, ALL, true);
 	}
 	bitmap_add_bitmap(model->cached_upload, model->buffer_damage, 0, 0);
-	carry(next, model->cached_upload, model->damage, false);
+	map_bitmap(next, model->cached_upload, model->damage, false);
 	clip(model->cached_upload, next->buffer_width, next->buffer_height);
 	bitmap_set_box(model->damage, ALL, false);
 	bitmap_set_box(model->buffer_damage, ALL, false);
@@ -291,7 +293,7 @@ bool model_place(struct model *model, struct model *sibling, bool above) {
 	if (index_of(stack, sibling) == stack->count) {
 		return false;
 	}
-	take_out(stack, model);
+	stack_remove(stack, model);
 	const int place = index_of(stack, sibling) + above;
 	for (int i = stack->count++; i > place; i--) {
 		stack->items[i] = stack->items[i - 1];
@@ -300,7 +302,7 @@ bool model_place(struct model *model, struct model *sibling, bool above) {
 	return true;
 }
 
-static void apply_freed_caches(struct model *model) {
+static void apply_desynchronized(struct model *model) {
 	if (behaves_synchronized(model)) {
 		return;
 	}
@@ -309,7 +311,7 @@ static void apply_freed_caches(struct model *model) {
 	}
 	for (int i = 0; i < model->pending_stack.count; i++) {
 		if (model->pending_stack.items[i] != model) {
-			apply_freed_caches(model->pending_stack.items[i]);
+			apply_desynchronized(model->pending_stack.items[i]);
 		}
 	}
 }
@@ -318,6 +320,6 @@ void model_set_synchronized(struct model *model, bool synchronized) {
 	const bool has_work = behaves_synchronized(model) || model->has_cache;
 	model->is_synchronized = synchronized;
 	if (model->parent != NULL && has_work) {
-		apply_freed_caches(model);
+		apply_desynchronized(model);
 	}
 }

@@ -1,4 +1,4 @@
-/* The protocol's text done the slow way, pixel by pixel. It never calls the library. */
+/* A pixel-by-pixel reference model of the surface protocol. It never calls the library. */
 #ifndef TESTS_UNIT_SURFACE_MODEL_H
 #define TESTS_UNIT_SURFACE_MODEL_H
 
@@ -51,7 +51,9 @@ struct model_point {
 
 int32_t add_saturating(int32_t a, int32_t b);
 
-/* These three take any size. Whether the settings may be committed. */
+/* The next three functions are not limited to MODEL_SIDE. */
+
+/* Whether the settings may be committed. */
 bool model_allows(const struct model_settings *settings);
 struct model_point model_size(const struct model_settings *settings);
 /* The buffer pixel under the centre of a surface pixel. */

@@ -1,3 +1,4 @@
+/* A surface that records the last commit applied to it. */
 #include "probe.h"
 
 #include <stdlib.h>
@@ -11,11 +12,11 @@ static struct dmg_boxes copy_boxes(pixman_box32_t *items, struct dmg_boxes boxes
 }
 
 static void record(void *data, const struct dmg_commit *commit) {
-	static int64_t turns;
+	static int64_t last_serial;
 	struct probe *probe = data;
 	require(dmg_surface_data(commit->surface) == probe, "the commit names another surface");
 	probe->applied_count++;
-	probe->turn = ++turns;
+	probe->serial = ++last_serial;
 	probe->last = *commit;
 	probe->last.upload_damage = copy_boxes(probe->upload_items, commit->upload_damage);
 	probe->last.surface_damage = copy_boxes(probe->surface_items, commit->surface_damage);

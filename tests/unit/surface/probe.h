@@ -1,4 +1,4 @@
-/* A surface that remembers the last commit applied to it. */
+/* A surface that records the last commit applied to it. */
 #ifndef TESTS_UNIT_SURFACE_PROBE_H
 #define TESTS_UNIT_SURFACE_PROBE_H
 
@@ -14,8 +14,8 @@ struct probe {
 	struct dmg_surface *surface;
 	const struct dmg_surface_state *state;
 	int applied_count;
-	/* When the last commit came, among those of all probes. */
-	int64_t turn;
+	/* Orders the last commit among those of all probes. */
+	int64_t serial;
 	/* Its boxes are copies in the arrays below. */
 	struct dmg_commit last;
 	pixman_box32_t upload_items[PROBE_MAX_BOXES], surface_items[PROBE_MAX_BOXES];

@@ -1,14 +1,14 @@
 /* Seeded requests to a few surfaces and to their models, compared after each one. */
-#include "world.h"
+#include "fixture.h"
 
 START_TEST(random_requests_match_the_model) {
-	struct world world = {.random = {(uint64_t)_i}, .mode = (enum mode)(_i % MODE_COUNT)};
-	world_populate(&world);
-	while (world.step < 8000) {
-		world_send_request(&world);
-		world_compare(&world);
+	struct fixture fixture = {.random = {(uint64_t)_i}, .mode = (enum mode)(_i % MODE_COUNT)};
+	fixture_init(&fixture);
+	while (fixture.step < 8000) {
+		fixture_send_request(&fixture);
+		fixture_compare(&fixture);
 	}
-	world_finish(&world);
+	fixture_finish(&fixture);
 }
 END_TEST
 

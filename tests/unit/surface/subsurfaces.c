@@ -39,7 +39,7 @@ START_TEST(a_grandchild_is_not_clipped_to_its_parents) {
 	assert_boxes(grandchild->last.surface_damage, BOXES(RECT(1, 1, 2, 2)));
 	ck_assert_int_eq(100 + child->state->x + grandchild->state->x + 1, 116);
 	ck_assert_int_eq(100 + child->state->y + grandchild->state->y + 1, 91);
-	ck_assert(root->turn < child->turn && child->turn < grandchild->turn);
+	ck_assert(root->serial < child->serial && child->serial < grandchild->serial);
 }
 END_TEST
 
@@ -73,7 +73,7 @@ START_TEST(a_grandchild_waits_until_its_own_parent_is_applied) {
 }
 END_TEST
 
-START_TEST(desynchronizing_applies_the_caches_that_it_frees) {
+START_TEST(set_desync_applies_the_caches_of_descendants) {
 	probe_commit(grandchild);
 	dmg_subsurface_set_synchronized(grandchild->surface, false);
 	ck_assert_int_eq(grandchild->applied_count, 0);
@@ -131,7 +131,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_grandchild_is_not_clipped_to_its_parents);
 	tcase_add_test(tests, order_and_position_wait_for_the_parent_even_when_desynchronized);
 	tcase_add_test(tests, a_grandchild_waits_until_its_own_parent_is_applied);
-	tcase_add_test(tests, desynchronizing_applies_the_caches_that_it_frees);
+	tcase_add_test(tests, set_desync_applies_the_caches_of_descendants);
 	tcase_add_test(tests, cached_commits_each_use_their_own_mapping_and_add_their_offsets);
 	tcase_add_test(tests, a_size_that_changes_and_returns_in_the_cache_loses_no_damage);
 	tcase_add_test(tests, an_unlinked_surface_keeps_its_cache_for_its_next_commit);

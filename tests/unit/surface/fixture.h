@@ -1,6 +1,6 @@
 /* A few surfaces and their models, which get the same random requests. */
-#ifndef TESTS_UNIT_SURFACE_WORLD_H
-#define TESTS_UNIT_SURFACE_WORLD_H
+#ifndef TESTS_UNIT_SURFACE_FIXTURE_H
+#define TESTS_UNIT_SURFACE_FIXTURE_H
 
 #include "model.h"
 #include "probe.h"
@@ -9,12 +9,12 @@ enum mode {
 	EXACT,
 	ROUNDED,
 	/* Sets no opaque region, so that the model's surface damage is a lower bound. */
-	SHORT_OF_MEMORY,
-	SHORT_OF_MEMORY_WITH_OPAQUE,
+	OUT_OF_MEMORY,
+	OUT_OF_MEMORY_WITH_OPAQUE,
 	MODE_COUNT
 };
 
-struct world {
+struct fixture {
 	struct random random;
 	enum mode mode;
 	int step;
@@ -23,13 +23,13 @@ struct world {
 };
 
 /* Set `random` and `mode` first. */
-void world_populate(struct world *world);
-void world_finish(struct world *world);
+void fixture_init(struct fixture *fixture);
+void fixture_finish(struct fixture *fixture);
 
-void world_send_request(struct world *world);
-void world_send_opaque(struct world *world, int index, pixman_box32_t a, pixman_box32_t b);
+void fixture_send_request(struct fixture *fixture);
+void fixture_send_opaque(struct fixture *fixture, int index, pixman_box32_t a, pixman_box32_t b);
 
 /* Fails unless each surface agrees with its model. Call it after each request. */
-void world_compare(struct world *world);
+void fixture_compare(struct fixture *fixture);
 
 #endif

@@ -12,15 +12,15 @@ static bool one_in(struct model *model, uint32_t chances) {
 	return random_one_in(&model->random, chances);
 }
 
-static int32_t noise(struct model *model, int32_t greatest) {
-	return (int32_t)(random_next(&model->random) % ((uint32_t)greatest + 1));
+static int32_t random_up_to(struct model *model, int32_t max) {
+	return (int32_t)(random_next(&model->random) % ((uint32_t)max + 1));
 }
 
 static uint32_t random_pixel(struct model *model, bool opaque) {
-	const int32_t alpha = opaque ? 255 : noise(model, 254);
+	const int32_t alpha = opaque ? 255 : random_up_to(model, 254);
 	uint32_t pixel = (uint32_t)alpha;
 	for (int i = 0; i < 3; i++) {
-		pixel = pixel << 8 | (uint32_t)noise(model, alpha);
+		pixel = pixel << 8 | (uint32_t)random_up_to(model, alpha);
 	}
 	return pixel;
 }
@@ -50,7 +50,7 @@ static int32_t stack_index(const struct item *parent, const struct item *item) {
 	return index;
 }
 
-static void unstack(struct item *item) {
+static void stack_remove(struct item *item) {
 	struct item *parent = item->parent;
 	parent->stack_count--;
 	for (int32_t i = stack_index(parent, item); i < parent->stack_count; i++) {
@@ -58,7 +58,7 @@ static void unstack(struct item *item) {
 	}
 }
 
-static void stack_at(struct item *parent, struct item *item, int32_t index) {
+static void stack_insert(struct item *parent, struct item *item, int32_t index) {
 	for (int32_t i = parent->stack_count++; i > index; i--) {
 		parent->stack[i] = parent->stack[i - 1];
 	}
@@ -84,7 +84,7 @@ static int32_t to_surface(int32_t edge, int32_t start, int32_t end, int32_t size
 	return (distance * size + (up ? end - start - 1 : 0)) / (end - start);
 }
 
-/* From the upright buffer. */
+/* `box` is in the upright buffer. */
 static pixman_box32_t box_to_surface(const struct item *item, pixman_box32_t box, bool outward) {
 	const pixman_box32_t crop = item->crop;
 	if (item->kind == DRAWN) {
@@ -96,20 +96,20 @@ static pixman_box32_t box_to_surface(const struct item *item, pixman_box32_t box
 		to_surface(box.y2, crop.y1, crop.y2, item->height, outward)};
 }
 
-static void scribble(struct item *item, pixman_box32_t box) {
+static void fill_random(struct item *item, pixman_box32_t box) {
 	for (int32_t y = box.y1; y < box.y2; y++) {
 		for (int32_t x = box.x1; x < box.x2; x++) {
 			const pixman_box32_t at = upright(item, rect(x, y, 1, 1));
 			item->pixels[y * ITEM_SIDE + x] =
-				random_pixel(item->model, box_holds(item->solid, at.x1, at.y1));
+				random_pixel(item->model, box_holds(item->opaque_box, at.x1, at.y1));
 		}
 	}
 }
 
 void item_declare_opaque(struct item *item) {
 	struct model *model = item->model;
-	const pixman_box32_t box = model->lies ? random_box(model, ITEM_SIDE, ITEM_SIDE)
-										   : box_to_surface(item, item->solid, false);
+	const pixman_box32_t box = model->false_opaque ? random_box(model, ITEM_SIDE, ITEM_SIDE)
+												   : box_to_surface(item, item->opaque_box, false);
 	pixman_region32_t region, hole;
 	pixman_region32_init_rects(&region, &box, box.x1 < box.x2 && box.y1 < box.y2);
 	while (one_in(model, 2)) {
@@ -138,9 +138,9 @@ static void change_viewport(struct item *item) {
 		const int32_t step = stretched && one_in(model, 2) ? 1 : 256;
 		const int32_t width = step * between(model, 256 / step, source.width / step);
 		const int32_t height = step * between(model, 256 / step, source.height / step);
-		const int32_t grain = one_in(model, 2) ? 1 : 256;
-		source.x = between(model, 0, source.width - width) / grain * grain;
-		source.y = between(model, 0, source.height - height) / grain * grain;
+		const int32_t alignment = one_in(model, 2) ? 1 : 256;
+		source.x = between(model, 0, source.width - width) / alignment * alignment;
+		source.y = between(model, 0, source.height - height) / alignment * alignment;
 		source.width = width;
 		source.height = height;
 	}
@@ -157,7 +157,7 @@ static void change_viewport(struct item *item) {
 static void attach(struct item *item) {
 	item->attached = true;
 	assert_ok(dmg_surface_attach(
-		item->surface, item->buffer_width, item->buffer_height, item->lacks_alpha));
+		item->surface, item->buffer_width, item->buffer_height, item->is_opaque));
 }
 
 static void new_content(struct item *item) {
@@ -167,14 +167,14 @@ static void new_content(struct item *item) {
 		item->buffer_width = scale * between(model, 1, ITEM_SIDE / scale);
 		item->buffer_height = scale * between(model, 1, ITEM_SIDE / scale);
 		item->transform = (enum dmg_transform)(one_in(model, 2) ? 0 : between(model, 0, 7));
-		item->lacks_alpha = one_in(model, 4);
+		item->is_opaque = one_in(model, 4);
 		assert_ok(dmg_surface_set_buffer_scale(item->surface, scale));
 		assert_ok(dmg_surface_set_buffer_transform(item->surface, (int32_t)item->transform));
 		attach(item);
 		dmg_surface_damage_buffer(item->surface, 0, 0, INT32_MAX, INT32_MAX);
 		change_viewport(item);
 		pixman_image_t *image =
-			pixman_image_create_bits(item->lacks_alpha ? PIXMAN_x8r8g8b8 : PIXMAN_a8r8g8b8,
+			pixman_image_create_bits(item->is_opaque ? PIXMAN_x8r8g8b8 : PIXMAN_a8r8g8b8,
 				item->buffer_width, item->buffer_height, item->pixels, ITEM_SIDE * 4);
 		dmg_surface_set_image(item->surface, image);
 		pixman_image_unref(image);
@@ -187,8 +187,8 @@ static void new_content(struct item *item) {
 		return;
 	}
 	const pixman_box32_t whole = upright_buffer(item);
-	item->solid = one_in(model, 3) ? whole : random_box(model, whole.x2, whole.y2);
-	scribble(item, rect(0, 0, item->buffer_width, item->buffer_height));
+	item->opaque_box = one_in(model, 3) ? whole : random_box(model, whole.x2, whole.y2);
+	fill_random(item, rect(0, 0, item->buffer_width, item->buffer_height));
 	item_declare_opaque(item);
 	if (item->kind == DRAWN) {
 		assert_ok(dmg_node_damage(item->node, NULL));
@@ -200,18 +200,18 @@ static void redraw_part(struct item *item) {
 	struct model *model = item->model;
 	if (item->kind == COLOR) {
 		item->color = random_pixel(model, one_in(model, 2));
-		assert_ok(dmg_node_set_color(item->node, color_of(item->color)));
+		assert_ok(dmg_node_set_color(item->node, color_from_pixel(item->color)));
 		return;
 	}
 	do {
 		pixman_box32_t box = random_box(model, item->buffer_width, item->buffer_height);
-		scribble(item, box);
+		fill_random(item, box);
 		if (item->kind == DRAWN) {
 			assert_ok(dmg_node_damage(item->node, &box));
 			continue;
 		}
 		attach(item);
-		// Surface space cannot name the pixels outside a crop, which the filter may read.
+		// Surface-space damage cannot reach the pixels outside a crop, which the filter may read.
 		if (item->has_source || one_in(model, 2)) {
 			dmg_surface_damage_buffer(
 				item->surface, box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1);
@@ -234,12 +234,13 @@ void item_move(struct item *item, int32_t x, int32_t y) {
 	}
 }
 
-static void jump(struct item *item) {
-	const int32_t spread = item->model->spread;
-	const int32_t reach =
-		item->parent == item->model->items && item->kind != GROUP ? spread : spread * 2 / 5;
-	const int32_t x = between(item->model, -12, reach);
-	item_move(item, x, between(item->model, -12, reach));
+static void move_randomly(struct item *item) {
+	const int32_t position_range = item->model->position_range;
+	const int32_t distance = item->parent == item->model->items && item->kind != GROUP
+		? position_range
+		: position_range * 2 / 5;
+	const int32_t x = between(item->model, -12, distance);
+	item_move(item, x, between(item->model, -12, distance));
 }
 
 static void change_effects(struct item *item) {
@@ -250,7 +251,7 @@ static void change_effects(struct item *item) {
 	assert_ok(dmg_node_set_backdrop_radius(item->node, item->radius));
 }
 
-static void create_counterpart(struct item *item) {
+static void create_scene_object(struct item *item) {
 	struct dmg_node *parent = item->parent->node;
 	if (item->kind >= SURFACE) {
 		assert_ok(dmg_surface_create(NULL, &item->surface));
@@ -263,7 +264,7 @@ static void create_counterpart(struct item *item) {
 	if (item->kind == GROUP) {
 		assert_ok(dmg_node_create_group(parent, &item->node));
 	} else if (item->kind == COLOR) {
-		assert_ok(dmg_node_create_color(parent, 0, 0, color_of(item->color), &item->node));
+		assert_ok(dmg_node_create_color(parent, 0, 0, color_from_pixel(item->color), &item->node));
 	} else if (item->kind == DRAWN) {
 		assert_ok(dmg_node_create_drawn(parent, 0, 0, model_draw, &item->node));
 	} else {
@@ -293,26 +294,26 @@ static void create(struct model *model) {
 		.filter = DMG_FILTER_BILINEAR,
 		.placement = kind == SURFACE ? DMG_PLACE_SIZE : DMG_PLACE_EDGES,
 		.color = random_pixel(model, one_in(model, 2))};
-	stack_at(parent, item, parent->stack_count);
-	create_counterpart(item);
+	stack_insert(parent, item, parent->stack_count);
+	create_scene_object(item);
 	if (kind != GROUP) {
-		stack_at(item, item, 0);
+		stack_insert(item, item, 0);
 		new_content(item);
 	}
 	if (kind != GROUP && kind != SUBSURFACE) {
 		change_effects(item);
 	}
-	jump(item);
+	move_randomly(item);
 }
 
 /* Drops a tree from the model and frees its surfaces, parents first or last. */
-static void forget(struct item *item, bool parent_first) {
+static void free_subtree(struct item *item, bool parent_first) {
 	if (parent_first) {
 		dmg_surface_destroy(item->surface);
 	}
 	for (int32_t i = 0; i < item->stack_count; i++) {
 		if (item->stack[i] != item) {
-			forget(item->stack[i], parent_first);
+			free_subtree(item->stack[i], parent_first);
 		}
 	}
 	if (!parent_first) {
@@ -323,9 +324,9 @@ static void forget(struct item *item, bool parent_first) {
 
 void item_destroy(struct item *item) {
 	const bool node_first = one_in(item->model, 2);
-	unstack(item);
+	stack_remove(item);
 	dmg_node_destroy(node_first ? item->node : NULL);
-	forget(item, one_in(item->model, 2));
+	free_subtree(item, one_in(item->model, 2));
 	dmg_node_destroy(node_first ? NULL : item->node);
 }
 
@@ -333,14 +334,14 @@ static void restack(struct item *item) {
 	struct item *parent = item->parent;
 	const struct item *sibling = parent->stack[between(item->model, 0, parent->stack_count - 1)];
 	const bool above = one_in(item->model, 2);
-	unstack(item);
+	stack_remove(item);
 	if (sibling == item && item->kind != SUBSURFACE) {
-		stack_at(parent, item, above ? parent->stack_count : 0);
+		stack_insert(parent, item, above ? parent->stack_count : 0);
 		assert_ok((above ? dmg_node_place_above : dmg_node_place_below)(item->node, NULL));
 		return;
 	}
 	sibling = sibling == item ? parent : sibling;
-	stack_at(parent, item, stack_index(parent, sibling) + above);
+	stack_insert(parent, item, stack_index(parent, sibling) + above);
 	if (item->kind == SUBSURFACE) {
 		assert_ok((above ? dmg_subsurface_place_above : dmg_subsurface_place_below)(
 			item->surface, sibling->surface));
@@ -365,9 +366,9 @@ static void reparent(struct item *item) {
 	if (parent == item->parent) {
 		return;
 	}
-	unstack(item);
+	stack_remove(item);
 	item->parent = parent;
-	stack_at(parent, item, parent->stack_count);
+	stack_insert(parent, item, parent->stack_count);
 }
 
 static void change_node(struct item *item) {
@@ -424,7 +425,7 @@ void model_change(struct model *model) {
 	} else if (choice < 4) {
 		item_destroy(item);
 	} else if (choice < 5) {
-		jump(item);
+		move_randomly(item);
 	} else if (choice < 7) {
 		const int32_t x = saturate((int64_t)item->x + between(model, -1, 1));
 		item_move(item, x, saturate((int64_t)item->y + between(model, -1, 1)));
@@ -437,22 +438,22 @@ void model_change(struct model *model) {
 	}
 }
 
-struct model *model_create(uint64_t seed, int32_t most_items, bool blurs, bool lies) {
+struct model *model_create(uint64_t seed, int32_t max_items, bool blurs, bool false_opaque) {
 	struct model *model = calloc(1, sizeof(*model));
 	ck_assert_ptr_nonnull(model);
 	model->random.state = seed;
-	model->spread = 2 * most_items;
+	model->position_range = 2 * max_items;
 	model->blurs = blurs;
-	model->lies = lies;
+	model->false_opaque = false_opaque;
 	assert_ok(dmg_scene_create(&model->scene));
 	model->background = random_pixel(model, !one_in(model, 3));
-	dmg_scene_set_background(model->scene, color_of(model->background));
+	dmg_scene_set_background(model->scene, color_from_pixel(model->background));
 	model->items[0] = (struct item){.kind = GROUP,
 		.model = model,
 		.visible = true,
 		.opacity = 255,
 		.node = dmg_scene_root(model->scene)};
-	for (int32_t count = between(model, most_items / 4, most_items); count > 0; count--) {
+	for (int32_t count = between(model, max_items / 4, max_items); count > 0; count--) {
 		create(model);
 	}
 	return model;
@@ -460,6 +461,6 @@ struct model *model_create(uint64_t seed, int32_t most_items, bool blurs, bool l
 
 void model_destroy(struct model *model) {
 	dmg_scene_destroy(model->scene);
-	forget(model->items, true);
+	free_subtree(model->items, true);
 	free(model);
 }

@@ -1,21 +1,21 @@
-/* What is idle, visible, planned and to blame. */
+/* Idle frames, visibility queries, plans and blame. */
 #include "fixture.h"
 
 START_TEST(the_same_value_makes_no_damage) {
 	const pixman_box32_t clip = rect(0, 0, 5, 5);
-	struct dmg_surface *surface = make_surface(10, 10, SHADE);
+	struct dmg_surface *surface = make_surface(10, 10, HALF_BLACK);
 	struct dmg_node *lower = add_surface(surface, 0, 0);
 	struct dmg_node *middle = add_drawn(rect(2, 2, 10, 10));
-	struct dmg_node *upper = add_color(rect(5, 5, 10, 10), SHADE);
+	struct dmg_node *upper = add_color(rect(5, 5, 10, 10), HALF_BLACK);
 	dmg_node_set_clip(upper, &clip);
-	show();
+	run_checked_frame();
 	dmg_node_move(upper, 5, 5);
 	dmg_node_set_visible(upper, true);
 	dmg_node_set_clip(upper, &clip);
 	dmg_node_set_clip(lower, NULL);
 	dmg_node_set_opacity(upper, 255);
 	assert_ok(dmg_node_resize(upper, 10, 10));
-	assert_ok(dmg_node_set_color(upper, color_of(SHADE)));
+	assert_ok(dmg_node_set_color(upper, color_from_pixel(HALF_BLACK)));
 	assert_ok(dmg_node_set_placement(upper, DMG_PLACE_EDGES));
 	assert_ok(dmg_node_set_placement(lower, DMG_PLACE_SIZE));
 	assert_ok(dmg_node_set_filter(lower, DMG_FILTER_BILINEAR));
@@ -29,7 +29,7 @@ START_TEST(the_same_value_makes_no_damage) {
 	assert_ok(dmg_node_place_below(lower, middle));
 	assert_ok(dmg_node_reparent(upper, root));
 	assert_ok(dmg_surface_commit(surface));
-	dmg_scene_set_background(scene, color_of(BLACK));
+	dmg_scene_set_background(scene, color_from_pixel(BLACK));
 	dmg_output_move(output, 0, 0);
 	assert_ok(dmg_output_set_scale(output, 120));
 	assert_ok(dmg_output_set_transform(output, DMG_TRANSFORM_NORMAL));
@@ -39,7 +39,7 @@ END_TEST
 
 START_TEST(changes_that_are_undone_or_unseen_leave_the_frame_idle) {
 	struct dmg_node *node = add_color(rect(0, 0, 10, 10), RED);
-	show();
+	run_checked_frame();
 	dmg_node_move(node, 50, 50);
 	dmg_node_move(node, 0, 0);
 	dmg_node_destroy(add_color(rect(20, 20, 10, 10), RED));
@@ -123,6 +123,20 @@ START_TEST(a_plan_leaves_out_what_is_hidden) {
 }
 END_TEST
 
+/* The example at the top of src/scene/occlusion.c. */
+START_TEST(two_opaque_windows_paint_each_pixel_once) {
+	add_color(rect(0, 0, 60, 40), BLUE);
+	add_color(rect(20, 20, 60, 40), RED);
+	const struct dmg_plan *plan = plan_box(rect(0, 0, 100, 60));
+	ck_assert_uint_eq(plan->draw_count, 2);
+	assert_boxes(plan->draws[1]->opaque_clip, {20, 20, 80, 60});
+	assert_boxes(plan->draws[0]->opaque_clip, {0, 0, 60, 20}, {0, 20, 20, 40});
+	assert_boxes(plan->background, {60, 0, 100, 20}, {0, 40, 20, 60}, {80, 20, 100, 60});
+	ck_assert_uint_eq(plan->draws[0]->opaque_clip.count, 2);
+	ck_assert_uint_eq(plan->background.count, 3);
+}
+END_TEST
+
 START_TEST(the_clips_of_a_draw_are_disjoint) {
 	pixman_region32_t stairs;
 	pixman_region32_init(&stairs);
@@ -143,12 +157,12 @@ START_TEST(the_clips_of_a_draw_are_disjoint) {
 }
 END_TEST
 
-START_TEST(blame_names_the_last_to_change_among_those_that_show) {
-	struct dmg_surface *top = make_surface(50, 50, SHADE);
-	struct dmg_surface *child = make_child(top, rect(10, 10, 10, 10), SHADE);
+START_TEST(blame_names_the_last_damaged_visible_node) {
+	struct dmg_surface *top = make_surface(50, 50, HALF_BLACK);
+	struct dmg_surface *child = make_child(top, rect(10, 10, 10, 10), HALF_BLACK);
 	struct dmg_node *window = add_surface(top, 0, 0);
 	struct dmg_node *drawn = add_drawn(rect(0, 0, 30, 30));
-	add_color(rect(0, 0, 100, 100), SHADE);
+	add_color(rect(0, 0, 100, 100), HALF_BLACK);
 	add_color(rect(0, 0, 5, 5), RED);
 	commit_damage(child, rect(0, 0, 1, 1));
 	const struct dmg_draw *draw = dmg_output_blame(output, 15, 15);
@@ -165,7 +179,7 @@ END_TEST
 
 START_TEST(blame_reaches_through_a_blur) {
 	struct dmg_node *drawn = add_drawn(rect(0, 0, 10, 10));
-	assert_ok(dmg_node_set_backdrop_radius(add_color(WHOLE, SHADE), 4));
+	assert_ok(dmg_node_set_backdrop_radius(add_color(WHOLE, HALF_BLACK), 4));
 	ck_assert_ptr_eq(dmg_output_blame(output, 13, 13)->node, drawn);
 	ck_assert_ptr_null(dmg_output_blame(output, 14, 13));
 }
@@ -179,7 +193,8 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_node_is_shown_while_one_pixel_of_it_is);
 	tcase_add_test(tests, a_surface_is_shown_apart_from_its_subsurfaces);
 	tcase_add_test(tests, a_plan_leaves_out_what_is_hidden);
+	tcase_add_test(tests, two_opaque_windows_paint_each_pixel_once);
 	tcase_add_loop_test(tests, the_clips_of_a_draw_are_disjoint, 0, 8);
-	tcase_add_test(tests, blame_names_the_last_to_change_among_those_that_show);
+	tcase_add_test(tests, blame_names_the_last_damaged_visible_node);
 	tcase_add_test(tests, blame_reaches_through_a_blur);
 }
