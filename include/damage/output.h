@@ -30,30 +30,30 @@ enum dmg_draw_kind {
 struct dmg_draw {
 	/** Says which of `color` and `surface` is set, if either. */
 	enum dmg_draw_kind kind;
-	/** For a subsurface, the node that was made for the surface at the top of its tree. */
+	/** For a subsurface, the node that was made for the root of its subsurface tree. */
 	struct dmg_node *node;
 	/** Where the whole node lies, unclipped and without its outset. */
 	pixman_box32_t box;
 	/**
 	 * Where to replace the target's pixels. Do not blend here: what lies beneath was not drawn, and
-	 * a client's opaque region may hold pixels that are not.
+	 * a client's opaque region may contain translucent pixels.
 	 */
 	struct dmg_boxes opaque_clip;
 	/** Where to blend source-over. The two clips do not overlap. */
 	struct dmg_boxes blend_clip;
-	/** With the opacity of its parents. */
+	/** Multiplied by the opacity of its ancestors. */
 	uint8_t opacity;
 	/** How far outside `box` it may draw, in output pixels. */
 	int32_t outset;
-	/** In output pixels. The backdrop is fresh that far around the blend clip inside `box`. */
+	/** In output pixels. The backdrop is valid that far around the blend clip inside `box`. */
 	int32_t backdrop_radius;
 	/** For DMG_DRAW_COLOR. */
 	pixman_color_t color;
 	/** For DMG_DRAW_SURFACE. */
 	struct dmg_surface *surface;
 	/**
-	 * The way onto `box`: from the surface's buffer space, or from the pixels of any other node,
-	 * counted from its corner. Its "surface space" is output space.
+	 * Maps the surface's buffer space onto `box`, or for any other node its pixels, relative to its
+	 * corner. Its "surface space" is output space.
 	 */
 	const struct dmg_mapping *mapping;
 };
@@ -71,7 +71,7 @@ struct dmg_plan {
 	pixman_color_t background_color;
 	/** From the bottom up. Nodes that are hidden inside the boxes are left out. */
 	const struct dmg_draw *const *draws;
-	/** How many there are. */
+	/** The length of `draws`. */
 	size_t draw_count;
 };
 
@@ -88,22 +88,22 @@ DMG_API void dmg_output_destroy(struct dmg_output *output);
 /** Sets the point of layout space that is shown at the output's upright top left corner. */
 DMG_API void dmg_output_move(struct dmg_output *output, int32_t x, int32_t y);
 
-/** Sets how the output's buffer is turned, as in wl_output. */
+/** Sets how the output's buffer is rotated and flipped, as in wl_output. */
 DMG_API enum dmg_status dmg_output_set_transform(
 	struct dmg_output *output, enum dmg_transform transform);
 
-/** Sets the output pixels for 120 units of layout space, from 12 to 1920: 150 means 1.25. */
+/** Sets the scale in 120ths, as wp_fractional_scale_v1 does, from 12 to 1920: 150 means 1.25. */
 DMG_API enum dmg_status dmg_output_set_scale(struct dmg_output *output, int32_t scale_120);
 
 /**
  * Turns the scene's changes into damage on the trackers of all its outputs. Returns DMG_OK if this
- * output's holds any, and DMG_IDLE if not. DMG_ERROR_NO_MEMORY means that a new subsurface is not
- * shown yet; the frame is sound without it, and the next update tries again.
+ * output has any, and DMG_IDLE if not. DMG_ERROR_NO_MEMORY means that a new subsurface is not
+ * shown yet; the frame is valid without it, and the next update tries again.
  */
 DMG_API enum dmg_status dmg_output_update(struct dmg_output *output);
 
 /**
- * @name Painting and asking
+ * @name Painting and queries
  * These update the scene first. If it has changed since a frame began, that damage goes to the next
  * frame.
  * @{
@@ -124,7 +124,7 @@ DMG_API enum dmg_status dmg_output_plan(
 DMG_API enum dmg_status dmg_output_paint(
 	struct dmg_output *output, pixman_image_t *target, struct dmg_boxes clip);
 
-/** Whether a node, or one under it, affects any pixel of the output. In doubt, true. */
+/** Whether a node, or a descendant, affects any pixel of the output. In doubt, true. */
 DMG_API bool dmg_output_shows_node(struct dmg_output *output, struct dmg_node *node);
 
 /** The same for one surface or subsurface. While it is false, frame callbacks can be held back. */

@@ -1,8 +1,8 @@
 /**
  * @file
- * A scene is a tree of nodes in layout space, shown on outputs (output.h). Every change makes its
- * own damage, and setting the value that is already there makes none. Setters only take note: the
- * work is done by the next dmg_output_update(), in proportion to what changed.
+ * A scene is a tree of nodes in layout space, shown on outputs (output.h). Changes add damage
+ * automatically; setting a property to its current value adds none. Setters only record the value:
+ * the next dmg_output_update() does the work, in proportion to what changed.
  */
 #ifndef DAMAGE_SCENE_H
 #define DAMAGE_SCENE_H
@@ -23,9 +23,9 @@ struct dmg_node;
 
 struct dmg_draw;
 
-/** How a node lands on the pixels of an output whose scale is not whole. Halves round up. */
+/** How a node is rounded to the pixels of an output with a fractional scale. Halves round up. */
 enum dmg_placement {
-	/** Each edge is rounded, so neighbours meet without a seam. The default but for surfaces. */
+	/** Each edge is rounded, so neighbours meet without a seam. Default except for surfaces. */
 	DMG_PLACE_EDGES = 0,
 	/**
 	 * The corner and the size are rounded, so a buffer made for the scale is shown pixel for pixel
@@ -36,7 +36,7 @@ enum dmg_placement {
 
 /**
  * Draws a caller-drawn node for the software painter, inside the clips of `draw` and only there.
- * It must not change the scene or a surface, or plan or paint: the painter is following a plan.
+ * It must not change the scene or a surface, or plan or paint: the painter is executing a plan.
  */
 typedef void (*dmg_draw_function)(void *data, pixman_image_t *target, const struct dmg_draw *draw);
 
@@ -79,13 +79,13 @@ DMG_API enum dmg_status dmg_node_create_surface(
 
 /** @} */
 
-/** Frees a node and those under it. Takes NULL. */
+/** Frees a node and its descendants. Takes NULL. */
 DMG_API void dmg_node_destroy(struct dmg_node *node);
 
-/** Keeps a pointer for the caller, which is also passed to the node's draw function. */
+/** Sets the node's user data, which is also passed to the node's draw function. */
 DMG_API void dmg_node_set_data(struct dmg_node *node, void *data);
 
-/** Returns that pointer. */
+/** Returns the node's user data. */
 DMG_API void *dmg_node_data(const struct dmg_node *node);
 
 /** Moves a node, relative to its parent. */
@@ -101,28 +101,28 @@ DMG_API enum dmg_status dmg_node_place_above(struct dmg_node *node, struct dmg_n
 DMG_API enum dmg_status dmg_node_place_below(struct dmg_node *node, struct dmg_node *sibling);
 
 /**
- * Moves a node to the top of another group of its scene, keeping its relative position. Naming its
- * present parent changes nothing.
+ * Moves a node to the top of another group of its scene, keeping its relative position. Passing its
+ * current parent changes nothing.
  */
 DMG_API enum dmg_status dmg_node_reparent(struct dmg_node *node, struct dmg_node *parent);
 
-/** Shows or hides a node and those under it. */
+/** Shows or hides a node and its descendants. */
 DMG_API void dmg_node_set_visible(struct dmg_node *node, bool visible);
 
 /**
- * Clips a node and those under it, outsets included, to a box relative to the node's corner, or to
- * nothing but their parents' clips for NULL. Its edges are placed as by DMG_PLACE_EDGES, and stop
- * at the ends of int32. A box that spans all of int32 is the same as NULL.
+ * Clips a node and its descendants, outsets included, to a box relative to the node's corner. NULL
+ * removes the clip; those of ancestors still apply. The edges are rounded as by DMG_PLACE_EDGES and
+ * saturate to int32. A box that spans all of int32 is the same as NULL.
  */
 DMG_API void dmg_node_set_clip(struct dmg_node *node, const pixman_box32_t *clip);
 
 /**
- * Fades a node and each one under it, separately. From the root down, opacities multiply as
- * (a * b + 127) / 255. Below 255 a node hides nothing, and at 0 it is hidden.
+ * Fades a node and each of its descendants separately. From the root down, opacities multiply as
+ * (a * b + 127) / 255. Below 255 a node occludes nothing, and at 0 it is hidden.
  */
 DMG_API void dmg_node_set_opacity(struct dmg_node *node, uint8_t opacity);
 
-/** Changes the colour of a colour node. It hides what is beneath if its alpha is 0xffff. */
+/** Changes the colour of a colour node. It occludes what is beneath if its alpha is 0xffff. */
 DMG_API enum dmg_status dmg_node_set_color(struct dmg_node *node, pixman_color_t color);
 
 /** Chooses the placement of a node that is not a group. Subsurfaces follow their surface's. */
@@ -138,10 +138,7 @@ DMG_API enum dmg_status dmg_node_set_filter(struct dmg_node *node, enum dmg_filt
 DMG_API enum dmg_status dmg_node_set_opaque_region(
 	struct dmg_node *node, const pixman_region32_t *region);
 
-/**
- * Says that a caller-drawn node looks different in `box`, relative to its corner, or all over for
- * NULL.
- */
+/** Damages `box` of a caller-drawn node, relative to its corner, or the whole node for NULL. */
 DMG_API enum dmg_status dmg_node_damage(struct dmg_node *node, const pixman_box32_t *box);
 
 /**

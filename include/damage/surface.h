@@ -1,9 +1,9 @@
 /**
  * @file
  * The damage side of wl_surface, wl_subsurface and wp_viewport, with no dependency on libwayland.
- * Each request has a call that takes the client's numbers as they come. What the protocol calls an
- * error comes back as one of the DMG_ERROR_SURFACE_, _VIEWPORT_ or _SUBSURFACE_ statuses, and
- * leaves the current state whole.
+ * Each request has a call that takes the client's arguments unchecked. A protocol error is
+ * returned as one of the DMG_ERROR_SURFACE_, _VIEWPORT_ or _SUBSURFACE_ statuses, and leaves the
+ * current state unchanged.
  */
 #ifndef DAMAGE_SURFACE_H
 #define DAMAGE_SURFACE_H
@@ -26,7 +26,7 @@ struct dmg_surface_state {
 	int32_t height;
 	/** For a subsurface, its left edge in its parent's surface space. */
 	int32_t x;
-	/** The same for its top edge. */
+	/** For a subsurface, its top edge in its parent's surface space. */
 	int32_t y;
 	/** From buffer space to surface space, with the bilinear filter. Never NULL. */
 	const struct dmg_mapping *mapping;
@@ -47,13 +47,13 @@ struct dmg_commit {
 	/** What to copy, in buffer space: all of a buffer attached with a new mapping or opacity. */
 	struct dmg_boxes upload_damage;
 	/**
-	 * What shows the upload damage, or became or stopped being opaque: in surface space, clipped to
-	 * the surface and with no filter margin.
+	 * The upload damage in surface space, plus any change to the opaque region. It is clipped to
+	 * the surface and has no filter margin.
 	 */
 	struct dmg_boxes surface_damage;
-	/** The sum of the offsets to the right, in surface space. A subsurface has moved by it. */
+	/** The sum of the X offsets, in surface space. A subsurface has moved by it. */
 	int32_t dx;
-	/** The same, downward. */
+	/** The sum of the Y offsets. */
 	int32_t dy;
 };
 
@@ -84,7 +84,7 @@ struct dmg_surface_options {
 DMG_API enum dmg_status dmg_surface_create(
 	const struct dmg_surface_options *options, struct dmg_surface **out);
 
-/** Frees the surface, at once taking it from its parent and its children from it. Takes NULL. */
+/** Frees the surface, detaching it from its parent and its children at once. Takes NULL. */
 DMG_API void dmg_surface_destroy(struct dmg_surface *surface);
 
 /** Returns the `data` of its options. */
@@ -153,7 +153,7 @@ DMG_API enum dmg_status dmg_surface_commit(struct dmg_surface *surface);
 DMG_API enum dmg_status dmg_subsurface_link(
 	struct dmg_surface *surface, struct dmg_surface *parent);
 
-/** wl_subsurface.destroy: leaves the parent at once. Cached commits join its next one. */
+/** wl_subsurface.destroy: unlinks at once. Cached state applies with its next commit. */
 DMG_API void dmg_subsurface_unlink(struct dmg_surface *surface);
 
 /** wl_subsurface.set_position, which waits for the parent. */
@@ -167,7 +167,7 @@ DMG_API enum dmg_status dmg_subsurface_place_above(
 DMG_API enum dmg_status dmg_subsurface_place_below(
 	struct dmg_surface *surface, struct dmg_surface *sibling);
 
-/** wl_subsurface.set_sync and set_desync. The latter applies the caches that it frees. */
+/** wl_subsurface.set_sync and set_desync. The latter applies the caches it unblocks. */
 DMG_API void dmg_subsurface_set_synchronized(struct dmg_surface *surface, bool synchronized);
 
 /** Returns the parent of a subsurface, or NULL. */
