@@ -1,132 +1,161 @@
-/* Gathering rectangles and reading them out, beside pixman's regions. */
+/* Gathering rectangles and reading them out, beside pixman's regions and beside dirty cells. */
 #include <stdio.h>
+#include <stdlib.h>
 
-#include "bench.h"
+#include "plain.h"
 
-static const double most_area_over_exact = 2.5;
+enum {
+	CELL_SIZES = 3
+};
 
-struct gathering {
-	const pixman_box32_t *boxes;
-	size_t count;
+static pixman_box32_t boxes[BENCH_SCATTER_BOXES];
+
+/* The state of one contender, which uses only its own part. */
+struct gatherer {
 	struct dmg_accumulator *accumulator;
-	struct dmg_boxes ours;
-	pixman_region32_t peers;
+	pixman_region32_t region;
+	struct dirty_cells cells;
+	pixman_box32_t *runs;
+	struct dmg_boxes result;
 };
 
 static void run_add_boxes(void *state) {
-	struct gathering *work = state;
-	dmg_accumulator_clear(work->accumulator);
-	dmg_accumulator_add_boxes(work->accumulator, (struct dmg_boxes){work->boxes, work->count});
-	work->ours = dmg_accumulator_boxes(work->accumulator);
+	struct gatherer *ours = state;
+	dmg_accumulator_clear(ours->accumulator);
+	dmg_accumulator_add_boxes(ours->accumulator, (struct dmg_boxes){boxes, BENCH_SCATTER_BOXES});
+	ours->result = dmg_accumulator_boxes(ours->accumulator);
 }
 
 static void run_add_rect(void *state) {
-	struct gathering *work = state;
-	dmg_accumulator_clear(work->accumulator);
-	for (size_t i = 0; i < work->count; i++) {
-		const pixman_box32_t box = work->boxes[i];
+	struct gatherer *ours = state;
+	dmg_accumulator_clear(ours->accumulator);
+	for (size_t i = 0; i < BENCH_SCATTER_BOXES; i++) {
+		const pixman_box32_t box = boxes[i];
 		dmg_accumulator_add_rect(
-			work->accumulator, box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1);
+			ours->accumulator, box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1);
 	}
-	work->ours = dmg_accumulator_boxes(work->accumulator);
+	ours->result = dmg_accumulator_boxes(ours->accumulator);
 }
 
 static void run_init_rects(void *state) {
-	struct gathering *work = state;
-	pixman_region32_fini(&work->peers);
-	pixman_region32_init_rects(&work->peers, work->boxes, (int)work->count);
+	struct gatherer *peer = state;
+	pixman_region32_fini(&peer->region);
+	pixman_region32_init_rects(&peer->region, boxes, BENCH_SCATTER_BOXES);
+	peer->result = dmg_boxes_from_region(&peer->region);
 }
 
 static void run_union_rect(void *state) {
-	struct gathering *work = state;
-	pixman_region32_clear(&work->peers);
-	for (size_t i = 0; i < work->count; i++) {
-		const pixman_box32_t box = work->boxes[i];
-		pixman_region32_union_rect(&work->peers, &work->peers, box.x1, box.y1,
+	struct gatherer *peer = state;
+	pixman_region32_clear(&peer->region);
+	for (size_t i = 0; i < BENCH_SCATTER_BOXES; i++) {
+		const pixman_box32_t box = boxes[i];
+		pixman_region32_union_rect(&peer->region, &peer->region, box.x1, box.y1,
 			(unsigned)(box.x2 - box.x1), (unsigned)(box.y2 - box.y1));
 	}
+	peer->result = dmg_boxes_from_region(&peer->region);
 }
 
-static void gathering_init(struct gathering *work, const pixman_box32_t *boxes, size_t count) {
-	*work = (struct gathering){.boxes = boxes, .count = count};
-	pixman_region32_init(&work->peers);
+static void run_cells(void *state) {
+	struct gatherer *peer = state;
+	dirty_cells_clear(&peer->cells);
+	for (size_t i = 0; i < BENCH_SCATTER_BOXES; i++) {
+		dirty_cells_mark(&peer->cells, boxes[i]);
+	}
+	const pixman_box32_t screen = {0, 0, BENCH_WIDTH, BENCH_HEIGHT};
+	peer->result =
+		(struct dmg_boxes){peer->runs, dirty_cells_runs(&peer->cells, screen, peer->runs)};
+}
+
+/* Runs a contender once, checks its boxes, and returns their area over the exact area. */
+static double checked_area(const struct contender *contender) {
+	const struct gatherer *gatherer = contender->state;
+	contender->run(contender->state);
+	pixman_region32_t exact;
 	bench_require(
-		dmg_accumulator_create(BENCH_WIDTH, BENCH_HEIGHT, NULL, &work->accumulator) == DMG_OK,
+		pixman_region32_init_rects(&exact, boxes, BENCH_SCATTER_BOXES), "memory for a region");
+	const double area = bench_require_covered(gatherer->result, &exact);
+	bench_require(area == bench_area(gatherer->result), "disjoint boxes");
+	const double exact_area = bench_area(dmg_boxes_from_region(&exact));
+	pixman_region32_fini(&exact);
+	return area / exact_area;
+}
+
+struct row {
+	const char *name;
+	void (*run)(void *state);
+	/* Zero for the default. */
+	uint32_t exact_boxes;
+	const char *pixman_name;
+	void (*run_pixman)(void *state);
+	double target, max_area;
+	/* The peers with dirty cells, of 4, 8 and 16 pixels. The accumulator's tiles are 4. */
+	size_t cell_sizes;
+};
+
+static void measure(const struct row *row) {
+	struct gatherer ours = {0}, pixman = {0}, cells[CELL_SIZES];
+	const struct dmg_accumulator_options options = {
+		.size = sizeof(options), .exact_boxes = row->exact_boxes};
+	bench_require(
+		dmg_accumulator_create(BENCH_WIDTH, BENCH_HEIGHT, &options, &ours.accumulator) == DMG_OK,
 		"an accumulator");
-}
-
-static void gathering_finish(struct gathering *work) {
-	dmg_accumulator_destroy(work->accumulator);
-	pixman_region32_fini(&work->peers);
-}
-
-/* Checks that our boxes hold all of pixman's region, and returns how many times its area they are.
- */
-static double checked_growth(struct gathering *work) {
-	const uint64_t exact_area = dmg_boxes_area(dmg_boxes_from_region(&work->peers));
-	pixman_region32_t missing;
-	bench_require(exact_area > 0 &&
-			pixman_region32_init_rects(&missing, work->ours.items, (int)work->ours.count) &&
-			pixman_region32_subtract(&missing, &work->peers, &missing),
-		"memory for regions");
-	bench_require(!pixman_region32_not_empty(&missing), "the boxes to hold all the damage");
-	pixman_region32_fini(&missing);
-	return (double)dmg_boxes_area(work->ours) / (double)exact_area;
-}
-
-static void compare_many(const pixman_box32_t *boxes) {
-	static const char name[] = "accumulate 12000 rectangles";
-	static const char area_name[] = "accumulate 12000 rectangles, area";
-	static const char singly_name[] = "accumulate 12000 rectangles one by one";
-	struct gathering work;
-	gathering_init(&work, boxes, BENCH_SCATTER_BOXES);
-	if (bench_wanted(area_name)) {
-		struct contender contenders[] = {
-			{.run = run_add_boxes, .state = &work},
-			{.name = "pixman_region32_init_rects", .run = run_init_rects, .state = &work},
-		};
-		bench_time(contenders, 2);
-		const double growth = checked_growth(&work);
-		bench_report(name, &contenders[0], &contenders[1], 12);
-		char peer[64];
-		snprintf(peer, sizeof(peer), "%gx exact (ours is %.2fx)", most_area_over_exact, growth);
-		bench_report_ratio(area_name, peer, most_area_over_exact / growth, 1);
-	}
-	if (bench_wanted(singly_name)) {
-		struct contender contenders[] = {
-			{.run = run_add_rect, .state = &work},
-			{.name = "pixman_region32_union_rect", .run = run_union_rect, .state = &work},
-		};
-		bench_time(contenders, 2);
-		checked_growth(&work);
-		bench_report(singly_name, &contenders[0], &contenders[1], 0);
-	}
-	gathering_finish(&work);
-}
-
-static void compare_few(const pixman_box32_t *boxes, size_t count) {
-	char name[64];
-	snprintf(name, sizeof(name), "accumulate few: %zu", count);
-	if (!bench_wanted(name)) {
-		return;
-	}
-	struct gathering work;
-	gathering_init(&work, boxes, count);
-	struct contender contenders[] = {
-		{.run = run_add_rect, .state = &work},
-		{.name = "pixman_region32_union_rect", .run = run_union_rect, .state = &work},
+	pixman_region32_init(&pixman.region);
+	struct contender contenders[2 + CELL_SIZES] = {
+		{.run = row->run, .state = &ours},
+		{.name = row->pixman_name, .run = row->run_pixman, .state = &pixman},
 	};
-	bench_time(contenders, 2);
-	bench_require(checked_growth(&work) == 1, "a few rectangles to stay exact");
-	bench_report(name, &contenders[0], &contenders[1], 1);
-	gathering_finish(&work);
+	for (size_t i = 0; i < row->cell_sizes; i++) {
+		dirty_cells_init(&cells[i].cells, BENCH_WIDTH, BENCH_HEIGHT, 4 << i);
+		cells[i].runs = dirty_cells_alloc_runs(&cells[i].cells);
+		contenders[2 + i] =
+			(struct contender){.name = cells[i].cells.name, .run = run_cells, .state = &cells[i]};
+	}
+	const size_t count = 2 + row->cell_sizes;
+	double areas[ARRAY_LENGTH(contenders)] = {0};
+	for (size_t i = 0; i < count; i++) {
+		areas[i] = checked_area(&contenders[i]);
+	}
+	bench_require(row->exact_boxes == 0 || areas[0] == 1, "the damage to stay exact");
+
+	bench_time(contenders, count);
+	for (size_t i = 1; i < count; i++) {
+		char note[BENCH_NAME_SIZE];
+		const struct gatherer *gatherer = contenders[i].state;
+		snprintf(note, sizeof(note), "ours has %.2fx its area in %.2fx its boxes",
+			areas[0] / areas[i], (double)ours.result.count / (double)gatherer->result.count);
+		struct contender peer = contenders[i];
+		peer.note = note;
+		bench_report(row->name, &contenders[0], &peer, i == 1 ? row->target : 0);
+	}
+	if (row->max_area > 0) {
+		char limit[BENCH_NAME_SIZE];
+		snprintf(limit, sizeof(limit), "%gx exact", row->max_area);
+		bench_report_values(row->name, "area", limit, areas[0], row->max_area, 1);
+		for (size_t i = 2; i < count; i++) {
+			bench_report_values(row->name, "area", contenders[i].name, areas[0], areas[i], 0);
+		}
+	}
+	for (size_t i = 0; i < row->cell_sizes; i++) {
+		free(cells[i].runs);
+		dirty_cells_finish(&cells[i].cells);
+	}
+	pixman_region32_fini(&pixman.region);
+	dmg_accumulator_destroy(ours.accumulator);
 }
 
 void bench_accumulator(void) {
-	static pixman_box32_t boxes[BENCH_SCATTER_BOXES];
+	static const struct row rows[] = {
+		{"accumulate 12000 rectangles", run_add_boxes, 0, "pixman_region32_init_rects",
+			run_init_rects, 12, 2.5, CELL_SIZES},
+		{"accumulate 12000 rectangles exactly", run_add_boxes, 1 << 20,
+			"pixman_region32_init_rects", run_init_rects, 0, 0, 0},
+		{"accumulate 12000 rectangles one by one", run_add_rect, 0, "pixman_region32_union_rect",
+			run_union_rect, 0, 0, 1},
+	};
 	bench_scatter(boxes);
-	compare_many(boxes);
-	for (size_t count = 1; count <= 8; count *= 2) {
-		compare_few(boxes, count);
+	for (size_t i = 0; i < ARRAY_LENGTH(rows); i++) {
+		if (bench_wanted(rows[i].name)) {
+			measure(&rows[i]);
+		}
 	}
 }

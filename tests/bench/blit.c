@@ -1,44 +1,43 @@
-/* Blits, fills and blends beside pixman and memcpy. */
-#include <string.h>
+/* Blits, fills and blends, beside pixman and beside a memcpy() or a C loop for each row. */
+#include "plain.h"
 
-#include "bench.h"
-
-enum work {
-	WORK_BLIT,
-	WORK_FILL,
-	WORK_BLEND,
-	WORK_BLEND_FADED,
-	WORK_BLEND_COLOR,
+enum operation {
+	BLIT,
+	FILL,
+	BLEND,
+	BLEND_WITH_OPACITY,
+	BLEND_COLOR,
 };
 
-struct painter {
-	enum work work;
+struct blit_fixture {
+	enum operation operation;
 	struct dmg_boxes clip;
 	pixman_image_t *target, *source;
-	/* For pixman, made once as its best user would. */
+	/* For pixman, made once and not timed. */
 	pixman_image_t *solid, *mask;
 };
 
 static const pixman_color_t color = {0x2020, 0x4040, 0x6060, 0x8080};
+static const uint32_t color_pixel = 0x80204060;
 static const uint8_t opacity = 0xc0;
 
 static void run_ours(void *state) {
-	const struct painter *painter = state;
+	const struct blit_fixture *fixture = state;
 	enum dmg_status status = DMG_OK;
-	switch (painter->work) {
-	case WORK_BLIT:
-		status = dmg_image_blit(painter->target, painter->clip, painter->source, NULL, 0, 0);
+	switch (fixture->operation) {
+	case BLIT:
+		status = dmg_image_blit(fixture->target, fixture->clip, fixture->source, NULL, 0, 0);
 		break;
-	case WORK_FILL:
-		status = dmg_image_fill(painter->target, painter->clip, color);
+	case FILL:
+		status = dmg_image_fill(fixture->target, fixture->clip, color);
 		break;
-	case WORK_BLEND:
-	case WORK_BLEND_FADED:
-		status = dmg_image_blend(painter->target, painter->clip, painter->source, NULL, 0, 0,
-			painter->work == WORK_BLEND ? UINT8_MAX : opacity);
+	case BLEND:
+	case BLEND_WITH_OPACITY:
+		status = dmg_image_blend(fixture->target, fixture->clip, fixture->source, NULL, 0, 0,
+			fixture->operation == BLEND ? UINT8_MAX : opacity);
 		break;
-	case WORK_BLEND_COLOR:
-		status = dmg_image_blend_color(painter->target, painter->clip, color);
+	case BLEND_COLOR:
+		status = dmg_image_blend_color(fixture->target, fixture->clip, color);
 		break;
 	}
 	bench_require(status == DMG_OK, "painting to succeed");
@@ -46,22 +45,64 @@ static void run_ours(void *state) {
 
 /* The clip is already set on the target, and setting it is not timed. */
 static void run_pixman(void *state) {
-	const struct painter *painter = state;
-	const enum work work = painter->work;
+	const struct blit_fixture *fixture = state;
+	const enum operation operation = fixture->operation;
 	pixman_image_composite32(
-		work == WORK_BLIT || work == WORK_FILL ? PIXMAN_OP_SRC : PIXMAN_OP_OVER,
-		work == WORK_FILL || work == WORK_BLEND_COLOR ? painter->solid : painter->source,
-		work == WORK_BLEND_FADED ? painter->mask : NULL, painter->target, 0, 0, 0, 0, 0, 0,
+		operation == BLIT || operation == FILL ? PIXMAN_OP_SRC : PIXMAN_OP_OVER,
+		operation == FILL || operation == BLEND_COLOR ? fixture->solid : fixture->source,
+		operation == BLEND_WITH_OPACITY ? fixture->mask : NULL, fixture->target, 0, 0, 0, 0, 0, 0,
 		BENCH_WIDTH, BENCH_HEIGHT);
 }
 
+static inline void paint_row(
+	enum operation operation, uint32_t *restrict to, const uint32_t *restrict from, size_t width) {
+	switch (operation) {
+	case BLIT:
+		memcpy(to, from, width * sizeof(*to));
+		break;
+	case FILL:
+		for (size_t x = 0; x < width; x++) {
+			to[x] = color_pixel;
+		}
+		break;
+	case BLEND:
+		for (size_t x = 0; x < width; x++) {
+			to[x] = plain_over(from[x], to[x]);
+		}
+		break;
+	case BLEND_WITH_OPACITY:
+		for (size_t x = 0; x < width; x++) {
+			to[x] = plain_over(plain_multiply(from[x], opacity), to[x]);
+		}
+		break;
+	case BLEND_COLOR:
+		for (size_t x = 0; x < width; x++) {
+			to[x] = plain_over(color_pixel, to[x]);
+		}
+		break;
+	}
+}
+
+static void run_rows(void *state) {
+	const struct blit_fixture fixture = *(const struct blit_fixture *)state;
+	uint32_t *to = pixman_image_get_data(fixture.target);
+	const uint32_t *from = pixman_image_get_data(fixture.source);
+	for (size_t i = 0; i < fixture.clip.count; i++) {
+		const pixman_box32_t box = fixture.clip.items[i];
+		for (ptrdiff_t y = box.y1; y < box.y2; y++) {
+			const ptrdiff_t start = y * BENCH_WIDTH + box.x1;
+			paint_row(fixture.operation, to + start, from + start, (size_t)(box.x2 - box.x1));
+		}
+	}
+}
+
 static void run_memcpy(void *state) {
-	const struct painter *painter = state;
-	memcpy(pixman_image_get_data(painter->target), pixman_image_get_data(painter->source),
+	const struct blit_fixture *fixture = state;
+	memcpy(pixman_image_get_data(fixture->target), pixman_image_get_data(fixture->source),
 		sizeof(uint32_t) * BENCH_WIDTH * BENCH_HEIGHT);
 }
 
-/* Noise that differs from bench_image() and is nowhere opaque or clear. */
+/* Noise that differs from bench_image() and is nowhere opaque or transparent. */
 static pixman_image_t *translucent_image(void) {
 	pixman_image_t *image = bench_image(PIXMAN_a8r8g8b8, BENCH_WIDTH, BENCH_HEIGHT);
 	uint32_t *pixels = pixman_image_get_data(image);
@@ -71,41 +112,68 @@ static pixman_image_t *translucent_image(void) {
 	return image;
 }
 
-static void compare(const char *name, enum work work, pixman_region32_t *region,
-	struct contender peer, double target) {
+static pixman_image_t *clipped_target(pixman_region32_t *region) {
+	pixman_image_t *target = bench_image(PIXMAN_a8r8g8b8, BENCH_WIDTH, BENCH_HEIGHT);
+	bench_require(pixman_image_set_clip_region32(target, region), "memory for a clip");
+	return target;
+}
+
+/* Each peer paints a fresh target once, and must give our pixels. */
+static void check_peers(struct blit_fixture fixture, pixman_region32_t *region,
+	const struct contender *peers, size_t count) {
+	pixman_image_t *untouched = fixture.target;
+	pixman_image_t *ours = fixture.target = clipped_target(region);
+	run_ours(&fixture);
+	bench_require(!bench_same_pixels(ours, untouched), "painting to change pixels");
+	for (size_t i = 0; i < count; i++) {
+		fixture.target = clipped_target(region);
+		peers[i].run(&fixture);
+		// A peer with a note copies more than the region.
+		bench_require(bench_same_pixels(fixture.target, peers[i].note ? fixture.source : ours),
+			"the same pixels as the peer");
+		pixman_image_unref(fixture.target);
+	}
+	pixman_image_unref(ours);
+}
+
+static void measure(const char *name, enum operation operation, pixman_region32_t *region,
+	double pixman_target, double memcpy_target) {
 	if (!bench_wanted(name)) {
 		return;
 	}
-	const pixman_color_t fade = {.alpha = opacity * 0x101};
-	struct painter painter = {
-		.work = work,
+	const pixman_color_t mask = {.alpha = opacity * 0x101};
+	// All are timed on one target, so that none has better luck with its pages.
+	struct blit_fixture fixture = {
+		.operation = operation,
 		.clip = dmg_boxes_from_region(region),
-		.target = bench_image(PIXMAN_a8r8g8b8, BENCH_WIDTH, BENCH_HEIGHT),
+		.target = clipped_target(region),
 		.source = translucent_image(),
 		.solid = pixman_image_create_solid_fill(&color),
-		.mask = pixman_image_create_solid_fill(&fade),
+		.mask = pixman_image_create_solid_fill(&mask),
 	};
-	bench_require(painter.solid != NULL && painter.mask != NULL &&
-			pixman_image_set_clip_region32(painter.target, region),
-		"memory for pixman");
-
-	struct painter check = painter;
-	check.target = bench_image(PIXMAN_a8r8g8b8, BENCH_WIDTH, BENCH_HEIGHT);
-	run_ours(&check);
-	bench_require(!bench_same_pixels(check.target, painter.target), "painting to change pixels");
-	peer.run(&painter);
-	bench_require(bench_same_pixels(check.target, painter.target), "the same pixels as the peer");
-	pixman_image_unref(check.target);
-
-	// Both are timed on one target, so that neither has better luck with its pages.
-	peer.state = &painter;
-	struct contender contenders[] = {{.name = "ours", .run = run_ours, .state = &painter}, peer};
-	bench_time(contenders, 2);
-	bench_report(name, &contenders[0], &contenders[1], target);
-	pixman_image_unref(painter.mask);
-	pixman_image_unref(painter.solid);
-	pixman_image_unref(painter.source);
-	pixman_image_unref(painter.target);
+	bench_require(fixture.solid != NULL && fixture.mask != NULL, "memory for pixman");
+	struct contender contenders[] = {
+		{.run = run_ours, .state = &fixture},
+		{.name = "clipped pixman composite", .run = run_pixman, .state = &fixture},
+		{.name = operation == BLIT ? "memcpy for each row" : "C loop for each row",
+			.run = run_rows,
+			.state = &fixture},
+		{.name = "memcpy",
+			.run = run_memcpy,
+			.state = &fixture,
+			.note = fixture.clip.count > 1 ? "it copies the whole frame" : NULL},
+	};
+	const double targets[ARRAY_LENGTH(contenders)] = {0, pixman_target, 0, memcpy_target};
+	const size_t count = operation == BLIT ? 4 : 3;
+	check_peers(fixture, region, contenders + 1, count - 1);
+	bench_time(contenders, count);
+	for (size_t i = 1; i < count; i++) {
+		bench_report(name, &contenders[0], &contenders[i], targets[i]);
+	}
+	pixman_image_unref(fixture.mask);
+	pixman_image_unref(fixture.solid);
+	pixman_image_unref(fixture.source);
+	pixman_image_unref(fixture.target);
 }
 
 void bench_blit(void) {
@@ -116,17 +184,14 @@ void bench_blit(void) {
 	bench_require(
 		pixman_region32_init_rects(&exact, boxes, BENCH_SCATTER_BOXES), "memory for a region");
 	pixman_region32_init_rect(&frame, 0, 0, BENCH_WIDTH, BENCH_HEIGHT);
-
-	const struct contender pixman = {.name = "clipped pixman composite", .run = run_pixman};
-	const struct contender libc = {.name = "memcpy", .run = run_memcpy};
-	compare("blit exact region", WORK_BLIT, &exact, pixman, 3);
-	compare("blit whole frame", WORK_BLIT, &frame, libc, 0.95);
-	compare("fill exact region", WORK_FILL, &exact, pixman, 0);
-	compare("fill whole frame", WORK_FILL, &frame, pixman, 0);
-	compare("blend exact region", WORK_BLEND, &exact, pixman, 0);
-	compare("blend whole frame", WORK_BLEND, &frame, pixman, 0);
-	compare("blend whole frame with opacity", WORK_BLEND_FADED, &frame, pixman, 0);
-	compare("blend a colour over a whole frame", WORK_BLEND_COLOR, &frame, pixman, 0);
+	measure("blit exact region", BLIT, &exact, 3, 0);
+	measure("blit whole frame", BLIT, &frame, 0, 0.95);
+	measure("fill exact region", FILL, &exact, 0, 0);
+	measure("fill whole frame", FILL, &frame, 0, 0);
+	measure("blend exact region", BLEND, &exact, 0, 0);
+	measure("blend whole frame", BLEND, &frame, 0, 0);
+	measure("blend whole frame with opacity", BLEND_WITH_OPACITY, &frame, 0, 0);
+	measure("blend a colour over a whole frame", BLEND_COLOR, &frame, 0, 0);
 	pixman_region32_fini(&frame);
 	pixman_region32_fini(&exact);
 }

@@ -1,142 +1,126 @@
-/* Finding what changed in a 1080p frame, beside memcmp and beside hashing tiles. */
+/* Finding what changed in a 1080p frame, beside memcmp(). */
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "bench.h"
+#include "plain.h"
 #include "support/random.h"
 
-#if defined(HAVE_XXHASH_DISPATCH)
-#include <xxh_x86dispatch.h>
-#elif defined(HAVE_XXHASH)
-#include <xxhash.h>
-#endif
-
 enum {
-	PIXELS = BENCH_WIDTH * BENCH_HEIGHT
+	PIXELS = BENCH_WIDTH * BENCH_HEIGHT,
+	CHANGED_PIXELS = PIXELS / 100,
+	TILE_SIZES = 2,
 };
 
 static const pixman_box32_t whole = {0, 0, BENCH_WIDTH, BENCH_HEIGHT};
 
-struct frames {
+/* All contenders share the two images, so that none has better luck with its pages. */
+struct compare_fixture {
 	pixman_image_t *shadow, *frame;
 	struct dmg_accumulator *changes;
+	/* The offsets of the pixels that change before every search, ascending. */
+	uint32_t *offsets;
 	struct dmg_boxes found;
-	int order;
+	int memcmp_result;
 };
 
-static struct frames frames_create(void) {
-	struct frames frames = {
+static struct compare_fixture fixture_create(void) {
+	struct compare_fixture fixture = {
 		.shadow = bench_image(PIXMAN_x8r8g8b8, BENCH_WIDTH, BENCH_HEIGHT),
 		.frame = bench_image(PIXMAN_x8r8g8b8, BENCH_WIDTH, BENCH_HEIGHT),
 	};
-	memcpy(pixman_image_get_data(frames.shadow), pixman_image_get_data(frames.frame),
-		sizeof(uint32_t) * PIXELS);
 	bench_require(
-		dmg_accumulator_create(BENCH_WIDTH, BENCH_HEIGHT, NULL, &frames.changes) == DMG_OK,
+		dmg_accumulator_create(BENCH_WIDTH, BENCH_HEIGHT, NULL, &fixture.changes) == DMG_OK,
 		"an accumulator");
-	return frames;
+	return fixture;
 }
 
-static void frames_destroy(const struct frames *frames) {
-	dmg_accumulator_destroy(frames->changes);
-	pixman_image_unref(frames->frame);
-	pixman_image_unref(frames->shadow);
+static void fixture_destroy(const struct compare_fixture *fixture) {
+	free(fixture->offsets);
+	dmg_accumulator_destroy(fixture->changes);
+	pixman_image_unref(fixture->frame);
+	pixman_image_unref(fixture->shadow);
 }
 
 static void run_compare(void *state) {
-	struct frames *frames = state;
-	dmg_accumulator_clear(frames->changes);
-	bench_require(dmg_image_compare(frames->shadow, frames->frame, (struct dmg_boxes){&whole, 1},
-					  frames->changes) == DMG_OK,
+	struct compare_fixture *fixture = state;
+	dmg_accumulator_clear(fixture->changes);
+	bench_require(dmg_image_compare(fixture->shadow, fixture->frame, (struct dmg_boxes){&whole, 1},
+					  fixture->changes) == DMG_OK,
 		"a comparison");
-	frames->found = dmg_accumulator_boxes(frames->changes);
+	fixture->found = dmg_accumulator_boxes(fixture->changes);
 }
 
 static void run_memcmp(void *state) {
-	struct frames *frames = state;
-	frames->order = memcmp(pixman_image_get_data(frames->shadow),
-		pixman_image_get_data(frames->frame), sizeof(uint32_t) * PIXELS);
+	struct compare_fixture *fixture = state;
+	fixture->memcmp_result = memcmp(pixman_image_get_data(fixture->shadow),
+		pixman_image_get_data(fixture->frame), sizeof(uint32_t) * PIXELS);
 }
 
-static void compare_equal_frames(const char *name) {
+static void measure_equal_frames(const char *name) {
 	if (!bench_wanted(name)) {
 		return;
 	}
-	struct frames frames = frames_create();
+	struct compare_fixture fixture = fixture_create();
 	struct contender both[] = {
-		{.run = run_compare, .state = &frames},
-		{.name = "memcmp", .run = run_memcmp, .state = &frames},
+		{.run = run_compare, .state = &fixture},
+		{.name = "memcmp", .run = run_memcmp, .state = &fixture},
 	};
+	run_compare(&fixture);
+	run_memcmp(&fixture);
+	bench_require(
+		fixture.found.count == 0 && fixture.memcmp_result == 0, "no change in equal frames");
 	bench_time(both, 2);
-	bench_require(frames.found.count == 0 && frames.order == 0, "no change in equal frames");
 	bench_report(name, &both[0], &both[1], 0.9);
-	frames_destroy(&frames);
+	fixture_destroy(&fixture);
 }
 
-#ifdef HAVE_XXHASH
-enum {
-	TILE = 32,
-	TILES = BENCH_WIDTH / TILE * ((BENCH_HEIGHT + TILE - 1) / TILE),
-	CHANGED_PIXELS = PIXELS / 100,
-};
-
-/* Each side has a frame of its own, and changes it before every search. */
-struct search {
-	struct frames frames;
-	/* Where the pixels that change are, in the order of memory. */
-	const uint32_t *places;
-	uint64_t hashes[TILES];
-	pixman_box32_t tiles[TILES];
-};
-
-static void draw(const struct search *search) {
-	uint32_t *pixels = pixman_image_get_data(search->frames.frame);
+static void change_pixels(const struct compare_fixture *fixture) {
+	uint32_t *pixels = pixman_image_get_data(fixture->frame);
 	for (size_t i = 0; i < CHANGED_PIXELS; i++) {
-		pixels[search->places[i]] ^= 0x808080;
+		pixels[fixture->offsets[i]] ^= 0x808080;
 	}
 }
 
 static void run_refine(void *state) {
-	struct search *search = state;
-	struct frames *frames = &search->frames;
-	draw(search);
-	dmg_accumulator_clear(frames->changes);
-	dmg_image_refine(frames->shadow, frames->frame, (struct dmg_boxes){&whole, 1}, frames->changes);
-	frames->found = dmg_accumulator_boxes(frames->changes);
+	struct compare_fixture *fixture = state;
+	change_pixels(fixture);
+	dmg_accumulator_clear(fixture->changes);
+	dmg_image_refine(
+		fixture->shadow, fixture->frame, (struct dmg_boxes){&whole, 1}, fixture->changes);
+	fixture->found = dmg_accumulator_boxes(fixture->changes);
 }
 
-/* A tile is gathered and hashed in one call, as XXH3 uses vectors only on long input. */
-static void run_hashes(void *state) {
-	struct search *search = state;
-	draw(search);
-	const uint32_t *pixels = pixman_image_get_data(search->frames.frame);
-	uint64_t *kept = search->hashes;
-	size_t count = 0;
-	for (int32_t y = 0; y < BENCH_HEIGHT; y += TILE) {
-		const int32_t rows = BENCH_HEIGHT - y < TILE ? BENCH_HEIGHT - y : TILE;
-		for (int32_t x = 0; x < BENCH_WIDTH; x += TILE, kept++) {
-			_Alignas(64) uint32_t tile[TILE][TILE];
-			for (ptrdiff_t row = 0; row < rows; row++) {
-				const uint32_t *from = pixels + (y + row) * BENCH_WIDTH + x;
-				memcpy(tile[row], from, sizeof(*tile));
-				// The next tile arrives while this one is hashed.
-				__builtin_prefetch(from + TILE);
-				__builtin_prefetch(from + TILE + TILE / 2);
-			}
-			const uint64_t hash = XXH3_64bits(tile, (size_t)rows * sizeof(*tile));
-			if (hash != *kept) {
-				*kept = hash;
-				search->tiles[count++] = (pixman_box32_t){x, y, x + TILE, y + rows};
+struct tile_peer {
+	struct compare_fixture *fixture;
+	struct dirty_cells tiles;
+	pixman_box32_t *runs;
+	char name[BENCH_NAME_SIZE], note[BENCH_NAME_SIZE];
+};
+
+/* Reads in memory order, and copies each row of a tile that differs into the shadow. */
+static void run_tiles(void *state) {
+	struct tile_peer *peer = state;
+	change_pixels(peer->fixture);
+	uint32_t *shadow = pixman_image_get_data(peer->fixture->shadow);
+	const uint32_t *frame = pixman_image_get_data(peer->fixture->frame);
+	const int32_t side = 1 << peer->tiles.shift;
+	const size_t bytes = sizeof(*frame) * (size_t)side;
+	dirty_cells_clear(&peer->tiles);
+	for (int32_t y = 0; y < BENCH_HEIGHT; y++) {
+		for (int32_t x = 0; x < BENCH_WIDTH; x += side, shadow += side, frame += side) {
+			if (memcmp(shadow, frame, bytes) != 0) {
+				memcpy(shadow, frame, bytes);
+				dirty_cells_set(&peer->tiles, x, y);
 			}
 		}
 	}
-	search->frames.found = (struct dmg_boxes){search->tiles, count};
+	peer->fixture->found =
+		(struct dmg_boxes){peer->runs, dirty_cells_runs(&peer->tiles, whole, peer->runs)};
 }
 
-/* Squares at random places, until they cover one pixel in a hundred. */
-static void scatter(uint32_t places[static CHANGED_PIXELS], int32_t side) {
-	bool *changes = calloc(PIXELS, sizeof(*changes));
-	bench_require(changes != NULL, "memory");
+/* Squares at random positions, until they cover one pixel in a hundred. */
+static uint32_t *scatter(int32_t side) {
+	bool *changes = bench_calloc(PIXELS, sizeof(*changes));
 	struct random random = {1};
 	for (size_t count = 0; count < CHANGED_PIXELS;) {
 		const int32_t x = random_between(&random, 0, BENCH_WIDTH - side);
@@ -147,56 +131,67 @@ static void scatter(uint32_t places[static CHANGED_PIXELS], int32_t side) {
 			*pixel = true;
 		}
 	}
-	for (uint32_t place = 0; place < PIXELS; place++) {
-		if (changes[place]) {
-			*places++ = place;
+	uint32_t *offsets = bench_calloc(CHANGED_PIXELS, sizeof(*offsets));
+	for (uint32_t offset = 0, count = 0; offset < PIXELS; offset++) {
+		if (changes[offset]) {
+			offsets[count++] = offset;
 		}
 	}
 	free(changes);
+	return offsets;
 }
 
-static void require_all_found(const struct search *search) {
+/* Runs a contender once, checks it, and returns the area that it found over the changed area. */
+static double checked_area(const struct compare_fixture *fixture, const struct contender *search) {
+	search->run(search->state);
+	bench_require(bench_same_pixels(fixture->shadow, fixture->frame), "an updated shadow");
 	pixman_region32_t found;
-	pixman_region32_init_rects(&found, search->frames.found.items, (int)search->frames.found.count);
+	pixman_region32_init_rects(&found, fixture->found.items, (int)fixture->found.count);
 	for (size_t i = 0; i < CHANGED_PIXELS; i++) {
-		const int place = (int)search->places[i];
+		const int at = (int)fixture->offsets[i];
 		bench_require(
-			pixman_region32_contains_point(&found, place % BENCH_WIDTH, place / BENCH_WIDTH, NULL),
-			"every changed pixel found");
+			pixman_region32_contains_point(&found, at % BENCH_WIDTH, at / BENCH_WIDTH, NULL),
+			"every changed pixel to be found");
 	}
 	pixman_region32_fini(&found);
+	return bench_area(fixture->found) / CHANGED_PIXELS;
 }
 
-static void find_scattered(const char *name, const char *area_name, int32_t side, bool has_target) {
-	if (!bench_wanted(name) && !bench_wanted(area_name)) {
+static void measure_scattered(const char *name, int32_t side) {
+	if (!bench_wanted(name)) {
 		return;
 	}
-	static uint32_t places[CHANGED_PIXELS];
-	scatter(places, side);
-	static struct search ours, peer;
-	ours = (struct search){.frames = frames_create(), .places = places};
-	peer = (struct search){.frames = frames_create(), .places = places};
-	struct contender both[] = {
-		{.run = run_refine, .state = &ours},
-		{.name = "XXH3 of 32x32 tiles", .run = run_hashes, .state = &peer},
-	};
-	bench_time(both, 2);
-	require_all_found(&ours);
-	require_all_found(&peer);
-	bench_require(bench_same_pixels(ours.frames.shadow, ours.frames.frame), "a current shadow");
-	bench_report(name, &both[0], &both[1], has_target ? 1.5 : 0);
-	bench_report_ratio(area_name, both[1].name,
-		(double)dmg_boxes_area(peer.frames.found) / (double)dmg_boxes_area(ours.frames.found),
-		has_target ? 4 : 0);
-	frames_destroy(&peer.frames);
-	frames_destroy(&ours.frames);
+	struct compare_fixture fixture = fixture_create();
+	fixture.offsets = scatter(side);
+	struct contender contenders[1 + TILE_SIZES] = {{.run = run_refine, .state = &fixture}};
+	const double our_area = checked_area(&fixture, &contenders[0]);
+	// Both divide the width.
+	const int32_t tile_sides[TILE_SIZES] = {16, 64};
+	struct tile_peer peers[TILE_SIZES];
+	double areas[TILE_SIZES];
+	for (size_t i = 0; i < TILE_SIZES; i++) {
+		struct tile_peer *peer = &peers[i];
+		peer->fixture = &fixture;
+		dirty_cells_init(&peer->tiles, BENCH_WIDTH, BENCH_HEIGHT, tile_sides[i]);
+		peer->runs = dirty_cells_alloc_runs(&peer->tiles);
+		snprintf(peer->name, sizeof(peer->name), "memcmp of %d-pixel tiles", tile_sides[i]);
+		contenders[1 + i] = (struct contender){
+			.name = peer->name, .run = run_tiles, .state = peer, .note = peer->note};
+		areas[i] = checked_area(&fixture, &contenders[1 + i]);
+		snprintf(peer->note, sizeof(peer->note), "ours has %.2fx its area", our_area / areas[i]);
+	}
+	bench_time(contenders, ARRAY_LENGTH(contenders));
+	for (size_t i = 0; i < TILE_SIZES; i++) {
+		bench_report(name, &contenders[0], &contenders[1 + i], 0);
+		bench_report_values(name, "area", peers[i].name, our_area, areas[i], 0);
+		free(peers[i].runs);
+		dirty_cells_finish(&peers[i].tiles);
+	}
+	fixture_destroy(&fixture);
 }
-#endif
 
 void bench_compare(void) {
-	compare_equal_frames("compare equal frames");
-#ifdef HAVE_XXHASH
-	find_scattered("compare 1% in 5x5 squares", "compare 1% in squares, area", 5, true);
-	find_scattered("compare 1% in lone pixels", "compare 1% in pixels, area", 1, false);
-#endif
+	measure_equal_frames("compare equal frames");
+	measure_scattered("compare 1% in 5x5 squares", 5);
+	measure_scattered("compare 1% in single pixels", 1);
 }

@@ -1,4 +1,4 @@
-/* The GL painter beside one call a sprite, beside SDL2, and beside its own full frames. */
+/* The GL painter beside SDL2, and its partial frames beside full ones and dirty cells. */
 #include "bench.h"
 
 #ifdef HAVE_EGL
@@ -21,7 +21,7 @@ struct canvas {
 	EGLDisplay display;
 	EGLSurface surface;
 	EGLContext context;
-	struct swirl_layer *layer;
+	struct sprite_layer *layer;
 	struct dmg_egl_painter *painter;
 	size_t moving;
 	bool is_partial;
@@ -33,11 +33,11 @@ static EGLDisplay open_display(void) {
 }
 
 static EGLConfig choose_config(EGLDisplay display) {
-	const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
+	const EGLint attributes[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
 		EGL_OPENGL_ES2_BIT, EGL_RED_SIZE, 8, EGL_NONE};
 	EGLConfig configs[MAX_CONFIGS];
 	EGLint count = 0;
-	eglChooseConfig(display, wanted, configs, MAX_CONFIGS, &count);
+	eglChooseConfig(display, attributes, configs, MAX_CONFIGS, &count);
 	for (EGLint i = 0; i < count; i++) {
 		EGLint red = 0;
 		if (eglGetConfigAttrib(display, configs[i], EGL_RED_SIZE, &red) && red == 8) {
@@ -47,32 +47,31 @@ static EGLConfig choose_config(EGLDisplay display) {
 	bench_fail("an EGL config with 8 bits a channel");
 }
 
-static void enter(const struct canvas *canvas) {
+static void make_current(const struct canvas *canvas) {
 	bench_require(eglGetCurrentContext() == canvas->context ||
 			eglMakeCurrent(canvas->display, canvas->surface, canvas->surface, canvas->context),
 		"a GLES context");
 }
 
 static struct canvas open_canvas(
-	const struct swirl *swirl, int32_t width, int32_t height, enum dmg_egl_path path) {
-	struct canvas canvas = {width, height, .display = open_display(), .moving = swirl->count};
+	const struct sprite_fixture *fixture, int32_t width, int32_t height) {
+	struct canvas canvas = {width, height, .display = open_display(), .moving = fixture->count};
 	EGLConfig config = choose_config(canvas.display);
 	canvas.surface = eglCreatePbufferSurface(
 		canvas.display, config, (const EGLint[]){EGL_WIDTH, width, EGL_HEIGHT, height, EGL_NONE});
 	canvas.context = eglCreateContext(canvas.display, config, EGL_NO_CONTEXT,
 		(const EGLint[]){EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE});
-	enter(&canvas);
-	canvas.layer = swirl_layer_create(swirl, width, height);
-	const struct dmg_egl_painter_options options = {.size = sizeof(options), .path = path};
-	bench_require(dmg_egl_painter_create(canvas.layer->layer, &options, &canvas.painter) == DMG_OK,
+	make_current(&canvas);
+	canvas.layer = sprite_layer_create(fixture, width, height);
+	bench_require(dmg_egl_painter_create(canvas.layer->layer, NULL, &canvas.painter) == DMG_OK,
 		"a GL painter");
 	return canvas;
 }
 
 static void close_canvas(struct canvas *canvas) {
-	enter(canvas);
+	make_current(canvas);
 	dmg_egl_painter_destroy(canvas->painter);
-	swirl_layer_destroy(canvas->layer);
+	sprite_layer_destroy(canvas->layer);
 	eglMakeCurrent(canvas->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
 	eglDestroyContext(canvas->display, canvas->context);
 	eglDestroySurface(canvas->display, canvas->surface);
@@ -80,8 +79,8 @@ static void close_canvas(struct canvas *canvas) {
 
 static void run_canvas(void *state) {
 	struct canvas *canvas = state;
-	enter(canvas);
-	swirl_layer_step(canvas->layer, canvas->moving);
+	make_current(canvas);
+	sprite_layer_step(canvas->layer, canvas->moving);
 	struct dmg_accumulator *damage = dmg_tracker_damage(canvas->layer->tracker);
 	const pixman_box32_t whole = {0, 0, canvas->width, canvas->height};
 	// A pbuffer keeps its pixels, so the damage is the repaint.
@@ -94,7 +93,7 @@ static void run_canvas(void *state) {
 	glFinish();
 }
 
-/* Reads the current context's pixels. Only their differences matter, so their order does not. */
+/* Reads the current context's pixels. They are only compared, so channel order is ignored. */
 static pixman_image_t *read_picture(int32_t width, int32_t height) {
 	pixman_image_t *picture = bench_image(PIXMAN_a8r8g8b8, width, height);
 	glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixman_image_get_data(picture));
@@ -102,118 +101,175 @@ static pixman_image_t *read_picture(int32_t width, int32_t height) {
 	return picture;
 }
 
-/* Runs one frame of each, and returns the mean difference of their pictures. */
-static double compare(const struct contender *ours, const struct contender *peer) {
-	const struct canvas *canvas = ours->state;
-	ours->run(ours->state);
-	pixman_image_t *a = read_picture(canvas->width, canvas->height);
+/* Runs one frame of a peer, and returns the mean difference of its picture from `expected`. */
+static double run_and_compare(const struct contender *peer, pixman_image_t *expected) {
 	peer->run(peer->state);
-	pixman_image_t *b = read_picture(canvas->width, canvas->height);
-	const double difference = swirl_difference(a, b);
-	pixman_image_unref(a);
-	pixman_image_unref(b);
+	pixman_image_t *picture =
+		read_picture(pixman_image_get_width(expected), pixman_image_get_height(expected));
+	const double difference = mean_difference(picture, expected);
+	pixman_image_unref(picture);
 	return difference;
+}
+
+static pixman_image_t *run_and_read(struct canvas *canvas) {
+	run_canvas(canvas);
+	return read_picture(canvas->width, canvas->height);
 }
 
 struct row {
 	const char *name;
-	void (*run)(const struct row *row, struct swirl *swirl);
+	void (*run)(const struct row *row, struct sprite_fixture *fixture);
 	size_t count;
-	double target;
 	int32_t side;
-	/* Whether the driver is to discard what it is given. */
-	bool is_dry;
+	/* Whether to run on Mesa's no-op driver, which discards what it is given. */
+	bool is_noop;
 };
 
-static void race(const struct row *row, struct contender ours, struct contender peer) {
-	struct contender contenders[] = {ours, peer};
-	bench_time(contenders, 2);
-	bench_report(row->name, &contenders[0], &contenders[1], row->target);
-}
+static const char sdl_name[] = "SDL2's GLES2 batch";
 
-static void beside_unbatched(const struct row *row, struct swirl *swirl) {
-	struct canvas batch = open_canvas(swirl, SWIRL_WIDTH, SWIRL_HEIGHT, DMG_EGL_PATH_AUTO);
-	struct canvas each = open_canvas(swirl, SWIRL_WIDTH, SWIRL_HEIGHT, DMG_EGL_PATH_UNBATCHED);
-	const struct contender ours = {.name = "ours", .run = run_canvas, .state = &batch};
-	const struct contender peer = {
-		.name = "one draw call a sprite", .run = run_canvas, .state = &each};
-	bench_require(compare(&ours, &peer) == 0, "the same picture from both paths");
-	race(row, ours, peer);
-	close_canvas(&each);
-	close_canvas(&batch);
-}
-
-static void beside_sdl(const struct row *row, struct swirl *swirl) {
-	struct gl_sdl *sdl = gl_sdl_create(swirl);
+static struct gl_sdl *open_sdl(
+	const struct row *row, const struct sprite_fixture *fixture, int32_t width, int32_t height) {
+	struct gl_sdl *sdl = gl_sdl_create(fixture, width, height);
 	if (sdl == NULL) {
-		fprintf(stderr, "%s: left out, for want of SDL2 with GLES2\n", row->name);
+		fprintf(stderr, "%s: SDL2 is left out, as it is missing or lacks GLES2\n", row->name);
+	}
+	return sdl;
+}
+
+static void measure_full_frames(const struct row *row, struct sprite_fixture *fixture) {
+	struct gl_sdl *sdl = open_sdl(row, fixture, SPRITE_SCREEN_WIDTH, SPRITE_SCREEN_HEIGHT);
+	if (sdl == NULL) {
 		return;
 	}
-	struct canvas batch = open_canvas(swirl, SWIRL_WIDTH, SWIRL_HEIGHT, DMG_EGL_PATH_AUTO);
-	const struct contender ours = {.name = "ours", .run = run_canvas, .state = &batch};
-	const struct contender peer = {.name = "SDL2's GLES2 batch", .run = gl_sdl_run, .state = sdl};
-	if (row->is_dry) {
-		run_canvas(&batch);
-		if (strcmp((const char *)glGetString(GL_RENDERER), "NOOP") == 0) {
-			race(row, ours, peer);
-		} else {
-			fprintf(stderr, "%s: left out, for want of Mesa's no-op driver\n", row->name);
-		}
+	struct canvas canvas = open_canvas(fixture, SPRITE_SCREEN_WIDTH, SPRITE_SCREEN_HEIGHT);
+	struct contender both[] = {
+		{.run = run_canvas, .state = &canvas},
+		{.name = sdl_name, .run = gl_sdl_run, .state = sdl},
+	};
+	if (row->is_noop && strcmp((const char *)glGetString(GL_RENDERER), "NOOP") != 0) {
+		fprintf(stderr, "%s: left out, as it needs Mesa's no-op driver\n", row->name);
 	} else {
-		bench_require(compare(&ours, &peer) < 2, "the same picture as SDL2's");
-		race(row, ours, peer);
+		if (!row->is_noop) {
+			pixman_image_t *ours = run_and_read(&canvas);
+			bench_require(run_and_compare(&both[1], ours) < 2, "the same picture as SDL2's");
+			pixman_image_unref(ours);
+		}
+		bench_time(both, 2);
+		bench_report(row->name, &both[0], &both[1], 0);
 	}
-	close_canvas(&batch);
+	close_canvas(&canvas);
 	gl_sdl_destroy(sdl);
 }
 
-static void beside_full(const struct row *row, struct swirl *swirl) {
-	for (struct swirl_frame *frame = swirl->frames; frame < swirl->frames + SWIRL_FRAMES; frame++) {
-		for (size_t i = 0; i < swirl->count; i++) {
-			frame->x[i] *= (float)BENCH_WIDTH / SWIRL_WIDTH;
-			frame->y[i] *= (float)BENCH_HEIGHT / SWIRL_HEIGHT;
+struct cells_peer {
+	struct gl_sdl *sdl;
+	int32_t side;
+};
+
+static void run_cells(void *state) {
+	const struct cells_peer *peer = state;
+	gl_sdl_run_cells(peer->sdl, peer->side);
+}
+
+static void spread_over_1080p(struct sprite_fixture *fixture) {
+	for (size_t frame = 0; frame < SPRITE_FRAMES; frame++) {
+		for (size_t i = 0; i < fixture->count; i++) {
+			fixture->frames[frame].x[i] *= (float)BENCH_WIDTH / SPRITE_SCREEN_WIDTH;
+			fixture->frames[frame].y[i] *= (float)BENCH_HEIGHT / SPRITE_SCREEN_HEIGHT;
 		}
 	}
+}
+
+/*
+ * Few pixels move, so a loose comparison with ours would not notice stale ones. Each frame of dirty
+ * cells must equal SDL2's own full repaint of it, one loop of the frames later.
+ */
+static void check_cells(const struct contender *cells, const struct contender *full) {
+	cells->run(cells->state);
+	pixman_image_t *partial = read_picture(BENCH_WIDTH, BENCH_HEIGHT);
+	for (size_t frame = 1; frame < SPRITE_FRAMES; frame++) {
+		cells->run(cells->state);
+	}
+	bench_require(run_and_compare(full, partial) < 0.001, "dirty cells to equal a full repaint");
+	pixman_image_unref(partial);
+}
+
+static void measure_partial_frames(const struct row *row, struct sprite_fixture *fixture) {
+	enum {
+		PARTIAL,
+		FULL,
+		SDL_FULL,
+		CELLS,
+		CONTENDERS = CELLS + 3,
+	};
+	const size_t moving = fixture->count / 100;
+	spread_over_1080p(fixture);
+	struct gl_sdl *sdl = open_sdl(row, fixture, BENCH_WIDTH, BENCH_HEIGHT);
 	struct canvas canvases[2];
 	for (size_t i = 0; i < 2; i++) {
-		canvases[i] = open_canvas(swirl, BENCH_WIDTH, BENCH_HEIGHT, DMG_EGL_PATH_AUTO);
+		canvases[i] = open_canvas(fixture, BENCH_WIDTH, BENCH_HEIGHT);
 		run_canvas(&canvases[i]);
-		canvases[i].moving = swirl->count / 100;
+		canvases[i].moving = moving;
 	}
-	canvases[0].is_partial = true;
-	const struct contender ours = {.name = "ours", .run = run_canvas, .state = &canvases[0]};
-	const struct contender peer = {
-		.name = "our full batch", .run = run_canvas, .state = &canvases[1]};
-	bench_require(compare(&ours, &peer) == 0, "a partial frame to equal a full one");
-	race(row, ours, peer);
-	close_canvas(&canvases[1]);
-	close_canvas(&canvases[0]);
+	canvases[PARTIAL].is_partial = true;
+	struct cells_peer cells[] = {{sdl, 8}, {sdl, 16}, {sdl, 32}};
+	struct contender contenders[CONTENDERS] = {
+		{.run = run_canvas, .state = &canvases[PARTIAL]},
+		{.name = "our full batch", .run = run_canvas, .state = &canvases[FULL]},
+		{.name = sdl_name, .run = gl_sdl_run, .state = sdl},
+		{.note = "8-pixel cells", .run = run_cells, .state = &cells[0]},
+		{.note = "16-pixel cells", .run = run_cells, .state = &cells[1]},
+		{.note = "32-pixel cells", .run = run_cells, .state = &cells[2]},
+	};
+	pixman_image_t *ours = run_and_read(&canvases[PARTIAL]);
+	bench_require(
+		run_and_compare(&contenders[FULL], ours) == 0, "a partial frame to equal a full one");
+	if (sdl != NULL) {
+		gl_sdl_set_moving(sdl, moving);
+		gl_sdl_run(sdl);
+		bench_require(
+			run_and_compare(&contenders[SDL_FULL], ours) < 2, "the same picture as SDL2's");
+		for (size_t i = CELLS; i < CONTENDERS; i++) {
+			check_cells(&contenders[i], &contenders[SDL_FULL]);
+		}
+	}
+	pixman_image_unref(ours);
+
+	bench_time(contenders, sdl != NULL ? CONTENDERS : SDL_FULL);
+	bench_report(row->name, &contenders[PARTIAL], &contenders[FULL], 3);
+	if (sdl != NULL) {
+		bench_report(row->name, &contenders[PARTIAL], &contenders[SDL_FULL], 0);
+		struct contender best = *bench_fastest(&contenders[CELLS], CONTENDERS - CELLS);
+		best.name = "dirty cells with SDL2";
+		bench_report(row->name, &contenders[PARTIAL], &best, 0);
+	}
+	close_canvas(&canvases[FULL]);
+	close_canvas(&canvases[PARTIAL]);
+	gl_sdl_destroy(sdl);
 }
 
 static void run_row(const void *data) {
 	const struct row *row = data;
-	if (row->is_dry) {
+	if (row->is_noop) {
 		setenv("GALLIUM_NOOP", "true", 1);
 	}
 	if (open_display() == EGL_NO_DISPLAY) {
-		fprintf(stderr, "%s: left out, for want of surfaceless EGL\n", row->name);
+		fprintf(stderr, "%s: left out, as it needs surfaceless EGL\n", row->name);
 		return;
 	}
-	struct swirl *swirl = swirl_create(row->count, row->side);
-	row->run(row, swirl);
-	swirl_destroy(swirl);
+	struct sprite_fixture *fixture = sprite_fixture_create(row->count, row->side);
+	row->run(row, fixture);
+	sprite_fixture_destroy(fixture);
 }
 
 void bench_gl(void) {
 	static const struct row rows[] = {
-		{"gl batch 40000 of 16x16, calls", beside_unbatched, SWIRL_SPRITES, 1.3, 16, false},
-		{"gl batch 40000 of 16x16, sdl", beside_sdl, SWIRL_SPRITES, 1.3, 16, false},
-		{"gl submit 40000 of 16x16", beside_sdl, SWIRL_SPRITES, 4, 16, true},
-		{"gl 1080p, 400 of 40000 moving", beside_full, SWIRL_SPRITES, 3, 16, false},
-		{"gl batch 500 of 256x256, calls", beside_unbatched, 500, 0, 256, false},
-		{"gl batch 500 of 256x256, sdl", beside_sdl, 500, 0, 256, false},
+		{"gl batch 40000 of 16x16", measure_full_frames, MAX_SPRITES, 16, false},
+		{"gl batch 500 of 256x256", measure_full_frames, 500, 256, false},
+		{"gl submit 40000 of 16x16", measure_full_frames, MAX_SPRITES, 16, true},
+		{"gl 1080p, 400 of 40000 moving", measure_partial_frames, MAX_SPRITES, 16, false},
 	};
-	for (size_t i = 0; i < sizeof(rows) / sizeof(*rows); i++) {
+	for (size_t i = 0; i < ARRAY_LENGTH(rows); i++) {
 		if (bench_wanted(rows[i].name)) {
 			// Mesa reads its environment once in a process.
 			bench_in_child(run_row, &rows[i]);

@@ -2,7 +2,7 @@ bench_args = cc.has_function('mallinfo2') ? ['-DHAVE_MALLINFO2'] : []
 bench_dependencies = [damage, libm, trace_reader]
 bench_args += '-DTRACE_FOLDER="@0@"'.format(meson.project_source_root() / 'tests/data')
 
-# The peer of the scene rows. Its interface changes with each release.
+# A peer of the scene rows. Its interface changes with each release.
 wlroots = dependency('wlroots-0.18', required: false, include_type: 'system')
 if not wlroots.found()
 	wlroots = dependency(
@@ -21,20 +21,7 @@ if wlroots.found()
 	]
 endif
 
-# The peer of the comparison rows. Only its dispatcher uses the processor's widest vectors.
-xxhash = dependency('libxxhash', version: '>= 0.8', required: false, include_type: 'system')
-if xxhash.found()
-	bench_args += ['-DHAVE_XXHASH']
-	bench_dependencies += [xxhash]
-	if cc.has_function(
-		'XXH3_64bits_dispatch',
-		prefix: '#include <xxh_x86dispatch.h>',
-		dependencies: xxhash,
-	)
-		bench_args += ['-DHAVE_XXHASH_DISPATCH']
-	endif
-endif
-
+# The peer of the GL rows.
 sdl2 = dependency('sdl2', version: '>= 2.0.18', required: false, include_type: 'system')
 if damage_egl.found()
 	bench_args += ['-DHAVE_EGL'] + (sdl2.found() ? ['-DHAVE_SDL2'] : [])
@@ -56,15 +43,18 @@ executable(
 	'damage_sequence.c',
 	'gl.c',
 	'gl_sdl.c',
+	'particle_fixture.c',
+	'particle_peers.c',
 	'particles.c',
+	'plain.c',
 	'scene.c',
-	'scene_peer.c',
-	'swarm.c',
+	'scene_plain.c',
+	'scene_wlroots.c',
+	'sprite_fixture.c',
+	'sprites.c',
 	'toolkit.c',
 	'trace.c',
 	'verify.c',
-	'sprites.c',
-	'swirl.c',
 	'workloads.c',
 	'worst.c',
 	'../faults/shapes.c',

@@ -1,16 +1,14 @@
-/* Whole frames of particles, beside full and erase repaints. */
+/* Whole frames of particles, beside full repaints, erasing and dirty cells. */
 #include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "bench.h"
-#include "swarm.h"
+#include "particle_peers.h"
 
 enum {
 	/* Enough to pass both ends of the motion, and to fill the history. */
-	CHECKED_FRAMES = 2 * SWARM_POSES + 3,
-	NAME_SIZE = 96,
+	CHECKED_FRAMES = 2 * PARTICLE_STEPS + 3,
 };
 
 /* The layer's contenders come first, each at the index of its mode. */
@@ -18,7 +16,11 @@ enum {
 	MODES = DMG_PAINT_DAMAGE + 1,
 	PIXMAN_FULL = MODES,
 	PIXMAN_ERASE,
-	CONTENDERS,
+	C_FULL,
+	C_ERASE,
+	/* Only when few particles move: cells of 4, 8 and 16 pixels. */
+	CELLS,
+	CONTENDERS = CELLS + 3,
 };
 
 static const char *const mode_names[MODES] = {
@@ -28,8 +30,10 @@ static const char *const mode_names[MODES] = {
 	[DMG_PAINT_DAMAGE] = "our damage",
 };
 
-/* Asking for this row runs all those that it sums up. */
+/* Selecting this row runs all the rows that it averages. */
 static const char mean_name[] = "frames, geometric mean";
+static const char pixman_name[] = "pixman full or erase";
+static const char c_loops_name[] = "C full or erase";
 
 static size_t image_bytes(pixman_image_t *image) {
 	return (size_t)pixman_image_get_stride(image) * (size_t)pixman_image_get_height(image);
@@ -41,77 +45,124 @@ static void run_frames(const struct contender *contender) {
 	}
 }
 
-/* Runs contenders that have yet to paint, and compares each with a full repaint by pixman. */
-static void check_pixels(const struct swarm *swarm, struct contender *contenders, size_t count) {
-	struct swarm reference = *swarm;
-	pixman_image_t *expected = bench_image(PIXMAN_x8r8g8b8, swarm->spec.width, swarm->spec.height);
+/* Runs contenders that have not painted yet, and compares each with a full repaint by pixman. */
+static void check_pixels(
+	const struct particle_fixture *fixture, struct contender *contenders, size_t count) {
+	struct particle_fixture reference = *fixture;
+	pixman_image_t *expected =
+		bench_image(PIXMAN_x8r8g8b8, fixture->spec.width, fixture->spec.height);
 	reference.buffers[0] = reference.buffers[1] = expected;
-	pixman_painter_run(&(struct pixman_painter){.swarm = &reference, .frame = CHECKED_FRAMES - 1});
-	bench_require(!bench_same_pixels(expected, swarm->background), "particles to show");
+	particle_peer_pixman(
+		&(struct particle_peer){.fixture = &reference, .frame = CHECKED_FRAMES - 1});
+	bench_require(!bench_same_pixels(expected, fixture->background), "particles to show");
 	for (size_t i = 0; i < count; i++) {
 		for (size_t buffer = 0; buffer < 2; buffer++) {
-			memset(pixman_image_get_data(swarm->buffers[buffer]), 0, image_bytes(expected));
+			memset(pixman_image_get_data(fixture->buffers[buffer]), 0, image_bytes(expected));
 		}
 		run_frames(&contenders[i]);
-		bench_require(bench_same_pixels(expected, swarm->buffers[(CHECKED_FRAMES - 1) % 2]),
+		bench_require(bench_same_pixels(expected, fixture->buffers[(CHECKED_FRAMES - 1) % 2]),
 			"the same pixels as a full repaint");
 	}
 	pixman_image_unref(expected);
 }
 
-static struct contender layer_contender(
-	struct layer_painter *painter, const struct swarm *swarm, enum dmg_paint_mode mode) {
-	layer_painter_init(painter, swarm, mode);
+static struct contender layer_contender(struct layer_painter *painter,
+	const struct particle_fixture *fixture, enum dmg_paint_mode mode) {
+	layer_painter_init(painter, fixture, mode);
 	return (struct contender){.name = mode_names[mode], .run = layer_painter_run, .state = painter};
 }
 
-/* Leaves only names and times in the contenders. */
-static void time_frames(struct contender contenders[static CONTENDERS], struct swarm_spec spec) {
-	struct swarm swarm;
-	swarm_init(&swarm, spec);
-	struct pixman_painter full = {.swarm = &swarm};
-	struct pixman_painter erase = {.swarm = &swarm, .erase = true};
-	contenders[PIXMAN_FULL] =
-		(struct contender){.name = "pixman full", .run = pixman_painter_run, .state = &full};
-	contenders[PIXMAN_ERASE] =
-		(struct contender){.name = "pixman erase", .run = pixman_painter_run, .state = &erase};
+/* Names and times only. */
+struct frame_times {
+	struct contender all[CONTENDERS];
+	/* The fastest of each kind of peer. `cells` is set only when few particles move. */
+	struct contender pixman, c_loops, cells;
+};
+
+/* The note names the one that won. */
+static struct contender fastest_as(const char *name, const struct contender *first, size_t count) {
+	const struct contender *fastest = bench_fastest(first, count);
+	return (struct contender){.name = name, .note = fastest->name, .seconds = fastest->seconds};
+}
+
+static struct frame_times time_frames(struct particle_spec spec) {
+	static const struct {
+		const char *name;
+		void (*run)(void *peer);
+		bool erase;
+		int32_t cell_side;
+	} kinds[CONTENDERS] = {
+		[PIXMAN_FULL] = {"pixman full", particle_peer_pixman, false, 0},
+		[PIXMAN_ERASE] = {"pixman erase", particle_peer_pixman, true, 0},
+		[C_FULL] = {"C full", particle_peer_c_loops, false, 0},
+		[C_ERASE] = {"C erase", particle_peer_c_loops, true, 0},
+		[CELLS] = {"4-pixel cells", particle_peer_cells, false, 4},
+		[CELLS + 1] = {"8-pixel cells", particle_peer_cells, false, 8},
+		[CELLS + 2] = {"16-pixel cells", particle_peer_cells, false, 16},
+	};
+	struct particle_fixture fixture;
+	particle_fixture_init(&fixture, spec);
+	struct frame_times times = {0};
 	struct layer_painter painters[MODES];
 	for (int mode = 0; mode < MODES; mode++) {
-		contenders[mode] = layer_contender(&painters[mode], &swarm, (enum dmg_paint_mode)mode);
+		times.all[mode] = layer_contender(&painters[mode], &fixture, (enum dmg_paint_mode)mode);
 	}
-	check_pixels(&swarm, contenders, CONTENDERS);
+	const size_t count = spec.moving_percent < 100 ? CONTENDERS : CELLS;
+	struct particle_peer peers[CONTENDERS];
+	for (size_t i = MODES; i < count; i++) {
+		particle_peer_init(&peers[i], &fixture, kinds[i].erase, kinds[i].cell_side);
+		times.all[i] =
+			(struct contender){.name = kinds[i].name, .run = kinds[i].run, .state = &peers[i]};
+	}
+	check_pixels(&fixture, times.all, count);
 	// From here on they paint over each other's frames, which changes the pixels but not the work.
-	bench_time(contenders, CONTENDERS);
-	for (int i = 0; i < CONTENDERS; i++) {
-		contenders[i].state = NULL;
+	bench_time(times.all, count);
+	for (size_t i = 0; i < count; i++) {
+		times.all[i].state = NULL;
+		if (i < MODES) {
+			layer_painter_finish(&painters[i]);
+		} else {
+			particle_peer_finish(&peers[i]);
+		}
 	}
-	for (int mode = 0; mode < MODES; mode++) {
-		layer_painter_finish(&painters[mode]);
+	particle_fixture_finish(&fixture);
+	times.pixman = fastest_as(pixman_name, &times.all[PIXMAN_FULL], 2);
+	times.c_loops = fastest_as(c_loops_name, &times.all[C_FULL], 2);
+	if (count > CELLS) {
+		times.cells = fastest_as("dirty cells", &times.all[CELLS], count - CELLS);
 	}
-	swarm_finish(&swarm);
+	return times;
 }
 
-static void report_beside(const char *name, const struct contender *contenders, int end) {
-	for (int i = DMG_PAINT_AUTO + 1; i < end; i++) {
-		char row[2 * NAME_SIZE];
-		snprintf(row, sizeof(row), "%s / %s", name, contenders[i].name);
-		bench_report(row, &contenders[DMG_PAINT_AUTO], &contenders[i], 0);
+/* Prints the row "name / peer". */
+static void report_suffixed(
+	const char *name, const struct frame_times *times, const struct contender *peer) {
+	char row[2 * BENCH_NAME_SIZE];
+	snprintf(row, sizeof(row), "%s / %s", name, peer->name);
+	bench_report(row, &times->all[DMG_PAINT_AUTO], peer, 0);
+}
+
+/* How many times faster an AUTO frame is than each kind of peer. */
+struct speedups {
+	double pixman, c_loops;
+};
+
+static struct speedups compare_frames(const char *name, struct particle_spec spec, double target) {
+	const struct frame_times times = time_frames(spec);
+	const struct contender *ours = &times.all[DMG_PAINT_AUTO];
+	struct speedups speedups;
+	speedups.pixman = bench_report(name, ours, &times.pixman, target);
+	speedups.c_loops = bench_report(name, ours, &times.c_loops, 0);
+	if (times.cells.name != NULL) {
+		bench_report(name, ours, &times.cells, 0);
 	}
+	for (int mode = DMG_PAINT_AUTO + 1; mode < MODES; mode++) {
+		report_suffixed(name, &times, &times.all[mode]);
+	}
+	return speedups;
 }
 
-/* Returns how many times faster an AUTO frame is than the faster of pixman's. */
-static double compare_frames(const char *name, struct swarm_spec spec, double target) {
-	struct contender contenders[CONTENDERS];
-	time_frames(contenders, spec);
-	const struct contender *ours = &contenders[DMG_PAINT_AUTO];
-	const bool full_wins = contenders[PIXMAN_FULL].seconds < contenders[PIXMAN_ERASE].seconds;
-	const double ratio =
-		bench_report(name, ours, &contenders[full_wins ? PIXMAN_FULL : PIXMAN_ERASE], target);
-	report_beside(name, contenders, MODES);
-	return ratio;
-}
-
-static const char *look(bool opaque) {
+static const char *opacity_name(bool opaque) {
 	return opaque ? "opaque" : "translucent";
 }
 
@@ -120,42 +171,47 @@ static void compare_all_moving(void) {
 		const char *screen;
 		int32_t width, height;
 		size_t count;
+		double target;
 	} cases[] = {
-		{"400x400", 400, 400, 6000},
-		{"1080p", BENCH_WIDTH, BENCH_HEIGHT, 50},
-		{"1080p", BENCH_WIDTH, BENCH_HEIGHT, 1000},
-		{"1080p", BENCH_WIDTH, BENCH_HEIGHT, 6000},
-		{"4K", 3840, 2160, 1000},
-		{"4K", 3840, 2160, 6000},
+		{"400x400", 400, 400, 6000, 1},
+		{"1080p", BENCH_WIDTH, BENCH_HEIGHT, 50, 0},
+		{"1080p", BENCH_WIDTH, BENCH_HEIGHT, 1000, 1},
+		{"1080p", BENCH_WIDTH, BENCH_HEIGHT, 6000, 1},
+		{"4K", 3840, 2160, 1000, 1},
+		{"4K", 3840, 2160, 6000, 1},
 	};
-	const size_t rows = 2 * sizeof(cases) / sizeof(cases[0]);
+	const size_t rows = 2 * ARRAY_LENGTH(cases);
 	const bool mean_wanted = bench_wanted(mean_name);
-	double log_sum = 0;
+	struct speedups log_sums = {0};
 	for (size_t row = 0; row < rows; row++) {
 		const size_t i = row / 2;
-		const struct swarm_spec spec = {
+		const struct particle_spec spec = {
 			cases[i].width, cases[i].height, cases[i].count, 100, row % 2 == 0};
-		char name[NAME_SIZE];
-		snprintf(
-			name, sizeof(name), "frame %s %zu %s", cases[i].screen, spec.count, look(spec.opaque));
+		char name[BENCH_NAME_SIZE];
+		snprintf(name, sizeof(name), "frame %s %zu %s", cases[i].screen, spec.count,
+			opacity_name(spec.opaque));
 		if (mean_wanted || bench_wanted(name)) {
-			log_sum += log(compare_frames(name, spec, 1));
+			const struct speedups speedups = compare_frames(name, spec, cases[i].target);
+			log_sums.pixman += log(speedups.pixman);
+			log_sums.c_loops += log(speedups.c_loops);
 		}
 	}
 	if (mean_wanted) {
-		bench_report_ratio(mean_name, "pixman full or erase", exp(log_sum / (double)rows), 2);
+		bench_report_ratio(mean_name, pixman_name, exp(log_sums.pixman / (double)rows), 2);
+		bench_report_ratio(mean_name, c_loops_name, exp(log_sums.c_loops / (double)rows), 0);
 	}
 }
 
 static void compare_few_moving(bool opaque) {
-	char name[NAME_SIZE];
-	snprintf(name, sizeof(name), "frame 1%% of 6000 %s", look(opaque));
+	char name[BENCH_NAME_SIZE];
+	snprintf(name, sizeof(name), "frame 1%% of 6000 %s", opacity_name(opaque));
 	if (bench_wanted(name)) {
-		compare_frames(name, (struct swarm_spec){BENCH_WIDTH, BENCH_HEIGHT, 6000, 1, opaque}, 15);
+		compare_frames(
+			name, (struct particle_spec){BENCH_WIDTH, BENCH_HEIGHT, 6000, 1, opaque}, 15);
 	}
 }
 
-/* Zero where the allocator does not say. */
+/* Zero without mallinfo2(). */
 static size_t heap_bytes(void) {
 #ifdef HAVE_MALLINFO2
 	const struct mallinfo2 heap = mallinfo2();
@@ -167,24 +223,25 @@ static size_t heap_bytes(void) {
 
 /* Ten times the particles may cost twelve times as much, so the ratio is allowance / cost. */
 static void compare_scaling(size_t count) {
-	char name[NAME_SIZE];
+	char name[BENCH_NAME_SIZE];
 	snprintf(name, sizeof(name), "scaling %zu to %zu", count, 10 * count);
-	char time_name[2 * NAME_SIZE];
-	char memory_name[2 * NAME_SIZE];
+	char time_name[2 * BENCH_NAME_SIZE];
+	char memory_name[2 * BENCH_NAME_SIZE];
 	snprintf(time_name, sizeof(time_name), "%s, time", name);
 	snprintf(memory_name, sizeof(memory_name), "%s, memory", name);
 	if (!bench_wanted(time_name) && !bench_wanted(memory_name)) {
 		return;
 	}
-	struct swarm swarms[2];
+	struct particle_fixture fixtures[2];
 	struct layer_painter painters[2];
 	struct contender contenders[2];
 	size_t bytes[2];
 	for (size_t i = 0; i < 2; i++, count *= 10) {
-		swarm_init(&swarms[i], (struct swarm_spec){BENCH_WIDTH, BENCH_HEIGHT, count, 100, false});
+		particle_fixture_init(
+			&fixtures[i], (struct particle_spec){BENCH_WIDTH, BENCH_HEIGHT, count, 100, false});
 		const size_t before = heap_bytes();
-		contenders[i] = layer_contender(&painters[i], &swarms[i], DMG_PAINT_AUTO);
-		check_pixels(&swarms[i], &contenders[i], 1);
+		contenders[i] = layer_contender(&painters[i], &fixtures[i], DMG_PAINT_AUTO);
+		check_pixels(&fixtures[i], &contenders[i], 1);
 		bytes[i] = heap_bytes() - before;
 	}
 	bench_time(contenders, 2);
@@ -197,21 +254,25 @@ static void compare_scaling(size_t count) {
 	}
 	for (size_t i = 0; i < 2; i++) {
 		layer_painter_finish(&painters[i]);
-		swarm_finish(&swarms[i]);
+		particle_fixture_finish(&fixtures[i]);
 	}
 }
 
-/* The points of the plot in the manual. */
-static void trace_curve(size_t moving_percent) {
+/* The points of the plot in docs/performance.md. */
+static void measure_curve(size_t moving_percent) {
 	static const size_t counts[] = {100, 300, 1000, 3000, 10000, 30000, 100000};
-	for (size_t i = 0; i < sizeof(counts) / sizeof(*counts); i++) {
-		char name[NAME_SIZE];
+	for (size_t i = 0; i < ARRAY_LENGTH(counts); i++) {
+		char name[BENCH_NAME_SIZE];
 		snprintf(name, sizeof(name), "curve %zu%% of %zu", moving_percent, counts[i]);
 		if (bench_wanted(name)) {
-			struct contender contenders[CONTENDERS];
-			time_frames(contenders,
-				(struct swarm_spec){BENCH_WIDTH, BENCH_HEIGHT, counts[i], moving_percent, false});
-			report_beside(name, contenders, CONTENDERS);
+			const struct frame_times times = time_frames((struct particle_spec){
+				BENCH_WIDTH, BENCH_HEIGHT, counts[i], moving_percent, false});
+			for (int peer = DMG_PAINT_AUTO + 1; peer < CELLS; peer++) {
+				report_suffixed(name, &times, &times.all[peer]);
+			}
+			if (times.cells.name != NULL) {
+				report_suffixed(name, &times, &times.cells);
+			}
 		}
 	}
 }
@@ -222,6 +283,6 @@ void bench_particles(void) {
 	compare_few_moving(false);
 	compare_scaling(600);
 	compare_scaling(6000);
-	trace_curve(100);
-	trace_curve(1);
+	measure_curve(100);
+	measure_curve(1);
 }

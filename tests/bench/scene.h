@@ -1,4 +1,4 @@
-/* A scene of opaque textured nodes that libdamage and wlr_scene each show on 1080p. */
+/* A scene of opaque textured nodes that libdamage and its peers each show on 1080p. */
 #ifndef TESTS_BENCH_SCENE_H
 #define TESTS_BENCH_SCENE_H
 
@@ -17,25 +17,26 @@ struct scene_layout {
 };
 
 enum {
-	SCENE_SWING = 32
+	SCENE_TRAVEL = 32
 };
 
-/* How far to the right the moving nodes are in a frame: they go to and fro, a pixel at a time. */
+/* How far to the right the moving nodes are in a frame: back and forth, a pixel at a time. */
 static inline int32_t scene_offset(uint32_t frame) {
-	const int32_t phase = (int32_t)(frame % (2 * SCENE_SWING));
-	return phase < SCENE_SWING ? phase : 2 * SCENE_SWING - phase;
+	const int32_t phase = (int32_t)(frame % (2 * SCENE_TRAVEL));
+	return phase < SCENE_TRAVEL ? phase : 2 * SCENE_TRAVEL - phase;
 }
 
-/* What is common to the two ways of showing a layout. Each has it as its first member. */
+/* The base of each implementation that shows a layout, and its first member. */
 struct scene_view {
 	const struct scene_layout *layout;
-	/* The next one to show. */
+	/* The next frame to show. */
 	uint32_t frame;
 };
 
 struct scene_peer {
-	/* With its version. */
 	const char *name;
+	/* As in struct contender. */
+	const char *note;
 	struct scene_view *(*create)(const struct scene_layout *layout);
 	void (*destroy)(struct scene_view *view);
 	void (*run)(void *view);
@@ -44,6 +45,16 @@ struct scene_peer {
 };
 
 /* All zeroes in a build without wlroots. */
-extern const struct scene_peer scene_peer;
+extern const struct scene_peer wlroots_peer;
+
+/* Clears the buffer and copies every node into it. */
+extern const struct scene_peer full_repaint_peer;
+
+enum {
+	SCENE_CELL_SIZES = 3
+};
+
+/* Clears the dirty cells, and copies into them the nodes that touch one. */
+extern const struct scene_peer dirty_cells_peers[SCENE_CELL_SIZES];
 
 #endif

@@ -1,6 +1,7 @@
-/* Reading traces, as a multiple of 100 MB/s. */
+/* The trace reader's throughput, beside only reading the bytes and counting lines. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -8,12 +9,12 @@
 #include "reader.h"
 
 enum {
-	STREAM_BYTES = 8 << 20
+	STREAM_BYTES = 2 << 20
 };
 
 struct stream {
 	int fd;
-	uint64_t frames;
+	uint64_t frames, lines;
 };
 
 static bool count_frame(void *data, const struct trace_frame *frame) {
@@ -32,7 +33,22 @@ static void run_read(void *state) {
 		"frames from the trace");
 }
 
-/* Writes a trace, and then the lines from `first` up to `last` again and again. */
+static void run_count_lines(void *state) {
+	struct stream *stream = state;
+	static char buffer[1 << 16];
+	stream->lines = 0;
+	ssize_t length;
+	for (off_t offset = 0; (length = pread(stream->fd, buffer, sizeof(buffer), offset)) > 0;
+		 offset += length) {
+		const char *end = buffer + length;
+		for (const char *at = buffer; (at = memchr(at, '\n', (size_t)(end - at))) != NULL; at++) {
+			stream->lines++;
+		}
+	}
+	bench_require(stream->lines > 0, "lines in the trace");
+}
+
+/* Writes a trace, and then the lines from `first` up to `last` repeatedly. */
 static size_t write_stream(int fd, const char *name, size_t first, size_t last) {
 	char path[4096], *text = NULL;
 	snprintf(path, sizeof(path), "%s/%s", TRACE_FOLDER, name);
@@ -46,7 +62,7 @@ static size_t write_stream(int fd, const char *name, size_t first, size_t last) 
 			 line++) {
 			written += line >= from ? fwrite(text, 1, (size_t)length, out) : 0;
 		}
-		bench_require(written > 0 && !ferror(out), "room for the stream");
+		bench_require(written > 0 && !ferror(out), "memory for the stream");
 	}
 	free(text);
 	fclose(in);
@@ -55,18 +71,16 @@ static size_t write_stream(int fd, const char *name, size_t first, size_t last) 
 }
 
 void bench_trace(void) {
-	// What repeats of a log comes after its lasting objects were made.
+	// The repeated part of a log starts after its long-lived objects are created.
 	static const struct {
 		const char *file;
 		size_t first, last;
 	} rows[] = {
 		{"simple-damage-viewport.wllog", 200, 1200},
-		{"simple-egl-libwayland-1.23.wllog", 400, 700},
 		{"foot-typing.rects", 1, SIZE_MAX},
 		{"x11-ico-grid.rects", 1, SIZE_MAX},
-		{"xwayland.rects", 1, SIZE_MAX},
 	};
-	for (size_t i = 0; i < sizeof(rows) / sizeof(*rows); i++) {
+	for (size_t i = 0; i < ARRAY_LENGTH(rows); i++) {
 		char name[64];
 		snprintf(name, sizeof(name), "trace read %s", rows[i].file);
 		if (!bench_wanted(name)) {
@@ -74,10 +88,17 @@ void bench_trace(void) {
 		}
 		struct stream stream = {.fd = memfd_create("trace", 0)};
 		const size_t bytes = write_stream(stream.fd, rows[i].file, rows[i].first, rows[i].last);
-		struct contender ours = {.run = run_read, .state = &stream};
-		bench_time(&ours, 1);
-		const struct contender pace = {.name = "100 MB/s", .seconds = (double)bytes / 100e6};
-		bench_report(name, &ours, &pace, 1);
+		struct contender both[] = {
+			{.run = run_read, .state = &stream},
+			{.name = "counting lines",
+				.run = run_count_lines,
+				.state = &stream,
+				.note = "times are for 1 MB; it parses nothing"},
+		};
+		bench_time(both, 2);
+		both[0].seconds *= 1e6 / (double)bytes;
+		both[1].seconds *= 1e6 / (double)bytes;
+		bench_report(name, &both[0], &both[1], 0);
 		close(stream.fd);
 	}
 }

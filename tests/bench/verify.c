@@ -1,51 +1,62 @@
-/* The verifier on a 1080p frame, beside the one copy that keeping the previous frame takes. */
-#include <string.h>
+/* The verifier on a 1080p frame, beside copying the claimed boxes and calling memcmp(). */
+#include "plain.h"
 
-#include "bench.h"
+static const size_t frame_bytes = sizeof(uint32_t) * BENCH_WIDTH * BENCH_HEIGHT;
 
-struct frames {
-	pixman_image_t *previous, *full, *spare;
+struct verify_fixture {
+	/* `patched` is the peer's own copy of the previous frame. */
+	pixman_image_t *previous, *full, *patched;
 	struct dmg_boxes claimed;
 	struct dmg_verdict verdict;
+	bool peer_found_miss;
 };
 
-static void copy(pixman_image_t *to, pixman_image_t *from) {
-	memcpy(pixman_image_get_data(to), pixman_image_get_data(from),
-		sizeof(uint32_t) * BENCH_WIDTH * BENCH_HEIGHT);
-}
-
-static void run_copy(void *state) {
-	const struct frames *frames = state;
-	copy(frames->spare, frames->full);
-}
-
 static void run_verify(void *state) {
-	struct frames *frames = state;
-	dmg_verify(frames->previous, frames->full, frames->claimed, &frames->verdict);
+	struct verify_fixture *fixture = state;
+	dmg_verify(fixture->previous, fixture->full, fixture->claimed, &fixture->verdict);
 }
 
-static void compare(const char *name, struct dmg_boxes changed) {
+static void run_patch_and_memcmp(void *state) {
+	struct verify_fixture *fixture = state;
+	uint32_t *patched = pixman_image_get_data(fixture->patched);
+	const uint32_t *full = pixman_image_get_data(fixture->full);
+	for (size_t i = 0; i < fixture->claimed.count; i++) {
+		plain_copy_box(patched, full, BENCH_WIDTH, fixture->claimed.items[i]);
+	}
+	fixture->peer_found_miss = memcmp(patched, full, frame_bytes) != 0;
+}
+
+static void require_verdict(struct verify_fixture *fixture, bool has_miss) {
+	run_verify(fixture);
+	run_patch_and_memcmp(fixture);
+	bench_require(
+		(fixture->verdict.missed_pixels > 0) == has_miss && fixture->peer_found_miss == has_miss,
+		"misses exactly when the changes are not claimed");
+}
+
+static void measure(const char *name, struct dmg_boxes changed) {
 	if (!bench_wanted(name)) {
 		return;
 	}
-	struct frames frames = {.verdict.size = sizeof(frames.verdict)};
-	pixman_image_t **const images[] = {&frames.previous, &frames.full, &frames.spare};
-	for (size_t i = 0; i < 3; i++) {
+	struct verify_fixture fixture = {.verdict.size = sizeof(fixture.verdict)};
+	pixman_image_t **const images[] = {&fixture.previous, &fixture.full, &fixture.patched};
+	for (size_t i = 0; i < ARRAY_LENGTH(images); i++) {
 		*images[i] = bench_image(PIXMAN_x8r8g8b8, BENCH_WIDTH, BENCH_HEIGHT);
 	}
-	copy(frames.full, frames.previous);
-	dmg_image_fill(frames.full, changed, (pixman_color_t){.alpha = 0xffff});
-	run_verify(&frames);
-	bench_require(frames.verdict.missed_pixels > 0, "misses when nothing is claimed");
-	frames.claimed = changed;
+	dmg_image_fill(fixture.full, changed, (pixman_color_t){.alpha = 0xffff});
+	require_verdict(&fixture, true);
+	fixture.claimed = changed;
+	require_verdict(&fixture, false);
 	struct contender both[] = {
-		{.run = run_verify, .state = &frames},
-		{.name = "memcpy of the frame", .run = run_copy, .state = &frames},
+		{.run = run_verify, .state = &fixture},
+		{.name = "patch and memcmp",
+			.run = run_patch_and_memcmp,
+			.state = &fixture,
+			.note = "it only says yes or no"},
 	};
 	bench_time(both, 2);
-	bench_require(frames.verdict.missed_pixels == 0, "no misses when the changes are claimed");
 	bench_report(name, &both[0], &both[1], 0);
-	for (size_t i = 0; i < 3; i++) {
+	for (size_t i = 0; i < ARRAY_LENGTH(images); i++) {
 		pixman_image_unref(*images[i]);
 	}
 }
@@ -53,7 +64,7 @@ static void compare(const char *name, struct dmg_boxes changed) {
 void bench_verify(void) {
 	static pixman_box32_t scatter[BENCH_SCATTER_BOXES];
 	bench_scatter(scatter);
-	compare("verify 12000 boxes", (struct dmg_boxes){scatter, BENCH_SCATTER_BOXES});
+	measure("verify 12000 boxes", (struct dmg_boxes){scatter, BENCH_SCATTER_BOXES});
 	const pixman_box32_t whole = {0, 0, BENCH_WIDTH, BENCH_HEIGHT};
-	compare("verify a whole frame", (struct dmg_boxes){&whole, 1});
+	measure("verify a whole frame", (struct dmg_boxes){&whole, 1});
 }

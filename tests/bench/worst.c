@@ -1,20 +1,20 @@
-/* The worst shapes: their time against a second, and against ten times that of a tenth of each. */
+/* The worst shapes: their time beside a limit of one second, and how it grows with their size. */
 #include <stdio.h>
 
 #include "bench.h"
 #include "faults/shapes.h"
 
-/* Of all the requests and frames, on a new compositor each time. */
+/* Times all the requests and frames, on a new compositor in each run. */
 static double median_seconds(const struct shape *shape, int32_t count) {
 	double seconds[3];
-	const size_t runs = sizeof(seconds) / sizeof(*seconds);
+	const size_t runs = ARRAY_LENGTH(seconds);
 	for (size_t i = 0; i < runs; i++) {
-		struct desk *desk = desk_create();
+		struct compositor_fixture *fixture = compositor_fixture_create();
 		const double start = bench_now();
-		shape->send(desk, count);
+		shape->send(fixture, count);
 		seconds[i] = bench_now() - start;
-		bench_require(desk->fault == NULL, desk->fault);
-		desk_destroy(desk);
+		bench_require(fixture->failed_check == NULL, fixture->failed_check);
+		compositor_fixture_destroy(fixture);
 	}
 	return bench_median(seconds, runs);
 }
@@ -32,10 +32,10 @@ void bench_worst(void) {
 			bench_report(time_row, &ours, &(struct contender){"the limit", .seconds = 1}, 1);
 		}
 		if (bench_wanted(growth_row)) {
-			// A square law gives 0.1. Sorting and larger tables may cost some of the rest.
+			// Quadratic growth gives 0.1. Sorting and larger tables may cost some of the rest.
 			const double tenths = 10 * median_seconds(shape, shape->count / 10);
-			bench_report(
-				growth_row, &ours, &(struct contender){"ten tenths", .seconds = tenths}, 0.5);
+			bench_report(growth_row, &ours,
+				&(struct contender){"ten runs of a tenth", .seconds = tenths}, 0.5);
 		}
 	}
 }

@@ -5,36 +5,36 @@
 #include <damage/damage.h>
 
 enum {
-	DESK_WIDTH = 1920,
-	DESK_HEIGHT = 1080,
-	DESK_SURFACES = 10001,
-	DESK_DOTS = 8,
-	/* Only this much of the left is ever blurred. */
-	DESK_BLUR_WIDTH = 100,
+	OUTPUT_WIDTH = 1920,
+	OUTPUT_HEIGHT = 1080,
+	MAX_SURFACES = 10001,
+	SOLID_IMAGES = 8,
+	/* Blurs cover only this many columns on the left. */
+	BLUR_WIDTH = 100,
 };
 
 /* A compositor with one output and one client. */
-struct desk {
+struct compositor_fixture {
 	struct dmg_scene *scene;
 	struct dmg_tracker *tracker;
 	struct dmg_output *output;
 	pixman_image_t *screen;
-	/* The first is the window. The data of each is its image, which is opaque, or NULL. */
-	struct dmg_surface *surfaces[DESK_SURFACES];
+	/* The first is the window. The user data of each is its opaque image, or NULL. */
+	struct dmg_surface *surfaces[MAX_SURFACES];
 	int32_t surface_count;
-	/* Single opaque pixels. */
-	pixman_image_t *dots[DESK_DOTS];
+	/* Opaque and of one colour each. The first is 1x1 and the others are 2x2. */
+	pixman_image_t *solid_images[SOLID_IMAGES];
 	pixman_image_t *window_pixels;
-	/* The last frame's cover. */
+	/* The number of boxes in the last frame's cover. */
 	size_t cover_boxes;
-	/* The first call whose result was not the expected one, or NULL. */
-	const char *fault;
+	/* The text of the first expectation that failed, or NULL. */
+	const char *failed_check;
 };
 
 struct shape {
 	const char *name;
-	/* Sends requests in proportion to `count`, and has them shown. */
-	void (*send)(struct desk *desk, int32_t count);
+	/* Sends requests in proportion to `count`, and paints the result. */
+	void (*send)(struct compositor_fixture *fixture, int32_t count);
 	int32_t count;
 };
 
@@ -42,7 +42,7 @@ extern const struct shape shapes[];
 extern const int shape_count;
 
 /* Shows a window that fills the output. */
-struct desk *desk_create(void);
-void desk_destroy(struct desk *desk);
+struct compositor_fixture *compositor_fixture_create(void);
+void compositor_fixture_destroy(struct compositor_fixture *fixture);
 
 #endif

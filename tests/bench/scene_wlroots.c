@@ -37,12 +37,13 @@ struct peer {
 	struct wlr_scene_output *scene_output;
 	struct texture *textures;
 	struct wl_listener commit;
-	/* The buffer on show, which is locked, and the one before it. */
+	/* The front buffer, which is locked, and the one before it. */
 	struct wlr_buffer *front, *back;
 };
 
 #if WLR_VERSION_MINOR >= 18
 
+#define PEER_NOTE "it also finds which nodes are visible"
 #define BACKEND_PARENT(peer) wl_display_get_event_loop((peer)->display)
 #define ROOT(scene) (&(scene)->tree)
 #define ROOT_NODE(scene) (&(scene)->tree.node)
@@ -57,12 +58,13 @@ static bool enable_output(struct peer *peer) {
 	return enabled;
 }
 
-static bool show(struct peer *peer) {
+static bool commit_frame(struct peer *peer) {
 	return wlr_scene_output_commit(peer->scene_output, NULL);
 }
 
 #else
 
+#define PEER_NOTE "this version has no occlusion"
 #define BACKEND_PARENT(peer) ((peer)->display)
 #define ROOT(scene) (&(scene)->node)
 #define ROOT_NODE(scene) (&(scene)->node)
@@ -72,7 +74,7 @@ static bool enable_output(struct peer *peer) {
 	return wlr_backend_start(peer->backend);
 }
 
-static bool show(struct peer *peer) {
+static bool commit_frame(struct peer *peer) {
 	// This version refuses a commit until the last one's frame event.
 	wlr_output_send_frame(peer->output);
 	return wlr_scene_output_commit(peer->scene_output);
@@ -175,8 +177,8 @@ static void peer_run(void *view) {
 		wlr_scene_node_set_position(
 			&peer->textures[i].node->node, layout->nodes[i].x + offset, layout->nodes[i].y);
 	}
-	bench_require(show(peer), "wlr_scene to show a frame");
-	// Each commit queues an event, which would otherwise pile up.
+	bench_require(commit_frame(peer), "wlr_scene to show a frame");
+	// Each commit queues an event, which would otherwise accumulate.
 	wl_event_loop_dispatch_idle(wl_display_get_event_loop(peer->display));
 }
 
@@ -197,11 +199,11 @@ static bool peer_shows(struct scene_view *view, pixman_image_t *image) {
 	return same;
 }
 
-const struct scene_peer scene_peer = {
-	"wlr_scene " WLR_VERSION_STR, peer_create, peer_destroy, peer_run, peer_shows};
+const struct scene_peer wlroots_peer = {
+	"wlr_scene " WLR_VERSION_STR, PEER_NOTE, peer_create, peer_destroy, peer_run, peer_shows};
 
 #else
 
-const struct scene_peer scene_peer = {0};
+const struct scene_peer wlroots_peer = {0};
 
 #endif
