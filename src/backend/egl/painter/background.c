@@ -1,83 +1,88 @@
-/* Replaces the pixels of the clip with the layer's background, in one call. */
-#include "backend/egl/painter/painter.h"
+/* Draws the background colour or image. */
+#include "backend/egl/painter/background.h"
 
-static enum dmg_status send_image(struct dmg_egl_painter *painter, pixman_image_t *image) {
-	struct dmg_gl_objects *gl = &painter->gl;
+#include "base/box.h"
+
+void dmg_gl_background_reset(struct dmg_gl_background *background, bool is_current) {
+	if (is_current) {
+		glDeleteTextures(1, &background->texture);
+		glDeleteBuffers(1, &background->vertex_buffer);
+	}
+	free(background->vertices.items);
+	*background = (struct dmg_gl_background){.dirty = DMG_BOX_EMPTY};
+}
+
+void dmg_gl_background_damage(struct dmg_gl_background *background, pixman_box32_t box) {
+	if (!dmg_box_is_empty(box)) {
+		background->dirty = dmg_box_union(background->dirty, box);
+	}
+}
+
+static enum dmg_status upload_image(
+	struct dmg_gl_background *background, const struct dmg_gl_frame *frame, pixman_image_t *image) {
 	const pixman_box32_t all = {
 		0, 0, pixman_image_get_width(image), pixman_image_get_height(image)};
-	if (all.x2 > gl->max_side || all.y2 > gl->max_side) {
+	if (dmg_max(all.x2, all.y2) > frame->gl->max_texture_size) {
 		return DMG_ERROR_TEXTURE_LIMIT;
 	}
-	dmg_gl_bind_texture(gl, 0, &gl->background_texture);
-	if (gl->background_width != all.x2 || gl->background_height != all.y2) {
+	dmg_gl_bind_texture(frame->gl, 0, &background->texture);
+	if (background->width != all.x2 || background->height != all.y2) {
 		glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, all.x2, all.y2, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-		gl->background_width = all.x2;
-		gl->background_height = all.y2;
-		painter->background_change = all;
+		background->width = all.x2;
+		background->height = all.y2;
+		background->dirty = all;
 	}
-	const pixman_box32_t box = dmg_box_intersect(painter->background_change, all);
+	const pixman_box32_t box = dmg_box_intersect(background->dirty, all);
 	const enum dmg_status status =
-		dmg_gl_send_texels(painter, image, (struct dmg_boxes){&box, !dmg_box_is_empty(box)});
+		dmg_gl_upload_texels(frame, image, (struct dmg_boxes){&box, !dmg_box_is_empty(box)});
 	if (status == DMG_OK) {
-		painter->background_change = DMG_BOX_EMPTY;
+		background->dirty = DMG_BOX_EMPTY;
 	}
 	return status;
 }
 
-static bool send_corners(struct dmg_egl_painter *painter) {
-	const size_t count = painter->clip.count * DMG_GL_CORNER_COUNT * 2;
-	if (!DMG_RESERVE(&painter->background_corners, count)) {
+static bool upload_vertices(struct dmg_gl_background *background, struct dmg_boxes clip) {
+	const size_t count = clip.count * DMG_GL_CORNER_COUNT * 2;
+	if (!DMG_RESERVE(&background->vertices, count)) {
 		return false;
 	}
-	uint16_t *out = painter->background_corners.items;
-	for (size_t i = 0; i < painter->clip.count; i++) {
-		const pixman_box32_t box = painter->clip.items[i];
+	uint16_t *out = background->vertices.items;
+	for (size_t i = 0; i < clip.count; i++) {
+		const pixman_box32_t box = clip.items[i];
 		for (size_t j = 0; j < DMG_GL_CORNER_COUNT; j++) {
 			*out++ = (uint16_t)((DMG_GL_CORNERS[j] & 1) != 0 ? box.x2 : box.x1);
 			*out++ = (uint16_t)((DMG_GL_CORNERS[j] & 2) != 0 ? box.y2 : box.y1);
 		}
 	}
-	dmg_gl_bind_buffer(GL_ARRAY_BUFFER, &painter->gl.background_buffer);
-	glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(*out)),
-		painter->background_corners.items, GL_STREAM_DRAW);
+	dmg_gl_bind_buffer(GL_ARRAY_BUFFER, &background->vertex_buffer);
+	glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(*out)), background->vertices.items,
+		GL_STREAM_DRAW);
 	glVertexAttribPointer(0, 2, GL_UNSIGNED_SHORT, GL_FALSE, 0, NULL);
 	dmg_gl_enable_attributes(1);
 	return true;
 }
 
-/* Cut to 8 bits, as the CPU painter does. */
-static float channel(uint16_t value) {
-	return (float)(value >> 8) / UINT8_MAX;
-}
-
-enum dmg_status dmg_gl_draw_background(struct dmg_egl_painter *painter) {
-	struct dmg_gl_objects *gl = &painter->gl;
-	pixman_image_t *image = painter->reading->background;
-	const bool has_image =
-		image != NULL && pixman_image_get_width(image) > 0 && pixman_image_get_height(image) > 0;
-	if (has_image) {
-		const enum dmg_status status = send_image(painter, image);
+enum dmg_status dmg_gl_background_draw(struct dmg_gl_background *background,
+	struct dmg_gl_programs *programs, const struct dmg_gl_frame *frame) {
+	pixman_image_t *image = frame->reading->background;
+	if (image != NULL && pixman_image_get_width(image) > 0 && pixman_image_get_height(image) > 0) {
+		const enum dmg_status status = upload_image(background, frame, image);
 		if (status != DMG_OK) {
 			return status;
 		}
 	} else {
-		glDeleteTextures(1, &gl->background_texture);
-		gl->background_texture = 0;
-		gl->background_width = 0;
+		glDeleteTextures(1, &background->texture);
+		background->texture = 0;
+		background->width = background->height = 0;
 	}
-	const struct dmg_gl_program *program = dmg_gl_use_background_program(painter, has_image);
-	if (program == NULL) {
+	if (!dmg_gl_use_background_program(programs, frame, background->width, background->height)) {
 		return DMG_ERROR_GL;
 	}
-	if (!send_corners(painter)) {
+	if (!upload_vertices(background, frame->clip)) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	const pixman_color_t color = painter->reading->background_color;
-	glUniform4f(program->color, channel(color.red), channel(color.green), channel(color.blue),
-		channel(color.alpha));
-	glUniform2f(program->image_size, (float)gl->background_width, (float)gl->background_height);
 	glDisable(GL_BLEND);
-	glDrawArrays(GL_TRIANGLES, 0, (GLsizei)(painter->clip.count * DMG_GL_CORNER_COUNT));
-	painter->stats.other_draw_calls++;
+	glDrawArrays(GL_TRIANGLES, 0, (GLsizei)(frame->clip.count * DMG_GL_CORNER_COUNT));
+	frame->stats->other_draw_calls++;
 	return DMG_OK;
 }

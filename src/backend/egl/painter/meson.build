@@ -1,8 +1,8 @@
 egl_sources += files(
 	'background.c',
 	'context.c',
+	'draw_list.c',
 	'instances.c',
-	'list.c',
 	'pages.c',
 	'painter.c',
 	'programs.c',

@@ -1,17 +1,76 @@
-/* The GL painter's interface, and the steps of a paint. */
-#include "backend/egl/painter/painter.h"
+/*
+ * The GL painter's public functions, and the steps of a paint. Each part uses only earlier ones:
+ *
+ *   context     the caller's context, GL state, and the arguments of a paint
+ *   programs    shaders
+ *   background  the background colour or image
+ *   draw_list   culling, and the list of sprites to draw
+ *   pages       the atlas and its textures
+ *   instances   draws a list by instancing
+ *   vertices    draws a list from a vertex buffer
+ *   painter     this file
+ *
+ * A part with GL objects has a reset function that forgets them. It also deletes them if
+ * `is_current` says that their context is. The next paint creates them again.
+ */
+#include <damage/egl.h>
 
+#include "backend/egl/painter/background.h"
+#include "backend/egl/painter/instances.h"
+#include "backend/egl/painter/pages.h"
+#include "backend/egl/painter/vertices.h"
+#include "base/box.h"
 #include "base/options.h"
 
-enum dmg_status dmg_egl_painter_create(struct dmg_layer *layer,
-	const struct dmg_egl_painter_options *options, struct dmg_egl_painter **out) {
-	struct dmg_egl_painter_options chosen;
-	enum dmg_status status = dmg_options_read(&chosen, sizeof(chosen), options);
+struct dmg_egl_painter {
+	struct dmg_layer *layer;
+	struct dmg_layer_reader *reader;
+	struct dmg_egl_painter_options options;
+	struct dmg_egl_stats stats;
+	struct dmg_box_array clip;
+
+	struct dmg_gl_context gl;
+	struct dmg_gl_programs programs;
+	struct dmg_gl_background background;
+	struct dmg_gl_lists lists;
+	struct dmg_gl_pages pages;
+	struct dmg_gl_instances instances;
+	struct dmg_gl_vertices vertices;
+};
+
+static void reset_gl(struct dmg_egl_painter *painter) {
+	const bool is_current = dmg_gl_context_is_current(&painter->gl);
+	dmg_gl_vertices_reset(&painter->vertices, is_current);
+	dmg_gl_instances_reset(&painter->instances, is_current);
+	dmg_gl_pages_reset(&painter->pages, is_current);
+	dmg_gl_background_reset(&painter->background, is_current);
+	dmg_gl_programs_reset(&painter->programs, is_current);
+	dmg_gl_context_reset(&painter->gl, is_current);
+}
+
+static enum dmg_status enter_context(struct dmg_egl_painter *painter) {
+	if (eglGetCurrentContext() == EGL_NO_CONTEXT) {
+		return DMG_ERROR_CONTEXT_LOST;
+	}
+	if (!dmg_gl_context_is_current(&painter->gl)) {
+		reset_gl(painter);
+	}
+	const enum dmg_status status = dmg_gl_context_enter(&painter->gl, painter->options.path);
 	if (status != DMG_OK) {
 		return status;
 	}
-	if (layer == NULL || out == NULL || (uint32_t)chosen.path > DMG_EGL_PATH_UNBATCHED ||
-		chosen.page_size < 0) {
+	return dmg_gl_pages_ensure_atlas(&painter->pages, &painter->gl, &painter->options);
+}
+
+enum dmg_status dmg_egl_painter_create(struct dmg_layer *layer,
+	const struct dmg_egl_painter_options *options, struct dmg_egl_painter **out) {
+	struct dmg_egl_painter_options settings;
+	enum dmg_status status = dmg_options_read(&settings, sizeof(settings), options);
+	if (status != DMG_OK) {
+		return status;
+	}
+	if (layer == NULL || out == NULL || (uint32_t)settings.path > DMG_EGL_PATH_UNBATCHED ||
+		settings.page_size < 0) {
 		return DMG_ERROR_INVALID;
 	}
 	struct dmg_egl_painter *painter = calloc(1, sizeof(*painter));
@@ -19,10 +78,8 @@ enum dmg_status dmg_egl_painter_create(struct dmg_layer *layer,
 		return DMG_ERROR_NO_MEMORY;
 	}
 	painter->layer = layer;
-	painter->options = chosen;
-	painter->background_change = DMG_BOX_EMPTY;
-	status = dmg_gl_enter(painter);
-	status = status == DMG_OK ? dmg_gl_fit_atlas(painter) : status;
+	painter->options = settings;
+	status = enter_context(painter);
 	status = status == DMG_OK ? dmg_layer_reader_create(layer, &painter->reader) : status;
 	if (status != DMG_OK) {
 		dmg_egl_painter_destroy(painter);
@@ -37,23 +94,15 @@ void dmg_egl_painter_destroy(struct dmg_egl_painter *painter) {
 	if (painter == NULL) {
 		return;
 	}
-	dmg_gl_drop(&painter->gl);
-	dmg_atlas_destroy(painter->atlas);
+	reset_gl(painter);
+	dmg_gl_pages_finish(&painter->pages);
+	dmg_gl_lists_finish(&painter->lists);
 	dmg_layer_reader_destroy(painter->reader);
-	for (size_t kind = 0; kind < DMG_GL_LIST_KINDS; kind++) {
-		free(painter->lists[kind].pieces.items);
-		free(painter->lists[kind].images.items);
-		free(painter->shadows[kind].items);
-	}
 	free(painter->clip.items);
-	free(painter->looks.items);
-	free(painter->images.items);
-	free(painter->background_corners.items);
-	free(painter->staged.items);
 	free(painter);
 }
 
-static bool take_clip(
+static bool set_clip(
 	struct dmg_egl_painter *painter, struct dmg_boxes clip, pixman_box32_t screen) {
 	painter->clip.count = 0;
 	for (size_t i = 0; i < clip.count; i++) {
@@ -65,64 +114,61 @@ static bool take_clip(
 	return true;
 }
 
-static enum dmg_status follow_layer(struct dmg_egl_painter *painter, pixman_box32_t screen) {
+/* Sets frame->reading, and passes its changes to the parts. */
+static enum dmg_status read_layer(struct dmg_egl_painter *painter, struct dmg_gl_frame *frame) {
 	enum dmg_status status = DMG_OK;
 	if (painter->reader == NULL) {
 		status = dmg_layer_reader_create(painter->layer, &painter->reader);
 	}
-	status = status == DMG_OK ? dmg_layer_reader_read(painter->reader, &painter->reading) : status;
+	status = status == DMG_OK ? dmg_layer_reader_read(painter->reader, &frame->reading) : status;
 	if (status != DMG_OK) {
 		return status;
 	}
-	const bool is_new_screen = !dmg_box_equal(screen, painter->screen);
-	painter->screen = screen;
-	if (!dmg_box_is_empty(painter->reading->background_change)) {
-		painter->background_change =
-			dmg_box_union(painter->background_change, painter->reading->background_change);
-	}
-	if (dmg_gl_follow_images(painter) != DMG_OK || !dmg_gl_follow_sprites(painter, is_new_screen)) {
-		// The changes are gone, but a new reader reports everything.
+	dmg_gl_background_damage(&painter->background, frame->reading->background_change);
+	if (!dmg_gl_pages_update(&painter->pages, frame->reading) ||
+		!dmg_gl_lists_update(&painter->lists, frame)) {
+		// The changes are lost, but a new reader reports everything as changed.
 		dmg_layer_reader_destroy(painter->reader);
 		painter->reader = NULL;
 		(void)dmg_layer_reader_create(painter->layer, &painter->reader);
-		painter->screen = (pixman_box32_t){0};
+		dmg_gl_lists_invalidate(&painter->lists);
 		return DMG_ERROR_NO_MEMORY;
 	}
-	dmg_gl_set_state(painter);
-	return painter->gl.path == DMG_EGL_PATH_INSTANCED ? dmg_gl_send_quads(painter) : DMG_OK;
+	dmg_gl_set_state(frame);
+	return painter->gl.path == DMG_EGL_PATH_INSTANCED
+		? dmg_gl_instances_update(&painter->instances, frame)
+		: DMG_OK;
 }
 
-static enum dmg_status draw_pass(struct dmg_egl_painter *painter, struct dmg_gl_pass *pass) {
-	struct dmg_gl_list *list = &painter->lists[pass->kind];
-	enum dmg_status status = dmg_gl_plan_pass(painter, pass);
-	status = status == DMG_OK ? dmg_gl_send_pages(painter, list->needs) : status;
+static enum dmg_status draw_batch(
+	struct dmg_egl_painter *painter, const struct dmg_gl_frame *frame, struct dmg_gl_batch *batch) {
+	struct dmg_gl_pages *pages = &painter->pages;
+	enum dmg_status status = dmg_gl_pages_hold_batch(pages, frame->reading->quads, batch);
+	status = status == DMG_OK ? dmg_gl_pages_bind(pages, frame, batch->list->has_bilinear) : status;
 	if (status != DMG_OK) {
 		return status;
 	}
-	const struct dmg_gl_program *program = dmg_gl_use_sprite_program(painter, list->needs);
-	if (program == NULL) {
+	const struct dmg_gl_sprite_uniforms uniforms = {
+		batch->page_count, dmg_gl_pages_scales(pages), batch->first, batch->end};
+	if (!dmg_gl_use_sprite_program(&painter->programs, frame, uniforms)) {
 		return DMG_ERROR_GL;
 	}
-	status = painter->gl.path == DMG_EGL_PATH_INSTANCED
-		? dmg_gl_draw_instances(painter, program, pass)
-		: dmg_gl_draw_vertices(painter, pass);
-	list->is_sent = status == DMG_OK && pass->end - pass->first == list->pieces.count;
-	list->moves = painter->moves;
-	painter->stats.drawn_sprites += pass->end - pass->first;
-	return status;
+	painter->stats.drawn_sprites += batch->end - batch->first;
+	return painter->gl.path == DMG_EGL_PATH_INSTANCED
+		? dmg_gl_instances_draw(&painter->instances, frame, batch)
+		: dmg_gl_vertices_draw(&painter->vertices, frame, batch);
 }
 
-static enum dmg_status draw_sprites(struct dmg_egl_painter *painter) {
-	const bool is_whole =
-		dmg_boxes_area(dmg_box_array_view(&painter->clip)) == dmg_box_area(painter->screen);
-	struct dmg_gl_pass pass = {.kind = is_whole ? DMG_GL_WHOLE : DMG_GL_PARTIAL};
-	enum dmg_status status = is_whole ? dmg_gl_list_whole(painter) : dmg_gl_list_partial(painter);
+static enum dmg_status draw_sprites(
+	struct dmg_egl_painter *painter, const struct dmg_gl_frame *frame) {
+	struct dmg_gl_batch batch = {0};
+	enum dmg_status status =
+		dmg_gl_lists_build(&painter->lists, painter->reader, frame, &batch.list);
 	glEnable(GL_BLEND);
-	for (; status == DMG_OK && pass.end < painter->lists[pass.kind].pieces.count;
-		 pass.first = pass.end) {
-		status = draw_pass(painter, &pass);
+	for (; status == DMG_OK && batch.first < batch.list->array.count; batch.first = batch.end) {
+		status = draw_batch(painter, frame, &batch);
 	}
-	dmg_atlas_release(painter->atlas);
+	dmg_gl_pages_release(&painter->pages);
 	return status;
 }
 
@@ -132,26 +178,34 @@ enum dmg_status dmg_egl_painter_paint(
 		return DMG_ERROR_INVALID;
 	}
 	enum dmg_status status = dmg_size_check(width, height);
-	status = status == DMG_OK ? dmg_gl_enter(painter) : status;
-	status = status == DMG_OK ? dmg_gl_fit_atlas(painter) : status;
+	status = status == DMG_OK ? enter_context(painter) : status;
 	if (status != DMG_OK) {
 		return status;
 	}
 	painter->stats = (struct dmg_egl_stats){.path = painter->gl.path};
 	const pixman_box32_t screen = {0, 0, width, height};
-	if (!take_clip(painter, clip, screen)) {
+	if (!set_clip(painter, clip, screen)) {
 		return DMG_ERROR_NO_MEMORY;
 	}
 	if (painter->clip.count == 0) {
 		return DMG_OK;
 	}
-	status = follow_layer(painter, screen);
-	status = status == DMG_OK ? dmg_gl_draw_background(painter) : status;
-	status = status == DMG_OK ? draw_sprites(painter) : status;
+	struct dmg_gl_frame frame = {
+		.gl = &painter->gl,
+		.screen = screen,
+		.top_row_first = painter->options.top_row_first,
+		.clip = dmg_box_array_view(&painter->clip),
+		.stats = &painter->stats,
+	};
+	status = read_layer(painter, &frame);
+	if (status == DMG_OK) {
+		status = dmg_gl_background_draw(&painter->background, &painter->programs, &frame);
+	}
+	status = status == DMG_OK ? draw_sprites(painter, &frame) : status;
 	const enum dmg_status gl_status = dmg_gl_check(&painter->gl);
 	if (gl_status != DMG_OK || (status != DMG_OK && status != DMG_ERROR_TEXTURE_LIMIT)) {
-		// Any upload may have been the one that failed.
-		dmg_gl_drop(&painter->gl);
+		// Any of the uploads may have failed, so none can be trusted.
+		reset_gl(painter);
 	}
 	return gl_status != DMG_OK ? gl_status : status;
 }
@@ -161,5 +215,5 @@ const struct dmg_egl_stats *dmg_egl_painter_stats(const struct dmg_egl_painter *
 }
 
 const struct dmg_atlas *dmg_egl_painter_atlas(const struct dmg_egl_painter *painter) {
-	return painter->atlas;
+	return dmg_gl_pages_atlas(&painter->pages);
 }

@@ -1,13 +1,17 @@
-/* The shaders. Each variant is compiled when first needed, and all give the same pixels. */
+/*
+ * The shaders. Triangles only have to cover a sprite: the fragment shader computes coverage and
+ * the sample position from the pixel's coordinates. So no pixel depends on the clip, which is
+ * applied by drawing smaller triangles.
+ */
+#include "backend/egl/painter/programs.h"
+
 #include <stdio.h>
 
-#include "backend/egl/painter/painter.h"
-
 enum {
-	SETTINGS_SIZE = 256
+	DEFINES_SIZE = 256
 };
 
-/* What GLSL ES 1.00 and 3.00 spell differently. */
+/* Macros that hide the differences between GLSL ES 1.00 and 3.00. */
 struct dialect {
 	const char *version, *vertex, *fragment;
 };
@@ -16,8 +20,8 @@ static const struct dialect gles2 = {
 	"#version 100\n",
 	"#define FLAT varying\n"
 	"varying vec2 v_position;\n"
-	"#define PLACE(p) v_position = p; gl_Position = vec4(p * view.xy + view.zw, 0.0, 1.0)\n",
-	// Here gl_FragCoord has only medium precision.
+	"#define SET_POSITION(p) v_position = p; gl_Position = vec4(p * view.xy + view.zw, 0.0, 1.0)\n",
+	// In GLSL ES 1.00, gl_FragCoord has only medium precision.
 	"#define FLAT varying\n"
 	"varying vec2 v_position;\n"
 	"#define CENTRE (floor(v_position) + 0.5)\n"
@@ -29,10 +33,10 @@ static const struct dialect gles3 = {
 	"#version 300 es\n",
 	"#define FLAT flat out\n"
 	"#define attribute in\n"
-	"#define PLACE(p) gl_Position = vec4(p * view.xy + view.zw, 0.0, 1.0)\n",
+	"#define SET_POSITION(p) gl_Position = vec4(p * view.xy + view.zw, 0.0, 1.0)\n",
 	"#define FLAT flat in\n"
-	"uniform vec2 rows;\n"
-	"#define CENTRE vec2(gl_FragCoord.x, gl_FragCoord.y * rows.x + rows.y)\n"
+	"uniform vec2 y_flip;\n"
+	"#define CENTRE vec2(gl_FragCoord.x, gl_FragCoord.y * y_flip.x + y_flip.y)\n"
 	"out vec4 result;\n",
 };
 
@@ -41,74 +45,64 @@ static const char preamble[] = "precision highp float;\n"
 							   "precision highp sampler2D;\n"
 							   "uniform vec4 view;\n";
 
-#define SPRITE_VARYINGS \
-	"FLAT vec4 v_normals, v_origin, v_source;\n" \
-	"#if COLOR\n" \
-	"FLAT vec4 v_color;\n" \
-	"#endif\n"
+#define SPRITE_VARYINGS "FLAT vec4 v_normals, v_origin, v_source, v_color;\n"
 
 /*
- * A pixel is inside if its products with the two normals are from 0 up to, but not including, the
- * area. Each axis is turned to start at the top or left edge, which makes that the fill rule.
+ * A pixel is inside if its dot products with both edge normals are in [0, area). Each axis is
+ * flipped if necessary to start at the top or left edge, which gives the top-left fill rule.
  */
 static const char sprite_vertex[] = SPRITE_VARYINGS
 	"void emit(vec2 origin, vec4 edges, vec4 source, vec4 color, vec4 box, vec2 corner,\n"
 	"		float page, float is_bilinear) {\n"
 	"	vec2 lengths = vec2(dot(edges.xy, edges.xy), dot(edges.zw, edges.zw));\n"
-	"	vec2 reach = corner + (corner * 2.0 - 1.0) * MARGIN * inversesqrt(lengths);\n"
-	"	vec2 position = origin + edges.xy * reach.x + edges.zw * reach.y;\n"
-	"#if BOX\n"
+	"	vec2 expanded = corner + (corner * 2.0 - 1.0) * MARGIN * inversesqrt(lengths);\n"
+	"	vec2 position = origin + edges.xy * expanded.x + edges.zw * expanded.y;\n"
 	"	position = box.z > 0.0 ? mix(box.xy, box.zw, corner) : position;\n"
-	"#endif\n"
-	"	PLACE(position);\n"
+	"	SET_POSITION(position);\n"
 	"	float area = edges.x * edges.w - edges.y * edges.z;\n"
 	"	vec4 normals = vec4(edges.w, -edges.z, -edges.y, edges.x) * (area < 0.0 ? -1.0 : 1.0);\n"
-	"	vec2 turned = vec2((normals.x != 0.0 ? normals.x : normals.y) < 0.0,\n"
+	"	vec2 flipped = vec2((normals.x != 0.0 ? normals.x : normals.y) < 0.0,\n"
 	"		(normals.z != 0.0 ? normals.z : normals.w) < 0.0);\n"
-	"	vec2 signs = 1.0 - 2.0 * turned;\n"
+	"	vec2 signs = 1.0 - 2.0 * flipped;\n"
 	"	v_normals = normals * signs.xxyy;\n"
-	"	v_origin = vec4(origin + edges.xy * turned.x + edges.zw * turned.y, abs(area),\n"
+	"	v_origin = vec4(origin + edges.xy * flipped.x + edges.zw * flipped.y, abs(area),\n"
 	"		page + 0.5 * is_bilinear);\n"
-	"	v_source = vec4(source.xy + source.zw * turned, source.zw * signs);\n"
-	"#if COLOR\n"
+	"	v_source = vec4(source.xy + source.zw * flipped, source.zw * signs);\n"
 	"	v_color = color / 255.0;\n"
-	"#endif\n"
 	"}\n"
 	"#if INSTANCED\n"
-	"uniform highp isampler2D quads, pieces;\n"
+	"uniform highp isampler2D quads, items;\n"
 	"uniform ivec2 range;\n"
-	"ivec2 cell(int index, int texels) {\n"
+	"ivec2 texel_of(int index, int texels) {\n"
 	"	return ivec2((index & ((1 << ROW_BITS) - 1)) * texels, index >> ROW_BITS);\n"
 	"}\n"
-	"vec4 halves(ivec2 words) {\n"
+	"vec4 unpack_u16(ivec2 words) {\n"
 	"	return vec4((words.xxyy >> ivec4(0, 16, 0, 16)) & 0xffff);\n"
 	"}\n"
 	"void main() {\n"
-	"	int index = range.x + gl_InstanceID * RUN + (gl_VertexID >> 2);\n"
-	"	ivec4 piece = texelFetch(pieces, cell(min(index, range.y), 1), 0);\n"
-	"	ivec2 at = cell(piece.x & 0xffffff, 3);\n"
+	"	int index = range.x + gl_InstanceID * ITEMS_PER_INSTANCE + (gl_VertexID >> 2);\n"
+	"	ivec4 item = texelFetch(items, texel_of(min(index, range.y), 1), 0);\n"
+	"	ivec2 at = texel_of(item.x & 0xffffff, 3);\n"
 	"	ivec4 a = texelFetch(quads, at, 0);\n"
 	"	ivec4 b = texelFetch(quads, at + ivec2(1, 0), 0);\n"
 	"	ivec4 c = texelFetch(quads, at + ivec2(2, 0), 0);\n"
 	"	int corner = index > range.y ? 0 : gl_VertexID;\n"
 	"	emit(vec2(a.xy) / 256.0, vec4(a.zw, b.xy) / 256.0,\n"
-	"		halves(b.zw) + halves(ivec2(piece.y, 0)),\n"
-	"		vec4((ivec4(c.x) >> ivec4(16, 8, 0, 24)) & 0xff), halves(piece.zw),\n"
-	"		vec2(corner & 1, (corner >> 1) & 1), float(piece.x >> 24),\n"
-	"		NEAREST + BILINEAR > 1 ? float(c.z) : 0.0);\n"
+	"		unpack_u16(b.zw) + unpack_u16(ivec2(item.y, 0)),\n"
+	"		vec4((ivec4(c.x) >> ivec4(16, 8, 0, 24)) & 0xff), unpack_u16(item.zw),\n"
+	"		vec2(corner & 1, (corner >> 1) & 1), float(item.x >> 24), float(c.z));\n"
 	"}\n"
 	"#else\n"
 	"attribute vec2 a_origin;\n"
-	"attribute vec4 a_edges, a_source, a_box, a_color, a_rest;\n"
+	"attribute vec4 a_edges, a_source, a_box, a_color, a_misc;\n"
 	"void main() {\n"
-	"	emit(a_origin, a_edges, a_source, a_color, a_box, a_rest.xy, a_rest.z,\n"
-	"		NEAREST + BILINEAR > 1 ? a_rest.w : 0.0);\n"
+	"	emit(a_origin, a_edges, a_source, a_color, a_box, a_misc.xy, a_misc.z, a_misc.w);\n"
 	"}\n"
 	"#endif\n";
 
 /*
- * The sample is rounded to 1/256 texel before the image's place is added. That sum is exact, so the
- * place cannot show. A nearest sample is a bilinear one at the centre of a texel.
+ * The sample position is rounded to 1/256 texel before the image's atlas offset is added. That sum
+ * is exact, so the offset cannot affect the result. Nearest filtering samples at a texel's centre.
  */
 static const char sprite_fragment[] = SPRITE_VARYINGS
 	"uniform sampler2D pages[PAGES];\n"
@@ -124,11 +118,11 @@ static const char sprite_fragment[] = SPRITE_VARYINGS
 	"	}\n"
 	"	vec2 size = v_source.zw;\n"
 	"	vec2 at = clamp(inside * (size / v_origin.z), min(size, 0.0) + 0.5, max(size, 0.0) - 0.5);\n"
-	"	vec2 smooth_at = floor(at * 256.0 + 0.5) / 256.0;\n"
-	"	vec2 sharp_at = floor(at + 1.0 / 4096.0) + 0.5;\n"
+	"	vec2 bilinear_at = floor(at * 256.0 + 0.5) / 256.0;\n"
+	"	vec2 nearest_at = floor(at + 1.0 / 4096.0) + 0.5;\n"
 	"	float page = v_origin.w;\n"
-	"	bool is_bilinear = NEAREST == 0 || (BILINEAR == 1 && fract(page + 0.25) > 0.5);\n"
-	"	at = (is_bilinear ? smooth_at : sharp_at) + v_source.xy;\n"
+	"	bool is_bilinear = fract(page + 0.25) > 0.5;\n"
+	"	at = (is_bilinear ? bilinear_at : nearest_at) + v_source.xy;\n"
 	"#if PAGES == 1\n"
 	"	result = READ(0);\n"
 	"#elif PAGES == 2\n"
@@ -138,14 +132,12 @@ static const char sprite_fragment[] = SPRITE_VARYINGS
 	"#else\n"
 	"	result = page < 3.75 ? READ4(0) : READ4(4);\n"
 	"#endif\n"
-	"#if COLOR\n"
 	"	result *= v_color;\n"
-	"#endif\n"
 	"}\n";
 
 static const char background_vertex[] = "attribute vec2 a_origin;\n"
 										"void main() {\n"
-										"	PLACE(a_origin);\n"
+										"	SET_POSITION(a_origin);\n"
 										"}\n";
 
 static const char background_fragment[] =
@@ -161,9 +153,9 @@ static const char background_fragment[] =
 	"#endif\n"
 	"}\n";
 
-static void attach(GLuint program, GLenum type, const struct dialect *dialect, const char *settings,
-	const char *body) {
-	const char *parts[] = {dialect->version, settings, preamble,
+static void attach_shader(GLuint program, GLenum type, const struct dialect *dialect,
+	const char *defines, const char *body) {
+	const char *parts[] = {dialect->version, defines, preamble,
 		type == GL_VERTEX_SHADER ? dialect->vertex : dialect->fragment, body};
 	const GLuint shader = glCreateShader(type);
 	glShaderSource(shader, sizeof(parts) / sizeof(*parts), parts, NULL);
@@ -172,15 +164,15 @@ static void attach(GLuint program, GLenum type, const struct dialect *dialect, c
 	glDeleteShader(shader);
 }
 
-static void build(struct dmg_gl_program *program, const struct dmg_gl_objects *gl,
-	const char *settings, const char *vertex, const char *fragment) {
+static void link_program(struct dmg_gl_program *program, const struct dmg_gl_context *gl,
+	const char *defines, const char *vertex, const char *fragment) {
 	static const char *const attributes[DMG_GL_ATTRIBUTES] = {
-		"a_origin", "a_edges", "a_source", "a_box", "a_color", "a_rest"};
-	static const GLint units[DMG_GL_PAGES] = {0, 1, 2, 3, 4, 5, 6, 7};
+		"a_origin", "a_edges", "a_source", "a_box", "a_color", "a_misc"};
+	static const GLint units[DMG_GL_MAX_PAGES] = {0, 1, 2, 3, 4, 5, 6, 7};
 	const struct dialect *dialect = gl->is_gles3 ? &gles3 : &gles2;
 	const GLuint name = glCreateProgram();
-	attach(name, GL_VERTEX_SHADER, dialect, settings, vertex);
-	attach(name, GL_FRAGMENT_SHADER, dialect, settings, fragment);
+	attach_shader(name, GL_VERTEX_SHADER, dialect, defines, vertex);
+	attach_shader(name, GL_FRAGMENT_SHADER, dialect, defines, fragment);
 	for (GLuint i = 0; i < DMG_GL_ATTRIBUTES; i++) {
 		glBindAttribLocation(name, i, attributes[i]);
 	}
@@ -193,13 +185,13 @@ static void build(struct dmg_gl_program *program, const struct dmg_gl_objects *g
 	}
 	glUseProgram(name);
 	// GL ignores values past the end of an array.
-	glUniform1iv(glGetUniformLocation(name, "pages"), DMG_GL_PAGES, units);
+	glUniform1iv(glGetUniformLocation(name, "pages"), DMG_GL_MAX_PAGES, units);
 	glUniform1i(glGetUniformLocation(name, "quads"), DMG_GL_QUAD_UNIT);
-	glUniform1i(glGetUniformLocation(name, "pieces"), DMG_GL_PIECE_UNIT);
+	glUniform1i(glGetUniformLocation(name, "items"), DMG_GL_ITEM_UNIT);
 	*program = (struct dmg_gl_program){
 		.name = name,
 		.view = glGetUniformLocation(name, "view"),
-		.rows = glGetUniformLocation(name, "rows"),
+		.y_flip = glGetUniformLocation(name, "y_flip"),
 		.range = glGetUniformLocation(name, "range"),
 		.page_scales = glGetUniformLocation(name, "page_scales"),
 		.color = glGetUniformLocation(name, "color"),
@@ -207,54 +199,72 @@ static void build(struct dmg_gl_program *program, const struct dmg_gl_objects *g
 	};
 }
 
-static const struct dmg_gl_program *use(
-	const struct dmg_egl_painter *painter, const struct dmg_gl_program *program) {
-	if (program->name == 0) {
-		return NULL;
+void dmg_gl_programs_reset(struct dmg_gl_programs *programs, bool is_current) {
+	if (is_current) {
+		for (size_t i = 0; i < sizeof(programs->sprite) / sizeof(*programs->sprite); i++) {
+			glDeleteProgram(programs->sprite[i].name);
+		}
+		glDeleteProgram(programs->background[0].name);
+		glDeleteProgram(programs->background[1].name);
 	}
-	const float height = (float)painter->screen.y2;
-	const float up = painter->options.top_row_first ? 1 : -1;
-	glUseProgram(program->name);
-	const float width = (float)painter->screen.x2;
-	const float guards = 2 * (float)dmg_gl_guard(painter);
-	const float across = 1 / (width + guards);
-	const float down = up / (height + guards);
-	glUniform4f(program->view, 2 * across, 2 * down, -width * across, -height * down);
-	glUniform2f(program->rows, up, painter->options.top_row_first ? 0 : height);
-	glUniform2fv(program->page_scales, DMG_GL_PAGES, (const float *)painter->gl.page_scales);
-	return program;
+	*programs = (struct dmg_gl_programs){0};
 }
 
-const struct dmg_gl_program *dmg_gl_use_sprite_program(
-	struct dmg_egl_painter *painter, uint32_t needs) {
-	struct dmg_gl_objects *gl = &painter->gl;
+static void use_program(const struct dmg_gl_program *program, const struct dmg_gl_frame *frame) {
+	const float width = (float)frame->screen.x2, height = (float)frame->screen.y2;
+	const float y_sign = frame->top_row_first ? 1 : -1;
+	glUseProgram(program->name);
+	glUniform4f(program->view, 2 / width, 2 * y_sign / height, -1, -y_sign);
+	glUniform2f(program->y_flip, y_sign, frame->top_row_first ? 0 : height);
+}
+
+bool dmg_gl_use_sprite_program(struct dmg_gl_programs *programs, const struct dmg_gl_frame *frame,
+	struct dmg_gl_sprite_uniforms uniforms) {
+	const struct dmg_gl_context *gl = frame->gl;
 	uint32_t page_bits = 0;
-	while (1U << page_bits < painter->page_count) {
+	while (1U << page_bits < uniforms.page_count) {
 		page_bits++;
 	}
-	struct dmg_gl_program *program = &gl->programs[page_bits][needs];
+	struct dmg_gl_program *program = &programs->sprite[page_bits];
 	if (program->name == 0) {
-		char settings[SETTINGS_SIZE];
-		// No float is printed, as the locale may spell it with a comma.
-		(void)snprintf(settings, sizeof(settings),
-			"#define PAGES %u\n#define NEAREST %d\n#define BILINEAR %d\n#define COLOR %d\n"
-			"#define BOX %d\n#define INSTANCED %d\n#define RUN %d\n#define ROW_BITS %u\n"
-			"#define MARGIN (1.0 / %d.0)\n",
-			1U << page_bits, (needs & DMG_GL_NEEDS_NEAREST) != 0,
-			(needs & DMG_GL_NEEDS_BILINEAR) != 0, (needs & DMG_GL_NEEDS_COLOR) != 0,
-			(needs & DMG_GL_NEEDS_BOX) != 0, gl->path == DMG_EGL_PATH_INSTANCED,
-			DMG_GL_PIECES_PER_INSTANCE, dmg_gl_row_bits(gl), (int)(1 / gl->margin));
-		build(program, gl, settings, sprite_vertex, sprite_fragment);
+		char defines[DEFINES_SIZE];
+		// Print no float, as the locale may use a decimal comma.
+		(void)snprintf(defines, sizeof(defines),
+			"#define PAGES %u\n#define INSTANCED %d\n#define ITEMS_PER_INSTANCE %d\n"
+			"#define ROW_BITS %u\n#define MARGIN (1.0 / %d.0)\n",
+			1U << page_bits, gl->path == DMG_EGL_PATH_INSTANCED, DMG_GL_ITEMS_PER_INSTANCE,
+			dmg_gl_row_bits(gl), (int)(1 / gl->margin));
+		link_program(program, gl, defines, sprite_vertex, sprite_fragment);
 	}
-	return use(painter, program);
+	if (program->name == 0) {
+		return false;
+	}
+	use_program(program, frame);
+	glUniform2fv(program->page_scales, DMG_GL_MAX_PAGES, uniforms.page_scales);
+	glUniform2i(program->range, (GLint)uniforms.first, (GLint)uniforms.end - 1);
+	return true;
 }
 
-const struct dmg_gl_program *dmg_gl_use_background_program(
-	struct dmg_egl_painter *painter, bool has_image) {
-	struct dmg_gl_program *program = &painter->gl.background_programs[has_image];
+/* Truncated to 8 bits, as in the CPU painter. */
+static float channel(uint16_t value) {
+	return (float)(value >> 8) / UINT8_MAX;
+}
+
+bool dmg_gl_use_background_program(struct dmg_gl_programs *programs,
+	const struct dmg_gl_frame *frame, int32_t width, int32_t height) {
+	const bool has_image = width > 0;
+	struct dmg_gl_program *program = &programs->background[has_image];
 	if (program->name == 0) {
-		build(program, &painter->gl, has_image ? "#define IMAGE 1\n" : "#define IMAGE 0\n",
+		link_program(program, frame->gl, has_image ? "#define IMAGE 1\n" : "#define IMAGE 0\n",
 			background_vertex, background_fragment);
 	}
-	return use(painter, program);
+	if (program->name == 0) {
+		return false;
+	}
+	use_program(program, frame);
+	const pixman_color_t color = frame->reading->background_color;
+	glUniform4f(program->color, channel(color.red), channel(color.green), channel(color.blue),
+		channel(color.alpha));
+	glUniform2f(program->image_size, (float)width, (float)height);
+	return true;
 }

@@ -3,7 +3,7 @@
 #include <EGL/eglext.h>
 #include <stdlib.h>
 
-#include "backend/egl/swap/extensions.h"
+#include "backend/egl/extensions.h"
 #include "base/box.h"
 #include "base/budget.h"
 #include "base/options.h"

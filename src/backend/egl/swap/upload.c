@@ -1,16 +1,15 @@
 #include <damage/egl.h>
 
-#include <GLES3/gl32.h>
+#include <GLES3/gl3.h>
 #include <damage/pixels.h>
 
-#include "backend/egl/swap/extensions.h"
+#include "backend/egl/extensions.h"
+#include "backend/egl/gl_errors.h"
 #include "base/box.h"
 
 enum {
 	/* Texels converted for one call: 64 KB of stack, which stays in the cache until GL reads it. */
 	STAGE_TEXELS = 16384,
-	/* GL holds at most one flag for each kind of error. */
-	ERROR_KINDS = 8,
 };
 
 /* The format whose bytes in memory are red, green, blue and alpha. */
@@ -72,21 +71,6 @@ static void change_unpack_state(struct unpack_state from, struct unpack_state to
 	if (from.buffer != to.buffer) {
 		glBindBuffer(GL_PIXEL_UNPACK_BUFFER, (GLuint)to.buffer);
 	}
-}
-
-static enum dmg_status take_gl_errors(void) {
-	enum dmg_status status = DMG_OK;
-	for (int i = 0; i < ERROR_KINDS; i++) {
-		const GLenum error = glGetError();
-		if (error == GL_NO_ERROR) {
-			break;
-		}
-		if (error == GL_CONTEXT_LOST) {
-			return DMG_ERROR_CONTEXT_LOST;
-		}
-		status = error == GL_OUT_OF_MEMORY ? DMG_ERROR_NO_MEMORY : DMG_ERROR_GL;
-	}
-	return status;
 }
 
 static const uint32_t *pixel_at(const struct source *source, int32_t x, int32_t y) {
@@ -201,7 +185,7 @@ enum dmg_status dmg_egl_upload(pixman_image_t *image, struct dmg_boxes boxes) {
 		return status;
 	}
 	const char *version = (const char *)glGetString(GL_VERSION);
-	if (version == NULL || take_gl_errors() == DMG_ERROR_CONTEXT_LOST) {
+	if (version == NULL || dmg_gl_drain_errors() == DMG_ERROR_CONTEXT_LOST) {
 		return DMG_ERROR_CONTEXT_LOST;
 	}
 	const pixman_box32_t bounds = {
@@ -223,5 +207,5 @@ enum dmg_status dmg_egl_upload(pixman_image_t *image, struct dmg_boxes boxes) {
 		}
 	}
 	change_unpack_state(ours, theirs);
-	return status != DMG_OK ? status : take_gl_errors();
+	return status != DMG_OK ? status : dmg_gl_drain_errors();
 }

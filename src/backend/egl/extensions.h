@@ -1,6 +1,6 @@
 /* Reading the extension strings of EGL and GL. */
-#ifndef DMG_BACKEND_EGL_SWAP_EXTENSIONS_H
-#define DMG_BACKEND_EGL_SWAP_EXTENSIONS_H
+#ifndef DMG_BACKEND_EGL_EXTENSIONS_H
+#define DMG_BACKEND_EGL_EXTENSIONS_H
 
 #include <stdbool.h>
 #include <string.h>
