@@ -1,15 +1,15 @@
-/* Finds images by key, and fetches and enters the missing ones. */
+/* The atlas's public functions: an LRU cache of images. alloc.c has a worked example. */
+#include "alloc.h"
 #include "base/box.h"
 #include "base/options.h"
 #include "base/sort.h"
-#include "room.h"
 
 enum {
 	DEFAULT_PAGE_SIZE = 2048,
 	DEFAULT_BUDGET = 64 << 20,
 };
 
-/* Refuses what could not be copied, before anything is evicted for it. */
+/* Rejects an image that cannot be copied, before anything is evicted for it. */
 static enum dmg_status fetch(
 	const struct dmg_atlas *atlas, uint64_t key, pixman_image_t **image, pixman_box32_t *whole) {
 	*image = atlas->options.source(atlas->options.data, key);
@@ -22,34 +22,34 @@ static enum dmg_status fetch(
 	return DMG_OK;
 }
 
-static void use(struct dmg_atlas *atlas, struct dmg_entry *entry) {
-	dmg_list_remove(&entry->by_age);
-	dmg_list_insert(atlas->by_age.previous, &entry->by_age);
-	entry->used = ++atlas->clock;
+static void touch(struct dmg_atlas *atlas, struct dmg_entry *entry) {
+	dmg_list_remove(&entry->lru_link);
+	dmg_list_insert(atlas->lru.previous, &entry->lru_link);
+	entry->last_used = ++atlas->clock;
 	if (entry->page != NULL) {
-		entry->page->used = entry->used;
+		entry->page->last_used = entry->last_used;
 	}
 }
 
 static struct dmg_atlas_slot hit(struct dmg_atlas *atlas, struct dmg_entry *entry) {
-	use(atlas, entry);
+	touch(atlas, entry);
 	atlas->stats.hits++;
 	return entry->slot;
 }
 
-static struct dmg_atlas_slot enter(
-	struct dmg_atlas *atlas, uint64_t key, const struct dmg_atlas_room *room, pixman_box32_t box) {
-	struct dmg_entry *entry = dmg_table_add(&atlas->table, key);
-	entry->page = room->page;
-	entry->span = room->span;
+static struct dmg_atlas_slot add_entry(struct dmg_atlas *atlas, uint64_t key,
+	const struct dmg_atlas_allocation *allocation, pixman_box32_t box) {
+	struct dmg_entry *entry = dmg_hash_table_insert(&atlas->table, key);
+	entry->page = allocation->page;
+	entry->span = allocation->span;
 	entry->slot.box = box;
-	dmg_list_init(&entry->by_age);
-	dmg_list_init(&entry->in_page);
-	if (room->page != NULL) {
-		entry->slot.page = room->page->number;
-		dmg_list_insert(room->page->entries.previous, &entry->in_page);
+	dmg_list_init(&entry->lru_link);
+	dmg_list_init(&entry->page_link);
+	if (allocation->page != NULL) {
+		entry->slot.page = allocation->page->number;
+		dmg_list_insert(allocation->page->entries.previous, &entry->page_link);
 	}
-	use(atlas, entry);
+	touch(atlas, entry);
 	atlas->stats.misses++;
 	atlas->stats.images++;
 	atlas->stats.image_pixels += dmg_box_area(box);
@@ -66,53 +66,54 @@ static enum dmg_status insert(struct dmg_atlas *atlas, uint64_t key, struct dmg_
 	if (dmg_max(whole.x2, whole.y2) > atlas->options.max_side) {
 		return DMG_ERROR_TEXTURE_LIMIT;
 	}
-	if (!dmg_table_reserve(&atlas->table) || !dmg_shelves_reserve(&atlas->shelves)) {
+	if (!dmg_hash_table_reserve(&atlas->table) || !dmg_shelves_reserve(&atlas->shelves)) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	struct dmg_atlas_room room = {0};
+	struct dmg_atlas_allocation allocation = {0};
 	pixman_box32_t box = whole;
 	if (!dmg_box_is_empty(whole)) {
-		status = dmg_atlas_find_room(atlas, whole.x2, whole.y2, &room);
+		status = dmg_atlas_alloc(atlas, whole.x2, whole.y2, &allocation);
 		if (status != DMG_OK) {
 			return status;
 		}
-		box = dmg_box_translate(whole, room.x, room.y);
-		status = dmg_page_write(room.page, box, image, whole);
+		box = dmg_box_translate(whole, allocation.x, allocation.y);
+		status = dmg_page_write(allocation.page, box, image, whole);
 		if (status != DMG_OK) {
-			dmg_atlas_vacate(atlas, room.page, room.span);
+			dmg_atlas_free(atlas, allocation.page, allocation.span);
 			return status;
 		}
 	}
-	*out = enter(atlas, key, &room, box);
+	*out = add_entry(atlas, key, &allocation, box);
 	return DMG_OK;
 }
 
 enum dmg_status dmg_atlas_create(const struct dmg_atlas_options *options, struct dmg_atlas **out) {
-	struct dmg_atlas_options chosen;
-	enum dmg_status status = dmg_options_read(&chosen, sizeof(chosen), options);
+	struct dmg_atlas_options settings;
+	enum dmg_status status = dmg_options_read(&settings, sizeof(settings), options);
 	if (status == DMG_OK) {
-		status = dmg_size_check(chosen.page_size, dmg_min(chosen.max_side, DMG_MAX_SIDE));
+		status = dmg_size_check(settings.page_size, dmg_min(settings.max_side, DMG_MAX_SIDE));
 	}
 	if (status != DMG_OK) {
 		return status;
 	}
-	if (chosen.source == NULL || out == NULL) {
+	if (settings.source == NULL || out == NULL) {
 		return DMG_ERROR_INVALID;
 	}
 	// GL's limit is often 32768, which callers should be able to pass as it is.
-	chosen.max_side = chosen.max_side != 0 ? dmg_min(chosen.max_side, DMG_MAX_SIDE) : DMG_MAX_SIDE;
-	chosen.page_size =
-		dmg_min(chosen.page_size != 0 ? chosen.page_size : DEFAULT_PAGE_SIZE, chosen.max_side);
-	chosen.budget = chosen.budget != 0 ? chosen.budget : DEFAULT_BUDGET;
-	chosen.max_pages = chosen.max_pages != 0 ? chosen.max_pages : UINT32_MAX;
+	settings.max_side =
+		settings.max_side != 0 ? dmg_min(settings.max_side, DMG_MAX_SIDE) : DMG_MAX_SIDE;
+	settings.page_size = dmg_min(
+		settings.page_size != 0 ? settings.page_size : DEFAULT_PAGE_SIZE, settings.max_side);
+	settings.budget = settings.budget != 0 ? settings.budget : DEFAULT_BUDGET;
+	settings.max_pages = settings.max_pages != 0 ? settings.max_pages : UINT32_MAX;
 
 	struct dmg_atlas *atlas = calloc(1, sizeof(*atlas));
-	if (atlas == NULL || !dmg_shelves_init(&atlas->shelves, chosen.page_size)) {
+	if (atlas == NULL || !dmg_shelves_init(&atlas->shelves, settings.page_size)) {
 		free(atlas);
 		return DMG_ERROR_NO_MEMORY;
 	}
-	atlas->options = chosen;
-	dmg_list_init(&atlas->by_age);
+	atlas->options = settings;
+	dmg_list_init(&atlas->lru);
 	*out = atlas;
 	return DMG_OK;
 }
@@ -127,7 +128,7 @@ void dmg_atlas_destroy(struct dmg_atlas *atlas) {
 	}
 	free(atlas->pages.items);
 	dmg_shelves_finish(&atlas->shelves);
-	dmg_table_finish(&atlas->table);
+	dmg_hash_table_finish(&atlas->table);
 	free(atlas);
 }
 
@@ -135,7 +136,7 @@ enum dmg_status dmg_atlas_get(struct dmg_atlas *atlas, uint64_t key, struct dmg_
 	if (atlas == NULL || out == NULL) {
 		return DMG_ERROR_INVALID;
 	}
-	struct dmg_entry *entry = dmg_table_find(&atlas->table, key);
+	struct dmg_entry *entry = dmg_hash_table_lookup(&atlas->table, key);
 	if (entry == NULL) {
 		return insert(atlas, key, out);
 	}
@@ -149,9 +150,9 @@ enum dmg_status dmg_atlas_load(struct dmg_atlas *atlas, const uint64_t *keys, si
 	}
 	DMG_ARRAY(struct dmg_sort_item) missing = {0};
 	enum dmg_status status = DMG_OK;
-	// Those already here are held first, so that the others do not push them out.
+	// Hold the cached images first, so that inserting the others cannot evict them.
 	for (size_t i = 0; i < count; i++) {
-		struct dmg_entry *entry = dmg_table_find(&atlas->table, keys[i]);
+		struct dmg_entry *entry = dmg_hash_table_lookup(&atlas->table, keys[i]);
 		if (entry != NULL) {
 			hit(atlas, entry);
 			continue;
@@ -160,7 +161,7 @@ enum dmg_status dmg_atlas_load(struct dmg_atlas *atlas, const uint64_t *keys, si
 			status = DMG_ERROR_NO_MEMORY;
 			goto done;
 		}
-		// A bad image goes last, where its insertion says what is wrong.
+		// An invalid image sorts last, and its insertion reports the error.
 		pixman_image_t *image;
 		pixman_box32_t whole;
 		const int32_t height = fetch(atlas, keys[i], &image, &whole) == DMG_OK ? whole.y2 : -1;
@@ -184,7 +185,7 @@ enum dmg_status dmg_atlas_hold(
 	if (atlas == NULL || out == NULL) {
 		return DMG_ERROR_INVALID;
 	}
-	struct dmg_entry *entry = dmg_table_resolve(&atlas->table, id);
+	struct dmg_entry *entry = dmg_hash_table_resolve(&atlas->table, id);
 	if (entry == NULL) {
 		return DMG_ERROR_STALE_HANDLE;
 	}
@@ -203,7 +204,7 @@ enum dmg_status dmg_atlas_refresh(
 	if (atlas == NULL) {
 		return DMG_ERROR_INVALID;
 	}
-	struct dmg_entry *entry = dmg_table_find(&atlas->table, key);
+	struct dmg_entry *entry = dmg_hash_table_lookup(&atlas->table, key);
 	if (entry == NULL) {
 		return DMG_OK;
 	}
@@ -213,35 +214,35 @@ enum dmg_status dmg_atlas_refresh(
 	if (status != DMG_OK) {
 		return status;
 	}
-	const pixman_box32_t place = entry->slot.box;
-	if (!dmg_box_equal(place, dmg_box_translate(whole, place.x1, place.y1))) {
+	const pixman_box32_t slot_box = entry->slot.box;
+	if (!dmg_box_equal(slot_box, dmg_box_translate(whole, slot_box.x1, slot_box.y1))) {
 		return dmg_atlas_remove(atlas, key);
 	}
 	const pixman_box32_t part = box != NULL ? dmg_box_intersect(*box, whole) : whole;
-	return dmg_box_is_empty(part) ? DMG_OK : dmg_page_write(entry->page, place, image, part);
+	return dmg_box_is_empty(part) ? DMG_OK : dmg_page_write(entry->page, slot_box, image, part);
 }
 
 enum dmg_status dmg_atlas_remove(struct dmg_atlas *atlas, uint64_t key) {
 	if (atlas == NULL) {
 		return DMG_ERROR_INVALID;
 	}
-	struct dmg_entry *entry = dmg_table_find(&atlas->table, key);
+	struct dmg_entry *entry = dmg_hash_table_lookup(&atlas->table, key);
 	if (entry == NULL) {
 		return DMG_OK;
 	}
-	if (dmg_atlas_is_held(atlas, entry->used)) {
+	if (dmg_atlas_is_held(atlas, entry->last_used)) {
 		return DMG_ERROR_IN_USE;
 	}
-	dmg_atlas_drop(atlas, entry);
+	dmg_atlas_remove_entry(atlas, entry);
 	return DMG_OK;
 }
 
 const struct dmg_atlas_page *dmg_atlas_page_at(const struct dmg_atlas *atlas, uint32_t number) {
-	static const struct dmg_atlas_page gap;
+	static const struct dmg_atlas_page unused;
 	if (atlas == NULL || number >= atlas->pages.count) {
 		return NULL;
 	}
-	return atlas->pages.items[number] != NULL ? &atlas->pages.items[number]->shown : &gap;
+	return atlas->pages.items[number] != NULL ? &atlas->pages.items[number]->info : &unused;
 }
 
 const struct dmg_cache_stats *dmg_atlas_stats(const struct dmg_atlas *atlas) {

@@ -1,2 +1,2 @@
-core_sources += files('atlas.c', 'bins.c', 'page.c', 'room.c', 'shelves.c', 'table.c')
+core_sources += files('alloc.c', 'atlas.c', 'bins.c', 'hash_table.c', 'page.c', 'shelves.c')
 core_headers += files('../../include/damage/atlas.h')

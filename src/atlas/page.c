@@ -1,3 +1,4 @@
+/* Creates pages, and copies images into them with their gutters. */
 #include "page.h"
 
 #include "base/box.h"
@@ -8,9 +9,9 @@ struct dmg_page *dmg_page_create(int32_t width, int32_t height) {
 		return NULL;
 	}
 	dmg_list_init(&page->entries);
-	page->shown.image = pixman_image_create_bits(PIXMAN_a8r8g8b8, width, height, NULL, 0);
-	if (dmg_plane_from_image(&page->plane, page->shown.image) != DMG_OK ||
-		dmg_accumulator_create(width, height, NULL, &page->shown.damage) != DMG_OK) {
+	page->info.image = pixman_image_create_bits(PIXMAN_a8r8g8b8, width, height, NULL, 0);
+	if (dmg_plane_from_image(&page->plane, page->info.image) != DMG_OK ||
+		dmg_accumulator_create(width, height, NULL, &page->info.damage) != DMG_OK) {
 		dmg_page_destroy(page);
 		return NULL;
 	}
@@ -18,10 +19,10 @@ struct dmg_page *dmg_page_create(int32_t width, int32_t height) {
 }
 
 void dmg_page_destroy(struct dmg_page *page) {
-	if (page->shown.image != NULL) {
-		pixman_image_unref(page->shown.image);
+	if (page->info.image != NULL) {
+		pixman_image_unref(page->info.image);
 	}
-	dmg_accumulator_destroy(page->shown.damage);
+	dmg_accumulator_destroy(page->info.damage);
 	free(page);
 }
 
@@ -42,29 +43,22 @@ static void repeat_edges(
 }
 
 enum dmg_status dmg_page_write(
-	struct dmg_page *page, pixman_box32_t place, pixman_image_t *image, pixman_box32_t part) {
-	const pixman_box32_t inner = dmg_box_translate(part, place.x1, place.y1);
-	// A page is too large to be in the cache, and short rows give the processor no run to follow.
-	const int32_t right = dmg_min(inner.x2, page->plane.width - 1);
-	for (int32_t y = dmg_max(inner.y1 - DMG_GUTTER, 0); y <= inner.y2 && y < page->plane.height;
-		 y++) {
-		__builtin_prefetch(dmg_plane_at(&page->plane, inner.x1, y), 1);
-		__builtin_prefetch(dmg_plane_at(&page->plane, right, y), 1);
-	}
+	struct dmg_page *page, pixman_box32_t slot_box, pixman_image_t *image, pixman_box32_t part) {
+	const pixman_box32_t inner = dmg_box_translate(part, slot_box.x1, slot_box.y1);
 	const enum dmg_status status = dmg_image_blit(
-		page->shown.image, (struct dmg_boxes){&inner, 1}, image, NULL, place.x1, place.y1);
+		page->info.image, (struct dmg_boxes){&inner, 1}, image, NULL, slot_box.x1, slot_box.y1);
 	if (status != DMG_OK) {
 		return status;
 	}
-	const pixman_box32_t ringed = {
-		inner.x1 - (inner.x1 == place.x1 ? DMG_GUTTER : 0),
-		inner.y1 - (inner.y1 == place.y1 ? DMG_GUTTER : 0),
-		inner.x2 + (inner.x2 == place.x2 ? DMG_GUTTER : 0),
-		inner.y2 + (inner.y2 == place.y2 ? DMG_GUTTER : 0),
+	const pixman_box32_t with_gutter = {
+		inner.x1 - (inner.x1 == slot_box.x1 ? DMG_GUTTER : 0),
+		inner.y1 - (inner.y1 == slot_box.y1 ? DMG_GUTTER : 0),
+		inner.x2 + (inner.x2 == slot_box.x2 ? DMG_GUTTER : 0),
+		inner.y2 + (inner.y2 == slot_box.y2 ? DMG_GUTTER : 0),
 	};
-	const pixman_box32_t outer =
-		dmg_box_intersect(ringed, (pixman_box32_t){0, 0, page->plane.width, page->plane.height});
+	const pixman_box32_t outer = dmg_box_intersect(
+		with_gutter, (pixman_box32_t){0, 0, page->plane.width, page->plane.height});
 	repeat_edges(&page->plane, inner, outer);
-	dmg_accumulator_add_box(page->shown.damage, outer);
+	dmg_accumulator_add_box(page->info.damage, outer);
 	return DMG_OK;
 }

@@ -1,3 +1,4 @@
+/* Shelf packing: splits and merges spans, and chooses shelf heights. */
 #include "shelves.h"
 
 #include <stdlib.h>
@@ -5,25 +6,25 @@
 #include "base/box.h"
 
 enum {
-	/* A page, the rows left below a new shelf, its first slot and the rest of it. */
+	/* A new page, the rows left below a new shelf, its first slot, and the rest of the shelf. */
 	SPANS_PER_INSERT = 4,
-	/* The unit of the means of heights, and about how many slots they remember. */
-	MEAN_UNIT = 256,
-	MEAN_MEMORY = 32,
-	/* The last rows of all, enough for this many tall shelves, are kept for such shelves. */
-	LAST_SHELVES = 2,
+	/* The fixed-point scale of the moving averages, and roughly how many slots they cover. */
+	MEAN_SCALE = 256,
+	MEAN_WINDOW = 32,
+	/* The last free rows are reserved for this many tall shelves, which fit most images. */
+	RESERVED_SHELVES = 2,
 };
 
-static void keep_spare(struct dmg_shelves *shelves, struct dmg_span *span) {
-	span->next = shelves->spares;
-	shelves->spares = span;
-	shelves->spare_count++;
+static void recycle_span(struct dmg_shelves *shelves, struct dmg_span *span) {
+	span->next = shelves->pool;
+	shelves->pool = span;
+	shelves->pool_count++;
 }
 
 static struct dmg_span *new_span(struct dmg_shelves *shelves, struct dmg_span value) {
-	struct dmg_span *span = shelves->spares;
-	shelves->spares = span->next;
-	shelves->spare_count--;
+	struct dmg_span *span = shelves->pool;
+	shelves->pool = span->next;
+	shelves->pool_count--;
 	*span = value;
 	return span;
 }
@@ -31,31 +32,31 @@ static struct dmg_span *new_span(struct dmg_shelves *shelves, struct dmg_span va
 bool dmg_shelves_init(struct dmg_shelves *shelves, int32_t page_size) {
 	*shelves = (struct dmg_shelves){
 		.page_size = page_size,
-		.slots = calloc(dmg_grade(page_size) + 1, sizeof(*shelves->slots)),
+		.slots = calloc(dmg_size_class(page_size) + 1, sizeof(*shelves->slots)),
 	};
 	return shelves->slots != NULL;
 }
 
 void dmg_shelves_finish(struct dmg_shelves *shelves) {
-	while (shelves->spares != NULL) {
+	while (shelves->pool != NULL) {
 		free(new_span(shelves, (struct dmg_span){0}));
 	}
 	free(shelves->slots);
 }
 
 bool dmg_shelves_reserve(struct dmg_shelves *shelves) {
-	while (shelves->spare_count < SPANS_PER_INSERT) {
+	while (shelves->pool_count < SPANS_PER_INSERT) {
 		struct dmg_span *span = malloc(sizeof(*span));
 		if (span == NULL) {
 			return false;
 		}
-		keep_spare(shelves, span);
+		recycle_span(shelves, span);
 	}
 	return true;
 }
 
 static bool is_free(const struct dmg_span *span) {
-	return span != NULL && span->binned_at != NULL;
+	return span != NULL && span->prev_next != NULL;
 }
 
 static void mark_free(struct dmg_shelves *shelves, struct dmg_span *span) {
@@ -64,26 +65,27 @@ static void mark_free(struct dmg_shelves *shelves, struct dmg_span *span) {
 		shelves->unused_rows += span->length;
 		return;
 	}
-	const uint32_t grade = dmg_grade(span->shelf->length);
-	dmg_bins_add(&shelves->slots[grade], span);
-	dmg_grade_set_put(&shelves->heights, grade, true);
+	const uint32_t size_class = dmg_size_class(span->shelf->length);
+	dmg_bins_add(&shelves->slots[size_class], span);
+	dmg_class_set_put(&shelves->heights, size_class, true);
 }
 
-static void mark_taken(struct dmg_shelves *shelves, struct dmg_span *span) {
+static void mark_allocated(struct dmg_shelves *shelves, struct dmg_span *span) {
 	if (span->shelf == NULL) {
 		dmg_bins_remove(&shelves->unused, span);
 		shelves->unused_rows -= span->length;
 		return;
 	}
-	const uint32_t grade = dmg_grade(span->shelf->length);
-	struct dmg_bins *bins = &shelves->slots[grade];
+	const uint32_t size_class = dmg_size_class(span->shelf->length);
+	struct dmg_bins *bins = &shelves->slots[size_class];
 	dmg_bins_remove(bins, span);
-	dmg_grade_set_put(&shelves->heights, grade, dmg_grade_set_next(&bins->filled, 0) < DMG_GRADES);
+	dmg_class_set_put(
+		&shelves->heights, size_class, dmg_class_set_next(&bins->nonempty, 0) < DMG_SIZE_CLASSES);
 }
 
-/* Takes the first `length` of a free span, and leaves the rest free. */
+/* Allocates the first `length` of a free span, and leaves the rest free. */
 static struct dmg_span *split(struct dmg_shelves *shelves, struct dmg_span *span, int32_t length) {
-	mark_taken(shelves, span);
+	mark_allocated(shelves, span);
 	if (span->length > length) {
 		struct dmg_span *rest = new_span(shelves, *span);
 		rest->start += length;
@@ -106,18 +108,18 @@ static void absorb_next(struct dmg_shelves *shelves, struct dmg_span *span) {
 	if (span->after != NULL) {
 		span->after->before = span;
 	}
-	keep_spare(shelves, next);
+	recycle_span(shelves, next);
 }
 
-/* Joins a taken span with its free neighbours. The result is still taken. */
+/* Merges an allocated span with its free neighbours. The result is still allocated. */
 static struct dmg_span *merge(struct dmg_shelves *shelves, struct dmg_span *span) {
 	if (is_free(span->after)) {
-		mark_taken(shelves, span->after);
+		mark_allocated(shelves, span->after);
 		absorb_next(shelves, span);
 	}
 	if (is_free(span->before)) {
 		span = span->before;
-		mark_taken(shelves, span);
+		mark_allocated(shelves, span);
 		absorb_next(shelves, span);
 	}
 	return span;
@@ -131,17 +133,17 @@ struct dmg_span *dmg_shelves_add_page(struct dmg_shelves *shelves, uint32_t page
 }
 
 void dmg_shelves_remove_page(struct dmg_shelves *shelves, struct dmg_span *top) {
-	mark_taken(shelves, top);
-	keep_spare(shelves, top);
+	mark_allocated(shelves, top);
+	recycle_span(shelves, top);
 }
 
-/* A free slot in the lowest shelf that has one, if that is no taller than `limit`. */
+/* Finds a free slot in the shortest shelf that fits and is no taller than `limit`. */
 static struct dmg_span *find_slot(
 	const struct dmg_shelves *shelves, int32_t width, int32_t height, int32_t limit) {
-	const uint32_t last = dmg_grade(dmg_min(limit, shelves->page_size));
-	for (uint32_t grade = dmg_grade_set_next(&shelves->heights, dmg_grade(height)); grade <= last;
-		 grade = dmg_grade_set_next(&shelves->heights, grade + 1)) {
-		struct dmg_span *slot = dmg_bins_find(&shelves->slots[grade], width, height);
+	const uint32_t last = dmg_size_class(dmg_min(limit, shelves->page_size));
+	for (uint32_t size_class = dmg_class_set_next(&shelves->heights, dmg_size_class(height));
+		 size_class <= last; size_class = dmg_class_set_next(&shelves->heights, size_class + 1)) {
+		struct dmg_span *slot = dmg_bins_find(&shelves->slots[size_class], width, height);
 		if (slot != NULL) {
 			return slot;
 		}
@@ -149,7 +151,7 @@ static struct dmg_span *find_slot(
 	return NULL;
 }
 
-/* Returns the one free slot of a new shelf, `wanted` high if there are the rows, or NULL. */
+/* Opens a shelf of `height` to `wanted` rows. Returns its single free slot, or NULL. */
 static struct dmg_span *open_shelf(struct dmg_shelves *shelves, int32_t height, int32_t wanted) {
 	struct dmg_span *rows = dmg_bins_find(&shelves->unused, height, 0);
 	if (rows == NULL) {
@@ -162,34 +164,34 @@ static struct dmg_span *open_shelf(struct dmg_shelves *shelves, int32_t height, 
 	return slot;
 }
 
-static struct dmg_mix mix_with(struct dmg_mix mix, int32_t height) {
-	const int32_t scaled = height * MEAN_UNIT;
-	mix.mean = mix.tallest == 0 ? scaled : mix.mean + (scaled - mix.mean) / MEAN_MEMORY;
-	mix.deviation += (abs(scaled - mix.mean) - mix.deviation) / MEAN_MEMORY;
-	mix.runner_up = dmg_max(mix.runner_up, dmg_min(mix.tallest, height));
-	mix.tallest = dmg_max(mix.tallest, height);
-	return mix;
+static struct dmg_height_stats add_sample(struct dmg_height_stats stats, int32_t height) {
+	const int32_t scaled = height * MEAN_SCALE;
+	stats.mean = stats.tallest == 0 ? scaled : stats.mean + (scaled - stats.mean) / MEAN_WINDOW;
+	stats.deviation += (abs(scaled - stats.mean) - stats.deviation) / MEAN_WINDOW;
+	stats.second_tallest = dmg_max(stats.second_tallest, dmg_min(stats.tallest, height));
+	stats.tallest = dmg_max(stats.tallest, height);
+	return stats;
 }
 
 /*
- * How much taller than an image its shelf may be. A shelf of each height would waste nothing above
- * the images, but most would still be half empty when the rows run out. So heights share: their
- * range, about four deviations, is divided among the shelves that can yet be opened.
+ * How much taller than an image its shelf may be. With a shelf for each exact height, most would be
+ * half empty when the rows run out, and fixed rounding wastes rows on every shelf. So the range of
+ * heights, about four deviations, is divided among the shelves that can still be opened.
  */
-static int32_t slack_for(struct dmg_mix mix, int64_t unused_rows) {
-	const int64_t range = 4 * (int64_t)mix.deviation;
-	return (int32_t)(range * mix.mean / (unused_rows * MEAN_UNIT + mix.mean) / MEAN_UNIT);
+static int32_t slack_for(struct dmg_height_stats stats, int64_t unused_rows) {
+	const int64_t range = 4 * (int64_t)stats.deviation;
+	return (int32_t)(range * stats.mean / (unused_rows * MEAN_SCALE + stats.mean) / MEAN_SCALE);
 }
 
-struct dmg_span *dmg_shelves_take(struct dmg_shelves *shelves, int32_t width, int32_t height) {
-	const struct dmg_mix mix = mix_with(shelves->mix, height);
-	// The tallest that is likely to come, which is neither a lone giant nor those of long ago.
-	const int32_t tall =
-		dmg_max(height, dmg_min(mix.runner_up, (mix.mean + 3 * mix.deviation) / MEAN_UNIT));
+struct dmg_span *dmg_shelves_alloc(struct dmg_shelves *shelves, int32_t width, int32_t height) {
+	const struct dmg_height_stats stats = add_sample(shelves->stats, height);
+	// The greatest height to expect, ignoring a single outlier and old samples.
+	const int32_t tall = dmg_max(
+		height, dmg_min(stats.second_tallest, (stats.mean + 3 * stats.deviation) / MEAN_SCALE));
 	int32_t limit = tall;
 	int32_t wanted = tall;
-	if (shelves->unused_rows - height >= LAST_SHELVES * tall) {
-		const int32_t slack = slack_for(mix, shelves->unused_rows);
+	if (shelves->unused_rows - height >= RESERVED_SHELVES * tall) {
+		const int32_t slack = slack_for(stats, shelves->unused_rows);
 		const int32_t step = 1 + dmg_min(slack, height / 2);
 		limit = height + slack;
 		wanted = height + (tall - height) % step;
@@ -200,15 +202,15 @@ struct dmg_span *dmg_shelves_take(struct dmg_shelves *shelves, int32_t width, in
 	if (slot == NULL) {
 		return NULL;
 	}
-	shelves->mix = mix;
+	shelves->stats = stats;
 	return split(shelves, slot, width);
 }
 
-void dmg_shelves_give_back(struct dmg_shelves *shelves, struct dmg_span *slot) {
+void dmg_shelves_free(struct dmg_shelves *shelves, struct dmg_span *slot) {
 	struct dmg_span *span = merge(shelves, slot);
 	if (span->length == shelves->page_size) {
 		struct dmg_span *shelf = span->shelf;
-		keep_spare(shelves, span);
+		recycle_span(shelves, span);
 		span = merge(shelves, shelf);
 	}
 	mark_free(shelves, span);

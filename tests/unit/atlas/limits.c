@@ -1,5 +1,5 @@
-/* Bad input, what allocates, and what happens when that fails. */
-#include "gallery.h"
+/* Invalid input, allocation counts, and allocation failures. */
+#include "fixture.h"
 #include "support/heap.h"
 
 static pixman_image_t *same_image(void *data, uint64_t key) {
@@ -27,39 +27,39 @@ START_TEST(bad_options_are_refused) {
 	dmg_atlas_destroy(NULL);
 }
 
-START_TEST(an_image_of_floats_is_taken) {
-	struct gallery *gallery = gallery_create((struct dmg_atlas_options){.page_size = 8});
-	gallery_draw(gallery, 0, PIXMAN_rgba_float, 4, 3);
-	assert_ok(gallery_get(gallery, 0));
-	gallery_check(gallery);
-	gallery_destroy(gallery);
+START_TEST(a_float_image_is_accepted) {
+	struct atlas_fixture *fixture = fixture_create((struct dmg_atlas_options){.page_size = 8});
+	fixture_draw(fixture, 0, PIXMAN_rgba_float, 4, 3);
+	assert_ok(fixture_get(fixture, 0));
+	fixture_check(fixture);
+	fixture_destroy(fixture);
 }
 
 START_TEST(bad_images_and_handles_evict_nothing) {
-	struct gallery *gallery =
-		gallery_create((struct dmg_atlas_options){.page_size = 8, .max_pages = 1});
-	assert_ok(gallery_add(gallery, 0, 6, 6));
-	gallery_release(gallery);
-	ck_assert_int_eq(gallery_get(gallery, 1), DMG_ERROR_INVALID);
-	gallery->pictures[1].image = pixman_image_create_solid_fill(&(pixman_color_t){0});
-	ck_assert_int_eq(gallery_get(gallery, 1), DMG_ERROR_FORMAT);
-	ck_assert_int_eq(dmg_atlas_load(gallery->atlas, &(uint64_t){1}, 1), DMG_ERROR_FORMAT);
-	gallery_draw(gallery, 1, PIXMAN_c8, 6, 6);
-	ck_assert_int_eq(gallery_get(gallery, 1), DMG_ERROR_FORMAT);
-	ck_assert_int_eq(dmg_atlas_load(gallery->atlas, NULL, 1), DMG_ERROR_INVALID);
-	assert_ok(dmg_atlas_load(gallery->atlas, NULL, 0));
-	ck_assert_int_eq(gallery_add(gallery, 2, DMG_MAX_SIDE + 1, 1), DMG_ERROR_TEXTURE_LIMIT);
-	ck_assert_int_eq(dmg_atlas_get(gallery->atlas, 0, NULL), DMG_ERROR_INVALID);
-	const dmg_atlas_slot_id real = gallery->pictures[0].slot.id;
+	struct atlas_fixture *fixture =
+		fixture_create((struct dmg_atlas_options){.page_size = 8, .max_pages = 1});
+	assert_ok(fixture_add(fixture, 0, 6, 6));
+	fixture_release(fixture);
+	ck_assert_int_eq(fixture_get(fixture, 1), DMG_ERROR_INVALID);
+	fixture->model[1].image = pixman_image_create_solid_fill(&(pixman_color_t){0});
+	ck_assert_int_eq(fixture_get(fixture, 1), DMG_ERROR_FORMAT);
+	ck_assert_int_eq(dmg_atlas_load(fixture->atlas, &(uint64_t){1}, 1), DMG_ERROR_FORMAT);
+	fixture_draw(fixture, 1, PIXMAN_c8, 6, 6);
+	ck_assert_int_eq(fixture_get(fixture, 1), DMG_ERROR_FORMAT);
+	ck_assert_int_eq(dmg_atlas_load(fixture->atlas, NULL, 1), DMG_ERROR_INVALID);
+	assert_ok(dmg_atlas_load(fixture->atlas, NULL, 0));
+	ck_assert_int_eq(fixture_add(fixture, 2, DMG_MAX_SIDE + 1, 1), DMG_ERROR_TEXTURE_LIMIT);
+	ck_assert_int_eq(dmg_atlas_get(fixture->atlas, 0, NULL), DMG_ERROR_INVALID);
+	const dmg_atlas_slot_id real = fixture->model[0].slot.id;
 	struct dmg_atlas_slot slot;
 	for (int bit = 0; bit < 64; bit++) {
 		const dmg_atlas_slot_id id = real ^ UINT64_C(1) << bit;
-		ck_assert_int_eq(dmg_atlas_hold(gallery->atlas, id, &slot), DMG_ERROR_STALE_HANDLE);
+		ck_assert_int_eq(dmg_atlas_hold(fixture->atlas, id, &slot), DMG_ERROR_STALE_HANDLE);
 	}
-	ck_assert_int_eq(dmg_atlas_hold(gallery->atlas, 1, &slot), DMG_ERROR_STALE_HANDLE);
-	ck_assert_uint_eq(gallery->stats->evictions, 0);
-	gallery_check(gallery);
-	gallery_destroy(gallery);
+	ck_assert_int_eq(dmg_atlas_hold(fixture->atlas, 1, &slot), DMG_ERROR_STALE_HANDLE);
+	ck_assert_uint_eq(fixture->stats->evictions, 0);
+	fixture_check(fixture);
+	fixture_destroy(fixture);
 }
 
 START_TEST(many_keys_are_found_again_without_allocating) {
@@ -90,29 +90,29 @@ START_TEST(many_keys_are_found_again_without_allocating) {
 	pixman_image_unref(dot);
 }
 
-START_TEST(every_failed_allocation_leaves_the_atlas_whole) {
-	struct gallery *gallery =
-		gallery_create((struct dmg_atlas_options){.page_size = 64, .max_pages = 2});
+START_TEST(every_failed_allocation_leaves_the_atlas_consistent) {
+	struct atlas_fixture *fixture =
+		fixture_create((struct dmg_atlas_options){.page_size = 64, .max_pages = 2});
 	int failures = 0;
 	for (uint64_t key = 0; key < 150; key++) {
-		const int32_t width = key % 90 == 80 ? 70 : random_between(&gallery->random, 1, 8);
-		gallery_draw(gallery, key, key % 2 == 0 ? PIXMAN_a8r8g8b8 : PIXMAN_r5g6b5, width, 6);
-		gallery_release(gallery);
-		for (int64_t granted = 0; !gallery->pictures[key].present; granted++) {
+		const int32_t width = key % 90 == 80 ? 70 : random_between(&fixture->random, 1, 8);
+		fixture_draw(fixture, key, key % 2 == 0 ? PIXMAN_a8r8g8b8 : PIXMAN_r5g6b5, width, 6);
+		fixture_release(fixture);
+		for (int64_t granted = 0; !fixture->model[key].present; granted++) {
 			heap_watch(granted);
-			const enum dmg_status status = gallery_get(gallery, key);
+			const enum dmg_status status = fixture_get(fixture, key);
 			const struct heap_use use = heap_stop();
 			REQUIRE(status == DMG_OK || (status == DMG_ERROR_NO_MEMORY && use.refused > 0));
 			failures += status != DMG_OK;
-			gallery_check(gallery);
+			fixture_check(fixture);
 		}
 	}
 	ck_assert_int_gt(failures, 0);
 	// No slot was lost on the way.
-	gallery_release(gallery);
-	assert_ok(gallery_add(gallery, 200, 62, 62));
-	assert_ok(gallery_add(gallery, 201, 62, 62));
-	gallery_destroy(gallery);
+	fixture_release(fixture);
+	assert_ok(fixture_add(fixture, 200, 62, 62));
+	assert_ok(fixture_add(fixture, 201, 62, 62));
+	fixture_destroy(fixture);
 }
 
 START_TEST(nothing_leaks_wherever_memory_runs_out) {
@@ -136,9 +136,9 @@ START_TEST(nothing_leaks_wherever_memory_runs_out) {
 
 void add_tests(TCase *tests) {
 	tcase_add_test(tests, bad_options_are_refused);
-	tcase_add_test(tests, an_image_of_floats_is_taken);
+	tcase_add_test(tests, a_float_image_is_accepted);
 	tcase_add_test(tests, bad_images_and_handles_evict_nothing);
 	tcase_add_test(tests, many_keys_are_found_again_without_allocating);
-	tcase_add_test(tests, every_failed_allocation_leaves_the_atlas_whole);
+	tcase_add_test(tests, every_failed_allocation_leaves_the_atlas_consistent);
 	tcase_add_loop_test(tests, nothing_leaks_wherever_memory_runs_out, 0, 2);
 }

@@ -1,8 +1,8 @@
-gallery_sources = files('gallery.c')
+atlas_fixture_sources = files('fixture.c')
 unit_tests += {
-	'atlas-cases': files('cases.c') + gallery_sources,
-	'atlas-limits': files('limits.c') + gallery_sources + test_heap,
-	'atlas-sequences': files('sequences.c', 'tour.c') + gallery_sources,
+	'atlas-cases': files('cases.c') + atlas_fixture_sources,
+	'atlas-limits': files('limits.c') + atlas_fixture_sources + test_heap,
+	'atlas-sequences': files('sequences.c', 'random_ops.c') + atlas_fixture_sources,
 }
 
-atlas_fuzz_sources = files('tour.c') + gallery_sources
+atlas_fuzz_sources = files('random_ops.c') + atlas_fixture_sources

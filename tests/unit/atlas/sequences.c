@@ -1,5 +1,5 @@
-/* Long tours of an atlas that is too small for its images. */
-#include "tour.h"
+/* Long sequences of random operations on an atlas that is too small for its images. */
+#include "random_ops.h"
 
 enum {
 	SIDE = 96,
@@ -8,20 +8,19 @@ enum {
 	STEPS = 1200,
 };
 
-START_TEST(random_use_keeps_every_promise_and_all_space_comes_back) {
+START_TEST(random_ops_match_the_model_and_leak_no_space) {
 	const struct dmg_atlas_options options = {.page_size = SIDE,
 		.max_side = MAX_SIDE,
 		.budget = (uint64_t)(1 + _i % 3) * SIDE * SIDE * 4,
-		.max_pages = TOUR_MAX_PAGES};
-	struct tour tour = tour_begin(options, KEYS, (uint64_t)_i);
+		.max_pages = RANDOM_OPS_MAX_PAGES};
+	struct random_ops ops = random_ops_begin(options, KEYS, (uint64_t)_i);
 	for (int i = 0; i < STEPS; i++) {
-		tour_step(&tour);
+		random_ops_step(&ops);
 	}
-	ck_assert_uint_gt(tour.gallery->stats->evictions, 0);
-	tour_end(&tour);
+	ck_assert_uint_gt(ops.fixture->stats->evictions, 0);
+	random_ops_end(&ops);
 }
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(
-		tests, random_use_keeps_every_promise_and_all_space_comes_back, 0, test_rounds(12));
+	tcase_add_loop_test(tests, random_ops_match_the_model_and_leak_no_space, 0, test_rounds(12));
 }

@@ -1,4 +1,5 @@
-#include "table.h"
+/* A chained hash table over a pool of entries with generational handles. */
+#include "hash_table.h"
 
 enum {
 	BLOCK_ENTRIES = 64
@@ -6,7 +7,7 @@ enum {
 
 static const dmg_atlas_slot_id one_generation = UINT64_C(1) << 32;
 
-void dmg_table_finish(struct dmg_table *table) {
+void dmg_hash_table_finish(struct dmg_hash_table *table) {
 	for (size_t i = 0; i < table->blocks.count; i++) {
 		free(table->blocks.items[i]);
 	}
@@ -14,8 +15,8 @@ void dmg_table_finish(struct dmg_table *table) {
 	free(table->buckets);
 }
 
-/* Keys are often counters or addresses, so every bit must reach the low ones. */
-static struct dmg_entry **bucket_of(const struct dmg_table *table, uint64_t key) {
+/* Keys are often counters or addresses, so every bit must affect the bucket index. */
+static struct dmg_entry **bucket_of(const struct dmg_hash_table *table, uint64_t key) {
 	const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
 	key = (key ^ key >> 32) * golden_ratio;
 	key = (key ^ key >> 32) * golden_ratio;
@@ -27,7 +28,7 @@ static void push(struct dmg_entry **list, struct dmg_entry *entry) {
 	*list = entry;
 }
 
-struct dmg_entry *dmg_table_find(const struct dmg_table *table, uint64_t key) {
+struct dmg_entry *dmg_hash_table_lookup(const struct dmg_hash_table *table, uint64_t key) {
 	struct dmg_entry *entry = table->bucket_count == 0 ? NULL : *bucket_of(table, key);
 	while (entry != NULL && entry->key != key) {
 		entry = entry->next;
@@ -35,11 +36,7 @@ struct dmg_entry *dmg_table_find(const struct dmg_table *table, uint64_t key) {
 	return entry;
 }
 
-void dmg_table_prefetch(const struct dmg_table *table, uint64_t key) {
-	__builtin_prefetch(bucket_of(table, key));
-}
-
-struct dmg_entry *dmg_table_resolve(const struct dmg_table *table, dmg_atlas_slot_id id) {
+struct dmg_entry *dmg_hash_table_resolve(const struct dmg_hash_table *table, dmg_atlas_slot_id id) {
 	const uint32_t index = (uint32_t)id;
 	if ((id & one_generation) == 0 || index / BLOCK_ENTRIES >= table->blocks.count) {
 		return NULL;
@@ -48,7 +45,7 @@ struct dmg_entry *dmg_table_resolve(const struct dmg_table *table, dmg_atlas_slo
 	return entry->slot.id == id ? entry : NULL;
 }
 
-static bool grow_buckets(struct dmg_table *table) {
+static bool grow_buckets(struct dmg_hash_table *table) {
 	struct dmg_entry **old = table->buckets;
 	const size_t old_count = table->bucket_count;
 	const size_t count = old_count == 0 ? 2 * BLOCK_ENTRIES : 2 * old_count;
@@ -69,8 +66,8 @@ static bool grow_buckets(struct dmg_table *table) {
 	return true;
 }
 
-bool dmg_table_reserve(struct dmg_table *table) {
-	if (table->vacant != NULL) {
+bool dmg_hash_table_reserve(struct dmg_hash_table *table) {
+	if (table->free_list != NULL) {
 		return true;
 	}
 	const size_t first = table->blocks.count * BLOCK_ENTRIES;
@@ -86,28 +83,28 @@ bool dmg_table_reserve(struct dmg_table *table) {
 	table->blocks.items[table->blocks.count++] = block;
 	for (size_t i = BLOCK_ENTRIES; i-- > 0;) {
 		block[i].slot.id = first + i;
-		push(&table->vacant, &block[i]);
+		push(&table->free_list, &block[i]);
 	}
 	return true;
 }
 
-struct dmg_entry *dmg_table_add(struct dmg_table *table, uint64_t key) {
-	struct dmg_entry *entry = table->vacant;
-	table->vacant = entry->next;
+struct dmg_entry *dmg_hash_table_insert(struct dmg_hash_table *table, uint64_t key) {
+	struct dmg_entry *entry = table->free_list;
+	table->free_list = entry->next;
 	*entry = (struct dmg_entry){.key = key, .slot.id = entry->slot.id + one_generation};
 	push(bucket_of(table, key), entry);
 	return entry;
 }
 
-void dmg_table_remove(struct dmg_table *table, struct dmg_entry *entry) {
-	struct dmg_entry **place = bucket_of(table, entry->key);
-	while (*place != entry) {
-		place = &(*place)->next;
+void dmg_hash_table_remove(struct dmg_hash_table *table, struct dmg_entry *entry) {
+	struct dmg_entry **link = bucket_of(table, entry->key);
+	while (*link != entry) {
+		link = &(*link)->next;
 	}
-	*place = entry->next;
+	*link = entry->next;
 	entry->slot.id += one_generation;
-	// An entry whose generations have run out retires, or its old handles would come back to life.
+	// Retire an entry whose generation has wrapped, or stale handles would become valid again.
 	if (entry->slot.id >= one_generation) {
-		push(&table->vacant, entry);
+		push(&table->free_list, entry);
 	}
 }
