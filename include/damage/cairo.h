@@ -12,7 +12,7 @@
 #include <damage/tracker.h>
 
 /**
- * Makes a cairo surface on the image's own pixels. It holds a reference; the caller destroys it.
+ * Creates a cairo surface on the image's own pixels. It holds a reference; the caller destroys it.
  * Formats other than a8r8g8b8, x8r8g8b8, r5g6b5 and x2r10g10b10 give DMG_ERROR_FORMAT.
  */
 DMG_API enum dmg_status dmg_cairo_surface_create(pixman_image_t *image, cairo_surface_t **out);
@@ -36,19 +36,20 @@ DMG_API enum dmg_status dmg_cairo_end(cairo_t *cairo);
 DMG_API enum dmg_status dmg_cairo_clip(cairo_t *cairo, struct dmg_boxes boxes);
 
 /**
- * Whether a user-space rectangle may touch the clip as it is now, and so needs drawing. Unlike the
- * clip's extents, it tells the boxes apart. In doubt it says yes: anywhere in the extents of a clip
- * that is not whole pixels, and for a context in an error state. Its cost grows with the number of
- * boxes in the clip, as that of drawing does.
+ * Whether a user-space rectangle may touch the clip as it is now, and so needs drawing. It tests
+ * each box of the clip, so its cost grows with their number, as that of drawing does. It is
+ * conservative: true anywhere in the extents of a clip that is not pixel-aligned, and for a context
+ * in an error state.
  */
 DMG_API bool dmg_cairo_needs_drawing(
 	cairo_t *cairo, double x, double y, double width, double height);
 
 /**
  * cairo's antialiasing depends on the clip, so a partial repaint of an edge that is not on whole
- * pixels can differ from a full one. This makes a context where it does not: on a transparent image
- * of all of this user-space rectangle, with the same matrix and otherwise cairo's default state.
- * A rectangle that is not finite, or has a side over DMG_MAX_SIDE pixels, is DMG_ERROR_TOO_LARGE.
+ * pixels can differ from a full one. This creates a context that avoids that: on a transparent
+ * image of this whole user-space rectangle, with the same matrix and otherwise cairo's default
+ * state. A rectangle that is not finite, or has a side over DMG_MAX_SIDE pixels, is
+ * DMG_ERROR_TOO_LARGE.
  */
 DMG_API enum dmg_status dmg_cairo_isolate(
 	cairo_t *cairo, double x, double y, double width, double height, cairo_t **out);
@@ -76,10 +77,10 @@ DMG_API void dmg_cairo_damage_stroke(cairo_t *cairo, struct dmg_accumulator *dam
 
 /** @} */
 
-/** Makes a region, which the caller destroys. What lies past 4,000,000 pixels is cut off. */
+/** Creates a region, which the caller destroys. It is clipped at 4,000,000 pixels. */
 DMG_API enum dmg_status dmg_cairo_region_create(struct dmg_boxes boxes, cairo_region_t **out);
 
-/** Replaces `out`. Short of memory it behaves as the functions of region.h do. */
+/** Replaces `out`. Out of memory, it behaves as the functions of region.h do. */
 DMG_API enum dmg_status dmg_cairo_region_read(pixman_region32_t *out, const cairo_region_t *region);
 
 #endif

@@ -29,7 +29,7 @@ struct dmg_egl_swapper_options {
 
 /** Bits of dmg_egl_swapper_features(). */
 enum dmg_egl_feature {
-	/** EGL tells a buffer's age, so frames can be repainted in part. */
+	/** EGL reports a buffer's age, so frames can be repainted in part. */
 	DMG_EGL_BUFFER_AGE = 1,
 	/** A swap tells the display server what changed. */
 	DMG_EGL_SWAP_WITH_DAMAGE = 2,
@@ -45,7 +45,7 @@ DMG_API enum dmg_status dmg_egl_swapper_create(EGLDisplay display, EGLSurface su
 	struct dmg_tracker *tracker, const struct dmg_egl_swapper_options *options,
 	struct dmg_egl_swapper **out);
 
-/** Aborts any open frame. Takes NULL. */
+/** Aborts any open frame. Accepts NULL. */
 DMG_API void dmg_egl_swapper_destroy(struct dmg_egl_swapper *swapper);
 
 /** Returns the features in use. */
@@ -67,7 +67,7 @@ DMG_API enum dmg_status dmg_egl_swapper_commit(
 	struct dmg_egl_swapper *swapper, struct dmg_cover *sent);
 
 /**
- * Ends the frame without swapping. The damage is kept. Partial update holds the next frame to this
+ * Ends the frame without swapping. The damage is kept. Partial update limits the next frame to this
  * one's `repaint`, even if that covers too little; a whole frame then follows it.
  */
 DMG_API enum dmg_status dmg_egl_swapper_abort(struct dmg_egl_swapper *swapper);
@@ -75,7 +75,7 @@ DMG_API enum dmg_status dmg_egl_swapper_abort(struct dmg_egl_swapper *swapper);
 /**
  * Copies the boxes of an image to the same place in the GL_RGBA texture that is bound to
  * GL_TEXTURE_2D, whose row 0 is the image's top. It works on GLES 2 and 3, from any format that
- * dmg_image_blit() reads, and leaves the GL state as it was, but for clearing the error flag.
+ * dmg_image_blit() reads, and leaves the GL state as it was, except for clearing the error flag.
  * Boxes may reach outside the image. One outside the texture gives DMG_ERROR_GL, and after that
  * error others may have been copied. Images with 8-bit channels in 32 bits need no allocation.
  */
@@ -91,7 +91,7 @@ struct dmg_egl_painter;
 enum dmg_egl_path {
 	/** Instancing on GLES 3, and a vertex batch on GLES 2. */
 	DMG_EGL_PATH_AUTO = 0,
-	/** An instance for each sprite. It needs GLES 3. */
+	/** Instanced drawing. It needs GLES 3. */
 	DMG_EGL_PATH_INSTANCED = 1,
 	/** One batch of vertices. */
 	DMG_EGL_PATH_VERTICES = 2,
@@ -113,40 +113,40 @@ struct dmg_egl_painter_options {
 	bool top_row_first;
 };
 
-/** What the last paint did. It may grow. */
+/** Statistics of the last paint. Later versions may add members. */
 struct dmg_egl_stats {
 	/** Never DMG_EGL_PATH_AUTO. */
 	enum dmg_egl_path path;
-	/** Calls that drew sprites. */
+	/** Draw calls for sprites. */
 	uint64_t draw_calls;
-	/** All the others, such as the background's. */
+	/** All other draw calls, such as the background's. */
 	uint64_t other_draw_calls;
 	/** A sprite that is drawn in several boxes of the clip counts once for each. */
 	uint64_t drawn_sprites;
 	/** Without instancing, these include the unchanged sprites of a partial clip. */
 	uint64_t uploaded_sprites;
-	/** Of the atlas and the background. */
+	/** Texels uploaded for the atlas and the background. */
 	uint64_t uploaded_texels;
 };
 
 /**
- * Makes a painter, which becomes the layer's reader (reader.h). `options` may be NULL. The context
- * must be current (DMG_ERROR_CONTEXT_LOST), and have highp fragment shaders and, for
+ * Creates a painter, which becomes the layer's reader (reader.h). `options` may be NULL. The
+ * context must be current (DMG_ERROR_CONTEXT_LOST), and have highp fragment shaders and, for
  * DMG_EGL_PATH_INSTANCED, GLES 3 (DMG_ERROR_UNSUPPORTED). Clears GL's error flags.
  */
 DMG_API enum dmg_status dmg_egl_painter_create(struct dmg_layer *layer,
 	const struct dmg_egl_painter_options *options, struct dmg_egl_painter **out);
 
-/** Frees the painter, and its GL objects if their context is current. Takes NULL. */
+/** Frees the painter, and its GL objects if their context is current. Accepts NULL. */
 DMG_API void dmg_egl_painter_destroy(struct dmg_egl_painter *painter);
 
 /**
  * Paints the background and sprites inside `clip`, and no other pixel, into the bound framebuffer,
- * which is `width` by `height`. DMG_ERROR_CONTEXT_LOST asks for a new context: with that current,
+ * which is `width` by `height`. After DMG_ERROR_CONTEXT_LOST, make a new context current, and
  * the next call rebuilds what it needs. DMG_ERROR_TEXTURE_LIMIT means that the background image, or
  * that of a sprite in the clip, is too large for GL. After an error, abort the frame.
  *
- * It clears GL's error flags, and changes this state and no other, without putting it back:
+ * It clears GL's error flags, and changes this state and no other, without restoring it:
  * - the program, viewport, scissor box, colour mask, blend equation and blend function;
  * - GL_BLEND and GL_SCISSOR_TEST, which it enables, and GL_CULL_FACE, GL_DEPTH_TEST, GL_DITHER,
  *   GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE and GL_STENCIL_TEST, which it disables;
@@ -159,10 +159,10 @@ DMG_API void dmg_egl_painter_destroy(struct dmg_egl_painter *painter);
 DMG_API enum dmg_status dmg_egl_painter_paint(
 	struct dmg_egl_painter *painter, int32_t width, int32_t height, struct dmg_boxes clip);
 
-/** Returns figures that belong to the painter and change with each paint. */
+/** Returns statistics that the painter owns and updates in each paint. */
 DMG_API const struct dmg_egl_stats *dmg_egl_painter_stats(const struct dmg_egl_painter *painter);
 
-/** Returns the painter's atlas, to look at until the next paint. */
+/** Returns the painter's atlas, read only and valid until the next paint. */
 DMG_API const struct dmg_atlas *dmg_egl_painter_atlas(const struct dmg_egl_painter *painter);
 
 #endif

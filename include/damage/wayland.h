@@ -25,32 +25,32 @@ struct dmg_wayland_presenter;
 struct dmg_wayland_presenter_options {
 	/** sizeof(struct dmg_wayland_presenter_options). */
 	size_t size;
-	/** The most buffers, up to 4, each made when needed. The default is 3; 1 is raised to 2. */
+	/** The most buffers, up to 4, allocated on demand. The default is 3; 1 is raised to 2. */
 	uint32_t buffers;
 	/** PIXMAN_x8r8g8b8, the default, or PIXMAN_a8r8g8b8. */
 	pixman_format_code_t format;
 	/**
 	 * For the cover that is sent. Each field that is zero gets a value that suits compositors, and
-	 * max_boxes is lowered to 128.
+	 * max_boxes is capped at 128.
 	 */
 	struct dmg_budget budget;
 };
 
 /**
- * Makes a presenter and damages everything. It borrows the display, shm, surface and tracker until
- * it is destroyed, and nothing else may begin the tracker's frames meanwhile. `options` may be
- * NULL. Buffers follow the tracker's size: to resize, resize the tracker.
+ * Creates a presenter and damages everything. It borrows the display, shm, surface and tracker
+ * until it is destroyed, and nothing else may begin the tracker's frames meanwhile. `options` may
+ * be NULL. Buffers follow the tracker's size: to resize, resize the tracker.
  */
 DMG_API enum dmg_status dmg_wayland_presenter_create(struct wl_display *display, struct wl_shm *shm,
 	struct wl_surface *surface, struct dmg_tracker *tracker,
 	const struct dmg_wayland_presenter_options *options, struct dmg_wayland_presenter **out);
 
-/** Aborts any open frame and frees the buffers, which may blank the surface. Takes NULL. */
+/** Aborts any open frame and frees the buffers, which may blank the surface. Accepts NULL. */
 DMG_API void dmg_wayland_presenter_destroy(struct dmg_wayland_presenter *presenter);
 
 /**
  * Flushes the display and begins a frame in a free buffer. Set the surface's own state, such as a
- * frame callback or buffer scale, between this and the commit. The canvas is lent until the frame
+ * frame callback or buffer scale, between this and the commit. The canvas is valid until the frame
  * ends; end it through the presenter, and only read `canvas->previous`.
  *
  * Any other status opens no frame and keeps the damage: DMG_IDLE, DMG_NO_BUFFER, DMG_SOCKET_FULL,

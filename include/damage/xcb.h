@@ -23,21 +23,22 @@ struct dmg_xcb_presenter;
 struct dmg_xcb_presenter_options {
 	/** sizeof(struct dmg_xcb_presenter_options). */
 	size_t size;
-	/** The most buffers, up to 4, each made when needed. The default is 2. */
+	/** The most buffers, up to 4, allocated on demand. The default is 2. */
 	uint32_t buffers;
 	/** Use PutImage even where MIT-SHM works. */
 	bool no_shm;
 	/**
 	 * For the cover that is sent. Each field that is zero gets a value that suits X servers, and
-	 * max_boxes is lowered to 256.
+	 * max_boxes is capped at 256.
 	 */
 	struct dmg_budget budget;
 };
 
 /**
- * Makes a presenter and damages everything. It borrows the connection, window and tracker until it
- * is destroyed, and nothing else may begin the tracker's frames meanwhile. `options` may be NULL.
- * Buffers follow the tracker's size and the window's format. The caller selects Expose events.
+ * Creates a presenter and damages everything. It borrows the connection, window and tracker until
+ * it is destroyed, and nothing else may begin the tracker's frames meanwhile. `options` may be
+ * NULL. Buffers follow the tracker's size and the window's format. The caller selects Expose
+ * events.
  *
  * Waits for replies. Returns DMG_ERROR_SERVER if there is no such window, and DMG_ERROR_FORMAT
  * unless it has RGB pixels of depth 16, 24, 30 or 32 in this machine's byte order.
@@ -46,29 +47,29 @@ DMG_API enum dmg_status dmg_xcb_presenter_create(xcb_connection_t *connection, x
 	struct dmg_tracker *tracker, const struct dmg_xcb_presenter_options *options,
 	struct dmg_xcb_presenter **out);
 
-/** Aborts any open frame and frees the buffers. Their completions may still come. Takes NULL. */
+/** Aborts any open frame and frees the buffers. Completion events may follow. Accepts NULL. */
 DMG_API void dmg_xcb_presenter_destroy(struct dmg_xcb_presenter *presenter);
 
 /**
- * Pass every event and error as xcb gave it; it stays the caller's. Returns whether it was the
- * presenter's, the window's Expose included. That is answered from the last frame's buffer, which
- * without MIT-SHM can block. If the buffer is being painted or was spoiled, the exposed area
+ * Pass every event and error unchanged; the caller keeps ownership. Returns whether the presenter
+ * handled it, as it does the window's Expose events. An Expose is repainted from the last frame's
+ * buffer, which can block without MIT-SHM. If that buffer is being painted or is invalid, the area
  * becomes damage instead, so try to begin a frame after handling events.
  */
 DMG_API bool dmg_xcb_presenter_handle_event(
 	struct dmg_xcb_presenter *presenter, const xcb_generic_event_t *event);
 
-/** Whether pixels travel through MIT-SHM. It turns false if the server refuses a buffer. */
+/** Whether pixels travel through MIT-SHM. It becomes false if the server refuses a buffer. */
 DMG_API bool dmg_xcb_presenter_uses_shm(const struct dmg_xcb_presenter *presenter);
 
 /**
- * Begins a frame in a free buffer. The canvas is lent until the frame ends; end it through the
+ * Begins a frame in a free buffer. The canvas is valid until the frame ends; end it through the
  * presenter, and only read `canvas->previous`.
  *
  * Any other status opens no frame and keeps the damage: DMG_IDLE, DMG_NO_BUFFER,
  * DMG_ERROR_CONNECTION, DMG_ERROR_TOO_LARGE for a buffer of 2 GiB or more, or DMG_ERROR_SYSTEM.
  * DMG_ERROR_SERVER says that earlier pixels were refused, most likely because the window is gone;
- * everything is damaged again, and the next call goes ahead.
+ * everything is damaged again, and the next call proceeds.
  */
 DMG_API enum dmg_status dmg_xcb_presenter_begin(
 	struct dmg_xcb_presenter *presenter, struct dmg_canvas *canvas);
@@ -98,7 +99,7 @@ struct dmg_xcb_source_options {
 	bool no_shm;
 	/**
 	 * For the cover that is fetched. Each field that is zero gets a value that suits X servers, and
-	 * max_boxes is lowered to 256.
+	 * max_boxes is capped at 256.
 	 */
 	struct dmg_budget budget;
 };
@@ -114,20 +115,20 @@ struct dmg_xcb_source_options {
 DMG_API enum dmg_status dmg_xcb_source_create(xcb_connection_t *connection, xcb_window_t window,
 	const struct dmg_xcb_source_options *options, struct dmg_xcb_source **out);
 
-/** Stops watching. The events stay selected, and DAMAGE events may still come. Takes NULL. */
+/** Stops watching. The events stay selected, and DAMAGE events may still come. Accepts NULL. */
 DMG_API void dmg_xcb_source_destroy(struct dmg_xcb_source *source);
 
 /**
- * Pass every event as xcb gave it; it stays the caller's. Never blocks. Returns true only for the
+ * Pass every event unchanged; the caller keeps ownership. Never blocks. Returns true only for the
  * source's own DAMAGE events: it reads the window's other events too, but so may the caller.
  */
 DMG_API bool dmg_xcb_source_handle_event(
 	struct dmg_xcb_source *source, const xcb_generic_event_t *event);
 
-/** Whether a fetch may have news. The server gathers damage meanwhile, so there is no hurry. */
+/** Whether a fetch may find changes. The server accumulates damage, so fetching can be delayed. */
 DMG_API bool dmg_xcb_source_is_due(const struct dmg_xcb_source *source);
 
-/** Whether pixels travel through MIT-SHM. It turns false if memory cannot be shared. */
+/** Whether pixels travel through MIT-SHM. It becomes false if memory cannot be shared. */
 DMG_API bool dmg_xcb_source_uses_shm(const struct dmg_xcb_source *source);
 
 /**

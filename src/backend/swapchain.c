@@ -1,3 +1,4 @@
+/* Shared-memory buffers, their reuse by age, and the open frame. */
 #include "backend/swapchain.h"
 
 #include <errno.h>
@@ -9,8 +10,8 @@
 #include <unistd.h>
 
 enum {
-	/* A signal undoes a whole call, so a long one might never get past a timer. */
-	RESERVED_AT_ONCE = 1 << 20,
+	/* A signal undoes a whole fallocate(), so under a timer a large one might never finish. */
+	FALLOCATE_CHUNK = 1 << 20,
 };
 
 void dmg_close_keeping_errno(int fd) {
@@ -19,10 +20,10 @@ void dmg_close_keeping_errno(int fd) {
 	errno = error;
 }
 
-/* Takes the pages now: were there none at the first write, that would be a SIGBUS. */
-static bool reserve(int fd, size_t bytes) {
+/* Allocates the pages now, as running out at the first write would raise SIGBUS. */
+static bool preallocate(int fd, size_t bytes) {
 	for (size_t done = 0; done < bytes;) {
-		const size_t step = bytes - done < RESERVED_AT_ONCE ? bytes - done : RESERVED_AT_ONCE;
+		const size_t step = bytes - done < FALLOCATE_CHUNK ? bytes - done : FALLOCATE_CHUNK;
 		if (fallocate(fd, 0, (off_t)done, (off_t)step) == 0) {
 			done += step;
 		} else if (errno != EINTR) {
@@ -34,7 +35,7 @@ static bool reserve(int fd, size_t bytes) {
 }
 
 int dmg_sealed_memory_create(size_t bytes) {
-	// The kernel would answer with SIGXFSZ, which ends the process.
+	// Exceeding this limit would raise SIGXFSZ, which kills the process.
 	struct rlimit limit;
 	if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes > limit.rlim_cur) {
 		errno = EFBIG;
@@ -44,7 +45,7 @@ int dmg_sealed_memory_create(size_t bytes) {
 	if (fd < 0) {
 		return -1;
 	}
-	if (ftruncate(fd, (off_t)bytes) != 0 || !reserve(fd, bytes) ||
+	if (ftruncate(fd, (off_t)bytes) != 0 || !preallocate(fd, bytes) ||
 		fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
 		dmg_close_keeping_errno(fd);
 		return -1;
@@ -107,7 +108,7 @@ static void destroy_buffer(struct dmg_swapchain *chain, size_t slot) {
 	*buffer = (struct dmg_buffer){0};
 }
 
-static bool fits(const struct dmg_swapchain *chain, size_t slot) {
+static bool has_current_size(const struct dmg_swapchain *chain, size_t slot) {
 	pixman_image_t *image = chain->buffers[slot].image;
 	const pixman_box32_t bounds = dmg_tracker_bounds(chain->tracker);
 	return image != NULL && pixman_image_get_width(image) == bounds.x2 &&
@@ -118,11 +119,11 @@ static int32_t age_of(const struct dmg_swapchain *chain, size_t slot) {
 	return dmg_history_buffer_age(dmg_tracker_history(chain->tracker), &chain->buffers[slot]);
 }
 
-/* A busy one waits for its release: Weston blanks a surface whose buffer is destroyed. */
-static void destroy_outgrown_buffers(struct dmg_swapchain *chain) {
+/* A busy buffer must wait for release: Weston blanks a surface whose buffer is destroyed. */
+static void destroy_wrong_size_buffers(struct dmg_swapchain *chain) {
 	for (size_t slot = 0; slot < chain->max_buffers; slot++) {
 		const struct dmg_buffer *buffer = &chain->buffers[slot];
-		if (buffer->image != NULL && !buffer->busy && !fits(chain, slot)) {
+		if (buffer->image != NULL && !buffer->busy && !has_current_size(chain, slot)) {
 			destroy_buffer(chain, slot);
 		}
 	}
@@ -130,7 +131,7 @@ static void destroy_outgrown_buffers(struct dmg_swapchain *chain) {
 
 /* The youngest buffer has the least to repaint; an unused slot is the last resort. */
 static bool choose_slot(const struct dmg_swapchain *chain, size_t *chosen) {
-	const int64_t untrusted = (int64_t)INT32_MAX + 1, unused = untrusted + 1, none = unused + 1;
+	const int64_t unknown_age = (int64_t)INT32_MAX + 1, unused = unknown_age + 1, none = unused + 1;
 	int64_t best = none;
 	for (size_t slot = 0; slot < chain->max_buffers; slot++) {
 		if (chain->buffers[slot].busy) {
@@ -139,7 +140,7 @@ static bool choose_slot(const struct dmg_swapchain *chain, size_t *chosen) {
 		int64_t rank = unused;
 		if (chain->buffers[slot].image != NULL) {
 			const int32_t age = age_of(chain, slot);
-			rank = age > 0 ? age : untrusted;
+			rank = age > 0 ? age : unknown_age;
 		}
 		if (rank < best) {
 			best = rank;
@@ -177,7 +178,7 @@ enum dmg_status dmg_swapchain_check_due(const struct dmg_swapchain *chain) {
 }
 
 enum dmg_status dmg_swapchain_begin(struct dmg_swapchain *chain, struct dmg_canvas *canvas) {
-	destroy_outgrown_buffers(chain);
+	destroy_wrong_size_buffers(chain);
 	size_t slot = 0;
 	if (!choose_slot(chain, &slot)) {
 		return DMG_NO_BUFFER;
@@ -187,9 +188,9 @@ enum dmg_status dmg_swapchain_begin(struct dmg_swapchain *chain, struct dmg_canv
 	if (status != DMG_OK) {
 		return status;
 	}
-	size_t shown;
+	size_t front;
 	pixman_image_t *previous =
-		dmg_swapchain_find_shown(chain, &shown) ? chain->buffers[shown].image : NULL;
+		dmg_swapchain_find_front(chain, &front) ? chain->buffers[front].image : NULL;
 	struct dmg_frame *frame;
 	status = dmg_tracker_begin_buffer(chain->tracker, buffer, &frame);
 	if (status != DMG_OK) {
@@ -234,13 +235,13 @@ enum dmg_status dmg_swapchain_abort(struct dmg_swapchain *chain) {
 
 void dmg_swapchain_release(struct dmg_swapchain *chain, size_t slot) {
 	chain->buffers[slot].busy = false;
-	destroy_outgrown_buffers(chain);
+	destroy_wrong_size_buffers(chain);
 }
 
-bool dmg_swapchain_find_shown(const struct dmg_swapchain *chain, size_t *slot) {
+bool dmg_swapchain_find_front(const struct dmg_swapchain *chain, size_t *slot) {
 	for (size_t candidate = 0; candidate < chain->max_buffers; candidate++) {
 		const bool being_painted = chain->frame != NULL && chain->slot == candidate;
-		if (!being_painted && fits(chain, candidate) && age_of(chain, candidate) == 1) {
+		if (!being_painted && has_current_size(chain, candidate) && age_of(chain, candidate) == 1) {
 			*slot = candidate;
 			return true;
 		}

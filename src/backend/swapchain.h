@@ -1,4 +1,4 @@
-/* What the presenters share: buffers that follow a tracker, and the frame that is open in one. */
+/* The presenters' swapchain: shared-memory buffers at the tracker's size, and the open frame. */
 #ifndef DMG_BACKEND_SWAPCHAIN_H
 #define DMG_BACKEND_SWAPCHAIN_H
 
@@ -17,7 +17,7 @@ struct dmg_buffer {
 
 /* How a back end tells its server about the buffer in a slot. */
 struct dmg_swapchain_hooks {
-	/* Takes over `fd`, which holds the image's pixels, even on failure. */
+	/* Takes ownership of `fd`, which holds the image's pixels, even on failure. */
 	enum dmg_status (*share)(void *owner, size_t slot, pixman_image_t *image, int fd);
 	void (*unshare)(void *owner, size_t slot);
 };
@@ -35,7 +35,7 @@ struct dmg_swapchain {
 	/* The open frame or NULL, and the slot that it paints. */
 	struct dmg_frame *frame;
 	size_t slot;
-	/* Room for the last cover, which must outlive its frame. */
+	/* A copy of the last cover, which must outlive its frame. */
 	pixman_box32_t *cover_boxes;
 };
 
@@ -64,14 +64,14 @@ enum dmg_status dmg_swapchain_abort(struct dmg_swapchain *chain);
 void dmg_swapchain_release(struct dmg_swapchain *chain, size_t slot);
 
 /* Finds the buffer that holds the last frame presented, intact and at the tracker's size. */
-bool dmg_swapchain_find_shown(const struct dmg_swapchain *chain, size_t *slot);
+bool dmg_swapchain_find_front(const struct dmg_swapchain *chain, size_t *slot);
 
 void dmg_close_keeping_errno(int fd);
 
-/* Returns a memfd with all its pages and a fixed size, so nobody gets SIGBUS, or -1 with errno. */
+/* Returns a preallocated, size-sealed memfd, which cannot cause SIGBUS, or -1 with errno set. */
 int dmg_sealed_memory_create(size_t bytes);
 
-/* Makes and maps such memory. Returns NULL with errno set, and then `fd` is not open. */
+/* Creates and maps such memory. Returns NULL with errno set, and then `fd` is not open. */
 void *dmg_sealed_memory_map(size_t bytes, int *fd);
 
 static inline size_t dmg_image_bytes(pixman_image_t *image) {

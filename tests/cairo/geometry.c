@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "sketch.h"
+#include "fixture.h"
 
 enum {
 	CLIP_BOXES = 5,
@@ -25,9 +25,9 @@ static struct bitmap clip_at_random(cairo_t *cairo, struct random *random) {
 START_TEST(clip_is_exact_under_any_matrix_and_in_groups) {
 	for (int seed = 0; seed < SEEDS; seed++) {
 		struct random random = {(uint64_t)seed};
-		cairo_t *cairo = sketch_context(&random);
+		cairo_t *cairo = random_context(&random);
 		cairo_set_fill_rule(cairo, CAIRO_FILL_RULE_EVEN_ODD);
-		sketch_path(cairo, &random, 20);
+		random_path(cairo, &random, 20);
 		if (seed % 2 == 1) {
 			cairo_push_group(cairo);
 		}
@@ -38,22 +38,22 @@ START_TEST(clip_is_exact_under_any_matrix_and_in_groups) {
 			cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_NEAREST);
 			cairo_paint(cairo);
 		}
-		const struct bitmap ink = sketch_ink(cairo);
-		require(bitmap_equal(ink, clip), "seed %d", seed);
-		bitmap_destroy(ink);
+		const struct bitmap painted = painted_pixels(cairo);
+		require(bitmap_equal(painted, clip), "seed %d", seed);
+		bitmap_destroy(painted);
 		bitmap_destroy(clip);
 		cairo_destroy(cairo);
 	}
 }
 END_TEST
 
-START_TEST(clip_takes_the_ends_of_int32) {
-	cairo_t *cairo = sketch_context(&(struct random){1});
+START_TEST(clip_accepts_the_limits_of_int32) {
+	cairo_t *cairo = random_context(&(struct random){1});
 	assert_ok(dmg_cairo_clip(cairo, BOXES(EVERYWHERE, BOX(9, 9, 2, 2))));
 	cairo_paint(cairo);
-	const struct bitmap ink = sketch_ink(cairo);
-	ck_assert_uint_eq(bitmap_area(ink), (uint64_t)SIDE * SIDE);
-	bitmap_destroy(ink);
+	const struct bitmap painted = painted_pixels(cairo);
+	ck_assert_uint_eq(bitmap_area(painted), (uint64_t)SIDE * SIDE);
+	bitmap_destroy(painted);
 	cairo_destroy(cairo);
 }
 END_TEST
@@ -64,17 +64,17 @@ static struct dmg_accumulator *create_damage(void) {
 	return damage;
 }
 
-START_TEST(path_and_state_are_left_alone) {
+START_TEST(path_and_state_are_preserved) {
 	struct dmg_accumulator *damage = create_damage();
 	for (int seed = 0; seed < SEEDS; seed++) {
-		cairo_t *twins[2];
+		cairo_t *contexts[2];
 		for (int i = 0; i < 2; i++) {
 			struct random random = {(uint64_t)seed};
-			cairo_t *cairo = twins[i] = sketch_context(&random);
+			cairo_t *cairo = contexts[i] = random_context(&random);
 			cairo_set_fill_rule(cairo, CAIRO_FILL_RULE_EVEN_ODD);
 			cairo_set_source_rgb(cairo, 0.2, 0.4, 0.9);
-			sketch_pen(cairo, &random);
-			sketch_path(cairo, &random, 20);
+			random_stroke_style(cairo, &random);
+			random_path(cairo, &random, 20);
 			if (random_one_in(&random, 3)) {
 				cairo_new_sub_path(cairo);
 			}
@@ -87,17 +87,17 @@ START_TEST(path_and_state_are_left_alone) {
 				require_ok(dmg_cairo_isolate(cairo, 1, 2, 3, 4, &isolated));
 				require_ok(dmg_cairo_merge(cairo, isolated));
 			}
-			sketch_path(cairo, &random, 20);
+			random_path(cairo, &random, 20);
 			cairo_fill_preserve(cairo);
 			cairo_stroke(cairo);
 			cairo_surface_flush(cairo_get_target(cairo));
 		}
-		require(memcmp(cairo_image_surface_get_data(cairo_get_target(twins[0])),
-					cairo_image_surface_get_data(cairo_get_target(twins[1])),
+		require(memcmp(cairo_image_surface_get_data(cairo_get_target(contexts[0])),
+					cairo_image_surface_get_data(cairo_get_target(contexts[1])),
 					sizeof(uint32_t) * SIDE * SIDE) == 0,
 			"seed %d", seed);
-		cairo_destroy(twins[0]);
-		cairo_destroy(twins[1]);
+		cairo_destroy(contexts[0]);
+		cairo_destroy(contexts[1]);
 	}
 	dmg_accumulator_destroy(damage);
 }
@@ -120,42 +120,42 @@ static void damage_and_draw(
 		cairo_fill(cairo);
 		return;
 	}
-	sketch_path(cairo, random, 12);
+	random_path(cairo, random, 12);
 	if (shape == FILL) {
 		dmg_cairo_damage_fill(cairo, damage);
 		cairo_fill(cairo);
 	} else {
-		sketch_pen(cairo, random);
+		random_stroke_style(cairo, random);
 		dmg_cairo_damage_stroke(cairo, damage);
 		cairo_stroke(cairo);
 	}
 }
 
-START_TEST(damage_holds_the_ink_and_little_more) {
+START_TEST(damage_contains_the_painted_pixels_and_little_more) {
 	struct dmg_accumulator *damage = create_damage();
-	uint64_t damage_area = 0, ink_area = 0;
+	uint64_t damage_area = 0, painted_area = 0;
 	for (int seed = 0; seed < 3 * SEEDS; seed++) {
 		struct random random = {(uint64_t)seed};
-		cairo_t *cairo = sketch_context(&random);
+		cairo_t *cairo = random_context(&random);
 		dmg_accumulator_clear(damage);
 		damage_and_draw(damage, cairo, &random, (enum shape)_i);
-		const struct bitmap ink = sketch_ink(cairo);
-		const pixman_box32_t bounds = bitmap_bounds(ink);
+		const struct bitmap painted = painted_pixels(cairo);
+		const pixman_box32_t bounds = bitmap_bounds(painted);
 		const struct dmg_boxes boxes = dmg_accumulator_boxes(damage);
-		require(bitmap_area(ink) == 0 || boxes_contain(boxes, BOXES(bounds)), "seed %d", seed);
+		require(bitmap_area(painted) == 0 || boxes_contain(boxes, BOXES(bounds)), "seed %d", seed);
 		damage_area += dmg_boxes_area(boxes);
-		ink_area += dmg_boxes_area(BOXES(bounds));
-		bitmap_destroy(ink);
+		painted_area += dmg_boxes_area(BOXES(bounds));
+		bitmap_destroy(painted);
 		cairo_destroy(cairo);
 	}
-	ck_assert_uint_lt(damage_area, ink_area * 5 / 4);
+	ck_assert_uint_lt(damage_area, painted_area * 5 / 4);
 	dmg_accumulator_destroy(damage);
 }
 END_TEST
 
-START_TEST(damage_in_doubt_is_everything) {
+START_TEST(unmeasurable_shapes_damage_everything) {
 	struct dmg_accumulator *damage = create_damage();
-	cairo_t *cairo = sketch_context(&(struct random){1});
+	cairo_t *cairo = random_context(&(struct random){1});
 	cairo_rectangle(cairo, 0, 0, 2, 2);
 	if (_i == 0) {
 		dmg_cairo_damage_rectangle(cairo, 0, NAN, 1, 1, damage);
@@ -177,36 +177,36 @@ START_TEST(damage_in_doubt_is_everything) {
 END_TEST
 
 #if CAIRO_VERSION >= CAIRO_VERSION_ENCODE(1, 18, 0)
-START_TEST(damage_holds_a_hairline) {
+START_TEST(damage_contains_a_hairline) {
 	struct dmg_accumulator *damage = create_damage();
-	cairo_t *cairo = sketch_context(&(struct random){1});
+	cairo_t *cairo = random_context(&(struct random){1});
 	cairo_set_hairline(cairo, true);
 	cairo_rectangle(cairo, 0, 0, 9, 9);
 	dmg_cairo_damage_stroke(cairo, damage);
 	cairo_stroke(cairo);
-	const struct bitmap ink = sketch_ink(cairo);
-	ck_assert(boxes_contain(dmg_accumulator_boxes(damage), BOXES(bitmap_bounds(ink))));
-	bitmap_destroy(ink);
+	const struct bitmap painted = painted_pixels(cairo);
+	ck_assert(boxes_contain(dmg_accumulator_boxes(damage), BOXES(bitmap_bounds(painted))));
+	bitmap_destroy(painted);
 	cairo_destroy(cairo);
 	dmg_accumulator_destroy(damage);
 }
 END_TEST
 #endif
 
-START_TEST(what_needs_no_drawing_paints_nothing) {
+START_TEST(culled_rectangles_paint_nothing) {
 	int skipped = 0;
 	for (int seed = 0; seed < 3 * SEEDS; seed++) {
 		struct random random = {(uint64_t)seed};
-		cairo_t *cairo = sketch_context(&random);
+		cairo_t *cairo = random_context(&random);
 		bitmap_destroy(clip_at_random(cairo, &random));
 		const double x = random_float(&random, -30, 20), y = random_float(&random, -30, 20);
 		if (!dmg_cairo_needs_drawing(cairo, x, y, 14, 9)) {
 			skipped++;
 			cairo_rectangle(cairo, x, y, 14, 9);
 			cairo_fill(cairo);
-			const struct bitmap ink = sketch_ink(cairo);
-			require(bitmap_area(ink) == 0, "seed %d", seed);
-			bitmap_destroy(ink);
+			const struct bitmap painted = painted_pixels(cairo);
+			require(bitmap_area(painted) == 0, "seed %d", seed);
+			bitmap_destroy(painted);
 		}
 		cairo_destroy(cairo);
 	}
@@ -214,7 +214,7 @@ START_TEST(what_needs_no_drawing_paints_nothing) {
 }
 END_TEST
 
-START_TEST(needs_drawing_tells_boxes_apart) {
+START_TEST(needs_drawing_tests_each_clip_box) {
 	cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, SIDE, SIDE);
 	cairo_surface_set_device_scale(surface, 1.5, 1.5);
 	cairo_t *cairo = cairo_create(surface);
@@ -229,8 +229,8 @@ END_TEST
 
 START_TEST(isolated_drawing_lands_where_direct_drawing_does) {
 	for (int seed = 0; seed < SEEDS; seed++) {
-		cairo_t *direct = sketch_context(&(struct random){(uint64_t)seed});
-		cairo_t *cairo = sketch_context(&(struct random){(uint64_t)seed});
+		cairo_t *direct = random_context(&(struct random){(uint64_t)seed});
+		cairo_t *cairo = random_context(&(struct random){(uint64_t)seed});
 		cairo_t *isolated = NULL;
 		require_ok(dmg_cairo_isolate(cairo, -2, -3, 14, 13, &isolated));
 		cairo_t *const both[] = {direct, isolated};
@@ -239,18 +239,18 @@ START_TEST(isolated_drawing_lands_where_direct_drawing_does) {
 			cairo_fill(both[i]);
 		}
 		require_ok(dmg_cairo_merge(cairo, isolated));
-		const struct bitmap expected = sketch_ink(direct), ink = sketch_ink(cairo);
-		require(bitmap_area(ink) > 0 && bitmap_equal(ink, expected), "seed %d", seed);
+		const struct bitmap expected = painted_pixels(direct), painted = painted_pixels(cairo);
+		require(bitmap_area(painted) > 0 && bitmap_equal(painted, expected), "seed %d", seed);
 		bitmap_destroy(expected);
-		bitmap_destroy(ink);
+		bitmap_destroy(painted);
 		cairo_destroy(direct);
 		cairo_destroy(cairo);
 	}
 }
 END_TEST
 
-START_TEST(isolation_takes_nothing_and_refuses_too_much) {
-	cairo_t *cairo = sketch_context(&(struct random){1});
+START_TEST(isolation_accepts_an_empty_size_and_rejects_a_huge_one) {
+	cairo_t *cairo = random_context(&(struct random){1});
 	cairo_t *isolated;
 	ck_assert_int_eq(dmg_cairo_isolate(cairo, 0, 0, 1e6, 1e6, &isolated), DMG_ERROR_TOO_LARGE);
 	ck_assert_int_eq(dmg_cairo_isolate(cairo, NAN, 0, 1, 1, &isolated), DMG_ERROR_TOO_LARGE);
@@ -307,7 +307,7 @@ START_TEST(an_operator_that_clears_around_the_shape_damages_there) {
 }
 END_TEST
 
-START_TEST(damage_holds_a_long_miter) {
+START_TEST(damage_contains_a_long_miter) {
 	struct dmg_accumulator *damage = create_damage();
 	cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, SIDE, SIDE);
 	cairo_t *cairo = cairo_create(surface);
@@ -319,10 +319,10 @@ START_TEST(damage_holds_a_long_miter) {
 	cairo_line_to(cairo, 10, 42);
 	dmg_cairo_damage_stroke(cairo, damage);
 	cairo_stroke(cairo);
-	const struct bitmap ink = sketch_ink(cairo);
-	ck_assert_int_gt(bitmap_bounds(ink).x2, 60);
-	ck_assert(boxes_contain(dmg_accumulator_boxes(damage), BOXES(bitmap_bounds(ink))));
-	bitmap_destroy(ink);
+	const struct bitmap painted = painted_pixels(cairo);
+	ck_assert_int_gt(bitmap_bounds(painted).x2, 60);
+	ck_assert(boxes_contain(dmg_accumulator_boxes(damage), BOXES(bitmap_bounds(painted))));
+	bitmap_destroy(painted);
 	cairo_destroy(cairo);
 	cairo_surface_destroy(surface);
 	dmg_accumulator_destroy(damage);
@@ -331,18 +331,18 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	tcase_add_test(tests, clip_is_exact_under_any_matrix_and_in_groups);
-	tcase_add_test(tests, clip_takes_the_ends_of_int32);
-	tcase_add_test(tests, path_and_state_are_left_alone);
-	tcase_add_loop_test(tests, damage_holds_the_ink_and_little_more, 0, SHAPES);
-	tcase_add_loop_test(tests, damage_in_doubt_is_everything, 0, 4);
+	tcase_add_test(tests, clip_accepts_the_limits_of_int32);
+	tcase_add_test(tests, path_and_state_are_preserved);
+	tcase_add_loop_test(tests, damage_contains_the_painted_pixels_and_little_more, 0, SHAPES);
+	tcase_add_loop_test(tests, unmeasurable_shapes_damage_everything, 0, 4);
 #if CAIRO_VERSION >= CAIRO_VERSION_ENCODE(1, 18, 0)
-	tcase_add_test(tests, damage_holds_a_hairline);
+	tcase_add_test(tests, damage_contains_a_hairline);
 #endif
-	tcase_add_test(tests, what_needs_no_drawing_paints_nothing);
-	tcase_add_test(tests, needs_drawing_tells_boxes_apart);
+	tcase_add_test(tests, culled_rectangles_paint_nothing);
+	tcase_add_test(tests, needs_drawing_tests_each_clip_box);
 	tcase_add_test(tests, isolated_drawing_lands_where_direct_drawing_does);
-	tcase_add_test(tests, isolation_takes_nothing_and_refuses_too_much);
+	tcase_add_test(tests, isolation_accepts_an_empty_size_and_rejects_a_huge_one);
 	tcase_add_test(tests, regions_convert_both_ways);
 	tcase_add_test(tests, an_operator_that_clears_around_the_shape_damages_there);
-	tcase_add_test(tests, damage_holds_a_long_miter);
+	tcase_add_test(tests, damage_contains_a_long_miter);
 }

@@ -1,4 +1,4 @@
-/* Surfaces and contexts on a canvas's own pixels. */
+/* Creates cairo surfaces and contexts that draw directly into a canvas. */
 #include <damage/pixels.h>
 
 #include "backend/cairo/space.h"
@@ -41,7 +41,7 @@ enum dmg_status dmg_cairo_surface_create(pixman_image_t *image, cairo_surface_t 
 	}
 	cairo_surface_t *surface = cairo_image_surface_create_for_data(
 		pixels, format, width, height, pixman_image_get_stride(image));
-	// A surface that could not be made gives its error here.
+	// If creating the surface failed, this returns its error.
 	status =
 		dmg_cairo_status(cairo_surface_set_user_data(surface, &image_key, image, release_image));
 	if (status != DMG_OK) {

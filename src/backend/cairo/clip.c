@@ -1,12 +1,12 @@
-/* Sets the clip in pixels, and asks what it lets through. */
+/* Sets the clip from boxes, and tests rectangles against it. */
 #include <errno.h>
 
 #include "backend/cairo/space.h"
 
-static void trace_boxes(cairo_t *cairo, struct dmg_boxes boxes) {
+static void set_path_to_boxes(cairo_t *cairo, struct dmg_boxes boxes) {
 	cairo_new_path(cairo);
 	for (size_t i = 0; i < boxes.count; i++) {
-		const pixman_box32_t box = dmg_cairo_limit(boxes.items[i]);
+		const pixman_box32_t box = dmg_cairo_clamp_box(boxes.items[i]);
 		if (!dmg_box_is_empty(box)) {
 			cairo_rectangle(cairo, box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1);
 		}
@@ -20,7 +20,7 @@ static void clip_to_union(cairo_t *cairo) {
 	cairo_set_fill_rule(cairo, rule);
 }
 
-static void put_path_back(cairo_t *cairo, const cairo_path_t *path, bool has_current_point) {
+static void restore_path(cairo_t *cairo, const cairo_path_t *path, bool has_current_point) {
 	if (path->num_data == 0) {
 		return;
 	}
@@ -36,26 +36,26 @@ enum dmg_status dmg_cairo_clip(cairo_t *cairo, struct dmg_boxes boxes) {
 	if (cairo == NULL || (boxes.items == NULL && boxes.count > 0)) {
 		return DMG_ERROR_INVALID;
 	}
-	// The path is no part of the saved state, and in pixels it is copied without loss.
+	// cairo_save() does not save the path. A copy made in pixel space is lossless.
 	const bool has_current_point = cairo_has_current_point(cairo);
 	dmg_cairo_save_in_pixels(cairo);
 	cairo_path_t *path = cairo_copy_path(cairo);
 	enum dmg_status status = dmg_cairo_status(path->status);
 	if (status == DMG_OK) {
-		trace_boxes(cairo, boxes);
+		set_path_to_boxes(cairo, boxes);
 	}
 	cairo_restore(cairo);
 	if (status == DMG_OK) {
 		errno = 0;
 		clip_to_union(cairo);
-		put_path_back(cairo, path, has_current_point);
+		restore_path(cairo, path, has_current_point);
 		status = dmg_cairo_check_memory(cairo);
 	}
 	cairo_path_destroy(path);
 	return status;
 }
 
-/* The extents are whole pixels, but for the error of mapping them to user space and back. */
+/* The extents are whole pixels, apart from the error of a round trip through user space. */
 static bool touches(pixman_box32_t box, struct dmg_cairo_extents extents) {
 	return box.x1 + 0.5 < extents.x2 && box.x2 - 0.5 > extents.x1 && box.y1 + 0.5 < extents.y2 &&
 		box.y2 - 0.5 > extents.y1;
@@ -83,7 +83,7 @@ static bool clip_may_touch(cairo_t *cairo, pixman_box32_t box) {
 	return may_touch;
 }
 
-/* Asks cairo each time: nothing would tell a remembered clip that it was restored or reset. */
+/* Queries cairo each time, as a cached clip would miss cairo_restore() and cairo_reset_clip(). */
 bool dmg_cairo_needs_drawing(cairo_t *cairo, double x, double y, double width, double height) {
 	if (dmg_cairo_check(cairo) != DMG_OK) {
 		return true;

@@ -4,16 +4,12 @@
 
 #include "backend/cairo/space.h"
 
-static void add_box(struct dmg_accumulator *damage, pixman_box32_t box) {
-	dmg_accumulator_add_box(damage, box);
-}
-
 void dmg_cairo_damage_rectangle(cairo_t *cairo, double x, double y, double width, double height,
 	struct dmg_accumulator *damage) {
-	add_box(damage, dmg_cairo_rectangle_box(cairo, x, y, width, height));
+	dmg_accumulator_add_box(damage, dmg_cairo_rectangle_box(cairo, x, y, width, height));
 }
 
-/* Some operators also clear all that the shape leaves out. */
+/* Unbounded operators also clear everything outside the shape. */
 static bool paints_only_shape(cairo_t *cairo) {
 	if (dmg_cairo_check(cairo) != DMG_OK) {
 		return false;
@@ -27,7 +23,7 @@ static bool is_empty(struct dmg_cairo_extents extents) {
 	return extents.x2 <= extents.x1 || extents.y2 <= extents.y1;
 }
 
-/* On cairo's grid exactly, so that a shape on whole pixels gains none. */
+/* Snapped to cairo's fixed-point grid, so that a pixel-aligned shape does not grow. */
 static struct dmg_cairo_extents path_extents(cairo_t *cairo) {
 	double sides[4];
 	dmg_cairo_save_in_pixels(cairo);
@@ -39,10 +35,10 @@ static struct dmg_cairo_extents path_extents(cairo_t *cairo) {
 	return (struct dmg_cairo_extents){sides[0], sides[1], sides[2], sides[3]};
 }
 
-/* Whether cairo's arithmetic holds this far around the extents. */
-static bool is_in_range(struct dmg_cairo_extents extents, double reach) {
+/* Whether the extents plus the margin fit cairo's fixed-point range. */
+static bool is_in_range(struct dmg_cairo_extents extents, double margin) {
 	const double furthest = fmax(fmax(-extents.x1, extents.x2), fmax(-extents.y1, extents.y2));
-	return furthest + reach < DMG_CAIRO_LIMIT;
+	return furthest + margin < DMG_CAIRO_LIMIT;
 }
 
 void dmg_cairo_damage_fill(cairo_t *cairo, struct dmg_accumulator *damage) {
@@ -54,7 +50,7 @@ void dmg_cairo_damage_fill(cairo_t *cairo, struct dmg_accumulator *damage) {
 	if (dmg_cairo_check(cairo) != DMG_OK || !is_in_range(extents, 0)) {
 		dmg_accumulator_add_all(damage);
 	} else if (!is_empty(extents)) {
-		add_box(damage, dmg_cairo_round_out(extents, 0));
+		dmg_accumulator_add_box(damage, dmg_cairo_round_out(extents, 0));
 	}
 }
 
@@ -88,11 +84,11 @@ static bool copy_stroke(cairo_t *to, cairo_t *from) {
 	return copy_dashes(to, from);
 }
 
-/* Exact on an axis that the pen's matrix takes from one axis of user space alone. */
-static struct dmg_cairo_extents stroke_extents(cairo_t *ruler, cairo_matrix_t pen) {
+/* Exact on any pixel axis that depends on only one axis of user space. */
+static struct dmg_cairo_extents stroke_extents(cairo_t *scratch, cairo_matrix_t pen) {
 	struct dmg_cairo_extents user;
-	cairo_set_matrix(ruler, &pen);
-	cairo_stroke_extents(ruler, &user.x1, &user.y1, &user.x2, &user.y2);
+	cairo_set_matrix(scratch, &pen);
+	cairo_stroke_extents(scratch, &user.x1, &user.y1, &user.x2, &user.y2);
 	cairo_matrix_transform_point(&pen, &user.x1, &user.y1);
 	cairo_matrix_transform_point(&pen, &user.x2, &user.y2);
 	return (struct dmg_cairo_extents){fmin(user.x1, user.x2), fmin(user.y1, user.y2),
@@ -100,38 +96,38 @@ static struct dmg_cairo_extents stroke_extents(cairo_t *ruler, cairo_matrix_t pe
 }
 
 /*
- * cairo gives extents in user space, where a turned box grows. But a pen is round, so user space
- * can be turned under it without changing the stroke: once to line up with x, and once with y.
+ * cairo gives extents in user space, and rotating them would inflate the box. The pen is round, so
+ * user space can be rotated without changing the stroke: once to align with x, and once with y.
  */
-static struct dmg_cairo_extents turned_stroke_extents(cairo_t *ruler, cairo_matrix_t pen) {
-	const double tiny = 1e-12 * (fabs(pen.xx) + fabs(pen.xy));
-	if (fabs(pen.xy) + fabs(pen.yx) < tiny || fabs(pen.xx) + fabs(pen.yy) < tiny) {
-		return stroke_extents(ruler, pen);
+static struct dmg_cairo_extents rotated_stroke_extents(cairo_t *scratch, cairo_matrix_t pen) {
+	const double epsilon = 1e-12 * (fabs(pen.xx) + fabs(pen.xy));
+	if (fabs(pen.xy) + fabs(pen.yx) < epsilon || fabs(pen.xx) + fabs(pen.yy) < epsilon) {
+		return stroke_extents(scratch, pen);
 	}
 	cairo_matrix_t along_x = pen;
 	cairo_matrix_t along_y = pen;
 	cairo_matrix_rotate(&along_x, atan2(pen.xy, pen.xx));
 	cairo_matrix_rotate(&along_y, atan2(-pen.yx, pen.yy));
-	const struct dmg_cairo_extents x = stroke_extents(ruler, along_x);
-	const struct dmg_cairo_extents y = stroke_extents(ruler, along_y);
+	const struct dmg_cairo_extents x = stroke_extents(scratch, along_x);
+	const struct dmg_cairo_extents y = stroke_extents(scratch, along_y);
 	return (struct dmg_cairo_extents){x.x1, y.y1, x.x2, y.y2};
 }
 
-/* Measures in a context of its own, because cairo's extents leave the device scale off the pen. */
+/* Uses a scratch context, because cairo's extents do not apply the device scale to the pen. */
 static bool measure_stroke(cairo_t *cairo, struct dmg_cairo_extents *out) {
 	cairo_matrix_t pen = dmg_cairo_matrix(cairo);
 	pen.x0 = pen.y0 = 0;
-	const double stretch = fabs(pen.xx) + fabs(pen.xy) + fabs(pen.yx) + fabs(pen.yy);
-	if (!is_in_range(path_extents(cairo), cairo_get_line_width(cairo) * stretch)) {
+	const double max_scale = fabs(pen.xx) + fabs(pen.xy) + fabs(pen.yx) + fabs(pen.yy);
+	if (!is_in_range(path_extents(cairo), cairo_get_line_width(cairo) * max_scale)) {
 		return false;
 	}
-	cairo_surface_t *nowhere = cairo_image_surface_create(CAIRO_FORMAT_A8, 0, 0);
-	cairo_t *ruler = cairo_create(nowhere);
-	cairo_surface_destroy(nowhere);
-	bool is_measured = copy_stroke(ruler, cairo);
-	*out = turned_stroke_extents(ruler, pen);
-	is_measured = is_measured && dmg_cairo_check(ruler) == DMG_OK;
-	cairo_destroy(ruler);
+	cairo_surface_t *empty = cairo_image_surface_create(CAIRO_FORMAT_A8, 0, 0);
+	cairo_t *scratch = cairo_create(empty);
+	cairo_surface_destroy(empty);
+	bool is_measured = copy_stroke(scratch, cairo);
+	*out = rotated_stroke_extents(scratch, pen);
+	is_measured = is_measured && dmg_cairo_check(scratch) == DMG_OK;
+	cairo_destroy(scratch);
 	return is_measured;
 }
 
@@ -150,7 +146,8 @@ void dmg_cairo_damage_stroke(cairo_t *cairo, struct dmg_accumulator *damage) {
 	if (!paints_only_shape(cairo) || is_hairline(cairo) || !measure_stroke(cairo, &extents)) {
 		dmg_accumulator_add_all(damage);
 	} else if (extents.x1 < extents.x2 || extents.y1 < extents.y2) {
-		// The corners of the polygon that stands for a round pen turn with user space.
-		add_box(damage, dmg_cairo_round_out(extents, 2 * cairo_get_tolerance(cairo)));
+		// cairo approximates the pen with a polygon, whose corners rotate with user space.
+		dmg_accumulator_add_box(
+			damage, dmg_cairo_round_out(extents, 2 * cairo_get_tolerance(cairo)));
 	}
 }

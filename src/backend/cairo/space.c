@@ -1,3 +1,4 @@
+/* Coordinate mapping and rounding, and cairo status codes. */
 #include "backend/cairo/space.h"
 
 #include <errno.h>
@@ -25,7 +26,7 @@ enum dmg_status dmg_cairo_check_memory(cairo_t *cairo) {
 	return errno == ENOMEM ? DMG_ERROR_NO_MEMORY : dmg_cairo_check(cairo);
 }
 
-/* cairo's device space is the same inside a group, so the first target serves there too. */
+/* cairo's device space is the same inside a group, so the original target works there too. */
 static cairo_matrix_t device_to_pixels(cairo_t *cairo) {
 	cairo_matrix_t matrix = {0};
 	cairo_surface_get_device_scale(cairo_get_target(cairo), &matrix.xx, &matrix.yy);
@@ -58,7 +59,7 @@ pixman_box32_t dmg_cairo_round_out(struct dmg_cairo_extents extents, double marg
 		-round_down(-extents.x2 - margin), -round_down(-extents.y2 - margin)};
 }
 
-/* Moves a value onto cairo's grid if only the error of arithmetic keeps it off. */
+/* Moves a value onto cairo's grid if it is within rounding error of it. */
 static bool snap(double *value) {
 	const double nearest = rint(*value * steps_per_pixel) / steps_per_pixel;
 	const bool is_on_grid = fabs(*value - nearest) < 1e-6;
@@ -76,7 +77,7 @@ static void span(double corner, double side, double other_side, double *low, dou
 pixman_box32_t dmg_cairo_rectangle_box(
 	cairo_t *cairo, double x, double y, double width, double height) {
 	if (dmg_cairo_check(cairo) != DMG_OK || !isfinite(x + y + width + height)) {
-		return dmg_cairo_limit((pixman_box32_t){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX});
+		return dmg_cairo_clamp_box((pixman_box32_t){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX});
 	}
 	if (width == 0 || height == 0) {
 		return (pixman_box32_t){0};

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* Matches whole words, since one name can begin another. `list` may be NULL. */
+/* Matches whole words, since one name can be a prefix of another. `list` may be NULL. */
 static inline bool dmg_has_extension(const char *list, const char *name) {
 	const size_t length = strlen(name);
 	for (const char *at = list; at != NULL && (at = strstr(at, name)) != NULL; at += length) {

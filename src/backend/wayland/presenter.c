@@ -1,3 +1,4 @@
+/* The Wayland presenter, on wl_shm buffers. */
 #include <damage/wayland.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,9 +11,9 @@
 #include "base/options.h"
 
 enum {
-	USUAL_BUFFERS = 3,
+	DEFAULT_BUFFERS = 3,
 	/* A compositor may keep the buffer on screen until it gets another. */
-	FEWEST_BUFFERS = 2,
+	MIN_BUFFERS = 2,
 	/*
 	 * libwayland queues 4,096 bytes, and drops the connection if they overflow while the socket is
 	 * full. A frame begins with that queue empty, and its boxes take at most three quarters.
@@ -43,7 +44,7 @@ static const struct wl_buffer_listener buffer_listener = {.release = handle_rele
 /* A pool for each buffer, since a pool can never shrink. */
 static enum dmg_status share_buffer(void *owner, size_t slot, pixman_image_t *image, int fd) {
 	struct dmg_wayland_presenter *presenter = owner;
-	// libwayland duplicates the descriptor, and gives up the connection if it cannot.
+	// libwayland duplicates the descriptor, and kills the connection if that fails.
 	const int spare = fcntl(fd, F_DUPFD_CLOEXEC, 0);
 	if (spare < 0) {
 		dmg_close_keeping_errno(fd);
@@ -81,7 +82,7 @@ static enum dmg_status flush(struct wl_display *display) {
 	if (wl_display_flush(display) >= 0) {
 		return DMG_OK;
 	}
-	// A connection that died of a full socket reports EAGAIN for ever.
+	// A connection killed by a full socket keeps reporting EAGAIN.
 	return errno == EAGAIN && wl_display_get_error(display) == 0 ? DMG_SOCKET_FULL
 																 : DMG_ERROR_CONNECTION;
 }
@@ -95,13 +96,13 @@ static enum dmg_status read_options(
 	if (out->buffers > DMG_MAX_BUFFERS) {
 		return DMG_ERROR_INVALID;
 	}
-	if (out->buffers < FEWEST_BUFFERS) {
-		out->buffers = out->buffers == 0 ? USUAL_BUFFERS : FEWEST_BUFFERS;
+	if (out->buffers < MIN_BUFFERS) {
+		out->buffers = out->buffers == 0 ? DEFAULT_BUFFERS : MIN_BUFFERS;
 	}
 	if (out->format == 0) {
 		out->format = PIXMAN_x8r8g8b8;
 	}
-	// Every compositor takes these two.
+	// Every compositor supports these two.
 	const bool supported = out->format == PIXMAN_x8r8g8b8 || out->format == PIXMAN_a8r8g8b8;
 	return supported ? DMG_OK : DMG_ERROR_FORMAT;
 }

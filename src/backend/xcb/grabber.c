@@ -1,3 +1,4 @@
+/* Reads boxes of a window in one round trip. */
 #include "backend/xcb/grabber.h"
 
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 #include "backend/swapchain.h"
 #include "backend/xcb/server.h"
 
-/* One box on its way. */
+/* The pending request for one box. */
 struct grab {
 	unsigned int sequence;
 	size_t offset, bytes;
@@ -30,13 +31,13 @@ void dmg_xcb_grabber_finish(struct dmg_xcb_grabber *grabber) {
 	}
 }
 
-static void give_up_shm(struct dmg_xcb_grabber *grabber) {
+static void disable_shm(struct dmg_xcb_grabber *grabber) {
 	dmg_xcb_grabber_finish(grabber);
 	grabber->uses_shm = false;
 }
 
-static bool share_room_for(struct dmg_xcb_grabber *grabber, pixman_image_t *image) {
-	// However the boxes are cut, padding never takes a pixel past 32 bits.
+static bool ensure_segment(struct dmg_xcb_grabber *grabber, pixman_image_t *image) {
+	// Even with row padding, disjoint boxes need at most 32 bits a pixel.
 	const uint64_t bytes = (uint64_t)pixman_image_get_width(image) *
 		(uint64_t)pixman_image_get_height(image) * sizeof(uint32_t);
 	if (grabber->shared != NULL && grabber->shared_bytes == bytes) {
@@ -50,7 +51,7 @@ static bool share_room_for(struct dmg_xcb_grabber *grabber, pixman_image_t *imag
 	grabber->shared_bytes = (size_t)bytes;
 	grabber->shared = dmg_sealed_memory_map(grabber->shared_bytes, &fd);
 	return grabber->shared != NULL &&
-		dmg_xcb_succeeds(grabber->connection,
+		dmg_xcb_check(grabber->connection,
 			xcb_shm_attach_fd_checked(grabber->connection, grabber->segment, fd, false));
 }
 
@@ -72,7 +73,7 @@ static struct grab request(const struct dmg_xcb_grabber *grabber, pixman_format_
 	return grab;
 }
 
-/* Sets `pixels` if they came. Returns the server's error, or 0. */
+/* Sets `pixels` on success. Returns the server's error, or 0. */
 static uint8_t receive(const struct dmg_xcb_grabber *grabber, struct grab *grab) {
 	xcb_generic_error_t *error = NULL;
 	if (grabber->uses_shm) {
@@ -108,20 +109,20 @@ static void unpack(pixman_image_t *image, pixman_box32_t box, const uint8_t *pix
 
 enum dmg_status dmg_xcb_grabber_get(
 	struct dmg_xcb_grabber *grabber, pixman_image_t *image, struct dmg_boxes boxes) {
-	if (grabber->uses_shm && !share_room_for(grabber, image)) {
-		give_up_shm(grabber);
+	if (grabber->uses_shm && !ensure_segment(grabber, image)) {
+		disable_shm(grabber);
 	}
 	// Every request goes out before the first wait, so that they share one round trip.
-	struct grab grabs[DMG_XCB_GRAB_BOXES];
+	struct grab grabs[DMG_XCB_MAX_GRAB_BOXES];
 	for (size_t i = 0, offset = 0; i < boxes.count; i++) {
 		grabs[i] = request(grabber, pixman_image_get_format(image), boxes.items[i], offset);
 		offset += grabs[i].bytes;
 	}
-	bool complete = true, blames_shm = false;
+	bool complete = true, shm_failed = false;
 	for (size_t i = 0; i < boxes.count; i++) {
 		const uint8_t error = receive(grabber, &grabs[i]);
 		complete = complete && grabs[i].pixels != NULL;
-		blames_shm = blames_shm || (error != 0 && error != XCB_MATCH && error != XCB_DRAWABLE);
+		shm_failed = shm_failed || (error != 0 && error != XCB_MATCH && error != XCB_DRAWABLE);
 	}
 	for (size_t i = 0; i < boxes.count; i++) {
 		if (complete) {
@@ -129,8 +130,8 @@ enum dmg_status dmg_xcb_grabber_get(
 		}
 		free(grabs[i].reply);
 	}
-	if (blames_shm) {
-		give_up_shm(grabber);
+	if (shm_failed) {
+		disable_shm(grabber);
 	}
 	return complete ? DMG_OK : dmg_xcb_failure(grabber->connection);
 }

@@ -1,4 +1,4 @@
-/* The requests that bring pixels from an X11 window, through MIT-SHM or GetImage. */
+/* Reads pixels from an X11 window, through MIT-SHM or GetImage. */
 #ifndef DMG_BACKEND_XCB_GRABBER_H
 #define DMG_BACKEND_XCB_GRABBER_H
 
@@ -6,7 +6,7 @@
 #include <xcb/shm.h>
 
 enum {
-	DMG_XCB_GRAB_BOXES = 256,
+	DMG_XCB_MAX_GRAB_BOXES = 256,
 };
 
 struct dmg_xcb_grabber {
@@ -26,8 +26,7 @@ void dmg_xcb_grabber_init(struct dmg_xcb_grabber *grabber, xcb_connection_t *con
 
 void dmg_xcb_grabber_finish(struct dmg_xcb_grabber *grabber);
 
-/* Copies all of the boxes, or none. They lie inside the image, and number DMG_XCB_GRAB_BOXES at
- * most. */
+/* Copies all of the boxes, or none. Takes up to DMG_XCB_MAX_GRAB_BOXES, all inside the image. */
 enum dmg_status dmg_xcb_grabber_get(
 	struct dmg_xcb_grabber *grabber, pixman_image_t *image, struct dmg_boxes boxes);
 

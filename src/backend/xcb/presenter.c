@@ -1,3 +1,4 @@
+/* The X11 presenter. */
 #include <damage/xcb.h>
 #include <stdlib.h>
 
@@ -8,22 +9,20 @@
 #include "base/options.h"
 
 enum {
-	USUAL_BUFFERS = 2,
-	/* With this many shared puts in each buffer's frame, a stopped server's socket takes them all.
-	 */
-	/* With MIT-SHM, the requests for every buffer then fit in the socket of a stopped server. */
+	DEFAULT_BUFFERS = 2,
+	/* Few enough that the MIT-SHM requests of all buffers fit in a stalled server's socket. */
 	BOX_LIMIT = 256,
 };
 
-/* A request costs about the same either way, and a pixel far more through the socket. */
+/* A request costs about the same on both transports, but pixels cost far more on the socket. */
 static const struct dmg_budget shm_budget = {.max_boxes = 128, .box_cost = 4000};
 static const struct dmg_budget socket_budget = {.max_boxes = 256, .box_cost = 500};
 
 struct dmg_xcb_presenter {
 	struct dmg_xcb_transport transport;
 	struct dmg_swapchain chain;
-	/* A put has failed, and the caller has yet to hear of it. */
-	bool refused;
+	/* A put has failed, and the caller has not been told yet. */
+	bool has_unreported_error;
 };
 
 enum dmg_status dmg_xcb_presenter_create(xcb_connection_t *connection, xcb_window_t window,
@@ -56,7 +55,7 @@ enum dmg_status dmg_xcb_presenter_create(xcb_connection_t *connection, xcb_windo
 		.hooks = &dmg_xcb_transport_hooks,
 		.owner = &presenter->transport,
 		.format = format,
-		.max_buffers = settings.buffers != 0 ? settings.buffers : USUAL_BUFFERS,
+		.max_buffers = settings.buffers != 0 ? settings.buffers : DEFAULT_BUFFERS,
 	};
 	const struct dmg_budget defaults = presenter->transport.uses_shm ? shm_budget : socket_budget;
 	status = dmg_swapchain_init(
@@ -96,7 +95,7 @@ static void handle_expose(struct dmg_xcb_presenter *presenter, const xcb_expose_
 	const pixman_box32_t box = {expose->x, expose->y, right < bounds.x2 ? right : bounds.x2,
 		bottom < bounds.y2 ? bottom : bounds.y2};
 	size_t slot;
-	if (!dmg_swapchain_find_shown(&presenter->chain, &slot)) {
+	if (!dmg_swapchain_find_front(&presenter->chain, &slot)) {
 		dmg_accumulator_add_box(dmg_tracker_damage(tracker), box);
 	} else if (box.x1 < box.x2 && box.y1 < box.y2) {
 		put(presenter, slot, (struct dmg_boxes){&box, 1});
@@ -126,7 +125,8 @@ bool dmg_xcb_presenter_handle_event(
 	if (outcome != DMG_XCB_PUT_DONE) {
 		// An error does not say which box was lost.
 		dmg_accumulator_add_all(dmg_tracker_damage(chain->tracker));
-		presenter->refused = presenter->refused || outcome == DMG_XCB_PUT_FAILED;
+		presenter->has_unreported_error =
+			presenter->has_unreported_error || outcome == DMG_XCB_PUT_FAILED;
 	}
 	for (size_t slot = 0; slot < chain->max_buffers; slot++) {
 		if (chain->buffers[slot].busy &&
@@ -153,8 +153,8 @@ enum dmg_status dmg_xcb_presenter_begin(
 	if (status != DMG_OK) {
 		return status;
 	}
-	if (presenter->refused) {
-		presenter->refused = false;
+	if (presenter->has_unreported_error) {
+		presenter->has_unreported_error = false;
 		return DMG_ERROR_SERVER;
 	}
 	return dmg_swapchain_begin(&presenter->chain, canvas);

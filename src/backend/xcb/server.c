@@ -1,3 +1,4 @@
+/* Checks requests, and probes extensions and MIT-SHM. */
 #include "backend/xcb/server.h"
 
 #include <stdlib.h>
@@ -9,7 +10,7 @@ enum {
 	PROBE_BYTES = 4096,
 };
 
-bool dmg_xcb_succeeds(xcb_connection_t *connection, xcb_void_cookie_t cookie) {
+bool dmg_xcb_check(xcb_connection_t *connection, xcb_void_cookie_t cookie) {
 	xcb_generic_error_t *error = xcb_request_check(connection, cookie);
 	const bool refused = error != NULL;
 	free(error);
@@ -49,8 +50,7 @@ const xcb_query_extension_reply_t *dmg_xcb_probe_shm(
 	}
 	// A server behind a tunnel offers MIT-SHM too, so only an attach shows whether it works.
 	const int fd = dmg_sealed_memory_create(PROBE_BYTES);
-	if (fd < 0 ||
-		!dmg_xcb_succeeds(connection, xcb_shm_attach_fd_checked(connection, id, fd, true))) {
+	if (fd < 0 || !dmg_xcb_check(connection, xcb_shm_attach_fd_checked(connection, id, fd, true))) {
 		return NULL;
 	}
 	dmg_xcb_detach(connection, id);

@@ -1,3 +1,4 @@
+/* The X11 source: keeps a copy of a window up to date through the DAMAGE extension. */
 #include <damage/xcb.h>
 #include <stdlib.h>
 #include <xcb/damage.h>
@@ -10,12 +11,12 @@
 #include "base/options.h"
 
 enum {
-	/* VisibilityNotify is the only word that an ancestor has been mapped. */
-	EVENTS = XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_VISIBILITY_CHANGE,
+	/* VisibilityNotify is the only sign that an ancestor has been mapped. */
+	EVENT_MASK = XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_VISIBILITY_CHANGE,
 	XFIXES_WITH_REGIONS = 2,
 };
 
-/* Each box costs a request and a reply, and a pixel far more through the socket. */
+/* Each box costs a request and a reply, and pixels cost far more on the socket. */
 static const struct dmg_budget shm_budget = {.max_boxes = 64, .box_cost = 4000};
 static const struct dmg_budget socket_budget = {.max_boxes = 128, .box_cost = 1000};
 
@@ -37,11 +38,11 @@ struct dmg_xcb_source {
 	struct dmg_accumulator *pending;
 	/* NULL until a fetch has succeeded. */
 	pixman_image_t *image;
-	pixman_box32_t changed[DMG_XCB_GRAB_BOXES];
+	pixman_box32_t changed[DMG_XCB_MAX_GRAB_BOXES];
 };
 
-/* Both extensions refuse every request until they have been asked for their version. */
-static bool start_extensions(struct dmg_xcb_source *source) {
+/* Both extensions refuse every request until their version has been queried. */
+static bool init_extensions(struct dmg_xcb_source *source) {
 	xcb_connection_t *connection = source->connection;
 	const xcb_query_extension_reply_t *extension =
 		dmg_xcb_find_extension(connection, &xcb_damage_id);
@@ -49,7 +50,7 @@ static bool start_extensions(struct dmg_xcb_source *source) {
 		return false;
 	}
 	source->damage_event = (uint8_t)(extension->first_event + XCB_DAMAGE_NOTIFY);
-	// The newest versions, since a lower one could replace what the caller has agreed on.
+	// Ask for the newest versions, since a lower one could replace what the caller negotiated.
 	xcb_discard_reply(connection,
 		xcb_damage_query_version(connection, XCB_DAMAGE_MAJOR_VERSION, XCB_DAMAGE_MINOR_VERSION)
 			.sequence);
@@ -61,26 +62,26 @@ static bool start_extensions(struct dmg_xcb_source *source) {
 	return has_regions;
 }
 
-static bool watch(struct dmg_xcb_source *source) {
+static bool subscribe(struct dmg_xcb_source *source) {
 	xcb_connection_t *connection = source->connection;
-	const xcb_get_geometry_cookie_t asked = xcb_get_geometry(connection, source->window);
+	const xcb_get_geometry_cookie_t cookie = xcb_get_geometry(connection, source->window);
 	xcb_get_window_attributes_reply_t *attributes = xcb_get_window_attributes_reply(
 		connection, xcb_get_window_attributes(connection, source->window), NULL);
-	xcb_get_geometry_reply_t *geometry = xcb_get_geometry_reply(connection, asked, NULL);
+	xcb_get_geometry_reply_t *geometry = xcb_get_geometry_reply(connection, cookie, NULL);
 	const bool exists = attributes != NULL && geometry != NULL;
 	if (exists) {
 		source->root = geometry->root;
-		const uint32_t events = attributes->your_event_mask | EVENTS;
-		dmg_xcb_ignore(connection,
+		const uint32_t events = attributes->your_event_mask | EVENT_MASK;
+		dmg_xcb_discard_error(connection,
 			xcb_change_window_attributes_checked(
 				connection, source->window, XCB_CW_EVENT_MASK, &events));
 	}
 	free(attributes);
 	free(geometry);
 	return exists &&
-		dmg_xcb_succeeds(
+		dmg_xcb_check(
 			connection, xcb_xfixes_create_region_checked(connection, source->region, 0, NULL)) &&
-		dmg_xcb_succeeds(connection,
+		dmg_xcb_check(connection,
 			xcb_damage_create_checked(
 				connection, source->damage, source->window, XCB_DAMAGE_REPORT_LEVEL_NON_EMPTY));
 }
@@ -95,12 +96,12 @@ enum dmg_status dmg_xcb_source_create(xcb_connection_t *connection, xcb_window_t
 	if (connection == NULL || out == NULL) {
 		return DMG_ERROR_INVALID;
 	}
-	struct dmg_xcb_source start = {.connection = connection, .window = window, .due = true};
-	if (!start_extensions(&start)) {
+	struct dmg_xcb_source initial = {.connection = connection, .window = window, .due = true};
+	if (!init_extensions(&initial)) {
 		return xcb_connection_has_error(connection) != 0 ? DMG_ERROR_CONNECTION
 														 : DMG_ERROR_UNSUPPORTED;
 	}
-	status = dmg_xcb_window_format(connection, window, &start.format);
+	status = dmg_xcb_window_format(connection, window, &initial.format);
 	if (status != DMG_OK) {
 		return status;
 	}
@@ -108,14 +109,14 @@ enum dmg_status dmg_xcb_source_create(xcb_connection_t *connection, xcb_window_t
 	if (source == NULL) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	*source = start;
+	*source = initial;
 	source->damage = xcb_generate_id(connection);
 	source->region = xcb_generate_id(connection);
 	dmg_xcb_grabber_init(&source->grabber, connection, window, !settings.no_shm);
-	source->budget = dmg_budget_resolve(
-		settings.budget, source->grabber.uses_shm ? shm_budget : socket_budget, DMG_XCB_GRAB_BOXES);
+	source->budget = dmg_budget_resolve(settings.budget,
+		source->grabber.uses_shm ? shm_budget : socket_budget, DMG_XCB_MAX_GRAB_BOXES);
 	status = dmg_accumulator_create(0, 0, NULL, &source->pending);
-	if (status == DMG_OK && !watch(source)) {
+	if (status == DMG_OK && !subscribe(source)) {
 		status = dmg_xcb_failure(connection);
 	}
 	if (status != DMG_OK) {
@@ -131,8 +132,9 @@ void dmg_xcb_source_destroy(struct dmg_xcb_source *source) {
 		return;
 	}
 	xcb_connection_t *connection = source->connection;
-	dmg_xcb_ignore(connection, xcb_damage_destroy_checked(connection, source->damage));
-	dmg_xcb_ignore(connection, xcb_xfixes_destroy_region_checked(connection, source->region));
+	dmg_xcb_discard_error(connection, xcb_damage_destroy_checked(connection, source->damage));
+	dmg_xcb_discard_error(
+		connection, xcb_xfixes_destroy_region_checked(connection, source->region));
 	dmg_xcb_grabber_finish(&source->grabber);
 	dmg_accumulator_destroy(source->pending);
 	if (source->image != NULL) {
@@ -182,33 +184,34 @@ bool dmg_xcb_source_uses_shm(const struct dmg_xcb_source *source) {
 	return source != NULL && source->grabber.uses_shm;
 }
 
-/* Asks where the window is now, since events lag behind. Returns false if there is no answer. */
-static bool locate(
+/* Queries the window's current geometry, since events lag. Returns false without a reply. */
+static bool query_geometry(
 	const struct dmg_xcb_source *source, pixman_box32_t *bounds, pixman_box32_t *readable) {
 	xcb_connection_t *connection = source->connection;
-	const xcb_get_geometry_cookie_t asked_size = xcb_get_geometry(connection, source->window);
-	const xcb_get_geometry_cookie_t asked_screen = xcb_get_geometry(connection, source->root);
-	const xcb_translate_coordinates_cookie_t asked_place =
+	const xcb_get_geometry_cookie_t size_cookie = xcb_get_geometry(connection, source->window);
+	const xcb_get_geometry_cookie_t screen_cookie = xcb_get_geometry(connection, source->root);
+	const xcb_translate_coordinates_cookie_t position_cookie =
 		xcb_translate_coordinates(connection, source->window, source->root, 0, 0);
 	xcb_get_window_attributes_reply_t *attributes = xcb_get_window_attributes_reply(
 		connection, xcb_get_window_attributes(connection, source->window), NULL);
-	xcb_get_geometry_reply_t *size = xcb_get_geometry_reply(connection, asked_size, NULL);
-	xcb_get_geometry_reply_t *screen = xcb_get_geometry_reply(connection, asked_screen, NULL);
-	xcb_translate_coordinates_reply_t *place =
-		xcb_translate_coordinates_reply(connection, asked_place, NULL);
-	const bool answered = attributes != NULL && size != NULL && screen != NULL && place != NULL;
+	xcb_get_geometry_reply_t *size = xcb_get_geometry_reply(connection, size_cookie, NULL);
+	xcb_get_geometry_reply_t *screen = xcb_get_geometry_reply(connection, screen_cookie, NULL);
+	xcb_translate_coordinates_reply_t *position =
+		xcb_translate_coordinates_reply(connection, position_cookie, NULL);
+	const bool answered = attributes != NULL && size != NULL && screen != NULL && position != NULL;
 	if (answered) {
 		*bounds = dmg_box_from_rect(0, 0, size->width, size->height);
 		*readable = (pixman_box32_t){0};
 		if (attributes->map_state == XCB_MAP_STATE_VIEWABLE) {
 			*readable = dmg_box_intersect(*bounds,
-				dmg_box_from_rect(-place->dst_x, -place->dst_y, screen->width, screen->height));
+				dmg_box_from_rect(
+					-position->dst_x, -position->dst_y, screen->width, screen->height));
 		}
 	}
 	free(attributes);
 	free(size);
 	free(screen);
-	free(place);
+	free(position);
 	return answered;
 }
 
@@ -217,34 +220,34 @@ static void add_pending(struct dmg_xcb_source *source, pixman_box32_t box) {
 	dmg_accumulator_add_box(source->pending, part);
 }
 
-static bool fits(pixman_image_t *image, pixman_box32_t bounds) {
+static bool has_size(pixman_image_t *image, pixman_box32_t bounds) {
 	return image != NULL && pixman_image_get_width(image) == bounds.x2 &&
 		pixman_image_get_height(image) == bounds.y2;
 }
 
 /*
- * One request empties the server's damage into the region, and pixels are read only afterwards. So
+ * One request moves the server's damage into the region, and pixels are read only afterwards. So
  * any drawing is either in the region or raises a new event.
  */
 static enum dmg_status take_damage(struct dmg_xcb_source *source, pixman_box32_t *bounds) {
 	xcb_connection_t *connection = source->connection;
 	const xcb_void_cookie_t subtracted =
 		xcb_damage_subtract_checked(connection, source->damage, XCB_NONE, source->region);
-	const xcb_xfixes_fetch_region_cookie_t asked =
+	const xcb_xfixes_fetch_region_cookie_t cookie =
 		xcb_xfixes_fetch_region(connection, source->region);
 	pixman_box32_t readable = {0};
-	const bool located = locate(source, bounds, &readable);
+	const bool has_geometry = query_geometry(source, bounds, &readable);
 	xcb_xfixes_fetch_region_reply_t *region =
-		xcb_xfixes_fetch_region_reply(connection, asked, NULL);
+		xcb_xfixes_fetch_region_reply(connection, cookie, NULL);
 	// The damage object dies with its window, even if another window takes over the id.
-	const bool gone = !dmg_xcb_succeeds(connection, subtracted) || !located;
+	const bool gone = !dmg_xcb_check(connection, subtracted) || !has_geometry;
 	const enum dmg_status status = gone
 		? DMG_ERROR_STALE_HANDLE
 		: dmg_accumulator_resize(source->pending, bounds->x2, bounds->y2);
 	if (status != DMG_OK) {
-		// The next fetch then finds that all is new.
+		// This makes the next fetch read everything.
 		source->readable = (pixman_box32_t){0};
-	} else if (region == NULL || !fits(source->image, *bounds) ||
+	} else if (region == NULL || !has_size(source->image, *bounds) ||
 		!dmg_box_equal(readable, source->readable)) {
 		source->readable = readable;
 		add_pending(source, readable);
@@ -309,7 +312,7 @@ enum dmg_status dmg_xcb_source_fetch(
 		return status;
 	}
 	struct dmg_boxes boxes = cover_pending(source);
-	status = fits(source->image, bounds)
+	status = has_size(source->image, bounds)
 		? dmg_xcb_grabber_get(&source->grabber, source->image, boxes)
 		: fetch_new_image(source, bounds, &boxes);
 	if (status != DMG_OK) {

@@ -1,3 +1,4 @@
+/* Sends put requests, and matches completions and errors to them. */
 #include "backend/xcb/transport.h"
 
 #include <stdlib.h>
@@ -7,18 +8,18 @@
 #include "backend/xcb/server.h"
 
 enum {
-	/* Fits the cache, and a request without BIG-REQUESTS. */
-	LARGEST_REQUEST = 262140,
+	/* The limit without BIG-REQUESTS, which also fits the CPU's cache. */
+	MAX_REQUEST_BYTES = 262140,
 };
 
-static void note_request(struct dmg_xcb_transport *transport, xcb_void_cookie_t cookie) {
+static void record_request(struct dmg_xcb_transport *transport, xcb_void_cookie_t cookie) {
 	struct dmg_xcb_request_run *runs = transport->runs;
 	if (transport->run_count > 0 && runs[transport->run_count - 1].last + 1 == cookie.sequence) {
 		runs[transport->run_count - 1].last = cookie.sequence;
 		return;
 	}
 	if (transport->run_count == DMG_XCB_REQUEST_RUNS) {
-		// Join the two oldest: to claim a stranger's failed put is safer than to miss our own.
+		// Merge the two oldest runs: claiming the caller's error is safer than missing our own.
 		runs[1].first = runs[0].first;
 		memmove(runs, runs + 1, --transport->run_count * sizeof(*runs));
 	}
@@ -51,14 +52,14 @@ enum dmg_status dmg_xcb_transport_init(struct dmg_xcb_transport *transport,
 	if (try_shm) {
 		set_up_shm(transport);
 	}
-	if (!dmg_xcb_succeeds(
+	if (!dmg_xcb_check(
 			connection, xcb_create_gc_checked(connection, transport->gc, window, 0, NULL))) {
 		return dmg_xcb_failure(connection);
 	}
 	const size_t limit = (size_t)xcb_get_setup(connection)->maximum_request_length * 4;
 	transport->band_bytes =
-		(limit < LARGEST_REQUEST ? limit : LARGEST_REQUEST) - sizeof(xcb_put_image_request_t);
-	// Needed with MIT-SHM too, which can fail later. Its pages cost nothing until then.
+		(limit < MAX_REQUEST_BYTES ? limit : MAX_REQUEST_BYTES) - sizeof(xcb_put_image_request_t);
+	// Needed with MIT-SHM too, which can fail later. Untouched pages cost nothing.
 	transport->band = calloc(1, transport->band_bytes);
 	if (transport->band == NULL) {
 		dmg_xcb_transport_finish(transport);
@@ -78,7 +79,7 @@ static enum dmg_status share_buffer(void *owner, size_t slot, pixman_image_t *im
 	struct dmg_xcb_segment *segment = &transport->segments[slot];
 	segment->attached = transport->uses_shm;
 	if (segment->attached) {
-		note_request(transport, xcb_shm_attach_fd(transport->connection, segment->id, fd, true));
+		record_request(transport, xcb_shm_attach_fd(transport->connection, segment->id, fd, true));
 	} else {
 		close(fd);
 	}
@@ -100,14 +101,14 @@ static uint8_t depth_of(pixman_image_t *image) {
 	return (uint8_t)PIXMAN_FORMAT_DEPTH(format);
 }
 
-static void put_shared(struct dmg_xcb_transport *transport, struct dmg_xcb_segment *segment,
+static void put_shm(struct dmg_xcb_transport *transport, struct dmg_xcb_segment *segment,
 	pixman_image_t *image, pixman_box32_t box, bool wants_completion) {
 	const xcb_void_cookie_t cookie = xcb_shm_put_image(transport->connection, transport->window,
 		transport->gc, (uint16_t)pixman_image_get_width(image),
 		(uint16_t)pixman_image_get_height(image), (uint16_t)box.x1, (uint16_t)box.y1,
 		(uint16_t)(box.x2 - box.x1), (uint16_t)(box.y2 - box.y1), (int16_t)box.x1, (int16_t)box.y1,
 		depth_of(image), XCB_IMAGE_FORMAT_Z_PIXMAP, wants_completion, segment->id, 0);
-	note_request(transport, cookie);
+	record_request(transport, cookie);
 	segment->last_put = cookie.sequence;
 }
 
@@ -126,7 +127,7 @@ static void put_band(struct dmg_xcb_transport *transport, pixman_image_t *image,
 		}
 		pixels = transport->band;
 	}
-	note_request(transport,
+	record_request(transport,
 		xcb_put_image(transport->connection, XCB_IMAGE_FORMAT_Z_PIXMAP, transport->window,
 			transport->gc, (uint16_t)width, (uint16_t)height, (int16_t)x, (int16_t)y, 0,
 			depth_of(image), (uint32_t)(row_bytes * (size_t)height), pixels));
@@ -139,7 +140,7 @@ static int32_t at_most(int32_t value, size_t limit) {
 static void put_in_bands(
 	struct dmg_xcb_transport *transport, pixman_image_t *image, pixman_box32_t box) {
 	const pixman_format_code_t format = pixman_image_get_format(image);
-	// The protocol lets a server take as little as 16 KB, which one row can exceed.
+	// The protocol lets a server limit requests to 16 KB, which one row can exceed.
 	const int32_t columns = at_most(box.x2 - box.x1, transport->band_bytes / sizeof(uint32_t));
 	const int32_t rows =
 		at_most(box.y2 - box.y1, transport->band_bytes / dmg_row_bytes(format, columns));
@@ -155,8 +156,8 @@ bool dmg_xcb_transport_put(struct dmg_xcb_transport *transport, size_t slot, pix
 	struct dmg_boxes boxes) {
 	for (size_t i = 0; i < boxes.count; i++) {
 		if (transport->uses_shm) {
-			// Requests run in order, so the last one's completion speaks for all.
-			put_shared(
+			// Requests run in order, so only the last needs a completion event.
+			put_shm(
 				transport, &transport->segments[slot], image, boxes.items[i], i + 1 == boxes.count);
 		} else {
 			put_in_bands(transport, image, boxes.items[i]);

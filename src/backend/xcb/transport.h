@@ -1,4 +1,4 @@
-/* The requests that carry pixels to an X11 window, through MIT-SHM or PutImage. */
+/* Sends pixels to an X11 window, through MIT-SHM or PutImage. */
 #ifndef DMG_BACKEND_XCB_TRANSPORT_H
 #define DMG_BACKEND_XCB_TRANSPORT_H
 
@@ -19,7 +19,7 @@ struct dmg_xcb_segment {
 	/* Kept for the slot's life: xcb waits for the server when it runs out of ids. */
 	xcb_shm_seg_t id;
 	bool attached;
-	/* The request whose completion or error frees the memory. */
+	/* The request whose completion or error releases the buffer. */
 	uint32_t last_put;
 };
 
@@ -46,7 +46,7 @@ enum dmg_xcb_outcome {
 	DMG_XCB_NOT_OURS,
 	DMG_XCB_PUT_DONE,
 	DMG_XCB_PUT_FAILED,
-	/* Pixels were lost, and PutImage has taken over. */
+	/* Pixels were lost, and the transport has fallen back to PutImage. */
 	DMG_XCB_SHM_FAILED,
 };
 

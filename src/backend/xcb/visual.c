@@ -1,3 +1,4 @@
+/* Finds the pixman format of a window's visual. */
 #include "backend/xcb/visual.h"
 
 #include <stdlib.h>
@@ -37,7 +38,8 @@ static const xcb_visualtype_t *find_visual(
 }
 
 /* Whether the server reads images of this depth the way pixman writes this format. */
-static bool stores_as(const xcb_setup_t *setup, uint8_t depth, pixman_format_code_t format) {
+static bool matches_pixmap_format(
+	const xcb_setup_t *setup, uint8_t depth, pixman_format_code_t format) {
 	const bool host_is_lsb_first = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
 	if (depth != PIXMAN_FORMAT_DEPTH(format) ||
 		(setup->image_byte_order == XCB_IMAGE_ORDER_LSB_FIRST) != host_is_lsb_first) {
@@ -73,7 +75,8 @@ enum dmg_status dmg_xcb_window_format(
 	for (size_t i = 0; i < sizeof(layouts) / sizeof(*layouts); i++) {
 		const struct layout *layout = &layouts[i];
 		if (visual->red_mask == layout->red && visual->green_mask == layout->green &&
-			visual->blue_mask == layout->blue && stores_as(setup, depth, layout->format)) {
+			visual->blue_mask == layout->blue &&
+			matches_pixmap_format(setup, depth, layout->format)) {
 			*out = layout->format;
 			return DMG_OK;
 		}

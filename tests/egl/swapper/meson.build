@@ -1,5 +1,5 @@
 swapper_tests = {
-	'swapper': files('stand_in.c', 'swapper.c'),
+	'swapper': files('mock_egl.c', 'swapper.c'),
 	'upload': files('upload.c'),
 }
 foreach name, sources : swapper_tests

@@ -1,6 +1,7 @@
+/* The swapper, against a mock EGL. */
 #include <string.h>
 
-#include "stand_in.h"
+#include "mock_egl.h"
 #include "support/heap.h"
 #include "support/random.h"
 #include "support/suite.h"
@@ -13,7 +14,7 @@
 static const struct {
 	const char *extensions, *swapped_by;
 	uint32_t features;
-} mixes[] = {
+} extension_sets[] = {
 	{"", "plain", 0},
 	{"EGL_EXT_buffer_age2 X" KHR PARTIAL "s", "plain", 0},
 	{AGE, "plain", DMG_EGL_BUFFER_AGE},
@@ -52,12 +53,12 @@ static uint64_t present(void) {
 	return drawn;
 }
 
-static void assert_settled(void) {
+static void assert_idle_and_correct(void) {
 	ck_assert_int_eq(dmg_egl_swapper_begin(swapper, &frame, &repaint), DMG_IDLE);
 	ck_assert(memcmp(&driver.screen, &picture, sizeof(picture)) == 0);
 }
 
-static void assert_only(const struct rects *rects, EGLint x, EGLint y, EGLint w, EGLint h) {
+static void assert_single_rect(const struct rects *rects, EGLint x, EGLint y, EGLint w, EGLint h) {
 	ck_assert_int_eq(rects->count, 1);
 	const EGLint expected[] = {x, y, w, h};
 	for (int i = 0; i < 4; i++) {
@@ -76,7 +77,7 @@ static void create(const char *extensions, bool preserves) {
 	assert_ok(dmg_egl_swapper_create(&driver, &driver, tracker, &options, &swapper));
 }
 
-/* Leaves every buffer known, and behind by no more than the pixel at (10, 20). */
+/* Gives every buffer a valid age. Each is stale in at most the pixel at (10, 20). */
 static void start(const char *extensions) {
 	create(extensions, false);
 	for (int i = 0; i < 10; i++) {
@@ -92,9 +93,9 @@ static void finish(void) {
 	tracker = NULL;
 }
 
-START_TEST(each_mix_of_extensions_gives_the_right_picture) {
-	start(mixes[_i].extensions);
-	ck_assert_uint_eq(dmg_egl_swapper_features(swapper), mixes[_i].features);
+START_TEST(each_extension_set_gives_the_right_picture) {
+	start(extension_sets[_i].extensions);
+	ck_assert_uint_eq(dmg_egl_swapper_features(swapper), extension_sets[_i].features);
 	struct random random = {(uint64_t)_i};
 	const uint64_t frames = 200;
 	uint64_t drawn = 0;
@@ -106,24 +107,24 @@ START_TEST(each_mix_of_extensions_gives_the_right_picture) {
 		}
 		drawn += present();
 		ck_assert(driver.damage.count <= 4 && driver.region.count <= 8);
-		assert_settled();
+		assert_idle_and_correct();
 	}
-	ck_assert_str_eq(driver.swapped_by, mixes[_i].swapped_by);
-	const bool has_age = (mixes[_i].features & DMG_EGL_BUFFER_AGE) != 0;
+	ck_assert_str_eq(driver.swapped_by, extension_sets[_i].swapped_by);
+	const bool has_age = (extension_sets[_i].features & DMG_EGL_BUFFER_AGE) != 0;
 	ck_assert(has_age ? drawn < frames * everything / 2 : drawn == frames * everything);
 }
 END_TEST
 
 START_TEST(no_damage_means_no_swap_and_rectangles_count_from_the_bottom) {
 	start(AGE KHR);
-	assert_settled();
+	assert_idle_and_correct();
 	ck_assert_int_eq(dmg_egl_swapper_commit(swapper, NULL), DMG_ERROR_NO_FRAME);
 	ck_assert_int_eq(driver.swaps, 10);
 	change(10, 20, 30, 40);
 	begin_and_draw();
 	struct dmg_cover sent;
 	assert_ok(dmg_egl_swapper_commit(swapper, &sent));
-	assert_only(&driver.damage, 10, 40, 30, 40);
+	assert_single_rect(&driver.damage, 10, 40, 30, 40);
 	ck_assert_uint_eq(sent.boxes.count, 1);
 	ck_assert_mem_eq(sent.boxes.items, (&(pixman_box32_t){10, 20, 40, 60}), sizeof(pixman_box32_t));
 }
@@ -136,8 +137,8 @@ START_TEST(partial_update_takes_the_repaint_and_the_swap_the_frame_damage) {
 	ck_assert_int_gt(driver.ages[driver.back], 1);
 	change(15, 25, 2, 3);
 	present();
-	assert_only(&driver.region, 10, 40, 30, 40);
-	assert_only(&driver.damage, 15, 72, 2, 3);
+	assert_single_rect(&driver.region, 10, 40, 30, 40);
+	assert_single_rect(&driver.damage, 15, 72, 2, 3);
 }
 END_TEST
 
@@ -153,7 +154,7 @@ START_TEST(a_refused_region_gives_a_whole_repaint) {
 	driver.refuses_region = true;
 	change(1, 2, 3, 4);
 	ck_assert_uint_eq(present(), everything);
-	assert_settled();
+	assert_idle_and_correct();
 }
 END_TEST
 
@@ -172,12 +173,12 @@ START_TEST(a_failed_swap_keeps_the_damage) {
 	ck_assert_int_eq(dmg_egl_swapper_begin(swapper, &frame, &repaint), DMG_ERROR_CONTEXT_LOST);
 	driver.is_current = true;
 	ck_assert_uint_eq(present(), everything);
-	assert_only(&driver.damage, 10, 40, 30, 40);
-	assert_settled();
+	assert_single_rect(&driver.damage, 10, 40, 30, 40);
+	assert_idle_and_correct();
 }
 END_TEST
 
-START_TEST(after_an_abort_nothing_is_drawn_outside_the_region_in_force) {
+START_TEST(after_an_abort_nothing_is_drawn_outside_the_declared_region) {
 	start(KHR PARTIAL);
 	change(10, 20, 30, 40);
 	begin_and_draw();
@@ -185,11 +186,11 @@ START_TEST(after_an_abort_nothing_is_drawn_outside_the_region_in_force) {
 	change(70, 70, 5, 5);
 	ck_assert_uint_eq(present(), 1200);
 	ck_assert_uint_eq(present(), everything);
-	assert_settled();
+	assert_idle_and_correct();
 }
 END_TEST
 
-START_TEST(a_surface_of_another_size_gets_whole_frames_until_it_fits) {
+START_TEST(a_size_mismatch_gives_whole_frames_until_the_sizes_match) {
 	start(AGE KHR PARTIAL);
 	change(1, 2, 3, 4);
 	if (_i == 0) {
@@ -202,7 +203,7 @@ START_TEST(a_surface_of_another_size_gets_whole_frames_until_it_fits) {
 	assert_ok(dmg_egl_swapper_commit(swapper, NULL));
 	ck_assert_str_eq(driver.swapped_by, "plain");
 	ck_assert_uint_eq(present(), everything);
-	assert_settled();
+	assert_idle_and_correct();
 
 	driver.width = driver.height = SIDE;
 	change(1, 2, 3, 4);
@@ -210,12 +211,12 @@ START_TEST(a_surface_of_another_size_gets_whole_frames_until_it_fits) {
 	ck_assert_str_eq(driver.swapped_by, "plain");
 	change(5, 6, 7, 8);
 	present();
-	assert_only(&driver.damage, 5, 86, 7, 8);
-	assert_settled();
+	assert_single_rect(&driver.damage, 5, 86, 7, 8);
+	assert_idle_and_correct();
 }
 END_TEST
 
-START_TEST(a_new_swapper_trusts_nothing_and_the_old_one_ends_its_frame) {
+START_TEST(a_new_swapper_repaints_everything_and_destroy_aborts_the_frame) {
 	start(AGE KHR);
 	struct dmg_egl_swapper *old = swapper;
 	assert_ok(dmg_egl_swapper_create(&driver, &driver, tracker, NULL, &swapper));
@@ -224,15 +225,15 @@ START_TEST(a_new_swapper_trusts_nothing_and_the_old_one_ends_its_frame) {
 	ck_assert_int_eq(dmg_egl_swapper_begin(old, &frame, &repaint), DMG_ERROR_FRAME_OPEN);
 	dmg_egl_swapper_destroy(old);
 	present();
-	assert_only(&driver.damage, 0, 0, SIDE, SIDE);
+	assert_single_rect(&driver.damage, 0, 0, SIDE, SIDE);
 }
 END_TEST
 
-START_TEST(bad_arguments_and_lack_of_memory_are_reported) {
+START_TEST(bad_arguments_and_out_of_memory_are_reported) {
 	create(AGE KHR PARTIAL, false);
 	struct dmg_egl_swapper *other = NULL;
 	const struct dmg_egl_swapper_options unsized = {0};
-	const enum dmg_status refusals[] = {
+	const enum dmg_status statuses[] = {
 		dmg_egl_swapper_create(EGL_NO_DISPLAY, &driver, tracker, NULL, &other),
 		dmg_egl_swapper_create(&driver, EGL_NO_SURFACE, tracker, NULL, &other),
 		dmg_egl_swapper_create(&driver, &driver, NULL, NULL, &other),
@@ -241,8 +242,8 @@ START_TEST(bad_arguments_and_lack_of_memory_are_reported) {
 		dmg_egl_swapper_begin(swapper, NULL, &repaint),
 		dmg_egl_swapper_begin(swapper, &frame, NULL),
 	};
-	for (size_t i = 0; i < sizeof(refusals) / sizeof(*refusals); i++) {
-		ck_assert_int_eq(refusals[i], DMG_ERROR_INVALID);
+	for (size_t i = 0; i < sizeof(statuses) / sizeof(*statuses); i++) {
+		ck_assert_int_eq(statuses[i], DMG_ERROR_INVALID);
 	}
 	ck_assert_int_eq(dmg_egl_swapper_abort(swapper), DMG_ERROR_NO_FRAME);
 	for (int64_t granted = 0; other == NULL; granted++) {
@@ -259,15 +260,15 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, NULL, finish);
-	tcase_add_loop_test(
-		tests, each_mix_of_extensions_gives_the_right_picture, 0, sizeof(mixes) / sizeof(*mixes));
+	tcase_add_loop_test(tests, each_extension_set_gives_the_right_picture, 0,
+		sizeof(extension_sets) / sizeof(*extension_sets));
 	tcase_add_test(tests, no_damage_means_no_swap_and_rectangles_count_from_the_bottom);
 	tcase_add_test(tests, partial_update_takes_the_repaint_and_the_swap_the_frame_damage);
 	tcase_add_test(tests, a_surface_that_preserves_its_buffer_gets_no_partial_update);
 	tcase_add_test(tests, a_refused_region_gives_a_whole_repaint);
 	tcase_add_test(tests, a_failed_swap_keeps_the_damage);
-	tcase_add_test(tests, after_an_abort_nothing_is_drawn_outside_the_region_in_force);
-	tcase_add_loop_test(tests, a_surface_of_another_size_gets_whole_frames_until_it_fits, 0, 2);
-	tcase_add_test(tests, a_new_swapper_trusts_nothing_and_the_old_one_ends_its_frame);
-	tcase_add_test(tests, bad_arguments_and_lack_of_memory_are_reported);
+	tcase_add_test(tests, after_an_abort_nothing_is_drawn_outside_the_declared_region);
+	tcase_add_loop_test(tests, a_size_mismatch_gives_whole_frames_until_the_sizes_match, 0, 2);
+	tcase_add_test(tests, a_new_swapper_repaints_everything_and_destroy_aborts_the_frame);
+	tcase_add_test(tests, bad_arguments_and_out_of_memory_are_reported);
 }

@@ -1,5 +1,4 @@
-/* dmg_egl_upload() on Mesa without a display, against the texels read back and pixman's conversion.
- */
+/* dmg_egl_upload() on surfaceless Mesa. Texels are read back and compared with pixman's. */
 #include <damage/egl.h>
 
 #include <EGL/eglext.h>
@@ -31,16 +30,16 @@ static const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8,
 	PIXMAN_x8b8g8r8, PIXMAN_b8g8r8a8, PIXMAN_b8g8r8x8, PIXMAN_r8g8b8a8, PIXMAN_r8g8b8x8,
 	PIXMAN_r5g6b5, PIXMAN_r8g8b8, PIXMAN_a2r10g10b10, PIXMAN_a8, PIXMAN_a1};
 
-static const pixman_box32_t beyond = {INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX};
+static const pixman_box32_t infinite_box = {INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX};
 
 static enum context context;
-/* Keeps texels from Mesa, which allocates for each call. */
-static bool discards;
+/* Skips the real glTexSubImage2D(), as Mesa allocates for each call. */
+static bool skips_uploads;
 static uint8_t texels[HEIGHT][WIDTH][4];
 static uint32_t storage[HEIGHT][WIDTH + 3];
 static struct random seed;
 
-/* Behind heap.c, LeakSanitizer no longer knows the loader's own memory for what it is. */
+/* With heap.c interposed, LeakSanitizer reports the dynamic loader's own allocations. */
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void) {
 	return "leak:ld-linux\n";
@@ -65,7 +64,7 @@ void glPixelStorei(GLenum pname, GLint param) {
 
 void glTexSubImage2D(GLenum target, GLint level, GLint xoffset, GLint yoffset, GLsizei width,
 	GLsizei height, GLenum format, GLenum type, const void *pixels) {
-	if (!discards) {
+	if (!skips_uploads) {
 		REAL(glTexSubImage2D)(target, level, xoffset, yoffset, width, height, format, type, pixels);
 	}
 }
@@ -137,7 +136,7 @@ START_TEST(the_boxes_arrive_from_every_format_and_nothing_else_changes) {
 		const int32_t x = i % 17 * 20 - 5, y = i / 17 * 20 - 5;
 		small[i] = (pixman_box32_t){x, y, x + 1 + i * 7 % 20, y + random_between(&seed, 1, 20)};
 	}
-	const struct dmg_boxes lists[] = {{small, sizeof(small) / sizeof(*small)}, {&beyond, 1},
+	const struct dmg_boxes lists[] = {{small, sizeof(small) / sizeof(*small)}, {&infinite_box, 1},
 		{&(pixman_box32_t){3, 1, 298, 170}, 1}};
 	for (size_t i = 0; i < sizeof(formats) / sizeof(*formats); i++) {
 		for (int j = 0; j < 6; j++) {
@@ -164,8 +163,8 @@ START_TEST(the_callers_unpack_state_is_neither_obeyed_nor_changed) {
 		glGenBuffers(1, &buffer);
 		glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
 	}
-	check_upload(make_noise(PIXMAN_a8r8g8b8, false), (struct dmg_boxes){&beyond, 1});
-	check_upload(make_noise(PIXMAN_a8b8g8r8, false), (struct dmg_boxes){&beyond, 1});
+	check_upload(make_noise(PIXMAN_a8r8g8b8, false), (struct dmg_boxes){&infinite_box, 1});
+	check_upload(make_noise(PIXMAN_a8b8g8r8, false), (struct dmg_boxes){&infinite_box, 1});
 	GLint value = 0;
 	if (context == GLES3) {
 		glGetIntegerv(GL_PIXEL_UNPACK_BUFFER_BINDING, &value);
@@ -180,8 +179,8 @@ END_TEST
 
 START_TEST(formats_of_four_bytes_need_no_allocation) {
 	start(_i);
-	discards = true;
-	const struct dmg_boxes all = {&beyond, 1};
+	skips_uploads = true;
+	const struct dmg_boxes all = {&infinite_box, 1};
 	for (size_t i = 0; i < 8; i++) {
 		pixman_image_t *image = make_noise(formats[i], false);
 		assert_ok(dmg_egl_upload(image, all));
@@ -196,7 +195,7 @@ START_TEST(formats_of_four_bytes_need_no_allocation) {
 END_TEST
 
 START_TEST(bad_input_is_reported) {
-	const struct dmg_boxes all = {&beyond, 1};
+	const struct dmg_boxes all = {&infinite_box, 1};
 	pixman_image_t *wide = pixman_image_create_bits(PIXMAN_a8r8g8b8, 20000, 2, NULL, 0);
 	pixman_image_t *solid = pixman_image_create_solid_fill(&(pixman_color_t){0});
 	ck_assert_int_eq(dmg_egl_upload(wide, all), DMG_ERROR_CONTEXT_LOST);

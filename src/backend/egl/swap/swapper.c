@@ -1,3 +1,4 @@
+/* The EGL swapper: buffer age, swap-with-damage and partial update. */
 #include <damage/egl.h>
 
 #include <EGL/eglext.h>
@@ -10,11 +11,11 @@
 
 enum {
 	REPAINT_BOX_LIMIT = 16384,
-	/* Each becomes a request, and a Wayland connection dies when too many wait. */
+	/* Each box becomes a request, and too many queued requests kill a Wayland connection. */
 	SWAP_BOX_LIMIT = 256,
 };
 
-/* What EGL takes: counted from the bottom left. */
+/* EGL's rectangle, with its origin at the bottom left. */
 struct egl_rect {
 	EGLint x, y, width, height;
 };
@@ -33,21 +34,22 @@ struct dmg_egl_swapper {
 	/* The open frame or NULL. */
 	struct dmg_frame *frame;
 	/* Whether the surface had the tracker's size when this frame began, and at the last swap. */
-	bool fits, last_swap_fitted;
-	/* The frame could not be given all of its repaint. */
-	bool is_confined;
+	bool size_matches, last_size_matched;
+	/* An aborted frame's region still applies, so this frame's repaint may be incomplete. */
+	bool has_stale_region;
 
-	/* The partial update region in force, which only a swap lifts. Empty if there is none. */
+	/* The current partial update region, which only a swap resets. Empty if there is none. */
 	pixman_box32_t *region;
 	size_t region_count;
 
-	pixman_box32_t whole;
-	/* Room for the last cover, which must outlive its frame, and for either list in EGL's form. */
+	pixman_box32_t bounds;
+	/* A copy of the last cover, which must outlive its frame. */
 	pixman_box32_t *sent;
+	/* Scratch space for either list in EGL's form. */
 	struct egl_rect *rects;
 };
 
-/* eglGetProcAddress() also returns functions that do not work, so only the string counts. */
+/* eglGetProcAddress() also returns functions that do not work, so trust only the string. */
 static void find_features(struct dmg_egl_swapper *swapper, EGLint swap_behaviour) {
 	const char *list = eglQueryString(swapper->display, EGL_EXTENSIONS);
 	if (dmg_has_extension(list, "EGL_KHR_swap_buffers_with_damage")) {
@@ -62,12 +64,12 @@ static void find_features(struct dmg_egl_swapper *swapper, EGLint swap_behaviour
 		swapper->set_damage_region =
 			(PFNEGLSETDAMAGEREGIONKHRPROC)eglGetProcAddress("eglSetDamageRegionKHR");
 	}
-	// Partial update brings the same query with it.
+	// EGL_KHR_partial_update provides the buffer age query too.
 	swapper->has_age =
 		dmg_has_extension(list, "EGL_EXT_buffer_age") || swapper->set_damage_region != NULL;
 }
 
-static void distrust_buffers(struct dmg_egl_swapper *swapper) {
+static void invalidate_buffers(struct dmg_egl_swapper *swapper) {
 	dmg_history_forget_buffer(dmg_tracker_history(swapper->tracker), NULL);
 }
 
@@ -96,21 +98,21 @@ enum dmg_status dmg_egl_swapper_create(EGLDisplay display, EGLSurface surface,
 			dmg_budget_resolve(settings.repaint_budget, DMG_GL_REPAINT_BUDGET, REPAINT_BOX_LIMIT),
 		.swap_budget =
 			dmg_budget_resolve(settings.swap_budget, DMG_COMPOSITOR_BUDGET, SWAP_BOX_LIMIT),
-		.last_swap_fitted = true,
+		.last_size_matched = true,
 	};
 	find_features(swapper, swap_behaviour);
-	const size_t sent_room = swapper->swap_budget.max_boxes;
-	const size_t region_room =
+	const size_t sent_capacity = swapper->swap_budget.max_boxes;
+	const size_t region_capacity =
 		swapper->set_damage_region != NULL ? swapper->repaint_budget.max_boxes : 1;
-	swapper->sent = calloc(sent_room, sizeof(*swapper->sent));
-	swapper->region = calloc(region_room, sizeof(*swapper->region));
-	swapper->rects = calloc(sent_room + region_room, sizeof(*swapper->rects));
+	swapper->sent = calloc(sent_capacity, sizeof(*swapper->sent));
+	swapper->region = calloc(region_capacity, sizeof(*swapper->region));
+	swapper->rects = calloc(sent_capacity + region_capacity, sizeof(*swapper->rects));
 	if (swapper->sent == NULL || swapper->region == NULL || swapper->rects == NULL) {
 		dmg_egl_swapper_destroy(swapper);
 		return DMG_ERROR_NO_MEMORY;
 	}
 	// What the tracker presented before says nothing about this surface.
-	distrust_buffers(swapper);
+	invalidate_buffers(swapper);
 	dmg_accumulator_add_all(dmg_tracker_damage(tracker));
 	*out = swapper;
 	return DMG_OK;
@@ -137,15 +139,15 @@ uint32_t dmg_egl_swapper_features(const struct dmg_egl_swapper *swapper) {
 		(swapper->set_damage_region != NULL ? (uint32_t)DMG_EGL_PARTIAL_UPDATE : 0);
 }
 
-/* Zero if EGL does not answer. */
+/* Zero if the query fails. */
 static EGLint query(const struct dmg_egl_swapper *swapper, EGLint attribute) {
 	EGLint value = 0;
 	return eglQuerySurface(swapper->display, swapper->surface, attribute, &value) ? value : 0;
 }
 
-static bool surface_fits(const struct dmg_egl_swapper *swapper) {
-	return query(swapper, EGL_WIDTH) == swapper->whole.x2 &&
-		query(swapper, EGL_HEIGHT) == swapper->whole.y2;
+static bool surface_size_matches(const struct dmg_egl_swapper *swapper) {
+	return query(swapper, EGL_WIDTH) == swapper->bounds.x2 &&
+		query(swapper, EGL_HEIGHT) == swapper->bounds.y2;
 }
 
 static bool is_current(const struct dmg_egl_swapper *swapper) {
@@ -155,16 +157,17 @@ static bool is_current(const struct dmg_egl_swapper *swapper) {
 static EGLint *to_rects(struct dmg_egl_swapper *swapper, struct dmg_boxes boxes) {
 	for (size_t i = 0; i < boxes.count; i++) {
 		const pixman_box32_t box = boxes.items[i];
-		swapper->rects[i] =
-			(struct egl_rect){box.x1, swapper->whole.y2 - box.y2, box.x2 - box.x1, box.y2 - box.y1};
+		swapper->rects[i] = (struct egl_rect){
+			box.x1, swapper->bounds.y2 - box.y2, box.x2 - box.x1, box.y2 - box.y1};
 	}
 	return (EGLint *)swapper->rects;
 }
 
-/* Promises EGL to draw only `wanted`, and returns what must be drawn in the end. */
-static struct dmg_boxes declare_region(struct dmg_egl_swapper *swapper, struct dmg_boxes wanted) {
+/* Sets `wanted` as the partial update region, and returns what the caller must draw. */
+static struct dmg_boxes set_partial_region(
+	struct dmg_egl_swapper *swapper, struct dmg_boxes wanted) {
 	// No rectangles means everything, whatever the surface's size.
-	const bool is_whole = dmg_boxes_area(wanted) == dmg_box_area(swapper->whole);
+	const bool is_whole = dmg_boxes_area(wanted) == dmg_box_area(swapper->bounds);
 	const size_t count = is_whole ? 0 : wanted.count;
 	if (swapper->set_damage_region(
 			swapper->display, swapper->surface, to_rects(swapper, wanted), (EGLint)count)) {
@@ -172,13 +175,13 @@ static struct dmg_boxes declare_region(struct dmg_egl_swapper *swapper, struct d
 		swapper->region_count = count;
 		return wanted;
 	}
-	// EGL takes one region between swaps, so that of an aborted frame still binds this one.
+	// EGL accepts one region between swaps, so an aborted frame's region still applies.
 	const struct dmg_boxes region = {swapper->region, swapper->region_count};
-	swapper->is_confined = region.count > 0;
-	if (swapper->is_confined && dmg_box_contains(swapper->whole, dmg_boxes_extents(region))) {
+	swapper->has_stale_region = region.count > 0;
+	if (swapper->has_stale_region && dmg_box_contains(swapper->bounds, dmg_boxes_extents(region))) {
 		return region;
 	}
-	return (struct dmg_boxes){&swapper->whole, 1};
+	return (struct dmg_boxes){&swapper->bounds, 1};
 }
 
 enum dmg_status dmg_egl_swapper_begin(
@@ -195,19 +198,19 @@ enum dmg_status dmg_egl_swapper_begin(
 	if (!is_current(swapper)) {
 		return DMG_ERROR_CONTEXT_LOST;
 	}
-	// The age comes first: asking for it picks the buffer, and with it the size.
+	// Query the age first: that selects the back buffer, and with it the size.
 	const EGLint age = swapper->has_age ? query(swapper, EGL_BUFFER_AGE_EXT) : 0;
-	swapper->whole = dmg_tracker_bounds(swapper->tracker);
-	swapper->fits = surface_fits(swapper);
-	swapper->is_confined = false;
+	swapper->bounds = dmg_tracker_bounds(swapper->tracker);
+	swapper->size_matches = surface_size_matches(swapper);
+	swapper->has_stale_region = false;
 	const enum dmg_status status =
-		dmg_tracker_begin_age(swapper->tracker, swapper->fits ? age : 0, &swapper->frame);
+		dmg_tracker_begin_age(swapper->tracker, swapper->size_matches ? age : 0, &swapper->frame);
 	if (status != DMG_OK) {
 		return status;
 	}
 	const struct dmg_boxes cover =
 		dmg_frame_repaint_cover(swapper->frame, swapper->repaint_budget).boxes;
-	*repaint = swapper->set_damage_region != NULL ? declare_region(swapper, cover) : cover;
+	*repaint = swapper->set_damage_region != NULL ? set_partial_region(swapper, cover) : cover;
 	*frame = swapper->frame;
 	return DMG_OK;
 }
@@ -219,8 +222,8 @@ static struct dmg_cover cover_to_send(struct dmg_egl_swapper *swapper, bool is_p
 		cover.boxes.items = swapper->sent;
 		return cover;
 	}
-	swapper->sent[0] = swapper->whole;
-	const uint64_t area = dmg_box_area(swapper->whole);
+	swapper->sent[0] = swapper->bounds;
+	const uint64_t area = dmg_box_area(swapper->bounds);
 	return (struct dmg_cover){
 		{swapper->sent, 1}, area, area - dmg_boxes_area(dmg_frame_damage(swapper->frame))};
 }
@@ -244,9 +247,10 @@ enum dmg_status dmg_egl_swapper_commit(struct dmg_egl_swapper *swapper, struct d
 	if (swapper->frame == NULL) {
 		return DMG_ERROR_NO_FRAME;
 	}
-	// Drivers take up a window's new size at different moments, some in the middle of drawing.
-	const bool fits = swapper->fits && surface_fits(swapper);
-	const bool is_partial = swapper->swap_with_damage != NULL && fits && swapper->last_swap_fitted;
+	// Drivers apply a window's new size at different moments, some in the middle of drawing.
+	const bool size_matches = swapper->size_matches && surface_size_matches(swapper);
+	const bool is_partial =
+		swapper->swap_with_damage != NULL && size_matches && swapper->last_size_matched;
 	const struct dmg_cover cover = cover_to_send(swapper, is_partial);
 	const enum dmg_status status = swap(swapper, is_partial, cover.boxes);
 	if (status != DMG_OK) {
@@ -256,14 +260,14 @@ enum dmg_status dmg_egl_swapper_commit(struct dmg_egl_swapper *swapper, struct d
 	dmg_frame_commit(swapper->frame);
 	swapper->frame = NULL;
 	swapper->region_count = 0;
-	if (!fits || swapper->is_confined) {
-		distrust_buffers(swapper);
+	if (!size_matches || swapper->has_stale_region) {
+		invalidate_buffers(swapper);
 	}
-	// One more frame mends this one. A lasting difference in size must not ask for them for ever.
-	if (swapper->is_confined || (!fits && swapper->last_swap_fitted)) {
+	// Request a full frame to repair this one, but only once for a lasting size mismatch.
+	if (swapper->has_stale_region || (!size_matches && swapper->last_size_matched)) {
 		dmg_accumulator_add_all(dmg_tracker_damage(swapper->tracker));
 	}
-	swapper->last_swap_fitted = fits;
+	swapper->last_size_matched = size_matches;
 	if (sent != NULL) {
 		*sent = cover;
 	}

@@ -1,3 +1,4 @@
+/* Uploads boxes of a pixman image to a texture, converting to RGBA if necessary. */
 #include <damage/egl.h>
 
 #include <GLES3/gl3.h>
@@ -9,7 +10,7 @@
 
 enum {
 	/* Texels converted for one call: 64 KB of stack, which stays in the cache until GL reads it. */
-	STAGE_TEXELS = 16384,
+	STAGING_TEXELS = 16384,
 };
 
 /* The format whose bytes in memory are red, green, blue and alpha. */
@@ -21,7 +22,7 @@ enum {
 #define TEXEL_FROM_ABGR(abgr) __builtin_bswap32(abgr)
 #endif
 
-/* What decides how GL reads pixels. GLES 2 has all but the first only as extensions. */
+/* GL's pixel unpack state. GLES 2 has all but the first only as extensions. */
 struct unpack_state {
 	GLint alignment, row_length, skip_rows, skip_pixels, buffer;
 };
@@ -38,7 +39,7 @@ struct source {
 	bool is_8888;
 };
 
-/* Returns whether the context can skip the rest of a row. */
+/* Returns whether the context supports GL_UNPACK_ROW_LENGTH. */
 static bool read_unpack_state(const char *version, struct unpack_state *state) {
 	const bool is_gles2 = strncmp(version, "OpenGL ES 2.", strlen("OpenGL ES 2.")) == 0;
 	const char *list = is_gles2 ? (const char *)glGetString(GL_EXTENSIONS) : NULL;
@@ -62,7 +63,7 @@ static void change_setting(GLenum name, GLint from, GLint to) {
 	}
 }
 
-/* Touches only what differs, and so nothing that the context lacks. */
+/* Sets only what differs, and therefore nothing that the context lacks. */
 static void change_unpack_state(struct unpack_state from, struct unpack_state to) {
 	change_setting(GL_UNPACK_ALIGNMENT, from.alignment, to.alignment);
 	change_setting(GL_UNPACK_ROW_LENGTH, from.row_length, to.row_length);
@@ -77,8 +78,8 @@ static const uint32_t *pixel_at(const struct source *source, int32_t x, int32_t 
 	return source->pixels + y * source->stride + x;
 }
 
-/* Inlined with a constant `type`, so that each channel order gets its own vector loop. */
-static inline __attribute__((always_inline)) void reorder(
+/* Inlined with a constant `type`, so that each channel order gets its own SIMD loop. */
+static inline __attribute__((always_inline)) void swizzle(
 	uint32_t *restrict out, const struct source *source, pixman_box32_t box, int type) {
 	const uint32_t opaque = PIXMAN_FORMAT_A(source->format) == 0 ? 0xff000000U : 0;
 	const size_t width = (size_t)(box.x2 - box.x1);
@@ -100,55 +101,57 @@ static inline __attribute__((always_inline)) void reorder(
 
 static enum dmg_status convert_by_blit(uint32_t *out, pixman_image_t *image, pixman_box32_t box) {
 	const pixman_box32_t all = {0, 0, box.x2 - box.x1, box.y2 - box.y1};
-	pixman_image_t *stage = pixman_image_create_bits(TEXEL_FORMAT, all.x2, all.y2, out, all.x2 * 4);
-	if (stage == NULL) {
+	pixman_image_t *staging =
+		pixman_image_create_bits(TEXEL_FORMAT, all.x2, all.y2, out, all.x2 * 4);
+	if (staging == NULL) {
 		return DMG_ERROR_NO_MEMORY;
 	}
 	const enum dmg_status status =
-		dmg_image_blit(stage, (struct dmg_boxes){&all, 1}, image, NULL, -box.x1, -box.y1);
-	pixman_image_unref(stage);
+		dmg_image_blit(staging, (struct dmg_boxes){&all, 1}, image, NULL, -box.x1, -box.y1);
+	pixman_image_unref(staging);
 	return status;
 }
 
-/* dmg_image_blit() allocates to change the channel order, so the usual formats are done here. */
+/* dmg_image_blit() allocates to change the channel order, so 8888 formats are swizzled here. */
 static enum dmg_status convert(uint32_t *out, const struct source *source, pixman_box32_t box) {
 	if (!source->is_8888) {
 		return convert_by_blit(out, source->image, box);
 	}
 	switch (PIXMAN_FORMAT_TYPE(source->format)) {
 	case PIXMAN_TYPE_ARGB:
-		reorder(out, source, box, PIXMAN_TYPE_ARGB);
+		swizzle(out, source, box, PIXMAN_TYPE_ARGB);
 		break;
 	case PIXMAN_TYPE_ABGR:
-		reorder(out, source, box, PIXMAN_TYPE_ABGR);
+		swizzle(out, source, box, PIXMAN_TYPE_ABGR);
 		break;
 	case PIXMAN_TYPE_BGRA:
-		reorder(out, source, box, PIXMAN_TYPE_BGRA);
+		swizzle(out, source, box, PIXMAN_TYPE_BGRA);
 		break;
 	default:
-		reorder(out, source, box, PIXMAN_TYPE_RGBA);
+		swizzle(out, source, box, PIXMAN_TYPE_RGBA);
 		break;
 	}
 	return DMG_OK;
 }
 
-static void send_texels(pixman_box32_t box, const uint32_t *texels) {
+static void upload_texels(pixman_box32_t box, const uint32_t *texels) {
 	glTexSubImage2D(GL_TEXTURE_2D, 0, box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1, GL_RGBA,
 		GL_UNSIGNED_BYTE, texels);
 }
 
-static enum dmg_status send_converted(const struct source *source, pixman_box32_t box) {
-	_Alignas(64) uint32_t stage[STAGE_TEXELS];
-	const int32_t columns = dmg_min(box.x2 - box.x1, STAGE_TEXELS), rows = STAGE_TEXELS / columns;
+static enum dmg_status upload_converted(const struct source *source, pixman_box32_t box) {
+	_Alignas(64) uint32_t staging[STAGING_TEXELS];
+	const int32_t columns = dmg_min(box.x2 - box.x1, STAGING_TEXELS),
+				  rows = STAGING_TEXELS / columns;
 	for (int32_t y = box.y1; y < box.y2; y += rows) {
 		for (int32_t x = box.x1; x < box.x2; x += columns) {
-			const pixman_box32_t piece =
+			const pixman_box32_t tile =
 				dmg_box_intersect(box, (pixman_box32_t){x, y, x + columns, y + rows});
-			const enum dmg_status status = convert(stage, source, piece);
+			const enum dmg_status status = convert(staging, source, tile);
 			if (status != DMG_OK) {
 				return status;
 			}
-			send_texels(piece, stage);
+			upload_texels(tile, staging);
 		}
 	}
 	return DMG_OK;
@@ -169,7 +172,7 @@ static enum dmg_status read_source(struct source *source, pixman_image_t *image)
 			(type == PIXMAN_TYPE_ARGB || type == PIXMAN_TYPE_ABGR || type == PIXMAN_TYPE_BGRA ||
 				type == PIXMAN_TYPE_RGBA),
 	};
-	// A trial blit judges the image.
+	// A trial blit validates the image.
 	uint32_t texel;
 	return source->is_8888 ? dmg_image_blit(image, (struct dmg_boxes){0}, image, NULL, 0, 0)
 						   : convert_by_blit(&texel, image, (pixman_box32_t){0, 0, 1, 1});
@@ -190,22 +193,22 @@ enum dmg_status dmg_egl_upload(pixman_image_t *image, struct dmg_boxes boxes) {
 	}
 	const pixman_box32_t bounds = {
 		0, 0, pixman_image_get_width(image), pixman_image_get_height(image)};
-	struct unpack_state theirs, ours = tight_rows;
-	const bool is_direct = read_unpack_state(version, &theirs) && source.format == TEXEL_FORMAT &&
+	struct unpack_state saved, ours = tight_rows;
+	const bool is_direct = read_unpack_state(version, &saved) && source.format == TEXEL_FORMAT &&
 		source.stride >= bounds.x2;
 	ours.row_length = is_direct ? (GLint)source.stride : 0;
-	change_unpack_state(theirs, ours);
+	change_unpack_state(saved, ours);
 	for (size_t i = 0; i < boxes.count && status == DMG_OK; i++) {
 		const pixman_box32_t box = dmg_box_intersect(boxes.items[i], bounds);
 		if (dmg_box_is_empty(box)) {
 			continue;
 		}
 		if (is_direct) {
-			send_texels(box, pixel_at(&source, box.x1, box.y1));
+			upload_texels(box, pixel_at(&source, box.x1, box.y1));
 		} else {
-			status = send_converted(&source, box);
+			status = upload_converted(&source, box);
 		}
 	}
-	change_unpack_state(ours, theirs);
+	change_unpack_state(ours, saved);
 	return status != DMG_OK ? status : dmg_gl_drain_errors();
 }

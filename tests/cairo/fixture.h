@@ -1,6 +1,6 @@
 /* Seeded contexts and shapes, and the pixels that cairo really paints for them. */
-#ifndef TESTS_CAIRO_SKETCH_H
-#define TESTS_CAIRO_SKETCH_H
+#ifndef TESTS_CAIRO_FIXTURE_H
+#define TESTS_CAIRO_FIXTURE_H
 
 #include <damage/cairo.h>
 
@@ -11,15 +11,15 @@ enum {
 };
 
 /* On a clear surface, with any device scale, offset and matrix. The origin is near the middle. */
-cairo_t *sketch_context(struct random *random);
+cairo_t *random_context(struct random *random);
 
-/* Lines and curves within `reach` of the origin. */
-void sketch_path(cairo_t *cairo, struct random *random, float reach);
+/* Lines and curves within `radius` of the origin. */
+void random_path(cairo_t *cairo, struct random *random, float radius);
 
 /* A width of at most 6, with any join, cap and dashes. */
-void sketch_pen(cairo_t *cairo, struct random *random);
+void random_stroke_style(cairo_t *cairo, struct random *random);
 
 /* The pixels of the target that are not clear. */
-struct bitmap sketch_ink(cairo_t *cairo);
+struct bitmap painted_pixels(cairo_t *cairo);
 
 #endif

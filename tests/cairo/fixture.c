@@ -1,6 +1,7 @@
-#include "sketch.h"
+/* Random cairo contexts, paths and stroke styles. */
+#include "fixture.h"
 
-cairo_t *sketch_context(struct random *random) {
+cairo_t *random_context(struct random *random) {
 	static const double scales[] = {1, 1.25, 1.5, 2, 0.7};
 	cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, SIDE, SIDE);
 	const double scale_x = scales[random_between(random, 0, LENGTH(scales) - 1)];
@@ -21,11 +22,11 @@ cairo_t *sketch_context(struct random *random) {
 	return cairo;
 }
 
-void sketch_path(cairo_t *cairo, struct random *random, float reach) {
+void random_path(cairo_t *cairo, struct random *random, float radius) {
 	for (int left = random_between(random, 2, 5); left > 0; left--) {
 		double at[6];
 		for (int i = 0; i < LENGTH(at); i++) {
-			at[i] = random_float(random, -reach, reach);
+			at[i] = random_float(random, -radius, radius);
 		}
 		if (random_one_in(random, 3)) {
 			cairo_curve_to(cairo, at[0], at[1], at[2], at[3], at[4], at[5]);
@@ -40,7 +41,7 @@ void sketch_path(cairo_t *cairo, struct random *random, float reach) {
 	}
 }
 
-void sketch_pen(cairo_t *cairo, struct random *random) {
+void random_stroke_style(cairo_t *cairo, struct random *random) {
 	cairo_set_line_width(cairo, random_one_in(random, 5) ? 0.1 : random_float(random, 0.5F, 6));
 	cairo_set_line_join(cairo, (cairo_line_join_t)random_between(random, 0, 2));
 	cairo_set_line_cap(cairo, (cairo_line_cap_t)random_between(random, 0, 2));
@@ -48,13 +49,13 @@ void sketch_pen(cairo_t *cairo, struct random *random) {
 	cairo_set_dash(cairo, dashes, random_one_in(random, 3) ? 2 : 0, 1.25);
 }
 
-struct bitmap sketch_ink(cairo_t *cairo) {
+struct bitmap painted_pixels(cairo_t *cairo) {
 	require(cairo_status(cairo) == CAIRO_STATUS_SUCCESS, "the context has failed");
 	cairo_surface_flush(cairo_get_target(cairo));
 	const uint32_t *pixels = (void *)cairo_image_surface_get_data(cairo_get_target(cairo));
-	const struct bitmap ink = bitmap_create(SIDE, SIDE);
+	const struct bitmap painted = bitmap_create(SIDE, SIDE);
 	for (int i = 0; i < SIDE * SIDE; i++) {
-		ink.pixels[i] = pixels[i] != 0;
+		painted.pixels[i] = pixels[i] != 0;
 	}
-	return ink;
+	return painted;
 }

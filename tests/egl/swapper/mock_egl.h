@@ -1,9 +1,9 @@
 /*
- * Replaces EGL with a strict model of a driver and a compositor, for what Mesa's software renderer
- * cannot do: partial update, each mix of extensions, and swaps that fail.
+ * A mock EGL: a strict model of a driver and a compositor. It covers what llvmpipe cannot: partial
+ * update, every combination of extensions, and failing swaps.
  */
-#ifndef TESTS_EGL_SWAPPER_STAND_IN_H
-#define TESTS_EGL_SWAPPER_STAND_IN_H
+#ifndef TESTS_EGL_SWAPPER_MOCK_EGL_H
+#define TESTS_EGL_SWAPPER_MOCK_EGL_H
 
 #include <damage/egl.h>
 
@@ -24,7 +24,7 @@ struct rects {
 };
 
 struct driver {
-	/* Tests set these. The size is only what is reported. */
+	/* Tests set these. The size only affects eglQuerySurface(). */
 	const char *extensions;
 	EGLint width, height;
 	bool is_current, preserves, refuses_region;
@@ -46,7 +46,7 @@ struct driver {
 
 extern struct driver driver;
 
-/* Copies boxes of a picture to the back buffer, and fails the test outside the region in force. */
+/* Copies boxes of a picture to the back buffer. Fails the test outside the damage region. */
 void driver_draw(const struct picture *picture, struct dmg_boxes boxes);
 
 #endif

@@ -1,4 +1,5 @@
-#include "stand_in.h"
+/* The EGL entry points that the swapper calls, and their checks. */
+#include "mock_egl.h"
 
 #include <EGL/eglext.h>
 #include <check.h>
@@ -10,11 +11,11 @@ enum {
 
 struct driver driver;
 
-static bool offers(const char *extension) {
+static bool has_extension(const char *extension) {
 	return strstr(driver.extensions, extension) != NULL;
 }
 
-static bool holds(const struct rects *rects, int x, int y) {
+static bool contains(const struct rects *rects, int x, int y) {
 	const int from_bottom = SIDE - 1 - y;
 	for (EGLint i = 0; i < rects->count; i++) {
 		const EGLint *rect = rects->items[i];
@@ -37,9 +38,9 @@ static void record(struct rects *rects, const EGLint *given, EGLint count) {
 void driver_draw(const struct picture *picture, struct dmg_boxes boxes) {
 	struct picture *back = &driver.buffers[driver.back];
 	const struct rects *region = driver.region_is_set ? &driver.region : &(struct rects){0};
-	// Without EGL_EXT_buffer_age, what lies inside the region is not kept.
-	for (int i = 0; i < SIDE * SIDE && !offers("EGL_EXT_buffer_age"); i++) {
-		if (holds(region, i % SIDE, i / SIDE)) {
+	// Without EGL_EXT_buffer_age, the contents inside the region are undefined.
+	for (int i = 0; i < SIDE * SIDE && !has_extension("EGL_EXT_buffer_age"); i++) {
+		if (contains(region, i % SIDE, i / SIDE)) {
 			back->at[i / SIDE][i % SIDE] = UNDEFINED;
 		}
 	}
@@ -47,7 +48,7 @@ void driver_draw(const struct picture *picture, struct dmg_boxes boxes) {
 	for (const pixman_box32_t *box = boxes.items; box < boxes.items + boxes.count; box++) {
 		for (int y = box->y1; y < box->y2; y++) {
 			for (int x = box->x1; x < box->x2; x++) {
-				outside += !holds(region, x, y);
+				outside += !contains(region, x, y);
 				back->at[y][x] = picture->at[y][x];
 			}
 		}
@@ -63,7 +64,7 @@ static EGLBoolean swap(const char *name, const EGLint *rects, EGLint count) {
 	driver.swaps++;
 	record(&driver.damage, rects, count);
 	for (int i = 0; i < SIDE * SIDE; i++) {
-		if (holds(&driver.damage, i % SIDE, i / SIDE)) {
+		if (contains(&driver.damage, i % SIDE, i / SIDE)) {
 			driver.screen.at[i / SIDE][i % SIDE] =
 				driver.buffers[driver.back].at[i / SIDE][i % SIDE];
 		}
@@ -71,7 +72,7 @@ static EGLBoolean swap(const char *name, const EGLint *rects, EGLint count) {
 	for (int i = 0; i < BUFFERS; i++) {
 		driver.ages[i] = i == driver.back ? 1 : driver.ages[i] + (driver.ages[i] > 0);
 	}
-	// An uneven turn, for ages of 1 to 3 and more.
+	// Cycle through the buffers irregularly, to produce ages of 1, 2, 3 and more.
 	driver.back = (driver.back + driver.swaps % 5) % BUFFERS;
 	driver.age_was_asked = driver.region_is_set = false;
 	return EGL_TRUE;
@@ -79,19 +80,19 @@ static EGLBoolean swap(const char *name, const EGLint *rects, EGLint count) {
 
 static EGLBoolean swap_khr(EGLDisplay dpy, EGLSurface surface, const EGLint *rects, EGLint count) {
 	(void)dpy, (void)surface;
-	ck_assert(offers("EGL_KHR_swap_buffers_with_damage"));
+	ck_assert(has_extension("EGL_KHR_swap_buffers_with_damage"));
 	return swap("KHR", rects, count);
 }
 
 static EGLBoolean swap_ext(EGLDisplay dpy, EGLSurface surface, const EGLint *rects, EGLint count) {
 	(void)dpy, (void)surface;
-	ck_assert(offers("EGL_EXT_swap_buffers_with_damage"));
+	ck_assert(has_extension("EGL_EXT_swap_buffers_with_damage"));
 	return swap("EXT", rects, count);
 }
 
 static EGLBoolean set_region(EGLDisplay dpy, EGLSurface surface, EGLint *rects, EGLint count) {
 	(void)dpy, (void)surface;
-	ck_assert(offers("EGL_KHR_partial_update") && driver.age_was_asked && !driver.preserves);
+	ck_assert(has_extension("EGL_KHR_partial_update") && driver.age_was_asked && !driver.preserves);
 	if (driver.region_is_set || driver.refuses_region) {
 		return EGL_FALSE;
 	}
@@ -105,7 +106,7 @@ EGLBoolean eglSwapBuffers(EGLDisplay dpy, EGLSurface surface) {
 	return swap("plain", NULL, 0);
 }
 
-/* Like Mesa's, it gives out functions whether or not they are advertised. */
+/* Like Mesa's, it returns functions whether or not they are advertised. */
 __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *procname) {
 	typedef __eglMustCastToProperFunctionPointerType function;
 	if (strcmp(procname, "eglSwapBuffersWithDamageKHR") == 0) {
@@ -126,7 +127,7 @@ EGLBoolean eglQuerySurface(EGLDisplay dpy, EGLSurface surface, EGLint attribute,
 		return EGL_FALSE;
 	}
 	if (attribute == EGL_BUFFER_AGE_EXT) {
-		ck_assert(offers("EGL_EXT_buffer_age") || offers("EGL_KHR_partial_update"));
+		ck_assert(has_extension("EGL_EXT_buffer_age") || has_extension("EGL_KHR_partial_update"));
 		driver.age_was_asked = true;
 		*value = driver.ages[driver.back];
 	} else if (attribute == EGL_SWAP_BEHAVIOR) {
