@@ -70,7 +70,7 @@ enum dmg_paint_mode {
 
 /** What the last paint did. It may grow. */
 struct dmg_paint_stats {
-	/** Never DMG_PAINT_AUTO. ERASE gives way to FULL when the buffer's sprites are not known. */
+	/** Never DMG_PAINT_AUTO. ERASE falls back to FULL when the buffer's sprites are not known. */
 	enum dmg_paint_mode mode;
 	/** Pixels of background restored. Under ERASE, those under two sprites count twice. */
 	uint64_t restored_pixels;
@@ -89,7 +89,7 @@ DMG_API void dmg_layer_destroy(struct dmg_layer *layer);
 
 /**
  * Sets what lies behind the sprites: `image`, with its corner at the origin, and a premultiplied
- * colour wherever that does not reach. `image` may be NULL; the layer takes a reference. The
+ * colour outside it. `image` may be NULL; the layer takes a reference. The
  * background replaces the target's pixels, so a colour of all zeroes restores transparency.
  */
 DMG_API enum dmg_status dmg_layer_set_background(
@@ -125,11 +125,11 @@ DMG_API enum dmg_status dmg_sprite_add(
 /** Removes a sprite. */
 DMG_API enum dmg_status dmg_sprite_remove(struct dmg_layer *layer, dmg_sprite_id sprite);
 
-/** Moves a sprite. Up to 4 pixels each way, one box around both places may be damaged. */
+/** Moves a sprite. Up to 4 pixels each way, one box around both positions may be damaged. */
 DMG_API enum dmg_status dmg_sprite_move(
 	struct dmg_layer *layer, dmg_sprite_id sprite, float x, float y);
 
-/** Restacks a sprite. A greater z is drawn on top; among equals, the one added later. */
+/** Sets a sprite's z-order. A greater z is drawn on top; among equals, the one added later. */
 DMG_API enum dmg_status dmg_sprite_set_z(struct dmg_layer *layer, dmg_sprite_id sprite, int32_t z);
 
 /** Shows or hides a sprite. */
@@ -141,8 +141,8 @@ DMG_API enum dmg_status dmg_sprite_set_image(
 	struct dmg_layer *layer, dmg_sprite_id sprite, dmg_image_id image);
 
 /**
- * @name Turning, scaling and colouring
- * A sprite shows its source rectangle, scaled and then turned about its origin, which lies at the
+ * @name Rotating, scaling and colouring
+ * A sprite shows its source rectangle, scaled and then rotated about its origin, which lies at the
  * sprite's position. Its corners are snapped to 1/256 pixel, and it covers the pixels whose centres
  * lie inside or on a top or left edge. NaN and infinite values are refused; huge ones are clamped,
  * so that an edge spans at most a million pixels each way. The first of these calls on a layer
@@ -150,7 +150,7 @@ DMG_API enum dmg_status dmg_sprite_set_image(
  * @{
  */
 
-/** Turns a sprite clockwise, in radians. */
+/** Rotates a sprite clockwise, in radians. */
 DMG_API enum dmg_status dmg_sprite_set_angle(
 	struct dmg_layer *layer, dmg_sprite_id sprite, float angle);
 
@@ -158,7 +158,7 @@ DMG_API enum dmg_status dmg_sprite_set_angle(
 DMG_API enum dmg_status dmg_sprite_set_scale(
 	struct dmg_layer *layer, dmg_sprite_id sprite, float x, float y);
 
-/** Sets the origin, in pixels from the top left corner of the source rectangle. It starts there. */
+/** Sets the origin, in pixels from the top left corner of the source rectangle, by default 0. */
 DMG_API enum dmg_status dmg_sprite_set_origin(
 	struct dmg_layer *layer, dmg_sprite_id sprite, float x, float y);
 
@@ -177,7 +177,7 @@ DMG_API enum dmg_status dmg_sprite_set_tint(
 DMG_API enum dmg_status dmg_sprite_set_source(
 	struct dmg_layer *layer, dmg_sprite_id sprite, const pixman_box32_t *source);
 
-/** Chooses the filter, at first nearest. Only bilinear shows positions between whole pixels. */
+/** Sets the filter, by default nearest. Only bilinear shows positions between whole pixels. */
 DMG_API enum dmg_status dmg_sprite_set_filter(
 	struct dmg_layer *layer, dmg_sprite_id sprite, enum dmg_filter filter);
 
@@ -185,7 +185,7 @@ DMG_API enum dmg_status dmg_sprite_set_filter(
 
 /**
  * Changes many sprites, much faster than one call each. A sprite with a stale handle or a refused
- * value stays as it is, the others are changed, and the status of one such fault is returned.
+ * value stays as it is, the others are changed, and the error of one such sprite is returned.
  */
 DMG_API enum dmg_status dmg_layer_update(struct dmg_layer *layer, const dmg_sprite_id *sprites,
 	size_t count, const struct dmg_sprite_arrays *arrays);
@@ -200,13 +200,13 @@ DMG_API enum dmg_status dmg_layer_paint(
 /**
  * Brings the frame's buffer up to date when the layer is the whole picture. The frame must come
  * from the tracker that the layer damages. Modes other than DMG_PAINT_DAMAGE may rewrite pixels
- * outside the repaint and skip right ones inside it, so nothing else may draw into these buffers.
+ * outside the repaint and skip correct ones inside it, so nothing else may draw into these buffers.
  * After an error, abort the frame.
  */
 DMG_API enum dmg_status dmg_layer_paint_frame(struct dmg_layer *layer, pixman_image_t *target,
 	struct dmg_frame *frame, enum dmg_paint_mode mode);
 
-/** Returns figures that belong to the layer and change with each paint. */
+/** Returns statistics that belong to the layer and change with each paint. */
 DMG_API const struct dmg_paint_stats *dmg_layer_stats(const struct dmg_layer *layer);
 
 #endif

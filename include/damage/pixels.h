@@ -1,7 +1,7 @@
 /**
  * @file
- * Copies, fills and blends through a list of disjoint boxes: a repaint, a cover, or a region by way
- * of dmg_boxes_from_region(). The boxes are in the target's space and may reach outside either
+ * Copies, fills and blends through a list of disjoint boxes: a repaint, a cover, or a region
+ * through dmg_boxes_from_region(). The boxes are in the target's space and may reach outside either
  * image. No byte outside them is written, and results equal pixman's in every defined channel.
  *
  * Images stay the caller's. Only their data, format, size and stride are read: a clip, transform,
@@ -29,7 +29,7 @@
 DMG_API enum dmg_status dmg_image_blit(pixman_image_t *target, struct dmg_boxes clip,
 	pixman_image_t *source, const pixman_box32_t *part, int32_t x, int32_t y);
 
-/** As dmg_image_blit(), but blends the premultiplied source, times `opacity` / 255, over. */
+/** As dmg_image_blit(), but blends the premultiplied source, times `opacity` / 255, with OVER. */
 DMG_API enum dmg_status dmg_image_blend(pixman_image_t *target, struct dmg_boxes clip,
 	pixman_image_t *source, const pixman_box32_t *part, int32_t x, int32_t y, uint8_t opacity);
 

@@ -1,6 +1,6 @@
 /**
  * @file
- * A reader follows a layer for a painter other than its own, such as libdamage-egl's. It gives each
+ * A reader exposes a layer to an external painter, such as libdamage-egl's. It gives each
  * sprite as a quad in a numbered slot, and says which of them have changed.
  */
 #ifndef DAMAGE_READER_H
@@ -10,7 +10,7 @@
 
 /**
  * @struct dmg_layer_reader
- * Follows the changes of a layer.
+ * Tracks the changes of a layer.
  */
 struct dmg_layer_reader;
 
@@ -21,15 +21,15 @@ struct dmg_layer_reader;
 struct dmg_quad {
 	/** Where the source's top left corner lands. This and the next five are in 1/256 pixel. */
 	int32_t x;
-	/** That corner's y. */
+	/** Y coordinate of that corner. */
 	int32_t y;
-	/** The way from there to the top right corner. Both ways are zero if the slot shows nothing. */
+	/** X component of the top edge vector. Both edge vectors are zero if the slot shows nothing. */
 	int32_t across_x;
-	/** That way's y. */
+	/** Y component of the top edge vector. */
 	int32_t across_y;
-	/** The way from there to the bottom left corner. */
+	/** X component of the left edge vector, from the top left to the bottom left corner. */
 	int32_t down_x;
-	/** That way's y. */
+	/** Y component of the left edge vector. */
 	int32_t down_y;
 	/** The source rectangle's left edge, in pixels of the image. */
 	uint16_t source_x;
@@ -45,7 +45,7 @@ struct dmg_quad {
 	uint32_t image;
 	/** An enum dmg_filter. */
 	uint32_t filter;
-	/** For a later version. Ignore it. */
+	/** Reserved for a later version. Ignore it. */
 	uint32_t reserved;
 };
 
@@ -71,13 +71,13 @@ struct dmg_image_change {
 
 /** A layer, and its changes since the last reading. It may grow. */
 struct dmg_layer_reading {
-	/** By slot. */
+	/** The quads, indexed by slot. */
 	const struct dmg_quad *quads;
 	/** How many slots there are. */
 	size_t quad_count;
 	/** The slots whose quads changed, ascending. A new slot may be left out while empty. */
 	struct dmg_slots changed;
-	/** From the bottom up. It may hold slots that show nothing. */
+	/** The z-order, from the bottom up. It may hold slots that show nothing. */
 	struct dmg_slots order;
 	/** Whether `order` may differ from that of the last reading. */
 	bool order_changed;
@@ -101,7 +101,7 @@ DMG_API enum dmg_status dmg_layer_reader_create(
 DMG_API void dmg_layer_reader_destroy(struct dmg_layer_reader *reader);
 
 /**
- * Reads the layer. The first time, everything has changed. The reading lasts until the layer
+ * Reads the layer. The first time, everything has changed. The reading is valid until the layer
  * changes or is read again. After an error, the changes are kept for the next call.
  */
 DMG_API enum dmg_status dmg_layer_reader_read(
@@ -109,7 +109,7 @@ DMG_API enum dmg_status dmg_layer_reader_read(
 
 /**
  * Lists, once each and from the bottom up, the slots whose bounding boxes overlap any of `boxes`.
- * The list lasts until the next search.
+ * The list is valid until the next search.
  */
 DMG_API enum dmg_status dmg_layer_reader_search(
 	struct dmg_layer_reader *reader, struct dmg_boxes boxes, struct dmg_slots *out);

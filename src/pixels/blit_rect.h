@@ -1,4 +1,4 @@
-/* Batches of small rectangles in 32-bit pixels: how the sprite layer reaches the kernels. */
+/* Draws batches of small rectangles in 32-bit pixels, for the sprite layer. */
 #ifndef DMG_PIXELS_BLIT_RECT_H
 #define DMG_PIXELS_BLIT_RECT_H
 
@@ -12,7 +12,7 @@ enum dmg_blit_source_kind {
 	DMG_BLIT_BLEND,
 };
 
-/* What a stamp is drawn with, in the channel order of the target. */
+/* What a rectangle is drawn with, in the channel order of the target. */
 struct dmg_blit_source {
 	enum dmg_blit_source_kind kind;
 	uint32_t color;
@@ -20,19 +20,20 @@ struct dmg_blit_source {
 	ptrdiff_t stride;
 };
 
-/* A rectangle that is not empty and lies inside both the target and its ink. */
+/* A rectangle that is not empty and lies inside both the target and its source. */
 struct dmg_blit_rect {
 	uint16_t x, y, width, height;
 	uint16_t source_x, source_y;
-	uint32_t ink;
+	/* An index into the array of sources. */
+	uint32_t source;
 };
 
-/* Draws the stamps in order, each with inks[stamp.ink]. They may overlap. */
-void dmg_blit_rects_draw(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *stamps,
-	size_t count, const struct dmg_blit_source *inks);
+/* Draws the rectangles in order. They may overlap. */
+void dmg_blit_rects_draw(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
+	size_t count, const struct dmg_blit_source *sources);
 
-/* Fills or copies `background` under each stamp, reading it at the stamp's x and y. */
-void dmg_blit_rects_erase(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *stamps,
+/* Fills or copies `background` into each rectangle, reading it at the rectangle's x and y. */
+void dmg_blit_rects_erase(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
 	size_t count, const struct dmg_blit_source *background);
 
 #endif

@@ -1,29 +1,29 @@
 /*
- * Sums slide down the columns and then along each row. A column's sum is below 2 to the 29 and a
- * square's below 2 to the 50, so int32 and double hold them exactly.
+ * A box blur with running sums, down the columns and then along each row. A column's sum is below
+ * 2^29 and a square's below 2^50, so int32 and double hold them exactly.
  */
 #include "blur.h"
+
+#include "base/simd.h"
 
 enum {
 	CHANNELS = 4
 };
 
-typedef int32_t int_channels __attribute__((vector_size(CHANNELS * sizeof(int32_t))));
-typedef double real_channels __attribute__((vector_size(CHANNELS * sizeof(double))));
-typedef double real_pair __attribute__((vector_size(2 * sizeof(double))));
+_Static_assert(DMG_SIMD_WIDTH == CHANNELS, "a lane holds a channel");
 
-/* In halves, as a vector that is wider than the processor's would be kept in memory. */
+/* Two channels in each vector. */
 struct square_sum {
-	real_pair low, high;
+	dmg_simd_f64 low, high;
 };
 
-void dmg_blur_context_finish(struct dmg_blur_context *blurrer) {
-	free(blurrer->results.items);
-	free(blurrer->converted.items);
-	free(blurrer->rows.items);
+void dmg_blur_context_finish(struct dmg_blur_context *context) {
+	free(context->results.items);
+	free(context->converted.items);
+	free(context->rows.items);
 }
 
-/* How many places from `low` to `high` fall on `index` when they are clamped to 0 and `last`. */
+/* How many coordinates from `low` to `high` land on `index` once clamped between 0 and `last`. */
 static int32_t times_sampled(int32_t index, int32_t low, int32_t high, int32_t last) {
 	return (index == last ? high : index) - (index == 0 ? low : index) + 1;
 }
@@ -52,34 +52,32 @@ static void slide_columns(
 	}
 }
 
-static int_channels column(const int32_t *sums, int32_t x) {
-	int_channels sum;
-	memcpy(&sum, &sums[(ptrdiff_t)x * CHANNELS], sizeof(sum));
-	return sum;
+static dmg_simd_i32 column(const int32_t *sums, int32_t x) {
+	return dmg_simd_load(&sums[(ptrdiff_t)x * CHANNELS]);
 }
 
-static inline void add(struct square_sum *sum, int_channels amount, double times) {
-	const real_channels real = __builtin_convertvector(amount, real_channels);
-	sum->low += (real_pair){real[0], real[1]} * times;
-	sum->high += (real_pair){real[2], real[3]} * times;
+static inline void add(struct square_sum *sum, dmg_simd_i32 amount, double times) {
+	const dmg_simd_f64_wide wide = __builtin_convertvector(amount, dmg_simd_f64_wide);
+	sum->low += (dmg_simd_f64){wide[0], wide[1]} * times;
+	sum->high += (dmg_simd_f64){wide[2], wide[3]} * times;
 }
 
 /* Writes the means for the columns from `x1` up to `x2`. */
 static void slide_row(int32_t *restrict means, const int32_t *sums, int32_t last, int32_t x1,
 	int32_t x2, int32_t radius) {
 	const double side = 2.0 * radius + 1, inverse = 1 / (side * side);
-	// The area is odd, so its half puts every quotient further from a whole number than it can err.
+	// The area is odd, so no quotient is then within rounding error of a whole number.
 	const double half = side * side / 2;
 	struct square_sum sum = {{half, half}, {half, half}};
 	for (int32_t x = dmg_max(x1 - radius, 0); x <= dmg_min(x1 + radius, last); x++) {
 		add(&sum, column(sums, x), times_sampled(x, x1 - radius, x1 + radius, last));
 	}
 	for (int32_t x = x1; x < x2; x++, means += CHANNELS) {
-		const real_pair low = sum.low * inverse, high = sum.high * inverse;
-		const int_channels mean = __builtin_convertvector(
-			((real_channels){low[0], low[1], high[0], high[1]}), int_channels);
-		memcpy(means, &mean, sizeof(mean));
-		const int_channels change =
+		const dmg_simd_f64 low = sum.low * inverse, high = sum.high * inverse;
+		const dmg_simd_i32 mean = __builtin_convertvector(
+			((dmg_simd_f64_wide){low[0], low[1], high[0], high[1]}), dmg_simd_i32);
+		dmg_simd_store(means, mean);
+		const dmg_simd_i32 change =
 			column(sums, dmg_min(x + radius + 1, last)) - column(sums, dmg_max(x - radius, 0));
 		add(&sum, change, 1);
 	}
@@ -91,22 +89,22 @@ static void narrow(uint8_t *restrict bytes, const int32_t *means, int32_t count)
 	}
 }
 
-static pixman_box32_t reach_of(const struct dmg_plane *plane, pixman_box32_t box, int32_t radius) {
+static pixman_box32_t footprint(const struct dmg_plane *plane, pixman_box32_t box, int32_t radius) {
 	return dmg_box_intersect(
 		dmg_box_grow(box, radius), (pixman_box32_t){0, 0, plane->width, plane->height});
 }
 
-static enum dmg_status blur_box(struct dmg_blur_context *blurrer, const struct dmg_plane *result,
+static enum dmg_status blur_box(struct dmg_blur_context *context, const struct dmg_plane *result,
 	const struct dmg_plane *plane, pixman_box32_t box, int32_t radius) {
-	const pixman_box32_t reach = reach_of(plane, box, radius);
+	const pixman_box32_t sampled = footprint(plane, box, radius);
 	struct dmg_plane source;
 	const enum dmg_status status =
-		dmg_scratch_read_8888(&blurrer->converted, plane, reach, &source);
+		dmg_scratch_read_8888(&context->converted, plane, sampled, &source);
 	if (status != DMG_OK) {
 		return status;
 	}
-	box = dmg_box_translate(box, -reach.x1, -reach.y1);
-	int32_t *sums = blurrer->rows.items, *means = &sums[(ptrdiff_t)source.width * CHANNELS];
+	box = dmg_box_translate(box, -sampled.x1, -sampled.y1);
+	int32_t *sums = context->rows.items, *means = &sums[(ptrdiff_t)source.width * CHANNELS];
 	start_columns(sums, &source, box.y1, radius);
 	for (int32_t y = box.y1; y < box.y2; y++) {
 		if (y > box.y1) {
@@ -118,33 +116,33 @@ static enum dmg_status blur_box(struct dmg_blur_context *blurrer, const struct d
 	return DMG_OK;
 }
 
-enum dmg_status dmg_blur_boxes(struct dmg_blur_context *blurrer, const struct dmg_plane *plane,
+enum dmg_status dmg_blur_boxes(struct dmg_blur_context *context, const struct dmg_plane *plane,
 	struct dmg_boxes boxes, int32_t radius) {
 	if (boxes.count == 0) {
 		return DMG_OK;
 	}
-	// Boxes that sample the same pixels over and over are cheaper to blur as one.
+	// Boxes whose footprints overlap heavily are cheaper to blur as one.
 	const pixman_box32_t extents = dmg_boxes_extents(boxes);
-	uint64_t cost_apart = 0;
+	uint64_t separate_cost = 0;
 	for (size_t i = 0; i < boxes.count; i++) {
-		cost_apart += dmg_box_area(reach_of(plane, boxes.items[i], radius));
+		separate_cost += dmg_box_area(footprint(plane, boxes.items[i], radius));
 	}
-	const bool as_one = cost_apart >= dmg_box_area(reach_of(plane, extents, radius));
+	const bool as_one = separate_cost >= dmg_box_area(footprint(plane, extents, radius));
 	const struct dmg_boxes parts = as_one ? (struct dmg_boxes){&extents, 1} : boxes;
 
-	const struct dmg_plane like = dmg_plane_as_8888(plane);
-	if (!dmg_scratch_reserve(&blurrer->results, &like, parts) ||
-		!DMG_RESERVE_BOUND(&blurrer->rows, (size_t)plane->width * 2 * CHANNELS)) {
+	const struct dmg_plane layout = dmg_plane_as_8888(plane);
+	if (!dmg_scratch_reserve(&context->results, &layout, parts) ||
+		!DMG_RESERVE_BOUND(&context->rows, (size_t)plane->width * 2 * CHANNELS)) {
 		return DMG_ERROR_NO_MEMORY;
 	}
 	struct dmg_plane result;
 	for (size_t i = 0; i < parts.count; i++) {
-		result = dmg_scratch_take(&blurrer->results, &like, parts.items[i]);
-		const enum dmg_status status = blur_box(blurrer, &result, plane, parts.items[i], radius);
+		result = dmg_scratch_take(&context->results, &layout, parts.items[i]);
+		const enum dmg_status status = blur_box(context, &result, plane, parts.items[i], radius);
 		if (status != DMG_OK) {
 			return status;
 		}
 	}
 	return as_one ? dmg_plane_put(plane, boxes, &result, extents)
-				  : dmg_scratch_restore(&blurrer->results, &like, plane, boxes);
+				  : dmg_scratch_restore(&context->results, &layout, plane, boxes);
 }

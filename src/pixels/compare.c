@@ -1,14 +1,13 @@
-/* Refines declared damage: one band of cells at a time, the bounds of the changes in each cell. */
+/* Refines declared damage to the bounding box of the changed pixels in each 16x16 cell. */
 #include <string.h>
 
 #include "base/box.h"
 #include "pair.h"
 
 enum {
-	/* The side of a cell. A word has room for a bit for each row of the cells of a run. */
+	/* The side of a cell. The rows, or columns, of the four cells of a run fit 64 bits. */
 	CELL = 16,
 	BATCH_BOXES = 128,
-	LONGEST_END = 32,
 };
 
 /* Which columns and rows have changes, in 16 bits for each of the four cells of a run. */
@@ -24,37 +23,11 @@ struct refinement {
 	pixman_box32_t batch[BATCH_BOXES];
 };
 
-/* Copies rows of `size` to twice `size` bytes as their two ends, which may overlap. */
-static inline void copy_ends(
-	const struct dmg_image_pair *pair, pixman_box32_t box, size_t bytes, size_t size) {
-	uint8_t *const to = dmg_plane_at(&pair->before, box.x1, box.y1);
-	const uint8_t *const from = dmg_plane_at(&pair->after, box.x1, box.y1);
-	const ptrdiff_t to_stride = pair->before.stride, from_stride = pair->after.stride;
-	for (int32_t y = 0; y < box.y2 - box.y1; y++) {
-		uint8_t start[LONGEST_END], end[LONGEST_END];
-		memcpy(start, from + y * from_stride, size);
-		memcpy(end, from + y * from_stride + (bytes - size), size);
-		memcpy(to + y * to_stride, start, size);
-		memcpy(to + y * to_stride + (bytes - size), end, size);
-	}
-}
-
-/* Most boxes are a cell wide at most, and a call for each of their rows would cost more. */
 static void update_shadow(const struct dmg_image_pair *pair, pixman_box32_t box) {
 	const size_t bytes = (size_t)(box.x2 - box.x1) * pair->pixel_bytes;
-	if (bytes < 4 || bytes > 2 * (size_t)LONGEST_END) {
-		for (int32_t y = box.y1; y < box.y2; y++) {
-			memmove(dmg_plane_at(&pair->before, box.x1, y), dmg_plane_at(&pair->after, box.x1, y),
-				bytes);
-		}
-	} else if (bytes <= 8) {
-		copy_ends(pair, box, bytes, 4);
-	} else if (bytes <= 16) {
-		copy_ends(pair, box, bytes, 8);
-	} else if (bytes <= 32) {
-		copy_ends(pair, box, bytes, 16);
-	} else {
-		copy_ends(pair, box, bytes, LONGEST_END);
+	for (int32_t y = box.y1; y < box.y2; y++) {
+		memmove(
+			dmg_plane_at(&pair->before, box.x1, y), dmg_plane_at(&pair->after, box.x1, y), bytes);
 	}
 }
 
@@ -94,19 +67,20 @@ static pixman_box32_t cell_bounds(struct cells cells, int shift, int32_t x, int3
 
 static void report_band(
 	struct refinement *refinement, pixman_box32_t band, const struct cells *cells) {
-	pixman_box32_t open = {0};
+	pixman_box32_t pending = {0};
 	for (int32_t x = band.x1; x < band.x2; x += DMG_RUN, cells++) {
-		for (uint64_t left = occupied_cells(cells->columns); left != 0; left &= left - 1) {
-			const pixman_box32_t box = cell_bounds(*cells, __builtin_ctzll(left), x, band.y1);
-			if (box.x1 == open.x2 && box.y1 == open.y1 && box.y2 == open.y2) {
-				open.x2 = box.x2;
+		for (uint64_t remaining = occupied_cells(cells->columns); remaining != 0;
+			 remaining &= remaining - 1) {
+			const pixman_box32_t box = cell_bounds(*cells, __builtin_ctzll(remaining), x, band.y1);
+			if (box.x1 == pending.x2 && box.y1 == pending.y1 && box.y2 == pending.y2) {
+				pending.x2 = box.x2;
 			} else {
-				report(refinement, open);
-				open = box;
+				report(refinement, pending);
+				pending = box;
 			}
 		}
 	}
-	report(refinement, open);
+	report(refinement, pending);
 }
 
 static void refine_band(struct refinement *refinement, pixman_box32_t band) {

@@ -1,5 +1,7 @@
-/* Chooses how a job is carried out. */
+/* Plans and runs a job: in the kernels, with memcpy(), or in pixman. */
 #include "job.h"
+
+#include <errno.h>
 
 static bool plan_color(struct dmg_job *job) {
 	const pixman_format_code_t format = job->target.format;
@@ -7,7 +9,7 @@ static bool plan_color(struct dmg_job *job) {
 		return false;
 	}
 	const bool translucent = job->blend && job->color.alpha < 0xff00;
-	job->recipe = (struct dmg_blend_params){
+	job->params = (struct dmg_blend_params){
 		.op = translucent ? DMG_OP_BLEND_COLOR : DMG_OP_FILL,
 		.color = dmg_format_pack(format, job->color),
 		.alpha_shift = dmg_format_alpha_shift(format),
@@ -22,17 +24,17 @@ static bool plan_8888(struct dmg_job *job) {
 		PIXMAN_FORMAT_TYPE(to) != PIXMAN_FORMAT_TYPE(from)) {
 		return false;
 	}
-	struct dmg_blend_params *recipe = &job->recipe;
+	struct dmg_blend_params *params = &job->params;
 	const bool opaque = PIXMAN_FORMAT_A(from) == 0;
-	recipe->alpha_shift = dmg_format_alpha_shift(to);
-	recipe->color = opaque ? 0xffU << recipe->alpha_shift : 0;
-	recipe->opacity = job->opacity;
+	params->alpha_shift = dmg_format_alpha_shift(to);
+	params->color = opaque ? 0xffU << params->alpha_shift : 0;
+	params->opacity = job->opacity;
 	if (job->opacity < UINT8_MAX) {
-		recipe->op = DMG_OP_BLEND_FADED;
+		params->op = DMG_OP_BLEND_FADED;
 	} else if (opaque) {
-		recipe->op = to == from ? DMG_OP_COPY : DMG_OP_COPY_OPAQUE;
+		params->op = to == from ? DMG_OP_COPY : DMG_OP_COPY_OPAQUE;
 	} else {
-		recipe->op = job->blend ? DMG_OP_BLEND : DMG_OP_COPY;
+		params->op = job->blend ? DMG_OP_BLEND : DMG_OP_COPY;
 	}
 	return true;
 }
@@ -51,8 +53,9 @@ enum dmg_status dmg_job_plan(struct dmg_job *job) {
 		job->method = DMG_METHOD_KERNELS;
 	} else if (is_plain_copy(job)) {
 		job->method = job->target.bits == 32 ? DMG_METHOD_KERNELS : DMG_METHOD_BYTES;
-		job->recipe.op = DMG_OP_COPY;
-	} else if (dmg_job_suits_pixman(job)) {
+		job->params.op = DMG_OP_COPY;
+	} else if (dmg_format_is_writable(job->target.format) &&
+		(!dmg_job_has_source(job) || dmg_format_is_readable(job->source.format))) {
 		job->method = DMG_METHOD_PIXMAN;
 	} else {
 		return DMG_ERROR_FORMAT;
@@ -71,15 +74,52 @@ static void copy_bytes(const struct dmg_job *job, struct dmg_boxes clip) {
 	}
 }
 
+/* pixman gets a new image, so that no clip or transform on the caller's applies. */
+static pixman_image_t *wrap(const struct dmg_plane *plane) {
+	return pixman_image_create_bits(
+		plane->format, plane->width, plane->height, (void *)plane->pixels, (int)plane->stride);
+}
+
+static void release(pixman_image_t *image) {
+	if (image != NULL) {
+		pixman_image_unref(image);
+	}
+}
+
+static enum dmg_status run_in_pixman(const struct dmg_job *job, struct dmg_boxes clip) {
+	const bool faded = job->opacity < UINT8_MAX;
+	const pixman_color_t opacity = {.alpha = (uint16_t)(job->opacity * 0x101)};
+	pixman_image_t *target = wrap(&job->target);
+	pixman_image_t *source =
+		dmg_job_has_source(job) ? wrap(&job->source) : pixman_image_create_solid_fill(&job->color);
+	pixman_image_t *mask = faded ? pixman_image_create_solid_fill(&opacity) : NULL;
+	bool has_memory = target != NULL && source != NULL && (mask != NULL || !faded);
+	for (size_t i = 0; has_memory && i < clip.count; i++) {
+		const pixman_box32_t box = dmg_box_intersect(clip.items[i], job->bounds);
+		if (!dmg_box_is_empty(box)) {
+			// If pixman cannot allocate a scanline it draws nothing, and only errno shows that.
+			errno = 0;
+			pixman_image_composite32(job->blend ? PIXMAN_OP_OVER : PIXMAN_OP_SRC, source, mask,
+				target, box.x1 + job->dx, box.y1 + job->dy, 0, 0, box.x1, box.y1, box.x2 - box.x1,
+				box.y2 - box.y1);
+			has_memory = errno != ENOMEM;
+		}
+	}
+	release(mask);
+	release(source);
+	release(target);
+	return has_memory ? DMG_OK : DMG_ERROR_NO_MEMORY;
+}
+
 enum dmg_status dmg_job_run(const struct dmg_job *job, struct dmg_boxes clip) {
 	if (job->method == DMG_METHOD_PIXMAN) {
-		return dmg_job_run_in_pixman(job, clip);
+		return run_in_pixman(job, clip);
 	}
 	if (job->method == DMG_METHOD_BYTES) {
 		copy_bytes(job, clip);
 	} else {
 		const struct dmg_rows rows = dmg_job_rows(job, job->bounds);
-		dmg_kernel_set_current()->paint(&job->recipe, &rows, job->bounds, clip);
+		dmg_kernel_set_current()->paint(&job->params, &rows, job->bounds, clip);
 	}
 	return DMG_OK;
 }

@@ -1,4 +1,4 @@
-/* One checked blit, blend or fill, and the ways to carry it out. */
+/* A job is one validated blit, blend or fill. */
 #ifndef DMG_PIXELS_JOB_H
 #define DMG_PIXELS_JOB_H
 
@@ -20,13 +20,13 @@ struct dmg_job {
 	pixman_color_t color;
 	/* In the target's space and inside both images. */
 	pixman_box32_t bounds;
-	/* Added to a place in the target to give that in the source. */
+	/* The offset from target to source coordinates. */
 	int32_t dx, dy;
 	bool blend;
 	uint8_t opacity;
 	enum dmg_method method;
 	/* For DMG_METHOD_KERNELS. */
-	struct dmg_blend_params recipe;
+	struct dmg_blend_params params;
 };
 
 static inline bool dmg_job_has_source(const struct dmg_job *job) {
@@ -43,16 +43,10 @@ static inline struct dmg_rows dmg_job_rows(const struct dmg_job *job, pixman_box
 	return rows;
 }
 
-/* Sets the method and the recipe from the other members. */
+/* Sets `method` and `params` from the other members. */
 enum dmg_status dmg_job_plan(struct dmg_job *job);
 
-/* Carries out a planned job whose source and target share no memory. */
+/* Runs a planned job whose source and target share no memory. */
 enum dmg_status dmg_job_run(const struct dmg_job *job, struct dmg_boxes clip);
-
-/* Carries out a planned job whose source and target may share memory. */
-enum dmg_status dmg_job_run_overlapping(const struct dmg_job *job, struct dmg_boxes clip);
-
-bool dmg_job_suits_pixman(const struct dmg_job *job);
-enum dmg_status dmg_job_run_in_pixman(const struct dmg_job *job, struct dmg_boxes clip);
 
 #endif

@@ -1,7 +1,24 @@
 core_headers += files('../../include/damage/pixels.h')
-kernel_sources = files('kernels/c.c', 'kernels/select.c')
-kernel_sources += files('kernels/avx2.c', 'kernels/neon.c', 'kernels/sse2.c')
-core_sources += kernel_sources
-core_sources += files('kernels/sampling.c', 'kernels/sampling_avx2.c')
-core_sources += files('fallback.c', 'job.c', 'overlap.c', 'paint.c', 'plane.c')
-core_sources += files('blur.c', 'compare.c', 'pair.c', 'resample.c', 'scratch.c')
+
+# Each file calls only those above it.
+kernel_sources = files(
+	'kernels/rows.c',
+	'kernels/c.c',
+	'kernels/sse2.c',
+	'kernels/avx2.c',
+	'kernels/neon.c',
+	'kernels/dispatch.c',
+)
+core_sources += kernel_sources + files(
+	'kernels/sampling.c',
+	'format.c',
+	'plane.c',
+	'job.c',
+	'overlap.c',
+	'paint.c',
+	'scratch.c',
+	'resample.c',
+	'blur.c',
+	'pair.c',
+	'compare.c',
+)

@@ -3,7 +3,7 @@
  * by the same number of bytes, so, as in memmove(), it is enough to go through the target in the
  * order of its addresses. Bands give that order. Anything else goes through a temporary image.
  */
-#include "job.h"
+#include "overlap.h"
 
 enum {
 	CHUNK_PIXELS = 1024,
@@ -21,7 +21,7 @@ static bool is_banded(struct dmg_boxes clip) {
 	return true;
 }
 
-/* The index of step `step` out of `count`. */
+/* The index that a loop over `count` items visits at `step`. */
 static size_t nth(size_t step, size_t count, bool backward) {
 	return backward ? count - 1 - step : step;
 }
@@ -30,7 +30,7 @@ static void move_row(const struct dmg_job *job, pixman_box32_t row, bool leftwar
 	uint8_t *target = dmg_plane_at(&job->target, row.x1, row.y1);
 	const uint8_t *source = dmg_plane_at(&job->source, row.x1 + job->dx, row.y1 + job->dy);
 	const size_t bytes = (size_t)(row.x2 - row.x1) * (size_t)(job->target.bits / 8);
-	if (job->recipe.op == DMG_OP_COPY) {
+	if (job->params.op == DMG_OP_COPY) {
 		memmove(target, source, bytes);
 		return;
 	}
@@ -42,7 +42,7 @@ static void move_row(const struct dmg_job *job, pixman_box32_t row, bool leftwar
 		memcpy(chunk, source + start, size);
 		const struct dmg_rows part = {target + start, (const uint8_t *)chunk, 0, 0};
 		const pixman_box32_t box = {0, 0, (int32_t)(size / sizeof(*chunk)), 1};
-		dmg_kernel_set_current()->paint(&job->recipe, &part, box, (struct dmg_boxes){&box, 1});
+		dmg_kernel_set_current()->paint(&job->params, &part, box, (struct dmg_boxes){&box, 1});
 	}
 }
 

@@ -1,5 +1,5 @@
-/* Checks the arguments of a blit, blend or fill, and makes a job of them. */
-#include "job.h"
+/* The public blits, blends and fills: validates their arguments and runs them as jobs. */
+#include "overlap.h"
 
 static pixman_box32_t whole(const struct dmg_plane *plane) {
 	return (pixman_box32_t){0, 0, plane->width, plane->height};
@@ -36,7 +36,7 @@ static enum dmg_status paint_image(pixman_image_t *target, struct dmg_boxes clip
 	if (dmg_box_is_empty(job.bounds) || clip.count == 0 || opacity == 0) {
 		return DMG_OK;
 	}
-	// The images meet, so the offset is smaller than their sides.
+	// The images intersect, so the offset is smaller than their sides.
 	job.dx = (int32_t)dx;
 	job.dy = (int32_t)dy;
 	return dmg_job_run_overlapping(&job, clip);

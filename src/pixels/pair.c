@@ -1,3 +1,4 @@
+/* Finds the pixels that differ between two images, a row at a time. */
 #include "pair.h"
 
 #include <string.h>
@@ -16,34 +17,16 @@ static uint32_t defined_bits(const struct dmg_plane *plane) {
 	return ((1U << depth) - 1) << (padding_is_low ? (uint32_t)plane->bits - depth : 0);
 }
 
-static inline uint32_t load(const uint8_t *pixel, size_t bytes) {
-	uint16_t half = *pixel;
-	if (bytes == sizeof(half)) {
-		memcpy(&half, pixel, sizeof(half));
+static bool pixel_differs(const struct dmg_image_pair *pair, const uint8_t *a, const uint8_t *b) {
+	if (pair->pixel_bytes == sizeof(uint16_t)) {
+		uint16_t before, after;
+		memcpy(&before, a, sizeof(before));
+		memcpy(&after, b, sizeof(after));
+		return ((uint32_t)(before ^ after) & pair->defined) != 0;
 	}
-	return half;
-}
-
-/* Inlined with constant sizes, this loop is vectorised. */
-static inline void flag_changes(uint8_t *restrict flags, const uint8_t *a, const uint8_t *b,
-	size_t count, size_t bytes, uint32_t defined) {
-	for (size_t i = 0; i < count; i++) {
-		flags[i] = ((load(a + i * bytes, bytes) ^ load(b + i * bytes, bytes)) & defined) != 0;
-	}
-}
-
-/* Bit i of the result is flag i, which is 0 or 1. */
-static uint64_t pack_flags(const uint8_t flags[DMG_RUN]) {
-	uint64_t bits = 0;
-	for (size_t i = 0; i < DMG_RUN; i += 8) {
-		uint64_t eight;
-		memcpy(&eight, flags + i, sizeof(eight));
-		// Each multiplier gathers the low bits of eight bytes in the top one.
-		const uint64_t gather =
-			__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0x0102040810204080U : 0x8040201008040201U;
-		bits |= (eight * gather >> 56) << i;
-	}
-	return bits;
+	// No format of three bytes, or of more than four, has padding.
+	return pair->pixel_bytes == 1 ? ((uint32_t)(*a ^ *b) & pair->defined) != 0
+								  : memcmp(a, b, pair->pixel_bytes) != 0;
 }
 
 /* Returns a bit for each of up to DMG_RUN pixels that differs. */
@@ -53,18 +36,11 @@ static uint64_t changes_in_run(
 	if (memcmp(a, b, count * bytes) == 0) {
 		return 0;
 	}
-	uint8_t flags[DMG_RUN] = {0};
-	if (bytes == 2 && count == DMG_RUN) {
-		flag_changes(flags, a, b, DMG_RUN, 2, pair->defined);
-	} else if (bytes <= 2) {
-		flag_changes(flags, a, b, count, bytes, pair->defined);
-	} else {
-		// No format of these sizes has padding.
-		for (size_t i = 0; i < count; i++) {
-			flags[i] = memcmp(a + i * bytes, b + i * bytes, bytes) != 0;
-		}
+	uint64_t bits = 0;
+	for (size_t i = 0; i < count; i++) {
+		bits |= (uint64_t)pixel_differs(pair, a + i * bytes, b + i * bytes) << i;
 	}
-	return pack_flags(flags);
+	return bits;
 }
 
 size_t dmg_image_pair_find_changes(const struct dmg_image_pair *pair, int32_t x, int32_t y,

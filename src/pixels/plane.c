@@ -1,3 +1,4 @@
+/* Reads and validates a caller's pixman image. */
 #include "plane.h"
 
 #include "base/box.h"
@@ -26,8 +27,8 @@ enum dmg_status dmg_plane_from_image(struct dmg_plane *plane, pixman_image_t *im
 	if (plane->pixels == NULL) {
 		return DMG_ERROR_FORMAT;
 	}
-	const bool rows_collide = llabs(plane->stride) * 8 < (long long)plane->width * plane->bits;
-	return rows_collide && plane->height > 1 ? DMG_ERROR_INVALID : DMG_OK;
+	const bool rows_overlap = llabs(plane->stride) * 8 < (long long)plane->width * plane->bits;
+	return rows_overlap && plane->height > 1 ? DMG_ERROR_INVALID : DMG_OK;
 }
 
 enum dmg_status dmg_plane_from_source(struct dmg_plane *plane, pixman_image_t *image) {
@@ -35,7 +36,7 @@ enum dmg_status dmg_plane_from_source(struct dmg_plane *plane, pixman_image_t *i
 	if (status != DMG_OK) {
 		return status;
 	}
-	return dmg_format_is_convertible(plane->format) ? DMG_OK : DMG_ERROR_FORMAT;
+	return dmg_format_is_readable(plane->format) ? DMG_OK : DMG_ERROR_FORMAT;
 }
 
 static uintptr_t first_byte(const struct dmg_plane *plane, pixman_box32_t box) {
@@ -50,35 +51,4 @@ static uintptr_t last_byte(const struct dmg_plane *plane, pixman_box32_t box) {
 bool dmg_planes_may_overlap(const struct dmg_plane *a, pixman_box32_t in_a,
 	const struct dmg_plane *b, pixman_box32_t in_b) {
 	return first_byte(a, in_a) <= last_byte(b, in_b) && first_byte(b, in_b) <= last_byte(a, in_a);
-}
-
-bool dmg_format_is_8888(pixman_format_code_t format) {
-	switch (format) {
-	case PIXMAN_a8r8g8b8:
-	case PIXMAN_x8r8g8b8:
-	case PIXMAN_a8b8g8r8:
-	case PIXMAN_x8b8g8r8:
-	case PIXMAN_b8g8r8a8:
-	case PIXMAN_b8g8r8x8:
-	case PIXMAN_r8g8b8a8:
-	case PIXMAN_r8g8b8x8:
-		return true;
-	default:
-		return false;
-	}
-}
-
-uint8_t dmg_format_alpha_shift(pixman_format_code_t format) {
-	const int type = PIXMAN_FORMAT_TYPE(format);
-	return type == PIXMAN_TYPE_ARGB || type == PIXMAN_TYPE_ABGR ? 24 : 0;
-}
-
-uint32_t dmg_format_pack(pixman_format_code_t format, pixman_color_t color) {
-	const int type = PIXMAN_FORMAT_TYPE(format);
-	const bool red_first = type == PIXMAN_TYPE_ARGB || type == PIXMAN_TYPE_RGBA;
-	const uint32_t first = (uint32_t)(red_first ? color.red : color.blue) >> 8;
-	const uint32_t last = (uint32_t)(red_first ? color.blue : color.red) >> 8;
-	const uint32_t colors = first << 16 | (color.green & 0xff00U) | last;
-	const uint32_t alpha = (uint32_t)color.alpha >> 8;
-	return dmg_format_alpha_shift(format) == 0 ? colors << 8 | alpha : alpha << 24 | colors;
 }

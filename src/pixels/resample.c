@@ -1,6 +1,7 @@
 /*
- * Resamples tile by tile. A tile is sampled along the buffer's own rows, and transposed afterwards
- * if the transform swaps the axes. It goes straight to the target where that is only a copy.
+ * Rotates, crops and scales a buffer, tile by tile. A tile is sampled along the buffer's rows, and
+ * transposed if the transform swaps the axes. If no blend or conversion follows, it is written
+ * straight into the target.
  */
 #include "resample.h"
 
@@ -19,11 +20,11 @@ enum {
 
 struct workspace {
 	struct dmg_taps columns, rows;
-	struct dmg_mixed_rows mixed;
-	uint32_t sampled[TILE_PIXELS], turned[TILE_PIXELS];
+	struct dmg_row_cache cache;
+	uint32_t sampled[TILE_PIXELS], output[TILE_PIXELS];
 };
 
-/* An axis of the buffer, and that of the target which lies along it. */
+/* An axis of the buffer, and the target axis that maps onto it. */
 struct axis {
 	int64_t crop_start, crop_length, box_start, box_length;
 	int32_t texels;
@@ -32,13 +33,12 @@ struct axis {
 
 struct sampler {
 	struct workspace *memory;
-	const struct dmg_sampling_kernels *kernels;
 	struct axis x, y;
 	bool swaps_axes, is_exact, is_bilinear;
 	/* The part of the buffer that is read, and where in the buffer it lies. */
 	struct dmg_plane source;
 	pixman_box32_t part;
-	/* From a tile to the target. */
+	/* Blends or converts a tile into the target. */
 	struct dmg_job job;
 };
 
@@ -47,7 +47,7 @@ void dmg_resampler_finish(struct dmg_resampler *resampler) {
 	free(resampler->converted.items);
 }
 
-/* A position in the transformed buffer as a texel of the buffer, and the weight of the next. */
+/* Maps a position in the transformed buffer to a texel, and to the weight of the next one. */
 static inline int32_t tap_at(
 	const struct axis *axis, bool is_bilinear, int32_t position, int32_t *weight) {
 	const int32_t last = axis->texels - 1;
@@ -77,7 +77,8 @@ static int32_t texel_of(const struct axis *axis, bool is_bilinear, int32_t pixel
 static void find_taps(struct dmg_taps *restrict taps, const struct axis *axis, bool is_bilinear,
 	int32_t start, int32_t end, int32_t origin) {
 	const int64_t divisor = 2 * axis->box_length, centre = scaled_centre(axis, start);
-	const int64_t step = 2 * axis->crop_length / divisor, spill = 2 * axis->crop_length % divisor;
+	const int64_t step = 2 * axis->crop_length / divisor,
+				  step_remainder = 2 * axis->crop_length % divisor;
 	int64_t position = axis->crop_start + centre / divisor, remainder = centre % divisor;
 	taps->count = end - start;
 	int32_t texel = 0, weight = 0;
@@ -85,7 +86,7 @@ static void find_taps(struct dmg_taps *restrict taps, const struct axis *axis, b
 		texel = tap_at(axis, is_bilinear, (int32_t)position, &weight) - origin;
 		taps->texels[i] = texel;
 		taps->weights[i] = (uint32_t)weight * 0x10001;
-		remainder += spill;
+		remainder += step_remainder;
 		const bool carries = remainder >= divisor;
 		remainder -= carries ? divisor : 0;
 		position += step + carries;
@@ -96,19 +97,19 @@ static void find_taps(struct dmg_taps *restrict taps, const struct axis *axis, b
 	}
 }
 
-/* The texels that a box, along the buffer's axes, reads. */
+/* The texels that a box reads. The box is along the buffer's axes. */
 static pixman_box32_t part_read_by(const struct sampler *sampler, pixman_box32_t box) {
-	const bool mixes = sampler->is_bilinear;
-	const int32_t x1 = texel_of(&sampler->x, mixes, box.x1);
-	const int32_t x2 = texel_of(&sampler->x, mixes, box.x2 - 1);
-	const int32_t y1 = texel_of(&sampler->y, mixes, box.y1);
-	const int32_t y2 = texel_of(&sampler->y, mixes, box.y2 - 1);
+	const bool is_bilinear = sampler->is_bilinear;
+	const int32_t x1 = texel_of(&sampler->x, is_bilinear, box.x1);
+	const int32_t x2 = texel_of(&sampler->x, is_bilinear, box.x2 - 1);
+	const int32_t y1 = texel_of(&sampler->y, is_bilinear, box.y1);
+	const int32_t y2 = texel_of(&sampler->y, is_bilinear, box.y2 - 1);
 	return (pixman_box32_t){dmg_min(x1, x2), dmg_min(y1, y2),
-		dmg_min(dmg_max(x1, x2) + 1 + mixes, sampler->x.texels),
-		dmg_min(dmg_max(y1, y2) + 1 + mixes, sampler->y.texels)};
+		dmg_min(dmg_max(x1, x2) + 1 + is_bilinear, sampler->x.texels),
+		dmg_min(dmg_max(y1, y2) + 1 + is_bilinear, sampler->y.texels)};
 }
 
-/* Fills `out` with a tile whose columns' taps are ready, unless the sampling is exact. */
+/* Fills `out` with a tile. Unless the sampling is exact, the column taps must be ready. */
 static void sample_tile(
 	const struct sampler *sampler, const struct dmg_plane *out, pixman_box32_t tile) {
 	struct workspace *memory = sampler->memory;
@@ -118,7 +119,7 @@ static void sample_tile(
 			dmg_plane_at(source, texel_of(&sampler->x, false, tile.x1) - sampler->part.x1,
 				texel_of(&sampler->y, false, tile.y1) - sampler->part.y1);
 		const ptrdiff_t down = sampler->y.is_reversed ? -source->stride : source->stride;
-		(sampler->swaps_axes ? sampler->kernels->transpose : sampler->kernels->copy)(
+		(sampler->swaps_axes ? dmg_sample_transpose : dmg_sample_copy)(
 			out, corner, down, sampler->x.is_reversed);
 		return;
 	}
@@ -127,24 +128,24 @@ static void sample_tile(
 		.pixels = (uint8_t *)memory->sampled, .stride = (ptrdiff_t)memory->columns.count * 4};
 	const struct dmg_plane *first = sampler->swaps_axes ? &unswapped : out;
 	if (sampler->is_bilinear) {
-		sampler->kernels->bilinear(first, source, &memory->columns, &memory->rows, &memory->mixed);
+		dmg_sample_bilinear(first, source, &memory->columns, &memory->rows, &memory->cache);
 	} else {
-		sampler->kernels->nearest(first, source, &memory->columns, &memory->rows);
+		dmg_sample_nearest(first, source, &memory->columns, &memory->rows);
 	}
 	if (sampler->swaps_axes) {
-		sampler->kernels->transpose(out, unswapped.pixels, unswapped.stride, false);
+		dmg_sample_transpose(out, unswapped.pixels, unswapped.stride, false);
 	}
 }
 
 static enum dmg_status paint_tile(struct sampler *sampler, pixman_box32_t tile) {
 	struct dmg_job *job = &sampler->job;
 	const pixman_box32_t box = dmg_box_transpose_if(sampler->swaps_axes, tile);
-	const bool is_copy = job->method == DMG_METHOD_KERNELS && job->recipe.op == DMG_OP_COPY;
+	const bool is_copy = job->method == DMG_METHOD_KERNELS && job->params.op == DMG_OP_COPY;
 	struct dmg_plane *out = &job->source;
 	out->width = box.x2 - box.x1;
 	out->height = box.y2 - box.y1;
 	out->pixels =
-		is_copy ? dmg_plane_at(&job->target, box.x1, box.y1) : (uint8_t *)sampler->memory->turned;
+		is_copy ? dmg_plane_at(&job->target, box.x1, box.y1) : (uint8_t *)sampler->memory->output;
 	out->stride = is_copy ? job->target.stride : (ptrdiff_t)out->width * 4;
 	sample_tile(sampler, out, tile);
 	job->bounds = box;
@@ -164,7 +165,7 @@ static enum dmg_status paint_box(struct sampler *sampler, pixman_box32_t box) {
 		if (!sampler->is_exact) {
 			find_taps(&sampler->memory->columns, &sampler->x, sampler->is_bilinear, x, end,
 				sampler->part.x1);
-			dmg_mixed_rows_forget(&sampler->memory->mixed);
+			dmg_row_cache_reset(&sampler->memory->cache);
 		}
 		for (int32_t y = box.y1; y < box.y2 && status == DMG_OK; y += height) {
 			status = paint_tile(sampler, (pixman_box32_t){x, y, end, dmg_min(y + height, box.y2)});
@@ -173,42 +174,44 @@ static enum dmg_status paint_box(struct sampler *sampler, pixman_box32_t box) {
 	return status;
 }
 
-static struct sampler sampler_for(const struct dmg_resample_params *work) {
-	const struct dmg_orientation turn = dmg_orientation_from_transform(work->mapping->transform);
-	const struct dmg_fixed_rect crop = work->mapping->crop;
-	const pixman_box32_t box = work->box;
+static struct sampler sampler_for(const struct dmg_resample_params *params) {
+	const struct dmg_orientation orientation =
+		dmg_orientation_from_transform(params->mapping->transform);
+	const struct dmg_fixed_rect crop = params->mapping->crop;
+	const pixman_box32_t box = params->box;
 	const struct axis across = {crop.x, crop.width, box.x1, (int64_t)box.x2 - box.x1,
-		turn.swaps_axes ? work->source.height : work->source.width, turn.reverses_x};
+		orientation.swaps_axes ? params->source.height : params->source.width,
+		orientation.reverses_x};
 	const struct axis down = {crop.y, crop.height, box.y1, (int64_t)box.y2 - box.y1,
-		turn.swaps_axes ? work->source.width : work->source.height, turn.reverses_y};
+		orientation.swaps_axes ? params->source.width : params->source.height,
+		orientation.reverses_y};
 	const bool is_exact = dmg_crop_fits_box(crop, box);
 	return (struct sampler){
-		.kernels = dmg_sampling_kernels_current(),
-		.x = turn.swaps_axes ? down : across,
-		.y = turn.swaps_axes ? across : down,
-		.swaps_axes = turn.swaps_axes,
+		.x = orientation.swaps_axes ? down : across,
+		.y = orientation.swaps_axes ? across : down,
+		.swaps_axes = orientation.swaps_axes,
 		.is_exact = is_exact,
-		.is_bilinear = !is_exact && work->mapping->filter == DMG_FILTER_BILINEAR,
-		.job = {.target = work->target,
-			.source = dmg_plane_as_8888(&work->source),
-			.blend = work->blend,
-			.opacity = work->opacity},
+		.is_bilinear = !is_exact && params->mapping->filter == DMG_FILTER_BILINEAR,
+		.job = {.target = params->target,
+			.source = dmg_plane_as_8888(&params->source),
+			.blend = params->blend,
+			.opacity = params->opacity},
 	};
 }
 
 enum dmg_status dmg_resample(struct dmg_resampler *resampler,
-	const struct dmg_resample_params *work, struct dmg_boxes clip) {
+	const struct dmg_resample_params *params, struct dmg_boxes clip) {
 	if (resampler->memory == NULL) {
 		resampler->memory = malloc(sizeof(struct workspace) + DMG_SAMPLING_ALIGNMENT);
 		if (resampler->memory == NULL) {
 			return DMG_ERROR_NO_MEMORY;
 		}
 	}
-	struct sampler sampler = sampler_for(work);
+	struct sampler sampler = sampler_for(params);
 	sampler.memory =
 		(void *)&resampler->memory[-(uintptr_t)resampler->memory % DMG_SAMPLING_ALIGNMENT];
 	const pixman_box32_t bounds = dmg_box_intersect(
-		work->box, (pixman_box32_t){0, 0, work->target.width, work->target.height});
+		params->box, (pixman_box32_t){0, 0, params->target.width, params->target.height});
 	enum dmg_status status = dmg_job_plan(&sampler.job);
 	for (size_t i = 0; i < clip.count && status == DMG_OK; i++) {
 		const pixman_box32_t box =
@@ -218,7 +221,7 @@ enum dmg_status dmg_resample(struct dmg_resampler *resampler,
 		}
 		sampler.part = part_read_by(&sampler, box);
 		status = dmg_scratch_read_8888(
-			&resampler->converted, &work->source, sampler.part, &sampler.source);
+			&resampler->converted, &params->source, sampler.part, &sampler.source);
 		status = status == DMG_OK ? paint_box(&sampler, box) : status;
 	}
 	return status;

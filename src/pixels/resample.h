@@ -1,4 +1,4 @@
-/* Copies and blends of a buffer that is turned, cropped or scaled. */
+/* Copies and blends of a buffer that is rotated, cropped or scaled. */
 #ifndef DMG_PIXELS_RESAMPLE_H
 #define DMG_PIXELS_RESAMPLE_H
 
@@ -6,9 +6,9 @@
 
 #include "scratch.h"
 
-/* Starts as zeroes. */
+/* Working memory. Zero-initialise it. */
 struct dmg_resampler {
-	/* Taps and tiles, with slack to align them. */
+	/* Taps and tiles, with padding to align them. */
 	uint8_t *memory;
 	struct dmg_scratch converted;
 };
@@ -33,7 +33,7 @@ static inline bool dmg_crop_fits_box(struct dmg_fixed_rect crop, pixman_box32_t 
 }
 
 /* Paints what lies in both the clip and the box, with the arithmetic of docs/scene.md. */
-enum dmg_status dmg_resample(
-	struct dmg_resampler *resampler, const struct dmg_resample_params *work, struct dmg_boxes clip);
+enum dmg_status dmg_resample(struct dmg_resampler *resampler,
+	const struct dmg_resample_params *params, struct dmg_boxes clip);
 
 #endif

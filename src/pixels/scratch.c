@@ -1,53 +1,54 @@
+/* Temporary planes in reusable memory, and copies between planes. */
 #include "scratch.h"
 
 #include "job.h"
 
 enum {
-	/* Words that are reserved ahead of need at most. Pages that stay unused cost nothing. */
-	MOST_AHEAD = 16 << 20
+	/* The most words to preallocate. Pages that stay untouched cost nothing. */
+	MAX_PREALLOCATED_WORDS = 16 << 20
 };
 
 static pixman_box32_t at_origin(pixman_box32_t box) {
 	return (pixman_box32_t){0, 0, box.x2 - box.x1, box.y2 - box.y1};
 }
 
-static int32_t row_words(const struct dmg_plane *like, pixman_box32_t box) {
-	return ((box.x2 - box.x1) * like->bits + 31) / 32;
+static int32_t row_words(const struct dmg_plane *layout, pixman_box32_t box) {
+	return ((box.x2 - box.x1) * layout->bits + 31) / 32;
 }
 
-static uint64_t words(const struct dmg_plane *like, pixman_box32_t box) {
-	return (uint64_t)row_words(like, box) * (uint64_t)(box.y2 - box.y1);
+static uint64_t words(const struct dmg_plane *layout, pixman_box32_t box) {
+	return (uint64_t)row_words(layout, box) * (uint64_t)(box.y2 - box.y1);
 }
 
 bool dmg_scratch_reserve(
-	struct dmg_scratch *scratch, const struct dmg_plane *like, struct dmg_boxes boxes) {
+	struct dmg_scratch *scratch, const struct dmg_plane *layout, struct dmg_boxes boxes) {
 	uint64_t needed = 0;
 	for (size_t i = 0; i < boxes.count; i++) {
-		needed += words(like, boxes.items[i]);
+		needed += words(layout, boxes.items[i]);
 	}
 	scratch->count = 0;
 	if (needed <= scratch->capacity) {
 		return true;
 	}
-	// Disjoint boxes seldom need more than the whole plane, so no later frame allocates by chance.
-	const uint64_t whole = words(like, (pixman_box32_t){0, 0, like->width, like->height});
-	const uint64_t ahead = whole < MOST_AHEAD ? whole : MOST_AHEAD;
-	const uint64_t wanted = needed > ahead ? needed : ahead;
+	// Disjoint boxes seldom need more than the whole plane. Preallocate that for later frames.
+	const uint64_t whole = words(layout, (pixman_box32_t){0, 0, layout->width, layout->height});
+	const uint64_t preallocated = whole < MAX_PREALLOCATED_WORDS ? whole : MAX_PREALLOCATED_WORDS;
+	const uint64_t wanted = needed > preallocated ? needed : preallocated;
 	return wanted <= SIZE_MAX / 2 / sizeof(*scratch->items) &&
 		DMG_RESERVE_BOUND(scratch, (size_t)wanted);
 }
 
 struct dmg_plane dmg_scratch_take(
-	struct dmg_scratch *scratch, const struct dmg_plane *like, pixman_box32_t box) {
+	struct dmg_scratch *scratch, const struct dmg_plane *layout, pixman_box32_t box) {
 	const struct dmg_plane plane = {
 		.pixels = (uint8_t *)&scratch->items[scratch->count],
-		.stride = (ptrdiff_t)row_words(like, box) * 4,
+		.stride = (ptrdiff_t)row_words(layout, box) * 4,
 		.width = box.x2 - box.x1,
 		.height = box.y2 - box.y1,
-		.format = like->format,
-		.bits = like->bits,
+		.format = layout->format,
+		.bits = layout->bits,
 	};
-	scratch->count += (size_t)words(like, box);
+	scratch->count += (size_t)words(layout, box);
 	return plane;
 }
 
@@ -65,7 +66,7 @@ enum dmg_status dmg_plane_put(const struct dmg_plane *target, struct dmg_boxes c
 }
 
 /* Fills the target from a box of the source that has its size. */
-static enum dmg_status get(
+static enum dmg_status read_box(
 	const struct dmg_plane *target, const struct dmg_plane *source, pixman_box32_t box) {
 	const pixman_box32_t all = at_origin(box);
 	const struct dmg_job job = {
@@ -79,18 +80,18 @@ enum dmg_status dmg_scratch_save(
 		dmg_scratch_reserve(scratch, plane, boxes) ? DMG_OK : DMG_ERROR_NO_MEMORY;
 	for (size_t i = 0; i < boxes.count && status == DMG_OK; i++) {
 		const struct dmg_plane saved = dmg_scratch_take(scratch, plane, boxes.items[i]);
-		status = get(&saved, plane, boxes.items[i]);
+		status = read_box(&saved, plane, boxes.items[i]);
 	}
 	return status;
 }
 
-enum dmg_status dmg_scratch_restore(struct dmg_scratch *scratch, const struct dmg_plane *like,
+enum dmg_status dmg_scratch_restore(struct dmg_scratch *scratch, const struct dmg_plane *layout,
 	const struct dmg_plane *target, struct dmg_boxes boxes) {
 	enum dmg_status status = DMG_OK;
 	scratch->count = 0;
 	for (size_t i = 0; i < boxes.count && status == DMG_OK; i++) {
 		const pixman_box32_t box = boxes.items[i];
-		const struct dmg_plane saved = dmg_scratch_take(scratch, like, box);
+		const struct dmg_plane saved = dmg_scratch_take(scratch, layout, box);
 		status = dmg_plane_put(target, (struct dmg_boxes){&box, 1}, &saved, box);
 	}
 	return status;
@@ -114,12 +115,12 @@ enum dmg_status dmg_scratch_read_8888(struct dmg_scratch *scratch, const struct 
 		out->height = box.y2 - box.y1;
 		return DMG_OK;
 	}
-	const struct dmg_plane like = dmg_plane_as_8888(plane);
-	if (!dmg_scratch_reserve(scratch, &like, (struct dmg_boxes){&box, 1})) {
+	const struct dmg_plane layout = dmg_plane_as_8888(plane);
+	if (!dmg_scratch_reserve(scratch, &layout, (struct dmg_boxes){&box, 1})) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	*out = dmg_scratch_take(scratch, &like, box);
-	return get(out, plane, box);
+	*out = dmg_scratch_take(scratch, &layout, box);
+	return read_box(out, plane, box);
 }
 
 enum dmg_status dmg_plane_first_color(const struct dmg_plane *plane, pixman_color_t *out) {
@@ -130,7 +131,7 @@ enum dmg_status dmg_plane_first_color(const struct dmg_plane *plane, pixman_colo
 		.height = 1,
 		.format = PIXMAN_a8r8g8b8,
 		.bits = 32};
-	const enum dmg_status status = get(&argb, plane, (pixman_box32_t){0, 0, 1, 1});
+	const enum dmg_status status = read_box(&argb, plane, (pixman_box32_t){0, 0, 1, 1});
 	*out = (pixman_color_t){(uint16_t)((pixel >> 16 & 0xff) * 0x101),
 		(uint16_t)((pixel >> 8 & 0xff) * 0x101), (uint16_t)((pixel & 0xff) * 0x101),
 		(uint16_t)((pixel >> 24) * 0x101)};

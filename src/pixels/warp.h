@@ -1,4 +1,4 @@
-/* Blends a turned, scaled and tinted image along spans of 32-bit pixels with alpha on top. */
+/* Affine texture mapping: blends a tinted image along spans of a8r8g8b8 or x8r8g8b8 pixels. */
 #ifndef DMG_PIXELS_WARP_H
 #define DMG_PIXELS_WARP_H
 
@@ -6,16 +6,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The bits of a bilinear weight, and so the fewest that a texel position has after its point. */
+/* The precision of a bilinear weight, and so the least `fraction_bits`. */
 enum {
 	DMG_WEIGHT_BITS = 15
 };
 
-/* A position along one axis of the source, in fixed point. Sums wrap, and come back in range. */
+/* A texture coordinate in fixed point. It may wrap outside the spans, but is in range inside. */
 struct dmg_warp_axis {
 	/* At the first row of the spans and column 0, and the steps to the right and down. */
 	uint32_t start, right, down;
-	/* Positions are clamped from 0 to this. */
+	/* Coordinates are clamped from 0 to this. */
 	int32_t last;
 	/* In bytes, to the texel that a bilinear sample mixes in. Zero if there is only one. */
 	ptrdiff_t to_next;
@@ -40,7 +40,7 @@ struct dmg_spans {
 	uint8_t *target;
 	ptrdiff_t stride;
 	int32_t rows;
-	/* So many pixels after each span may be written back unchanged. No other byte is touched. */
+	/* This many pixels after each span may be rewritten unchanged. No other byte is touched. */
 	int32_t spare_columns;
 	int32_t starts[DMG_MAX_SPANS], ends[DMG_MAX_SPANS];
 };

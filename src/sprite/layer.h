@@ -1,4 +1,10 @@
-/* The inside of a layer, shared by its setters and its painters. */
+/*
+ * The state of a layer, private to this module.
+ *
+ * An update gives each sprite bounds and, once the layer has poses, a quad. A sprite that shows a
+ * whole image, untinted and at a whole pixel, is drawn by the blit kernels. Any other is rasterised
+ * from its quad.
+ */
 #ifndef DMG_SPRITE_LAYER_H
 #define DMG_SPRITE_LAYER_H
 
@@ -12,8 +18,8 @@
 #include "sprite/pose.h"
 
 /*
- * A handle is generation << 32 | index. A slot's generation is odd while it is in use, and a free
- * slot names the next one, counting from 1.
+ * A handle is generation << 32 | index. A slot's generation is odd while it is in use. Free slots
+ * form a list whose links are index + 1, so that 0 ends it.
  */
 static inline uint64_t dmg_handle(uint32_t generation, size_t index) {
 	return (uint64_t)generation << 32 | index;
@@ -23,7 +29,7 @@ static inline bool dmg_handle_matches(uint64_t handle, uint32_t generation) {
 	return handle >> 32 == generation && generation % 2 == 1;
 }
 
-/* What an image asks of a target before the stamp kernels can draw it there. */
+/* What an image requires of the target's format for the blit kernels to draw it. */
 enum dmg_image_need {
 	DMG_NEEDS_RGB_ORDER,
 	DMG_NEEDS_BGR_ORDER,
@@ -36,8 +42,8 @@ struct dmg_layer_image {
 	pixman_image_t *pixels;
 	struct dmg_plane plane;
 	uint32_t generation, next_free;
-	uint32_t sprites;
-	/* A copy for the sampling kernels if the format is another, or NULL. */
+	uint32_t sprite_count;
+	/* The cached copy of dmg_layer_image_argb(), or NULL. */
 	pixman_image_t *argb;
 	bool argb_is_current;
 	/* Whether it is in layer->changed_images, and for which pixels. */
@@ -45,80 +51,84 @@ struct dmg_layer_image {
 	pixman_box32_t change;
 };
 
-/* Marks an ink as the index of a sprite that is more than a whole image at a whole pixel. */
-#define DMG_STYLED (UINT32_C(1) << 31)
+/* Set in a source that is the index of a sprite's quad, not of an image. */
+#define DMG_SOURCE_IS_QUAD (UINT32_C(1) << 31)
 
-/* What every frame reads of a sprite. */
+static inline bool dmg_source_is_quad(uint32_t source) {
+	return (source & DMG_SOURCE_IS_QUAD) != 0;
+}
+
+/* The hot fields of a sprite, which every frame reads. */
 struct dmg_sprite {
 	/* Empty while the sprite is hidden or the slot is free. */
 	pixman_box32_t bounds;
 	/* In 1/256 pixel. */
 	int32_t x, y;
-	/* For its stamps: the image, or DMG_STYLED and its own index. */
-	uint32_t ink;
+	/* The source of its blit rectangles: its image, or DMG_SOURCE_IS_QUAD and its own index. */
+	uint32_t source;
 	uint32_t generation;
 };
 
-/* The rest of a sprite, apart so that it stays out of the cache. */
+/* The cold fields of a sprite. */
 struct dmg_sprite_details {
 	int32_t z;
 	/* Breaks ties in z. */
 	uint32_t serial;
 	uint32_t image, next_free;
 	bool visible;
-	/* An enum dmg_filter. */
-	uint8_t filter;
 };
 
-/* Every sprite's stamps for a whole target, in stacking order within bands of rows. */
+/* The rectangles of all sprites in a target, in z-order within bands of rows. */
 struct dmg_blit_list {
-	DMG_ARRAY(struct dmg_blit_rect) stamps;
-	/* Where each band ends in `stamps`. */
+	DMG_ARRAY(struct dmg_blit_rect) rects;
+	/* Where each band ends in `rects`. */
 	DMG_ARRAY(uint32_t) band_ends;
 	int32_t band_height;
-	/* What the stamps were clipped to. Erasing them from a smaller target would overrun it. */
+	/* What they were clipped to. Erasing them from a smaller target would overrun it. */
 	pixman_box32_t bounds;
 	uint64_t area;
 	/* The frame whose buffer shows exactly these, or 0. */
 	uint64_t frame;
-	/* It does only while no one else has added damage. */
-	uint64_t foreign_additions;
+	/* The count of other damage at that frame. Once it changes, the list is stale. */
+	uint64_t other_add_count;
 };
 
-/* One for each of four buffers, and one being made. */
+/* One for each of four buffers, and one being built. */
 enum {
 	DMG_BLIT_LISTS = 5
 };
 
 struct dmg_layer {
 	struct dmg_accumulator *damage;
-	/* How many of the accumulator's additions were for sprites. */
-	uint64_t own_additions;
+	/* The part of dmg_accumulator_add_count() that is due to sprites. */
+	uint64_t sprite_add_count;
 
 	pixman_color_t background_color;
 	pixman_image_t *background;
 	struct dmg_plane background_plane;
 
 	DMG_ARRAY(struct dmg_layer_image) images;
-	/* By image. */
-	DMG_ARRAY(struct dmg_blit_source) inks;
+	/* Indexed by image. */
+	DMG_ARRAY(struct dmg_blit_source) blit_sources;
 	uint32_t free_image;
+	/* How many images have each need. */
 	uint32_t image_needs[DMG_NEED_COUNT];
 
 	DMG_ARRAY(struct dmg_sprite) sprites;
 	DMG_ARRAY(struct dmg_sprite_details) details;
 	uint32_t free_sprite, sprite_count;
 	uint32_t next_serial;
-	/* The sum of the sprites' bounds. */
+	/* The total area of the sprites' bounds. */
 	uint64_t sprite_area;
 
-	/* By sprite, and only once a pose has been set or a reader has come. */
+	/* Indexed by sprite. Allocated when the first pose is set or a reader is created. */
 	bool has_poses;
 	DMG_ARRAY(struct dmg_pose) poses;
 	DMG_ARRAY(struct dmg_quad) quads;
-	uint32_t styled_count;
+	/* How many sprites have DMG_SOURCE_IS_QUAD. */
+	uint32_t quad_sprite_count;
 
-	/* What a reader has yet to be told: a bit for each sprite, a list of images, and a box. */
+	/* Changes since the last reading. `changed_quads` has a bit for each sprite. */
 	bool has_reader;
 	DMG_ARRAY(uint64_t) changed_quads;
 	DMG_ARRAY(uint32_t) changed_images;
@@ -127,16 +137,18 @@ struct dmg_layer {
 	/* Sprites from the bottom up. Only painting everything needs it. */
 	DMG_ARRAY(uint32_t) order;
 	bool order_is_current;
-	uint64_t sortings;
-	/* Only painting through a clip needs this, so it is let go while changes outnumber uses. */
+	uint64_t order_serial;
+	/* Only painting through a clip needs it, so it is left stale while many sprites move. */
 	struct dmg_grid grid;
 	bool grid_is_current;
 	size_t grid_changes;
 
+	/* Working memory, kept so that steady frames do not allocate. */
 	DMG_ARRAY(struct dmg_sort_item) sorted;
 	DMG_ARRAY(struct dmg_blit_rect) batch;
-	struct dmg_blit_list stamp_lists[DMG_BLIT_LISTS];
 	pixman_image_t *scratch;
+
+	struct dmg_blit_list blit_lists[DMG_BLIT_LISTS];
 	struct dmg_paint_stats stats;
 };
 
@@ -144,36 +156,16 @@ static inline void dmg_set_bit(uint64_t *words, uint32_t bit) {
 	words[bit / 64] |= UINT64_C(1) << bit % 64;
 }
 
-/* Gives every sprite a pose and a quad from now on. False if memory is short. */
-bool dmg_layer_allow_poses(struct dmg_layer *layer);
-
-/* Makes room for the poses and quads of this many sprites. */
-bool dmg_layer_reserve_poses(struct dmg_layer *layer, size_t count);
-
-/* `box` is NULL for all of the image. */
-void dmg_layer_note_image_change(
-	struct dmg_layer *layer, uint32_t index, const pixman_box32_t *box);
-
-/* dmg_layer_update() with arrays that have been read. */
-enum dmg_status dmg_layer_apply(struct dmg_layer *layer, const dmg_sprite_id *sprites, size_t count,
-	const struct dmg_sprite_arrays *arrays);
-
-/* Adds damage on behalf of sprites. */
-void dmg_layer_add_damage(struct dmg_layer *layer, const pixman_box32_t *boxes, size_t count);
-
 /* Returns NULL for a stale handle. */
-struct dmg_layer_image *dmg_layer_find_image(const struct dmg_layer *layer, dmg_image_id image);
+static inline struct dmg_sprite *dmg_layer_find_sprite(
+	const struct dmg_layer *layer, dmg_sprite_id sprite) {
+	const uint32_t index = (uint32_t)sprite;
+	const bool found = index < layer->sprites.count &&
+		dmg_handle_matches(sprite, layer->sprites.items[index].generation);
+	return found ? &layer->sprites.items[index] : NULL;
+}
 
-/* Brings layer->order up to date. False if memory is short. */
-bool dmg_layer_sort(struct dmg_layer *layer);
-
-/* Brings layer->grid up to date. False if memory is short. */
-bool dmg_layer_index(struct dmg_layer *layer);
-
-/* Lists these sprites in layer->sorted, from the bottom up. Needs dmg_layer_index(). */
-void dmg_layer_sort_slots(struct dmg_layer *layer, const uint32_t *slots, size_t count);
-
-/* The same for the sprites in a box. */
-void dmg_layer_search(struct dmg_layer *layer, pixman_box32_t box);
+/* Adds damage that erasing and redrawing the sprites repairs. */
+void dmg_layer_add_damage(struct dmg_layer *layer, const pixman_box32_t *boxes, size_t count);
 
 #endif

@@ -1,13 +1,13 @@
-/* Finds sprites by stacking order and by place. Both views are made only when a painter asks. */
-#include "sprite/layer.h"
+/* The z-order and the spatial grid of a layer's sprites. */
+#include "sprite/lookup.h"
 
-static struct dmg_sort_item stacking_of(const struct dmg_layer *layer, uint32_t index) {
+static struct dmg_sort_item z_order_key(const struct dmg_layer *layer, uint32_t index) {
 	const struct dmg_sprite_details *details = &layer->details.items[index];
 	const uint64_t z_from_zero = (uint64_t)((int64_t)details->z - INT32_MIN);
 	return (struct dmg_sort_item){z_from_zero << 32 | details->serial, index};
 }
 
-bool dmg_layer_sort(struct dmg_layer *layer) {
+bool dmg_layer_update_order(struct dmg_layer *layer) {
 	if (layer->order_is_current) {
 		return true;
 	}
@@ -18,7 +18,7 @@ bool dmg_layer_sort(struct dmg_layer *layer) {
 	size_t count = 0;
 	for (uint32_t index = 0; count < layer->sprite_count; index++) {
 		if (layer->sprites.items[index].generation % 2 == 1) {
-			layer->sorted.items[count++] = stacking_of(layer, index);
+			layer->sorted.items[count++] = z_order_key(layer, index);
 		}
 	}
 	dmg_sort(layer->sorted.items, count);
@@ -27,11 +27,11 @@ bool dmg_layer_sort(struct dmg_layer *layer) {
 	}
 	layer->order.count = count;
 	layer->order_is_current = true;
-	layer->sortings++;
+	layer->order_serial++;
 	return true;
 }
 
-bool dmg_layer_index(struct dmg_layer *layer) {
+bool dmg_layer_update_grid(struct dmg_layer *layer) {
 	if (!DMG_RESERVE(&layer->sorted, 2 * (size_t)layer->sprite_count) ||
 		!dmg_grid_reserve(&layer->grid, layer->sprites.count)) {
 		return false;
@@ -44,9 +44,18 @@ bool dmg_layer_index(struct dmg_layer *layer) {
 	return true;
 }
 
+void dmg_layer_move_in_grid(struct dmg_layer *layer, uint32_t index) {
+	if (++layer->grid_changes > layer->sprites.count / 2 + 64 ||
+		!dmg_grid_reserve(&layer->grid, layer->sprites.count)) {
+		layer->grid_is_current = false;
+	} else {
+		dmg_grid_put(&layer->grid, index, layer->sprites.items[index].bounds);
+	}
+}
+
 void dmg_layer_sort_slots(struct dmg_layer *layer, const uint32_t *slots, size_t count) {
 	for (size_t i = 0; i < count; i++) {
-		layer->sorted.items[i] = stacking_of(layer, slots[i]);
+		layer->sorted.items[i] = z_order_key(layer, slots[i]);
 	}
 	if (count > 1) {
 		dmg_sort(layer->sorted.items, count);

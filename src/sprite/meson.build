@@ -1,16 +1,17 @@
+# Each file calls only those above it.
 core_sources += files(
-	'assign.c',
-	'layer.c',
-	'lookup.c',
-	'modes.c',
-	'painter.c',
-	'pose.c',
-	'pose_avx2.c',
 	'quad.c',
-	'reader.c',
-	'sprite.c',
-	'blit_list.c',
-	'styled.c',
+	'pose.c',
+	'layer.c',
+	'image.c',
+	'lookup.c',
+	'assign.c',
 	'update.c',
+	'sprite.c',
+	'reader.c',
+	'blit_list.c',
+	'draw.c',
+	'painter.c',
+	'modes.c',
 )
 core_headers += files('../../include/damage/layer.h', '../../include/damage/reader.h')

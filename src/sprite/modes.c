@@ -1,15 +1,15 @@
-/* Chooses how to paint, and remembers where each buffer shows sprites so that they can be erased.
- */
+/* Chooses the paint mode, and remembers where each buffer has sprites to erase. */
 #include "history/tracker.h"
+#include "sprite/blit_list.h"
 #include "sprite/painter.h"
 
 /* Rough costs in nanoseconds, from timing particles on 1080p. Only their ratios matter. */
 static const double copied_pixel = 0.17;
 static const double filled_pixel = 0.09;
-static const double stamped_pixel = 0.3;
+static const double blitted_pixel = 0.3;
 static const double erased_sprite = 14;
 static const double drawn_sprite = 14;
-static const double styled_sprite = 100;
+static const double quad_setup = 100;
 static const double sampled_pixel = 1.2;
 static const double repainted_box = 110;
 /* A sprite in the repaint must also be found, sorted and cut into pieces. */
@@ -27,37 +27,37 @@ static struct costs estimate_costs(
 	const struct dmg_damage_estimate repaint = dmg_frame_estimate(frame);
 	const double pixels = (double)dmg_box_area(painter->bounds);
 	const double restored_pixel = layer->background != NULL ? copied_pixel : filled_pixel;
-	const double stamped = (double)layer->sprite_area * stamped_pixel;
-	const double sampling = layer->styled_count == 0 ? 0
-													 : layer->styled_count *
-			(styled_sprite + (double)layer->sprite_area / layer->sprite_count * sampled_pixel);
-	const double drawing = layer->sprite_count * drawn_sprite + stamped + sampling;
+	const double blitting = (double)layer->sprite_area * blitted_pixel;
+	const double mean_area =
+		layer->sprite_count > 0 ? (double)layer->sprite_area / layer->sprite_count : 0;
+	const double sampling = layer->quad_sprite_count * (quad_setup + mean_area * sampled_pixel);
+	const double drawing = layer->sprite_count * drawn_sprite + blitting + sampling;
 	const double clipped_drawing = layer->sprite_count * drawn_sprite * clipped_sprite_factor +
-		(stamped + sampling) * clipped_pixel_factor;
+		(blitting + sampling) * clipped_pixel_factor;
 	const double share = (double)repaint.area < pixels ? (double)repaint.area / pixels : 1;
 	return (struct costs){
 		.full = pixels * restored_pixel + drawing,
-		.erase = layer->sprite_count * erased_sprite + stamped + drawing,
+		.erase = layer->sprite_count * erased_sprite + blitting + drawing,
 		.damage = (double)repaint.boxes * repainted_box +
 			share * (pixels * restored_pixel + clipped_drawing),
 	};
 }
 
-static uint64_t foreign_additions(const struct dmg_layer *layer) {
-	return dmg_accumulator_add_count(layer->damage) - layer->own_additions;
+static uint64_t other_add_count(const struct dmg_layer *layer) {
+	return dmg_accumulator_add_count(layer->damage) - layer->sprite_add_count;
 }
 
 /*
- * Takes out the list that the frame's buffer shows, if it is known. Any damage but that of sprites
- * (a new background, a resize, an abort, the caller's own) may have changed other pixels too.
+ * Returns the list that the frame's buffer shows, or NULL, and marks it stale. Damage not due to
+ * sprites (a new background, a resize, an abort, the caller's own) makes every list stale.
  */
 static struct dmg_blit_list *take_shown_list(
 	struct dmg_layer *layer, const struct dmg_frame *frame) {
 	const uint64_t this_frame = dmg_frame_number(frame);
 	struct dmg_blit_list *shown = NULL;
 	for (size_t i = 0; i < DMG_BLIT_LISTS; i++) {
-		struct dmg_blit_list *list = &layer->stamp_lists[i];
-		if (list->foreign_additions != foreign_additions(layer) || list->frame == this_frame) {
+		struct dmg_blit_list *list = &layer->blit_lists[i];
+		if (list->other_add_count != other_add_count(layer) || list->frame == this_frame) {
 			list->frame = 0;
 		} else if (list->frame == dmg_frame_buffer_contents(frame) && list->frame != 0) {
 			list->frame = 0;
@@ -67,10 +67,10 @@ static struct dmg_blit_list *take_shown_list(
 	return shown;
 }
 
-/* Builds the list of the sprites as they are now, in place of the one least likely to be needed. */
+/* Builds the list of the current sprites, replacing the oldest one. */
 static struct dmg_blit_list *build_list(
 	struct dmg_painter *painter, const struct dmg_blit_list *in_use) {
-	struct dmg_blit_list *const lists = painter->layer->stamp_lists;
+	struct dmg_blit_list *const lists = painter->layer->blit_lists;
 	struct dmg_blit_list *oldest = in_use == &lists[0] ? &lists[1] : &lists[0];
 	for (size_t i = 1; i < DMG_BLIT_LISTS; i++) {
 		if (&lists[i] != in_use && lists[i].frame < oldest->frame) {
@@ -106,7 +106,7 @@ enum dmg_status dmg_layer_paint(
 		return DMG_ERROR_INVALID;
 	}
 	struct dmg_painter painter;
-	const enum dmg_status status = dmg_painter_start(&painter, layer, target);
+	const enum dmg_status status = dmg_painter_init(&painter, layer, target);
 	if (status != DMG_OK) {
 		return status;
 	}
@@ -145,7 +145,7 @@ enum dmg_status dmg_layer_paint_frame(struct dmg_layer *layer, pixman_image_t *t
 		return DMG_ERROR_INVALID;
 	}
 	struct dmg_painter painter;
-	const enum dmg_status status = dmg_painter_start(&painter, layer, target);
+	const enum dmg_status status = dmg_painter_init(&painter, layer, target);
 	if (status != DMG_OK) {
 		return status;
 	}
@@ -154,7 +154,7 @@ enum dmg_status dmg_layer_paint_frame(struct dmg_layer *layer, pixman_image_t *t
 	// After a change since the frame began, the buffer may show a mixture of before and after.
 	if (list != NULL && painter.status == DMG_OK && dmg_accumulator_is_empty(layer->damage)) {
 		list->frame = dmg_frame_number(frame);
-		list->foreign_additions = foreign_additions(layer);
+		list->other_add_count = other_add_count(layer);
 	}
 	return painter.status;
 }

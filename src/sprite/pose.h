@@ -1,46 +1,36 @@
-/* How a sprite is turned, scaled, cut and tinted, and the quad that comes of it. */
+/* A sprite's rotation, scale, source rectangle and tint, and the quad that they produce. */
 #ifndef DMG_SPRITE_POSE_H
 #define DMG_SPRITE_POSE_H
 
 #include "sprite/quad.h"
 
-/* The floats come first, in the order in which they are assigned. */
+/* Larger angles are reduced modulo a full rotation before they are stored. */
+#define DMG_MAX_ANGLE 4096.0F
+
 struct dmg_pose {
-	/* No further from zero than DMG_MAX_ANGLE. */
 	float angle;
 	float scale_x, scale_y;
 	float origin_x, origin_y;
-	/* Corners in the image, as from dmg_pack_point(), to be clipped to it. */
-	int32_t source_start, source_end;
-	/* The opacity and the tint as 0xAARRGGBB, not premultiplied. */
+	/* Opacity and tint as 0xAARRGGBB, not premultiplied. */
 	uint32_t color;
+	/* Not yet clipped to the image. */
+	pixman_box32_t source;
+	enum dmg_filter filter;
 };
 
-#define DMG_MAX_ANGLE 4096.0F
-
-#define DMG_PLAIN_POSE \
+#define DMG_DEFAULT_POSE \
 	((struct dmg_pose){.scale_x = 1, \
 		.scale_y = 1, \
-		.source_end = DMG_MAX_SIDE << 16 | DMG_MAX_SIDE, \
-		.color = UINT32_MAX})
+		.color = UINT32_MAX, \
+		.source = {0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE}, \
+		.filter = DMG_FILTER_NEAREST})
 
-enum {
-	DMG_POSE_BATCH = 32
-};
-
-struct dmg_layer;
-
-/* Where some sprites land. A sprite that shows nothing has zeroes for its quad and bounds. */
-struct dmg_placed_sprites {
-	struct dmg_quad quads[DMG_POSE_BATCH];
-	pixman_box32_t bounds[DMG_POSE_BATCH];
-	uint32_t inks[DMG_POSE_BATCH];
-};
-
-/* Places up to DMG_POSE_BATCH sprites of a layer with poses. */
-void dmg_poses_place(struct dmg_placed_sprites *out, const struct dmg_layer *layer,
-	const uint32_t *indices, size_t count);
-void dmg_poses_place_avx2(struct dmg_placed_sprites *out, const struct dmg_layer *layer,
-	const uint32_t *indices, size_t count);
+/*
+ * Computes the quad, except for its image slot, of a sprite at (x, y) in 1/256 pixel whose image
+ * has this size. Returns its bounds. If the sprite shows nothing they are empty, and `quad` is
+ * undefined.
+ */
+pixman_box32_t dmg_pose_to_quad(const struct dmg_pose *pose, int32_t x, int32_t y,
+	int32_t image_width, int32_t image_height, struct dmg_quad *quad);
 
 #endif

@@ -7,15 +7,16 @@
 
 enum {
 	PIXEL_BYTES = 4,
-	MIN_STRIP_HEIGHT = DMG_MIN_HEIGHT_FOR_STRIPS / 2,
+	/* A thinner strip saves fewer pixels than a box costs. */
+	MIN_STRIP_HEIGHT = 16,
 };
 
-/* The space between two opposite edges, as columns that depend on the row. */
+/* The area between two parallel edges: `width` columns from left + slope * row. */
 struct slab {
 	double left, width, slope;
 };
 
-/* Counted in pixels from `corner`, so that the numbers are small and the same for any part. */
+/* A quad is the intersection of two slabs. They are relative to its corner, not to any clip. */
 struct outline {
 	int32_t corner_x, corner_y;
 	struct slab slabs[2];
@@ -25,16 +26,16 @@ struct outline {
 static struct slab make_slab(const struct dmg_quad *quad, const struct outline *outline,
 	int32_t edge_x, int32_t edge_y, int32_t other_x, int32_t other_y) {
 	if (edge_y == 0) {
-		// Level edges bound the rows instead.
+		// Horizontal edges bound the rows instead.
 		return (struct slab){-0x1p30, 0x1p31, 0};
 	}
 	const double slope = (double)edge_x / edge_y;
 	const double x = (double)(quad->x - outline->corner_x * DMG_SUBPIXELS) / DMG_SUBPIXELS;
 	const double y = (double)(quad->y - outline->corner_y * DMG_SUBPIXELS) / DMG_SUBPIXELS;
-	const double apart = (other_x - slope * other_y) / DMG_SUBPIXELS;
-	// Less a half, so that a column is inside if it is at or after `left`.
+	const double distance = (other_x - slope * other_y) / DMG_SUBPIXELS;
+	// Shifted by half a pixel, so that column indices can be compared with `left`.
 	const double left = x + slope * (0.5 - y) - 0.5;
-	return (struct slab){left + (apart < 0 ? apart : 0), fabs(apart), slope};
+	return (struct slab){left + (distance < 0 ? distance : 0), fabs(distance), slope};
 }
 
 static inline __attribute__((always_inline)) struct outline outline_of(
@@ -54,11 +55,11 @@ static inline __attribute__((always_inline)) struct outline outline_of(
 	return outline;
 }
 
-static inline double lesser(double a, double b) {
+static inline double min_double(double a, double b) {
 	return a < b ? a : b;
 }
 
-static inline double greater(double a, double b) {
+static inline double max_double(double a, double b) {
 	return a > b ? a : b;
 }
 
@@ -70,7 +71,7 @@ static void find_spans(int32_t *restrict starts, int32_t *restrict ends,
 	const double first = part.x1 - outline->corner_x;
 	const double end = part.x2 - outline->corner_x;
 	const int32_t first_row = part.y1 - outline->corner_y;
-	// Counting back from a fixed far column turns rounding up into truncation, which vectorises.
+	// ceil(x) is far - trunc(far - x), and truncation vectorises on every instruction set.
 	const double far = 1 << 24;
 	const int32_t to_part = (1 << 24) - (part.x1 - outline->corner_x);
 	const int32_t rows = (part.y2 - part.y1 + 3) & ~3;
@@ -78,9 +79,9 @@ static void find_spans(int32_t *restrict starts, int32_t *restrict ends,
 		const double row = first_row + i;
 		const double left_a = a.left + a.slope * row;
 		const double left_b = b.left + b.slope * row;
-		const double left = lesser(greater(greater(left_a, left_b), first), end);
+		const double left = min_double(max_double(max_double(left_a, left_b), first), end);
 		const double right =
-			greater(lesser(lesser(left_a + a.width, left_b + b.width), end), first);
+			max_double(min_double(min_double(left_a + a.width, left_b + b.width), end), first);
 		starts[i] = to_part - (int32_t)(far - left);
 		ends[i] = to_part - (int32_t)(far - right);
 	}
@@ -101,23 +102,26 @@ size_t dmg_quad_strips(pixman_box32_t *out, const struct dmg_quad *quad, pixman_
 		*strip = bounds;
 		strip->y1 += height * i / strips;
 		strip->y2 -= height - height * (i + 1) / strips;
-		// Half a row and a column to spare take in the centres on or near an edge.
+		// A margin of half a row and one column includes the pixel centres on or near an edge.
 		const double top = strip->y1 - outline.corner_y - 0.5;
 		const double bottom = strip->y2 - outline.corner_y - 0.5;
 		double left = bounds.x1 - outline.corner_x;
 		double right = bounds.x2 - outline.corner_x;
 		for (const struct slab *slab = outline.slabs; slab < outline.slabs + 2; slab++) {
-			left = greater(left, slab->left + lesser(slab->slope * top, slab->slope * bottom));
-			right = lesser(right,
-				slab->left + slab->width + greater(slab->slope * top, slab->slope * bottom) + 2);
+			left =
+				max_double(left, slab->left + min_double(slab->slope * top, slab->slope * bottom));
+			right = min_double(right,
+				slab->left + slab->width + max_double(slab->slope * top, slab->slope * bottom) + 2);
 		}
-		strip->x1 = outline.corner_x + (int32_t)floor(lesser(left, bounds.x2 - outline.corner_x));
-		strip->x2 = outline.corner_x + (int32_t)floor(greater(right, bounds.x1 - outline.corner_x));
+		strip->x1 =
+			outline.corner_x + (int32_t)floor(min_double(left, bounds.x2 - outline.corner_x));
+		strip->x2 =
+			outline.corner_x + (int32_t)floor(max_double(right, bounds.x1 - outline.corner_x));
 	}
 	return (size_t)strips;
 }
 
-/* To the nearest, and modulo 2^32. DMG_MIN_QUAD_AREA keeps the value inside int64. */
+/* Rounds to nearest, modulo 2^32. DMG_MIN_QUAD_AREA keeps the value inside int64. */
 static uint32_t to_fixed(double value) {
 	return (uint32_t)llrint(value);
 }
@@ -141,7 +145,7 @@ static inline struct dmg_warp_axis make_axis(const struct dmg_quad *quad,
 
 static struct dmg_warp warp_of(
 	const struct dmg_quad *quad, const uint8_t *image, ptrdiff_t stride) {
-	// As many bits after the point as the source's size leaves, so that long spans do not drift.
+	// As many fraction bits as the source's size allows, so that long spans do not drift.
 	struct dmg_warp warp = {
 		.pixels = image + quad->source_y * stride + (ptrdiff_t)quad->source_x * PIXEL_BYTES,
 		.stride = stride,
@@ -178,7 +182,7 @@ void dmg_quad_draw(const struct dmg_quad *quad, const uint8_t *image, ptrdiff_t 
 			(ptrdiff_t)(part.x1 - target.x) * PIXEL_BYTES;
 		spans.stride = target.stride;
 		spans.rows = part.y2 - part.y1;
-		spans.spare_columns = target.free_until - part.x2;
+		spans.spare_columns = target.writable_x2 - part.x2;
 		find_spans(spans.starts, spans.ends, &outline, part);
 		dmg_warp_draw(&warp, &spans);
 	}

@@ -10,21 +10,24 @@ enum {
 	DMG_SUBPIXELS = 256,
 	/* In square subpixels: a sprite smaller than 1/1024 of a pixel shows nothing. */
 	DMG_MIN_QUAD_AREA = 64,
-	/* What dmg_quad_strips() writes at most. */
+	/* The most boxes that dmg_quad_strips() writes. */
 	DMG_MAX_STRIPS = 16,
-	/* Strips pay only for a sprite whose corners waste more than a few boxes cost. */
-	DMG_MIN_HEIGHT_FOR_STRIPS = 32,
 };
 
 static inline int64_t dmg_quad_determinant(const struct dmg_quad *quad) {
 	return (int64_t)quad->across_x * quad->down_y - (int64_t)quad->across_y * quad->down_x;
 }
 
-/* Whether each texel is one pixel, so that nothing is resampled. */
-static inline bool dmg_quad_is_aligned(const struct dmg_quad *quad) {
-	return ((quad->across_x - quad->source_width * DMG_SUBPIXELS) | quad->across_y | quad->down_x |
-			   (quad->down_y - quad->source_height * DMG_SUBPIXELS) |
-			   ((quad->x | quad->y) & (DMG_SUBPIXELS - 1))) == 0;
+/* Whether the source is neither rotated nor scaled. */
+static inline bool dmg_quad_is_translation(const struct dmg_quad *quad) {
+	return quad->across_x == quad->source_width * DMG_SUBPIXELS && quad->across_y == 0 &&
+		quad->down_x == 0 && quad->down_y == quad->source_height * DMG_SUBPIXELS;
+}
+
+/* Whether each texel lands unchanged on one pixel. */
+static inline bool dmg_quad_is_blit(const struct dmg_quad *quad) {
+	return dmg_quad_is_translation(quad) && ((quad->x | quad->y) & (DMG_SUBPIXELS - 1)) == 0 &&
+		quad->color == UINT32_MAX;
 }
 
 /* The first pixel whose centre is at or after the position. */
@@ -32,16 +35,16 @@ static inline int32_t dmg_first_pixel(int32_t subpixels) {
 	return (subpixels + (DMG_SUBPIXELS / 2 - 1)) >> 8;
 }
 
-/* Writes boxes that hold the quad more tightly than its bounds do, and counts them. */
+/* Covers the quad with horizontal strips, or with its bounds if they waste little. Counts them. */
 size_t dmg_quad_strips(pixman_box32_t *out, const struct dmg_quad *quad, pixman_box32_t bounds);
 
-/* Pixels in which alpha is the top byte, and where their corner lies in the layer. */
+/* 32-bit pixels with alpha in the top byte. (x, y) is their top left corner in the layer. */
 struct dmg_quad_target {
 	uint8_t *pixels;
 	ptrdiff_t stride;
 	int32_t x, y;
-	/* Up to this x, pixels right of a part may be written back unchanged, which is quicker. */
-	int32_t free_until;
+	/* Pixels right of a part, up to this x, may be rewritten unchanged, to avoid masked stores. */
+	int32_t writable_x2;
 };
 
 /* Blends the part of the quad inside `part`. No pixel's value depends on the part. */

@@ -1,11 +1,13 @@
-/* Lets another painter follow a layer. */
-#include "sprite/layer.h"
+/* Reports a layer's quads, images and changes to an external painter. */
+#include "sprite/image.h"
+#include "sprite/lookup.h"
+#include "sprite/update.h"
 
 struct dmg_layer_reader {
 	struct dmg_layer *layer;
 	struct dmg_layer_reading reading;
-	/* The value of layer->sortings at the last reading. */
-	uint64_t sortings;
+	/* The value of layer->order_serial at the last reading. */
+	uint64_t order_serial;
 	DMG_ARRAY(uint32_t) changed, found;
 	DMG_ARRAY(struct dmg_image_change) image_changes;
 	/* A bit for each slot, all clear between searches. */
@@ -20,18 +22,18 @@ enum dmg_status dmg_layer_reader_create(struct dmg_layer *layer, struct dmg_laye
 		return DMG_ERROR_IN_USE;
 	}
 	struct dmg_layer_reader *reader = calloc(1, sizeof(*reader));
-	if (reader == NULL || !dmg_layer_allow_poses(layer)) {
+	if (reader == NULL || !dmg_layer_enable_poses(layer)) {
 		free(reader);
 		return DMG_ERROR_NO_MEMORY;
 	}
 	reader->layer = layer;
-	reader->sortings = UINT64_MAX;
+	reader->order_serial = UINT64_MAX;
 	layer->has_reader = true;
 	for (uint32_t slot = 0; slot < layer->sprites.count; slot++) {
 		dmg_set_bit(layer->changed_quads.items, slot);
 	}
 	for (uint32_t slot = 0; slot < layer->images.count; slot++) {
-		dmg_layer_note_image_change(layer, slot, NULL);
+		dmg_layer_mark_image_changed(layer, slot, NULL);
 	}
 	layer->background_change = (pixman_box32_t){0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE};
 	*out = reader;
@@ -55,15 +57,8 @@ static void take_changed_quads(struct dmg_layer_reader *reader) {
 	uint32_t *const slots = reader->changed.items;
 	size_t count = 0;
 	for (uint32_t word = 0; word < reader->layer->changed_quads.count; word++) {
-		if (words[word] == UINT64_MAX) {
-			for (uint32_t bit = 0; bit < 64; bit++) {
-				slots[count + bit] = word * 64 + bit;
-			}
-			count += 64;
-		} else {
-			for (uint64_t bits = words[word]; bits != 0; bits &= bits - 1) {
-				slots[count++] = word * 64 + (uint32_t)__builtin_ctzll(bits);
-			}
+		for (uint64_t bits = words[word]; bits != 0; bits &= bits - 1) {
+			slots[count++] = word * 64 + (uint32_t)__builtin_ctzll(bits);
 		}
 		words[word] = 0;
 	}
@@ -95,7 +90,7 @@ enum dmg_status dmg_layer_reader_read(
 	if (out == NULL) {
 		return DMG_ERROR_INVALID;
 	}
-	if (!dmg_layer_sort(layer) || !DMG_RESERVE(&reader->changed, layer->sprites.count) ||
+	if (!dmg_layer_update_order(layer) || !DMG_RESERVE(&reader->changed, layer->sprites.count) ||
 		!DMG_RESERVE(&reader->image_changes, layer->images.count)) {
 		return DMG_ERROR_NO_MEMORY;
 	}
@@ -106,14 +101,14 @@ enum dmg_status dmg_layer_reader_read(
 		.quad_count = layer->sprites.count,
 		.changed = {reader->changed.items, reader->changed.count},
 		.order = {layer->order.items, layer->order.count},
-		.order_changed = reader->sortings != layer->sortings,
+		.order_changed = reader->order_serial != layer->order_serial,
 		.image_changes = reader->image_changes.items,
 		.image_change_count = reader->image_changes.count,
 		.background_color = layer->background_color,
 		.background = layer->background,
 		.background_change = clip_to_plane(layer->background_change, &layer->background_plane),
 	};
-	reader->sortings = layer->sortings;
+	reader->order_serial = layer->order_serial;
 	layer->background_change = DMG_BOX_EMPTY;
 	*out = &reader->reading;
 	return DMG_OK;
@@ -125,7 +120,7 @@ enum dmg_status dmg_layer_reader_search(
 	if (out == NULL || (boxes.items == NULL && boxes.count > 0)) {
 		return DMG_ERROR_INVALID;
 	}
-	if (!dmg_layer_index(layer) || !DMG_RESERVE(&reader->found, layer->sprites.count) ||
+	if (!dmg_layer_update_grid(layer) || !DMG_RESERVE(&reader->found, layer->sprites.count) ||
 		!DMG_RESERVE(&reader->seen, layer->changed_quads.count)) {
 		return DMG_ERROR_NO_MEMORY;
 	}

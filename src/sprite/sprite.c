@@ -1,7 +1,8 @@
 /* Adding and removing sprites, and changing one at a time. */
 #include <math.h>
 
-#include "sprite/layer.h"
+#include "sprite/image.h"
+#include "sprite/update.h"
 
 enum dmg_status dmg_sprite_move(struct dmg_layer *layer, dmg_sprite_id sprite, float x, float y) {
 	return dmg_layer_apply(layer, &sprite, 1, &(struct dmg_sprite_arrays){.x = &x, .y = &y});
@@ -58,7 +59,7 @@ enum dmg_status dmg_sprite_set_filter(
 	return dmg_layer_apply(layer, &sprite, 1, &(struct dmg_sprite_arrays){.filter = &filter});
 }
 
-/* After four billion sprites, numbers the living ones from zero again, in the same order. */
+/* Compacts the serials, in the same order, when they are about to wrap. */
 static bool renumber(struct dmg_layer *layer) {
 	if (!DMG_RESERVE(&layer->sorted, 2 * layer->sprites.count)) {
 		return false;
@@ -112,11 +113,11 @@ enum dmg_status dmg_sprite_add(
 	layer->details.items[index] =
 		(struct dmg_sprite_details){.serial = layer->next_serial++, .image = (uint32_t)image};
 	if (layer->has_poses) {
-		layer->poses.items[index] = DMG_PLAIN_POSE;
+		layer->poses.items[index] = DMG_DEFAULT_POSE;
 		layer->quads.items[index] = (struct dmg_quad){0};
 	}
-	*sprite = (struct dmg_sprite){.ink = (uint32_t)image, .generation = sprite->generation + 1};
-	shown->sprites++;
+	*sprite = (struct dmg_sprite){.source = (uint32_t)image, .generation = sprite->generation + 1};
+	shown->sprite_count++;
 	layer->sprite_count++;
 	layer->order_is_current = false;
 	*out = dmg_handle(sprite->generation, index);
@@ -131,7 +132,7 @@ enum dmg_status dmg_sprite_remove(struct dmg_layer *layer, dmg_sprite_id sprite)
 		return status;
 	}
 	const uint32_t index = (uint32_t)sprite;
-	layer->images.items[layer->details.items[index].image].sprites--;
+	layer->images.items[layer->details.items[index].image].sprite_count--;
 	layer->sprites.items[index].generation++;
 	layer->details.items[index].next_free = layer->free_sprite;
 	layer->free_sprite = index + 1;

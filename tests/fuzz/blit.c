@@ -1,7 +1,7 @@
 /* Blits, blends, fills and comparisons between guard pages, with each set of kernels. */
 #include "kernels.h"
-#include "unit/pixels/changes.h"
-#include "unit/pixels/work.h"
+#include "unit/pixels/compare_oracle.h"
+#include "unit/pixels/paint_oracle.h"
 
 /* The first eight have kernels, and are pairs with and without alpha. */
 static const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8, PIXMAN_a8b8g8r8,
@@ -13,7 +13,7 @@ static const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8,
 
 enum {
 	KERNEL_FORMATS = 8,
-	MOST_ROUNDS = 4,
+	MAX_ROUNDS = 4,
 };
 
 /* Keeps the order of coordinates, so that disjoint boxes stay so. Some become empty. */
@@ -52,7 +52,7 @@ static int32_t choose_position(struct random *random, int32_t part_start) {
 }
 
 static void paint(struct random *random, const struct canvas *target, pixman_image_t *source) {
-	const enum work work = (enum work)random_between(random, 0, WORK_COUNT - 1);
+	const enum paint_op op = (enum paint_op)random_between(random, 0, PAINT_OP_COUNT - 1);
 	const int32_t width = pixman_image_get_width(source), height = pixman_image_get_height(source);
 	pixman_box32_t part = BOX(0, 0, width, height);
 	if (!random_one_in(random, 2)) {
@@ -63,7 +63,7 @@ static void paint(struct random *random, const struct canvas *target, pixman_ima
 	const int32_t y = choose_position(random, part.y1);
 	pixman_box32_t boxes[MAX_CLIP_BOXES];
 	const struct dmg_boxes clip = choose_clip(random, boxes, target->width, target->height);
-	check_work(work, random, target, clip, source, part, x, y);
+	check_paint_op(op, random, target, clip, source, part, x, y);
 }
 
 /* Returns the canvas's own image if the view that was chosen does not fit. */
@@ -74,7 +74,7 @@ static pixman_image_t *choose_view(
 	view.words = random_between(random, 0, 3);
 	view.flipped = random_between(random, 0, 3) == 3;
 	const int32_t bits = (int32_t)PIXMAN_FORMAT_BPP((uint32_t)format);
-	// Other bits need not be numbers, and those have no defined result.
+	// Reinterpreted bits may be NaN, which has no defined result.
 	const bool mixes_floats = format != canvas->format || view.words > 0;
 	const bool fits = bits <= (int32_t)PIXMAN_FORMAT_BPP((uint32_t)canvas->format) &&
 		view.words * 32 + bits <= canvas->width * bits &&
@@ -115,7 +115,7 @@ void fuzz_run(const uint8_t *data, size_t size) {
 	(void)size;
 	struct random random = {0};
 	random.state = (uint64_t)random_between(&random, 0, 255);
-	for (int round = 0; round < MOST_ROUNDS && fuzz_has_input(); round++) {
+	for (int round = 0; round < MAX_ROUNDS && fuzz_has_input(); round++) {
 		choose_kernels(&random);
 		const int32_t kind = random_between(&random, 0, 3);
 		if (kind == 3) {

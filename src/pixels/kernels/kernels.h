@@ -1,4 +1,4 @@
-/* What each instruction set provides, and the work it is given. */
+/* The table of kernels that each instruction set provides, and their arguments. */
 #ifndef DMG_PIXELS_KERNELS_KERNELS_H
 #define DMG_PIXELS_KERNELS_KERNELS_H
 
@@ -19,25 +19,23 @@ enum dmg_op {
 	DMG_OP_BLEND_FADED,
 };
 
-/* How a 32-bit pixel is made. */
+/* How each 32-bit target pixel is computed. */
 struct dmg_blend_params {
 	enum dmg_op op;
 	uint32_t color;
-	/* Where alpha lies in a pixel: 0 or 24. */
+	/* The lowest bit of alpha: 0 or 24. */
 	uint8_t alpha_shift;
 	uint8_t opacity;
 };
 
-/* The corners of two areas of one size, which share no memory. A colour leaves the source unread.
- */
+/* The top left corners of two areas that share no memory. A colour does not read the source. */
 struct dmg_rows {
 	uint8_t *target;
 	const uint8_t *source;
 	ptrdiff_t target_stride, source_stride;
 };
 
-/* Copies `height` rows of `bytes` each with the C library, in one go if nothing lies between them.
- */
+/* Copies `height` rows of `bytes` each, in a single memcpy() if they are contiguous. */
 void dmg_rows_copy(const struct dmg_rows *rows, size_t bytes, int32_t height);
 
 enum {
@@ -53,11 +51,11 @@ struct dmg_changed_run {
 
 struct dmg_kernel_set {
 	/* Paints what lies in both `clip` and `bounds`. The rows begin at the corner of `bounds`. */
-	void (*paint)(const struct dmg_blend_params *recipe, const struct dmg_rows *rows,
+	void (*paint)(const struct dmg_blend_params *params, const struct dmg_rows *rows,
 		pixman_box32_t bounds, struct dmg_boxes clip);
-	void (*draw_stamps)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *stamps,
-		size_t count, const struct dmg_blit_source *inks);
-	void (*erase_stamps)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *stamps,
+	void (*draw_rects)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
+		size_t count, const struct dmg_blit_source *sources);
+	void (*erase_rects)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
 		size_t count, const struct dmg_blit_source *background);
 	void (*draw_warp)(const struct dmg_warp *warp, const struct dmg_spans *spans);
 	/* Lists the runs in which two rows differ in a `defined` bit, and returns how many. */

@@ -1,20 +1,4 @@
-/*
- * The loop of dmg_warp_draw(), written once. An instruction set's file includes this after loops.h,
- * and after defining:
- *
- *   vector_ramp              0, step, 2 * step, and so on
- *   vector_step              the sum of 32-bit positions, which wraps
- *   vector_clamp             signed positions, from 0 to a limit
- *   vector_texel_places      a `places` for the texels at clamped positions
- *   vector_fetch             the texels there
- *   vector_fetch_pairs       those and their right neighbours, some bytes further on
- *   vector_weight            the fraction of a position, in both halves of each pixel
- *   vector_even, vector_odd  every other channel, in 16 bits; vector_pack joins them again
- *   vector_mix               a + (b - a) * weight / 32768 on such channels, halves rounding up
- *   vector_tint              such channels times others, over 255, rounded to nearest
- *   vector_keep_first        so many pixels, and transparency after them
- *   vector_load_first, _store_first   up to VECTOR_PIXELS pixels, and no byte after them
- */
+/* The loops of dmg_warp_draw(). Include it after defining the primitives. */
 #ifndef DMG_PIXELS_KERNELS_WARP_LOOPS_H
 #define DMG_PIXELS_KERNELS_WARP_LOOPS_H
 
@@ -22,24 +6,24 @@ struct channels {
 	vector even, odd;
 };
 
-KERNEL_INLINE struct channels split(vector pixels) {
+DMG_SIMD_INLINE struct channels split(vector pixels) {
 	return (struct channels){vector_even(pixels), vector_odd(pixels)};
 }
 
-KERNEL_INLINE struct channels mix(struct channels a, struct channels b, vector weight) {
+DMG_SIMD_INLINE struct channels mix(struct channels a, struct channels b, vector weight) {
 	return (struct channels){vector_mix(a.even, b.even, weight), vector_mix(a.odd, b.odd, weight)};
 }
 
-KERNEL_INLINE struct channels sample_row(
-	const struct dmg_warp *warp, const places *at, ptrdiff_t offset, vector weight) {
+DMG_SIMD_INLINE struct channels sample_row(
+	const struct dmg_warp *warp, const addresses *at, ptrdiff_t offset, vector weight) {
 	vector left;
 	vector right;
 	vector_fetch_pairs(warp, at, offset, &left, &right);
 	return mix(split(left), split(right), weight);
 }
 
-KERNEL_INLINE vector sample(bool is_bilinear, bool is_tinted, const struct dmg_warp *warp,
-	const places *at, vector across, vector down) {
+DMG_SIMD_INLINE vector sample(bool is_bilinear, bool is_tinted, const struct dmg_warp *warp,
+	const addresses *at, vector across, vector down) {
 	if (!is_bilinear && !is_tinted) {
 		return vector_fetch(warp, at);
 	}
@@ -58,7 +42,7 @@ KERNEL_INLINE vector sample(bool is_bilinear, bool is_tinted, const struct dmg_w
 	return vector_pack(texels.even, texels.odd);
 }
 
-KERNEL_INLINE vector source_over(vector source, vector target) {
+DMG_SIMD_INLINE vector source_over(vector source, vector target) {
 	return vector_add(source, vector_scale(target, vector_factor(~source, 24)));
 }
 
@@ -73,27 +57,27 @@ struct segment {
 };
 
 /*
- * Spans are short, so sampling each by itself would leave most vectors half empty. Their positions
- * are queued end to end instead, sampled together, and then dealt back to their rows.
+ * Spans are short, so sampling each by itself would leave most vectors half empty. Their texture
+ * coordinates are queued end to end instead, sampled together, and then blended into their rows.
  */
 struct queue {
 	_Alignas(vector) uint32_t u[QUEUE_PIXELS + 3 * VECTOR_PIXELS];
 	_Alignas(vector) uint32_t v[QUEUE_PIXELS + 3 * VECTOR_PIXELS];
-	places at[QUEUE_PIXELS / VECTOR_PIXELS + 3];
+	addresses at[QUEUE_PIXELS / VECTOR_PIXELS + 3];
 	struct segment segments[QUEUE_PIXELS + 2];
 };
 
 /*
- * Positions become places and weights, and then samples, which end in queue->u. One loop for both
- * would be a chain too long for the processor to overlap with the next.
+ * Computes addresses and weights, and then the samples, which replace queue->u. In a single loop
+ * the dependency chain would be too long for the processor to overlap iterations.
  */
-KERNEL_INLINE void sample_queue(
+DMG_SIMD_INLINE void sample_queue(
 	bool is_bilinear, bool is_tinted, struct dmg_warp warp, struct queue *queue, int32_t count) {
-	places *at = queue->at;
+	addresses *at = queue->at;
 	for (int32_t i = 0; i < count; i += VECTOR_PIXELS, at++) {
 		const vector u = vector_clamp(vector_load((uint8_t *)&queue->u[i]), warp.u.last);
 		const vector v = vector_clamp(vector_load((uint8_t *)&queue->v[i]), warp.v.last);
-		vector_texel_places(at, &warp, u, v);
+		vector_address(at, &warp, u, v);
 		if (is_bilinear) {
 			vector_store((uint8_t *)&queue->u[i], vector_weight(u, warp.fraction_bits));
 			vector_store((uint8_t *)&queue->v[i], vector_weight(v, warp.fraction_bits));
@@ -108,13 +92,13 @@ KERNEL_INLINE void sample_queue(
 	}
 }
 
-KERNEL_INLINE vector samples_of(const struct queue *queue, const struct segment *segment) {
+DMG_SIMD_INLINE vector samples_of(const struct queue *queue, const struct segment *segment) {
 	return vector_keep_first(
 		vector_load((const uint8_t *)&queue->u[segment->first]), segment->count);
 }
 
-KERNEL_TARGET static void draw_queue(const struct dmg_warp *warp, struct queue *queue,
-	int32_t count, const struct segment *end, bool has_room) {
+DMG_SIMD_TARGET static void draw_queue(const struct dmg_warp *warp, struct queue *queue,
+	int32_t count, const struct segment *end, bool may_overrun) {
 	vector_store((uint8_t *)&queue->u[count], vector_splat(0));
 	vector_store((uint8_t *)&queue->v[count], vector_splat(0));
 	const bool is_tinted = warp->color != UINT32_MAX;
@@ -127,20 +111,21 @@ KERNEL_TARGET static void draw_queue(const struct dmg_warp *warp, struct queue *
 	} else {
 		sample_queue(false, false, *warp, queue, count);
 	}
-	// With room after every span, transparent samples leave the pixels there as they were.
-	for (const struct segment *segment = queue->segments; has_room && segment < end; segment++) {
+	// Whole vectors may overrun a span, since transparent samples leave those pixels unchanged.
+	for (const struct segment *segment = queue->segments; may_overrun && segment < end; segment++) {
 		vector_store(
 			segment->target, source_over(samples_of(queue, segment), vector_load(segment->target)));
 	}
-	for (const struct segment *segment = queue->segments; !has_room && segment < end; segment++) {
+	for (const struct segment *segment = queue->segments; !may_overrun && segment < end;
+		 segment++) {
 		const vector target = vector_load_first(segment->target, segment->count);
 		vector_store_first(
 			segment->target, segment->count, source_over(samples_of(queue, segment), target));
 	}
 }
 
-/* Queues two vectors whether they are needed or not, since a branch on the length is a guess. */
-KERNEL_INLINE struct segment *enqueue(struct queue *queue, struct segment *segment, int32_t first,
+/* Queues two vectors whether they are needed or not, since a branch on the length mispredicts. */
+DMG_SIMD_INLINE struct segment *enqueue(struct queue *queue, struct segment *segment, int32_t first,
 	uint8_t *target, int32_t length, vector u, vector v, vector next_u, vector next_v) {
 	vector_store((uint8_t *)&queue->u[first], u);
 	vector_store((uint8_t *)&queue->v[first], v);
@@ -154,9 +139,9 @@ KERNEL_INLINE struct segment *enqueue(struct queue *queue, struct segment *segme
 	return segment + (uint32_t)(length + VECTOR_PIXELS - 1) / VECTOR_PIXELS;
 }
 
-KERNEL_TARGET static void draw_warp(const struct dmg_warp *warp, const struct dmg_spans *spans) {
+DMG_SIMD_TARGET static void draw_warp(const struct dmg_warp *warp, const struct dmg_spans *spans) {
 	const int32_t pair = 2 * VECTOR_PIXELS;
-	const bool has_room = spans->spare_columns >= VECTOR_PIXELS;
+	const bool may_overrun = spans->spare_columns >= VECTOR_PIXELS;
 	const uint32_t u_right = warp->u.right;
 	const uint32_t v_right = warp->v.right;
 	vector u_row = vector_step(vector_ramp(u_right), warp->u.start);
@@ -169,7 +154,7 @@ KERNEL_TARGET static void draw_warp(const struct dmg_warp *warp, const struct dm
 		int32_t column = spans->starts[row];
 		do {
 			if (__builtin_expect(count >= QUEUE_PIXELS, false)) {
-				draw_queue(warp, &queue, count, segment, has_room);
+				draw_queue(warp, &queue, count, segment, may_overrun);
 				segment = queue.segments;
 				count = 0;
 			}
@@ -185,7 +170,7 @@ KERNEL_TARGET static void draw_warp(const struct dmg_warp *warp, const struct dm
 		u_row = vector_step(u_row, warp->u.down);
 		v_row = vector_step(v_row, warp->v.down);
 	}
-	draw_queue(warp, &queue, count, segment, has_room);
+	draw_queue(warp, &queue, count, segment, may_overrun);
 }
 
 #endif

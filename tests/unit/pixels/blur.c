@@ -1,7 +1,7 @@
 /* The backdrop blur against plain sums. */
-#include "easel.h"
+#include "scene_fixture.h"
 
-/* How many places within the radius of `centre` are clamped onto each index. */
+/* How many coordinates within the radius of `centre` are clamped onto each index. */
 static void count_samples(int64_t *times, int32_t count, int32_t centre, int32_t radius) {
 	int64_t below = 0;
 	for (int32_t i = 0; i < count; i++) {
@@ -45,35 +45,36 @@ static void check_blur(struct random *random, pixman_format_code_t format, int32
 	struct canvas target = canvas_create(random, format, width * scale, height * scale);
 	struct canvas expected = canvas_clone(&target), backdrop = as_argb(random, &picture);
 	struct canvas blurred = canvas_clone(&backdrop);
-	const struct easel easel = easel_create(&target, &picture, true);
-	assert_ok(dmg_output_set_scale(easel.output, 120 * scale));
-	assert_ok(dmg_surface_set_buffer_scale(easel.surface, scale));
-	assert_ok(dmg_surface_commit(easel.surface));
+	const struct scene_fixture fixture = scene_fixture_create(&target, &picture, true);
+	assert_ok(dmg_output_set_scale(fixture.output, 120 * scale));
+	assert_ok(dmg_surface_set_buffer_scale(fixture.surface, scale));
+	assert_ok(dmg_surface_commit(fixture.surface));
 	const pixman_box32_t box = {random_between(random, 0, width / 3),
 		random_between(random, 0, height / 3), width - random_between(random, 0, width / 3),
 		height - random_between(random, 0, height / 3)};
-	assert_ok(dmg_node_set_outset(easel_add_blur(&easel, box, radius), random_one_in(random, 2)));
+	assert_ok(dmg_node_set_outset(
+		scene_fixture_add_blur(&fixture, box, radius), random_one_in(random, 2)));
 	pixman_box32_t boxes[MAX_CLIP_BOXES];
 	struct dmg_boxes clip = random_clip(random, boxes, target.width, target.height, false);
 	clip.count = clip.count > 3 && random_one_in(random, 2) ? 3 : clip.count;
-	assert_ok(dmg_output_paint(easel.output, target.image, clip));
+	assert_ok(dmg_output_paint(fixture.output, target.image, clip));
 
 	for (int32_t y = box.y1 * scale; y < box.y2 * scale; y++) {
 		for (int32_t x = box.x1 * scale; x < box.x2 * scale; x++) {
 			*word_at(&blurred, x, y) = mean_around(&backdrop, x, y, radius * scale);
 		}
 	}
-	composite(PIXMAN_OP_SRC, expected.image, clip, blurred.image, all_of(&target), 0, 0, 255);
+	composite(PIXMAN_OP_SRC, expected.image, clip, blurred.image, canvas_box(&target), 0, 0, 255);
 	assert_same_canvas(&target, &expected, clip);
 
-	easel_destroy(&easel);
+	scene_fixture_destroy(&fixture);
 	struct canvas *canvases[] = {&picture, &target, &expected, &backdrop, &blurred};
 	for (size_t i = 0; i < LENGTH(canvases); i++) {
 		canvas_destroy(canvases[i]);
 	}
 }
 
-START_TEST(a_blur_is_the_rounded_mean_and_gives_back_what_it_borrows) {
+START_TEST(a_blur_is_the_rounded_mean_and_restores_pixels_outside_the_clip) {
 	const pixman_format_code_t formats[] = {
 		PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8, PIXMAN_b8g8r8a8, PIXMAN_r5g6b5, PIXMAN_r8g8b8, PIXMAN_a4};
 	struct random random = {1};
@@ -91,6 +92,6 @@ START_TEST(the_largest_radius_does_not_overflow) {
 }
 
 void add_tests(TCase *tests) {
-	tcase_add_test(tests, a_blur_is_the_rounded_mean_and_gives_back_what_it_borrows);
+	tcase_add_test(tests, a_blur_is_the_rounded_mean_and_restores_pixels_outside_the_clip);
 	tcase_add_test(tests, the_largest_radius_does_not_overflow);
 }

@@ -1,3 +1,4 @@
+/* Guarded test images, random clips and colours, and compositing with pixman. */
 #include "canvas.h"
 
 #include <stdlib.h>
@@ -169,7 +170,7 @@ static int32_t clamp(int64_t value, int32_t low, int32_t high) {
 }
 
 /* An edge of the part: kept within the source, moved, and kept within the target. */
-static int32_t landing(int32_t edge, int32_t source_side, int64_t shift, int32_t target_side) {
+static int32_t clipped_edge(int32_t edge, int32_t source_side, int64_t shift, int32_t target_side) {
 	return clamp(clamp(edge, 0, source_side) + shift, 0, target_side);
 }
 
@@ -180,9 +181,10 @@ void composite(pixman_op_t op, pixman_image_t *target, struct dmg_boxes clip,
 	const int32_t source_width = is_solid ? INT32_MAX : pixman_image_get_width(source);
 	const int32_t source_height = is_solid ? INT32_MAX : pixman_image_get_height(source);
 	const int64_t dx = (int64_t)x - part.x1, dy = (int64_t)y - part.y1;
-	const pixman_box32_t place = {landing(part.x1, source_width, dx, width),
-		landing(part.y1, source_height, dy, height), landing(part.x2, source_width, dx, width),
-		landing(part.y2, source_height, dy, height)};
+	const pixman_box32_t place = {clipped_edge(part.x1, source_width, dx, width),
+		clipped_edge(part.y1, source_height, dy, height),
+		clipped_edge(part.x2, source_width, dx, width),
+		clipped_edge(part.y2, source_height, dy, height)};
 	if (place.x1 >= place.x2 || place.y1 >= place.y2) {
 		return;
 	}

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "changes.h"
+#include "compare_oracle.h"
 
 START_TEST(changes_are_the_bounds_in_each_cell_and_only_they_are_copied) {
 	use_kernels(_i);
@@ -20,7 +20,7 @@ START_TEST(changes_are_the_bounds_in_each_cell_and_only_they_are_copied) {
 }
 
 /* Rows of three pages, of which only the middle one can be touched. */
-static struct canvas fenced_canvas(struct random *random, struct layout layout, int32_t page) {
+static struct canvas guarded_canvas(struct random *random, struct layout layout, int32_t page) {
 	const struct canvas canvas = canvas_create_with_stride(
 		random, layout.format, 3 * page / (int32_t)layout.bytes, 1, 3 * page);
 	ck_assert_int_eq(mprotect(canvas.bytes, (size_t)page, PROT_NONE), 0);
@@ -37,8 +37,8 @@ START_TEST(no_byte_beside_a_declared_box_is_touched) {
 		if (3 * page / bytes > DMG_MAX_SIDE) {
 			continue;
 		}
-		struct canvas shadow = fenced_canvas(&random, layouts[i], page);
-		struct canvas image = fenced_canvas(&random, layouts[i], page);
+		struct canvas shadow = guarded_canvas(&random, layouts[i], page);
+		struct canvas image = guarded_canvas(&random, layouts[i], page);
 		struct dmg_accumulator *changes = exact_accumulator(image.width, 1);
 		const int32_t first = (page + bytes - 1) / bytes, end = 2 * page / bytes;
 		for (int32_t width = 1; width <= 130; width++) {

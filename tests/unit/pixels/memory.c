@@ -37,7 +37,7 @@ START_TEST(kernels_and_overlap_in_order_allocate_nothing) {
 }
 
 START_TEST(without_memory_nothing_is_painted_or_leaked) {
-	// Overlap in no order, in a format left to pixman: every allocation there is.
+	// Overlap through unordered boxes, in a format left to pixman, reaches every allocation.
 	struct random random = {2};
 	struct canvas canvas = canvas_create(&random, PIXMAN_a4, 30, 20);
 	struct canvas before = canvas_clone(&canvas);

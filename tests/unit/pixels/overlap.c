@@ -1,5 +1,5 @@
 /* Blits and blends whose source and target share memory. */
-#include "work.h"
+#include "paint_oracle.h"
 
 /* With no view the source is the target itself. */
 static void check_move(struct random *random, const struct canvas *canvas, const struct view *view,
@@ -7,8 +7,8 @@ static void check_move(struct random *random, const struct canvas *canvas, const
 	pixman_image_t *source = view ? view_create(canvas, *view) : pixman_image_ref(canvas->image);
 	const pixman_box32_t all = {
 		0, 0, pixman_image_get_width(source), pixman_image_get_height(source)};
-	const enum work works[] = {BLIT, BLIT, BLEND, BLEND_FADED};
-	check_work(PICK(random, works), random, canvas, clip, source, all, x, y);
+	const enum paint_op ops[] = {BLIT, BLIT, BLEND, BLEND_FADED};
+	check_paint_op(PICK(random, ops), random, canvas, clip, source, all, x, y);
 	pixman_image_unref(source);
 }
 

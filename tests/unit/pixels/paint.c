@@ -3,9 +3,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "work.h"
+#include "paint_oracle.h"
 
-/* Each with alpha, then its twin without. */
+/* Pairs of one channel order, with and without alpha. */
 static const pixman_format_code_t formats_8888[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8,
 	PIXMAN_a8b8g8r8, PIXMAN_x8b8g8r8, PIXMAN_b8g8r8a8, PIXMAN_b8g8r8x8, PIXMAN_r8g8b8a8,
 	PIXMAN_r8g8b8x8};
@@ -13,7 +13,7 @@ static const pixman_format_code_t mixed_formats[] = {PIXMAN_a8r8g8b8, PIXMAN_x8b
 	PIXMAN_x2r10g10b10, PIXMAN_a2b10g10r10, PIXMAN_r8g8b8, PIXMAN_r5g6b5, PIXMAN_a8, PIXMAN_a4,
 	PIXMAN_a1, PIXMAN_rgba_float};
 
-static void check_random_work(
+static void check_random_op(
 	struct random *random, pixman_format_code_t to, pixman_format_code_t from) {
 	const int32_t widest = random_one_in(random, 10) ? 1500 : 70;
 	const int32_t width = random_between(random, 1, widest);
@@ -32,7 +32,8 @@ static void check_random_work(
 	}
 	const int32_t x = random_between(random, -4, 4);
 	const int32_t y = random_between(random, -4, 4);
-	check_work(random_next(random) % WORK_COUNT, random, &target, clip, source.image, part, x, y);
+	check_paint_op(
+		random_next(random) % PAINT_OP_COUNT, random, &target, clip, source.image, part, x, y);
 	canvas_destroy(&source);
 	canvas_destroy(&target);
 }
@@ -42,7 +43,7 @@ START_TEST(kernels_equal_pixman) {
 	struct random random = {1};
 	for (int round = 0; round < 3000; round++) {
 		const size_t to = random_next(&random) % LENGTH(formats_8888);
-		check_random_work(&random, formats_8888[to], formats_8888[to ^ random_next(&random) % 2]);
+		check_random_op(&random, formats_8888[to], formats_8888[to ^ random_next(&random) % 2]);
 	}
 }
 
@@ -50,7 +51,7 @@ START_TEST(other_formats_and_conversions_equal_pixman) {
 	struct random random = {2};
 	for (int round = 0; round < 4000; round++) {
 		const pixman_format_code_t to = PICK(&random, mixed_formats);
-		check_random_work(&random, to, round % 2 == 0 ? to : PICK(&random, mixed_formats));
+		check_random_op(&random, to, round % 2 == 0 ? to : PICK(&random, mixed_formats));
 	}
 }
 
@@ -64,13 +65,13 @@ START_TEST(every_alpha_blends_over_every_value_as_in_pixman) {
 		pixman_image_get_data(source.image)[i] = i / 256 * 0x01000001 | 0xff00;
 	}
 	const pixman_box32_t all = {0, 0, 256, 256};
-	check_work(BLEND, &random, &target, (struct dmg_boxes){&all, 1}, source.image, all, 0, 0);
+	check_paint_op(BLEND, &random, &target, (struct dmg_boxes){&all, 1}, source.image, all, 0, 0);
 	canvas_destroy(&source);
 	canvas_destroy(&target);
 }
 
 /* Rows are three pages long, and only the middle one can be touched. */
-static struct canvas fenced_canvas(struct random *random, int32_t page) {
+static struct canvas guarded_canvas(struct random *random, int32_t page) {
 	struct canvas canvas =
 		canvas_create_with_stride(random, PIXMAN_a8r8g8b8, 3 * page / 4, 3, 3 * page);
 	ck_assert_int_eq(mprotect(canvas.bytes, canvas.size, PROT_NONE), 0);
@@ -85,8 +86,8 @@ START_TEST(no_byte_beside_a_box_is_read_or_written) {
 	use_kernels(_i);
 	struct random random = {4};
 	const int32_t page = (int32_t)sysconf(_SC_PAGESIZE);
-	struct canvas target = fenced_canvas(&random, page);
-	struct canvas source = fenced_canvas(&random, page);
+	struct canvas target = guarded_canvas(&random, page);
+	struct canvas source = guarded_canvas(&random, page);
 	const pixman_color_t color = {1000, 2000, 3000, 4000};
 	for (int32_t width = 1; width <= page / 8; width++) {
 		const pixman_box32_t boxes[] = {
@@ -138,7 +139,8 @@ START_TEST(whole_and_longest_rows_are_copied) {
 			canvas_create_with_stride(&random, targets[i], all.x2, 3, all.x2 * 4);
 		struct canvas source =
 			canvas_create_with_stride(&random, PIXMAN_a8r8g8b8, all.x2, 3, all.x2 * 4);
-		check_work(BLIT, &random, &target, (struct dmg_boxes){&all, 1}, source.image, all, 0, 0);
+		check_paint_op(
+			BLIT, &random, &target, (struct dmg_boxes){&all, 1}, source.image, all, 0, 0);
 		canvas_destroy(&source);
 		canvas_destroy(&target);
 	}

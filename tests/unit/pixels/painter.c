@@ -1,43 +1,43 @@
-/* The scene's painter with odd images, faded colours and little memory. */
-#include "easel.h"
+/* The scene's painter with unusable images, faded colours and failing allocations. */
+#include "scene_fixture.h"
 #include "support/heap.h"
 
 static const pixman_box32_t whole = {0, 0, 40, 30};
 static const struct dmg_boxes everywhere = {&whole, 1};
 static struct canvas picture, target, expected;
-static struct easel easel;
+static struct scene_fixture fixture;
 
 static void set_up(void) {
 	struct random random = {1};
 	picture = canvas_create(&random, PIXMAN_a8r8g8b8, whole.x2, whole.y2);
 	target = canvas_create(&random, PIXMAN_a8r8g8b8, whole.x2, whole.y2);
 	expected = canvas_clone(&target);
-	easel = easel_create(&target, &picture, true);
+	fixture = scene_fixture_create(&target, &picture, true);
 }
 
 static void tear_down(void) {
-	easel_destroy(&easel);
+	scene_fixture_destroy(&fixture);
 	canvas_destroy(&expected);
 	canvas_destroy(&target);
 	canvas_destroy(&picture);
 }
 
 START_TEST(a_target_of_another_size_is_refused) {
-	assert_ok(dmg_tracker_resize(easel.tracker, whole.x2 + _i, whole.y2 - 1 + _i));
-	ck_assert_int_eq(dmg_output_paint(easel.output, target.image, everywhere), DMG_ERROR_INVALID);
-	ck_assert_int_eq(dmg_output_paint(easel.output, NULL, everywhere), DMG_ERROR_INVALID);
+	assert_ok(dmg_tracker_resize(fixture.tracker, whole.x2 + _i, whole.y2 - 1 + _i));
+	ck_assert_int_eq(dmg_output_paint(fixture.output, target.image, everywhere), DMG_ERROR_INVALID);
+	ck_assert_int_eq(dmg_output_paint(fixture.output, NULL, everywhere), DMG_ERROR_INVALID);
 	assert_same_canvas(&target, &expected, everywhere);
 }
 
-START_TEST(a_missing_or_misfitting_image_is_transparent_black) {
+START_TEST(a_missing_or_wrongly_sized_image_is_transparent_black) {
 	const bool is_opaque = _i % 2;
 	const pixman_color_t background = {0x1111, 0x2222, 0x3333, 0xffff};
-	dmg_scene_set_background(easel.scene, background);
-	assert_ok(dmg_surface_attach(easel.surface, 50, 50, is_opaque));
-	assert_ok(dmg_surface_set_buffer_transform(easel.surface, _i / 4));
-	assert_ok(dmg_surface_commit(easel.surface));
-	dmg_surface_set_image(easel.surface, _i / 2 % 2 ? picture.image : NULL);
-	assert_ok(dmg_output_paint(easel.output, target.image, everywhere));
+	dmg_scene_set_background(fixture.scene, background);
+	assert_ok(dmg_surface_attach(fixture.surface, 50, 50, is_opaque));
+	assert_ok(dmg_surface_set_buffer_transform(fixture.surface, _i / 4));
+	assert_ok(dmg_surface_commit(fixture.surface));
+	dmg_surface_set_image(fixture.surface, _i / 2 % 2 ? picture.image : NULL);
+	assert_ok(dmg_output_paint(fixture.output, target.image, everywhere));
 	assert_ok(
 		dmg_image_fill(expected.image, everywhere, is_opaque ? (pixman_color_t){0} : background));
 	assert_same_canvas(&target, &expected, everywhere);
@@ -45,33 +45,34 @@ START_TEST(a_missing_or_misfitting_image_is_transparent_black) {
 
 START_TEST(a_faded_colour_rounds_each_channel_and_keeps_out_of_its_outset) {
 	struct dmg_node *node;
-	assert_ok(dmg_node_create_color(dmg_scene_root(easel.scene), 5, 5,
+	assert_ok(dmg_node_create_color(dmg_scene_root(fixture.scene), 5, 5,
 		(pixman_color_t){0x01ff, 0x0200, 0x8000, 0xffff}, &node));
 	assert_ok(dmg_node_set_outset(node, 3));
 	dmg_node_set_opacity(node, 100);
-	dmg_node_set_visible(easel.node, false);
-	dmg_scene_set_background(easel.scene, (pixman_color_t){0});
-	assert_ok(dmg_output_paint(easel.output, target.image, everywhere));
+	dmg_node_set_visible(fixture.node, false);
+	dmg_scene_set_background(fixture.scene, (pixman_color_t){0});
+	assert_ok(dmg_output_paint(fixture.output, target.image, everywhere));
 	ck_assert_uint_eq(*word_at(&target, 4, 4), 0x64000132);
 	ck_assert_uint_eq(*word_at(&target, 5, 4), 0);
 }
 
 static void scale_and_blur(void) {
-	assert_ok(dmg_output_set_scale(easel.output, 150));
-	assert_ok(dmg_output_set_transform(easel.output, DMG_TRANSFORM_90));
-	assert_ok(dmg_node_set_outset(easel_add_blur(&easel, (pixman_box32_t){2, 2, 22, 30}, 3), 1));
+	assert_ok(dmg_output_set_scale(fixture.output, 150));
+	assert_ok(dmg_output_set_transform(fixture.output, DMG_TRANSFORM_90));
+	assert_ok(dmg_node_set_outset(
+		scene_fixture_add_blur(&fixture, (pixman_box32_t){2, 2, 22, 30}, 3), 1));
 }
 
 START_TEST(steady_frames_allocate_nothing) {
 	scale_and_blur();
 	pixman_box32_t box = {10, 10, 14, 14};
-	assert_ok(dmg_output_paint(easel.output, target.image, everywhere));
-	assert_ok(dmg_output_paint(easel.output, target.image, (struct dmg_boxes){&box, 1}));
+	assert_ok(dmg_output_paint(fixture.output, target.image, everywhere));
+	assert_ok(dmg_output_paint(fixture.output, target.image, (struct dmg_boxes){&box, 1}));
 	int failures = 0;
 	heap_watch(HEAP_UNLIMITED);
 	for (; box.x2 < whole.x2; box.x2++, box.y2++) {
 		failures +=
-			dmg_output_paint(easel.output, target.image, (struct dmg_boxes){&box, 1}) != DMG_OK;
+			dmg_output_paint(fixture.output, target.image, (struct dmg_boxes){&box, 1}) != DMG_OK;
 	}
 	ck_assert_int_eq(heap_stop().requests, 0);
 	ck_assert_int_eq(failures, 0);
@@ -87,7 +88,7 @@ START_TEST(without_memory_pixels_outside_the_clip_are_kept) {
 		set_up();
 		scale_and_blur();
 		heap_watch(granted);
-		status = dmg_output_paint(easel.output, target.image, clip);
+		status = dmg_output_paint(fixture.output, target.image, clip);
 		heap_stop();
 		assert_ok(dmg_image_blit(expected.image, clip, target.image, NULL, 0, 0));
 		assert_same_canvas(&target, &expected, clip);
@@ -99,7 +100,7 @@ START_TEST(without_memory_pixels_outside_the_clip_are_kept) {
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
 	tcase_add_loop_test(tests, a_target_of_another_size_is_refused, 0, 2);
-	tcase_add_loop_test(tests, a_missing_or_misfitting_image_is_transparent_black, 0, 8);
+	tcase_add_loop_test(tests, a_missing_or_wrongly_sized_image_is_transparent_black, 0, 8);
 	tcase_add_test(tests, a_faded_colour_rounds_each_channel_and_keeps_out_of_its_outset);
 	tcase_add_test(tests, steady_frames_allocate_nothing);
 	tcase_add_test(tests, without_memory_pixels_outside_the_clip_are_kept);

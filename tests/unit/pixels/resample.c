@@ -1,5 +1,5 @@
-/* Turned, cropped and scaled surfaces against the documented arithmetic, pixel by pixel. */
-#include "easel.h"
+/* Rotated, cropped and scaled surfaces against the documented arithmetic, pixel by pixel. */
+#include "scene_fixture.h"
 
 static const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_a8r8g8b8, PIXMAN_a8r8g8b8,
 	PIXMAN_x8r8g8b8, PIXMAN_x8r8g8b8, PIXMAN_a8b8g8r8, PIXMAN_b8g8r8a8, PIXMAN_r8g8b8x8,
@@ -62,7 +62,7 @@ static void random_axis(struct random *random, int32_t texels, int32_t pixels, b
 	*box_end = *box_start + size;
 }
 
-static struct view show_at_random(struct random *random, const struct easel *easel,
+static struct view show_at_random(struct random *random, const struct scene_fixture *fixture,
 	const struct canvas *buffer, const struct canvas *target) {
 	struct view view = {.transform = random_between(random, 0, 7),
 		.filter = random_one_in(random, 4) ? DMG_FILTER_NEAREST : DMG_FILTER_BILINEAR};
@@ -73,13 +73,13 @@ static struct view show_at_random(struct random *random, const struct easel *eas
 		&view.box.x1, &view.box.x2);
 	random_axis(random, view.height, target->height, is_exact, &view.crop.y, &view.crop.height,
 		&view.box.y1, &view.box.y2);
-	assert_ok(dmg_surface_set_buffer_transform(easel->surface, view.transform));
-	assert_ok(dmg_surface_set_source(easel->surface, view.crop));
+	assert_ok(dmg_surface_set_buffer_transform(fixture->surface, view.transform));
+	assert_ok(dmg_surface_set_source(fixture->surface, view.crop));
 	assert_ok(dmg_surface_set_destination(
-		easel->surface, view.box.x2 - view.box.x1, view.box.y2 - view.box.y1));
-	assert_ok(dmg_surface_commit(easel->surface));
-	assert_ok(dmg_node_set_filter(easel->node, view.filter));
-	dmg_node_move(easel->node, view.box.x1, view.box.y1);
+		fixture->surface, view.box.x2 - view.box.x1, view.box.y2 - view.box.y1));
+	assert_ok(dmg_surface_commit(fixture->surface));
+	assert_ok(dmg_node_set_filter(fixture->node, view.filter));
+	dmg_node_move(fixture->node, view.box.x1, view.box.y1);
 	return view;
 }
 
@@ -96,15 +96,15 @@ static void check_one(struct random *random, int32_t widest, int32_t tallest) {
 	const uint8_t opacity =
 		random_one_in(random, 3) ? (uint8_t)random_between(random, 1, 254) : 255;
 	const pixman_color_t background = {0x2020, 0x4040, 0x8080, 0xc0c0};
-	const struct easel easel = easel_create(&target, &buffer, is_opaque);
-	const struct view view = show_at_random(random, &easel, &buffer, &target);
-	dmg_node_set_opacity(easel.node, opacity);
-	dmg_scene_set_background(easel.scene, background);
-	pixman_box32_t boxes[MAX_CLIP_BOXES] = {all_of(&target)};
+	const struct scene_fixture fixture = scene_fixture_create(&target, &buffer, is_opaque);
+	const struct view view = show_at_random(random, &fixture, &buffer, &target);
+	dmg_node_set_opacity(fixture.node, opacity);
+	dmg_scene_set_background(fixture.scene, background);
+	pixman_box32_t boxes[MAX_CLIP_BOXES] = {canvas_box(&target)};
 	const struct dmg_boxes clip = random_one_in(random, 2)
 		? random_clip(random, boxes, target.width, target.height, false)
 		: (struct dmg_boxes){boxes, 1};
-	assert_ok(dmg_output_paint(easel.output, target.image, clip));
+	assert_ok(dmg_output_paint(fixture.output, target.image, clip));
 
 	const pixman_box32_t shown = {clamp_index(view.box.x1, target.width + 1),
 		clamp_index(view.box.y1, target.height + 1), clamp_index(view.box.x2, target.width + 1),
@@ -119,7 +119,7 @@ static void check_one(struct random *random, int32_t widest, int32_t tallest) {
 		sampled.image, shown, shown.x1, shown.y1, opacity);
 	assert_same_canvas(&target, &expected, clip);
 
-	easel_destroy(&easel);
+	scene_fixture_destroy(&fixture);
 	struct canvas *canvases[] = {&buffer, &target, &expected, &texels, &sampled};
 	for (size_t i = 0; i < LENGTH(canvases); i++) {
 		canvas_destroy(canvases[i]);

@@ -1,4 +1,4 @@
-/* Finds the kernels of the current instruction set. */
+/* Dispatches to the kernels of the current instruction set. */
 #include "kernels.h"
 
 const struct dmg_kernel_set *dmg_kernel_set_current(void) {
@@ -17,18 +17,18 @@ const struct dmg_kernel_set *dmg_kernel_set_current(void) {
 	}
 }
 
-void dmg_blit_rects_draw(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *stamps,
-	size_t count, const struct dmg_blit_source *inks) {
-	dmg_kernel_set_current()->draw_stamps(target, stride, stamps, count, inks);
+void dmg_blit_rects_draw(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
+	size_t count, const struct dmg_blit_source *sources) {
+	dmg_kernel_set_current()->draw_rects(target, stride, rects, count, sources);
 }
 
-void dmg_blit_rects_erase(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *stamps,
+void dmg_blit_rects_erase(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
 	size_t count, const struct dmg_blit_source *background) {
-	dmg_kernel_set_current()->erase_stamps(target, stride, stamps, count, background);
+	dmg_kernel_set_current()->erase_rects(target, stride, rects, count, background);
 }
 
 void dmg_warp_draw(const struct dmg_warp *warp, const struct dmg_spans *spans) {
-	// Vector kernels load two texels at once, and find them with a 16-bit multiplication.
+	// SIMD kernels load two texels at once, and address them with a 16-bit multiplication.
 	const bool suits_vectors = (!warp->is_bilinear || warp->u.to_next != 0) &&
 		warp->stride % 4 == 0 && warp->stride / 4 <= INT16_MAX && warp->stride / 4 >= INT16_MIN;
 	(suits_vectors ? dmg_kernel_set_current() : &dmg_kernel_set_c)->draw_warp(warp, spans);

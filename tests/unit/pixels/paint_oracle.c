@@ -1,23 +1,23 @@
-#include "work.h"
+/* Checks one blit, blend or fill against pixman. */
+#include "paint_oracle.h"
 
-void check_work(enum work work, struct random *random, const struct canvas *target,
+void check_paint_op(enum paint_op op, struct random *random, const struct canvas *target,
 	struct dmg_boxes clip, pixman_image_t *source, pixman_box32_t part, int32_t x, int32_t y) {
 	struct canvas expected = canvas_clone(target);
-	const pixman_op_t op = work == BLIT || work == FILL ? PIXMAN_OP_SRC : PIXMAN_OP_OVER;
-	if (work == FILL || work == BLEND_COLOR) {
+	const pixman_op_t pixman_op = op == BLIT || op == FILL ? PIXMAN_OP_SRC : PIXMAN_OP_OVER;
+	if (op == FILL || op == BLEND_COLOR) {
 		const pixman_color_t color = random_color(random);
 		pixman_image_t *solid = pixman_image_create_solid_fill(&color);
-		composite(op, expected.image, clip, solid,
+		composite(pixman_op, expected.image, clip, solid,
 			(pixman_box32_t){0, 0, target->width, target->height}, 0, 0, 255);
 		pixman_image_unref(solid);
-		assert_ok(work == FILL ? dmg_image_fill(target->image, clip, color)
-							   : dmg_image_blend_color(target->image, clip, color));
+		assert_ok(op == FILL ? dmg_image_fill(target->image, clip, color)
+							 : dmg_image_blend_color(target->image, clip, color));
 	} else {
-		const uint8_t opacity = work == BLEND_FADED ? (uint8_t)random_between(random, 0, 255) : 255;
-		composite(op, expected.image, clip, source, part, x, y, opacity);
-		assert_ok(work == BLIT
-				? dmg_image_blit(target->image, clip, source, &part, x, y)
-				: dmg_image_blend(target->image, clip, source, &part, x, y, opacity));
+		const uint8_t opacity = op == BLEND_FADED ? (uint8_t)random_between(random, 0, 255) : 255;
+		composite(pixman_op, expected.image, clip, source, part, x, y, opacity);
+		assert_ok(op == BLIT ? dmg_image_blit(target->image, clip, source, &part, x, y)
+							 : dmg_image_blend(target->image, clip, source, &part, x, y, opacity));
 	}
 	assert_same_canvas(target, &expected, clip);
 	canvas_destroy(&expected);

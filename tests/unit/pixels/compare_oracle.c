@@ -1,4 +1,5 @@
-#include "changes.h"
+/* Checks comparing and refining against a pixel-by-pixel search. */
+#include "compare_oracle.h"
 
 #include <string.h>
 
@@ -18,7 +19,7 @@ const struct layout layouts[LAYOUT_COUNT] = {
 	{PIXMAN_x14r6g6b6, 4, 0xfffc0000},
 };
 
-struct trial {
+struct comparison {
 	struct layout layout;
 	struct canvas before, after;
 	bool declared[MAX_HEIGHT][MAX_WIDTH], expected[MAX_HEIGHT][MAX_WIDTH];
@@ -40,11 +41,11 @@ static bool differs(const struct canvas *one, const struct canvas *other, struct
 	return (bits & ~layout.padding) != 0;
 }
 
-static int32_t least(int32_t a, int32_t b) {
+static int32_t min(int32_t a, int32_t b) {
 	return a < b ? a : b;
 }
 
-static int32_t most(int32_t a, int32_t b) {
+static int32_t max(int32_t a, int32_t b) {
 	return a > b ? a : b;
 }
 
@@ -56,44 +57,46 @@ static void mark(bool map[MAX_HEIGHT][MAX_WIDTH], pixman_box32_t box) {
 	}
 }
 
-static void expect_cell(struct trial *trial, pixman_box32_t cell) {
+static void expect_cell(struct comparison *comparison, pixman_box32_t cell) {
 	pixman_box32_t bounds = {cell.x2, cell.y2, cell.x1, cell.y1};
 	for (int32_t y = cell.y1; y < cell.y2; y++) {
 		for (int32_t x = cell.x1; x < cell.x2; x++) {
-			if (differs(&trial->before, &trial->after, trial->layout, x, y)) {
-				bounds = (pixman_box32_t){least(bounds.x1, x), least(bounds.y1, y),
-					most(bounds.x2, x + 1), most(bounds.y2, y + 1)};
+			if (differs(&comparison->before, &comparison->after, comparison->layout, x, y)) {
+				bounds = (pixman_box32_t){min(bounds.x1, x), min(bounds.y1, y),
+					max(bounds.x2, x + 1), max(bounds.y2, y + 1)};
 			}
 		}
 	}
-	mark(trial->declared, cell);
-	mark(trial->expected, bounds);
+	mark(comparison->declared, cell);
+	mark(comparison->expected, bounds);
 }
 
-static void expect_box(struct trial *trial, pixman_box32_t box) {
-	const int32_t x2 = least(box.x2, trial->after.width), y2 = least(box.y2, trial->after.height);
-	for (int32_t y = most(box.y1, 0); y < y2; y += CELL) {
-		for (int32_t x = most(box.x1, 0); x < x2; x += CELL) {
-			expect_cell(trial, (pixman_box32_t){x, y, least(x + CELL, x2), least(y + CELL, y2)});
+static void expect_box(struct comparison *comparison, pixman_box32_t box) {
+	const int32_t x2 = min(box.x2, comparison->after.width),
+				  y2 = min(box.y2, comparison->after.height);
+	for (int32_t y = max(box.y1, 0); y < y2; y += CELL) {
+		for (int32_t x = max(box.x1, 0); x < x2; x += CELL) {
+			expect_cell(comparison, (pixman_box32_t){x, y, min(x + CELL, x2), min(y + CELL, y2)});
 		}
 	}
 }
 
 /* Two images with strides of their own, which differ by single bits, in the padding too. */
-static void make_images(struct trial *trial, struct random *random, int32_t width, int32_t height) {
-	const struct layout layout = trial->layout;
+static void make_images(
+	struct comparison *comparison, struct random *random, int32_t width, int32_t height) {
+	const struct layout layout = comparison->layout;
 	const int32_t unit = layout.bytes == 16 ? 16 : 4;
 	const int32_t stride = (width * (int32_t)layout.bytes + 3) / 4 * 4 + unit;
-	trial->before = canvas_create_with_stride(random, layout.format, width, height, stride);
-	trial->after = canvas_create(random, layout.format, width, height);
-	const uint32_t rarities[] = {1, 9, 100, 2000};
-	const uint32_t rarity = PICK(random, rarities);
+	comparison->before = canvas_create_with_stride(random, layout.format, width, height, stride);
+	comparison->after = canvas_create(random, layout.format, width, height);
+	const uint32_t odds[] = {1, 9, 100, 2000};
+	const uint32_t change_odds = PICK(random, odds);
 	for (int32_t y = 0; y < height; y++) {
-		memcpy(canvas_row(&trial->after, y), canvas_row(&trial->before, y),
+		memcpy(canvas_row(&comparison->after, y), canvas_row(&comparison->before, y),
 			(size_t)width * layout.bytes);
 		for (int32_t x = 0; x < width; x++) {
-			if (random_next(random) % rarity == 0) {
-				pixel_at(&trial->after, layout, x, y)[random_next(random) % layout.bytes] ^=
+			if (random_next(random) % change_odds == 0) {
+				pixel_at(&comparison->after, layout, x, y)[random_next(random) % layout.bytes] ^=
 					(uint8_t)(1U << random_next(random) % 8);
 			}
 		}
@@ -108,11 +111,12 @@ struct dmg_accumulator *exact_accumulator(int32_t width, int32_t height) {
 }
 
 /* An accumulator may fill up once seven eighths are damaged, so this one is oversized. */
-static void assert_finds(struct trial *trial, struct canvas *before, struct dmg_boxes declared,
+static void assert_finds(struct comparison *comparison, struct canvas *before,
+	struct dmg_boxes declared,
 	enum dmg_status (*find)(
 		pixman_image_t *, pixman_image_t *, struct dmg_boxes, struct dmg_accumulator *)) {
 	struct dmg_accumulator *changes = exact_accumulator(2 * MAX_WIDTH, MAX_HEIGHT);
-	assert_ok(find(before->image, trial->after.image, declared, changes));
+	assert_ok(find(before->image, comparison->after.image, declared, changes));
 	const struct dmg_boxes boxes = dmg_accumulator_boxes(changes);
 	bool found[MAX_HEIGHT][MAX_WIDTH] = {0};
 	for (size_t i = 0; i < boxes.count; i++) {
@@ -121,35 +125,36 @@ static void assert_finds(struct trial *trial, struct canvas *before, struct dmg_
 		}
 		mark(found, boxes.items[i]);
 	}
-	ck_assert_msg(memcmp(found, trial->expected, sizeof(found)) == 0, "format %#x at %dx%d",
+	ck_assert_msg(memcmp(found, comparison->expected, sizeof(found)) == 0, "format %#x at %dx%d",
 		before->format, before->width, before->height);
 	dmg_accumulator_destroy(changes);
 }
 
 void check_changes(struct random *random, struct layout layout, int32_t width, int32_t height,
 	struct dmg_boxes declared) {
-	struct trial trial = {.layout = layout};
-	make_images(&trial, random, width, height);
+	struct comparison comparison = {.layout = layout};
+	make_images(&comparison, random, width, height);
 	for (size_t i = 0; i < declared.count; i++) {
-		expect_box(&trial, declared.items[i]);
+		expect_box(&comparison, declared.items[i]);
 	}
-	struct canvas shadow = canvas_clone(&trial.before);
-	assert_finds(&trial, &shadow, declared, dmg_image_compare);
-	ck_assert(memcmp(shadow.bytes, trial.before.bytes, shadow.size) == 0);
-	assert_finds(&trial, &shadow, declared, dmg_image_refine);
+	struct canvas shadow = canvas_clone(&comparison.before);
+	assert_finds(&comparison, &shadow, declared, dmg_image_compare);
+	ck_assert(memcmp(shadow.bytes, comparison.before.bytes, shadow.size) == 0);
+	assert_finds(&comparison, &shadow, declared, dmg_image_refine);
 
 	for (int32_t i = 0; i < width * height; i++) {
 		const int32_t x = i % width, y = i / width;
-		if (trial.expected[y][x]) {
-			memcpy(pixel_at(&trial.before, trial.layout, x, y),
-				pixel_at(&trial.after, trial.layout, x, y), trial.layout.bytes);
+		if (comparison.expected[y][x]) {
+			memcpy(pixel_at(&comparison.before, comparison.layout, x, y),
+				pixel_at(&comparison.after, comparison.layout, x, y), comparison.layout.bytes);
 		}
-		if (trial.declared[y][x] && differs(&shadow, &trial.after, trial.layout, x, y)) {
+		if (comparison.declared[y][x] &&
+			differs(&shadow, &comparison.after, comparison.layout, x, y)) {
 			ck_abort_msg("the shadow is stale at %d,%d", x, y);
 		}
 	}
-	ck_assert(memcmp(shadow.bytes, trial.before.bytes, shadow.size) == 0);
+	ck_assert(memcmp(shadow.bytes, comparison.before.bytes, shadow.size) == 0);
 	canvas_destroy(&shadow);
-	canvas_destroy(&trial.after);
-	canvas_destroy(&trial.before);
+	canvas_destroy(&comparison.after);
+	canvas_destroy(&comparison.before);
 }

@@ -1,6 +1,6 @@
 /* The oracle for comparing and refining, which looks at one pixel at a time. */
-#ifndef TESTS_UNIT_PIXELS_CHANGES_H
-#define TESTS_UNIT_PIXELS_CHANGES_H
+#ifndef TESTS_UNIT_PIXELS_COMPARE_ORACLE_H
+#define TESTS_UNIT_PIXELS_COMPARE_ORACLE_H
 
 #include "canvas.h"
 

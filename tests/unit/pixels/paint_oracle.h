@@ -1,20 +1,20 @@
 /* One blit, blend or fill, checked against pixman. */
-#ifndef TESTS_UNIT_PIXELS_WORK_H
-#define TESTS_UNIT_PIXELS_WORK_H
+#ifndef TESTS_UNIT_PIXELS_PAINT_ORACLE_H
+#define TESTS_UNIT_PIXELS_PAINT_ORACLE_H
 
 #include "canvas.h"
 
-enum work {
+enum paint_op {
 	BLIT,
 	BLEND,
 	BLEND_FADED,
 	FILL,
 	BLEND_COLOR,
-	WORK_COUNT,
+	PAINT_OP_COUNT,
 };
 
 /* pixman paints a copy of the target first, so the source may share the target's memory. */
-void check_work(enum work work, struct random *random, const struct canvas *target,
+void check_paint_op(enum paint_op op, struct random *random, const struct canvas *target,
 	struct dmg_boxes clip, pixman_image_t *source, pixman_box32_t part, int32_t x, int32_t y);
 
 /* A second image on the canvas's memory, beginning `rows` rows down and `words` words in. */

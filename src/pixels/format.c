@@ -1,0 +1,49 @@
+/* Properties of pixman formats. */
+#include "format.h"
+
+/* An indexed format needs a palette, which cannot be read from the caller's image. */
+static bool is_usable(pixman_format_code_t format, pixman_bool_t supported) {
+	const int type = PIXMAN_FORMAT_TYPE(format);
+	// pixman draws its float formats, but leaves them out of the supported ones.
+	return (supported && type != PIXMAN_TYPE_COLOR && type != PIXMAN_TYPE_GRAY) ||
+		format == PIXMAN_rgba_float || format == PIXMAN_rgb_float;
+}
+
+bool dmg_format_is_readable(pixman_format_code_t format) {
+	return is_usable(format, pixman_format_supported_source(format));
+}
+
+bool dmg_format_is_writable(pixman_format_code_t format) {
+	return is_usable(format, pixman_format_supported_destination(format));
+}
+
+bool dmg_format_is_8888(pixman_format_code_t format) {
+	switch (format) {
+	case PIXMAN_a8r8g8b8:
+	case PIXMAN_x8r8g8b8:
+	case PIXMAN_a8b8g8r8:
+	case PIXMAN_x8b8g8r8:
+	case PIXMAN_b8g8r8a8:
+	case PIXMAN_b8g8r8x8:
+	case PIXMAN_r8g8b8a8:
+	case PIXMAN_r8g8b8x8:
+		return true;
+	default:
+		return false;
+	}
+}
+
+uint8_t dmg_format_alpha_shift(pixman_format_code_t format) {
+	const int type = PIXMAN_FORMAT_TYPE(format);
+	return type == PIXMAN_TYPE_ARGB || type == PIXMAN_TYPE_ABGR ? 24 : 0;
+}
+
+uint32_t dmg_format_pack(pixman_format_code_t format, pixman_color_t color) {
+	const int type = PIXMAN_FORMAT_TYPE(format);
+	const bool red_first = type == PIXMAN_TYPE_ARGB || type == PIXMAN_TYPE_RGBA;
+	const uint32_t first = (uint32_t)(red_first ? color.red : color.blue) >> 8;
+	const uint32_t last = (uint32_t)(red_first ? color.blue : color.red) >> 8;
+	const uint32_t colors = first << 16 | (color.green & 0xff00U) | last;
+	const uint32_t alpha = (uint32_t)color.alpha >> 8;
+	return dmg_format_alpha_shift(format) == 0 ? colors << 8 | alpha : alpha << 24 | colors;
+}
