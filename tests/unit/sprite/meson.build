@@ -1,10 +1,10 @@
-stage_sources = files('actors.c', 'cast.c', 'chance.c', 'follower.c', 'oracle.c', 'stage.c')
+sprite_fixture_sources = files('layer_fixture.c', 'oracle.c', 'pose_model.c', 'random_ops.c', 'reader_model.c')
 
-# The GL painter's tests use the stage too.
-sprite_stage = declare_dependency(
+# The GL painter's tests use the fixture too.
+sprite_fixture = declare_dependency(
 	link_with: static_library(
-		'test-stage',
-		stage_sources,
+		'test-sprite-fixture',
+		sprite_fixture_sources,
 		dependencies: test_support,
 	),
 	dependencies: test_support,
@@ -12,8 +12,8 @@ sprite_stage = declare_dependency(
 
 foreach name : ['cases', 'sequences', 'pose-cases', 'pose-sequences', 'reader', 'sampling']
 	sources = files(name + '.c') + (name == 'sampling' ? canvas_sources : test_heap)
-	program = executable('test-sprite-' + name, sources, dependencies: sprite_stage)
+	program = executable('test-sprite-' + name, sources, dependencies: sprite_fixture)
 	test('sprite-' + name, program, suite: 'unit', timeout: 300)
 endforeach
 
-sprite_fuzz_sources = stage_sources
+sprite_fuzz_sources = sprite_fixture_sources

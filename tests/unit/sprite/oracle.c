@@ -1,8 +1,9 @@
+/* The double-precision reference renderer for posed sprites. */
 #include "oracle.h"
 
 #include <stdlib.h>
 
-/* Half of 1/256 pixel and a little. The origin and the edges are rounded, and the position cut. */
+/* A little over half of 1/256 pixel, the error of snapping an origin or an edge. */
 static const double SNAP = 1.1 / 512;
 
 struct point {
@@ -21,24 +22,24 @@ static double clamp(double value, double low, double high) {
 	return fmin(fmax(value, low), high);
 }
 
-static struct point posed(const struct figure *figure, double u, double v) {
-	const double x = u * figure->scale_x, y = v * figure->scale_y, angle = figure->angle;
+static struct point transform(const struct posed_sprite *posed, double u, double v) {
+	const double x = u * posed->scale_x, y = v * posed->scale_y, angle = posed->angle;
 	return (struct point){x * cos(angle) - y * sin(angle), x * sin(angle) + y * cos(angle)};
 }
 
 static bool is_near(struct point a, struct point b, double reach) {
-	// Single precision has its say in long edges.
+	// Long edges also carry the error of single precision.
 	reach += hypot(a.x, a.y) * 3e-7;
 	return fabs(a.x - b.x) <= reach && fabs(a.y - b.y) <= reach;
 }
 
-static void check_quad(const struct dmg_quad *quad, const struct figure *figure) {
-	pixman_image_t *image = stage.images[figure->image];
-	const double left = fmax(figure->source.x1, 0), top = fmax(figure->source.y1, 0);
-	const double width = fmin(figure->source.x2, pixman_image_get_width(image)) - left;
-	const double height = fmin(figure->source.y2, pixman_image_get_height(image)) - top;
-	const struct point across = posed(figure, width, 0), down = posed(figure, 0, height);
-	const bool shows = !figure->hidden && figure->opacity > 0 && width > 0 && height > 0;
+static void check_quad(const struct dmg_quad *quad, const struct posed_sprite *posed) {
+	pixman_image_t *image = fixture.images[posed->image];
+	const double left = fmax(posed->source.x1, 0), top = fmax(posed->source.y1, 0);
+	const double width = fmin(posed->source.x2, pixman_image_get_width(image)) - left;
+	const double height = fmin(posed->source.y2, pixman_image_get_height(image)) - top;
+	const struct point across = transform(posed, width, 0), down = transform(posed, 0, height);
+	const bool shows = !posed->hidden && posed->opacity > 0 && width > 0 && height > 0;
 	if ((quad->across_x | quad->across_y | quad->down_x | quad->down_y) == 0) {
 		const double thickness = fmin(hypot(across.x, across.y), hypot(down.x, down.y));
 		const bool may_miss_all_centres =
@@ -48,24 +49,23 @@ static void check_quad(const struct dmg_quad *quad, const struct figure *figure)
 	}
 	require(shows, "a sprite that shows nothing has a quad");
 	require(quad->source_x == left && quad->source_y == top && quad->source_width == width &&
-			quad->source_height == height && quad->image == (uint32_t)figure->image &&
-			quad->filter == figure->filter,
+			quad->source_height == height && quad->image == (uint32_t)posed->image &&
+			quad->filter == posed->filter,
 		"a quad has the wrong source");
 	require(is_near(in_pixels(quad->across_x, quad->across_y), across, SNAP) &&
 			is_near(in_pixels(quad->down_x, quad->down_y), down, SNAP),
-		"wrong edges for angle %g, scale %g,%g", figure->angle, figure->scale_x, figure->scale_y);
+		"wrong edges for angle %g, scale %g,%g", posed->angle, posed->scale_x, posed->scale_y);
 	// Moving such a sprite to the nearest whole pixel changes nothing that it shows.
-	const bool may_be_rounded = figure->filter == DMG_FILTER_NEAREST &&
+	const bool may_be_rounded = posed->filter == DMG_FILTER_NEAREST &&
 		is_near(across, (struct point){width, 0}, SNAP) &&
 		is_near(down, (struct point){0, height}, SNAP) && ((quad->x | quad->y) & 255) == 0;
-	const struct point origin = posed(figure, figure->origin_x, figure->origin_y);
+	const struct point origin = transform(posed, posed->origin_x, posed->origin_y);
 	require(is_near(in_pixels(quad->x, quad->y),
-				(struct point){figure->x - origin.x, figure->y - origin.y},
+				(struct point){posed->x - origin.x, posed->y - origin.y},
 				3 * SNAP + (may_be_rounded ? 0.5 : 0)),
-		"the sprite at %g,%g has its corner at %d,%d", figure->x, figure->y, quad->x, quad->y);
+		"the sprite at %g,%g has its corner at %d,%d", posed->x, posed->y, quad->x, quad->y);
 	for (int shift = 0; shift < 32; shift += 8) {
-		const double factor =
-			((figure->tint | 0xff000000) >> shift & 255) * figure->opacity / 255.0;
+		const double factor = ((posed->tint | 0xff000000) >> shift & 255) * posed->opacity / 255.0;
 		require(fabs((quad->color >> shift & 255) - factor) <= 0.5, "a quad has the wrong colour");
 	}
 }
@@ -108,8 +108,8 @@ static void blend(struct estimate *estimate, const struct dmg_quad *quad, pixman
 	estimate->layers++;
 }
 
-static void draw(
-	struct estimate *estimates, const struct dmg_quad *quad, pixman_image_t *image, double hair) {
+static void draw(struct estimate *estimates, const struct dmg_quad *quad, pixman_image_t *image,
+	double epsilon) {
 	const struct point corner = in_pixels(quad->x, quad->y);
 	const struct point across = in_pixels(quad->across_x, quad->across_y);
 	const struct point down = in_pixels(quad->down_x, quad->down_y);
@@ -118,78 +118,80 @@ static void draw(
 	if (area == 0) {
 		return;
 	}
-	// The hair in texels.
-	const double hair_u = hair * width * hypot(down.x, down.y) / fabs(area);
-	const double hair_v = hair * height * hypot(across.x, across.y) / fabs(area);
+	// Epsilon in texels.
+	const double epsilon_u = epsilon * width * hypot(down.x, down.y) / fabs(area);
+	const double epsilon_v = epsilon * height * hypot(across.x, across.y) / fabs(area);
 	const double reach_x = fabs(across.x) + fabs(down.x) + 2;
 	const double reach_y = fabs(across.y) + fabs(down.y) + 2;
 	const int32_t x1 = (int32_t)fmax(corner.x - reach_x, 0),
 				  y1 = (int32_t)fmax(corner.y - reach_y, 0);
-	const int32_t x2 = (int32_t)fmin(corner.x + reach_x, stage.width);
-	const int32_t y2 = (int32_t)fmin(corner.y + reach_y, stage.height);
+	const int32_t x2 = (int32_t)fmin(corner.x + reach_x, fixture.width);
+	const int32_t y2 = (int32_t)fmin(corner.y + reach_y, fixture.height);
 	for (int32_t y = y1; y < y2; y++) {
 		for (int32_t x = x1; x < x2; x++) {
 			const struct point centre = {x + 0.5 - corner.x, y + 0.5 - corner.y};
 			const double u = cross(centre, down) / area * width;
 			const double v = cross(across, centre) / area * height;
-			if (u < -hair_u || v < -hair_v || u > width + hair_u || v > height + hair_v) {
+			if (u < -epsilon_u || v < -epsilon_v || u > width + epsilon_u ||
+				v > height + epsilon_v) {
 				continue;
 			}
-			struct estimate *estimate = &estimates[y * stage.width + x];
+			struct estimate *estimate = &estimates[y * fixture.width + x];
 			const bool is_nearest = quad->filter == DMG_FILTER_NEAREST;
-			estimate->is_tie |= (is_nearest ? fabs(u - round(u)) : fmin(u, width - u)) <= hair_u ||
-				(is_nearest ? fabs(v - round(v)) : fmin(v, height - v)) <= hair_v;
+			estimate->is_tie |=
+				(is_nearest ? fabs(u - round(u)) : fmin(u, width - u)) <= epsilon_u ||
+				(is_nearest ? fabs(v - round(v)) : fmin(v, height - v)) <= epsilon_v;
 			blend(estimate, quad, image, u, v);
 		}
 	}
 }
 
 struct entry {
-	const struct figure *figure;
+	const struct posed_sprite *posed;
 	const struct dmg_quad *quad;
 };
 
 static int compare_entries(const void *left, const void *right) {
-	const struct figure *a = ((const struct entry *)left)->figure;
-	const struct figure *b = ((const struct entry *)right)->figure;
+	const struct posed_sprite *a = ((const struct entry *)left)->posed;
+	const struct posed_sprite *b = ((const struct entry *)right)->posed;
 	return a->z < b->z || (a->z == b->z && a < b) ? -1 : a != b;
 }
 
 static struct estimate *estimate_background(void) {
 	struct estimate *estimates =
-		calloc((size_t)stage.width * (size_t)stage.height, sizeof(*estimates));
+		calloc((size_t)fixture.width * (size_t)fixture.height, sizeof(*estimates));
 	require(estimates != NULL, "no memory for the estimates");
-	pixman_image_t *background = stage_paint_naively();
-	for (int32_t i = 0; i < stage.width * stage.height; i++) {
+	pixman_image_t *background = fixture_paint_naively();
+	for (int32_t i = 0; i < fixture.width * fixture.height; i++) {
 		add_pixel(
-			estimates[i].channels, *pixel_of(background, i % stage.width, i / stage.width), 1);
+			estimates[i].channels, *pixel_of(background, i % fixture.width, i / fixture.width), 1);
 	}
 	pixman_image_unref(background);
 	return estimates;
 }
 
-struct estimate *oracle_estimate(double hair) {
+struct estimate *oracle_estimate(double epsilon) {
 	struct dmg_accumulator *damage = NULL;
-	struct dmg_layer *layer = cast_rebuild(&damage);
+	struct dmg_layer *layer = model_rebuild(&damage);
 	struct dmg_layer_reader *reader = NULL;
 	const struct dmg_layer_reading *reading = NULL;
 	require_ok(dmg_layer_reader_create(layer, &reader));
 	require_ok(dmg_layer_reader_read(reader, &reading));
-	static struct entry entries[CAST_MOST_FIGURES];
+	static struct entry entries[MODEL_MAX_SPRITES];
 	size_t count = 0;
-	for (int i = 0; i < cast.count; i++) {
-		if (cast.figures[i].id != 0) {
+	for (int i = 0; i < model.count; i++) {
+		if (model.sprites[i].id != 0) {
 			require(count < reading->quad_count, "too few quads");
-			entries[count] = (struct entry){&cast.figures[i], &reading->quads[count]};
+			entries[count] = (struct entry){&model.sprites[i], &reading->quads[count]};
 			count++;
 		}
 	}
 	qsort(entries, count, sizeof(*entries), compare_entries);
 	struct estimate *estimates = estimate_background();
 	for (size_t i = 0; i < count; i++) {
-		check_quad(entries[i].quad, entries[i].figure);
-		pixman_image_t *image = copy_as_argb(stage.images[entries[i].figure->image]);
-		draw(estimates, entries[i].quad, image, hair);
+		check_quad(entries[i].quad, entries[i].posed);
+		pixman_image_t *image = copy_as_argb(fixture.images[entries[i].posed->image]);
+		draw(estimates, entries[i].quad, image, epsilon);
 		pixman_image_unref(image);
 	}
 	dmg_layer_reader_destroy(reader);
@@ -200,17 +202,17 @@ struct estimate *oracle_estimate(double hair) {
 
 int oracle_compare(const struct estimate *estimates, pixman_image_t *picture, pixman_image_t *other,
 	double tolerance) {
-	const int channels = PIXMAN_FORMAT_A(stage.format) > 0 ? 4 : 3;
+	const int channels = PIXMAN_FORMAT_A(fixture.format) > 0 ? 4 : 3;
 	int shown = 0;
-	for (int32_t i = 0; i < stage.width * stage.height; i++) {
+	for (int32_t i = 0; i < fixture.width * fixture.height; i++) {
 		const struct estimate *estimate = &estimates[i];
-		const int32_t x = i % stage.width, y = i / stage.width;
+		const int32_t x = i % fixture.width, y = i / fixture.width;
 		for (int channel = 0; channel < channels && !estimate->is_tie; channel++) {
 			const double value = *pixel_of(picture, x, y) >> 8 * channel & 255;
 			const double expected = other != NULL ? *pixel_of(other, x, y) >> 8 * channel & 255
 												  : estimate->channels[channel];
 			require(fabs(value - expected) <= tolerance * estimate->layers,
-				"frame %d: channel %d at %d,%d is %g for %g under %d sprites", stage.frames,
+				"frame %d: channel %d at %d,%d is %g for %g under %d sprites", fixture.frames,
 				channel, x, y, value, expected, estimate->layers);
 		}
 		shown += !estimate->is_tie && estimate->layers > 0;

@@ -1,5 +1,5 @@
 /* Poses whose pixels and damage are known exactly. */
-#include "cast.h"
+#include "pose_model.h"
 #include "support/heap.h"
 
 enum {
@@ -14,18 +14,18 @@ enum {
 static const uint32_t RED = 0xffff0000, GREEN = 0xff00ff00, SHADE = 0x80000000;
 
 static void set_up(void) {
-	stage_open(SIDE, SIDE, PIXMAN_a8r8g8b8, 1);
-	stage_add_image(
-		stage_make_image(PIXMAN_a8r8g8b8, NOISE_WIDTH, NOISE_HEIGHT, TEXTURE_TRANSLUCENT));
-	cast_open();
+	fixture_open(SIDE, SIDE, PIXMAN_a8r8g8b8, 1);
+	fixture_add_image(
+		fixture_make_image(PIXMAN_a8r8g8b8, NOISE_WIDTH, NOISE_HEIGHT, TEXTURE_TRANSLUCENT));
+	model_open();
 }
 
 static void present(void) {
-	stage_present(0, DMG_PAINT_DAMAGE);
+	fixture_present(0, DMG_PAINT_DAMAGE);
 }
 
 static uint32_t shown_at(int32_t x, int32_t y) {
-	return *pixel_of(stage.buffers[0], x, y);
+	return *pixel_of(fixture.buffers[0], x, y);
 }
 
 static int count_in(pixman_box32_t box, uint32_t pixel) {
@@ -43,36 +43,36 @@ static int count(uint32_t pixel) {
 }
 
 static struct dmg_accumulator *damage(void) {
-	return dmg_tracker_damage(stage.tracker);
+	return dmg_tracker_damage(fixture.tracker);
 }
 
-static struct figure scaled(int image, float x, float y, float scale_x, float scale_y) {
-	struct figure figure = figure_plain(image, x, y);
-	figure.scale_x = scale_x;
-	figure.scale_y = scale_y;
-	return figure;
+static struct posed_sprite scaled(int image, float x, float y, float scale_x, float scale_y) {
+	struct posed_sprite posed = default_sprite(image, x, y);
+	posed.scale_x = scale_x;
+	posed.scale_y = scale_y;
+	return posed;
 }
 
-START_TEST(quarter_turns_and_flips_move_pixels_exactly) {
-	const int turns = _i % 8 - 3;
-	struct figure figure = scaled(NOISE, 50, 60, _i & 8 ? -1 : 1, _i & 16 ? -1 : 1);
-	figure.angle = (float)turns * QUARTER_TURN;
-	figure.origin_x = 3;
-	figure.origin_y = 2;
-	figure.filter = _i & 32 ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
-	cast_add(figure);
+START_TEST(right_angles_and_flips_move_pixels_exactly) {
+	const int quadrants = _i % 8 - 3;
+	struct posed_sprite posed = scaled(NOISE, 50, 60, _i & 8 ? -1 : 1, _i & 16 ? -1 : 1);
+	posed.angle = (float)quadrants * RIGHT_ANGLE;
+	posed.origin_x = 3;
+	posed.origin_y = 2;
+	posed.filter = _i & 32 ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
+	model_add(posed);
 	present();
 	int visible = 0;
 	for (int32_t i = 0; i < NOISE_WIDTH * NOISE_HEIGHT; i++) {
 		// From the origin to the texel's centre, in half pixels.
-		int32_t x = (2 * (i % NOISE_WIDTH - 3) + 1) * (int32_t)figure.scale_x;
-		int32_t y = (2 * (i / NOISE_WIDTH - 2) + 1) * (int32_t)figure.scale_y;
-		for (int turn = 0; turn < turns + 4; turn++) {
+		int32_t x = (2 * (i % NOISE_WIDTH - 3) + 1) * (int32_t)posed.scale_x;
+		int32_t y = (2 * (i / NOISE_WIDTH - 2) + 1) * (int32_t)posed.scale_y;
+		for (int quadrant = 0; quadrant < quadrants + 4; quadrant++) {
 			const int32_t was_x = x;
 			x = -y;
 			y = was_x;
 		}
-		const uint32_t texel = *pixel_of(stage.images[NOISE], i % NOISE_WIDTH, i / NOISE_WIDTH);
+		const uint32_t texel = *pixel_of(fixture.images[NOISE], i % NOISE_WIDTH, i / NOISE_WIDTH);
 		require(shown_at((100 + x) / 2, (120 + y) / 2) == texel, "texel %d is out of place", i);
 		visible += texel != 0;
 	}
@@ -81,23 +81,23 @@ START_TEST(quarter_turns_and_flips_move_pixels_exactly) {
 END_TEST
 
 START_TEST(one_red_pixel_scaled_by_four_is_sixteen_red_pixels) {
-	struct figure figure = scaled(cast_add_flat_image(1, 1, RED), 10, 20, 4, 4);
-	figure.filter = DMG_FILTER_BILINEAR;
-	cast_add(figure);
+	struct posed_sprite posed = scaled(model_add_flat_image(1, 1, RED), 10, 20, 4, 4);
+	posed.filter = DMG_FILTER_BILINEAR;
+	model_add(posed);
 	present();
 	ck_assert_int_eq(count_in(RECT(10, 20, 4, 4), RED), 16);
 	ck_assert_int_eq(count(0), SIDE * SIDE - 16);
 }
 END_TEST
 
-START_TEST(a_square_turned_by_45_degrees_is_a_square_inside_its_damage) {
-	struct figure figure = figure_plain(cast_add_flat_image(40, 40, RED), 100, 100);
-	figure.origin_x = figure.origin_y = 20;
-	figure.filter = _i ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
-	struct figure *square = cast_add(figure);
+START_TEST(a_square_rotated_by_45_degrees_is_a_square_inside_its_damage) {
+	struct posed_sprite posed = default_sprite(model_add_flat_image(40, 40, RED), 100, 100);
+	posed.origin_x = posed.origin_y = 20;
+	posed.filter = _i ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
+	struct posed_sprite *square = model_add(posed);
 	present();
-	figure.angle = QUARTER_TURN / 2;
-	cast_change(square, figure);
+	posed.angle = RIGHT_ANGLE / 2;
+	model_change(square, posed);
 	const struct bitmap damaged = bitmap_from_boxes(SIDE, SIDE, dmg_accumulator_boxes(damage()));
 	present();
 	for (int32_t y = 0; y < SIDE; y++) {
@@ -113,11 +113,11 @@ END_TEST
 
 START_TEST(centres_on_the_top_and_left_edges_are_covered_and_no_others) {
 	const float flip_x = _i & 1 ? -1 : 1, flip_y = _i & 2 ? -1 : 1;
-	struct figure figure =
-		scaled(cast_add_flat_image(2, 2, RED), 20.5F, 30.5F, 3 * flip_x, 2 * flip_y);
-	figure.origin_x = figure.origin_y = 1;
-	figure.filter = _i & 4 ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
-	cast_add(figure);
+	struct posed_sprite posed =
+		scaled(model_add_flat_image(2, 2, RED), 20.5F, 30.5F, 3 * flip_x, 2 * flip_y);
+	posed.origin_x = posed.origin_y = 1;
+	posed.filter = _i & 4 ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
+	model_add(posed);
 	present();
 	ck_assert_int_eq(count_in(RECT(17, 28, 6, 4), RED), 24);
 	ck_assert_int_eq(count(0), SIDE * SIDE - 24);
@@ -126,16 +126,16 @@ END_TEST
 
 /* The edges are whole numbers of 1/256 pixel, so that neighbours share their corners. */
 START_TEST(neighbours_leave_no_seam_and_blend_no_pixel_twice) {
-	const int image = cast_add_flat_image(1, 1, SHADE);
+	const int image = model_add_flat_image(1, 1, SHADE);
 	const float edges[][2] = {{9, 0}, {8.5F, 0}, {7, 7}, {8, 4}, {9, 3}, {3, 9}, {7, 5}, {10, 1},
 		{-6, 11}, {7.5F, 4.5F}, {11, -3}, {8.25F, 3.125F}, {13, 7}, {9.00390625F, 2.33203125F}};
 	const float dx = edges[_i / 2][0], dy = edges[_i / 2][1], middle = _i % 2 ? 150.5F : 150;
 	for (int row = -9; row < 9; row++) {
 		for (int column = -9; column < 9; column++) {
-			struct figure figure = scaled(image, middle + (float)column * dx - (float)row * dy,
+			struct posed_sprite posed = scaled(image, middle + (float)column * dx - (float)row * dy,
 				middle + (float)column * dy + (float)row * dx, hypotf(dx, dy), hypotf(dx, dy));
-			figure.angle = atan2f(dy, dx);
-			cast_add(figure);
+			posed.angle = atan2f(dy, dx);
+			model_add(posed);
 		}
 	}
 	present();
@@ -145,18 +145,18 @@ START_TEST(neighbours_leave_no_seam_and_blend_no_pixel_twice) {
 END_TEST
 
 START_TEST(nothing_bleeds_in_from_outside_the_source) {
-	const int image = cast_add_flat_image(16, 16, GREEN);
+	const int image = model_add_flat_image(16, 16, GREEN);
 	const pixman_box32_t source = RECT(4, 5, 1 + _i % 3 * 3, 1 + _i / 3 * 2);
-	pixman_fill(pixman_image_get_data(stage.images[image]), 16, 32, source.x1, source.y1,
+	pixman_fill(pixman_image_get_data(fixture.images[image]), 16, 32, source.x1, source.y1,
 		source.x2 - source.x1, source.y2 - source.y1, RED);
-	assert_ok(dmg_layer_damage_image(stage.layer, stage.image_ids[image], NULL));
+	assert_ok(dmg_layer_damage_image(fixture.layer, fixture.image_ids[image], NULL));
 	for (int i = 0; i < 500; i++) {
-		struct figure figure = figure_at_random();
-		figure.image = image;
-		figure.source = source;
-		figure.opacity = 255;
-		figure.tint = 0xffffff;
-		cast_add(figure);
+		struct posed_sprite posed = random_sprite();
+		posed.image = image;
+		posed.source = source;
+		posed.opacity = 255;
+		posed.tint = 0xffffff;
+		model_add(posed);
 	}
 	present();
 	ck_assert_int_gt(count(RED), 300);
@@ -165,49 +165,49 @@ START_TEST(nothing_bleeds_in_from_outside_the_source) {
 END_TEST
 
 START_TEST(tint_and_opacity_multiply_the_colours) {
-	struct figure figure = figure_plain(cast_add_flat_image(3, 3, 0xffffffff), 0, 0);
-	figure.tint = 0x12ff6600;
-	struct figure *sprite = cast_add(figure);
+	struct posed_sprite posed = default_sprite(model_add_flat_image(3, 3, 0xffffffff), 0, 0);
+	posed.tint = 0x12ff6600;
+	struct posed_sprite *sprite = model_add(posed);
 	present();
 	ck_assert_int_eq(count(0xffff6600), 9);
-	figure.opacity = 85;
-	cast_change(sprite, figure);
+	posed.opacity = 85;
+	model_change(sprite, posed);
 	present();
 	ck_assert_int_eq(count(0x55552200), 9);
-	figure.opacity = 0;
-	cast_change(sprite, figure);
+	posed.opacity = 0;
+	model_change(sprite, posed);
 	present();
 	ck_assert_int_eq(count(0), SIDE * SIDE);
 }
 END_TEST
 
 START_TEST(only_bilinear_shows_positions_between_pixels) {
-	const int image = cast_add_flat_image(4, 1, 0);
-	*pixel_of(stage.images[image], 1, 0) = 0xc8c8c8c8;
-	assert_ok(dmg_layer_damage_image(stage.layer, stage.image_ids[image], NULL));
-	struct figure figure = figure_plain(image, 10.25F, 10);
-	struct figure *sprite = cast_add(figure);
+	const int image = model_add_flat_image(4, 1, 0);
+	*pixel_of(fixture.images[image], 1, 0) = 0xc8c8c8c8;
+	assert_ok(dmg_layer_damage_image(fixture.layer, fixture.image_ids[image], NULL));
+	struct posed_sprite posed = default_sprite(image, 10.25F, 10);
+	struct posed_sprite *sprite = model_add(posed);
 	present();
 	ck_assert_uint_eq(shown_at(11, 10), 0xc8c8c8c8);
-	figure.filter = DMG_FILTER_BILINEAR;
-	cast_change(sprite, figure);
+	posed.filter = DMG_FILTER_BILINEAR;
+	model_change(sprite, posed);
 	present();
 	ck_assert_uint_eq(shown_at(11, 10), 0x96969696);
 	ck_assert_uint_eq(shown_at(12, 10), 0x32323232);
 }
 END_TEST
 
-START_TEST(damage_hugs_a_long_turned_sprite) {
+START_TEST(damage_is_tight_around_a_long_rotated_sprite) {
 	present();
-	struct figure figure = figure_plain(cast_add_flat_image(300, 4, RED), 150, 150);
-	figure.origin_x = 150;
-	figure.angle = 0.5F + (float)_i * 0.3F;
-	struct figure *needle = cast_add(figure);
+	struct posed_sprite posed = default_sprite(model_add_flat_image(300, 4, RED), 150, 150);
+	posed.origin_x = 150;
+	posed.angle = 0.5F + (float)_i * 0.3F;
+	struct posed_sprite *sprite = model_add(posed);
 	present();
-	figure.x += 1.5F;
-	cast_change(needle, figure);
+	posed.x += 1.5F;
+	model_change(sprite, posed);
 	const struct bitmap damaged = bitmap_from_boxes(SIDE, SIDE, dmg_accumulator_boxes(damage()));
-	const double bounds = fabsf(300 * cosf(figure.angle) * 300 * sinf(figure.angle));
+	const double bounds = fabsf(300 * cosf(posed.angle) * 300 * sinf(posed.angle));
 	ck_assert_double_lt((double)bitmap_area(damaged), bounds / 8 + 3 * 300 * 4);
 	bitmap_destroy(damaged);
 	present();
@@ -215,47 +215,47 @@ START_TEST(damage_hugs_a_long_turned_sprite) {
 END_TEST
 
 START_TEST(the_same_values_make_no_damage) {
-	cast.is_extreme = _i == 1;
-	cast.is_plain = _i == 2;
-	cast_add_at_random(200);
+	model.is_extreme = _i == 1;
+	model.is_plain = _i == 2;
+	model_add_at_random(200);
 	present();
-	for (int i = 0; i < cast.count; i++) {
-		cast_repeat(&cast.figures[i]);
+	for (int i = 0; i < model.count; i++) {
+		model_set_same_values(&model.sprites[i]);
 		require(dmg_accumulator_is_empty(damage()), "sprite %d made damage", i);
 	}
 }
 END_TEST
 
 START_TEST(a_hidden_sprite_makes_no_damage_and_keeps_its_pose) {
-	struct figure figure = figure_plain(NOISE, 50, 50);
-	figure.hidden = true;
-	struct figure *sprite = cast_add(figure);
+	struct posed_sprite posed = default_sprite(NOISE, 50, 50);
+	posed.hidden = true;
+	struct posed_sprite *sprite = model_add(posed);
 	for (int i = 0; i < 20; i++) {
 		present();
-		figure = figure_at_random();
-		figure.hidden = true;
-		cast_change(sprite, figure);
+		posed = random_sprite();
+		posed.hidden = true;
+		model_change(sprite, posed);
 		ck_assert(dmg_accumulator_is_empty(damage()));
-		figure.hidden = false;
-		cast_change(sprite, figure);
+		posed.hidden = false;
+		model_change(sprite, posed);
 		present();
-		figure.hidden = true;
-		cast_change(sprite, figure);
+		posed.hidden = true;
+		model_change(sprite, posed);
 	}
 }
 END_TEST
 
 START_TEST(values_that_are_not_finite_are_refused_and_change_nothing) {
 	const float bad = (float[]){NAN, INFINITY, -INFINITY}[_i];
-	const dmg_sprite_id id = cast_add(scaled(NOISE, 50, 50, 2, 3))->id;
-	struct figure *other = cast_add(figure_plain(NOISE, 150, 50));
+	const dmg_sprite_id id = model_add(scaled(NOISE, 50, 50, 2, 3))->id;
+	struct posed_sprite *other = model_add(default_sprite(NOISE, 150, 50));
 	present();
-	const enum dmg_status statuses[] = {dmg_sprite_set_angle(stage.layer, id, bad),
-		dmg_sprite_move(stage.layer, id, 1, bad), dmg_sprite_set_scale(stage.layer, id, bad, 5),
-		dmg_sprite_set_scale(stage.layer, id, 5, bad),
-		dmg_sprite_set_origin(stage.layer, id, bad, 5),
-		dmg_sprite_set_origin(stage.layer, id, 5, bad),
-		dmg_sprite_set_filter(stage.layer, id, (enum dmg_filter)(2 + _i * 127))};
+	const enum dmg_status statuses[] = {dmg_sprite_set_angle(fixture.layer, id, bad),
+		dmg_sprite_move(fixture.layer, id, 1, bad), dmg_sprite_set_scale(fixture.layer, id, bad, 5),
+		dmg_sprite_set_scale(fixture.layer, id, 5, bad),
+		dmg_sprite_set_origin(fixture.layer, id, bad, 5),
+		dmg_sprite_set_origin(fixture.layer, id, 5, bad),
+		dmg_sprite_set_filter(fixture.layer, id, (enum dmg_filter)(2 + _i * 127))};
 	for (int i = 0; i < LENGTH(statuses); i++) {
 		require(statuses[i] == DMG_ERROR_INVALID, "call %d gave %d", i, statuses[i]);
 	}
@@ -266,34 +266,34 @@ START_TEST(values_that_are_not_finite_are_refused_and_change_nothing) {
 	const struct dmg_sprite_arrays arrays = {.size = sizeof(arrays),
 		.x = (float[]){70, other->x},
 		.angle = (float[]){bad, other->angle}};
-	ck_assert_int_eq(dmg_layer_update(stage.layer, (dmg_sprite_id[]){id, other->id}, 2, &arrays),
+	ck_assert_int_eq(dmg_layer_update(fixture.layer, (dmg_sprite_id[]){id, other->id}, 2, &arrays),
 		DMG_ERROR_INVALID);
 	present();
-	assert_ok(dmg_sprite_move(stage.layer, id, ++cast.figures[0].x, 50));
+	assert_ok(dmg_sprite_move(fixture.layer, id, ++model.sprites[0].x, 50));
 	present();
 }
 END_TEST
 
 START_TEST(a_hugely_scaled_sprite_covers_everything) {
-	struct figure figure = scaled(cast_add_flat_image(2, 2, RED), 150, 150, 2e5F, 2e5F);
-	figure.origin_x = figure.origin_y = 1;
-	figure.angle = (float)_i;
-	figure.filter = _i % 2 ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
+	struct posed_sprite posed = scaled(model_add_flat_image(2, 2, RED), 150, 150, 2e5F, 2e5F);
+	posed.origin_x = posed.origin_y = 1;
+	posed.angle = (float)_i;
+	posed.filter = _i % 2 ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST;
 	present();
-	cast_add(figure);
+	model_add(posed);
 	present();
 	ck_assert_int_eq(count(RED), SIDE * SIDE);
 }
 END_TEST
 
 START_TEST(the_first_pose_may_lack_memory_and_then_changes_nothing) {
-	cast.is_plain = true;
-	cast_add_at_random(50);
-	struct figure *sprite = cast_add(figure_plain(NOISE, 50, 50));
+	model.is_plain = true;
+	model_add_at_random(50);
+	struct posed_sprite *sprite = model_add(default_sprite(NOISE, 50, 50));
 	int64_t granted = 0;
 	for (enum dmg_status status = DMG_ERROR_NO_MEMORY; status != DMG_OK; granted++) {
 		heap_watch(granted);
-		status = dmg_sprite_set_angle(stage.layer, sprite->id, 1);
+		status = dmg_sprite_set_angle(fixture.layer, sprite->id, 1);
 		heap_stop();
 		ck_assert(status == DMG_OK || status == DMG_ERROR_NO_MEMORY);
 		sprite->angle = status == DMG_OK ? 1 : 0;
@@ -303,20 +303,21 @@ START_TEST(the_first_pose_may_lack_memory_and_then_changes_nothing) {
 }
 END_TEST
 
-START_TEST(a_steady_frame_of_turning_sprites_allocates_nothing) {
-	cast_add_at_random(300);
+START_TEST(a_steady_frame_of_rotating_sprites_allocates_nothing) {
+	model_add_at_random(300);
 	for (int i = 0; i < 60; i++) {
 		if (i == 40) {
 			heap_watch(HEAP_UNLIMITED);
 		}
-		for (int j = 0; j < cast.count; j += _i < MODES ? 1 : 50) {
-			require_ok(dmg_sprite_set_angle(stage.layer, cast.figures[j].id, (float)(i % 4 + j)));
+		for (int j = 0; j < model.count; j += _i < MODES ? 1 : 50) {
+			require_ok(
+				dmg_sprite_set_angle(fixture.layer, model.sprites[j].id, (float)(i % 4 + j)));
 		}
 		struct dmg_frame *frame = NULL;
-		pixman_image_t *buffer = stage.buffers[i % 2];
-		require_ok(dmg_tracker_begin_buffer(stage.tracker, buffer, &frame));
+		pixman_image_t *buffer = fixture.buffers[i % 2];
+		require_ok(dmg_tracker_begin_buffer(fixture.tracker, buffer, &frame));
 		require_ok(
-			dmg_layer_paint_frame(stage.layer, buffer, frame, (enum dmg_paint_mode)(_i % MODES)));
+			dmg_layer_paint_frame(fixture.layer, buffer, frame, (enum dmg_paint_mode)(_i % MODES)));
 		require_ok(dmg_frame_commit(frame));
 	}
 	const struct heap_use use = heap_stop();
@@ -324,16 +325,16 @@ START_TEST(a_steady_frame_of_turning_sprites_allocates_nothing) {
 }
 END_TEST
 
-START_TEST(damage_hugs_a_long_sprite_that_turns_back_upright) {
-	const struct figure upright = figure_plain(cast_add_flat_image(4, 200, RED), 150, 50);
-	struct figure *figure = cast_add(upright);
-	struct figure next = *figure;
-	next.angle = QUARTER_TURN / 2;
-	cast_change(figure, next);
+START_TEST(damage_is_tight_when_a_long_sprite_rotates_back_upright) {
+	const struct posed_sprite upright = default_sprite(model_add_flat_image(4, 200, RED), 150, 50);
+	struct posed_sprite *posed = model_add(upright);
+	struct posed_sprite next = *posed;
+	next.angle = RIGHT_ANGLE / 2;
+	model_change(posed, next);
 	present();
 	next.angle = 0;
-	cast_change(figure, next);
-	// The bounds of the turned sprite are over 140 pixels a side.
+	model_change(posed, next);
+	// The bounds of the rotated sprite are over 140 pixels a side.
 	ck_assert_uint_lt(dmg_boxes_area(dmg_accumulator_boxes(damage())), 140 * 140 / 2);
 	present();
 	ck_assert_int_eq(count(RED), 800);
@@ -341,21 +342,21 @@ START_TEST(damage_hugs_a_long_sprite_that_turns_back_upright) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_checked_fixture(tests, set_up, stage_close);
-	tcase_add_loop_test(tests, quarter_turns_and_flips_move_pixels_exactly, 0, 64);
+	tcase_add_checked_fixture(tests, set_up, fixture_close);
+	tcase_add_loop_test(tests, right_angles_and_flips_move_pixels_exactly, 0, 64);
 	tcase_add_test(tests, one_red_pixel_scaled_by_four_is_sixteen_red_pixels);
-	tcase_add_loop_test(tests, a_square_turned_by_45_degrees_is_a_square_inside_its_damage, 0, 2);
+	tcase_add_loop_test(tests, a_square_rotated_by_45_degrees_is_a_square_inside_its_damage, 0, 2);
 	tcase_add_loop_test(tests, centres_on_the_top_and_left_edges_are_covered_and_no_others, 0, 8);
 	tcase_add_loop_test(tests, neighbours_leave_no_seam_and_blend_no_pixel_twice, 0, 28);
 	tcase_add_loop_test(tests, nothing_bleeds_in_from_outside_the_source, 0, 9);
 	tcase_add_test(tests, tint_and_opacity_multiply_the_colours);
 	tcase_add_test(tests, only_bilinear_shows_positions_between_pixels);
-	tcase_add_loop_test(tests, damage_hugs_a_long_turned_sprite, 0, 8);
+	tcase_add_loop_test(tests, damage_is_tight_around_a_long_rotated_sprite, 0, 8);
 	tcase_add_loop_test(tests, the_same_values_make_no_damage, 0, 3);
 	tcase_add_test(tests, a_hidden_sprite_makes_no_damage_and_keeps_its_pose);
 	tcase_add_loop_test(tests, values_that_are_not_finite_are_refused_and_change_nothing, 0, 3);
 	tcase_add_loop_test(tests, a_hugely_scaled_sprite_covers_everything, 0, 4);
 	tcase_add_test(tests, the_first_pose_may_lack_memory_and_then_changes_nothing);
-	tcase_add_loop_test(tests, a_steady_frame_of_turning_sprites_allocates_nothing, 0, 2 * MODES);
-	tcase_add_test(tests, damage_hugs_a_long_sprite_that_turns_back_upright);
+	tcase_add_loop_test(tests, a_steady_frame_of_rotating_sprites_allocates_nothing, 0, 2 * MODES);
+	tcase_add_test(tests, damage_is_tight_when_a_long_sprite_rotates_back_upright);
 }

@@ -1,57 +1,57 @@
 /* The reader of a layer. */
-#include "follower.h"
+#include "reader_model.h"
 #include "support/heap.h"
 
 static void open_reader(int seed) {
-	stage_open_at_random(141, 93, seed);
-	cast_open();
-	follower_open();
+	fixture_open_at_random(141, 93, seed);
+	model_open();
+	reader_model_open();
 }
 
 static void tear_down(void) {
-	follower_close();
-	stage_close();
+	reader_model_close();
+	fixture_close();
 }
 
 START_TEST(applying_only_the_changes_keeps_a_copy_equal_to_the_layer) {
 	open_reader(_i);
-	cast.is_plain = _i % 2 == 0;
-	cast.is_extreme = _i % 3 == 0;
-	cast_add_at_random(5 + _i * 20);
+	model.is_plain = _i % 2 == 0;
+	model.is_extreme = _i % 3 == 0;
+	model_add_at_random(5 + _i * 20);
 	for (int frame = 0; frame < 50; frame++) {
-		cast.is_plain &= frame < 25;
+		model.is_plain &= frame < 25;
 		for (int32_t rounds = pick(3); rounds > 0; rounds--) {
-			cast_change_at_random();
+			model_change_at_random();
 		}
 		if (one_in(10)) {
-			stage_present(0, (enum dmg_paint_mode)pick(4));
+			fixture_present(0, (enum dmg_paint_mode)pick(4));
 		}
-		const struct dmg_layer_reading *reading = follower_read();
-		require(memcmp(&reading->background_color, &stage.color, sizeof(stage.color)) == 0,
+		const struct dmg_layer_reading *reading = reader_model_read();
+		require(memcmp(&reading->background_color, &fixture.color, sizeof(fixture.color)) == 0,
 			"the background has the wrong colour");
-		follower_check();
+		reader_model_check();
 	}
 }
 END_TEST
 
 START_TEST(only_what_changed_is_reported) {
 	open_reader(1);
-	cast_add_at_random(100);
-	struct figure *figure = cast_add(figure_plain(0, 10, 10));
-	follower_read();
-	for (int i = 0; i < cast.count; i++) {
-		cast_repeat(&cast.figures[i]);
+	model_add_at_random(100);
+	struct posed_sprite *posed = model_add(default_sprite(0, 10, 10));
+	reader_model_read();
+	for (int i = 0; i < model.count; i++) {
+		model_set_same_values(&model.sprites[i]);
 	}
-	const struct dmg_layer_reading *reading = follower_read();
+	const struct dmg_layer_reading *reading = reader_model_read();
 	ck_assert_uint_eq(reading->changed.count, 0);
 	ck_assert_uint_eq(reading->image_change_count, 0);
 	ck_assert(!reading->order_changed);
 	const pixman_box32_t change = reading->background_change;
 	ck_assert_int_eq(change.x1 | change.y1 | change.x2 | change.y2, 0);
 
-	cast_change(figure, figure_plain(0, 20, 10));
-	assert_ok(dmg_layer_damage_image(stage.layer, stage.image_ids[3], &BOX(-5, -5, 1, 1)));
-	reading = follower_read();
+	model_change(posed, default_sprite(0, 20, 10));
+	assert_ok(dmg_layer_damage_image(fixture.layer, fixture.image_ids[3], &BOX(-5, -5, 1, 1)));
+	reading = reader_model_read();
 	ck_assert_uint_eq(reading->changed.count, 1);
 	ck_assert_int_eq(reading->quads[reading->changed.items[0]].x, 20 * 256);
 	ck_assert(!reading->order_changed);
@@ -62,63 +62,63 @@ END_TEST
 
 START_TEST(an_image_that_is_removed_or_replaced_is_reported) {
 	open_reader(2);
-	follower_read();
-	const int last = --stage.image_count;
-	assert_ok(dmg_layer_remove_image(stage.layer, stage.image_ids[last]));
-	pixman_image_unref(stage.images[last]);
-	stage.images[last] = NULL;
+	reader_model_read();
+	const int last = --fixture.image_count;
+	assert_ok(dmg_layer_remove_image(fixture.layer, fixture.image_ids[last]));
+	pixman_image_unref(fixture.images[last]);
+	fixture.images[last] = NULL;
 	if (_i == 1) {
-		cast_add(figure_plain(cast_add_flat_image(7, 3, 0xff123456), 1, 1));
+		model_add(default_sprite(model_add_flat_image(7, 3, 0xff123456), 1, 1));
 	}
-	follower_read();
-	follower_check();
+	reader_model_read();
+	reader_model_check();
 }
 END_TEST
 
 START_TEST(a_layer_has_one_reader_and_the_next_is_told_everything) {
 	open_reader(3);
-	cast_add_at_random(50);
-	follower_read();
+	model_add_at_random(50);
+	reader_model_read();
 	struct dmg_layer_reader *second = NULL;
-	ck_assert_int_eq(dmg_layer_reader_create(stage.layer, &second), DMG_ERROR_IN_USE);
-	follower_close();
-	cast_change_at_random();
-	follower_open();
-	follower_read();
-	follower_check();
+	ck_assert_int_eq(dmg_layer_reader_create(fixture.layer, &second), DMG_ERROR_IN_USE);
+	reader_model_close();
+	model_change_at_random();
+	reader_model_open();
+	reader_model_read();
+	reader_model_check();
 }
 END_TEST
 
 START_TEST(a_reading_that_lacks_memory_keeps_the_changes) {
 	open_reader(4);
-	cast_add_at_random(300);
+	model_add_at_random(300);
 	int64_t granted = 0;
 	const struct dmg_layer_reading *reading = NULL;
 	for (enum dmg_status status = DMG_ERROR_NO_MEMORY; status != DMG_OK; granted++) {
 		heap_watch(granted > 0);
-		status = dmg_layer_reader_read(follower_reader, &reading);
+		status = dmg_layer_reader_read(layer_reader, &reading);
 		heap_stop();
 		ck_assert(status == DMG_OK || status == DMG_ERROR_NO_MEMORY);
 		ck_assert_int_lt(granted, 100);
 	}
 	ck_assert_int_gt(granted, 1);
-	follower_apply(reading);
-	follower_check();
+	reader_model_apply(reading);
+	reader_model_check();
 }
 END_TEST
 
 START_TEST(a_search_lists_the_quads_near_the_boxes_from_the_bottom_up) {
 	open_reader(10 + _i);
-	cast_add_at_random(20 + _i * 150);
+	model_add_at_random(20 + _i * 150);
 	for (int round = 0; round < 20; round++) {
-		cast_change_at_random();
-		follower_read();
+		model_change_at_random();
+		reader_model_read();
 		pixman_box32_t items[20];
 		const struct dmg_boxes boxes = {items, (size_t)round + 1};
 		for (size_t i = 0; i < boxes.count; i++) {
 			items[i] = RECT((int32_t)i * 7, round * 3 + (int32_t)i % 3 * 9, 1 + (int32_t)i % 7, 9);
 		}
-		follower_check_search(boxes);
+		reader_model_check_search(boxes);
 	}
 }
 END_TEST

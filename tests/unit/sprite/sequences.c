@@ -1,54 +1,55 @@
 /* Random changes to a layer, with every frame compared with the naive painter's. */
-#include "stage.h"
+#include "layer_fixture.h"
 
-struct play {
+struct scenario {
 	int32_t width, height;
-	int actors, images, frames;
+	int sprites, images, frames;
 };
 
-static void perform(struct play play, int seed) {
-	const int buffers = 1 + seed % STAGE_MOST_BUFFERS;
-	stage_open_at_random(play.width, play.height, seed);
-	for (int i = 0; i < play.actors; i++) {
-		stage_add_random_actor(play.images);
+static void run_frames(struct scenario scenario, int seed) {
+	const int buffers = 1 + seed % FIXTURE_MAX_BUFFERS;
+	fixture_open_at_random(scenario.width, scenario.height, seed);
+	for (int i = 0; i < scenario.sprites; i++) {
+		fixture_add_random_sprite(scenario.images);
 	}
 	enum dmg_paint_mode mode = (enum dmg_paint_mode)pick(4);
 	uint32_t rarity = 1;
-	for (int frame = 0; frame < play.frames; frame++) {
+	for (int frame = 0; frame < scenario.frames; frame++) {
 		mode = one_in(4) ? (enum dmg_paint_mode)pick(4) : mode;
-		rarity = one_in(5) ? (uint32_t)(one_in(3) ? 1 : 1 + play.actors / 8) : rarity;
+		rarity = one_in(5) ? (uint32_t)(one_in(3) ? 1 : 1 + scenario.sprites / 8) : rarity;
 		if (!one_in(4)) {
-			stage_update_actors(rarity, play.images);
+			fixture_update_sprites(rarity, scenario.images);
 		}
 		for (int32_t changes = one_in(2) ? 0 : pick(5); changes > 0; changes--) {
-			stage_change_one_thing(play.images);
+			fixture_change_one_thing(scenario.images);
 		}
 		if (one_in(25)) {
-			stage_resize(play.width + (stage.width < play.width ? 1 : -1) * (1 + pick(70)),
-				play.height + pick(60) - 30);
+			fixture_resize(
+				scenario.width + (fixture.width < scenario.width ? 1 : -1) * (1 + pick(70)),
+				scenario.height + pick(60) - 30);
 		}
 		if (one_in(12)) {
-			stage_check_random_clip();
+			fixture_check_random_clip();
 		}
 		const int buffer = one_in(6) ? pick(buffers) : frame % buffers;
-		(one_in(15) ? stage_fail : stage_present)(buffer, mode);
+		(one_in(15) ? fixture_abort : fixture_present)(buffer, mode);
 	}
-	stage_close();
+	fixture_close();
 }
 
 START_TEST(a_few_sprites_of_any_size_match_the_naive_painter) {
-	perform((struct play){141, 93, 3 + _i % 7 * 6, ALL_IMAGES, 60}, _i);
+	run_frames((struct scenario){141, 93, 3 + _i % 7 * 6, ALL_IMAGES, 60}, _i);
 }
 END_TEST
 
 START_TEST(hundreds_of_sprites_of_any_size_match_the_naive_painter) {
-	perform((struct play){331, 207, 300, ALL_IMAGES - _i % 2 * 2, 30}, 100 + _i);
+	run_frames((struct scenario){331, 207, 300, ALL_IMAGES - _i % 2 * 2, 30}, 100 + _i);
 }
 END_TEST
 
 START_TEST(thousands_of_small_sprites_match_the_naive_painter) {
-	perform((struct play){_i % 2 ? 643 : 203, _i % 2 ? 357 : 150, 3000,
-				_i < 3 ? _i + 1 : SMALL_IMAGES, 20},
+	run_frames((struct scenario){_i % 2 ? 643 : 203, _i % 2 ? 357 : 150, 3000,
+				   _i < 3 ? _i + 1 : SMALL_IMAGES, 20},
 		200 + _i);
 }
 END_TEST

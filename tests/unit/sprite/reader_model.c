@@ -1,13 +1,14 @@
-#include "follower.h"
+/* Applies readings to a copy of the layer, and checks that copy. */
+#include "reader_model.h"
 
-struct dmg_layer_reader *follower_reader;
+struct dmg_layer_reader *layer_reader;
 
 static struct {
-	struct dmg_quad quads[CAST_MOST_FIGURES];
-	uint32_t order[CAST_MOST_FIGURES];
+	struct dmg_quad quads[MODEL_MAX_SPRITES];
+	uint32_t order[MODEL_MAX_SPRITES];
 	size_t order_count;
-	pixman_image_t *images[STAGE_MOST_IMAGES], *background;
-	dmg_image_id ids[STAGE_MOST_IMAGES];
+	pixman_image_t *images[FIXTURE_MAX_IMAGES], *background;
+	dmg_image_id ids[FIXTURE_MAX_IMAGES];
 } copy;
 
 static void drop(pixman_image_t **image) {
@@ -17,17 +18,17 @@ static void drop(pixman_image_t **image) {
 	*image = NULL;
 }
 
-void follower_open(void) {
+void reader_model_open(void) {
 	memset(&copy, 0, sizeof(copy));
-	require_ok(dmg_layer_reader_create(stage.layer, &follower_reader));
+	require_ok(dmg_layer_reader_create(fixture.layer, &layer_reader));
 }
 
-void follower_close(void) {
-	for (int i = 0; i < STAGE_MOST_IMAGES; i++) {
+void reader_model_close(void) {
+	for (int i = 0; i < FIXTURE_MAX_IMAGES; i++) {
 		drop(&copy.images[i]);
 	}
 	drop(&copy.background);
-	dmg_layer_reader_destroy(follower_reader);
+	dmg_layer_reader_destroy(layer_reader);
 }
 
 static pixman_box32_t bounds_of(pixman_image_t *image) {
@@ -43,7 +44,7 @@ static void copy_box(pixman_image_t **to, pixman_image_t *from, pixman_box32_t b
 		box.x2 - box.x1, box.y2 - box.y1);
 }
 
-void follower_apply(const struct dmg_layer_reading *reading) {
+void reader_model_apply(const struct dmg_layer_reading *reading) {
 	for (size_t i = 0; i < reading->changed.count; i++) {
 		const uint32_t slot = reading->changed.items[i];
 		require(slot < reading->quad_count && (i == 0 || slot > reading->changed.items[i - 1]),
@@ -74,10 +75,10 @@ void follower_apply(const struct dmg_layer_reading *reading) {
 	}
 }
 
-const struct dmg_layer_reading *follower_read(void) {
+const struct dmg_layer_reading *reader_model_read(void) {
 	const struct dmg_layer_reading *reading = NULL;
-	require_ok(dmg_layer_reader_read(follower_reader, &reading));
-	follower_apply(reading);
+	require_ok(dmg_layer_reader_read(layer_reader, &reading));
+	reader_model_apply(reading);
 	return reading;
 }
 
@@ -99,14 +100,14 @@ static void check_image(pixman_image_t *copied, pixman_image_t *original) {
 	}
 }
 
-void follower_check(void) {
+void reader_model_check(void) {
 	struct dmg_accumulator *damage = NULL;
-	struct dmg_layer *layer = cast_rebuild(&damage);
-	struct dmg_layer_reader *newcomer = NULL;
+	struct dmg_layer *layer = model_rebuild(&damage);
+	struct dmg_layer_reader *new_reader = NULL;
 	const struct dmg_layer_reading *first = NULL;
-	require_ok(dmg_layer_reader_create(layer, &newcomer));
-	require_ok(dmg_layer_reader_read(newcomer, &first));
-	static struct dmg_quad shown[CAST_MOST_FIGURES];
+	require_ok(dmg_layer_reader_create(layer, &new_reader));
+	require_ok(dmg_layer_reader_read(new_reader, &first));
+	static struct dmg_quad shown[MODEL_MAX_SPRITES];
 	size_t count = 0, matched = 0;
 	for (size_t i = 0; i < copy.order_count; i++) {
 		shown[count] = copy.quads[copy.order[i]];
@@ -121,11 +122,11 @@ void follower_check(void) {
 		}
 	}
 	require(matched == count, "the copy shows too many quads");
-	for (int i = 0; i < STAGE_MOST_IMAGES; i++) {
-		check_image(copy.images[i], stage.images[i]);
+	for (int i = 0; i < FIXTURE_MAX_IMAGES; i++) {
+		check_image(copy.images[i], fixture.images[i]);
 	}
-	check_image(copy.background, stage.background);
-	dmg_layer_reader_destroy(newcomer);
+	check_image(copy.background, fixture.background);
+	dmg_layer_reader_destroy(new_reader);
 	dmg_layer_destroy(layer);
 	dmg_accumulator_destroy(damage);
 }
@@ -145,9 +146,9 @@ static bool is_near(const struct dmg_quad *quad, struct dmg_boxes boxes, double 
 	return overlaps && shows(quad);
 }
 
-void follower_check_search(struct dmg_boxes boxes) {
+void reader_model_check_search(struct dmg_boxes boxes) {
 	struct dmg_slots found = {0};
-	require_ok(dmg_layer_reader_search(follower_reader, boxes, &found));
+	require_ok(dmg_layer_reader_search(layer_reader, boxes, &found));
 	size_t next = 0;
 	for (size_t i = 0; i < copy.order_count; i++) {
 		const bool is_listed = next < found.count && found.items[next] == copy.order[i];
