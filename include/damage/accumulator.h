@@ -2,7 +2,7 @@
  * @file
  * An accumulator gathers the damage of one surface or output, clipped to its size. It is exact
  * while the damage is simple and rounds outward to small tiles when it is not. Adding cannot fail,
- * and its cost does not depend on what is already held. Short of memory, damage grows to its
+ * and its cost does not depend on the damage so far. If memory runs out, damage grows to its
  * bounding box.
  */
 #ifndef DAMAGE_ACCUMULATOR_H
@@ -32,7 +32,7 @@ struct dmg_accumulator_options {
 	uint32_t tile_size;
 };
 
-/** What a consumer of boxes can take. */
+/** The rectangle cap of a consumer of boxes, and what each one costs it. */
 struct dmg_budget {
 	/** The most boxes in the cover. Zero means 32. */
 	uint32_t max_boxes;
@@ -57,7 +57,7 @@ DMG_API enum dmg_status dmg_accumulator_create(int32_t width, int32_t height,
 /** Frees the accumulator. Takes NULL. */
 DMG_API void dmg_accumulator_destroy(struct dmg_accumulator *accumulator);
 
-/** Changes the size. What is held stays, clipped; the new area is not damaged. */
+/** Changes the size. Existing damage stays, clipped; the new area is not damaged. */
 DMG_API enum dmg_status dmg_accumulator_resize(
 	struct dmg_accumulator *accumulator, int32_t width, int32_t height);
 
@@ -85,12 +85,12 @@ DMG_API void dmg_accumulator_add_accumulator(
 /** Damages the whole area. */
 DMG_API void dmg_accumulator_add_all(struct dmg_accumulator *accumulator);
 
-/** Whether nothing is held. */
+/** Whether there is no damage. */
 DMG_API bool dmg_accumulator_is_empty(const struct dmg_accumulator *accumulator);
 
 /**
- * Whether the accumulator has settled on the whole area, so that adds do nothing and the caller
- * can stop working out damage. Tiled damage settles there once seven eighths are damaged.
+ * Whether the accumulator holds the whole area, so that adds do nothing and the caller can stop
+ * computing damage. Tiles are rounded up to the whole area once seven eighths are damaged.
  */
 DMG_API bool dmg_accumulator_is_full(const struct dmg_accumulator *accumulator);
 
@@ -106,7 +106,7 @@ DMG_API struct dmg_boxes dmg_accumulator_boxes(struct dmg_accumulator *accumulat
 /**
  * Returns a cover of the damage that seeks the least area + boxes * box_cost. Its boxes are valid
  * until the accumulator changes or is covered again. Keep them as a list: a pixman region would
- * cut them into bands and break the count. Short of memory, the cover is the bounding box.
+ * cut them into bands and break the count. If memory runs out, the cover is the bounding box.
  */
 DMG_API struct dmg_cover dmg_accumulator_cover(
 	struct dmg_accumulator *accumulator, struct dmg_budget budget);

@@ -53,8 +53,8 @@ DMG_API uint64_t dmg_history_push_unbuffered(
 	struct dmg_history *history, struct dmg_accumulator *frame_damage);
 
 /**
- * Stops trusting a buffer that was spoiled or freed; a new one may get its address. NULL stands
- * for every buffer, those known by age too.
+ * Marks a buffer's contents as unknown. Call it when a buffer is overwritten or freed, since a new
+ * one may get its address. NULL means every buffer, including those known only by age.
  */
 DMG_API void dmg_history_forget_buffer(struct dmg_history *history, const void *buffer);
 
@@ -69,7 +69,7 @@ DMG_API int32_t dmg_history_buffer_age(const struct dmg_history *history, const 
 
 /**
  * Adds to `out` what changed after `frame`, up to and including the newest one. If that is not
- * known, it adds everything and returns false. Old frames that used no buffer are folded together,
+ * known, it adds everything and returns false. Old frames that used no buffer are merged,
  * so for one of those it may add the changes of its neighbours too.
  */
 DMG_API bool dmg_history_changes_since(

@@ -1,8 +1,8 @@
 /**
  * @file
- * A tracker joins an accumulator, a history and covers for one window or output: add damage, begin
- * a frame, paint its repaint, report its cover, then commit or abort. All boxes are in the space
- * of the buffers that are painted.
+ * A tracker combines an accumulator, a history and covers for one window or output: add damage,
+ * begin a frame, paint its repaint, report its cover, then commit or abort. All boxes are in the
+ * space of the buffers that are painted.
  */
 #ifndef DAMAGE_TRACKER_H
 #define DAMAGE_TRACKER_H
@@ -57,7 +57,7 @@ enum dmg_whole_reason {
 	DMG_WHOLE_NO = 0,
 	/** No frame has been committed since the size changed. */
 	DMG_WHOLE_RESIZED = 1,
-	/** The buffer is not trusted, and the frame before was aborted. */
+	/** The buffer has unknown contents, and the previous frame was aborted. */
 	DMG_WHOLE_ABORTED = 2,
 	/** The age given is more than the history remembers. */
 	DMG_WHOLE_OLD_BUFFER = 3,
@@ -115,11 +115,11 @@ DMG_API struct dmg_history *dmg_tracker_history(struct dmg_tracker *tracker);
 
 /**
  * Says that the content of `area` has moved by dx, dy pixels. The next frame's damage holds all of
- * the area, but its copy plan copies what stays visible, and draws only what is uncovered and any
+ * the area, but its copy plan copies what stays visible, and draws only what is exposed and any
  * earlier damage, both where that was and where it went. `overlays` are the boxes of whatever lies
  * over the area without moving, now or in the previous frame. Add later damage at its new place.
  *
- * The area is simply damaged if the distance is not whole, if it overlaps a different area that
+ * The area is simply damaged if the distance is fractional, if it overlaps a different area that
  * scrolls in the same frame, or if eight others do.
  */
 DMG_API void dmg_tracker_scroll(struct dmg_tracker *tracker, pixman_box32_t area, double dx,
@@ -143,21 +143,21 @@ DMG_API enum dmg_status dmg_tracker_begin_unbuffered(
 /** Returns the age of the frame's buffer, or 0 if its contents are unknown. */
 DMG_API int32_t dmg_frame_age(const struct dmg_frame *frame);
 
-/** Returns the frame damage: what differs from the previous frame. */
+/** Returns the frame damage: what differs from the previous frame (EGL's surface damage). */
 DMG_API struct dmg_boxes dmg_frame_damage(struct dmg_frame *frame);
 
 /** Returns a cover of the frame damage, to report onward. It replaces the previous such cover. */
 DMG_API struct dmg_cover dmg_frame_damage_cover(struct dmg_frame *frame, struct dmg_budget budget);
 
-/** Returns the repaint: what is stale in the frame's buffer. */
+/** Returns the repaint: what is stale in the frame's buffer (buffer damage in EGL and wlroots). */
 DMG_API struct dmg_boxes dmg_frame_repaint(struct dmg_frame *frame);
 
 /** Returns a cover of the repaint, to paint in its place. It replaces the previous such cover. */
 DMG_API struct dmg_cover dmg_frame_repaint_cover(struct dmg_frame *frame, struct dmg_budget budget);
 
 /**
- * Splits the repaint into copy-forward, scrolls and what must be drawn. If no trusted buffer holds
- * the previous frame, there are no copies and the whole repaint is drawn.
+ * Splits the repaint into copy-forward, scrolls and what must be drawn. If no buffer is known to
+ * hold the previous frame, there are no copies and the whole repaint is drawn.
  */
 DMG_API struct dmg_copy_plan dmg_frame_copy_plan(struct dmg_frame *frame);
 
@@ -171,9 +171,9 @@ DMG_API const char *dmg_whole_reason_text(enum dmg_whole_reason reason);
 DMG_API enum dmg_status dmg_frame_commit(struct dmg_frame *frame);
 
 /**
- * Ends a frame that was not presented. Its damage joins the next frame, and its buffer is no longer
- * trusted. If the buffer was named by age, none is: there is no telling whether the failed frame
- * counts in later ages.
+ * Ends a frame that was not presented. Its damage moves to the next frame, and its buffer's
+ * contents become unknown. If the buffer was given by age, those of every buffer do, because later
+ * ages may or may not count the failed frame.
  */
 DMG_API enum dmg_status dmg_frame_abort(struct dmg_frame *frame);
 

@@ -1,12 +1,16 @@
+/* Sweeps from top to bottom, merging the boxes on each scanline into horizontal runs. */
 #include "accumulator/sweep.h"
 
 enum {
 	MAX_INSERTION_SORT = 24,
+	/* Up to here, testing every pair is faster than sweeping. */
+	MAX_PAIRWISE = 256,
 	/* The sweep needs the sorted boxes, the active ones and two rows of runs. */
 	WORK_ARRAYS = 4,
-	/* A line with more boxes than this is searched for one that makes a new box needless. */
-	CROWDED_LINE = 32,
-	/* A list of twice the limit is given up once pixman would need this many boxes for each. */
+	/* With more active boxes than this, a new one is first checked for being redundant. */
+	MANY_ACTIVE = 32,
+	/* Bounds the work on a long list: give up once y-x bands would take this many boxes an input.
+	 */
 	MAX_BANDING = 4,
 };
 
@@ -25,10 +29,10 @@ static void sort_by_byte(
 }
 
 static void sort_by_top(
-	pixman_box32_t *out, pixman_box32_t *spare, const pixman_box32_t *boxes, size_t count) {
+	pixman_box32_t *out, pixman_box32_t *temporary, const pixman_box32_t *boxes, size_t count) {
 	if (count > MAX_INSERTION_SORT) {
-		sort_by_byte(spare, boxes, count, 0);
-		sort_by_byte(out, spare, count, 8);
+		sort_by_byte(temporary, boxes, count, 0);
+		sort_by_byte(out, temporary, count, 8);
 		return;
 	}
 	for (size_t i = 0; i < count; i++) {
@@ -38,23 +42,6 @@ static void sort_by_top(
 		}
 		out[at] = boxes[i];
 	}
-}
-
-/*
- * Whether the boxes, sorted by top, clearly form more than `limit` separate groups. Each pair that
- * touches joins two groups at most. This spares scattered damage a sweep that is bound to fail.
- */
-static bool is_too_scattered(const pixman_box32_t *sorted, size_t count, size_t limit) {
-	if (count <= limit) {
-		return false;
-	}
-	size_t joins = 0;
-	for (size_t i = 0; i < count && joins < count - limit; i++) {
-		for (size_t j = i + 1; j < count && sorted[j].y1 <= sorted[i].y2; j++) {
-			joins += (sorted[j].x1 <= sorted[i].x2) & (sorted[i].x1 <= sorted[j].x2);
-		}
-	}
-	return joins < count - limit;
 }
 
 struct scanline {
@@ -69,6 +56,7 @@ struct scanline {
 	size_t closed_count;
 };
 
+/* Whether an active box contains this one, or could be extended down to contain it. */
 static bool absorb(struct scanline *line, pixman_box32_t box) {
 	for (size_t i = 0; i < line->active_count && line->active[i].x1 <= box.x1; i++) {
 		pixman_box32_t *other = &line->active[i];
@@ -83,7 +71,7 @@ static bool absorb(struct scanline *line, pixman_box32_t box) {
 }
 
 static void activate(struct scanline *line, pixman_box32_t box) {
-	if (line->active_count > CROWDED_LINE && absorb(line, box)) {
+	if (line->active_count > MANY_ACTIVE && absorb(line, box)) {
 		return;
 	}
 	size_t at = line->active_count++;
@@ -99,10 +87,10 @@ static int32_t retire(struct scanline *line) {
 	size_t kept = 0;
 	for (size_t i = 0; i < line->active_count; i++) {
 		const pixman_box32_t box = line->active[i];
-		const bool lives = box.y2 > line->y;
+		const bool is_active = box.y2 > line->y;
 		line->active[kept] = box;
-		kept += lives;
-		next_end = dmg_min(next_end, lives ? box.y2 : INT32_MAX);
+		kept += is_active;
+		next_end = dmg_min(next_end, is_active ? box.y2 : INT32_MAX);
 	}
 	line->active_count = kept;
 	return next_end;
@@ -150,9 +138,6 @@ static bool sweep_boxes(
 		.next_open = sorted + 3 * count,
 	};
 	sort_by_top(sorted, line.active, boxes, count);
-	if (is_too_scattered(sorted, count, limit)) {
-		return false;
-	}
 
 	size_t next = 0;
 	uint64_t banded = 0;
@@ -178,41 +163,37 @@ static bool sweep_boxes(
 	return true;
 }
 
-static bool touch(const pixman_box32_t *a, const pixman_box32_t *b) {
-	return a->x1 <= b->x2 && b->x1 <= a->x2 && a->y1 <= b->y2 && b->y1 <= a->y2;
-}
-
-/* Puts a band under the `count` bands before it, and returns how many there are then. */
-static size_t stack_band(pixman_box32_t *bands, size_t count, pixman_box32_t band) {
-	if (band.y1 == band.y2) {
-		return count;
+/*
+ * Moves the boxes that touch no other to the front, and counts them. They skip the sweep, so
+ * separate rectangles read back in the order in which they were added.
+ */
+static size_t partition_isolated_boxes(pixman_box32_t *boxes, size_t count) {
+	if (count > MAX_PAIRWISE) {
+		return 0;
 	}
-	if (count > 0 && bands[count - 1].x1 == band.x1 && bands[count - 1].x2 == band.x2) {
-		bands[count - 1].y2 = band.y2;
-		return count;
+	// Separate 16-bit arrays let the compiler vectorise the inner loop.
+	int16_t x1[MAX_PAIRWISE], y1[MAX_PAIRWISE], x2[MAX_PAIRWISE], y2[MAX_PAIRWISE];
+	for (size_t i = 0; i < count; i++) {
+		x1[i] = (int16_t)boxes[i].x1;
+		y1[i] = (int16_t)boxes[i].y1;
+		x2[i] = (int16_t)boxes[i].x2;
+		y2[i] = (int16_t)boxes[i].y2;
 	}
-	bands[count] = band;
-	return count + 1;
-}
-
-/* Rewrites two boxes that touch as three at most, which needs no sweep, and counts them. */
-static size_t disjoin_pair(pixman_box32_t *boxes) {
-	const pixman_box32_t upper = boxes[boxes[1].y1 < boxes[0].y1];
-	const pixman_box32_t lower = boxes[boxes[1].y2 > boxes[0].y2];
-	const pixman_box32_t shared = {dmg_min(boxes[0].x1, boxes[1].x1),
-		dmg_max(boxes[0].y1, boxes[1].y1), dmg_max(boxes[0].x2, boxes[1].x2),
-		dmg_min(boxes[0].y2, boxes[1].y2)};
-	size_t count = stack_band(boxes, 0, (pixman_box32_t){upper.x1, upper.y1, upper.x2, shared.y1});
-	count = stack_band(boxes, count, shared);
-	return stack_band(boxes, count, (pixman_box32_t){lower.x1, shared.y2, lower.x2, lower.y2});
-}
-
-/* Boxes that touch no other are already final. */
-static size_t set_loners_aside(struct dmg_box_array *boxes) {
-	if (boxes->count == 2) {
-		return touch(&boxes->items[0], &boxes->items[1]) ? 0 : 2;
+	size_t isolated = 0;
+	for (size_t i = 0; i < count; i++) {
+		int16_t touched = 0;
+		for (size_t j = 0; j < count; j++) {
+			touched = (int16_t)(touched +
+				((x1[i] <= x2[j]) & (x1[j] <= x2[i]) & (y1[i] <= y2[j]) & (y1[j] <= y2[i])));
+		}
+		// Every box touches itself.
+		if (touched == 1) {
+			const pixman_box32_t box = boxes[i];
+			boxes[i] = boxes[isolated];
+			boxes[isolated++] = box;
+		}
 	}
-	return boxes->count <= DMG_MAX_PAIRWISE ? dmg_set_loners_aside(boxes->items, boxes->count) : 0;
+	return isolated;
 }
 
 bool dmg_sweep_reserve(struct dmg_sweep *sweep, const struct dmg_box_array *boxes) {
@@ -220,27 +201,24 @@ bool dmg_sweep_reserve(struct dmg_sweep *sweep, const struct dmg_box_array *boxe
 		DMG_RESERVE_BOUND(&sweep->result, 2 * boxes->capacity);
 }
 
-bool dmg_sweep_disjoin(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit) {
+bool dmg_sweep_make_disjoint(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit) {
 	if (!dmg_sweep_reserve(sweep, boxes)) {
 		return false;
 	}
-	const size_t loners = set_loners_aside(boxes);
-	if (loners > limit) {
+	const size_t isolated = partition_isolated_boxes(boxes->items, boxes->count);
+	if (isolated > limit) {
 		return false;
 	}
-	if (loners == boxes->count) {
+	if (isolated == boxes->count) {
 		return true;
 	}
-	if (loners + 2 == boxes->count && loners + 3 <= limit && loners + 3 <= boxes->capacity) {
-		boxes->count = loners + disjoin_pair(boxes->items + loners);
-		return true;
-	}
-	if (!sweep_boxes(sweep, boxes->items + loners, boxes->count - loners, limit - loners) ||
-		!DMG_RESERVE(boxes, loners + sweep->result.count)) {
+	if (!sweep_boxes(sweep, boxes->items + isolated, boxes->count - isolated, limit - isolated) ||
+		!DMG_RESERVE(boxes, isolated + sweep->result.count)) {
 		return false;
 	}
-	memcpy(boxes->items + loners, sweep->result.items, sweep->result.count * sizeof(*boxes->items));
-	boxes->count = loners + sweep->result.count;
+	memcpy(
+		boxes->items + isolated, sweep->result.items, sweep->result.count * sizeof(*boxes->items));
+	boxes->count = isolated + sweep->result.count;
 	return true;
 }
 

@@ -1,29 +1,30 @@
+/* Marks and counts tiles, and converts them back to boxes. */
 #include "accumulator/tiles.h"
 
 enum {
 	WORD_BITS = 64
 };
 
-static size_t lay_out(struct dmg_tiles *tiles, int32_t shift) {
+static size_t set_layout(struct dmg_tiles *tiles, int32_t shift) {
 	tiles->shift = shift;
 	tiles->columns = (tiles->width + (1 << shift) - 1) >> shift;
 	tiles->rows = (tiles->height + (1 << shift) - 1) >> shift;
 	tiles->row_words = tiles->columns / WORD_BITS + 1;
-	// One word more, because a window of bits reaches back into the word before.
+	// One extra word, because window_at() also reads the word before.
 	return ((size_t)tiles->rows + 2) * (size_t)tiles->row_words + 1;
 }
 
-bool dmg_tiles_prepare(
-	struct dmg_tiles *tiles, int32_t width, int32_t height, int32_t shift, size_t most_bytes) {
+bool dmg_tiles_allocate(
+	struct dmg_tiles *tiles, int32_t width, int32_t height, int32_t shift, size_t max_bytes) {
 	if (tiles->memory != NULL && tiles->width == width && tiles->height == height) {
 		return true;
 	}
 	dmg_tiles_finish(tiles);
 	tiles->width = width;
 	tiles->height = height;
-	size_t words = lay_out(tiles, shift);
-	while (words * sizeof(uint64_t) > most_bytes) {
-		words = lay_out(tiles, tiles->shift + 1);
+	size_t words = set_layout(tiles, shift);
+	while (words * sizeof(uint64_t) > max_bytes) {
+		words = set_layout(tiles, tiles->shift + 1);
 	}
 	tiles->memory = calloc(words, sizeof(uint64_t));
 	if (tiles->memory == NULL) {
@@ -76,22 +77,22 @@ static void write_span(struct dmg_tiles *tiles, pixman_box32_t span, uint64_t va
 	}
 }
 
-uint64_t dmg_tiles_mark(struct dmg_tiles *tiles, const pixman_box32_t *boxes, size_t count) {
+uint64_t dmg_tiles_mark(struct dmg_tiles *tiles, struct dmg_boxes boxes) {
 	const int32_t shift = tiles->shift;
 	const size_t stride = (size_t)tiles->row_words;
 	uint64_t *const words = tiles->words;
 	uint64_t marked = 0;
-	for (size_t i = 0; i < count; i++) {
-		const uint32_t left = (uint32_t)boxes[i].x1 >> shift;
-		const uint32_t right = (uint32_t)(boxes[i].x2 - 1) >> shift;
-		const uint32_t top = (uint32_t)boxes[i].y1 >> shift;
-		const uint32_t more_rows = ((uint32_t)(boxes[i].y2 - 1) >> shift) - top;
+	for (size_t i = 0; i < boxes.count; i++) {
+		const uint32_t left = (uint32_t)boxes.items[i].x1 >> shift;
+		const uint32_t right = (uint32_t)(boxes.items[i].x2 - 1) >> shift;
+		const uint32_t top = (uint32_t)boxes.items[i].y1 >> shift;
+		const uint32_t more_rows = ((uint32_t)(boxes.items[i].y2 - 1) >> shift) - top;
 		marked += (right - left + 1) * (more_rows + 1);
 		if (__builtin_expect((left ^ right) >= WORD_BITS || more_rows > 2, false)) {
-			write_span(tiles, to_tiles(shift, boxes[i]), UINT64_MAX);
+			write_span(tiles, to_tiles(shift, boxes.items[i]), UINT64_MAX);
 			continue;
 		}
-		// The first, middle and last row, without a branch on whether they differ.
+		// Up to three rows within one word. Writing a row twice is cheaper than branching.
 		const uint64_t mask =
 			(UINT64_C(2) << right % WORD_BITS) - (UINT64_C(1) << left % WORD_BITS);
 		uint64_t *const first = words + top * stride + left / WORD_BITS;
@@ -137,15 +138,14 @@ void dmg_tiles_add(struct dmg_tiles *tiles, const struct dmg_tiles *other, pixma
 	}
 }
 
-/* Baseline x86-64 has no instruction for this, and the loop vectorises. */
-static uint64_t count_bits(const uint64_t *words, size_t count) {
+/* A popcount that vectorises, since baseline x86-64 has no instruction for it. */
+static uint64_t popcount_words(const uint64_t *words, size_t count) {
 	enum {
-		WORDS_THAT_FIT_A_BYTE = 30
+		WORDS_PER_BYTE_SUM = 30
 	};
 	uint64_t total = 0;
-	for (size_t start = 0; start < count; start += WORDS_THAT_FIT_A_BYTE) {
-		const size_t end =
-			count - start > WORDS_THAT_FIT_A_BYTE ? start + WORDS_THAT_FIT_A_BYTE : count;
+	for (size_t start = 0; start < count; start += WORDS_PER_BYTE_SUM) {
+		const size_t end = count - start > WORDS_PER_BYTE_SUM ? start + WORDS_PER_BYTE_SUM : count;
 		uint64_t bytes = 0;
 		for (size_t i = start; i < end; i++) {
 			uint64_t bits = words[i] - ((words[i] >> 1) & 0x5555555555555555);
@@ -165,13 +165,14 @@ static bool is_marked(const struct dmg_tiles *tiles, int32_t column, int32_t row
 uint64_t dmg_tiles_area(const struct dmg_tiles *tiles, pixman_box32_t extents) {
 	const pixman_box32_t span = to_tiles(tiles->shift, extents);
 	const int32_t shift = tiles->shift;
-	uint64_t area = count_bits(row_at(tiles, span.y1), words_in_rows(tiles, span)) << (2 * shift);
+	uint64_t area = popcount_words(row_at(tiles, span.y1), words_in_rows(tiles, span))
+		<< (2 * shift);
 
 	// The last column and the last row may hang over the edge.
 	const uint64_t over_x = (uint64_t)((tiles->columns << shift) - tiles->width);
 	const uint64_t over_y = (uint64_t)((tiles->rows << shift) - tiles->height);
 	area += is_marked(tiles, tiles->columns - 1, tiles->rows - 1) * over_x * over_y;
-	area -= (count_bits(row_at(tiles, tiles->rows - 1), (size_t)tiles->row_words) * over_y)
+	area -= (popcount_words(row_at(tiles, tiles->rows - 1), (size_t)tiles->row_words) * over_y)
 		<< shift;
 	for (int32_t row = span.y1; over_x != 0 && row < span.y2; row++) {
 		area -= (is_marked(tiles, tiles->columns - 1, row) * over_x) << shift;
@@ -179,13 +180,13 @@ uint64_t dmg_tiles_area(const struct dmg_tiles *tiles, pixman_box32_t extents) {
 	return area;
 }
 
-/* The 64 bits that end at `bit` of this word, which becomes the top one. */
+/* The 64 bits of the row that end with `bit` of this word. */
 static uint64_t window_at(const uint64_t *word, int32_t bit) {
 	return word[0] << (WORD_BITS - 1 - bit) | word[-1] >> 1 >> bit;
 }
 
-/* The box that starts with the run before column `end`, for a run too long for one window. */
-static pixman_box32_t follow_long_run(const struct dmg_tiles *tiles, int32_t end, int32_t row) {
+/* As extend_run(), for a run that does not fit one window. */
+static pixman_box32_t extend_long_run(const struct dmg_tiles *tiles, int32_t end, int32_t row) {
 	const int32_t bit = end % WORD_BITS;
 	const uint64_t *const last = row_at(tiles, row) + end / WORD_BITS;
 	int32_t windows = 0;
@@ -207,15 +208,15 @@ static pixman_box32_t follow_long_run(const struct dmg_tiles *tiles, int32_t end
 	}
 }
 
-/* The box that starts with the run before `bit` of this word and repeats it downward. */
-static inline pixman_box32_t follow_run(
+/* The box for the run that ends before column `end`, extended down while the rows repeat it. */
+static inline pixman_box32_t extend_run(
 	const struct dmg_tiles *tiles, const uint64_t *word, int32_t bit, int32_t end, int32_t row) {
 	const uint64_t window = window_at(word, bit);
 	const uint64_t gaps = ~window & (UINT64_MAX >> 1);
 	if (__builtin_expect(gaps == 0, false)) {
-		return follow_long_run(tiles, end, row);
+		return extend_long_run(tiles, end, row);
 	}
-	// The run and the clear bit at each end of it must all repeat.
+	// A row repeats the run only if the clear bit at each end repeats too.
 	const int32_t unrelated = WORD_BITS - 1 - __builtin_clzll(gaps);
 	pixman_box32_t span = {end - (WORD_BITS - 2 - unrelated), row, end, row + 1};
 	for (word += tiles->row_words; (window_at(word, bit) ^ window) >> unrelated == 0;
@@ -225,15 +226,16 @@ static inline pixman_box32_t follow_run(
 	return span;
 }
 
-/* A word in which runs end that start boxes, with the bit after each of them. */
+/* For one word of a row, the bit just after each run that starts a box. */
 struct run_ends {
 	uint64_t bits;
 	int32_t word, row;
 };
 
 /*
- * A box starts at each run that the row above does not repeat. Adding the changed bits to a row
- * carries through exactly those runs and sets the bit after each, so repeated runs cost nothing.
+ * A run starts a box unless the row above has the same run. To find those runs without visiting
+ * the others, the bits that differ from the row above are added to the row as one long integer: the
+ * carry ripples through each changed run and sets the bit after it.
  */
 static struct run_ends *find_ends(
 	const struct dmg_tiles *tiles, int32_t row, struct run_ends *out) {
@@ -258,13 +260,13 @@ static struct run_ends *find_ends(
 	return out;
 }
 
-static pixman_box32_t *follow_runs(
+static pixman_box32_t *extend_runs(
 	const struct dmg_tiles *tiles, struct run_ends ends, pixman_box32_t *out) {
 	const uint64_t *const word = row_at(tiles, ends.row) + ends.word;
 	do {
 		const int32_t bit = __builtin_ctzll(ends.bits);
 		*out++ =
-			to_pixels(tiles, follow_run(tiles, word, bit, ends.word * WORD_BITS + bit, ends.row));
+			to_pixels(tiles, extend_run(tiles, word, bit, ends.word * WORD_BITS + bit, ends.row));
 		ends.bits &= ends.bits - 1;
 	} while (ends.bits != 0);
 	return out;
@@ -275,14 +277,14 @@ enum {
 	MAX_RUN_ENDS = DMG_MAX_SIDE / WORD_BITS + 2
 };
 
-bool dmg_tiles_read(
+bool dmg_tiles_to_boxes(
 	const struct dmg_tiles *tiles, pixman_box32_t extents, struct dmg_box_array *out) {
-	// A copy, which the compiler knows that the stores to `out` cannot change.
+	// A local copy cannot alias `out`, so it stays in registers.
 	const struct dmg_tiles layout = *tiles;
 	const pixman_box32_t span = to_tiles(layout.shift, extents);
 	const size_t old_capacity = out->capacity;
 	out->count = 0;
-	// Listing the words first spares sparse damage an unpredictable branch on each.
+	// Collecting the words first avoids a mispredicted branch on each word of sparse damage.
 	struct run_ends list[MAX_RUN_ENDS];
 	for (int32_t row = span.y1; row < span.y2;) {
 		struct run_ends *end = list;
@@ -294,14 +296,14 @@ bool dmg_tiles_read(
 				return false;
 			}
 			out->count =
-				(size_t)(follow_runs(&layout, *ends, out->items + out->count) - out->items);
+				(size_t)(extend_runs(&layout, *ends, out->items + out->count) - out->items);
 		}
 	}
 	DMG_RESTORE_HEADROOM(out, old_capacity);
 	return true;
 }
 
-/* The marked tiles in one word's columns and the given rows, whose bits together are `bits`. */
+/* The bounding box of the marked tiles in one cell. `bits` is the OR of the cell's rows. */
 static pixman_box32_t bound_cell(
 	const struct dmg_tiles *tiles, int32_t word, int32_t top, int32_t bottom, uint64_t bits) {
 	while (row_at(tiles, top)[word] == 0) {
@@ -319,7 +321,7 @@ enum {
 	MAX_CELLS = 1024
 };
 
-/* A word for each cell: the bits of all its rows together. */
+/* A grid of cells, each one word wide and `height` rows tall, stored as the OR of its rows. */
 struct cells {
 	uint64_t bits[MAX_CELLS];
 	int32_t height, rows, row_words;
@@ -335,8 +337,8 @@ static size_t count_cells(const struct cells *cells) {
 	return count;
 }
 
-/* Fills a row of cells from `count` rows of words, which may start with that same row. */
-static void fold_rows(uint64_t *out, const uint64_t *words, ptrdiff_t row_words, int32_t count) {
+/* ORs `count` rows of words into `out`, which may be the first of them. */
+static void or_rows(uint64_t *out, const uint64_t *words, ptrdiff_t row_words, int32_t count) {
 	for (ptrdiff_t word = 0; word < row_words; word++) {
 		uint64_t bits = 0;
 		for (ptrdiff_t row = 0; row < count; row++) {
@@ -346,16 +348,17 @@ static void fold_rows(uint64_t *out, const uint64_t *words, ptrdiff_t row_words,
 	}
 }
 
-static void fold_cells(struct cells *cells, const uint64_t *words, int32_t rows, int32_t factor) {
+static void coarsen_cells(
+	struct cells *cells, const uint64_t *words, int32_t rows, int32_t factor) {
 	cells->height *= factor;
 	cells->rows = (rows + factor - 1) / factor;
 	for (int32_t row = 0; row < cells->rows; row++) {
-		fold_rows(cells->bits + row * cells->row_words, words + row * factor * cells->row_words,
+		or_rows(cells->bits + row * cells->row_words, words + row * factor * cells->row_words,
 			cells->row_words, dmg_min(factor, rows - row * factor));
 	}
 }
 
-bool dmg_tiles_outline(const struct dmg_tiles *tiles, pixman_box32_t extents, size_t limit,
+bool dmg_tiles_to_cell_boxes(const struct dmg_tiles *tiles, pixman_box32_t extents, size_t limit,
 	struct dmg_box_array *out) {
 	const pixman_box32_t span = to_tiles(tiles->shift, extents);
 	const int32_t rows = span.y2 - span.y1;
@@ -363,10 +366,10 @@ bool dmg_tiles_outline(const struct dmg_tiles *tiles, pixman_box32_t extents, si
 	cells.height = 1;
 	cells.row_words = tiles->row_words;
 	const int32_t rows_that_fit = MAX_CELLS / cells.row_words;
-	fold_cells(&cells, row_at(tiles, span.y1), rows, dmg_max(rows / rows_that_fit + 1, 4));
+	coarsen_cells(&cells, row_at(tiles, span.y1), rows, dmg_max(rows / rows_that_fit + 1, 4));
 	size_t count = count_cells(&cells);
 	while (count > limit && cells.rows > 1) {
-		fold_cells(&cells, cells.bits, cells.rows, 2);
+		coarsen_cells(&cells, cells.bits, cells.rows, 2);
 		count = count_cells(&cells);
 	}
 

@@ -1,6 +1,6 @@
 /* A bitmap with one bit for each square tile of an area. */
-#ifndef DMG_REGION_TILES_H
-#define DMG_REGION_TILES_H
+#ifndef DMG_ACCUMULATOR_TILES_H
+#define DMG_ACCUMULATOR_TILES_H
 
 #include "base/box.h"
 
@@ -18,9 +18,9 @@ struct dmg_tiles {
 	int32_t columns, rows, row_words;
 };
 
-/* Allocates clear tiles of at least the given size, unless they are there already. */
-bool dmg_tiles_prepare(
-	struct dmg_tiles *tiles, int32_t width, int32_t height, int32_t shift, size_t most_bytes);
+/* Allocates the bitmap unless it exists. Tiles double in size until it fits `max_bytes`. */
+bool dmg_tiles_allocate(
+	struct dmg_tiles *tiles, int32_t width, int32_t height, int32_t shift, size_t max_bytes);
 
 /* Frees the bitmap and leaves zeroes. */
 void dmg_tiles_finish(struct dmg_tiles *tiles);
@@ -28,8 +28,8 @@ void dmg_tiles_finish(struct dmg_tiles *tiles);
 /* Grows a box inside the area to whole tiles. */
 pixman_box32_t dmg_tiles_snap(const struct dmg_tiles *tiles, pixman_box32_t box);
 
-/* Marks boxes that are inside the area and not empty. Returns at least how many tiles were new. */
-uint64_t dmg_tiles_mark(struct dmg_tiles *tiles, const pixman_box32_t *boxes, size_t count);
+/* Marks boxes that are inside the area and not empty. Returns how many tiles they touch. */
+uint64_t dmg_tiles_mark(struct dmg_tiles *tiles, struct dmg_boxes boxes);
 
 /* Clears the tiles that lie wholly inside the box. */
 void dmg_tiles_unmark(struct dmg_tiles *tiles, pixman_box32_t box);
@@ -44,15 +44,15 @@ void dmg_tiles_add(struct dmg_tiles *tiles, const struct dmg_tiles *other, pixma
 /* Returns the number of pixels in marked tiles. */
 uint64_t dmg_tiles_area(const struct dmg_tiles *tiles, pixman_box32_t extents);
 
-/* Replaces `out` with disjoint boxes of exactly the marked tiles. False if memory is short. */
-bool dmg_tiles_read(
+/* Replaces `out` with disjoint boxes of exactly the marked tiles. False if out of memory. */
+bool dmg_tiles_to_boxes(
 	const struct dmg_tiles *tiles, pixman_box32_t extents, struct dmg_box_array *out);
 
 /*
  * Replaces `out` with the bounding boxes of the marked tiles in each cell of a grid, the finest one
- * that gives at most `limit` boxes or has one row of cells. False if memory is short.
+ * that gives at most `limit` boxes or has one row of cells. False if out of memory.
  */
-bool dmg_tiles_outline(
+bool dmg_tiles_to_cell_boxes(
 	const struct dmg_tiles *tiles, pixman_box32_t extents, size_t limit, struct dmg_box_array *out);
 
 #endif

@@ -22,7 +22,7 @@ static inline bool dmg_array_resize(
 }
 
 static inline bool dmg_array_grow(void *items, size_t *capacity, size_t needed, size_t item_size) {
-	// The slack absorbs the swings from one frame to the next.
+	// The headroom absorbs the variation between frames.
 	return needed <= SIZE_MAX / 4 / item_size &&
 		dmg_array_resize(items, capacity, 2 * needed + 16, item_size);
 }
@@ -33,19 +33,19 @@ static inline bool dmg_array_grow(void *items, size_t *capacity, size_t needed, 
 		size_t count, capacity; \
 	}
 
-/* Makes room for `needed` items in all, in anything with the members of DMG_ARRAY. */
+/* Ensures a capacity of `needed` items, in any struct with the members of DMG_ARRAY. */
 #define DMG_RESERVE(array, needed) \
 	((needed) <= (array)->capacity || \
 		dmg_array_grow(&(array)->items, &(array)->capacity, (needed), sizeof(*(array)->items)))
 
-/* The same without slack, for a known bound that is far from overflow. */
+/* The same without headroom, for a known upper bound. */
 #define DMG_RESERVE_BOUND(array, bound) \
 	((bound) <= (array)->capacity || \
 		dmg_array_resize(&(array)->items, &(array)->capacity, (bound), sizeof(*(array)->items)))
 
 /*
- * An array that grew while it was being filled may have ended just short of its capacity, which
- * some later frame would cross by chance. This gives it the slack for its final count, if it can.
+ * An array that grew while it was filled may end up nearly full, and then a slightly larger frame
+ * would allocate. If it grew, this tries to reserve twice its final count.
  */
 #define DMG_RESTORE_HEADROOM(array, old_capacity) \
 	((void)((array)->capacity == (old_capacity) || DMG_RESERVE_BOUND(array, 2 * (array)->count)))

@@ -1,4 +1,4 @@
-/* Arithmetic on single boxes. */
+/* Arithmetic on boxes and arrays of boxes. */
 #ifndef DMG_BASE_BOX_H
 #define DMG_BASE_BOX_H
 
@@ -55,7 +55,7 @@ static inline pixman_box32_t dmg_box_union(pixman_box32_t a, pixman_box32_t b) {
 		dmg_min(a.x1, b.x1), dmg_min(a.y1, b.y1), dmg_max(a.x2, b.x2), dmg_max(a.y2, b.y2)};
 }
 
-/* Joins with any box to give that box. */
+/* The identity of dmg_box_union(). */
 #define DMG_BOX_EMPTY ((pixman_box32_t){INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN})
 
 static inline bool dmg_box_overlaps(pixman_box32_t a, pixman_box32_t b) {
@@ -78,7 +78,7 @@ static inline pixman_box32_t dmg_box_grow(pixman_box32_t box, int32_t distance) 
 		box.x1 - distance, box.y1 - distance, box.x2 + distance, box.y2 + distance};
 }
 
-/* Writes what is left of a box above, beside and below a hole, and counts the parts. */
+/* Writes the parts of a box that are above, beside and below a hole, and returns how many. */
 static inline size_t dmg_box_subtract(
 	pixman_box32_t out[4], pixman_box32_t box, pixman_box32_t hole) {
 	hole = dmg_box_intersect(box, hole);
@@ -119,8 +119,8 @@ static inline struct dmg_boxes dmg_box_array_view(const struct dmg_box_array *ar
 }
 
 /*
- * Subtracts a hole from every box of the array, in no order. Short of memory a box stays whole,
- * and the result is false.
+ * Subtracts a hole from every box of the array, in no order. If out of memory, it leaves some boxes
+ * whole and returns false.
  */
 static inline bool dmg_box_array_subtract(struct dmg_box_array *array, pixman_box32_t hole) {
 	bool is_exact = true;

@@ -1,3 +1,4 @@
+/* The spatial hash grid, with a doubly linked chain in each bucket. */
 #include "base/grid.h"
 
 enum {
@@ -7,7 +8,7 @@ enum {
 static const uint32_t none = UINT32_MAX;
 
 struct dmg_grid_entry {
-	/* Empty if the id is not filed. */
+	/* Empty if the id is not in the grid. */
 	pixman_box32_t box;
 	uint32_t next, previous;
 	uint32_t bucket, level;
@@ -45,7 +46,7 @@ static void link_entry(struct dmg_grid *grid, uint32_t id) {
 	grid->buckets[entry->bucket] = id;
 }
 
-static void take_out(struct dmg_grid *grid, const struct dmg_grid_entry *entry) {
+static void unlink_entry(struct dmg_grid *grid, const struct dmg_grid_entry *entry) {
 	if (entry->next != none) {
 		grid->entries.items[entry->next].previous = entry->previous;
 	}
@@ -55,7 +56,7 @@ static void take_out(struct dmg_grid *grid, const struct dmg_grid_entry *entry) 
 		grid->buckets[entry->bucket] = entry->next;
 	}
 	if (--grid->levels[entry->level].count == 0) {
-		grid->levels[entry->level].reach = 0;
+		grid->levels[entry->level].max_side = 0;
 		grid->used_levels &= ~(1U << entry->level);
 	}
 }
@@ -98,11 +99,11 @@ bool dmg_grid_reserve(struct dmg_grid *grid, size_t count) {
 
 void dmg_grid_put(struct dmg_grid *grid, uint32_t id, pixman_box32_t box) {
 	struct dmg_grid_entry *entry = &grid->entries.items[id];
-	const bool was_filed = !dmg_box_is_empty(entry->box);
+	const bool was_linked = !dmg_box_is_empty(entry->box);
 	entry->box = box;
 	if (dmg_box_is_empty(box)) {
-		if (was_filed) {
-			take_out(grid, entry);
+		if (was_linked) {
+			unlink_entry(grid, entry);
 		}
 		return;
 	}
@@ -112,17 +113,17 @@ void dmg_grid_put(struct dmg_grid *grid, uint32_t id, pixman_box32_t box) {
 	const uint32_t side = width > height ? width : height;
 	const uint32_t level =
 		(uint32_t)(32 - FINEST_SHIFT - __builtin_clz((side - 1) | ((1U << FINEST_SHIFT) - 1)));
-	if (!was_filed || level != entry->level || bucket_for(grid, box, level) != entry->bucket) {
-		if (was_filed) {
-			take_out(grid, entry);
+	if (!was_linked || level != entry->level || bucket_for(grid, box, level) != entry->bucket) {
+		if (was_linked) {
+			unlink_entry(grid, entry);
 		}
 		entry->level = level;
 		link_entry(grid, id);
 		grid->levels[level].count++;
 		grid->used_levels |= 1U << level;
 	}
-	if (side > grid->levels[level].reach) {
-		grid->levels[level].reach = side;
+	if (side > grid->levels[level].max_side) {
+		grid->levels[level].max_side = side;
 	}
 }
 
@@ -147,7 +148,7 @@ void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box) {
 	size_t count = 0, visited = 0;
 	for (uint32_t levels = grid->used_levels; levels != 0; levels &= levels - 1) {
 		const uint32_t level = (uint32_t)__builtin_ctz(levels);
-		const int64_t reach = (int64_t)grid->levels[level].reach - 1;
+		const int64_t reach = (int64_t)grid->levels[level].max_side - 1;
 		const int64_t left = cell_of(box.x1 - reach, level);
 		const int64_t right = cell_of(box.x2 - 1, level);
 		const int64_t top = cell_of(box.y1 - reach, level);
@@ -160,7 +161,7 @@ void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box) {
 			for (int64_t column = left; column <= right; column++) {
 				uint32_t id = grid->buckets[bucket_of(grid, column, row, level)];
 				for (; id != none; id = entries[id].next, visited++) {
-					// Cells share buckets, so a box counts only when met in its own row and level.
+					// Cells share buckets, so a box counts only in its own row and level.
 					const struct dmg_grid_entry *entry = &entries[id];
 					found[count] = id;
 					count += (size_t)overlaps(&entry->box, box) & (entry->level == level) &

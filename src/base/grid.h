@@ -1,7 +1,7 @@
 /*
- * Finds the boxes near a place without looking at the others. Each box is filed under the cell of
- * its top left corner, on the level whose cells are just large enough for it. Cells are hashed, so
- * memory follows the number of boxes and not the area that they span.
+ * A hierarchical spatial hash grid. Each box is stored in the cell of its top left corner, on the
+ * level whose cells are just large enough for it. Cells are hashed, so memory depends on the
+ * number of boxes and not on the area that they span.
  */
 #ifndef DMG_BASE_GRID_H
 #define DMG_BASE_GRID_H
@@ -23,7 +23,7 @@ struct dmg_grid {
 	struct {
 		uint32_t count;
 		/* The longest side since the level was last empty. */
-		uint32_t reach;
+		uint32_t max_side;
 	} levels[DMG_GRID_LEVELS];
 	/* The ids that the last search found, in no order. */
 	DMG_ARRAY(uint32_t) found;
@@ -33,10 +33,10 @@ struct dmg_grid {
 
 void dmg_grid_finish(struct dmg_grid *grid);
 
-/* Makes room for the ids below `count`. No other function allocates. */
+/* Allocates for the ids below `count`. No other function allocates. */
 bool dmg_grid_reserve(struct dmg_grid *grid, size_t count);
 
-/* Files an id under a box in place of its old one. An empty box takes it out. */
+/* Inserts an id or updates its box. An empty box removes it. */
 void dmg_grid_put(struct dmg_grid *grid, uint32_t id, pixman_box32_t box);
 
 /* Lists in grid->found the ids whose boxes overlap `box`, which must not be empty. */

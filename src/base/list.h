@@ -1,4 +1,4 @@
-/* Circular lists whose links live inside their items. A head is a link of its own. */
+/* An intrusive, circular, doubly linked list, like wl_list. */
 #ifndef DMG_BASE_LIST_H
 #define DMG_BASE_LIST_H
 
@@ -17,19 +17,19 @@ static inline void dmg_list_init(struct dmg_list *link) {
 	link->previous = link->next = link;
 }
 
-/* For a head, whether the list is empty; for an item, whether it is in none. */
+/* For an item, whether it is in no list. */
 static inline bool dmg_list_empty(const struct dmg_list *link) {
 	return link->next == link;
 }
 
-/* Harmless on a link that is alone. */
+/* Safe on an item that is in no list. */
 static inline void dmg_list_remove(struct dmg_list *link) {
 	link->previous->next = link->next;
 	link->next->previous = link->previous;
 	dmg_list_init(link);
 }
 
-/* The link must be alone. Inserting after head->previous appends. */
+/* The item must be in no list. Inserting after head->previous appends. */
 static inline void dmg_list_insert(struct dmg_list *place, struct dmg_list *link) {
 	link->previous = place;
 	link->next = place->next;

@@ -55,16 +55,6 @@ typedef double dmg_simd_f64 __attribute__((vector_size(4 * DMG_SIMD_WIDTH)));
 /* Two registers. Only for converting to and from 32-bit lanes: a variable would live in memory. */
 typedef double dmg_simd_f64_wide __attribute__((vector_size(8 * DMG_SIMD_WIDTH)));
 
-static inline int32_t dmg_pack_point(int32_t x, int32_t y) {
-	return x | y << 16;
-}
-
-/* The corners of a box that overlaps and touches nothing, and joins with any box to give it. */
-enum {
-	DMG_NO_TOP_LEFT = 0x7fff7fff,
-	DMG_NO_BOTTOM_RIGHT = 0
-};
-
 DMG_SIMD_INLINE dmg_simd_i32 dmg_simd_splat(int32_t value) {
 	return (dmg_simd_i32){0} + value;
 }
@@ -85,7 +75,7 @@ DMG_SIMD_INLINE dmg_simd_i32 dmg_simd_select(dmg_simd_i32 mask, dmg_simd_i32 a, 
 	return (a & mask) | (b & ~mask);
 }
 
-/* Stores a whole block, because loading one just after a narrower store stalls the processor. */
+/* Sets one element by storing its whole vector, which avoids a store-forwarding stall. */
 DMG_SIMD_INLINE void dmg_simd_set(int32_t *values, int32_t index, int32_t value) {
 	int32_t *const block = values + (index & -DMG_SIMD_WIDTH);
 	const dmg_simd_i32 mask = DMG_SIMD_INDICES == (index & (DMG_SIMD_WIDTH - 1));
@@ -112,24 +102,6 @@ DMG_SIMD_INLINE dmg_simd_i32 dmg_simd_max_i16(dmg_simd_i32 a, dmg_simd_i32 b) {
 #endif
 }
 
-/* The boxes must not be inverted. */
-DMG_SIMD_INLINE dmg_simd_i32 dmg_corners_area(dmg_simd_i32 top_left, dmg_simd_i32 bottom_right) {
-	const dmg_simd_i32 size = bottom_right - top_left;
-#ifdef DMG_INTRINSIC
-	return DMG_INTRINSIC(madd_epi16, size, size >> 16);
-#else
-	return (size & 0xffff) * (size >> 16);
-#endif
-}
-
-/* All ones in each lane where box a overlaps box b. */
-DMG_SIMD_INLINE dmg_simd_i32 dmg_corners_overlap(dmg_simd_i32 a_top_left,
-	dmg_simd_i32 a_bottom_right, dmg_simd_i32 b_top_left, dmg_simd_i32 b_bottom_right) {
-	const dmg_simd_i16 on_axis = ((dmg_simd_i16)a_top_left < (dmg_simd_i16)b_bottom_right) &
-		((dmg_simd_i16)b_top_left < (dmg_simd_i16)a_bottom_right);
-	return (dmg_simd_i32)on_axis == -1;
-}
-
 /* A bit for each lane that is all ones. */
 DMG_SIMD_INLINE uint32_t dmg_simd_movemask(dmg_simd_i32 mask) {
 #if DMG_SIMD_WIDTH == 8
@@ -143,12 +115,9 @@ DMG_SIMD_INLINE uint32_t dmg_simd_movemask(dmg_simd_i32 mask) {
 #endif
 }
 
-/* The lesser of values that are the bits of positive, normal floats, which sort as integers do. */
-DMG_SIMD_INLINE dmg_simd_i32 dmg_simd_min_positive(dmg_simd_i32 a, dmg_simd_i32 b) {
+DMG_SIMD_INLINE dmg_simd_i32 dmg_simd_min_i32(dmg_simd_i32 a, dmg_simd_i32 b) {
 #if DMG_SIMD_WIDTH == 8
 	return DMG_INTRINSIC(min_epi32, a, b);
-#elif DMG_X86
-	return (dmg_simd_i32)_mm_min_ps((__m128)a, (__m128)b);
 #elif DMG_NEON
 	return (dmg_simd_i32)vminq_s32((int32x4_t)a, (int32x4_t)b);
 #else
@@ -156,34 +125,18 @@ DMG_SIMD_INLINE dmg_simd_i32 dmg_simd_min_positive(dmg_simd_i32 a, dmg_simd_i32 
 #endif
 }
 
-DMG_SIMD_INLINE int32_t dmg_keys_least(dmg_simd_i32 keys) {
+/* The least lane. */
+DMG_SIMD_INLINE int32_t dmg_simd_reduce_min(dmg_simd_i32 a) {
 #if DMG_SIMD_WIDTH == 8
-	__m128i half = _mm_min_epi32(
-		_mm256_castsi256_si128((__m256i)keys), _mm256_extracti128_si256((__m256i)keys, 1));
-	half = _mm_min_epi32(half, _mm_unpackhi_epi64(half, half));
-	return _mm_cvtsi128_si32(_mm_min_epi32(half, _mm_srli_epi64(half, 32)));
-#elif DMG_NEON
-	return vminvq_s32((int32x4_t)keys);
+	a = dmg_simd_min_i32(a, DMG_SIMD_SHUFFLE(a, a, 4, 5, 6, 7, 0, 1, 2, 3));
+	a = dmg_simd_min_i32(a, DMG_SIMD_SHUFFLE(a, a, 2, 3, 0, 1, 6, 7, 4, 5));
 #else
-	keys = dmg_simd_min_positive(keys, (dmg_simd_i32){keys[2], keys[3], keys[2], keys[3]});
-	return dmg_simd_min_positive(keys, dmg_simd_splat(keys[1]))[0];
+	a = dmg_simd_min_i32(a, DMG_SIMD_SHUFFLE(a, a, 2, 3, 0, 1));
 #endif
+	return dmg_min(a[0], a[1]);
 }
 
 #if DMG_SIMD_WIDTH == 4
-
-DMG_SIMD_INLINE dmg_simd_i32 dmg_simd_from_box(const pixman_box32_t *box) {
-	return dmg_simd_load(box);
-}
-
-DMG_SIMD_INLINE void dmg_simd_to_box(pixman_box32_t *box, dmg_simd_i32 lanes) {
-	dmg_simd_store(box, lanes);
-}
-
-/* Flips x1 and y1, or flips them back, so that in every lane greater means further out. */
-DMG_SIMD_INLINE dmg_simd_i32 dmg_simd_outward(dmg_simd_i32 box) {
-	return box ^ (dmg_simd_i32) { -1, -1, 0, 0 };
-}
 
 /* The lanes of `a` and then of `b`, which must fit 16 bits. */
 DMG_SIMD_INLINE dmg_simd_i16 dmg_simd_narrow(dmg_simd_i32 a, dmg_simd_i32 b) {

@@ -1,3 +1,4 @@
+/* An LSD radix sort, and an insertion sort for short arrays. */
 #include "base/sort.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* A sort that, unlike qsort(), never allocates. */
+/* A radix sort that, unlike qsort(), never allocates. */
 #ifndef DMG_BASE_SORT_H
 #define DMG_BASE_SORT_H
 
@@ -10,7 +10,7 @@ struct dmg_sort_item {
 	uint32_t value;
 };
 
-/* Sorts by key, in linear time and stably. `items` must have room for twice the count. */
+/* Sorts by key, in linear time and stably. `items` must have a capacity of twice the count. */
 void dmg_sort(struct dmg_sort_item *items, size_t count);
 
 #endif

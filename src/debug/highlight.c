@@ -1,6 +1,6 @@
 /*
- * A tint is ordinary frame damage, in each frame that shows it and in the one after. So it is
- * always blended over fresh pixels, and history takes it out of every buffer in turn.
+ * The damage highlight. A tint counts as frame damage in each frame that shows it and in the next,
+ * so it is always blended over freshly painted pixels, and is repainted out of every buffer.
  */
 #include <damage/debug.h>
 #include <damage/pixels.h>
@@ -13,7 +13,7 @@ enum {
 	MAX_FRAMES = 64
 };
 
-/* Faint, because damage that repeats on every frame lies under all its tints at once. */
+/* Faint, because the tints of damage that repeats every frame add up. */
 static const pixman_color_t default_color = {.red = 0x1800, .alpha = 0x1800};
 
 struct dmg_highlight {
@@ -22,24 +22,33 @@ struct dmg_highlight {
 	pixman_color_t color;
 	/* The number that the frame last prepared gets when it is committed, or 0. */
 	uint64_t prepared_frame;
-	/* The tracker's damage as preparing that frame left it, tints and all. */
-	struct dmg_accumulator seen;
-	struct dmg_accumulator scratch;
+	/* The tracker's damage after that frame was prepared, tints included. */
+	struct dmg_accumulator *seen;
+	struct dmg_accumulator *scratch;
 	/* A ring of `frames` tints and the one that has just expired. */
 	uint32_t newest;
-	struct dmg_accumulator tints[];
+	struct dmg_accumulator *tints[];
 };
 
 static uint32_t slot_at_age(const struct dmg_highlight *highlight, uint32_t age) {
 	return (highlight->newest + age) % (highlight->frames + 1);
 }
 
-static uint64_t coming_frame(const struct dmg_highlight *highlight) {
+static uint64_t next_frame(const struct dmg_highlight *highlight) {
 	return dmg_history_last_frame(dmg_tracker_history(highlight->tracker)) + 1;
 }
 
 static bool is_prepared(const struct dmg_highlight *highlight) {
-	return highlight->prepared_frame == coming_frame(highlight);
+	return highlight->prepared_frame == next_frame(highlight);
+}
+
+static void free_highlight(struct dmg_highlight *highlight) {
+	for (uint32_t i = 0; i <= highlight->frames; i++) {
+		dmg_accumulator_destroy(highlight->tints[i]);
+	}
+	dmg_accumulator_destroy(highlight->seen);
+	dmg_accumulator_destroy(highlight->scratch);
+	free(highlight);
 }
 
 enum dmg_status dmg_highlight_create(struct dmg_tracker *tracker,
@@ -66,15 +75,16 @@ enum dmg_status dmg_highlight_create(struct dmg_tracker *tracker,
 
 	// Tints round as the tracker does, so that they show what it holds.
 	const struct dmg_accumulator *damage = dmg_tracker_damage(tracker);
-	struct dmg_accumulator empty = {
-		.bounds = damage->bounds,
-		.exact_boxes = damage->exact_boxes,
-		.tile_shift = damage->tile_shift,
-	};
-	dmg_accumulator_clear(&empty);
-	highlight->seen = highlight->scratch = empty;
-	for (uint32_t i = 0; i <= frames; i++) {
-		highlight->tints[i] = empty;
+	highlight->seen = dmg_accumulator_create_like(damage);
+	highlight->scratch = dmg_accumulator_create_like(damage);
+	bool ok = highlight->seen != NULL && highlight->scratch != NULL;
+	for (uint32_t i = 0; ok && i <= frames; i++) {
+		highlight->tints[i] = dmg_accumulator_create_like(damage);
+		ok = highlight->tints[i] != NULL;
+	}
+	if (!ok) {
+		free_highlight(highlight);
+		return DMG_ERROR_NO_MEMORY;
 	}
 	*out = highlight;
 	return DMG_OK;
@@ -85,8 +95,8 @@ static uint32_t ages_on_screen(const struct dmg_highlight *highlight) {
 	return highlight->frames + (is_prepared(highlight) ? 1 : 0);
 }
 
-/* Reading may round, so it comes first: `to` then holds all that `from` will ever give. */
-static void add_as_read(struct dmg_accumulator *to, struct dmg_accumulator *from) {
+/* Reading may round, so read first: `to` then contains every box that `from` can return. */
+static void add_rounded(struct dmg_accumulator *to, struct dmg_accumulator *from) {
 	dmg_accumulator_boxes(from);
 	dmg_accumulator_add_accumulator(to, from, 0, 0);
 }
@@ -94,7 +104,7 @@ static void add_as_read(struct dmg_accumulator *to, struct dmg_accumulator *from
 static void damage_tints(struct dmg_highlight *highlight) {
 	for (uint32_t age = 0; age < ages_on_screen(highlight); age++) {
 		dmg_tracker_damage_shown(highlight->tracker,
-			dmg_accumulator_boxes(&highlight->tints[slot_at_age(highlight, age)]));
+			dmg_accumulator_boxes(highlight->tints[slot_at_age(highlight, age)]));
 	}
 }
 
@@ -103,54 +113,49 @@ void dmg_highlight_destroy(struct dmg_highlight *highlight) {
 		return;
 	}
 	damage_tints(highlight);
-	for (uint32_t i = 0; i <= highlight->frames; i++) {
-		dmg_accumulator_finish(&highlight->tints[i]);
-	}
-	dmg_accumulator_finish(&highlight->seen);
-	dmg_accumulator_finish(&highlight->scratch);
-	free(highlight);
+	free_highlight(highlight);
 }
 
-static void follow_size(struct dmg_highlight *highlight) {
+static void resize_to_tracker(struct dmg_highlight *highlight) {
 	const pixman_box32_t bounds = dmg_tracker_bounds(highlight->tracker);
-	if (dmg_box_equal(bounds, highlight->seen.bounds)) {
+	if (dmg_box_equal(bounds, dmg_accumulator_bounds(highlight->seen))) {
 		return;
 	}
-	dmg_accumulator_clear(&highlight->seen);
-	dmg_accumulator_resize(&highlight->seen, bounds.x2, bounds.y2);
-	dmg_accumulator_resize(&highlight->scratch, bounds.x2, bounds.y2);
+	dmg_accumulator_clear(highlight->seen);
+	dmg_accumulator_resize(highlight->seen, bounds.x2, bounds.y2);
+	dmg_accumulator_resize(highlight->scratch, bounds.x2, bounds.y2);
 	for (uint32_t i = 0; i <= highlight->frames; i++) {
-		dmg_accumulator_resize(&highlight->tints[i], bounds.x2, bounds.y2);
+		dmg_accumulator_resize(highlight->tints[i], bounds.x2, bounds.y2);
 	}
 }
 
 void dmg_highlight_prepare(struct dmg_highlight *highlight) {
 	if (!is_prepared(highlight)) {
-		highlight->prepared_frame = coming_frame(highlight);
+		highlight->prepared_frame = next_frame(highlight);
 		highlight->newest = slot_at_age(highlight, highlight->frames);
-		dmg_accumulator_clear(&highlight->tints[highlight->newest]);
-		dmg_accumulator_clear(&highlight->seen);
+		dmg_accumulator_clear(highlight->tints[highlight->newest]);
+		dmg_accumulator_clear(highlight->seen);
 	}
-	follow_size(highlight);
+	resize_to_tracker(highlight);
 
 	// After an attempt that was not committed, the tracker still holds the tints.
 	struct dmg_accumulator *damage = dmg_tracker_damage(highlight->tracker);
-	struct dmg_accumulator *fresh = &highlight->scratch;
-	add_as_read(fresh, damage);
-	if (!dmg_accumulator_is_empty(&highlight->seen)) {
-		dmg_accumulator_subtract(fresh, dmg_accumulator_boxes(&highlight->seen));
+	struct dmg_accumulator *fresh = highlight->scratch;
+	add_rounded(fresh, damage);
+	if (!dmg_accumulator_is_empty(highlight->seen)) {
+		dmg_accumulator_subtract(fresh, dmg_accumulator_boxes(highlight->seen));
 	}
-	dmg_accumulator_add_accumulator(&highlight->tints[highlight->newest], fresh, 0, 0);
+	dmg_accumulator_add_accumulator(highlight->tints[highlight->newest], fresh, 0, 0);
 	dmg_accumulator_clear(fresh);
 
 	damage_tints(highlight);
-	dmg_accumulator_clear(&highlight->seen);
-	add_as_read(&highlight->seen, damage);
+	dmg_accumulator_clear(highlight->seen);
+	add_rounded(highlight->seen, damage);
 }
 
 bool dmg_highlight_is_fading(const struct dmg_highlight *highlight) {
 	for (uint32_t age = 0; age < ages_on_screen(highlight); age++) {
-		if (!dmg_accumulator_is_empty(&highlight->tints[slot_at_age(highlight, age)])) {
+		if (!dmg_accumulator_is_empty(highlight->tints[slot_at_age(highlight, age)])) {
 			return true;
 		}
 	}
@@ -167,7 +172,7 @@ bool dmg_highlight_tint(struct dmg_highlight *highlight, size_t index, struct dm
 		return false;
 	}
 	for (uint32_t age = highlight->frames; age-- > 0;) {
-		struct dmg_accumulator *tint = &highlight->tints[slot_at_age(highlight, age)];
+		struct dmg_accumulator *tint = highlight->tints[slot_at_age(highlight, age)];
 		if (!dmg_accumulator_is_empty(tint) && index-- == 0) {
 			const pixman_color_t color = highlight->color;
 			*out = (struct dmg_tint){

@@ -36,7 +36,7 @@ static bool write_frame(FILE *stream, pixman_box32_t bounds, struct dmg_boxes da
 	return fputs("frame\n", stream) != EOF;
 }
 
-/* Flushing each frame keeps what a program had shown before it crashed. */
+/* Flushes each frame, so that the recording survives a crash. */
 static void flush(struct dmg_recorder *recorder, bool is_written) {
 	if (!is_written || fflush(recorder->stream) != 0) {
 		recorder->status = DMG_ERROR_SYSTEM;
@@ -63,7 +63,7 @@ void dmg_recorder_add_frame(
 }
 
 static void record_commit(void *recorder, struct dmg_frame *frame) {
-	const pixman_box32_t bounds = frame->damage.bounds;
+	const pixman_box32_t bounds = dmg_tracker_bounds(dmg_frame_tracker(frame));
 	dmg_recorder_add_frame(recorder, bounds.x2, bounds.y2, dmg_frame_damage(frame));
 }
 

@@ -6,10 +6,10 @@
 #include "pixels/pair.h"
 
 enum {
-	/* The claim is drawn one band of rows at a time, so that nothing is allocated. */
+	/* The claimed damage is rasterised one band of rows at a time, so that nothing is allocated. */
 	BAND_WORDS = 2048,
 	/* A caller's verdict may lack the members that follow this one. */
-	LEAST_VERDICT = offsetof(struct dmg_verdict, needless_pixels) + sizeof(uint64_t),
+	MIN_VERDICT_SIZE = offsetof(struct dmg_verdict, needless_pixels) + sizeof(uint64_t),
 };
 
 struct comparison {
@@ -17,8 +17,8 @@ struct comparison {
 	struct dmg_verdict verdict;
 };
 
-/* Runs must come in reading order. */
-static void note_missed(struct dmg_verdict *verdict, uint64_t missed, int32_t x, int32_t y) {
+/* Runs must come in row-major order. */
+static void record_missed(struct dmg_verdict *verdict, uint64_t missed, int32_t x, int32_t y) {
 	const pixman_box32_t box = {
 		x + __builtin_ctzll(missed), y, x + DMG_RUN - __builtin_clzll(missed), y + 1};
 	if (verdict->missed_pixels == 0) {
@@ -38,7 +38,7 @@ static void compare_row(struct comparison *comparison, int32_t y, uint64_t *clai
 	for (size_t i = 0; i < count; i++) {
 		const uint64_t missed = runs[i].bits & ~claim[runs[i].index];
 		if (missed != 0) {
-			note_missed(&comparison->verdict, missed, (int32_t)runs[i].index * DMG_RUN, y);
+			record_missed(&comparison->verdict, missed, (int32_t)runs[i].index * DMG_RUN, y);
 		}
 		claim[runs[i].index] &= ~runs[i].bits;
 	}
@@ -50,7 +50,7 @@ static void compare_row(struct comparison *comparison, int32_t y, uint64_t *clai
 	}
 }
 
-static void draw_claim(
+static void rasterise_claim(
 	uint64_t *bitmap, ptrdiff_t row_words, pixman_box32_t band, struct dmg_boxes claimed) {
 	for (size_t i = 0; i < claimed.count; i++) {
 		const pixman_box32_t box = dmg_box_intersect(claimed.items[i], band);
@@ -75,7 +75,7 @@ static void compare(struct comparison *comparison, struct dmg_boxes claimed) {
 	for (int32_t top = 0; top < height; top += band_rows) {
 		const pixman_box32_t band = {0, top, width, dmg_min(top + band_rows, height)};
 		uint64_t bitmap[BAND_WORDS] = {0};
-		draw_claim(bitmap, row_words, band, claimed);
+		rasterise_claim(bitmap, row_words, band, claimed);
 		for (int32_t y = top; y < band.y2; y++) {
 			compare_row(comparison, y, bitmap + (y - top) * row_words);
 		}
@@ -84,7 +84,7 @@ static void compare(struct comparison *comparison, struct dmg_boxes claimed) {
 
 enum dmg_status dmg_verify(pixman_image_t *previous, pixman_image_t *full, struct dmg_boxes claimed,
 	struct dmg_verdict *verdict) {
-	if (verdict == NULL || verdict->size < LEAST_VERDICT ||
+	if (verdict == NULL || verdict->size < MIN_VERDICT_SIZE ||
 		(claimed.items == NULL && claimed.count != 0)) {
 		return DMG_ERROR_INVALID;
 	}

@@ -1,25 +1,14 @@
-/* Counts a frame, and works out after the fact why it is repainted whole. */
-#include "history/tracker.h"
+/* A frame's counters, and the reason for a full repaint. */
+#include "history/frame.h"
 
-static enum dmg_whole_reason why_buffer_is_unknown(const struct dmg_frame *frame) {
-	const struct dmg_history *history = frame->history;
-	if (frame->resized_frame == history->last_frame + 1) {
-		return DMG_WHOLE_RESIZED;
-	}
-	if (frame->retried_frame == history->last_frame + 1) {
-		return DMG_WHOLE_ABORTED;
-	}
-	return frame->age > (int32_t)history->depth ? DMG_WHOLE_OLD_BUFFER : DMG_WHOLE_UNKNOWN_BUFFER;
-}
-
-static enum dmg_whole_reason why_whole(const struct dmg_frame *frame) {
+static enum dmg_whole_reason full_repaint_reason(const struct dmg_frame *frame) {
 	const struct dmg_counters *counters = &frame->counters;
-	const uint64_t whole = dmg_box_area(frame->damage.bounds);
+	const uint64_t whole = dmg_box_area(dmg_accumulator_bounds(frame->damage));
 	if (whole == 0 || counters->repaint_pixels < whole) {
 		return DMG_WHOLE_NO;
 	}
-	if (frame->buffer_frame == 0) {
-		return why_buffer_is_unknown(frame);
+	if (frame->buffer_contents == 0) {
+		return frame->target.unknown_reason;
 	}
 	if (counters->damage_pixels < whole) {
 		return DMG_WHOLE_CATCHING_UP;
@@ -35,10 +24,10 @@ const struct dmg_counters *dmg_frame_counters(struct dmg_frame *frame) {
 		.damage_pixels = dmg_boxes_area(damage),
 		.repaint_boxes = repaint.count,
 		.repaint_pixels = dmg_boxes_area(repaint),
-		.damage_is_rounded = !dmg_accumulator_is_exact(&frame->damage),
-		.repaint_is_rounded = !dmg_accumulator_is_exact(&frame->repaint),
+		.damage_is_rounded = !dmg_accumulator_is_exact(frame->damage),
+		.repaint_is_rounded = !dmg_accumulator_is_exact(frame->repaint),
 	};
-	frame->counters.whole_reason = why_whole(frame);
+	frame->counters.whole_reason = full_repaint_reason(frame);
 	return &frame->counters;
 }
 

@@ -1,3 +1,4 @@
+/* Two ring buffers: the damage of recent frames, and the buffers that they were painted into. */
 #include "history/history.h"
 
 #include "base/options.h"
@@ -5,6 +6,33 @@
 enum {
 	DEFAULT_DEPTH = 8,
 	MAX_DEPTH = 1024
+};
+
+/* What changed from one frame, the base, up to frame `last`, which is usually the next one. */
+struct step {
+	uint64_t last;
+	bool base_was_buffered;
+	struct dmg_accumulator *damage;
+};
+
+/* A frame that was painted into a buffer. */
+struct presentation {
+	/* 0 once the buffer's contents are unknown. */
+	uint64_t frame;
+	const void *buffer;
+};
+
+struct dmg_history {
+	size_t depth;
+	uint64_t last_frame;
+	bool last_was_buffered;
+	/* Each ring has `depth` entries, and its head is the index of the newest. */
+	struct step *steps;
+	size_t step_head, step_count;
+	struct presentation *presentations;
+	size_t presentation_head;
+	/* The oldest frame since which the changes are known. */
+	uint64_t oldest_known;
 };
 
 static enum dmg_status read_options(const struct dmg_history_options *options, size_t *depth,
@@ -39,8 +67,8 @@ enum dmg_status dmg_history_create(int32_t width, int32_t height,
 		status = DMG_ERROR_NO_MEMORY;
 	}
 	for (; status == DMG_OK && history->depth < depth; history->depth++) {
-		status = dmg_accumulator_init(
-			&history->steps[history->depth].damage, width, height, &accumulator_options);
+		status = dmg_accumulator_create(
+			width, height, &accumulator_options, &history->steps[history->depth].damage);
 	}
 	if (status != DMG_OK) {
 		dmg_history_destroy(history);
@@ -55,7 +83,7 @@ void dmg_history_destroy(struct dmg_history *history) {
 		return;
 	}
 	for (size_t i = 0; i < history->depth; i++) {
-		dmg_accumulator_finish(&history->steps[i].damage);
+		dmg_accumulator_destroy(history->steps[i].damage);
 	}
 	free(history->steps);
 	free(history->presentations);
@@ -65,12 +93,13 @@ void dmg_history_destroy(struct dmg_history *history) {
 enum dmg_status dmg_history_resize(struct dmg_history *history, int32_t width, int32_t height) {
 	const enum dmg_status status = dmg_size_check(width, height);
 	if (status != DMG_OK ||
-		dmg_box_equal(history->steps[0].damage.bounds, (pixman_box32_t){0, 0, width, height})) {
+		dmg_box_equal(dmg_accumulator_bounds(history->steps[0].damage),
+			(pixman_box32_t){0, 0, width, height})) {
 		return status;
 	}
 	for (size_t i = 0; i < history->depth; i++) {
-		dmg_accumulator_clear(&history->steps[i].damage);
-		dmg_accumulator_resize(&history->steps[i].damage, width, height);
+		dmg_accumulator_clear(history->steps[i].damage);
+		dmg_accumulator_resize(history->steps[i].damage, width, height);
 	}
 	history->step_count = 0;
 	history->oldest_known = history->last_frame + 1;
@@ -78,40 +107,45 @@ enum dmg_status dmg_history_resize(struct dmg_history *history, int32_t width, i
 	return DMG_OK;
 }
 
+size_t dmg_history_depth(const struct dmg_history *history) {
+	return history->depth;
+}
+
+struct dmg_accumulator *dmg_history_create_accumulator(const struct dmg_history *history) {
+	return dmg_accumulator_create_like(history->steps[0].damage);
+}
+
 /* The index that lies `back` entries before `head`, where `back` is less than the depth. */
 static size_t ring_index(const struct dmg_history *history, size_t head, size_t back) {
 	return head >= back ? head - back : head + history->depth - back;
 }
 
-static struct dmg_history_step *step_at(const struct dmg_history *history, size_t back) {
+static struct step *step_at(const struct dmg_history *history, size_t back) {
 	return &history->steps[ring_index(history, history->step_head, back)];
 }
 
-static struct dmg_presentation *presentation_at(const struct dmg_history *history, size_t back) {
+static struct presentation *presentation_at(const struct dmg_history *history, size_t back) {
 	return &history->presentations[ring_index(history, history->presentation_head, back)];
 }
 
-/*
- * Frees a step. Frames that used no buffer are folded together rather than allowed to push out
- * the ones that buffers still hold, however many of them there are.
- */
+/* Frees a step. Unbuffered frames are merged first, so they never evict one that a buffer holds. */
 static void drop_step(struct dmg_history *history) {
 	const size_t oldest = history->step_count - 1;
-	size_t folded = oldest;
-	while (folded > 0 && step_at(history, folded - 1)->base_was_buffered) {
-		folded--;
+	size_t merged = oldest;
+	while (merged > 0 && step_at(history, merged - 1)->base_was_buffered) {
+		merged--;
 	}
 	history->step_count--;
-	if (folded == 0 || !step_at(history, oldest)->base_was_buffered) {
+	if (merged == 0 || !step_at(history, oldest)->base_was_buffered) {
 		history->oldest_known = step_at(history, oldest)->last;
 		return;
 	}
-	struct dmg_history_step *older = step_at(history, folded);
-	struct dmg_history_step *newer = step_at(history, folded - 1);
-	dmg_accumulator_add_accumulator(&newer->damage, &older->damage, 0, 0);
+	struct step *older = step_at(history, merged);
+	struct step *newer = step_at(history, merged - 1);
+	dmg_accumulator_add_accumulator(newer->damage, older->damage, 0, 0);
 	newer->base_was_buffered = older->base_was_buffered;
-	const struct dmg_history_step freed = *older;
-	for (size_t back = folded; back < oldest; back++) {
+	const struct step freed = *older;
+	for (size_t back = merged; back < oldest; back++) {
 		*step_at(history, back) = *step_at(history, back + 1);
 	}
 	*step_at(history, oldest) = freed;
@@ -124,18 +158,18 @@ struct dmg_accumulator *dmg_history_advance(
 	}
 	history->step_head = ring_index(history, history->step_head, history->depth - 1);
 	history->step_count++;
-	struct dmg_history_step *step = step_at(history, 0);
+	struct step *step = step_at(history, 0);
 	step->last = ++history->last_frame;
 	step->base_was_buffered = history->last_was_buffered;
-	dmg_accumulator_clear(&step->damage);
+	dmg_accumulator_clear(step->damage);
 
 	history->last_was_buffered = is_buffered;
 	if (is_buffered) {
 		history->presentation_head =
 			ring_index(history, history->presentation_head, history->depth - 1);
-		*presentation_at(history, 0) = (struct dmg_presentation){history->last_frame, buffer};
+		*presentation_at(history, 0) = (struct presentation){history->last_frame, buffer};
 	}
-	return &step->damage;
+	return step->damage;
 }
 
 uint64_t dmg_history_push(
@@ -153,7 +187,7 @@ uint64_t dmg_history_push_unbuffered(
 void dmg_history_forget_buffer(struct dmg_history *history, const void *buffer) {
 	for (size_t i = 0; i < history->depth; i++) {
 		if (buffer == NULL || history->presentations[i].buffer == buffer) {
-			history->presentations[i] = (struct dmg_presentation){0};
+			history->presentations[i] = (struct presentation){0};
 		}
 	}
 }
@@ -176,7 +210,7 @@ uint64_t dmg_history_frame_at_age(const struct dmg_history *history, int32_t age
 
 int32_t dmg_history_buffer_age(const struct dmg_history *history, const void *buffer) {
 	for (size_t back = 0; buffer != NULL && back < history->depth; back++) {
-		const struct dmg_presentation *presentation = presentation_at(history, back);
+		const struct presentation *presentation = presentation_at(history, back);
 		if (presentation->buffer == buffer) {
 			return dmg_history_knows(history, presentation->frame) ? (int32_t)back + 1 : 0;
 		}
@@ -200,7 +234,7 @@ bool dmg_history_changes_since(
 		return false;
 	}
 	for (size_t back = steps_since(history, frame); back-- > 0;) {
-		dmg_accumulator_add_accumulator(out, &step_at(history, back)->damage, 0, 0);
+		dmg_accumulator_add_accumulator(out, step_at(history, back)->damage, 0, 0);
 	}
 	return true;
 }
@@ -209,7 +243,7 @@ struct dmg_damage_estimate dmg_history_estimate(const struct dmg_history *histor
 	struct dmg_damage_estimate sum = {0, 0};
 	for (size_t back = steps_since(history, frame); back-- > 0;) {
 		const struct dmg_damage_estimate step =
-			dmg_accumulator_estimate(&step_at(history, back)->damage);
+			dmg_accumulator_estimate(step_at(history, back)->damage);
 		sum.boxes += step.boxes;
 		sum.area += step.area;
 	}

@@ -1,4 +1,4 @@
-/* The inside of a history, for the tracker. */
+/* What a tracker may do with a history, beyond the public interface. */
 #ifndef DMG_HISTORY_HISTORY_H
 #define DMG_HISTORY_HISTORY_H
 
@@ -6,34 +6,12 @@
 
 #include "accumulator/accumulator.h"
 
-/* What changed from one frame, the base, up to frame `last`. Usually that is the next one. */
-struct dmg_history_step {
-	uint64_t last;
-	bool base_was_buffered;
-	struct dmg_accumulator damage;
-};
+size_t dmg_history_depth(const struct dmg_history *history);
 
-/* A frame that was painted into a buffer. */
-struct dmg_presentation {
-	/* 0 once the buffer is no longer trusted. */
-	uint64_t frame;
-	const void *buffer;
-};
+/* An accumulator whose damage can be moved into the history's, or NULL if out of memory. */
+struct dmg_accumulator *dmg_history_create_accumulator(const struct dmg_history *history);
 
-struct dmg_history {
-	size_t depth;
-	uint64_t last_frame;
-	bool last_was_buffered;
-	/* Two rings of `depth` entries. Each head is the index of the newest. */
-	struct dmg_history_step *steps;
-	size_t step_head, step_count;
-	struct dmg_presentation *presentations;
-	size_t presentation_head;
-	/* The oldest frame since which the changes are known. */
-	uint64_t oldest_known;
-};
-
-/* Records a frame and returns its step's damage, which is empty, for the caller to fill. */
+/* Records a frame and returns its damage, which is empty, for the caller to fill. */
 struct dmg_accumulator *dmg_history_advance(
 	struct dmg_history *history, bool is_buffered, const void *buffer);
 

@@ -19,19 +19,19 @@ struct dmg_scrolls {
 };
 
 /* Where the part of a box inside the scroll's area lands. It may be empty. */
-static inline pixman_box32_t dmg_scroll_carry(const struct dmg_scroll *scroll, pixman_box32_t box) {
+static inline pixman_box32_t dmg_scroll_apply(const struct dmg_scroll *scroll, pixman_box32_t box) {
 	return dmg_box_intersect(scroll->area,
 		dmg_box_translate(dmg_box_intersect(box, scroll->area), scroll->dx, scroll->dy));
 }
 
-/* Adds to `damage` where the scroll takes these boxes, which must belong to something else. */
-void dmg_scroll_damage_carried(
+/* Damages where the scroll moves these boxes, which must not be the accumulator's own. */
+void dmg_scroll_damage_moved(
 	const struct dmg_scroll *scroll, struct dmg_boxes boxes, struct dmg_accumulator *damage);
 
 /* Adds the whole area of each scroll. */
 void dmg_scrolls_damage_areas(const struct dmg_scrolls *scrolls, struct dmg_accumulator *damage);
 
-/* Records a scroll, or joins it to one of the same area. False if it cannot be a copy. */
+/* Records a scroll, or adds it to one of the same area. False if it cannot be a copy. */
 bool dmg_scrolls_add(struct dmg_scrolls *scrolls, struct dmg_scroll scroll);
 
 #endif

@@ -1,7 +1,22 @@
+/* The tracker owns a history, the next frame's damage and one frame, and moves damage between them.
+ */
 #include "history/tracker.h"
 
+#include "base/list.h"
+#include "history/frame.h"
+
 struct dmg_tracker {
+	struct dmg_history *history;
 	struct dmg_frame frame;
+
+	/* The next frame's damage. What its scrolls can copy is left out until it begins. */
+	struct dmg_accumulator *pending;
+	struct dmg_scrolls pending_scrolls;
+	struct dmg_accumulator *scratch;
+
+	/* Since the last commit. */
+	bool was_resized, was_aborted;
+	struct dmg_commit_observer observer;
 };
 
 enum dmg_status dmg_tracker_create(int32_t width, int32_t height,
@@ -13,16 +28,19 @@ enum dmg_status dmg_tracker_create(int32_t width, int32_t height,
 	if (tracker == NULL) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	struct dmg_frame *frame = &tracker->frame;
-	const enum dmg_status status = dmg_history_create(width, height, options, &frame->history);
+	const enum dmg_status status = dmg_history_create(width, height, options, &tracker->history);
 	if (status != DMG_OK) {
 		free(tracker);
 		return status;
 	}
-	// Damage moves between these and the history's, so all must be alike. None has memory yet.
-	frame->pending = frame->damage = frame->repaint = frame->copy_forward = frame->scratch =
-		frame->uncopied = frame->history->steps[0].damage;
-	dmg_accumulator_add_all(&frame->pending);
+	tracker->pending = dmg_history_create_accumulator(tracker->history);
+	tracker->scratch = dmg_history_create_accumulator(tracker->history);
+	if (tracker->pending == NULL || tracker->scratch == NULL ||
+		!dmg_frame_init(&tracker->frame, tracker->history)) {
+		dmg_tracker_destroy(tracker);
+		return DMG_ERROR_NO_MEMORY;
+	}
+	dmg_accumulator_add_all(tracker->pending);
 	*out = tracker;
 	return DMG_OK;
 }
@@ -31,128 +49,116 @@ void dmg_tracker_destroy(struct dmg_tracker *tracker) {
 	if (tracker == NULL) {
 		return;
 	}
-	dmg_history_destroy(tracker->frame.history);
-	dmg_accumulator_finish(&tracker->frame.pending);
-	dmg_accumulator_finish(&tracker->frame.damage);
-	dmg_accumulator_finish(&tracker->frame.repaint);
-	dmg_accumulator_finish(&tracker->frame.copy_forward);
-	dmg_accumulator_finish(&tracker->frame.scratch);
-	dmg_accumulator_finish(&tracker->frame.uncopied);
+	dmg_frame_finish(&tracker->frame);
+	dmg_accumulator_destroy(tracker->pending);
+	dmg_accumulator_destroy(tracker->scratch);
+	dmg_history_destroy(tracker->history);
 	free(tracker);
 }
 
 enum dmg_status dmg_tracker_resize(struct dmg_tracker *tracker, int32_t width, int32_t height) {
-	struct dmg_frame *frame = &tracker->frame;
-	if (frame->is_open) {
+	if (tracker->frame.is_open) {
 		return DMG_ERROR_FRAME_OPEN;
 	}
-	if (width == frame->pending.bounds.x2 && height == frame->pending.bounds.y2) {
+	if (dmg_box_equal(dmg_tracker_bounds(tracker), (pixman_box32_t){0, 0, width, height})) {
 		return DMG_OK;
 	}
-	const enum dmg_status status = dmg_history_resize(frame->history, width, height);
+	const enum dmg_status status = dmg_history_resize(tracker->history, width, height);
 	if (status != DMG_OK) {
 		return status;
 	}
-	struct dmg_accumulator *const all[] = {&frame->pending, &frame->damage, &frame->repaint,
-		&frame->copy_forward, &frame->scratch, &frame->uncopied};
-	for (size_t i = 0; i < sizeof(all) / sizeof(*all); i++) {
-		dmg_accumulator_clear(all[i]);
-		dmg_accumulator_resize(all[i], width, height);
-	}
-	dmg_accumulator_add_all(&frame->pending);
-	frame->pending_scrolls.count = 0;
-	frame->resized_frame = frame->history->last_frame + 1;
+	dmg_frame_resize(&tracker->frame, width, height);
+	dmg_accumulator_resize(tracker->scratch, width, height);
+	dmg_accumulator_clear(tracker->pending);
+	dmg_accumulator_resize(tracker->pending, width, height);
+	dmg_accumulator_add_all(tracker->pending);
+	tracker->pending_scrolls.count = 0;
+	tracker->was_resized = true;
 	return DMG_OK;
 }
 
 pixman_box32_t dmg_tracker_bounds(const struct dmg_tracker *tracker) {
-	return tracker->frame.pending.bounds;
+	return dmg_accumulator_bounds(tracker->pending);
 }
 
 struct dmg_accumulator *dmg_tracker_damage(struct dmg_tracker *tracker) {
-	return &tracker->frame.pending;
+	return tracker->pending;
 }
 
 struct dmg_history *dmg_tracker_history(struct dmg_tracker *tracker) {
-	return tracker->frame.history;
+	return tracker->history;
 }
 
 struct dmg_commit_observer *dmg_tracker_observer(struct dmg_tracker *tracker) {
-	return &tracker->frame.observer;
+	return &tracker->observer;
 }
 
-static bool is_whole_within(double distance, int32_t side) {
+static bool is_integer_within(double distance, int32_t side) {
 	return distance > -side && distance < side && distance == (int32_t)distance;
 }
 
 void dmg_tracker_scroll(struct dmg_tracker *tracker, pixman_box32_t area, double dx, double dy,
 	struct dmg_boxes overlays) {
-	struct dmg_frame *frame = &tracker->frame;
-	area = dmg_box_intersect(area, frame->pending.bounds);
+	area = dmg_box_intersect(area, dmg_tracker_bounds(tracker));
 	if (dmg_box_is_empty(area) || (dx == 0 && dy == 0)) {
 		return;
 	}
 	const bool can_copy =
-		is_whole_within(dx, area.x2 - area.x1) && is_whole_within(dy, area.y2 - area.y1);
+		is_integer_within(dx, area.x2 - area.x1) && is_integer_within(dy, area.y2 - area.y1);
 	const struct dmg_scroll scroll = {area, can_copy ? (int32_t)dx : 0, can_copy ? (int32_t)dy : 0};
-	if (!can_copy || !dmg_scrolls_add(&frame->pending_scrolls, scroll)) {
-		dmg_accumulator_add_box(&frame->pending, area);
+	if (!can_copy || !dmg_scrolls_add(&tracker->pending_scrolls, scroll)) {
+		dmg_accumulator_add_box(tracker->pending, area);
 		return;
 	}
 	for (size_t i = 0; i < overlays.count; i++) {
 		const pixman_box32_t overlay = dmg_box_intersect(overlays.items[i], area);
-		dmg_accumulator_add_box(&frame->pending, overlay);
+		dmg_accumulator_add_box(tracker->pending, overlay);
 	}
 	// Damage stays where it was too, since it may belong to something that does not scroll.
-	dmg_accumulator_clear(&frame->scratch);
-	dmg_scroll_damage_carried(&scroll, dmg_accumulator_boxes(&frame->pending), &frame->scratch);
-	dmg_accumulator_add_accumulator(&frame->pending, &frame->scratch, 0, 0);
-	pixman_box32_t uncovered[4];
-	dmg_accumulator_add_boxes(&frame->pending,
+	dmg_scroll_damage_moved(&scroll, dmg_accumulator_boxes(tracker->pending), tracker->scratch);
+	dmg_accumulator_add_accumulator(tracker->pending, tracker->scratch, 0, 0);
+	dmg_accumulator_clear(tracker->scratch);
+	pixman_box32_t exposed[4];
+	dmg_accumulator_add_boxes(tracker->pending,
 		(struct dmg_boxes){
-			uncovered, dmg_box_subtract(uncovered, area, dmg_scroll_carry(&scroll, area))});
+			exposed, dmg_box_subtract(exposed, area, dmg_scroll_apply(&scroll, area))});
 }
 
 void dmg_tracker_damage_shown(struct dmg_tracker *tracker, struct dmg_boxes boxes) {
-	struct dmg_frame *frame = &tracker->frame;
-	dmg_accumulator_add_boxes(&frame->pending, boxes);
-	for (size_t i = 0; i < frame->pending_scrolls.count; i++) {
-		dmg_scroll_damage_carried(&frame->pending_scrolls.items[i], boxes, &frame->pending);
+	dmg_accumulator_add_boxes(tracker->pending, boxes);
+	for (size_t i = 0; i < tracker->pending_scrolls.count; i++) {
+		dmg_scroll_damage_moved(&tracker->pending_scrolls.items[i], boxes, tracker->pending);
 	}
 }
 
-static enum dmg_status begin(struct dmg_frame *frame, bool is_buffered, const void *buffer,
-	int32_t age, struct dmg_frame **out) {
+static enum dmg_whole_reason unknown_buffer_reason(const struct dmg_tracker *tracker, int32_t age) {
+	if (tracker->was_resized) {
+		return DMG_WHOLE_RESIZED;
+	}
+	if (tracker->was_aborted) {
+		return DMG_WHOLE_ABORTED;
+	}
+	return age > (int32_t)dmg_history_depth(tracker->history) ? DMG_WHOLE_OLD_BUFFER
+															  : DMG_WHOLE_UNKNOWN_BUFFER;
+}
+
+static enum dmg_status begin(
+	struct dmg_tracker *tracker, struct dmg_frame_target target, struct dmg_frame **out) {
 	if (out == NULL) {
 		return DMG_ERROR_INVALID;
 	}
-	if (frame->is_open) {
+	if (tracker->frame.is_open) {
 		return DMG_ERROR_FRAME_OPEN;
 	}
-	frame->is_open = true;
-	frame->is_buffered = is_buffered;
-	frame->buffer = buffer;
-	frame->buffer_frame = dmg_history_frame_at_age(frame->history, age);
-	frame->age = age;
-	frame->has_repaint = frame->has_copy_forward = false;
-	dmg_accumulator_move(&frame->damage, &frame->pending);
-	frame->scrolls.count = 0;
-	if (frame->pending_scrolls.count > 0) {
-		frame->scrolls = frame->pending_scrolls;
-		frame->pending_scrolls.count = 0;
-		// Reading may round, so it comes first: what is drawn must lie inside what is reported.
-		dmg_accumulator_boxes(&frame->damage);
-		dmg_accumulator_clear(&frame->uncopied);
-		dmg_accumulator_add_accumulator(&frame->uncopied, &frame->damage, 0, 0);
-		dmg_scrolls_damage_areas(&frame->scrolls, &frame->damage);
-	}
-	*out = frame;
+	target.unknown_reason = unknown_buffer_reason(tracker, target.age);
+	dmg_frame_open(&tracker->frame, target, tracker->pending, &tracker->pending_scrolls);
+	*out = &tracker->frame;
 	return DMG_OK;
 }
 
 enum dmg_status dmg_tracker_begin_age(
 	struct dmg_tracker *tracker, int32_t age, struct dmg_frame **out) {
-	return begin(&tracker->frame, true, NULL, age, out);
+	return begin(tracker, (struct dmg_frame_target){.is_buffered = true, .age = age}, out);
 }
 
 enum dmg_status dmg_tracker_begin_buffer(
@@ -160,102 +166,32 @@ enum dmg_status dmg_tracker_begin_buffer(
 	if (buffer == NULL) {
 		return DMG_ERROR_INVALID;
 	}
-	const int32_t age = dmg_history_buffer_age(tracker->frame.history, buffer);
-	return begin(&tracker->frame, true, buffer, age, out);
+	const int32_t age = dmg_history_buffer_age(tracker->history, buffer);
+	return begin(
+		tracker, (struct dmg_frame_target){.is_buffered = true, .buffer = buffer, .age = age}, out);
 }
 
 enum dmg_status dmg_tracker_begin_unbuffered(struct dmg_tracker *tracker, struct dmg_frame **out) {
-	return begin(&tracker->frame, false, NULL, 0, out);
+	return begin(tracker, (struct dmg_frame_target){.is_buffered = false}, out);
 }
 
-int32_t dmg_frame_age(const struct dmg_frame *frame) {
-	return frame->buffer_frame != 0 ? frame->age : 0;
-}
-
-struct dmg_boxes dmg_frame_damage(struct dmg_frame *frame) {
-	return dmg_accumulator_boxes(&frame->damage);
-}
-
-struct dmg_cover dmg_frame_damage_cover(struct dmg_frame *frame, struct dmg_budget budget) {
-	return dmg_accumulator_cover(&frame->damage, budget);
-}
-
-static struct dmg_accumulator *repaint_of(struct dmg_frame *frame) {
-	if (!frame->has_repaint) {
-		frame->has_repaint = true;
-		dmg_accumulator_clear(&frame->repaint);
-		if (frame->is_open && frame->is_buffered) {
-			dmg_history_changes_since(frame->history, frame->buffer_frame, &frame->repaint);
-			dmg_accumulator_add_accumulator(&frame->repaint, &frame->damage, 0, 0);
-		}
-	}
-	return &frame->repaint;
-}
-
-struct dmg_boxes dmg_frame_repaint(struct dmg_frame *frame) {
-	return dmg_accumulator_boxes(repaint_of(frame));
-}
-
-struct dmg_cover dmg_frame_repaint_cover(struct dmg_frame *frame, struct dmg_budget budget) {
-	return dmg_accumulator_cover(repaint_of(frame), budget);
-}
-
-struct dmg_damage_estimate dmg_frame_estimate(const struct dmg_frame *frame) {
-	if (!dmg_history_knows(frame->history, frame->buffer_frame)) {
-		return (struct dmg_damage_estimate){1, dmg_box_area(frame->damage.bounds)};
-	}
-	const struct dmg_damage_estimate now = dmg_accumulator_estimate(&frame->damage);
-	const struct dmg_damage_estimate missed =
-		dmg_history_estimate(frame->history, frame->buffer_frame);
-	return (struct dmg_damage_estimate){now.boxes + missed.boxes, now.area + missed.area};
-}
-
-/* Copy-forward goes first: rounded, it may reach into what a scroll then writes. */
-static void plan_copies(struct dmg_frame *frame, struct dmg_boxes draw) {
-	dmg_accumulator_clear(&frame->copy_forward);
-	dmg_history_changes_since(frame->history, frame->buffer_frame, &frame->copy_forward);
-	dmg_accumulator_subtract(&frame->copy_forward, draw);
-	for (size_t i = 0; i < frame->scrolls.count; i++) {
-		dmg_accumulator_subtract(
-			&frame->copy_forward, (struct dmg_boxes){&frame->scrolls.items[i].area, 1});
-	}
-	frame->copies[0] = (struct dmg_copy){.boxes = dmg_accumulator_boxes(&frame->copy_forward)};
-	frame->copy_count = frame->copies[0].boxes.count != 0;
-	for (size_t i = 0; i < frame->scrolls.count; i++) {
-		const struct dmg_scroll *scroll = &frame->scrolls.items[i];
-		frame->scrolled[i] = dmg_scroll_carry(scroll, scroll->area);
-		if (!dmg_box_is_empty(frame->scrolled[i])) {
-			frame->copies[frame->copy_count++] =
-				(struct dmg_copy){{&frame->scrolled[i], 1}, scroll->dx, scroll->dy};
-		}
-	}
-}
-
-struct dmg_copy_plan dmg_frame_copy_plan(struct dmg_frame *frame) {
-	const uint64_t previous = dmg_history_frame_at_age(frame->history, 1);
-	if (!frame->is_open || !frame->is_buffered || previous == 0 ||
-		previous != dmg_history_last_frame(frame->history)) {
-		return (struct dmg_copy_plan){.draw = dmg_frame_repaint(frame)};
-	}
-	const struct dmg_boxes draw =
-		dmg_accumulator_boxes(frame->scrolls.count > 0 ? &frame->uncopied : &frame->damage);
-	if (!frame->has_copy_forward) {
-		frame->has_copy_forward = true;
-		plan_copies(frame, draw);
-	}
-	return (struct dmg_copy_plan){frame->copies, frame->copy_count, draw};
+struct dmg_tracker *dmg_frame_tracker(struct dmg_frame *frame) {
+	return dmg_container_of(frame, struct dmg_tracker, frame);
 }
 
 enum dmg_status dmg_frame_commit(struct dmg_frame *frame) {
 	if (frame == NULL || !frame->is_open) {
 		return DMG_ERROR_NO_FRAME;
 	}
-	if (frame->observer.on_commit != NULL) {
-		frame->observer.on_commit(frame->observer.data, frame);
+	struct dmg_tracker *tracker = dmg_frame_tracker(frame);
+	if (tracker->observer.on_commit != NULL) {
+		tracker->observer.on_commit(tracker->observer.data, frame);
 	}
-	frame->is_open = frame->has_repaint = false;
+	dmg_frame_close(frame);
 	dmg_accumulator_move(
-		dmg_history_advance(frame->history, frame->is_buffered, frame->buffer), &frame->damage);
+		dmg_history_advance(tracker->history, frame->target.is_buffered, frame->target.buffer),
+		frame->damage);
+	tracker->was_resized = tracker->was_aborted = false;
 	return DMG_OK;
 }
 
@@ -263,16 +199,17 @@ enum dmg_status dmg_frame_abort(struct dmg_frame *frame) {
 	if (frame == NULL || !frame->is_open) {
 		return DMG_ERROR_NO_FRAME;
 	}
-	frame->is_open = frame->has_repaint = false;
-	if (frame->is_buffered) {
-		dmg_history_forget_buffer(frame->history, frame->buffer);
-		frame->retried_frame = frame->history->last_frame + 1;
+	struct dmg_tracker *tracker = dmg_frame_tracker(frame);
+	dmg_frame_close(frame);
+	if (frame->target.is_buffered) {
+		dmg_history_forget_buffer(tracker->history, frame->target.buffer);
+		tracker->was_aborted = true;
 	}
-	// Scrolls declared since would copy from a frame that never came to be.
-	dmg_scrolls_damage_areas(&frame->pending_scrolls, &frame->pending);
-	frame->pending_scrolls.count = 0;
-	dmg_accumulator_add_accumulator(&frame->pending, &frame->damage, 0, 0);
-	dmg_accumulator_clear(&frame->damage);
+	// Scrolls declared since the frame began would copy from pixels that were never presented.
+	dmg_scrolls_damage_areas(&tracker->pending_scrolls, tracker->pending);
+	tracker->pending_scrolls.count = 0;
+	dmg_accumulator_add_accumulator(tracker->pending, frame->damage, 0, 0);
+	dmg_accumulator_clear(frame->damage);
 	return DMG_OK;
 }
 
@@ -281,7 +218,7 @@ bool dmg_frame_is_open(const struct dmg_frame *frame) {
 }
 
 bool dmg_frame_is_buffered(const struct dmg_frame *frame) {
-	return frame->is_buffered;
+	return frame->target.is_buffered;
 }
 
 uint64_t dmg_frame_number(const struct dmg_frame *frame) {
@@ -289,9 +226,15 @@ uint64_t dmg_frame_number(const struct dmg_frame *frame) {
 }
 
 uint64_t dmg_frame_buffer_contents(const struct dmg_frame *frame) {
-	return frame->buffer_frame;
+	return frame->buffer_contents;
 }
 
-struct dmg_tracker *dmg_frame_tracker(struct dmg_frame *frame) {
-	return (struct dmg_tracker *)frame;
+struct dmg_damage_estimate dmg_frame_estimate(const struct dmg_frame *frame) {
+	if (!dmg_history_knows(frame->history, frame->buffer_contents)) {
+		return (struct dmg_damage_estimate){1, dmg_box_area(dmg_accumulator_bounds(frame->damage))};
+	}
+	const struct dmg_damage_estimate now = dmg_accumulator_estimate(frame->damage);
+	const struct dmg_damage_estimate missed =
+		dmg_history_estimate(frame->history, frame->buffer_contents);
+	return (struct dmg_damage_estimate){now.boxes + missed.boxes, now.area + missed.area};
 }

@@ -1,61 +1,43 @@
-/* The compact boxes that a cover's search cuts up. */
-#ifndef DMG_REGION_COVER_SHARD_H
-#define DMG_REGION_COVER_SHARD_H
+/* A box in four 16-bit values, for the SIMD loops of the split. */
+#ifndef DMG_ACCUMULATOR_COVER_BOX16_H
+#define DMG_ACCUMULATOR_COVER_BOX16_H
 
 #include "base/box.h"
 
 /*
- * A box within 0..DMG_MAX_SIDE, by axis. The low edges are flipped, so that for every edge greater
- * means further out and zero means nothing.
+ * A box within 0..DMG_MAX_SIDE, indexed by axis. Low edges are stored as INT16_MAX - edge, so a
+ * union is a maximum on all four values, an intersection is a minimum, and all zeroes is empty.
  */
-struct dmg_shard {
+struct dmg_box16 {
 	int16_t low[2], high[2];
 };
 
-static inline int16_t dmg_flip(int32_t edge) {
+/* Converts a low edge to or from its stored form. */
+static inline int16_t dmg_box16_flip(int32_t edge) {
 	return (int16_t)(edge ^ INT16_MAX);
 }
 
-/* The distance between two opposite edges of a shard. */
-static inline int16_t dmg_span(int16_t a, int16_t b) {
+/* The distance between two opposite edges, as stored. */
+static inline int16_t dmg_box16_span(int16_t a, int16_t b) {
 	return (int16_t)(a + b - INT16_MAX);
 }
 
-static inline int32_t dmg_shard_length(struct dmg_shard shard, size_t axis) {
-	return dmg_span(shard.low[axis], shard.high[axis]);
+static inline int32_t dmg_box16_length(struct dmg_box16 box, size_t axis) {
+	return dmg_box16_span(box.low[axis], box.high[axis]);
 }
 
-static inline int32_t dmg_shard_area(struct dmg_shard shard) {
-	return dmg_shard_length(shard, 0) * dmg_shard_length(shard, 1);
+static inline int32_t dmg_box16_area(struct dmg_box16 box) {
+	return dmg_box16_length(box, 0) * dmg_box16_length(box, 1);
 }
 
-static inline struct dmg_shard dmg_shard_from_box(pixman_box32_t box) {
-	return (struct dmg_shard){
-		{dmg_flip(box.x1), dmg_flip(box.y1)}, {(int16_t)box.x2, (int16_t)box.y2}};
+static inline struct dmg_box16 dmg_box16_from_box(pixman_box32_t box) {
+	return (struct dmg_box16){
+		{dmg_box16_flip(box.x1), dmg_box16_flip(box.y1)}, {(int16_t)box.x2, (int16_t)box.y2}};
 }
 
-static inline pixman_box32_t dmg_shard_to_box(struct dmg_shard shard) {
+static inline pixman_box32_t dmg_box16_to_box(struct dmg_box16 box) {
 	return (pixman_box32_t){
-		dmg_flip(shard.low[0]), dmg_flip(shard.low[1]), shard.high[0], shard.high[1]};
+		dmg_box16_flip(box.low[0]), dmg_box16_flip(box.low[1]), box.high[0], box.high[1]};
 }
-
-/* Disjoint shards that all overlap `bounds`, and together reach each of its edges or beyond. */
-struct dmg_shards {
-	const struct dmg_shard *items;
-	size_t count;
-	struct dmg_shard bounds;
-	/* What the shards have inside the bounds. */
-	int32_t damaged_area;
-};
-
-/* The bounds of the damage on each side of a cut. */
-struct dmg_cut {
-	size_t axis;
-	struct dmg_shard before, after;
-};
-
-/* Finds a cut that leaves little area. The damage must not fill the bounds. */
-void dmg_cover_find_cut(const struct dmg_shards *shards, struct dmg_cut *out);
-void dmg_cover_find_cut_avx2(const struct dmg_shards *shards, struct dmg_cut *out);
 
 #endif

@@ -11,7 +11,7 @@ static struct dmg_accumulator *create(
 
 #define assert_holds(accumulator, boxes) assert_boxes(dmg_accumulator_boxes(accumulator), boxes)
 
-/* An accumulator, beside the least and the most that it may hold. */
+/* An accumulator, with lower and upper bounds on the pixels that it may hold. */
 struct model {
 	struct dmg_accumulator *accumulator;
 	uint32_t exact_boxes;
@@ -151,7 +151,7 @@ START_TEST(any_sequence_is_exact_within_the_limit_and_rounds_to_tiles_beyond_it)
 		models[1] = model_create(&random);
 		for (int step = 0; step < 120; step++) {
 			model_step(&models[step % 2], &models[1 - step % 2], &random);
-			// Not every time: reading may settle work that was put off.
+			// Not every time: reading normalizes the list.
 			if (random_one_in(&random, 3)) {
 				model_check(&models[step % 2], seed, step);
 			}
@@ -178,6 +178,20 @@ START_TEST(damage_is_exact_up_to_the_limit_however_often_it_is_repeated) {
 }
 END_TEST
 
+/* The example at the top of src/accumulator/accumulator.c. */
+START_TEST(two_overlapping_boxes_become_three_bands_or_tiles) {
+	struct dmg_accumulator *accumulator = create(16, 8, _i == 0 ? 3 : 2, 4);
+	dmg_accumulator_add_boxes(accumulator, BOXES(BOX(1, 1, 5, 4), BOX(3, 2, 7, 6)));
+	ck_assert_uint_eq(dmg_accumulator_boxes(accumulator).count, _i == 0 ? 3 : 1);
+	if (_i == 0) {
+		assert_holds(accumulator, BOXES(BOX(1, 1, 5, 2), BOX(1, 2, 7, 4), BOX(3, 4, 7, 6)));
+	} else {
+		assert_holds(accumulator, BOXES(BOX(0, 0, 8, 8)));
+	}
+	dmg_accumulator_destroy(accumulator);
+}
+END_TEST
+
 START_TEST(tiles_are_clipped_to_the_area) {
 	struct dmg_accumulator *accumulator = create(50, 50, 1, 32);
 	dmg_accumulator_add_rect(accumulator, 30, 30, 4, 4);
@@ -187,7 +201,7 @@ START_TEST(tiles_are_clipped_to_the_area) {
 }
 END_TEST
 
-START_TEST(tiled_damage_settles_on_everything_at_seven_eighths) {
+START_TEST(tiled_damage_rounds_up_to_everything_at_seven_eighths) {
 	struct dmg_accumulator *accumulator = create(256, 256, 1, 0);
 	for (int32_t tile = 0; tile < 64 * 58; tile++) {
 		dmg_accumulator_add_rect(accumulator, tile % 64 * 4, tile / 64 * 4, 3, 3);
@@ -292,7 +306,7 @@ START_TEST(tiles_double_only_when_they_would_pass_256_kilobytes) {
 }
 END_TEST
 
-START_TEST(tiles_come_late_and_stay_under_256_kilobytes) {
+START_TEST(tiles_are_allocated_lazily_and_stay_under_256_kilobytes) {
 	const int32_t side = _i == 0 ? 7000 : DMG_MAX_SIDE;
 	pixman_box32_t items[SCATTERED];
 	scatter(items, side);
@@ -335,7 +349,7 @@ START_TEST(a_steady_frame_allocates_nothing) {
 }
 END_TEST
 
-START_TEST(short_of_memory_damage_grows_no_further_than_its_bounding_box) {
+START_TEST(out_of_memory_damage_grows_no_further_than_its_bounding_box) {
 	pixman_box32_t items[SCATTERED];
 	scatter(items, 200);
 	const struct dmg_boxes added = {items, _i == 0 ? 30 : SCATTERED};
@@ -408,15 +422,16 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_test(tests, any_sequence_is_exact_within_the_limit_and_rounds_to_tiles_beyond_it);
 	tcase_add_loop_test(tests, damage_is_exact_up_to_the_limit_however_often_it_is_repeated, 0, 4);
+	tcase_add_loop_test(tests, two_overlapping_boxes_become_three_bands_or_tiles, 0, 2);
 	tcase_add_test(tests, tiles_are_clipped_to_the_area);
-	tcase_add_test(tests, tiled_damage_settles_on_everything_at_seven_eighths);
+	tcase_add_test(tests, tiled_damage_rounds_up_to_everything_at_seven_eighths);
 	tcase_add_test(tests, growing_a_full_accumulator_leaves_the_new_area_clean);
 	tcase_add_test(tests, extreme_coordinates_are_clipped);
 	tcase_add_test(tests, a_broken_region_damages_everything);
 	tcase_add_loop_test(tests, tiles_double_only_when_they_would_pass_256_kilobytes, 0, 2);
-	tcase_add_loop_test(tests, tiles_come_late_and_stay_under_256_kilobytes, 0, 2);
+	tcase_add_loop_test(tests, tiles_are_allocated_lazily_and_stay_under_256_kilobytes, 0, 2);
 	tcase_add_test(tests, a_steady_frame_allocates_nothing);
-	tcase_add_loop_test(tests, short_of_memory_damage_grows_no_further_than_its_bounding_box, 0, 2);
+	tcase_add_loop_test(tests, out_of_memory_damage_grows_no_further_than_its_bounding_box, 0, 2);
 	tcase_add_test(tests, staggered_bars_do_not_become_thousands_of_bands);
 	tcase_add_test(tests, bad_sizes_and_options_are_refused);
 	tcase_add_loop_test(tests, tiles_are_added_with_an_offset_along_either_axis, 0, 2);

@@ -89,14 +89,35 @@ START_TEST(a_gap_is_bridged_only_when_it_costs_less_than_a_box) {
 }
 END_TEST
 
-START_TEST(dearer_boxes_make_for_fewer) {
+/* The example at the top of src/accumulator/cover/cover.c. */
+START_TEST(near_boxes_are_merged_and_a_far_one_is_kept_apart) {
+	start();
+	dmg_accumulator_add_boxes(
+		accumulator, BOXES(RECT(0, 0, 4, 2), RECT(6, 0, 4, 2), RECT(20, 3, 4, 2)));
+	assert_boxes(checked_cover(0, 10).boxes, BOXES(RECT(0, 0, 10, 2), RECT(20, 3, 4, 2)));
+	ck_assert_uint_eq(checked_cover(1, 10).area, 28 + 92);
+}
+END_TEST
+
+START_TEST(merging_picks_the_cheapest_pair_on_areas_too_large_for_exact_costs) {
+	const int32_t side = _i == 0 ? 2896 : _i == 1 ? 2897 : DMG_MAX_SIDE, far = side - 100;
+	dmg_accumulator_destroy(accumulator);
+	require_ok(dmg_accumulator_create(side, side, NULL, &accumulator));
+	dmg_accumulator_add_boxes(
+		accumulator, BOXES(RECT(0, 0, 100, 200), RECT(far, far, 100, 100), RECT(far, 10, 100, 90)));
+	assert_boxes(dmg_accumulator_cover(accumulator, (struct dmg_budget){2, 0}).boxes,
+		BOXES(RECT(0, 0, 100, 200), RECT(far, 10, 100, side - 10)));
+}
+END_TEST
+
+START_TEST(a_higher_box_cost_gives_fewer_boxes) {
 	struct random random = {8};
 	start();
 	scatter(&random, RECT(0, 0, WIDTH, HEIGHT), _i == 0 ? 60 : 600, 5);
 	const struct dmg_cover cheap = checked_cover(1000, 10);
-	const struct dmg_cover dear = checked_cover(1000, _i == 0 ? 5000 : 600);
-	ck_assert_uint_lt(dear.boxes.count, cheap.boxes.count);
-	ck_assert_uint_gt(dear.area, cheap.area);
+	const struct dmg_cover costly = checked_cover(1000, _i == 0 ? 5000 : 600);
+	ck_assert_uint_lt(costly.boxes.count, cheap.boxes.count);
+	ck_assert_uint_gt(costly.area, cheap.area);
 	ck_assert_uint_lt(cheap.area, WIDTH * HEIGHT / 4);
 }
 END_TEST
@@ -110,11 +131,11 @@ START_TEST(obvious_clusters_get_a_box_each) {
 		scatter(&random, clusters[i], _i == 0 ? 6 : 800, _i == 0 ? 4 : 2);
 	}
 	ck_assert(dmg_accumulator_is_exact(accumulator) == (_i == 0));
-	const uint64_t snug_area = (uint64_t)LENGTH(clusters) * 52 * 52;
-	ck_assert_uint_le(checked_cover(LENGTH(clusters), 0).area, snug_area);
-	const struct dmg_cover weighed = checked_cover(32, 4096);
-	ck_assert_uint_eq(weighed.boxes.count, LENGTH(clusters));
-	ck_assert_uint_le(weighed.area, snug_area);
+	const uint64_t tight_area = (uint64_t)LENGTH(clusters) * 52 * 52;
+	ck_assert_uint_le(checked_cover(LENGTH(clusters), 0).area, tight_area);
+	const struct dmg_cover weighted = checked_cover(32, 4096);
+	ck_assert_uint_eq(weighted.boxes.count, LENGTH(clusters));
+	ck_assert_uint_le(weighted.area, tight_area);
 }
 END_TEST
 
@@ -155,7 +176,7 @@ START_TEST(a_slope_is_covered_in_nearly_even_steps) {
 }
 END_TEST
 
-/* The least area of two disjoint boxes that hold the damage: some straight line parts them. */
+/* The least area of two disjoint boxes that hold the damage: some straight line separates them. */
 static uint64_t best_two_boxes(struct dmg_boxes damage) {
 	uint64_t best = UINT64_MAX;
 	for (int32_t line = 0; line < WIDTH + HEIGHT; line++) {
@@ -216,7 +237,10 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, nothing_has_no_boxes_and_everything_has_one);
 	tcase_add_test(tests, free_boxes_waste_nothing_when_there_are_enough_of_them);
 	tcase_add_loop_test(tests, a_gap_is_bridged_only_when_it_costs_less_than_a_box, 0, 2);
-	tcase_add_loop_test(tests, dearer_boxes_make_for_fewer, 0, 2);
+	tcase_add_test(tests, near_boxes_are_merged_and_a_far_one_is_kept_apart);
+	tcase_add_loop_test(
+		tests, merging_picks_the_cheapest_pair_on_areas_too_large_for_exact_costs, 0, 3);
+	tcase_add_loop_test(tests, a_higher_box_cost_gives_fewer_boxes, 0, 2);
 	tcase_add_loop_test(tests, obvious_clusters_get_a_box_each, 0, 2);
 	tcase_add_loop_test(tests, a_windows_border_is_covered_without_its_inside, 0, 2);
 	tcase_add_loop_test(tests, bars_side_by_side_are_covered_exactly_with_a_box_each, 0, 4);

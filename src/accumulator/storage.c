@@ -1,0 +1,318 @@
+/* Adds to, subtracts from and reads each form of storage, and converts between them. */
+#include "accumulator/storage.h"
+
+enum {
+	/* Boxes are translated and clipped this many at a time. */
+	BATCH = 256,
+	/* A list is preallocated in full, up to this capacity. */
+	MAX_INITIAL_CAPACITY = 1024,
+	LOW_MEMORY_INITIAL_CAPACITY = 32,
+	MAX_TILE_BYTES = 256 * 1000,
+	LOW_MEMORY_TILE_BYTES = 32 * 1024,
+};
+
+void dmg_storage_init(struct dmg_storage *storage, struct dmg_storage_config config) {
+	*storage = (struct dmg_storage){.config = config};
+	dmg_storage_clear(storage);
+}
+
+void dmg_storage_finish(struct dmg_storage *storage) {
+	free(storage->damage.list.items);
+	dmg_tiles_finish(&storage->damage.tiles);
+	dmg_sweep_finish(&storage->sweep);
+	free(storage->tile_boxes.items);
+}
+
+void dmg_storage_clear(struct dmg_storage *storage) {
+	struct dmg_stored_damage *damage = &storage->damage;
+	if (damage->form == DMG_FORM_TILES && !dmg_storage_is_empty(storage)) {
+		dmg_tiles_clear(&damage->tiles, damage->extents);
+	}
+	damage->form = DMG_FORM_LIST;
+	damage->extents = DMG_BOX_EMPTY;
+	damage->is_rounded = false;
+	damage->list.count = 0;
+	damage->list_is_disjoint = true;
+}
+
+/* Normalizing leaves at most a third of this, so its cost is amortised over the rest. */
+static size_t max_list_length(const struct dmg_storage *storage) {
+	return 3 * storage->config.exact_boxes + 16;
+}
+
+static bool reserve_list(struct dmg_storage *storage) {
+	// Subtracting a hole adds up to three boxes to a full list.
+	const size_t wanted = max_list_length(storage) + 3;
+	const size_t limit =
+		storage->config.low_memory ? LOW_MEMORY_INITIAL_CAPACITY : MAX_INITIAL_CAPACITY;
+	return DMG_RESERVE_BOUND(&storage->damage.list, wanted < limit ? wanted : limit);
+}
+
+static bool push(struct dmg_storage *storage, pixman_box32_t box) {
+	struct dmg_box_array *list = &storage->damage.list;
+	return (list->count < list->capacity || reserve_list(storage)) && dmg_box_array_push(list, box);
+}
+
+static bool reserve_tiles(struct dmg_storage *storage) {
+	const struct dmg_storage_config *config = &storage->config;
+	return dmg_tiles_allocate(&storage->damage.tiles, config->bounds.x2, config->bounds.y2,
+		config->tile_shift, config->low_memory ? LOW_MEMORY_TILE_BYTES : MAX_TILE_BYTES);
+}
+
+void dmg_storage_move(struct dmg_storage *to, struct dmg_storage *from) {
+	const struct dmg_stored_damage recycled = to->damage;
+	to->damage = from->damage;
+	to->tile_boxes_are_valid = false;
+	from->damage = recycled;
+	dmg_storage_clear(from);
+	// Storage is swapped between accumulators. Preallocate, so that steady frames do not allocate.
+	// A failure is handled when the memory is first used.
+	(void)DMG_RESERVE_BOUND(&from->damage.list, to->damage.list.capacity);
+	if (to->damage.tiles.memory != NULL) {
+		(void)reserve_tiles(from);
+	}
+}
+
+/* `extents` must contain all the damage. */
+static void use_extents(struct dmg_storage *storage, pixman_box32_t extents, bool is_rounded) {
+	dmg_storage_clear(storage);
+	storage->damage.form = DMG_FORM_EXTENTS;
+	storage->damage.extents = extents;
+	storage->damage.is_rounded = is_rounded;
+}
+
+static uint64_t nearly_full_area(const struct dmg_storage *storage) {
+	const uint64_t whole = dmg_box_area(storage->config.bounds);
+	return whole - whole / 8;
+}
+
+/* Rounds nearly full tiles up to everything. Counts them only when that may have happened. */
+static void tiles_were_marked(struct dmg_storage *storage, uint64_t boxes, uint64_t pixels) {
+	struct dmg_stored_damage *damage = &storage->damage;
+	storage->tile_boxes_are_valid = false;
+	damage->marked_boxes += boxes;
+	damage->marked_pixels += pixels;
+	if (damage->marked_pixels < damage->recount_at) {
+		return;
+	}
+	const uint64_t threshold = nearly_full_area(storage);
+	const uint64_t area = dmg_tiles_area(&damage->tiles, damage->extents);
+	if (area >= threshold) {
+		use_extents(storage, storage->config.bounds, true);
+	} else {
+		damage->marked_pixels = area;
+		damage->recount_at = area + threshold / 64 > threshold ? area + threshold / 64 : threshold;
+	}
+}
+
+/* The extents must already contain the boxes. */
+static void mark_tiles(struct dmg_storage *storage, struct dmg_boxes boxes) {
+	struct dmg_tiles *tiles = &storage->damage.tiles;
+	tiles_were_marked(storage, boxes.count, dmg_tiles_mark(tiles, boxes) << (2 * tiles->shift));
+}
+
+bool dmg_storage_use_tiles(struct dmg_storage *storage) {
+	struct dmg_stored_damage *damage = &storage->damage;
+	if (!reserve_tiles(storage)) {
+		return false;
+	}
+	damage->form = DMG_FORM_TILES;
+	damage->is_rounded = true;
+	damage->marked_boxes = damage->marked_pixels = 0;
+	damage->recount_at = nearly_full_area(storage);
+	mark_tiles(storage, dmg_box_array_view(&damage->list));
+	damage->list.count = 0;
+	return true;
+}
+
+void dmg_storage_normalize(struct dmg_storage *storage) {
+	struct dmg_stored_damage *damage = &storage->damage;
+	if (damage->form == DMG_FORM_TILES && reserve_list(storage)) {
+		// A later frame may be small enough to stay a list, and must not allocate then.
+		(void)dmg_sweep_reserve(&storage->sweep, &damage->list);
+	}
+	if (damage->form != DMG_FORM_LIST || damage->list_is_disjoint) {
+		return;
+	}
+	if (dmg_sweep_make_disjoint(&storage->sweep, &damage->list, storage->config.exact_boxes)) {
+		damage->list_is_disjoint = true;
+		if (damage->list.count == 1 &&
+			dmg_box_equal(damage->list.items[0], storage->config.bounds)) {
+			use_extents(storage, storage->config.bounds, damage->is_rounded);
+		}
+	} else if (!dmg_storage_use_tiles(storage)) {
+		use_extents(storage, damage->extents, true);
+	}
+}
+
+/* The box is clipped to the bounds. */
+static void add_box(struct dmg_storage *storage, pixman_box32_t box) {
+	struct dmg_stored_damage *damage = &storage->damage;
+	struct dmg_box_array *list = &damage->list;
+	if (dmg_box_is_empty(box)) {
+		return;
+	}
+	if (dmg_box_equal(box, storage->config.bounds)) {
+		use_extents(storage, box, false);
+		return;
+	}
+	if (dmg_box_contains(box, damage->extents)) {
+		dmg_storage_clear(storage);
+	} else if (damage->form == DMG_FORM_LIST && list->count >= max_list_length(storage)) {
+		dmg_storage_normalize(storage);
+	}
+
+	damage->extents = dmg_box_union(damage->extents, box);
+	if (damage->form == DMG_FORM_TILES) {
+		mark_tiles(storage, (struct dmg_boxes){&box, 1});
+	} else if (damage->form == DMG_FORM_LIST &&
+		(list->count == 0 || !dmg_box_contains(list->items[list->count - 1], box))) {
+		damage->list_is_disjoint = list->count == 0;
+		if (!push(storage, box)) {
+			use_extents(storage, damage->extents, true);
+		}
+	}
+}
+
+/* Boxes are seldom empty or out of bounds, so a batch is tested as a whole and rarely copied. */
+static void add_batch_to_tiles(struct dmg_storage *storage, struct dmg_boxes boxes) {
+	pixman_box32_t extents = DMG_BOX_EMPTY;
+	bool any_empty = false;
+	for (size_t i = 0; i < boxes.count; i++) {
+		const pixman_box32_t box = boxes.items[i];
+		extents = dmg_box_union(extents, box);
+		any_empty |= (box.x2 <= box.x1) | (box.y2 <= box.y1);
+	}
+	pixman_box32_t clipped[BATCH];
+	if (any_empty || !dmg_box_contains(storage->config.bounds, extents)) {
+		size_t count = 0;
+		extents = DMG_BOX_EMPTY;
+		for (size_t i = 0; i < boxes.count; i++) {
+			const pixman_box32_t box = dmg_box_intersect(boxes.items[i], storage->config.bounds);
+			if (!dmg_box_is_empty(box)) {
+				extents = dmg_box_union(extents, box);
+				clipped[count++] = box;
+			}
+		}
+		boxes = (struct dmg_boxes){clipped, count};
+	}
+	storage->damage.extents = dmg_box_union(storage->damage.extents, extents);
+	mark_tiles(storage, boxes);
+}
+
+static struct dmg_boxes batch_at(struct dmg_boxes boxes, size_t first) {
+	const size_t left = boxes.count - first;
+	return (struct dmg_boxes){boxes.items + first, left < BATCH ? left : BATCH};
+}
+
+static void add_boxes(struct dmg_storage *storage, struct dmg_boxes boxes) {
+	for (size_t done = 0; done < boxes.count;) {
+		if (storage->damage.form == DMG_FORM_TILES && boxes.count > 1) {
+			add_batch_to_tiles(storage, batch_at(boxes, done));
+			done += BATCH;
+		} else {
+			add_box(storage, dmg_box_intersect(boxes.items[done++], storage->config.bounds));
+		}
+		if (dmg_storage_is_full(storage)) {
+			return;
+		}
+	}
+}
+
+void dmg_storage_add_boxes(
+	struct dmg_storage *storage, struct dmg_boxes boxes, int32_t dx, int32_t dy) {
+	if (dx == 0 && dy == 0) {
+		add_boxes(storage, boxes);
+		return;
+	}
+	pixman_box32_t moved[BATCH];
+	for (size_t done = 0; done < boxes.count; done += BATCH) {
+		const struct dmg_boxes batch = batch_at(boxes, done);
+		for (size_t i = 0; i < batch.count; i++) {
+			moved[i] = dmg_box_translate(batch.items[i], dx, dy);
+		}
+		add_boxes(storage, (struct dmg_boxes){moved, batch.count});
+	}
+}
+
+/* ORs one bitmap into the other. False unless both can be tiles of the same layout. */
+static bool add_tiles(struct dmg_storage *storage, const struct dmg_storage *other) {
+	struct dmg_stored_damage *damage = &storage->damage;
+	if (other->damage.form != DMG_FORM_TILES ||
+		!dmg_box_equal(storage->config.bounds, other->config.bounds) ||
+		storage->config.tile_shift != other->config.tile_shift ||
+		storage->config.low_memory != other->config.low_memory ||
+		(damage->form == DMG_FORM_LIST && !dmg_storage_use_tiles(storage)) ||
+		damage->form != DMG_FORM_TILES) {
+		return false;
+	}
+	dmg_tiles_add(&damage->tiles, &other->damage.tiles, other->damage.extents);
+	damage->extents = dmg_box_union(damage->extents, other->damage.extents);
+	tiles_were_marked(storage, other->damage.marked_boxes, other->damage.marked_pixels);
+	return true;
+}
+
+void dmg_storage_add_storage(
+	struct dmg_storage *storage, struct dmg_storage *other, int32_t dx, int32_t dy) {
+	if (dmg_storage_is_empty(other) || dmg_storage_is_full(storage)) {
+		return;
+	}
+	bool is_rounded = other->damage.is_rounded;
+	if (storage == other) {
+		struct dmg_storage copy;
+		dmg_storage_init(&copy, storage->config);
+		add_boxes(&copy, dmg_storage_boxes(storage));
+		dmg_storage_add_boxes(storage, dmg_storage_boxes(&copy), dx, dy);
+		is_rounded |= copy.damage.is_rounded;
+		dmg_storage_finish(&copy);
+	} else if (dx != 0 || dy != 0 || !add_tiles(storage, other)) {
+		dmg_storage_add_boxes(storage, dmg_storage_overlapping_boxes(other), dx, dy);
+	}
+	storage->damage.is_rounded |= is_rounded && !dmg_storage_is_empty(storage);
+}
+
+void dmg_storage_subtract(struct dmg_storage *storage, struct dmg_boxes holes) {
+	struct dmg_stored_damage *damage = &storage->damage;
+	if (damage->form == DMG_FORM_EXTENTS && push(storage, damage->extents)) {
+		damage->form = DMG_FORM_LIST;
+	}
+	for (size_t i = 0; damage->form == DMG_FORM_LIST && i < holes.count; i++) {
+		(void)dmg_box_array_subtract(&damage->list, holes.items[i]);
+		damage->list_is_disjoint = false;
+		if (damage->list.count >= max_list_length(storage)) {
+			dmg_storage_normalize(storage);
+		}
+	}
+	// From the first hole again: converting a list to tiles rounds outward.
+	for (size_t i = 0; damage->form == DMG_FORM_TILES && i < holes.count; i++) {
+		dmg_tiles_unmark(&damage->tiles, holes.items[i]);
+		storage->tile_boxes_are_valid = false;
+	}
+	const struct dmg_boxes left = dmg_storage_overlapping_boxes(storage);
+	damage->extents = dmg_boxes_extents(left);
+	if (left.count == 0) {
+		dmg_storage_clear(storage);
+	}
+}
+
+struct dmg_boxes dmg_storage_boxes(struct dmg_storage *storage) {
+	struct dmg_stored_damage *damage = &storage->damage;
+	dmg_storage_normalize(storage);
+	if (damage->form == DMG_FORM_LIST || dmg_storage_is_empty(storage)) {
+		return dmg_box_array_view(&damage->list);
+	}
+	if (damage->form == DMG_FORM_TILES) {
+		if (storage->tile_boxes_are_valid ||
+			dmg_tiles_to_boxes(&damage->tiles, damage->extents, &storage->tile_boxes)) {
+			storage->tile_boxes_are_valid = true;
+			return dmg_box_array_view(&storage->tile_boxes);
+		}
+		use_extents(storage, damage->extents, true);
+	}
+	return (struct dmg_boxes){&damage->extents, 1};
+}
+
+struct dmg_boxes dmg_storage_overlapping_boxes(struct dmg_storage *storage) {
+	return storage->damage.form == DMG_FORM_LIST ? dmg_box_array_view(&storage->damage.list)
+												 : dmg_storage_boxes(storage);
+}
