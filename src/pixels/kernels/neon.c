@@ -1,4 +1,5 @@
 /* The kernels in NEON, which every 64-bit Arm processor has. */
+#include "base/simd.h"
 #include "primitives.h"
 
 #if DMG_NEON
@@ -63,6 +64,10 @@ DMG_SIMD_INLINE void vector_fetch_pairs(const struct dmg_warp *warp, const addre
 	const vector second = load_two_pairs(warp->pixels + offset, at, 2);
 	*left = vuzp1q_u32(first, second);
 	*right = vuzp2q_u32(first, second);
+}
+
+DMG_SIMD_INLINE vector vector_pack(vector even, vector odd) {
+	return (vector)vtrn1q_u8((uint8x16_t)even, (uint8x16_t)odd);
 }
 
 /* The rounding, doubling multiplication is exactly a product with a 15-bit fraction. */

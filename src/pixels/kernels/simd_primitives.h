@@ -37,10 +37,6 @@ DMG_SIMD_INLINE vector vector_odd(vector pixels) {
 	return (vector)((dmg_simd_u16)pixels >> 8);
 }
 
-DMG_SIMD_INLINE vector vector_pack(vector even, vector odd) {
-	return even | (vector)((dmg_simd_u16)odd << 8);
-}
-
 DMG_SIMD_INLINE vector vector_ramp(uint32_t step) {
 	static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
 	return (vector)((dmg_simd_u32)vector_load((const uint8_t *)numbers) * step);

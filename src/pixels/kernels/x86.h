@@ -4,6 +4,10 @@
 
 #include "simd_primitives.h"
 
+DMG_SIMD_INLINE vector vector_pack(vector even, vector odd) {
+	return even | (vector)((dmg_simd_u16)odd << 8);
+}
+
 DMG_SIMD_INLINE vector vector_tint(vector channels, vector factors) {
 	const vector product = (vector)((dmg_simd_u16)channels * (dmg_simd_u16)factors + 0x80);
 	return DMG_MM(mulhi_epu16)(product, DMG_MM(set1_epi16)(0x101));
