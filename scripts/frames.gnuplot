@@ -1,9 +1,9 @@
 # The plot of docs/performance.md. Each line of curve.txt has the percentage of moving particles,
 # their count, a painter's name, and the seconds of a frame in DMG_PAINT_AUTO and by that painter.
 set terminal pngcairo size 960,480 font "DejaVu Sans,10"
-set multiplot layout 1,2 margins 0.08,0.96,0.24,0.93 spacing 0.05
+set multiplot layout 1,2 margins 0.08,0.96,0.21,0.93 spacing 0.05
 set logscale xy
-set xrange [100:100000]
+set xrange [99:100000]
 set yrange [0.1:100000]
 set xtics ("100" 100, "1,000" 1000, "10,000" 10000, "100,000" 100000)
 set ytics ("0.1 µs" 0.1, "1 µs" 1, "10 µs" 10, "100 µs" 100, "1 ms" 1000, "10 ms" 10000, "100 ms" 1e5)
@@ -33,6 +33,6 @@ do for [moving in "100 1"] {
 	set format y ""
 	set ytics autofreq
 	unset mytics
-	set key at screen 0.52, 0.01 center bottom horizontal maxcolumns 5
+	set key at screen 0.52, 0.01 center bottom vertical maxrows 2
 }
 unset multiplot

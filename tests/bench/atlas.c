@@ -105,13 +105,13 @@ static double shelf_fill(uint64_t seed, int32_t step) {
 		pixman_image_t *image = image_for_key(&fixture, seed << 32 | i);
 		const int32_t width = pixman_image_get_width(image);
 		const int32_t height = pixman_image_get_height(image);
-		size_t shelf = (size_t)((height + 2 + step - 1) / step * step);
-		if (free_width[shelf] < width + 2 && free_height >= (int32_t)shelf) {
-			free_height -= (int32_t)shelf;
+		int32_t shelf = (height + 2 + step - 1) / step * step;
+		if (free_width[shelf] < width + 2 && free_height >= shelf) {
+			free_height -= shelf;
 			free_width[shelf] = FILL_PAGE_SIZE;
 		}
 		while (free_width[shelf] < width + 2) {
-			if (++shelf == ARRAY_LENGTH(free_width)) {
+			if (++shelf == (int32_t)ARRAY_LENGTH(free_width)) {
 				return pixels / FILL_PAGE_SIZE / FILL_PAGE_SIZE;
 			}
 		}

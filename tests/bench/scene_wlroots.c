@@ -107,7 +107,7 @@ static void hold_buffer(struct wl_listener *listener, void *data) {
 	const struct wlr_output_event_commit *event = data;
 	struct wlr_buffer *buffer = COMMITTED_BUFFER(event);
 	bench_require(buffer != NULL && buffer != peer->front && (!peer->back || buffer == peer->back),
-		"wlr_scene to use two buffers in turn");
+		"wlr_scene to alternate between two buffers");
 	peer->back = peer->front;
 	peer->front = wlr_buffer_lock(buffer);
 	wlr_buffer_unlock(peer->back);
