@@ -15,8 +15,8 @@ damage_particles = executable(
 	'scene.c',
 	'shapes.c',
 	'stats.c',
-	example_gl.found() ? ['atlas_view.c', 'gpu.c', 'overlay.c'] : ['no-gpu.c'],
-	dependencies: [tools_common, example_gl],
+	tools_gl.found() ? ['atlas_view.c', 'gpu.c', 'overlay.c'] : ['no-gpu.c'],
+	dependencies: [tools_common, tools_gl],
 	install: true,
 	install_rpath: program_run_path,
 )

@@ -9,8 +9,7 @@ enum {
 	WORK_ARRAYS = 4,
 	/* With more active boxes than this, a new one is first checked for being redundant. */
 	MANY_ACTIVE = 32,
-	/* Bounds the work on a long list: give up once y-x bands would take this many boxes an input.
-	 */
+	/* A long list is abandoned once y-x bands would take this many boxes for each input. */
 	MAX_BANDING = 4,
 };
 

@@ -1,5 +1,4 @@
-/* The tracker owns a history, the next frame's damage and one frame, and moves damage between them.
- */
+/* The tracker owns a history, the pending damage and a frame, and moves damage between them. */
 #include "history/tracker.h"
 
 #include "base/list.h"

@@ -76,9 +76,9 @@ static void inject_faults(void (*script)(void), int64_t refusals) {
 	// The reference run also warms the permanent caches of libc, pixman and cairo.
 	granted = HEAP_UNLIMITED;
 	script();
-	struct heap_use use = {.refused = 1};
+	struct heap_stats use = {.refused = 1};
 	for (granted = 0; use.refused > 0; granted++) {
-		heap_watch_briefly(granted, refusals);
+		heap_watch_transient(granted, refusals);
 		script();
 		use = heap_stop();
 		// AddressSanitizer's strdup() bypasses the interposer, so growth can be negative.

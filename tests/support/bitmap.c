@@ -41,7 +41,7 @@ struct bitmap bitmap_from_boxes(int32_t width, int32_t height, struct dmg_boxes 
 	return bitmap;
 }
 
-struct bitmap bitmap_snapped(struct bitmap bitmap, int32_t tile_size) {
+struct bitmap bitmap_round_to_tiles(struct bitmap bitmap, int32_t tile_size) {
 	const struct bitmap snapped = bitmap_create(bitmap.width, bitmap.height);
 	for (int32_t y = 0; y < bitmap.height; y++) {
 		for (int32_t x = 0; x < bitmap.width; x++) {

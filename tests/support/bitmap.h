@@ -28,7 +28,7 @@ void bitmap_destroy(struct bitmap bitmap);
 /* Fails the test unless the boxes are disjoint, inside the area and not empty. */
 struct bitmap bitmap_from_boxes(int32_t width, int32_t height, struct dmg_boxes boxes);
 /* Returns the bitmap rounded outward to tiles. */
-struct bitmap bitmap_snapped(struct bitmap bitmap, int32_t tile_size);
+struct bitmap bitmap_round_to_tiles(struct bitmap bitmap, int32_t tile_size);
 void bitmap_resize(struct bitmap *bitmap, int32_t width, int32_t height);
 
 /* These clip to the bitmap. */

@@ -27,10 +27,10 @@ WEAK void __interceptor_free(void *memory);
 
 static bool watching, exempt;
 static int64_t limit, max_refusals;
-static struct heap_use use;
+static struct heap_stats use;
 
-void heap_watch_briefly(int64_t granted, int64_t refusals) {
-	use = (struct heap_use){0};
+void heap_watch_transient(int64_t granted, int64_t refusals) {
+	use = (struct heap_stats){0};
 	limit = granted;
 	max_refusals = refusals;
 	watching = true;
@@ -38,14 +38,14 @@ void heap_watch_briefly(int64_t granted, int64_t refusals) {
 }
 
 void heap_watch(int64_t granted) {
-	heap_watch_briefly(granted, HEAP_UNLIMITED);
+	heap_watch_transient(granted, HEAP_UNLIMITED);
 }
 
 void heap_exempt(bool on) {
 	exempt = on;
 }
 
-struct heap_use heap_stop(void) {
+struct heap_stats heap_stop(void) {
 	watching = false;
 	return use;
 }

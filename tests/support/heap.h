@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct heap_use {
+struct heap_stats {
 	/* Allocation calls, and how many of them failed. */
 	int64_t requests, refused;
 	/* Net bytes allocated at the end, and at the peak. */
@@ -21,12 +21,12 @@ struct heap_use {
 void heap_watch(int64_t granted);
 
 /* The same, but allocations succeed again after `refusals` failures. */
-void heap_watch_briefly(int64_t granted, int64_t refusals);
+void heap_watch_transient(int64_t granted, int64_t refusals);
 
 /* While on, allocations succeed and are not counted as requests. Their bytes still count. */
 void heap_exempt(bool on);
 
 /* Returns what happened since heap_watch(). */
-struct heap_use heap_stop(void);
+struct heap_stats heap_stop(void);
 
 #endif

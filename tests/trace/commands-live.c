@@ -26,10 +26,10 @@ START_TEST(parses_a_live_clients_log) {
 	char *json = output_of(TRACE("stats", log.path, "--json"));
 	assert_output_contains(json,
 		"\"title\":\"simple-damage\",\"role\":\"toplevel\",\"width\":200,\"height\":120,\"buffer_width\":400,\"buffer_height\":240,");
-	ck_assert_int_eq((int)live_field(json, "frames"), frames);
-	ck_assert_int_eq((int)live_field(json, "full_frames"), 1);
+	ck_assert_int_eq((int)live_json_number(json, "frames"), frames);
+	ck_assert_int_eq((int)live_json_number(json, "full_frames"), 1);
 	// The ball's old and new places, each 21 pixels a side.
-	const double damaged = live_field(strstr(json, "damaged_share"), "median") * 200 * 120;
+	const double damaged = live_json_number(strstr(json, "damaged_share"), "median") * 200 * 120;
 	ck_assert_msg(damaged > 400 && damaged < 900, "%g pixels", damaged);
 	char *dump = output_of(TRACE("dump", log.path, "--space", "buffer"));
 	assert_output_contains(dump, "\nsize 400 240\nrect 0 0 400 240\nframe\n");

@@ -54,7 +54,7 @@ START_TEST(the_median_of_many_different_frames_is_close) {
 	}
 	fclose(stream);
 	char *json = output_of(TRACE("stats", file.path, "--json"));
-	ck_assert_double_eq_tol(live_field(strstr(json, "damaged_share"), "median"), 0.5, 0.002);
+	ck_assert_double_eq_tol(live_json_number(strstr(json, "damaged_share"), "median"), 0.5, 0.002);
 	free(json);
 	unlink(file.path);
 }

@@ -6,7 +6,7 @@ cli = declare_dependency(
 
 # The window and its GL support, for the programs that the option `examples` builds.
 tools_common = dependency('', required: false)
-example_gl = dependency('', required: false)
+tools_gl = dependency('', required: false)
 if not with_examples
 	subdir_done()
 endif
@@ -96,7 +96,7 @@ if damage_egl.found()
 		)
 	endif
 	gl_dependencies = [tools_common, damage_egl, gles]
-	example_gl = declare_dependency(
+	tools_gl = declare_dependency(
 		link_with: static_library(
 			'tools-gl',
 			'gl/context.c',

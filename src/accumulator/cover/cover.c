@@ -129,8 +129,7 @@ static bool is_tight(struct dmg_cover cover) {
 	return cover.waste <= cover.area / 32;
 }
 
-/* Greedy merges are never undone. Splitting and merging again moves boxes to where they save more.
- */
+/* Greedy merges are final. Splitting and merging again moves boxes to where they save more. */
 static struct dmg_cover refine(struct dmg_cover_search *search, struct dmg_boxes damage,
 	struct dmg_cover cover, struct dmg_budget budget) {
 	if (budget.max_boxes <= FEW_BOXES && !is_tight(cover)) {

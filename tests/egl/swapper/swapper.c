@@ -250,7 +250,7 @@ START_TEST(bad_arguments_and_out_of_memory_are_reported) {
 		heap_watch(granted);
 		const enum dmg_status status =
 			dmg_egl_swapper_create(&driver, &driver, tracker, NULL, &other);
-		const struct heap_use use = heap_stop();
+		const struct heap_stats use = heap_stop();
 		ck_assert_int_eq(status, use.refused > 0 ? DMG_ERROR_NO_MEMORY : DMG_OK);
 		ck_assert(status == DMG_OK || use.growth == 0);
 	}

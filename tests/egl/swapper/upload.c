@@ -186,7 +186,7 @@ START_TEST(formats_of_four_bytes_need_no_allocation) {
 		assert_ok(dmg_egl_upload(image, all));
 		heap_watch(HEAP_UNLIMITED);
 		const enum dmg_status status = dmg_egl_upload(image, all);
-		const struct heap_use use = heap_stop();
+		const struct heap_stats use = heap_stop();
 		assert_ok(status);
 		ck_assert_int_eq(use.requests, 0);
 		pixman_image_unref(image);

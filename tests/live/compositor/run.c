@@ -71,7 +71,7 @@ void run_end_clean(struct run *run) {
 }
 
 int64_t run_stat(const struct run *run, const char *name) {
-	return (int64_t)live_field(run->process->out, name);
+	return (int64_t)live_json_number(run->process->out, name);
 }
 
 void run_destroy(struct run *run) {

@@ -26,7 +26,7 @@ program = executable(
 		'-DDAMAGE_PARTICLES="@0@"'.format(damage_particles.full_path()),
 		'-DDAMAGE_TOOLKIT="@0@"'.format(damage_toolkit.full_path()),
 		'-DDAMAGE_XMIRROR="@0@"'.format(damage_xmirror.full_path()),
-		'-DHAVE_GL=@0@'.format(example_gl.found().to_int()),
+		'-DHAVE_GL=@0@'.format(tools_gl.found().to_int()),
 	],
 	dependencies: [live_support, xcb],
 )

@@ -137,7 +137,7 @@ START_TEST(a_failed_allocation_keeps_the_damage_or_ends_the_connection) {
 	int64_t granted = 0;
 	for (bool was_refused = true; was_refused; granted++) {
 		force_new_buffer(client);
-		heap_watch_briefly(granted, 1);
+		heap_watch_transient(granted, 1);
 		const enum dmg_status status = try_to_present(client);
 		was_refused = heap_stop().refused > 0;
 		if (window_sync(client)) {

@@ -72,7 +72,7 @@ static void stop_servers(const struct run *run) {
 
 /* The toolkit's timers keep firing, but use far less CPU than a busy loop would. */
 static void expect_idle(const struct run *run) {
-	live_process_await_rest(run->process, 60, run->program == TOOLKIT ? 1000 : 0);
+	live_process_await_idle(run->process, 60, run->program == TOOLKIT ? 1000 : 0);
 }
 
 /* False if there is no window, yet or any more. */

@@ -23,7 +23,7 @@ static double count_allocations(const char *scene, int frames) {
 		NULL, "--backend headless --size 960x540 --count 2000 --frames %d %s", frames, scene);
 	unsetenv("LD_PRELOAD");
 	demo_expect_success(process);
-	const double allocations = live_field(process->out, "allocations");
+	const double allocations = live_json_number(process->out, "allocations");
 	live_process_destroy(process);
 	return allocations;
 }

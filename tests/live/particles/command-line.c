@@ -135,10 +135,10 @@ START_TEST(a_comparison_has_a_line_for_each_mode) {
 		ck_assert_ptr_nonnull(strstr(table->out, start));
 		snprintf(start, sizeof(start), "{\"mode\":\"%s\",", modes[i]);
 		ck_assert_ptr_eq(strstr(line, start), line);
-		ck_assert_double_eq(live_field(line, "frames"), 20);
+		ck_assert_double_eq(live_json_number(line, "frames"), 20);
 		// The same frames have the same damage.
 		ck_assert_double_eq(
-			live_field(line, "sent_percent"), live_field(json->out, "sent_percent"));
+			live_json_number(line, "sent_percent"), live_json_number(json->out, "sent_percent"));
 		line = strchr(line, '\n') + 1;
 		ck_assert_int_eq(line[-2], '}');
 	}

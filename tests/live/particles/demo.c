@@ -44,7 +44,7 @@ struct live_process *demo_run(const char *flags, ...) {
 }
 
 double demo_take_field(struct live_process *process, const char *name) {
-	const double value = live_field(process->out, name);
+	const double value = live_json_number(process->out, name);
 	live_process_destroy(process);
 	return value;
 }

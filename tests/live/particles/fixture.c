@@ -17,8 +17,8 @@ void check_frames(struct live_options options, int frames, const char *flags) {
 	const struct live_file file = live_create_file();
 	struct live_process *process =
 		demo_hold(server, SPARSE " --frames %d --png %s %s", frames, file.path, flags);
-	ck_assert_double_eq(live_field(process->out, "frames"), frames);
-	ck_assert_double_lt(live_field(process->out, "sent_percent"), 60);
+	ck_assert_double_eq(live_json_number(process->out, "frames"), frames);
+	ck_assert_double_lt(live_json_number(process->out, "sent_percent"), 60);
 
 	pixman_image_t *full = demo_render(SPARSE " --frames %d --size %dx%d --mode full", frames,
 		server->options.width, server->options.height);
@@ -136,7 +136,7 @@ void check_gl_keys(const struct fixture *fixture) {
 
 /* Waits until the process uses no CPU for longer than any of its timer periods. */
 static void await_idle(struct live_process *process) {
-	live_process_await_rest(process, 600, 0);
+	live_process_await_idle(process, 600, 0);
 }
 
 void check_idle(const struct fixture *fixture) {
@@ -163,7 +163,7 @@ void check_idle(const struct fixture *fixture) {
 	fixture->press(server, "4");
 	fixture->press(server, "q");
 	live_process_await(process, "{\"mode\":\"damage\"");
-	ck_assert_double_eq(live_field(process->out, "count"), 1000);
+	ck_assert_double_eq(live_json_number(process->out, "count"), 1000);
 	expect_clean_exit(process);
 }
 

@@ -4,10 +4,10 @@ endif
 
 particle_tests = ['command-line', 'pictures']
 particle_arguments = ['-DDAMAGE_PARTICLES="@0@"'.format(damage_particles.full_path())]
-particle_arguments += '-DHAVE_GL=@0@'.format(example_gl.found().to_int())
+particle_arguments += '-DHAVE_GL=@0@'.format(tools_gl.found().to_int())
 particle_needs = [damage_particles]
 
-if example_gl.found()
+if tools_gl.found()
 	particle_tests += 'renderers'
 endif
 if damage_wayland.found()

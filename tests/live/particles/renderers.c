@@ -87,8 +87,8 @@ END_TEST
 
 START_TEST(the_world_scrolls_through_a_small_atlas) {
 	struct live_process *small = measure(WORLD " --renderer gl --atlas-size 144");
-	ck_assert_double_gt(live_field(small->out, "evictions"), 20);
-	ck_assert_double_eq(live_field(small->out, "draw_calls"), 1);
+	ck_assert_double_gt(live_json_number(small->out, "evictions"), 20);
+	ck_assert_double_eq(live_json_number(small->out, "draw_calls"), 1);
 	live_process_destroy(small);
 	expect_within_tolerance(
 		demo_render(WORLD), demo_render(WORLD " --renderer gl --atlas-size 144"));

@@ -43,7 +43,7 @@ START_TEST(a_fractional_scale_shows_the_same_pixels) {
 		live_server_start((struct live_options){.kind = LIVE_SWAY, .width = 720, .height = 480});
 	live_swaymsg(server, "output HEADLESS-1 scale 1.5");
 	struct live_process *process = demo_hold(server, "--count 1500 --moving 4 --frames 100");
-	ck_assert_double_lt(live_field(process->out, "sent_percent"), 60);
+	ck_assert_double_lt(live_json_number(process->out, "sent_percent"), 60);
 	demo_expect_screen(server, "--count 1500 --moving 4 --frames 100 --size 720x480");
 	live_process_destroy(process);
 	live_server_stop(server);

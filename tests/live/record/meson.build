@@ -8,7 +8,7 @@ foreach name : ['particles', 'toolkit', 'compositor', 'xmirror']
 	record_programs += program
 	record_arguments += '-DDAMAGE_@0@="@1@"'.format(name.to_upper(), program.full_path())
 endforeach
-record_arguments += '-DHAVE_GL=@0@'.format(example_gl.found().to_int())
+record_arguments += '-DHAVE_GL=@0@'.format(tools_gl.found().to_int())
 record_arguments += '-DHAVE_X11=@0@'.format(window_has['x11'].to_int())
 
 test(

@@ -72,8 +72,8 @@ START_TEST(particles_record_what_they_repaint) {
 			"--json", "--record", file.path));
 	const struct totals totals = await_recording(process, &file);
 	ck_assert_double_eq(totals.frames, 9);
-	ck_assert_double_eq_tol(
-		totals.pixels, live_field(process->out, "repainted_percent") / 100 * 9 * WIDTH * HEIGHT, 1);
+	ck_assert_double_eq_tol(totals.pixels,
+		live_json_number(process->out, "repainted_percent") / 100 * 9 * WIDTH * HEIGHT, 1);
 	live_process_destroy(process);
 }
 END_TEST
@@ -85,7 +85,7 @@ START_TEST(a_presenter_and_the_swapper_record_partial_frames) {
 		LIVE_COMMAND(PARTICLES, "--renderer", _i ? "gl" : "cpu", "--frames", "9", "--json",
 			"--record", file.path));
 	const struct totals totals = await_recording(process, &file);
-	ck_assert_double_ge(totals.frames, live_field(process->out, "frames"));
+	ck_assert_double_ge(totals.frames, live_json_number(process->out, "frames"));
 	ck_assert_double_gt(totals.pixels, WIDTH * HEIGHT);
 	ck_assert_double_lt(totals.pixels, 9 * WIDTH * HEIGHT);
 	live_process_destroy(process);
@@ -99,8 +99,8 @@ START_TEST(the_toolkit_records_what_it_damages) {
 		LIVE_COMMAND(
 			DAMAGE_TOOLKIT, HEADLESS, SMALL, "--frames", "12", "--json", "--record", file.path));
 	const struct totals totals = await_recording(process, &file);
-	ck_assert_double_eq(totals.frames, live_field(process->out, "frames"));
-	ck_assert_double_eq(totals.pixels, live_field(process->out, "damaged_pixels"));
+	ck_assert_double_eq(totals.frames, live_json_number(process->out, "frames"));
+	ck_assert_double_eq(totals.pixels, live_json_number(process->out, "damaged_pixels"));
 	live_process_destroy(process);
 }
 END_TEST
@@ -112,7 +112,7 @@ START_TEST(the_compositor_records_no_idle_ticks) {
 			file.path, "--", "sleep", "100"));
 	const struct totals totals = await_recording(process, &file);
 	ck_assert_double_eq(totals.frames, 1);
-	ck_assert_double_eq(totals.pixels, live_field(process->out, "repainted_pixels"));
+	ck_assert_double_eq(totals.pixels, live_json_number(process->out, "repainted_pixels"));
 	live_process_destroy(process);
 }
 END_TEST
@@ -124,8 +124,8 @@ START_TEST(the_mirror_records_what_it_sends) {
 		LIVE_COMMAND(DAMAGE_XMIRROR, HEADLESS, "--source", source->display, "--frames", "1",
 			"--json", "--record", file.path));
 	const struct totals totals = await_recording(process, &file);
-	ck_assert_double_eq(totals.frames, live_field(process->out, "frames"));
-	ck_assert_double_eq(totals.pixels, live_field(process->out, "sent_pixels"));
+	ck_assert_double_eq(totals.frames, live_json_number(process->out, "frames"));
+	ck_assert_double_eq(totals.pixels, live_json_number(process->out, "sent_pixels"));
 	live_process_destroy(process);
 	live_server_stop(source);
 }
@@ -141,7 +141,7 @@ START_TEST(a_signal_leaves_a_complete_recording) {
 	}
 	ck_assert_int_eq(kill(process->pid, _i ? SIGINT : SIGTERM), 0);
 	const struct totals totals = await_recording(process, &file);
-	ck_assert_double_eq(totals.frames, live_field(process->out, "frames"));
+	ck_assert_double_eq(totals.frames, live_json_number(process->out, "frames"));
 	live_process_destroy(process);
 }
 END_TEST

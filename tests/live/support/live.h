@@ -105,7 +105,7 @@ void live_process_await(struct live_process *process, const char *text);
 int live_process_wait(struct live_process *process);
 
 /* Waits for `span_ms` in which the program uses at most `allowed_us` of CPU. It must not exit. */
-void live_process_await_rest(struct live_process *process, long span_ms, int64_t allowed_us);
+void live_process_await_idle(struct live_process *process, long span_ms, int64_t allowed_us);
 
 /* Kills the program if it still runs, and frees it. */
 void live_process_destroy(struct live_process *process);
@@ -125,7 +125,7 @@ const char *live_tail(const char *text);
 int live_count(const char *text, const char *part);
 
 /* Returns a number from the first JSON object in `text` that has the field. */
-double live_field(const char *text, const char *name);
+double live_json_number(const char *text, const char *name);
 
 struct live_file {
 	char path[40];

@@ -24,7 +24,7 @@ int live_count(const char *text, const char *part) {
 	return count;
 }
 
-double live_field(const char *text, const char *name) {
+double live_json_number(const char *text, const char *name) {
 	char key[64];
 	snprintf(key, sizeof(key), "\"%s\":", name);
 	const char *found = strstr(text, key);

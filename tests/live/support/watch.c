@@ -12,7 +12,7 @@ static int64_t cpu_microseconds(const struct live_process *process) {
 	return (int64_t)time.tv_sec * 1000000 + time.tv_nsec / 1000;
 }
 
-void live_process_await_rest(struct live_process *process, long span_ms, int64_t allowed_us) {
+void live_process_await_idle(struct live_process *process, long span_ms, int64_t allowed_us) {
 	struct live_wait wait = {0};
 	for (bool is_idle = false; !is_idle;) {
 		const int64_t before = cpu_microseconds(process);

@@ -83,9 +83,9 @@ END_TEST
 START_TEST(without_input_it_draws_little_and_goes_idle) {
 	struct live_process *process = TOOLKIT("--verify", "--json");
 	ck_assert_msg(live_process_wait(process) == 0, "%s", live_tail(process->err));
-	ck_assert_double_eq(live_field(process->out, "frames"), UI_PROGRESS_STEPS + 1);
-	ck_assert_double_eq(live_field(process->out, "verified_frames"), UI_PROGRESS_STEPS + 1);
-	ck_assert_double_lt(live_field(process->out, "drawn_pixels"), 4 * 420 * 180);
+	ck_assert_double_eq(live_json_number(process->out, "frames"), UI_PROGRESS_STEPS + 1);
+	ck_assert_double_eq(live_json_number(process->out, "verified_frames"), UI_PROGRESS_STEPS + 1);
+	ck_assert_double_lt(live_json_number(process->out, "drawn_pixels"), 4 * 420 * 180);
 	live_process_destroy(process);
 }
 END_TEST

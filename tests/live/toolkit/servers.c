@@ -75,9 +75,9 @@ static void move_pointer(struct fixture *fixture, int x, int y) {
 static pixman_image_t *await_exit(struct fixture *fixture) {
 	const struct live_process *process = fixture->process;
 	ck_assert_msg(live_process_wait(fixture->process) == 0, "%s", live_tail(process->err));
-	const double frames = live_field(process->out, "frames");
-	ck_assert_double_ge(live_field(process->out, "verified_frames"), frames);
-	ck_assert_double_eq(live_field(process->out, "wrong_frames"), 0);
+	const double frames = live_json_number(process->out, "frames");
+	ck_assert_double_ge(live_json_number(process->out, "verified_frames"), frames);
+	ck_assert_double_eq(live_json_number(process->out, "wrong_frames"), 0);
 	return live_take_png(&fixture->png);
 }
 
@@ -120,7 +120,7 @@ START_TEST(keys_and_the_pointer_reach_the_screen) {
 	pixman_image_t *last_frame = await_exit(&fixture);
 	ck_assert_uint_eq(live_count_differences(last_frame, fixture.picture, 0, 0), 0);
 	ck_assert_ptr_nonnull(strstr(fixture.process->out, "\"text\":\"Hi!\""));
-	ck_assert_double_gt(live_field(fixture.process->out, "scrolled_pixels"), 0);
+	ck_assert_double_gt(live_json_number(fixture.process->out, "scrolled_pixels"), 0);
 	finish(&fixture, last_frame);
 }
 END_TEST
@@ -134,7 +134,7 @@ START_TEST(an_idle_window_uses_no_cpu) {
 	move_pointer(&fixture, 2, 2);
 	expect_model(&fixture);
 	// Longer than its slowest timer.
-	live_process_await_rest(fixture.process, 550, 0);
+	live_process_await_idle(fixture.process, 550, 0);
 	move_pointer(&fixture, 420, 30);
 	XDOTOOL(CLICK, "1");
 	finish(&fixture, await_exit(&fixture));
@@ -161,7 +161,7 @@ START_TEST(it_follows_keys_and_the_output_scale_on_wayland) {
 	pixman_image_t *last_frame = await_exit(&fixture);
 	ck_assert_uint_eq(live_count_differences(screen, last_frame, 0, 0), 0);
 	ck_assert_ptr_nonnull(strstr(fixture.process->out, "\"text\":\"hi\""));
-	ck_assert_double_gt(live_field(fixture.process->out, "scrolled_pixels"), 0);
+	ck_assert_double_gt(live_json_number(fixture.process->out, "scrolled_pixels"), 0);
 	pixman_image_unref(screen);
 	live_process_destroy(keyboard);
 	finish(&fixture, last_frame);

@@ -48,7 +48,7 @@ static void expect_error(const char *reason) {
 
 /* A probe that spins, or wakes for every frame, never stays idle for a third of a second. */
 static void expect_sleep(void) {
-	live_process_await_rest(probe, 333, 0);
+	live_process_await_idle(probe, 333, 0);
 }
 
 static void expect_more_frames(void) {

@@ -93,10 +93,10 @@ START_TEST(only_damage_is_fetched_and_refine_drops_unchanged_pixels) {
 	x11_client_fill(&client, (xcb_rectangle_t){10, 10, 61, 40}, 0xff0000);
 	expect_mirrored(source, target);
 	end(mirror);
-	ck_assert_int_eq((int)live_field(mirror->out, "fetched_pixels"), 640 * 480 + 61 * 40);
-	ck_assert_int_eq(
-		(int)live_field(mirror->out, "changed_pixels"), 640 * 480 + (runs[_i].flag ? 40 : 61 * 40));
-	ck_assert_int_eq((int)live_field(mirror->out, "frames"), 2);
+	ck_assert_int_eq((int)live_json_number(mirror->out, "fetched_pixels"), 640 * 480 + 61 * 40);
+	ck_assert_int_eq((int)live_json_number(mirror->out, "changed_pixels"),
+		640 * 480 + (runs[_i].flag ? 40 : 61 * 40));
+	ck_assert_int_eq((int)live_json_number(mirror->out, "frames"), 2);
 	live_process_destroy(mirror);
 	xcb_disconnect(client.connection);
 	live_server_stop(target);
@@ -149,7 +149,7 @@ START_TEST(a_headless_window_takes_the_new_size) {
 	ck_assert_int_eq(live_process_wait(mirror), 0);
 	pixman_image_t *saved = live_take_png(&png);
 	ck_assert_int_gt(pixman_image_get_width(saved), patch.width);
-	ck_assert_int_eq(pixman_image_get_width(saved), (int)live_field(mirror->out, "width"));
+	ck_assert_int_eq(pixman_image_get_width(saved), (int)live_json_number(mirror->out, "width"));
 	pixman_image_unref(saved);
 	live_process_destroy(mirror);
 	xcb_disconnect(client.connection);

@@ -45,7 +45,7 @@ static void model_round(struct model *model) {
 		return;
 	}
 	model->must_be_exact = false;
-	const struct bitmap snapped = bitmap_snapped(model->most, model->tile_size);
+	const struct bitmap snapped = bitmap_round_to_tiles(model->most, model->tile_size);
 	bitmap_destroy(model->most);
 	model->most = snapped;
 	// Less than seven eighths, since tiles that hang over the edge may count as whole.
@@ -70,8 +70,8 @@ static void model_add_model(struct model *model, struct model *other, int32_t dx
 	if (other->must_be_exact) {
 		model_record(model, dmg_accumulator_boxes(other->accumulator), dx, dy);
 	} else {
-		const struct bitmap least = bitmap_snapped(other->least, 1);
-		const struct bitmap most = bitmap_snapped(other->most, 1);
+		const struct bitmap least = bitmap_round_to_tiles(other->least, 1);
+		const struct bitmap most = bitmap_round_to_tiles(other->most, 1);
 		bitmap_add_bitmap(model->least, least, dx, dy);
 		bitmap_add_bitmap(model->most, most, dx, dy);
 		bitmap_destroy(least);
@@ -314,11 +314,11 @@ START_TEST(tiles_are_allocated_lazily_and_stay_under_256_kilobytes) {
 	struct dmg_accumulator *accumulator = create(side, side, 16, 0);
 	dmg_accumulator_add_boxes(accumulator, (struct dmg_boxes){items, 3});
 	const bool began_exact = dmg_accumulator_is_exact(accumulator);
-	const struct heap_use simple = heap_stop();
+	const struct heap_stats simple = heap_stop();
 	heap_watch(HEAP_UNLIMITED);
 	dmg_accumulator_add_boxes(accumulator, (struct dmg_boxes){items, SCATTERED});
 	const struct dmg_boxes held = dmg_accumulator_boxes(accumulator);
-	const struct heap_use tiled = heap_stop();
+	const struct heap_stats tiled = heap_stop();
 
 	ck_assert(began_exact && !dmg_accumulator_is_exact(accumulator));
 	ck_assert_int_lt(simple.growth, 16 * KILOBYTE);
@@ -342,7 +342,7 @@ START_TEST(a_steady_frame_allocates_nothing) {
 			accumulator, (struct dmg_boxes){items, frame % 2 ? 40 : SCATTERED});
 		dmg_accumulator_boxes(accumulator);
 		dmg_accumulator_cover(accumulator, (struct dmg_budget){16, 100});
-		const struct heap_use use = heap_stop();
+		const struct heap_stats use = heap_stop();
 		ck_assert(frame < 4 || use.requests == 0);
 	}
 	dmg_accumulator_destroy(accumulator);
@@ -353,7 +353,7 @@ START_TEST(out_of_memory_damage_grows_no_further_than_its_bounding_box) {
 	pixman_box32_t items[SCATTERED];
 	scatter(items, 200);
 	const struct dmg_boxes added = {items, _i == 0 ? 30 : SCATTERED};
-	struct heap_use use = {.refused = 1};
+	struct heap_stats use = {.refused = 1};
 	for (int64_t granted = 0; use.refused > 0; granted++) {
 		struct dmg_accumulator *accumulator = create(200, 200, 0, 0);
 		heap_watch(granted);

@@ -83,7 +83,7 @@ START_TEST(many_keys_are_found_again_without_allocating) {
 		REQUIRE(dmg_atlas_load(atlas, &(uint64_t){i << 48}, 1) == DMG_OK);
 		dmg_atlas_release(atlas);
 	}
-	const struct heap_use use = heap_stop();
+	const struct heap_stats use = heap_stop();
 	ck_assert_int_eq(use.requests, 0);
 	ck_assert_uint_eq(dmg_atlas_stats(atlas)->misses, COUNT);
 	dmg_atlas_destroy(atlas);
@@ -101,7 +101,7 @@ START_TEST(every_failed_allocation_leaves_the_atlas_consistent) {
 		for (int64_t granted = 0; !fixture->model[key].present; granted++) {
 			heap_watch(granted);
 			const enum dmg_status status = fixture_get(fixture, key);
-			const struct heap_use use = heap_stop();
+			const struct heap_stats use = heap_stop();
 			REQUIRE(status == DMG_OK || (status == DMG_ERROR_NO_MEMORY && use.refused > 0));
 			failures += status != DMG_OK;
 			fixture_check(fixture);
@@ -127,7 +127,7 @@ START_TEST(nothing_leaks_wherever_memory_runs_out) {
 		status = dmg_atlas_create(&options, &atlas);
 		status = status == DMG_OK ? dmg_atlas_load(atlas, keys, 5) : status;
 		dmg_atlas_destroy(atlas);
-		const struct heap_use use = heap_stop();
+		const struct heap_stats use = heap_stop();
 		ck_assert_int_eq(use.growth, 0);
 		ck_assert(status == DMG_OK || (status == DMG_ERROR_NO_MEMORY && use.refused > 0));
 	}

@@ -120,7 +120,7 @@ static void check_random_frame(struct random *random, const struct layout *layou
 	struct dmg_verdict verdict = {.size = sizeof(verdict), .first_x = -1, .missed_pixels = 1};
 	heap_watch(0);
 	const enum dmg_status status = dmg_verify(previous.image, full.image, claimed, &verdict);
-	const struct heap_use use = heap_stop();
+	const struct heap_stats use = heap_stop();
 	assert_ok(status);
 	ck_assert_int_eq(use.requests, 0);
 	assert_verdict(&verdict, changed, claimed);

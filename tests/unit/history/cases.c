@@ -172,7 +172,7 @@ START_TEST(a_hundred_thousand_frames_take_no_more_memory) {
 		dmg_frame_copy_plan(frame);
 		require_ok(dmg_frame_commit(frame));
 	}
-	const struct heap_use use = heap_stop();
+	const struct heap_stats use = heap_stop();
 	ck_assert_int_eq(use.requests, 0);
 }
 END_TEST

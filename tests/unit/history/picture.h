@@ -27,8 +27,9 @@ static inline void picture_copy(
 	}
 	for (size_t i = 0; i < copy.boxes.count; i++) {
 		const pixman_box32_t box = copy.boxes.items[i];
-		require(box_holds(bounds, (int64_t)box.x1 - copy.dx, (int64_t)box.y1 - copy.dy) &&
-				box_holds(bounds, (int64_t)box.x2 - 1 - copy.dx, (int64_t)box.y2 - 1 - copy.dy),
+		require(box_contains_point(bounds, (int64_t)box.x1 - copy.dx, (int64_t)box.y1 - copy.dy) &&
+				box_contains_point(
+					bounds, (int64_t)box.x2 - 1 - copy.dx, (int64_t)box.y2 - 1 - copy.dy),
 			"a copy reads outside the buffer");
 		for (int32_t y = box.y1; y < box.y2; y++) {
 			memcpy(&to->at[y][box.x1], &from->at[y - copy.dy][box.x1 - copy.dx],
@@ -46,7 +47,7 @@ static inline void picture_move(struct picture *picture, pixman_box32_t area, in
 	const uint32_t noise = random_next(random);
 	for (int32_t y = inside.y1; y < inside.y2; y++) {
 		for (int32_t x = inside.x1; x < inside.x2; x++) {
-			picture->at[y][x] = box_holds(inside, x - dx, y - dy)
+			picture->at[y][x] = box_contains_point(inside, x - dx, y - dy)
 				? before.at[y - dy][x - dx]
 				: noise + (uint32_t)(y * SIDE + x);
 		}

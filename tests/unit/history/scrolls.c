@@ -141,7 +141,8 @@ static void resize(struct model *model) {
 static void draw(const struct model *model, struct picture *target, struct dmg_boxes boxes) {
 	for (size_t i = 0; i < boxes.count; i++) {
 		FOR_PIXELS(boxes.items[i]) {
-			target->at[y][x] = box_holds(model->overlay, x, y) ? 1 : model->content.at[y][x];
+			target->at[y][x] =
+				box_contains_point(model->overlay, x, y) ? 1 : model->content.at[y][x];
 		}
 	}
 }

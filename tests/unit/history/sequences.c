@@ -72,7 +72,8 @@ static void check_no_more_than_stale(const struct buffer *picture, struct dmg_bo
 				picture->pixels.at[y][x] != run.reference.pixels.at[y][x];
 		}
 	}
-	const struct bitmap upper_bound = bitmap_snapped(stale, run.variant & TILED ? TILE_SIZE : 1);
+	const struct bitmap upper_bound =
+		bitmap_round_to_tiles(stale, run.variant & TILED ? TILE_SIZE : 1);
 	const struct bitmap given = bitmap_from_boxes(run.width, run.height, boxes);
 	const bool may_be_full = (run.variant & TILED) &&
 		bitmap_area(upper_bound) * 4 >= (uint64_t)run.width * (uint64_t)run.height * 3;

@@ -28,7 +28,7 @@ START_TEST(kernels_and_overlap_in_order_allocate_nothing) {
 		failures += dmg_image_blend(frame.image, clip, frame.image, NULL, x, y, 255) != DMG_OK;
 		failures += dmg_image_blit(narrow.image, clip, narrow.image, NULL, x, y) != DMG_OK;
 	}
-	const struct heap_use use = heap_stop();
+	const struct heap_stats use = heap_stop();
 	ck_assert_int_eq(use.requests, 0);
 	ck_assert_int_eq(failures, 0);
 	canvas_destroy(&narrow);
@@ -47,7 +47,7 @@ START_TEST(without_memory_nothing_is_painted_or_leaked) {
 		heap_watch(granted);
 		const enum dmg_status status =
 			dmg_image_blend(canvas.image, clip, canvas.image, NULL, 1, 1, 99);
-		const struct heap_use use = heap_stop();
+		const struct heap_stats use = heap_stop();
 		ck_assert_int_eq(use.growth, 0);
 		if (use.refused == 0) {
 			assert_ok(status);

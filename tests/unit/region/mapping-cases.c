@@ -166,7 +166,7 @@ START_TEST(mapping_a_box_allocates_nothing) {
 	heap_watch(HEAP_UNLIMITED);
 	dmg_box_to_surface(&box, box, &mapping, DMG_ROUND_INWARD);
 	dmg_box_to_buffer(&box, box, &mapping, DMG_ROUND_OUTWARD);
-	const struct heap_use use = heap_stop();
+	const struct heap_stats use = heap_stop();
 	ck_assert_int_eq(use.requests, 0);
 	assert_box(box, RECT(2, 2, 4, 4));
 }

@@ -165,9 +165,9 @@ START_TEST(to_surface_matches_pixel_footprints_and_pixman) {
 
 		for (int32_t i = 0; i < LENGTH(surface); i++) {
 			const int32_t x = i % SURFACE_SIDE, y = i / SURFACE_SIDE;
-			const bool shown = box_holds(view.shown, x, y);
+			const bool shown = box_contains_point(view.shown, x, y);
 			const bool damaged = shown && any_pixel_equals(buffer, footprint(&view, x, y), true);
-			const bool opaque = box_holds(view.wholly_shown, x, y) &&
+			const bool opaque = box_contains_point(view.wholly_shown, x, y) &&
 				!any_pixel_equals(buffer, footprint(&view, x, y), false);
 			require(outward.pixels[i] == damaged && inward.pixels[i] == opaque,
 				"round %d: %d,%d is wrong", round, x, y);

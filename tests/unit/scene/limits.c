@@ -266,7 +266,7 @@ START_TEST(a_steady_frame_allocates_nothing) {
 				dmg_node_damage(nodes[1], &(pixman_box32_t){1, 1, 5, 5}) == DMG_OK &&
 				dmg_surface_commit(child) == DMG_OK && run_frame();
 		}
-		const struct heap_use use = heap_stop();
+		const struct heap_stats use = heap_stop();
 		ck_assert(succeeded);
 		ck_assert_msg(pass < 2 || use.requests == 0, "%d allocations", (int)use.requests);
 	}
@@ -281,7 +281,7 @@ START_TEST(running_out_of_memory_loses_no_damage) {
 	assert_ok(dmg_node_set_backdrop_radius(add_color(rect(5, 5, 30, 30), HALF_BLACK), 2));
 	heap_watch(_i);
 	const bool succeeded = run_frame();
-	const struct heap_use use = heap_stop();
+	const struct heap_stats use = heap_stop();
 	ck_assert(succeeded || use.refused > 0);
 	add_color(rect(100, 100, 1, 1), RED);
 	run_checked_frame();

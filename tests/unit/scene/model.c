@@ -134,7 +134,7 @@ static uint32_t drawn_pixel(
 		sample_at_centre(clamp(at.y1 - whole.y1, 0, height - 1), height, item->height);
 	const bool is_stored = column < item->buffer_width && row < item->buffer_height;
 	return fade(is_stored ? item->pixels[row * ITEM_SIDE + column] : item->color,
-		box_holds(box, x, y) ? 255 : 90);
+		box_contains_point(box, x, y) ? 255 : 90);
 }
 
 static void draw_boxes(const struct item *item, pixman_image_t *target, const struct dmg_draw *draw,

@@ -73,7 +73,8 @@ static void check(
 	for (int32_t y = 0; y < view->height; y++) {
 		for (int32_t x = 0; x < view->width; x++) {
 			const int32_t at = y * VIEW_SIDE + x;
-			const uint32_t expected = box_holds(area, x, y) ? monitor->expected[at] : POISON;
+			const uint32_t expected =
+				box_contains_point(area, x, y) ? monitor->expected[at] : POISON;
 			if (differ(monitor, pixels[at], expected)) {
 				ck_abort_msg("seed %d, step %d, scale %d, transform %d: %s has %08x at %d,%d, "
 							 "not %08x",

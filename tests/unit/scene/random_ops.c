@@ -101,7 +101,7 @@ static void fill_random(struct item *item, pixman_box32_t box) {
 		for (int32_t x = box.x1; x < box.x2; x++) {
 			const pixman_box32_t at = upright(item, rect(x, y, 1, 1));
 			item->pixels[y * ITEM_SIDE + x] =
-				random_pixel(item->model, box_holds(item->opaque_box, at.x1, at.y1));
+				random_pixel(item->model, box_contains_point(item->opaque_box, at.x1, at.y1));
 		}
 	}
 }

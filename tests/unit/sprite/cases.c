@@ -295,7 +295,7 @@ START_TEST(a_steady_frame_allocates_nothing) {
 		dmg_frame_damage_cover(frame, (struct dmg_budget){32, 1000});
 		require_ok(dmg_frame_commit(frame));
 	}
-	const struct heap_use use = heap_stop();
+	const struct heap_stats use = heap_stop();
 	ck_assert_int_eq(use.requests, 0);
 }
 END_TEST

@@ -269,7 +269,7 @@ static struct dmg_frame *paint_frame(pixman_image_t *buffer, enum dmg_paint_mode
 
 /* Keeps "damage everything" from passing. */
 static void check_damage_is_bounded(struct dmg_boxes damage) {
-	const struct bitmap most = bitmap_snapped(fixture.changed, 4);
+	const struct bitmap most = bitmap_round_to_tiles(fixture.changed, 4);
 	const struct bitmap damaged = bitmap_from_boxes(fixture.width, fixture.height, damage);
 	const bool may_be_full =
 		bitmap_area(most) * 4 > (uint64_t)most.width * (uint64_t)most.height * 3;

@@ -320,7 +320,7 @@ START_TEST(a_steady_frame_of_rotating_sprites_allocates_nothing) {
 			dmg_layer_paint_frame(fixture.layer, buffer, frame, (enum dmg_paint_mode)(_i % MODES)));
 		require_ok(dmg_frame_commit(frame));
 	}
-	const struct heap_use use = heap_stop();
+	const struct heap_stats use = heap_stop();
 	ck_assert_int_eq(use.requests, 0);
 }
 END_TEST
