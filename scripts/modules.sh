@@ -70,10 +70,8 @@ check_modules() {
 	return "$status"
 }
 
-# A vector of one pixel's channels does not depend on the register width, so it may be local.
 check_simd_types() {
-	if (cd "$root" && grep -rn --include='*.[ch]' vector_size src) |
-		grep -v -e '^src/base/simd\.h:' -e 'vector_size(CHANNELS ' -e 'vector_size(2 \* sizeof(double))' >&2; then
+	if (cd "$root" && grep -rn --include='*.[ch]' vector_size src) | grep -v '^src/base/simd\.h:' >&2; then
 		echo "lint: SIMD types belong in src/base/simd.h" >&2
 		return 1
 	fi
