@@ -13,8 +13,13 @@
 /* A key is cost * SLOTS + slot, so that one SIMD minimum finds the least cost and its slot. */
 enum {
 	SLOTS = DMG_COVER_MAX_MERGE,
+	/* Costs saturate here, just above the area of a 4K screen. */
 	MAX_COST = INT32_MAX / SLOTS,
 	NO_KEY = INT32_MAX,
+	/* Brings the cost of any merge below MAX_COST. */
+	COARSE_SHIFT = 8,
+	/* Makes merging with a free slot cost more than with any box. */
+	FREE_AREA = -(1 << 30),
 };
 
 struct merger {
@@ -30,13 +35,14 @@ struct merger {
 	/* The slots are padded with free ones to a multiple of DMG_SIMD_WIDTH. */
 	int32_t slots;
 	uint32_t count;
-	/* Scales costs down to MAX_COST. It is 0 for areas up to 4K. */
+	/* 0, or COARSE_SHIFT once even the cheapest merge saturates. */
 	int32_t cost_shift;
 };
 
 DMG_SIMD_INLINE dmg_simd_i32 make_keys(
 	const struct merger *merger, dmg_simd_i32 costs, dmg_simd_i32 slots) {
-	return (costs >> merger->cost_shift) * SLOTS + slots;
+	costs = dmg_simd_min_i32(costs >> merger->cost_shift, dmg_simd_splat(MAX_COST));
+	return (dmg_simd_i32)((dmg_simd_u32)costs * SLOTS) + slots;
 }
 
 DMG_SIMD_INLINE void set_box(struct merger *merger, int32_t slot, pixman_box32_t box) {
@@ -47,11 +53,10 @@ DMG_SIMD_INLINE void set_box(struct merger *merger, int32_t slot, pixman_box32_t
 	merger->changed_at[slot] = merger->merges;
 }
 
-/* A free slot overlaps nothing, and its negative area makes it cost more than any real box. */
 DMG_SIMD_INLINE void free_slot(struct merger *merger, int32_t slot) {
 	dmg_simd_set(merger->top_left, slot, DMG_NO_TOP_LEFT);
 	dmg_simd_set(merger->bottom_right, slot, DMG_NO_BOTTOM_RIGHT);
-	dmg_simd_set(merger->area, slot, -(MAX_COST << merger->cost_shift));
+	dmg_simd_set(merger->area, slot, FREE_AREA);
 	dmg_simd_set(merger->key, slot, NO_KEY);
 	merger->changed_at[slot] = merger->merges;
 }
@@ -74,6 +79,15 @@ DMG_SIMD_INLINE void find_partner(struct merger *merger, int32_t slot, int32_t s
 	merger->partner[slot] = (uint8_t)(key & (SLOTS - 1));
 	merger->chosen_at[slot] = merger->merges;
 	dmg_simd_set(merger->key, slot, key - merger->partner[slot] + slot);
+}
+
+DMG_SIMD_INLINE void find_all_partners(struct merger *merger) {
+	for (int32_t slot = 0; slot < merger->slots; slot++) {
+		if (merger->area[slot] != FREE_AREA) {
+			// It is enough that one box of each pair has considered the other.
+			find_partner(merger, slot, slot + 1);
+		}
+	}
 }
 
 DMG_SIMD_INLINE int32_t least_key(const struct merger *merger) {
@@ -175,10 +189,6 @@ DMG_SIMD_INLINE void merger_init(struct merger *merger, struct dmg_box_array *bo
 		.slots = (count + DMG_SIMD_WIDTH - 1) & -DMG_SIMD_WIDTH,
 		.count = (uint32_t)count,
 	};
-	const uint64_t area = dmg_box_area(dmg_boxes_extents(dmg_box_array_view(boxes)));
-	while (area >> merger->cost_shift >= MAX_COST) {
-		merger->cost_shift++;
-	}
 	for (int32_t slot = 0; slot < merger->slots; slot++) {
 		if (slot < count) {
 			set_box(merger, slot, boxes->items[slot]);
@@ -186,10 +196,7 @@ DMG_SIMD_INLINE void merger_init(struct merger *merger, struct dmg_box_array *bo
 			free_slot(merger, slot);
 		}
 	}
-	for (int32_t slot = 0; slot < count; slot++) {
-		// It is enough that one box of each pair has considered the other.
-		find_partner(merger, slot, slot + 1);
-	}
+	find_all_partners(merger);
 }
 
 DMG_SIMD_INLINE void merge_boxes(struct dmg_box_array *boxes, struct dmg_budget budget) {
@@ -202,7 +209,10 @@ DMG_SIMD_INLINE void merge_boxes(struct dmg_box_array *boxes, struct dmg_budget 
 			break;
 		}
 		const int32_t slot = (int32_t)(key % SLOTS);
-		if (merger.changed_at[slot] > merger.chosen_at[slot] ||
+		if (key / SLOTS == MAX_COST) {
+			merger.cost_shift = COARSE_SHIFT;
+			find_all_partners(&merger);
+		} else if (merger.changed_at[slot] > merger.chosen_at[slot] ||
 			merger.changed_at[merger.partner[slot]] > merger.chosen_at[slot]) {
 			find_partner(&merger, slot, merger.slots);
 		} else {
@@ -211,7 +221,7 @@ DMG_SIMD_INLINE void merge_boxes(struct dmg_box_array *boxes, struct dmg_budget 
 	}
 	boxes->count = 0;
 	for (int32_t slot = 0; slot < merger.slots; slot++) {
-		if (merger.area[slot] > 0) {
+		if (merger.area[slot] != FREE_AREA) {
 			boxes->items[boxes->count++] = boxes->items[slot];
 		}
 	}

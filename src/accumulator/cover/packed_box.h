@@ -1,4 +1,8 @@
-/* Boxes within 0..DMG_MAX_SIDE for SIMD: each corner is two 16-bit halves of a 32-bit lane. */
+/*
+ * A vector of boxes within 0..DMG_MAX_SIDE, for the merge: each corner is the two 16-bit halves of
+ * a 32-bit lane, so an area fits the same lane. The split reads one box at a time, and uses
+ * box16.h.
+ */
 #ifndef DMG_ACCUMULATOR_COVER_PACKED_BOX_H
 #define DMG_ACCUMULATOR_COVER_PACKED_BOX_H
 

@@ -99,14 +99,25 @@ START_TEST(near_boxes_are_merged_and_a_far_one_is_kept_apart) {
 }
 END_TEST
 
-START_TEST(merging_picks_the_cheapest_pair_on_areas_too_large_for_exact_costs) {
-	const int32_t side = _i == 0 ? 2896 : _i == 1 ? 2897 : DMG_MAX_SIDE, far = side - 100;
+START_TEST(the_cheapest_merge_wins_when_every_merge_adds_millions_of_pixels) {
+	const int32_t side = 2000, far = DMG_MAX_SIDE - side;
 	dmg_accumulator_destroy(accumulator);
-	require_ok(dmg_accumulator_create(side, side, NULL, &accumulator));
+	require_ok(dmg_accumulator_create(DMG_MAX_SIDE, DMG_MAX_SIDE, NULL, &accumulator));
+	dmg_accumulator_add_boxes(accumulator,
+		BOXES(RECT(0, 0, side, side), RECT(far, far, side, side), RECT(far, 9000, side, side)));
+	assert_boxes(dmg_accumulator_cover(accumulator, (struct dmg_budget){2, 1}).boxes,
+		BOXES(RECT(0, 0, side, side), BOX(far, 9000, DMG_MAX_SIDE, DMG_MAX_SIDE)));
+}
+END_TEST
+
+START_TEST(small_costs_stay_exact_on_the_largest_area) {
+	const int32_t far = DMG_MAX_SIDE - 1;
+	dmg_accumulator_destroy(accumulator);
+	require_ok(dmg_accumulator_create(DMG_MAX_SIDE, DMG_MAX_SIDE, NULL, &accumulator));
 	dmg_accumulator_add_boxes(
-		accumulator, BOXES(RECT(0, 0, 100, 200), RECT(far, far, 100, 100), RECT(far, 10, 100, 90)));
-	assert_boxes(dmg_accumulator_cover(accumulator, (struct dmg_budget){2, 0}).boxes,
-		BOXES(RECT(0, 0, 100, 200), RECT(far, 10, 100, side - 10)));
+		accumulator, BOXES(RECT(0, 0, 1, 1), RECT(21, 0, 1, 1), RECT(far, far, 1, 1)));
+	ck_assert_uint_eq(dmg_accumulator_cover(accumulator, (struct dmg_budget){0, 19}).waste, 0);
+	ck_assert_uint_eq(dmg_accumulator_cover(accumulator, (struct dmg_budget){0, 21}).waste, 20);
 }
 END_TEST
 
@@ -238,8 +249,8 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, free_boxes_waste_nothing_when_there_are_enough_of_them);
 	tcase_add_loop_test(tests, a_gap_is_bridged_only_when_it_costs_less_than_a_box, 0, 2);
 	tcase_add_test(tests, near_boxes_are_merged_and_a_far_one_is_kept_apart);
-	tcase_add_loop_test(
-		tests, merging_picks_the_cheapest_pair_on_areas_too_large_for_exact_costs, 0, 3);
+	tcase_add_test(tests, the_cheapest_merge_wins_when_every_merge_adds_millions_of_pixels);
+	tcase_add_test(tests, small_costs_stay_exact_on_the_largest_area);
 	tcase_add_loop_test(tests, a_higher_box_cost_gives_fewer_boxes, 0, 2);
 	tcase_add_loop_test(tests, obvious_clusters_get_a_box_each, 0, 2);
 	tcase_add_loop_test(tests, a_windows_border_is_covered_without_its_inside, 0, 2);
