@@ -48,28 +48,23 @@ static struct dmg_accumulator *create(struct dmg_storage_config config) {
 	return accumulator;
 }
 
-enum dmg_status dmg_accumulator_create(int32_t width, int32_t height,
-	const struct dmg_accumulator_options *options, struct dmg_accumulator **out) {
-	if (out == NULL) {
-		return DMG_ERROR_INVALID;
-	}
-	struct dmg_accumulator_options read;
-	enum dmg_status status = dmg_options_read(&read, sizeof(read), options);
-	if (status == DMG_OK) {
-		status = dmg_size_check(width, height);
-	}
+static enum dmg_status create_checked(int32_t width, int32_t height,
+	struct dmg_accumulator_options options, bool low_memory, struct dmg_accumulator **out) {
+	const enum dmg_status status = dmg_size_check(width, height);
 	if (status != DMG_OK) {
 		return status;
 	}
-	const uint32_t tile_size = read.tile_size != 0 ? read.tile_size : DEFAULT_TILE_SIZE;
+	const uint32_t tile_size = options.tile_size != 0 ? options.tile_size : DEFAULT_TILE_SIZE;
 	if (tile_size > MAX_TILE_SIZE || (tile_size & (tile_size - 1)) != 0) {
 		return DMG_ERROR_INVALID;
 	}
-	const uint32_t exact_boxes = read.exact_boxes != 0 ? read.exact_boxes : DEFAULT_EXACT_BOXES;
+	const uint32_t exact_boxes =
+		options.exact_boxes != 0 ? options.exact_boxes : DEFAULT_EXACT_BOXES;
 	struct dmg_accumulator *accumulator = create((struct dmg_storage_config){
 		.bounds = {0, 0, width, height},
 		.exact_boxes = exact_boxes < MAX_EXACT_BOXES ? exact_boxes : MAX_EXACT_BOXES,
 		.tile_shift = __builtin_ctz(tile_size),
+		.low_memory = low_memory,
 	});
 	if (accumulator == NULL) {
 		return DMG_ERROR_NO_MEMORY;
@@ -78,15 +73,20 @@ enum dmg_status dmg_accumulator_create(int32_t width, int32_t height,
 	return DMG_OK;
 }
 
+enum dmg_status dmg_accumulator_create(int32_t width, int32_t height,
+	const struct dmg_accumulator_options *options, struct dmg_accumulator **out) {
+	if (out == NULL) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_accumulator_options read;
+	const enum dmg_status status = dmg_options_read(&read, sizeof(read), options);
+	return status == DMG_OK ? create_checked(width, height, read, false, out) : status;
+}
+
 enum dmg_status dmg_accumulator_create_low_memory(
 	int32_t width, int32_t height, uint32_t exact_boxes, struct dmg_accumulator **out) {
-	const struct dmg_accumulator_options options = {
-		.size = sizeof(options), .exact_boxes = exact_boxes};
-	const enum dmg_status status = dmg_accumulator_create(width, height, &options, out);
-	if (status == DMG_OK) {
-		(*out)->storage.config.low_memory = true;
-	}
-	return status;
+	return create_checked(
+		width, height, (struct dmg_accumulator_options){.exact_boxes = exact_boxes}, true, out);
 }
 
 struct dmg_accumulator *dmg_accumulator_create_like(const struct dmg_accumulator *model) {

@@ -1,8 +1,9 @@
 /* Sweeps from top to bottom, merging the boxes on each scanline into horizontal runs. */
 #include "accumulator/sweep.h"
 
+#include "base/sort.h"
+
 enum {
-	MAX_INSERTION_SORT = 24,
 	/* Up to here, testing every pair is faster than sweeping. */
 	MAX_PAIRWISE = 256,
 	/* The sweep needs the sorted boxes, the active ones and two rows of runs. */
@@ -13,33 +14,18 @@ enum {
 	MAX_BANDING = 4,
 };
 
-static void sort_by_byte(
-	pixman_box32_t *out, const pixman_box32_t *boxes, size_t count, int32_t shift) {
-	uint32_t starts[257] = {0};
-	for (size_t i = 0; i < count; i++) {
-		starts[((boxes[i].y1 >> shift) & 0xff) + 1]++;
-	}
-	for (size_t i = 1; i < 256; i++) {
-		starts[i] += starts[i - 1];
-	}
-	for (size_t i = 0; i < count; i++) {
-		out[starts[(boxes[i].y1 >> shift) & 0xff]++] = boxes[i];
-	}
-}
+_Static_assert(sizeof(struct dmg_sort_item) <= sizeof(pixman_box32_t), "keys fit the work arrays");
 
+/* `temporary` has the capacity for twice the count. */
 static void sort_by_top(
-	pixman_box32_t *out, pixman_box32_t *temporary, const pixman_box32_t *boxes, size_t count) {
-	if (count > MAX_INSERTION_SORT) {
-		sort_by_byte(temporary, boxes, count, 0);
-		sort_by_byte(out, temporary, count, 8);
-		return;
-	}
+	pixman_box32_t *out, void *temporary, const pixman_box32_t *boxes, size_t count) {
+	struct dmg_sort_item *const keys = temporary;
 	for (size_t i = 0; i < count; i++) {
-		size_t at = i;
-		for (; at > 0 && out[at - 1].y1 > boxes[i].y1; at--) {
-			out[at] = out[at - 1];
-		}
-		out[at] = boxes[i];
+		keys[i] = (struct dmg_sort_item){(uint64_t)boxes[i].y1, (uint32_t)i};
+	}
+	dmg_sort(keys, count);
+	for (size_t i = 0; i < count; i++) {
+		out[i] = boxes[keys[i].value];
 	}
 }
 

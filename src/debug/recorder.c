@@ -72,7 +72,7 @@ enum dmg_status dmg_recorder_create(
 	if (stream == NULL || out == NULL) {
 		return DMG_ERROR_INVALID;
 	}
-	if (tracker != NULL && dmg_tracker_observer(tracker)->on_commit != NULL) {
+	if (tracker != NULL && dmg_tracker_has_observer(tracker)) {
 		return DMG_ERROR_IN_USE;
 	}
 	struct dmg_recorder *recorder = malloc(sizeof(*recorder));
@@ -83,7 +83,7 @@ enum dmg_status dmg_recorder_create(
 		(struct dmg_recorder){.stream = stream, .tracker = tracker, .width = -1, .height = -1};
 	flush(recorder, fputs("# Frame damage, recorded by libdamage\n", stream) != EOF);
 	if (tracker != NULL) {
-		*dmg_tracker_observer(tracker) = (struct dmg_commit_observer){record_commit, recorder};
+		dmg_tracker_set_observer(tracker, (struct dmg_commit_observer){record_commit, recorder});
 	}
 	*out = recorder;
 	return DMG_OK;
@@ -96,7 +96,7 @@ enum dmg_status dmg_recorder_destroy(struct dmg_recorder *recorder) {
 	const struct dmg_recorder ended = *recorder;
 	free(recorder);
 	if (ended.tracker != NULL) {
-		*dmg_tracker_observer(ended.tracker) = (struct dmg_commit_observer){0};
+		dmg_tracker_set_observer(ended.tracker, (struct dmg_commit_observer){0});
 	}
 	if (ended.status == DMG_ERROR_SYSTEM) {
 		errno = ended.error;

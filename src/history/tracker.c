@@ -88,8 +88,12 @@ struct dmg_history *dmg_tracker_history(struct dmg_tracker *tracker) {
 	return tracker->history;
 }
 
-struct dmg_commit_observer *dmg_tracker_observer(struct dmg_tracker *tracker) {
-	return &tracker->observer;
+bool dmg_tracker_has_observer(const struct dmg_tracker *tracker) {
+	return tracker->observer.on_commit != NULL;
+}
+
+void dmg_tracker_set_observer(struct dmg_tracker *tracker, struct dmg_commit_observer observer) {
+	tracker->observer = observer;
 }
 
 static bool is_integer_within(double distance, int32_t side) {
@@ -183,7 +187,7 @@ enum dmg_status dmg_frame_commit(struct dmg_frame *frame) {
 		return DMG_ERROR_NO_FRAME;
 	}
 	struct dmg_tracker *tracker = dmg_frame_tracker(frame);
-	if (tracker->observer.on_commit != NULL) {
+	if (dmg_tracker_has_observer(tracker)) {
 		tracker->observer.on_commit(tracker->observer.data, frame);
 	}
 	dmg_frame_close(frame);

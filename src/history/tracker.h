@@ -12,8 +12,10 @@ struct dmg_commit_observer {
 	void *data;
 };
 
-/* The tracker's one observer, zeroed while there is none. */
-struct dmg_commit_observer *dmg_tracker_observer(struct dmg_tracker *tracker);
+bool dmg_tracker_has_observer(const struct dmg_tracker *tracker);
+
+/* Replaces the tracker's one observer. All zeroes means none. */
+void dmg_tracker_set_observer(struct dmg_tracker *tracker, struct dmg_commit_observer observer);
 
 /* Damages these pixels of the previous frame, and where the pending scrolls move them. */
 void dmg_tracker_damage_shown(struct dmg_tracker *tracker, struct dmg_boxes boxes);

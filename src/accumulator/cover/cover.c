@@ -44,10 +44,7 @@ void dmg_cover_search_finish(struct dmg_cover_search *search) {
 	dmg_split_tree_finish(&search->tree);
 }
 
-static struct dmg_budget with_defaults(struct dmg_budget budget) {
-	budget.max_boxes = budget.max_boxes != 0 ? budget.max_boxes : DMG_DEFAULT_MAX_BOXES;
-	return budget;
-}
+static const struct dmg_budget default_budget = {.max_boxes = DMG_DEFAULT_MAX_BOXES};
 
 /* How many boxes to hand to the merge. */
 static uint32_t candidates(struct dmg_budget budget) {
@@ -166,7 +163,7 @@ static bool gather_candidates(struct dmg_cover_search *search, struct dmg_sweep 
 
 struct dmg_cover dmg_cover_boxes(struct dmg_cover_search *search, struct dmg_sweep *sweep,
 	struct dmg_boxes boxes, struct dmg_budget budget) {
-	budget = with_defaults(budget);
+	budget = dmg_budget_resolve(budget, default_budget, UINT32_MAX);
 	const uint64_t damaged_area = dmg_boxes_area(boxes);
 	if (boxes.count <= 1 || (boxes.count <= budget.max_boxes && budget.box_cost == 0)) {
 		return (struct dmg_cover){boxes, damaged_area, 0};
@@ -198,7 +195,7 @@ bool dmg_cover_prefers_tiles(struct dmg_budget budget, uint64_t marked_boxes) {
 
 struct dmg_cover dmg_cover_tiles(struct dmg_cover_search *search, const struct dmg_tiles *tiles,
 	pixman_box32_t extents, struct dmg_budget budget) {
-	budget = with_defaults(budget);
+	budget = dmg_budget_resolve(budget, default_budget, UINT32_MAX);
 	const uint64_t damaged_area = dmg_tiles_area(tiles, extents);
 	search->extents = dmg_tiles_snap(tiles, extents);
 	const uint32_t cells = candidates(budget) > MIN_CELLS ? candidates(budget) : MIN_CELLS;
