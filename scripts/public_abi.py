@@ -100,12 +100,59 @@ def keep_reachable(corpus: Element) -> None:
     merged.extend([kept[identity] for identity in sorted(kept)] + functions)
 
 
+def name_base_types(corpus: Element) -> None:
+    """abidw's ids for the integer types collide, and it resolves that differently in each run."""
+    ids = {t.attrib["id"]: t.attrib["name"].replace(" ", "-") for t in corpus.iter("type-decl")}
+    for element in corpus.iter():
+        for key in ("id", "type-id"):
+            if element.get(key) in ids:
+                element.set(key, ids[element.attrib[key]])
+
+
+def declarations(corpus: Element) -> dict[str, str]:
+    """Maps each function and struct member to its type, spelled with typedefs and qualifiers."""
+    types = {item.attrib["id"]: item for item in corpus.findall("abi-instr/*[@id]")}
+
+    def signature(function: Element) -> str:
+        *parameters, result = (spell(part) for part in function if "type-id" in part.attrib)
+        return f"{result} ({', '.join(parameters)})"
+
+    def spell(user: Element) -> str:
+        item = types[user.attrib["type-id"]]
+        if "name" in item.attrib:
+            return item.attrib["name"]
+        if item.tag == "function-type":
+            return signature(item)
+        if item.tag == "qualified-type-def":
+            return " ".join([spell(item), *(q for q in ("const", "volatile") if item.get(q))])
+        return spell(item) + (" *" if item.tag == "pointer-type-def" else " []")
+
+    found = {f.attrib["name"]: signature(f) for f in corpus.iter("function-decl")}
+    for struct in corpus.iter("class-decl"):
+        if struct.attrib["name"].startswith("dmg_"):
+            for field in struct.findall("data-member/var-decl"):
+                found[f"{struct.attrib['name']}.{field.attrib['name']}"] = spell(field)
+    return found
+
+
+def check_source_compatibility(corpus: Element, baseline: Element) -> None:
+    """abidiff accepts a renamed member or a lost const, which break programs when they compile."""
+    now = declarations(corpus)
+    for name, before in declarations(baseline).items():
+        if now.get(name) != before:
+            sys.exit(f"abi: {name} was {before}, and is now {now.get(name, 'gone')}")
+
+
 def main() -> None:
     corpus = ElementTree.parse(sys.stdin).getroot()
     hide_private_structs(corpus)
-    if len(sys.argv) > 1:
-        drop_appended_fields(corpus, ElementTree.parse(sys.argv[1]).getroot())
+    name_base_types(corpus)
+    baseline = ElementTree.parse(sys.argv[1]).getroot() if len(sys.argv) > 1 else None
+    if baseline is not None:
+        drop_appended_fields(corpus, baseline)
     keep_reachable(corpus)
+    if baseline is not None:
+        check_source_compatibility(corpus, baseline)
     for element in corpus.iter():
         for place in ("filepath", "line", "column"):
             element.attrib.pop(place, None)

@@ -34,9 +34,10 @@ create_tree() {
 		#define DMG_API
 		struct dmg_point { int x, y; };
 		/** Released. */
-		DMG_API int dmg_old(struct dmg_point *point);
+		DMG_API int dmg_old(const struct dmg_point *point);
 	END
-	printf '%s\n' '#include <damage/base.h>' 'int dmg_old(struct dmg_point *p) { return p->x; }' >src/toy.c
+	printf '%s\n' '#include <damage/base.h>' \
+		'int dmg_old(const struct dmg_point *p) { return p->x; }' >src/toy.c
 	echo 'DAMAGE_0.1 { global: dmg_old; local: *; };' >$script
 	set_version 1 UNRELEASED
 	build_and_check --update || fail "the first baseline was refused: $(<"$scratch/log")"
@@ -84,6 +85,12 @@ reset_tree
 
 sed -i 's/int x, y/int y, x/' $header
 expect_rejection 'not compatible with the baseline'
+
+sed -i 's/int x, y/int x, z/' $header
+expect_rejection 'dmg_point.y was int, and is now gone'
+
+sed -i 's/const struct/struct/' $header src/toy.c
+expect_rejection 'dmg_old was int (dmg_point const *), and is now int (dmg_point *)'
 
 sed -i 's/global: dmg_old;//; s/{ }/{ global: dmg_old; }/' $script
 expect_rejection 'not compatible with the baseline'
