@@ -14,7 +14,7 @@ enum {
 #define BACKGROUND_COLOR ((pixman_color_t){0x0c0c, 0x1212, 0x2e2e, 0xffff})
 
 /* Returns a solid square or a soft premultiplied dot, or NULL when out of memory. */
-pixman_image_t *images_create_dot(uint32_t look, int32_t side, bool opaque);
+pixman_image_t *images_create_dot(uint32_t variant, int32_t side, bool opaque);
 
 /* Returns an aurora over mountains, or NULL when out of memory. */
 pixman_image_t *images_create_background(int32_t width, int32_t height);

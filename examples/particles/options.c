@@ -85,7 +85,7 @@ static void print_help(void) {
 		   "  --opaque          solid squares instead of soft translucent dots\n"
 		   "  --moving PERCENT  the share that moves (100)\n"
 		   "  --seed N          chooses their places, paths and colours (1)\n"
-		   "  --rotate, --zoom  they turn, or grow and shrink\n"
+		   "  --rotate, --zoom  they rotate, or grow and shrink\n"
 		   "  --images N        N different shapes instead of dots\n"
 		   "  --scroll          travel through a world whose images overflow the atlas\n"
 		   "Painting\n"

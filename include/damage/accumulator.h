@@ -42,7 +42,7 @@ struct dmg_budget {
 
 /** Disjoint boxes that hold all of some damage, within a budget. */
 struct dmg_cover {
-	/** Lent by the object that made the cover. */
+	/** Borrowed from the object that made the cover. */
 	struct dmg_boxes boxes;
 	/** Pixels in the boxes. */
 	uint64_t area;
@@ -50,7 +50,7 @@ struct dmg_cover {
 	uint64_t waste;
 };
 
-/** Makes an empty accumulator. A side may be zero, and `options` may be NULL. */
+/** Creates an empty accumulator. A side may be zero, and `options` may be NULL. */
 DMG_API enum dmg_status dmg_accumulator_create(int32_t width, int32_t height,
 	const struct dmg_accumulator_options *options, struct dmg_accumulator **out);
 

@@ -83,7 +83,7 @@ struct dmg_cache_stats {
 DMG_API enum dmg_status dmg_atlas_create(
 	const struct dmg_atlas_options *options, struct dmg_atlas **out);
 
-/** Frees the atlas and its pages. Accepts NULL. */
+/** Frees the atlas and its pages. Takes NULL. */
 DMG_API void dmg_atlas_destroy(struct dmg_atlas *atlas);
 
 /**

@@ -45,7 +45,7 @@ DMG_API enum dmg_status dmg_egl_swapper_create(EGLDisplay display, EGLSurface su
 	struct dmg_tracker *tracker, const struct dmg_egl_swapper_options *options,
 	struct dmg_egl_swapper **out);
 
-/** Aborts any open frame. Accepts NULL. */
+/** Aborts any open frame. Takes NULL. */
 DMG_API void dmg_egl_swapper_destroy(struct dmg_egl_swapper *swapper);
 
 /** Returns the features in use. */
@@ -137,7 +137,7 @@ struct dmg_egl_stats {
 DMG_API enum dmg_status dmg_egl_painter_create(struct dmg_layer *layer,
 	const struct dmg_egl_painter_options *options, struct dmg_egl_painter **out);
 
-/** Frees the painter, and its GL objects if their context is current. Accepts NULL. */
+/** Frees the painter, and its GL objects if their context is current. Takes NULL. */
 DMG_API void dmg_egl_painter_destroy(struct dmg_egl_painter *painter);
 
 /**

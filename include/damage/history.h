@@ -29,7 +29,7 @@ struct dmg_history_options {
 	uint32_t tile_size;
 };
 
-/** Makes a history with no frames. `options` may be NULL. */
+/** Creates a history with no frames. `options` may be NULL. */
 DMG_API enum dmg_status dmg_history_create(int32_t width, int32_t height,
 	const struct dmg_history_options *options, struct dmg_history **out);
 

@@ -79,7 +79,7 @@ struct dmg_paint_stats {
 };
 
 /**
- * Makes a layer with no sprites and a transparent background, and damages everything. `damage`,
+ * Creates a layer with no sprites and a transparent background, and damages everything. `damage`,
  * usually dmg_tracker_damage(), is borrowed for as long as the layer is changed.
  */
 DMG_API enum dmg_status dmg_layer_create(struct dmg_accumulator *damage, struct dmg_layer **out);

@@ -76,7 +76,7 @@ struct dmg_plan {
 };
 
 /**
- * Makes an output at 0,0 with scale 1, and damages all of it. It has the size of `tracker`, which
+ * Creates an output at 0,0 with scale 1, and damages all of it. It has the size of `tracker`, which
  * is borrowed, receives its damage and holds its history. It is freed with the scene at the latest.
  */
 DMG_API enum dmg_status dmg_output_create(

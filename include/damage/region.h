@@ -21,7 +21,7 @@ struct dmg_boxes {
 	size_t count;
 };
 
-/** Makes a box from a corner and a size. A size of zero or less gives the box of all zeroes. */
+/** Builds a box from a corner and a size. A size of zero or less gives the box of all zeroes. */
 DMG_API pixman_box32_t dmg_box_from_rect(int32_t x, int32_t y, int32_t width, int32_t height);
 
 /** Returns the number of pixels in the boxes. */

@@ -40,7 +40,7 @@ enum dmg_placement {
  */
 typedef void (*dmg_draw_function)(void *data, pixman_image_t *target, const struct dmg_draw *draw);
 
-/** Makes an empty scene with an opaque black background. */
+/** Creates an empty scene with an opaque black background. */
 DMG_API enum dmg_status dmg_scene_create(struct dmg_scene **out);
 
 /** Frees the scene with its nodes and outputs. Takes NULL. */
@@ -59,19 +59,19 @@ DMG_API void dmg_scene_set_background(struct dmg_scene *scene, pixman_color_t co
  * @{
  */
 
-/** Makes a node that only holds others. It does not clip them. */
+/** Creates a node that only holds others. It does not clip them. */
 DMG_API enum dmg_status dmg_node_create_group(struct dmg_node *parent, struct dmg_node **out);
 
-/** Makes a rectangle of one premultiplied colour. */
+/** Creates a rectangle of one premultiplied colour. */
 DMG_API enum dmg_status dmg_node_create_color(struct dmg_node *parent, int32_t width,
 	int32_t height, pixman_color_t color, struct dmg_node **out);
 
-/** Makes a node that the caller draws. `draw` may be NULL if the software painter is not used. */
+/** Creates a node that the caller draws. `draw` may be NULL if the software painter is not used. */
 DMG_API enum dmg_status dmg_node_create_drawn(struct dmg_node *parent, int32_t width,
 	int32_t height, dmg_draw_function draw, struct dmg_node **out);
 
 /**
- * Makes a node that shows a surface with its subsurfaces and follows their commits. A surface may
+ * Creates a node that shows a surface with its subsurfaces and follows their commits. A surface may
  * have several nodes. If it is destroyed first, they show nothing.
  */
 DMG_API enum dmg_status dmg_node_create_surface(

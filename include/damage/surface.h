@@ -80,7 +80,7 @@ struct dmg_surface_options {
 	struct dmg_boxes (*refine)(void *data, struct dmg_boxes declared);
 };
 
-/** Makes a surface with no buffer. `options` may be NULL. */
+/** Creates a surface with no buffer. `options` may be NULL. */
 DMG_API enum dmg_status dmg_surface_create(
 	const struct dmg_surface_options *options, struct dmg_surface **out);
 

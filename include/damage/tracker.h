@@ -41,7 +41,7 @@ struct dmg_copy_plan {
 	struct dmg_boxes draw;
 };
 
-/** What a presenter lends for one frame, until its commit or abort. */
+/** One frame of a presenter. All of it is borrowed until the commit or abort. */
 struct dmg_canvas {
 	/** The open frame. */
 	struct dmg_frame *frame;
@@ -89,7 +89,7 @@ struct dmg_counters {
 	enum dmg_whole_reason whole_reason;
 };
 
-/** Makes a tracker in which everything is damaged. `options` may be NULL. */
+/** Creates a tracker in which everything is damaged. `options` may be NULL. */
 DMG_API enum dmg_status dmg_tracker_create(int32_t width, int32_t height,
 	const struct dmg_history_options *options, struct dmg_tracker **out);
 

@@ -45,7 +45,7 @@ DMG_API enum dmg_status dmg_wayland_presenter_create(struct wl_display *display,
 	struct wl_surface *surface, struct dmg_tracker *tracker,
 	const struct dmg_wayland_presenter_options *options, struct dmg_wayland_presenter **out);
 
-/** Aborts any open frame and frees the buffers, which may blank the surface. Accepts NULL. */
+/** Aborts any open frame and frees the buffers, which may blank the surface. Takes NULL. */
 DMG_API void dmg_wayland_presenter_destroy(struct dmg_wayland_presenter *presenter);
 
 /**

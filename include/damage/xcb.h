@@ -47,7 +47,7 @@ DMG_API enum dmg_status dmg_xcb_presenter_create(xcb_connection_t *connection, x
 	struct dmg_tracker *tracker, const struct dmg_xcb_presenter_options *options,
 	struct dmg_xcb_presenter **out);
 
-/** Aborts any open frame and frees the buffers. Completion events may follow. Accepts NULL. */
+/** Aborts any open frame and frees the buffers. Completion events may follow. Takes NULL. */
 DMG_API void dmg_xcb_presenter_destroy(struct dmg_xcb_presenter *presenter);
 
 /**
@@ -115,7 +115,7 @@ struct dmg_xcb_source_options {
 DMG_API enum dmg_status dmg_xcb_source_create(xcb_connection_t *connection, xcb_window_t window,
 	const struct dmg_xcb_source_options *options, struct dmg_xcb_source **out);
 
-/** Stops watching. The events stay selected, and DAMAGE events may still come. Accepts NULL. */
+/** Stops watching. The events stay selected, and DAMAGE events may still come. Takes NULL. */
 DMG_API void dmg_xcb_source_destroy(struct dmg_xcb_source *source);
 
 /**

@@ -30,7 +30,7 @@ static void record_missed(struct dmg_verdict *verdict, uint64_t missed, int32_t 
 	verdict->missed_pixels += (uint64_t)__builtin_popcountll(missed);
 }
 
-/* Takes the changed pixels out of the claim, and counts what is left as needless. */
+/* A changed pixel that is not claimed was missed. A claimed one that is unchanged is needless. */
 static void compare_row(struct comparison *comparison, int32_t y, uint64_t *claim) {
 	const int32_t width = comparison->pair.after.width;
 	struct dmg_changed_run runs[DMG_MAX_RUNS];

@@ -5,7 +5,7 @@
 #include "pair.h"
 
 enum {
-	/* The side of a cell. The rows, or columns, of the four cells of a run fit 64 bits. */
+	/* Changes are reported as one bounding box for each square cell of this side. */
 	CELL = 16,
 	BATCH_BOXES = 128,
 };

@@ -134,7 +134,7 @@ static bool add_backdrop(struct dmg_planner *planner, const struct dmg_blur *blu
 	return dmg_accumulator_is_exact(planner->needed);
 }
 
-/* Borrows a cover of what blurs sample, minus the exact clip, which must not be restored. */
+/* Finds the pixels outside the clip that blurs sample. They are saved, painted and restored. */
 static bool find_borrowed(struct dmg_planner *planner, struct dmg_boxes clip) {
 	struct dmg_occlusion *occlusion = &planner->view->occlusion;
 	if (!DMG_RESERVE(&occlusion->stack, clip.count)) {

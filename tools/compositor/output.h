@@ -10,6 +10,6 @@ bool output_create_global(struct server *server);
 void output_broadcast(struct server *server);
 
 /* Sends wl_surface.enter or leave, if the state has changed. */
-void output_set_entered(struct surface *surface, bool present);
+void output_set_entered(struct surface *surface, bool entered);
 
 #endif

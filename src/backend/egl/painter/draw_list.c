@@ -39,9 +39,8 @@ static bool is_interior(int32_t coordinate, int32_t size) {
 }
 
 /*
- * A sprite may count as visible only if a search of the screen finds it, or the cached list could
- * miss it. A tiny one that covers no pixel centre still counts while it is on the screen, so that
- * its movement does not invalidate the list.
+ * Visibility must agree with the layer's spatial search, which builds the cached list. A sprite too
+ * small to cover a pixel centre stays visible while on screen, so moving it keeps the list valid.
  */
 static struct dmg_gl_sprite cull(const struct dmg_quad *quad, pixman_box32_t screen) {
 	const pixman_box32_t bounds = bounds_of(quad);
