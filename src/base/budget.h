@@ -14,6 +14,10 @@
 #define DMG_GL_REPAINT_BUDGET \
 	((struct dmg_budget){.max_boxes = DMG_DEFAULT_MAX_BOXES, .box_cost = 4000})
 
+/* For the X11 presenter. A request costs about the same on both, but pixels more on the socket. */
+#define DMG_X11_SHM_BUDGET ((struct dmg_budget){.max_boxes = 128, .box_cost = 4000})
+#define DMG_X11_SOCKET_BUDGET ((struct dmg_budget){.max_boxes = 256, .box_cost = 500})
+
 /* Replaces the zero fields of `wanted` with their defaults, and caps max_boxes at `box_limit`. */
 static inline struct dmg_budget dmg_budget_resolve(
 	struct dmg_budget wanted, struct dmg_budget defaults, uint32_t box_limit) {

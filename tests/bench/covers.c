@@ -5,16 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/budget.h"
 #include "bench.h"
 #include "cover_rules.h"
 
 enum {
 	PASSES = 9
 };
-
-/* The defaults of the Wayland presenter, the EGL repaint, and X11 with and without MIT-SHM. */
-static const struct dmg_budget presenter_budgets[] = {
-	{32, 8000}, {32, 4000}, {128, 4000}, {256, 500}};
 
 /* What damage-trace asks for: the least area. No presenter can pass a box_cost of 0. */
 static const struct dmg_budget least_area_budget = {20, 0};
@@ -211,6 +208,8 @@ static void cover_seeded(const char *name, void (*generate)(struct damage_sequen
 }
 
 void bench_covers(void) {
+	const struct dmg_budget presenter_budgets[] = {
+		DMG_COMPOSITOR_BUDGET, DMG_GL_REPAINT_BUDGET, DMG_X11_SHM_BUDGET, DMG_X11_SOCKET_BUDGET};
 	glob_t traces = {0};
 	glob(TRACE_FOLDER "/*.rects", 0, NULL, &traces);
 	for (size_t i = 0; i < ARRAY_LENGTH(presenter_budgets); i++) {

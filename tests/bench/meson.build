@@ -1,4 +1,6 @@
 bench_args = cc.has_function('mallinfo2') ? ['-DHAVE_MALLINFO2'] : []
+# The library picks its instruction set at run time, so the plain C peers get this processor's too.
+bench_args += meson.is_cross_build() ? [] : cc.get_supported_arguments('-march=native')
 bench_dependencies = [damage, libm, trace_reader]
 bench_args += '-DTRACE_FOLDER="@0@"'.format(meson.project_source_root() / 'tests/data')
 
@@ -59,7 +61,7 @@ executable(
 	'worst.c',
 	'../faults/shapes.c',
 	c_args: bench_args,
-	include_directories: test_includes,
+	include_directories: [test_includes, private_includes],
 	dependencies: bench_dependencies,
 	build_by_default: get_option('tests').enabled(),
 )

@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 
+#include "base/budget.h"
+
 #include "bench.h"
 #include "support/random.h"
-
-static const struct dmg_budget wayland_budget = {.max_boxes = 32, .box_cost = 8000};
 
 /* One coordinate of a particle, which moves one or two pixels a frame and bounces. */
 struct axis {
@@ -132,8 +132,9 @@ void layer_painter_run(void *state) {
 			dmg_layer_paint_frame(painter->layer, target, frame, painter->mode) == DMG_OK,
 		"a frame to be painted");
 	if (painter->mode == DMG_PAINT_AUTO || painter->mode == DMG_PAINT_DAMAGE) {
-		const size_t count = dmg_frame_damage_cover(frame, wayland_budget).boxes.count;
-		bench_require(count > 0 && count <= wayland_budget.max_boxes, "a cover within its budget");
+		const size_t count = dmg_frame_damage_cover(frame, DMG_COMPOSITOR_BUDGET).boxes.count;
+		bench_require(
+			count > 0 && count <= DMG_COMPOSITOR_BUDGET.max_boxes, "a cover within its budget");
 	}
 	bench_require(dmg_frame_commit(frame) == DMG_OK, "a frame to be committed");
 }

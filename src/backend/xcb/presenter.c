@@ -14,10 +14,6 @@ enum {
 	BOX_LIMIT = 256,
 };
 
-/* A request costs about the same on both transports, but pixels cost far more on the socket. */
-static const struct dmg_budget shm_budget = {.max_boxes = 128, .box_cost = 4000};
-static const struct dmg_budget socket_budget = {.max_boxes = 256, .box_cost = 500};
-
 struct dmg_xcb_presenter {
 	struct dmg_xcb_transport transport;
 	struct dmg_swapchain chain;
@@ -57,7 +53,8 @@ enum dmg_status dmg_xcb_presenter_create(xcb_connection_t *connection, xcb_windo
 		.format = format,
 		.max_buffers = settings.buffers != 0 ? settings.buffers : DEFAULT_BUFFERS,
 	};
-	const struct dmg_budget defaults = presenter->transport.uses_shm ? shm_budget : socket_budget;
+	const struct dmg_budget defaults =
+		presenter->transport.uses_shm ? DMG_X11_SHM_BUDGET : DMG_X11_SOCKET_BUDGET;
 	status = dmg_swapchain_init(
 		&presenter->chain, dmg_budget_resolve(settings.budget, defaults, BOX_LIMIT));
 	if (status != DMG_OK) {
