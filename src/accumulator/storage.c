@@ -48,7 +48,7 @@ static bool reserve_list(struct dmg_storage *storage) {
 	return DMG_RESERVE_BOUND(&storage->damage.list, wanted < limit ? wanted : limit);
 }
 
-static bool push(struct dmg_storage *storage, pixman_box32_t box) {
+static inline bool push(struct dmg_storage *storage, pixman_box32_t box) {
 	struct dmg_box_array *list = &storage->damage.list;
 	return (list->count < list->capacity || reserve_list(storage)) && dmg_box_array_push(list, box);
 }

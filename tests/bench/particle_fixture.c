@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/budget.h"
-
 #include "bench.h"
 #include "support/random.h"
 

@@ -184,17 +184,20 @@ DMG_SIMD_INLINE void try_merge(struct merger *merger, int32_t slot) {
 
 DMG_SIMD_INLINE void merger_init(struct merger *merger, struct dmg_box_array *boxes) {
 	const int32_t count = (int32_t)boxes->count;
-	*merger = (struct merger){
-		.boxes = boxes->items,
-		.slots = (count + DMG_SIMD_WIDTH - 1) & -DMG_SIMD_WIDTH,
-		.count = (uint32_t)count,
-	};
+	// Member by member: zeroing all the slots would take longer than merging a few boxes.
+	merger->boxes = boxes->items;
+	merger->slots = (count + DMG_SIMD_WIDTH - 1) & -DMG_SIMD_WIDTH;
+	merger->count = (uint32_t)count;
+	merger->merges = 0;
+	merger->cost_shift = 0;
 	for (int32_t slot = 0; slot < merger->slots; slot++) {
-		if (slot < count) {
-			set_box(merger, slot, boxes->items[slot]);
-		} else {
-			free_slot(merger, slot);
-		}
+		const bool is_free = slot >= count;
+		const pixman_box32_t box = boxes->items[is_free ? 0 : slot];
+		merger->top_left[slot] = is_free ? DMG_NO_TOP_LEFT : dmg_pack_point(box.x1, box.y1);
+		merger->bottom_right[slot] = is_free ? DMG_NO_BOTTOM_RIGHT : dmg_pack_point(box.x2, box.y2);
+		merger->area[slot] = is_free ? FREE_AREA : (int32_t)dmg_box_area(box);
+		merger->key[slot] = NO_KEY;
+		merger->changed_at[slot] = 0;
 	}
 	find_all_partners(merger);
 }
