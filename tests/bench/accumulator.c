@@ -104,6 +104,7 @@ static void measure(const struct row *row) {
 		{.run = row->run, .state = &ours},
 		{.name = row->pixman_name, .run = row->run_pixman, .state = &pixman},
 	};
+	bench_require(row->cell_sizes <= CELL_SIZES, "few enough cell sizes");
 	for (size_t i = 0; i < row->cell_sizes; i++) {
 		dirty_cells_init(&cells[i].cells, BENCH_WIDTH, BENCH_HEIGHT, 4 << i);
 		cells[i].runs = dirty_cells_alloc_runs(&cells[i].cells);
