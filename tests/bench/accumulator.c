@@ -104,8 +104,7 @@ static void measure(const struct row *row) {
 		{.run = row->run, .state = &ours},
 		{.name = row->pixman_name, .run = row->run_pixman, .state = &pixman},
 	};
-	bench_require(row->cell_sizes <= CELL_SIZES, "few enough cell sizes");
-	for (size_t i = 0; i < row->cell_sizes; i++) {
+	for (size_t i = 0; i < CELL_SIZES; i++) {
 		dirty_cells_init(&cells[i].cells, BENCH_WIDTH, BENCH_HEIGHT, 4 << i);
 		cells[i].runs = dirty_cells_alloc_runs(&cells[i].cells);
 		contenders[2 + i] =
@@ -136,7 +135,7 @@ static void measure(const struct row *row) {
 			bench_report_values(row->name, "area", contenders[i].name, areas[0], areas[i], 0);
 		}
 	}
-	for (size_t i = 0; i < row->cell_sizes; i++) {
+	for (size_t i = 0; i < CELL_SIZES; i++) {
 		free(cells[i].runs);
 		dirty_cells_finish(&cells[i].cells);
 	}

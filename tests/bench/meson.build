@@ -1,6 +1,9 @@
 bench_args = cc.has_function('mallinfo2') ? ['-DHAVE_MALLINFO2'] : []
 # The library picks its instruction set at run time, so the plain C peers get this processor's too.
-bench_args += meson.is_cross_build() ? [] : cc.get_supported_arguments('-march=native')
+# Not with -Werror, since gcc's warnings would then depend on the processor that builds.
+if not meson.is_cross_build() and not get_option('werror')
+	bench_args += cc.get_supported_arguments('-march=native')
+endif
 bench_dependencies = [damage, libm, trace_reader]
 bench_args += '-DTRACE_FOLDER="@0@"'.format(meson.project_source_root() / 'tests/data')
 
