@@ -277,7 +277,7 @@ void dmg_storage_subtract(struct dmg_storage *storage, struct dmg_boxes holes) {
 		damage->form = DMG_FORM_LIST;
 	}
 	for (size_t i = 0; damage->form == DMG_FORM_LIST && i < holes.count; i++) {
-		(void)dmg_box_array_subtract(&damage->list, holes.items[i]);
+		dmg_box_array_subtract(&damage->list, holes.items[i]);
 		damage->list_is_disjoint = false;
 		if (damage->list.count >= max_list_length(storage)) {
 			dmg_storage_normalize(storage);

@@ -118,25 +118,15 @@ static inline struct dmg_boxes dmg_box_array_view(const struct dmg_box_array *ar
 	return (struct dmg_boxes){array->items, array->count};
 }
 
-/*
- * Subtracts a hole from every box of the array, in no order. If out of memory, it leaves some boxes
- * whole and returns false.
- */
-static inline bool dmg_box_array_subtract(struct dmg_box_array *array, pixman_box32_t hole) {
-	bool is_exact = true;
+/* Subtracts a hole from every box, in no order. If out of memory, some boxes stay whole. */
+static inline void dmg_box_array_subtract(struct dmg_box_array *array, pixman_box32_t hole) {
 	for (size_t i = array->count; i-- > 0;) {
 		const pixman_box32_t box = array->items[i];
-		if (!dmg_box_overlaps(box, hole)) {
-			continue;
+		if (dmg_box_overlaps(box, hole) && DMG_RESERVE(array, array->count + 3)) {
+			array->items[i] = array->items[--array->count];
+			array->count += dmg_box_subtract(array->items + array->count, box, hole);
 		}
-		if (!DMG_RESERVE(array, array->count + 3)) {
-			is_exact = false;
-			continue;
-		}
-		array->items[i] = array->items[--array->count];
-		array->count += dmg_box_subtract(array->items + array->count, box, hole);
 	}
-	return is_exact;
 }
 
 #endif
