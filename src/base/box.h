@@ -7,8 +7,7 @@
 #include "base/array.h"
 
 struct dmg_box_array {
-	pixman_box32_t *items;
-	size_t count, capacity;
+	DMG_ARRAY_MEMBERS(pixman_box32_t);
 };
 
 static inline int32_t dmg_min(int32_t a, int32_t b) {

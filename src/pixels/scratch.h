@@ -7,8 +7,7 @@
 
 /* A bump allocator for planes. Zero-initialise it. */
 struct dmg_scratch {
-	uint32_t *items;
-	size_t count, capacity;
+	DMG_ARRAY_MEMBERS(uint32_t);
 };
 
 /* Resets it, with capacity for a plane for each box. `layout` gives their format and bounds. */

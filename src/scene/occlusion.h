@@ -12,8 +12,7 @@ struct dmg_piece {
 };
 
 struct dmg_piece_array {
-	struct dmg_piece *items;
-	size_t count, capacity;
+	DMG_ARRAY_MEMBERS(struct dmg_piece);
 };
 
 /* Zero-initialize. */

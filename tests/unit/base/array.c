@@ -1,4 +1,4 @@
-/* Dynamic arrays reject a count whose size in bytes would overflow. */
+/* Dynamic arrays: overflow, and giving memory back. */
 #include "../../../src/base/array.h"
 #include "support/suite.h"
 
@@ -16,6 +16,22 @@ START_TEST(an_overflowing_count_fails_and_changes_nothing) {
 }
 END_TEST
 
+START_TEST(the_second_trim_after_a_burst_gives_it_back_and_keeps_the_items) {
+	DMG_ARRAY(uint64_t) array = {0};
+	ck_assert(DMG_RESERVE(&array, 100000));
+	array.items[array.count++] = 7;
+	DMG_TRIM(&array);
+	ck_assert_uint_ge(array.capacity, 100000);
+	ck_assert(DMG_RESERVE(&array, 500));
+	DMG_TRIM(&array);
+	ck_assert_uint_ge(array.capacity, 500);
+	ck_assert_uint_le(array.capacity, 2000);
+	ck_assert_uint_eq(array.items[0], 7);
+	free(array.items);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_test(tests, an_overflowing_count_fails_and_changes_nothing);
+	tcase_add_test(tests, the_second_trim_after_a_burst_gives_it_back_and_keeps_the_items);
 }

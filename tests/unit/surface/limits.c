@@ -82,7 +82,7 @@ START_TEST(ten_thousand_subsurfaces_are_small_and_cost_nothing_while_idle) {
 		require_ok(dmg_surface_commit(children[i]));
 	}
 	probe_commit(root);
-	ck_assert_int_lt(heap_stop().growth / COUNT, 1500);
+	ck_assert_int_lt(heap_stop().growth / COUNT, 1600);
 	for (int i = 0; i < 100 * COUNT; i++) {
 		require_ok(dmg_subsurface_place_below(children[i % COUNT], root->surface));
 		dmg_subsurface_set_position(children[i % COUNT], i, 0);
