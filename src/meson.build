@@ -24,11 +24,12 @@ subdir('debug')
 subdir('surface')
 subdir('scene')
 
+core_args = cc.get_supported_arguments('-fno-semantic-interposition', '-fno-math-errno')
 version_script = meson.current_source_dir() / 'damage.map'
 libdamage = library(
 	'damage',
 	core_sources,
-	c_args: cc.get_supported_arguments('-fno-semantic-interposition', '-fno-math-errno'),
+	c_args: core_args,
 	link_args: version_link_args + ('-Wl,--version-script=' + version_script),
 	link_depends: version_script,
 	dependencies: [pixman, libm],

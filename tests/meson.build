@@ -32,6 +32,7 @@ endforeach
 no_target = custom_target(output: 'no-target', command: ['true'], capture: true)
 
 subdir('cairo')
+subdir('cost')
 subdir('docs')
 subdir('egl')
 subdir('faults')
