@@ -2,7 +2,8 @@
 #include "base/grid.h"
 
 enum {
-	FINEST_SHIFT = 4
+	FINEST_SHIFT = 4,
+	MIN_BUCKETS = 64,
 };
 
 static const uint32_t none = UINT32_MAX;
@@ -62,7 +63,7 @@ static void unlink_entry(struct dmg_grid *grid, const struct dmg_grid_entry *ent
 }
 
 static bool rehash(struct dmg_grid *grid, size_t count) {
-	size_t size = 64;
+	size_t size = MIN_BUCKETS;
 	while (size < 2 * count) {
 		size *= 2;
 	}
@@ -95,6 +96,21 @@ bool dmg_grid_reserve(struct dmg_grid *grid, size_t count) {
 		(count - grid->entries.count) * sizeof(*grid->entries.items));
 	grid->entries.count = count;
 	return true;
+}
+
+void dmg_grid_trim(struct dmg_grid *grid, size_t count) {
+	while (grid->entries.count > count) {
+		dmg_grid_put(grid, (uint32_t)--grid->entries.count, (pixman_box32_t){0});
+	}
+	const size_t recent =
+		grid->entries.peak > grid->entries.count ? grid->entries.peak : grid->entries.count;
+	if (grid->bucket_mask / 16 > recent + MIN_BUCKETS) {
+		(void)rehash(grid, recent + 1);
+	}
+	DMG_TRIM(&grid->entries);
+	// The headroom holds the id that a search writes past those it has found.
+	grid->found.peak = recent;
+	DMG_TRIM_SCRATCH(&grid->found);
 }
 
 void dmg_grid_put(struct dmg_grid *grid, uint32_t id, pixman_box32_t box) {

@@ -33,8 +33,11 @@ struct dmg_grid {
 
 void dmg_grid_finish(struct dmg_grid *grid);
 
-/* Allocates for the ids below `count`. No other function allocates. */
+/* Allocates for the ids below `count`. Putting and searching do not allocate. */
 bool dmg_grid_reserve(struct dmg_grid *grid, size_t count);
+
+/* Drops the ids from `count` up, and shrinks the grid if it is far larger than the rest need. */
+void dmg_grid_trim(struct dmg_grid *grid, size_t count);
 
 /* Inserts an id or updates its box. An empty box removes it. */
 void dmg_grid_put(struct dmg_grid *grid, uint32_t id, pixman_box32_t box);
