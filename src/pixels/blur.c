@@ -23,6 +23,12 @@ void dmg_blur_context_finish(struct dmg_blur_context *context) {
 	free(context->rows.items);
 }
 
+void dmg_blur_context_trim(struct dmg_blur_context *context) {
+	DMG_TRIM_SCRATCH(&context->results);
+	DMG_TRIM_SCRATCH(&context->converted);
+	DMG_TRIM_SCRATCH(&context->rows);
+}
+
 /* How many coordinates from `low` to `high` land on `index` once clamped between 0 and `last`. */
 static int32_t times_sampled(int32_t index, int32_t low, int32_t high, int32_t last) {
 	return (index == last ? high : index) - (index == 0 ? low : index) + 1;

@@ -13,6 +13,9 @@ struct dmg_blur_context {
 
 void dmg_blur_context_finish(struct dmg_blur_context *context);
 
+/* Gives back the memory of a burst. Call it whenever dmg_trim_is_due(). */
+void dmg_blur_context_trim(struct dmg_blur_context *context);
+
 /*
  * Makes each pixel of the boxes the rounded mean of the square around it, as it was before the
  * call. The boxes lie inside the plane and are not empty. The radius is below 2^20.

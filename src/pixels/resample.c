@@ -47,6 +47,10 @@ void dmg_resampler_finish(struct dmg_resampler *resampler) {
 	free(resampler->converted.items);
 }
 
+void dmg_resampler_trim(struct dmg_resampler *resampler) {
+	DMG_TRIM_SCRATCH(&resampler->converted);
+}
+
 /* Maps a position in the transformed buffer to a texel, and to the weight of the next one. */
 static inline int32_t tap_at(
 	const struct axis *axis, bool is_bilinear, int32_t position, int32_t *weight) {

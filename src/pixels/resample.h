@@ -26,6 +26,9 @@ struct dmg_resample_params {
 
 void dmg_resampler_finish(struct dmg_resampler *resampler);
 
+/* Gives back the memory of a burst. Call it whenever dmg_trim_is_due(). */
+void dmg_resampler_trim(struct dmg_resampler *resampler);
+
 /* Whether each pixel of the box shows exactly one of the buffer, and none is left out. */
 static inline bool dmg_crop_fits_box(struct dmg_fixed_rect crop, pixman_box32_t box) {
 	return ((crop.x | crop.y) & 255) == 0 && crop.width == ((int64_t)box.x2 - box.x1) * 256 &&

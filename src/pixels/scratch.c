@@ -27,7 +27,7 @@ bool dmg_scratch_reserve(
 		needed += words(layout, boxes.items[i]);
 	}
 	scratch->count = 0;
-	if (needed <= scratch->capacity) {
+	if (needed == 0) {
 		return true;
 	}
 	// Disjoint boxes seldom need more than the whole plane. Preallocate that for later frames.
