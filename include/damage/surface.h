@@ -123,6 +123,13 @@ DMG_API void dmg_surface_damage_buffer(
 /** wl_surface.set_buffer_scale. */
 DMG_API enum dmg_status dmg_surface_set_buffer_scale(struct dmg_surface *surface, int32_t scale);
 
+/**
+ * Whether the commits that follow accept a buffer whose size the scale does not divide, instead of
+ * failing with DMG_ERROR_SURFACE_SIZE. The whole buffer is then fitted to the size rounded down,
+ * which is at least 1. A viewport works as usual. It is off at first. @since 0.2
+ */
+DMG_API void dmg_surface_set_lenient_size(struct dmg_surface *surface, bool is_lenient);
+
 /** wl_surface.set_buffer_transform. */
 DMG_API enum dmg_status dmg_surface_set_buffer_transform(
 	struct dmg_surface *surface, int32_t transform);

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/box.h"
 #include "region/transform.h"
 
 enum {
@@ -18,6 +19,11 @@ static struct dmg_ratio reduce_ratio(int32_t numerator, int32_t denominator) {
 	}
 	return divisor > 1 ? (struct dmg_ratio){numerator / divisor, denominator / divisor}
 					   : (struct dmg_ratio){numerator, denominator};
+}
+
+/* A buffer smaller than its scale keeps one pixel, as a size of zero means that there is none. */
+static int32_t scaled_side(int32_t fixed_side, int32_t scale) {
+	return dmg_max(fixed_side / scale / FIXED_ONE, 1);
 }
 
 /* The part of the transformed buffer that is shown. */
@@ -42,7 +48,7 @@ enum dmg_status dmg_geometry_resolve(
 	const bool has_destination = settings->destination_width != 0;
 	*out = (struct dmg_geometry){
 		.mapping = {.size = sizeof(out->mapping), .filter = DMG_FILTER_BILINEAR}};
-	if (width % scale != 0 || height % scale != 0) {
+	if (!settings->is_lenient && (width % scale != 0 || height % scale != 0)) {
 		return DMG_ERROR_SURFACE_SIZE;
 	}
 	if (!has_destination &&
@@ -61,8 +67,8 @@ enum dmg_status dmg_geometry_resolve(
 	if (status != DMG_OK) {
 		return status;
 	}
-	out->width = has_destination ? settings->destination_width : crop.width / scale / FIXED_ONE;
-	out->height = has_destination ? settings->destination_height : crop.height / scale / FIXED_ONE;
+	out->width = has_destination ? settings->destination_width : scaled_side(crop.width, scale);
+	out->height = has_destination ? settings->destination_height : scaled_side(crop.height, scale);
 	out->buffer_is_opaque = settings->buffer_is_opaque;
 	out->mapping.buffer_width = width;
 	out->mapping.buffer_height = height;

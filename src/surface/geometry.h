@@ -9,6 +9,8 @@ struct dmg_surface_settings {
 	int32_t buffer_width, buffer_height;
 	bool buffer_is_opaque;
 	int32_t scale;
+	/* Whether the scale need not divide the buffer's size. */
+	bool is_lenient;
 	enum dmg_transform transform;
 	/* In the buffer after its transform and scale. */
 	struct dmg_fixed_rect source;

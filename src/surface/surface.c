@@ -134,6 +134,10 @@ enum dmg_status dmg_surface_set_buffer_scale(struct dmg_surface *surface, int32_
 	return DMG_OK;
 }
 
+void dmg_surface_set_lenient_size(struct dmg_surface *surface, bool is_lenient) {
+	surface->pending.settings.is_lenient = is_lenient;
+}
+
 enum dmg_status dmg_surface_set_buffer_transform(struct dmg_surface *surface, int32_t transform) {
 	if (surface == NULL) {
 		return DMG_ERROR_INVALID;

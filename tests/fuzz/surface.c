@@ -39,6 +39,8 @@ static bool send_setting(struct random *random, struct dmg_surface *surface,
 	const int32_t a = pick_side(random, max_side), b = pick_side(random, max_side);
 	switch (random_between(random, 0, 4)) {
 	case 0:
+		s->is_lenient = b % 2 != 0;
+		dmg_surface_set_lenient_size(surface, s->is_lenient);
 		if (accepted(dmg_surface_set_buffer_scale(surface, a), a > 0)) {
 			s->scale = a;
 		}

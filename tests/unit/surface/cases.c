@@ -119,6 +119,37 @@ START_TEST(a_new_size_or_opacity_or_a_detach_uploads_everything) {
 }
 END_TEST
 
+START_TEST(a_lenient_surface_fits_its_whole_buffer_to_the_size_rounded_down) {
+	assert_ok(dmg_surface_attach(surface, 64, 64, false));
+	assert_ok(dmg_surface_set_buffer_scale(surface, 3));
+	ck_assert_int_eq(dmg_surface_commit(surface), DMG_ERROR_SURFACE_SIZE);
+	dmg_surface_set_lenient_size(surface, true);
+	commit_and_expect(BOXES(RECT(0, 0, 64, 64)), BOXES(RECT(0, 0, 21, 21)));
+	dmg_surface_damage_buffer(surface, 63, 63, 1, 1);
+	commit_and_expect(BOXES(RECT(63, 63, 1, 1)), BOXES(RECT(20, 20, 1, 1)));
+	dmg_surface_damage(surface, 0, 0, 21, 21);
+	commit_and_expect(BOXES(RECT(0, 0, 64, 64)), BOXES(RECT(0, 0, 21, 21)));
+	assert_ok(dmg_surface_attach(surface, 2, 64, false));
+	assert_ok(dmg_surface_set_buffer_transform(surface, DMG_TRANSFORM_90));
+	commit_and_expect(BOXES(RECT(0, 0, 2, 64)), BOXES(RECT(0, 0, 21, 1)));
+	dmg_surface_set_lenient_size(surface, false);
+	ck_assert_int_eq(dmg_surface_commit(surface), DMG_ERROR_SURFACE_SIZE);
+}
+END_TEST
+
+START_TEST(a_lenient_surface_takes_its_source_at_the_true_scale) {
+	dmg_surface_set_lenient_size(surface, true);
+	assert_ok(dmg_surface_attach(surface, 101, 101, false));
+	assert_ok(dmg_surface_set_buffer_scale(surface, 2));
+	assert_ok(dmg_surface_set_source(surface, PIXELS(0, 0, 50, 50)));
+	commit_and_expect(BOXES(RECT(0, 0, 101, 101)), BOXES(RECT(0, 0, 50, 50)));
+	dmg_surface_damage_buffer(surface, 98, 98, 3, 3);
+	commit_and_expect(BOXES(RECT(98, 98, 3, 3)), BOXES(RECT(49, 49, 1, 1)));
+	assert_ok(dmg_surface_set_source(surface, PIXELS(0, 0, 51, 50)));
+	ck_assert_int_eq(dmg_surface_commit(surface), DMG_ERROR_VIEWPORT_OUT_OF_BUFFER);
+}
+END_TEST
+
 START_TEST(a_shrinking_opaque_region_damages_the_difference) {
 	probe_set_opaque(probe, RECT(0, 0, 100, 100));
 	probe_commit(probe);
@@ -221,6 +252,8 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_moving_source_damages_the_surface_and_uploads_nothing);
 	tcase_add_test(tests, a_viewport_that_changes_nothing_does_not_remap);
 	tcase_add_test(tests, a_new_size_or_opacity_or_a_detach_uploads_everything);
+	tcase_add_test(tests, a_lenient_surface_fits_its_whole_buffer_to_the_size_rounded_down);
+	tcase_add_test(tests, a_lenient_surface_takes_its_source_at_the_true_scale);
 	tcase_add_test(tests, a_shrinking_opaque_region_damages_the_difference);
 	tcase_add_test(tests, the_opaque_region_is_clipped_to_the_current_size);
 	tcase_add_test(tests, a_broken_opaque_region_hides_nothing);

@@ -62,7 +62,9 @@ static void send_mapping(
 	const int32_t unit = pick(fixture, 0, 2) == 0 ? 1 : 256;
 	switch (pick(fixture, 0, 3)) {
 	case 0:
-		pending->scale = unsets ? 1 : pick(fixture, 2, 3);
+		pending->is_lenient = pick(fixture, 0, 1) == 0;
+		dmg_surface_set_lenient_size(surface, pending->is_lenient);
+		pending->scale = unsets ? 1 : pick(fixture, 2, pending->is_lenient ? 20 : 3);
 		require_ok(dmg_surface_set_buffer_scale(surface, pending->scale));
 		break;
 	case 1:

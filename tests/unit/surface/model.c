@@ -19,7 +19,8 @@ static struct axis axis_of(
 	if (buffer_length == 0) {
 		return (struct axis){0};
 	}
-	struct axis axis = {256 * buffer_length, 0, 256 * buffer_length, buffer_length / scale};
+	struct axis axis = {256 * buffer_length, 0, 256 * buffer_length,
+		buffer_length < scale ? 1 : buffer_length / scale};
 	if (length > 0) {
 		axis = (struct axis){axis.whole, start * scale, length * scale, length / 256};
 	}
@@ -235,7 +236,8 @@ static void apply(struct model *model) {
 
 bool model_allows(const struct model_settings *s) {
 	const struct view view = view_of(s);
-	return s->buffer_width % s->scale == 0 && s->buffer_height % s->scale == 0 &&
+	return (s->is_lenient ||
+			   (s->buffer_width % s->scale == 0 && s->buffer_height % s->scale == 0)) &&
 		view.x.start + view.x.length <= view.x.whole &&
 		view.y.start + view.y.length <= view.y.whole &&
 		(s->destination_width > 0 || (s->source.width % 256 == 0 && s->source.height % 256 == 0));

@@ -12,7 +12,7 @@ enum {
 
 struct model_settings {
 	int32_t buffer_width, buffer_height, scale, transform, destination_width, destination_height;
-	bool is_opaque;
+	bool is_opaque, is_lenient;
 	struct dmg_fixed_rect source;
 	pixman_box32_t opaque[2];
 };
