@@ -11,6 +11,14 @@ void dmg_box_set_finish(struct dmg_box_set *set) {
 	dmg_accumulator_destroy(set->accumulator);
 }
 
+void dmg_box_set_trim(struct dmg_box_set *set) {
+	if (!set->has_spilled && !set->has_spilled_since_trim) {
+		dmg_accumulator_destroy(set->accumulator);
+		set->accumulator = NULL;
+	}
+	set->has_spilled_since_trim = false;
+}
+
 void dmg_box_set_reset(struct dmg_box_set *set, int32_t width, int32_t height) {
 	set->width = width;
 	set->height = height;
@@ -40,7 +48,7 @@ static bool spill(struct dmg_box_set *set) {
 	}
 	dmg_accumulator_add_boxes(set->accumulator, (struct dmg_boxes){set->items, set->count});
 	set->count = 0;
-	set->has_spilled = true;
+	set->has_spilled = set->has_spilled_since_trim = true;
 	return true;
 }
 

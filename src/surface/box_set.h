@@ -15,6 +15,7 @@ struct dmg_box_set {
 	uint8_t count;
 	/* Whether the damage is in the accumulator and not in `items`. */
 	bool has_spilled;
+	bool has_spilled_since_trim;
 	/* Bounding box of all that was added. Undefined while the set is empty. */
 	pixman_box32_t extents;
 	pixman_box32_t items[DMG_INLINE_BOXES];
@@ -23,6 +24,9 @@ struct dmg_box_set {
 };
 
 void dmg_box_set_finish(struct dmg_box_set *set);
+
+/* Frees an accumulator that was not used since the last call. */
+void dmg_box_set_trim(struct dmg_box_set *set);
 
 /* Empties the set and sets the size that boxes are clipped to. */
 void dmg_box_set_reset(struct dmg_box_set *set, int32_t width, int32_t height);

@@ -30,4 +30,10 @@ struct dmg_list *dmg_surface_observers(struct dmg_surface *surface);
 /* The image from dmg_surface_set_image(), or NULL. */
 pixman_image_t *dmg_surface_image(const struct dmg_surface *surface);
 
+/*
+ * Gives back memory that was not used since the last call. An observer calls it once in every
+ * DMG_TRIM_PERIOD frames, and never from `notify`.
+ */
+void dmg_surface_trim(struct dmg_surface *surface);
+
 #endif

@@ -60,6 +60,14 @@ void dmg_surface_destroy(struct dmg_surface *surface) {
 	free(surface);
 }
 
+void dmg_surface_trim(struct dmg_surface *surface) {
+	dmg_box_set_trim(&surface->pending.surface_damage);
+	dmg_box_set_trim(&surface->pending.buffer_damage);
+	dmg_box_set_trim(&surface->committed.upload_damage);
+	dmg_box_set_trim(&surface->refined_damage);
+	dmg_box_set_trim(&surface->surface_damage);
+}
+
 void *dmg_surface_data(const struct dmg_surface *surface) {
 	return surface->data;
 }
