@@ -61,7 +61,10 @@ DMG_API void dmg_accumulator_destroy(struct dmg_accumulator *accumulator);
 DMG_API enum dmg_status dmg_accumulator_resize(
 	struct dmg_accumulator *accumulator, int32_t width, int32_t height);
 
-/** Empties the accumulator and keeps its memory for the next frame. */
+/**
+ * Empties the accumulator and keeps its memory for the next frame. Memory that the last 512 frames
+ * did not need is given back.
+ */
 DMG_API void dmg_accumulator_clear(struct dmg_accumulator *accumulator);
 
 /** Adds a rectangle. Any values are safe, and a size of zero or less adds nothing. */

@@ -38,6 +38,8 @@ struct dmg_accumulator {
 	struct dmg_storage storage;
 	uint64_t add_count;
 	struct dmg_cover_search cover;
+	bool trims_itself;
+	uint32_t clears;
 };
 
 static struct dmg_accumulator *create(struct dmg_storage_config config) {
@@ -73,7 +75,7 @@ static enum dmg_status create_checked(int32_t width, int32_t height,
 	return DMG_OK;
 }
 
-enum dmg_status dmg_accumulator_create(int32_t width, int32_t height,
+enum dmg_status dmg_accumulator_create_owned(int32_t width, int32_t height,
 	const struct dmg_accumulator_options *options, struct dmg_accumulator **out) {
 	if (out == NULL) {
 		return DMG_ERROR_INVALID;
@@ -81,6 +83,15 @@ enum dmg_status dmg_accumulator_create(int32_t width, int32_t height,
 	struct dmg_accumulator_options read;
 	const enum dmg_status status = dmg_options_read(&read, sizeof(read), options);
 	return status == DMG_OK ? create_checked(width, height, read, false, out) : status;
+}
+
+enum dmg_status dmg_accumulator_create(int32_t width, int32_t height,
+	const struct dmg_accumulator_options *options, struct dmg_accumulator **out) {
+	const enum dmg_status status = dmg_accumulator_create_owned(width, height, options, out);
+	if (status == DMG_OK) {
+		(*out)->trims_itself = true;
+	}
+	return status;
 }
 
 enum dmg_status dmg_accumulator_create_low_memory(
@@ -98,6 +109,13 @@ void dmg_accumulator_destroy(struct dmg_accumulator *accumulator) {
 		dmg_storage_finish(&accumulator->storage);
 		dmg_cover_search_finish(&accumulator->cover);
 		free(accumulator);
+	}
+}
+
+void dmg_accumulator_trim(struct dmg_accumulator *accumulator) {
+	if (accumulator != NULL) {
+		dmg_cover_search_trim(&accumulator->cover);
+		dmg_storage_trim(&accumulator->storage);
 	}
 }
 
@@ -182,6 +200,9 @@ enum dmg_status dmg_accumulator_resize(
 
 void dmg_accumulator_clear(struct dmg_accumulator *accumulator) {
 	dmg_storage_clear(&accumulator->storage);
+	if (accumulator->trims_itself && dmg_trim_is_due(&accumulator->clears)) {
+		dmg_accumulator_trim(accumulator);
+	}
 }
 
 void dmg_accumulator_move(struct dmg_accumulator *to, struct dmg_accumulator *from) {

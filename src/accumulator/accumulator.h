@@ -6,12 +6,26 @@
 
 #include "base/box.h"
 
+/*
+ * A caller's accumulator counts its clears as frames, and trims itself. Those made by the three
+ * functions below do not: their owner calls dmg_accumulator_trim().
+ */
+enum dmg_status dmg_accumulator_create_owned(int32_t width, int32_t height,
+	const struct dmg_accumulator_options *options, struct dmg_accumulator **out);
+
 /* For owners of which a client can make thousands: the list grows on demand, tiles are coarser. */
 enum dmg_status dmg_accumulator_create_low_memory(
 	int32_t width, int32_t height, uint32_t exact_boxes, struct dmg_accumulator **out);
 
 /* An empty accumulator with the size and options of `model`, or NULL if out of memory. */
 struct dmg_accumulator *dmg_accumulator_create_like(const struct dmg_accumulator *model);
+
+/*
+ * Frees what has not been needed since the last trim: see base/array.h. The damage stays, but
+ * borrowed boxes become invalid. Accumulators that move damage between them are trimmed together.
+ * Takes NULL.
+ */
+void dmg_accumulator_trim(struct dmg_accumulator *accumulator);
 
 pixman_box32_t dmg_accumulator_bounds(const struct dmg_accumulator *accumulator);
 

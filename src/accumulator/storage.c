@@ -40,12 +40,38 @@ static size_t max_list_length(const struct dmg_storage *storage) {
 	return 3 * storage->config.exact_boxes + 16;
 }
 
-static bool reserve_list(struct dmg_storage *storage) {
+static size_t initial_capacity(const struct dmg_storage *storage) {
 	// Subtracting a hole adds up to three boxes to a full list.
 	const size_t wanted = max_list_length(storage) + 3;
 	const size_t limit =
 		storage->config.low_memory ? LOW_MEMORY_INITIAL_CAPACITY : MAX_INITIAL_CAPACITY;
-	return DMG_RESERVE_BOUND(&storage->damage.list, wanted < limit ? wanted : limit);
+	return wanted < limit ? wanted : limit;
+}
+
+static bool reserve_list(struct dmg_storage *storage) {
+	return DMG_RESERVE_BOUND(&storage->damage.list, initial_capacity(storage));
+}
+
+void dmg_storage_trim(struct dmg_storage *storage) {
+	struct dmg_stored_damage *damage = &storage->damage;
+	if (damage->list.peak < initial_capacity(storage)) {
+		damage->list.peak = initial_capacity(storage);
+	}
+	const size_t old_capacity = damage->list.capacity;
+	DMG_TRIM(&damage->list);
+	if (damage->list.capacity < old_capacity) {
+		// The sweep reserves for the list's capacity, so its own peak is a period late.
+		dmg_sweep_finish(&storage->sweep);
+	}
+	dmg_sweep_trim(&storage->sweep);
+	if (damage->form != DMG_FORM_TILES) {
+		storage->tile_boxes.count = 0;
+		if (!damage->tiles_were_needed) {
+			dmg_tiles_finish(&damage->tiles);
+		}
+	}
+	damage->tiles_were_needed = false;
+	DMG_TRIM(&storage->tile_boxes);
 }
 
 static inline bool push(struct dmg_storage *storage, pixman_box32_t box) {
@@ -55,6 +81,7 @@ static inline bool push(struct dmg_storage *storage, pixman_box32_t box) {
 
 static bool reserve_tiles(struct dmg_storage *storage) {
 	const struct dmg_storage_config *config = &storage->config;
+	storage->damage.tiles_were_needed = true;
 	return dmg_tiles_allocate(&storage->damage.tiles, config->bounds.x2, config->bounds.y2,
 		config->tile_shift, config->low_memory ? LOW_MEMORY_TILE_BYTES : MAX_TILE_BYTES);
 }
@@ -66,9 +93,13 @@ void dmg_storage_move(struct dmg_storage *to, struct dmg_storage *from) {
 	from->damage = recycled;
 	dmg_storage_clear(from);
 	// Storage is swapped between accumulators. Preallocate, so that steady frames do not allocate.
-	// A failure is handled when the memory is first used.
-	(void)DMG_RESERVE_BOUND(&from->damage.list, to->damage.list.capacity);
-	if (to->damage.tiles.memory != NULL) {
+	// A failure is handled when the memory is first used. The peak is the use, not the capacity, or
+	// a burst would be handed on for ever.
+	struct dmg_box_array *list = &from->damage.list;
+	const size_t peak = list->peak > to->damage.list.peak ? list->peak : to->damage.list.peak;
+	(void)DMG_RESERVE_BOUND(list, to->damage.list.capacity);
+	list->peak = peak;
+	if (to->damage.tiles_were_needed) {
 		(void)reserve_tiles(from);
 	}
 }

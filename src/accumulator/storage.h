@@ -29,6 +29,8 @@ struct dmg_stored_damage {
 	struct dmg_box_array list;
 	bool list_is_disjoint;
 	struct dmg_tiles tiles;
+	/* Since the last trim. */
+	bool tiles_were_needed;
 	/* What has been marked in the tiles. Overlaps count twice. */
 	uint64_t marked_boxes, marked_pixels;
 	/* The tiles cannot be nearly full until `marked_pixels` reaches this. */
@@ -47,6 +49,7 @@ struct dmg_storage {
 /* Allocates nothing. */
 void dmg_storage_init(struct dmg_storage *storage, struct dmg_storage_config config);
 void dmg_storage_finish(struct dmg_storage *storage);
+void dmg_storage_trim(struct dmg_storage *storage);
 void dmg_storage_clear(struct dmg_storage *storage);
 
 static inline bool dmg_storage_is_empty(const struct dmg_storage *storage) {

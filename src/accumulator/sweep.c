@@ -210,4 +210,10 @@ bool dmg_sweep_make_disjoint(struct dmg_sweep *sweep, struct dmg_box_array *boxe
 void dmg_sweep_finish(struct dmg_sweep *sweep) {
 	free(sweep->work.items);
 	free(sweep->result.items);
+	*sweep = (struct dmg_sweep){0};
+}
+
+void dmg_sweep_trim(struct dmg_sweep *sweep) {
+	DMG_TRIM_SCRATCH(&sweep->work);
+	DMG_TRIM_SCRATCH(&sweep->result);
 }

@@ -20,6 +20,8 @@ bool dmg_sweep_reserve(struct dmg_sweep *sweep, const struct dmg_box_array *boxe
  */
 bool dmg_sweep_make_disjoint(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit);
 
+/* Frees the memory and leaves zeroes. */
 void dmg_sweep_finish(struct dmg_sweep *sweep);
+void dmg_sweep_trim(struct dmg_sweep *sweep);
 
 #endif

@@ -20,6 +20,15 @@ void dmg_frame_finish(struct dmg_frame *frame) {
 	dmg_accumulator_destroy(frame->copy_forward);
 }
 
+void dmg_frame_trim(struct dmg_frame *frame) {
+	struct dmg_accumulator *const all[] = {
+		frame->damage, frame->uncopied, frame->repaint, frame->copy_forward};
+	for (size_t i = 0; i < sizeof(all) / sizeof(*all); i++) {
+		dmg_accumulator_clear(all[i]);
+		dmg_accumulator_trim(all[i]);
+	}
+}
+
 void dmg_frame_resize(struct dmg_frame *frame, int32_t width, int32_t height) {
 	struct dmg_accumulator *const all[] = {
 		frame->damage, frame->uncopied, frame->repaint, frame->copy_forward};

@@ -43,6 +43,9 @@ struct dmg_frame {
 bool dmg_frame_init(struct dmg_frame *frame, struct dmg_history *history);
 void dmg_frame_finish(struct dmg_frame *frame);
 
+/* The frame must be closed. */
+void dmg_frame_trim(struct dmg_frame *frame);
+
 /* The size must be valid and the frame closed. */
 void dmg_frame_resize(struct dmg_frame *frame, int32_t width, int32_t height);
 

@@ -33,6 +33,7 @@ struct dmg_history {
 	size_t presentation_head;
 	/* The oldest frame since which the changes are known. */
 	uint64_t oldest_known;
+	uint32_t pushes;
 };
 
 static enum dmg_status read_options(const struct dmg_history_options *options, size_t *depth,
@@ -67,7 +68,7 @@ enum dmg_status dmg_history_create(int32_t width, int32_t height,
 		status = DMG_ERROR_NO_MEMORY;
 	}
 	for (; status == DMG_OK && history->depth < depth; history->depth++) {
-		status = dmg_accumulator_create(
+		status = dmg_accumulator_create_owned(
 			width, height, &accumulator_options, &history->steps[history->depth].damage);
 	}
 	if (status != DMG_OK) {
@@ -172,16 +173,30 @@ struct dmg_accumulator *dmg_history_advance(
 	return step->damage;
 }
 
+void dmg_history_trim(struct dmg_history *history) {
+	for (size_t i = 0; i < history->depth; i++) {
+		dmg_accumulator_trim(history->steps[i].damage);
+	}
+}
+
+static uint64_t push(struct dmg_history *history, struct dmg_accumulator *damage, bool is_buffered,
+	const void *buffer) {
+	dmg_accumulator_add_accumulator(
+		dmg_history_advance(history, is_buffered, buffer), damage, 0, 0);
+	if (dmg_trim_is_due(&history->pushes)) {
+		dmg_history_trim(history);
+	}
+	return history->last_frame;
+}
+
 uint64_t dmg_history_push(
 	struct dmg_history *history, struct dmg_accumulator *frame_damage, const void *buffer) {
-	dmg_accumulator_add_accumulator(dmg_history_advance(history, true, buffer), frame_damage, 0, 0);
-	return history->last_frame;
+	return push(history, frame_damage, true, buffer);
 }
 
 uint64_t dmg_history_push_unbuffered(
 	struct dmg_history *history, struct dmg_accumulator *frame_damage) {
-	dmg_accumulator_add_accumulator(dmg_history_advance(history, false, NULL), frame_damage, 0, 0);
-	return history->last_frame;
+	return push(history, frame_damage, false, NULL);
 }
 
 void dmg_history_forget_buffer(struct dmg_history *history, const void *buffer) {

@@ -11,6 +11,9 @@ size_t dmg_history_depth(const struct dmg_history *history);
 /* An accumulator whose damage can be moved into the history's, or NULL if out of memory. */
 struct dmg_accumulator *dmg_history_create_accumulator(const struct dmg_history *history);
 
+/* A history trims itself as frames are pushed. A tracker, which does not push, calls this. */
+void dmg_history_trim(struct dmg_history *history);
+
 /* Records a frame and returns its damage, which is empty, for the caller to fill. */
 struct dmg_accumulator *dmg_history_advance(
 	struct dmg_history *history, bool is_buffered, const void *buffer);

@@ -16,6 +16,7 @@ struct dmg_tracker {
 	/* Since the last commit. */
 	bool was_resized, was_aborted;
 	struct dmg_commit_observer observer;
+	uint32_t frames;
 };
 
 enum dmg_status dmg_tracker_create(int32_t width, int32_t height,
@@ -145,6 +146,13 @@ static enum dmg_whole_reason unknown_buffer_reason(const struct dmg_tracker *tra
 															  : DMG_WHOLE_UNKNOWN_BUFFER;
 }
 
+static void trim(struct dmg_tracker *tracker) {
+	dmg_accumulator_trim(tracker->pending);
+	dmg_accumulator_trim(tracker->scratch);
+	dmg_frame_trim(&tracker->frame);
+	dmg_history_trim(tracker->history);
+}
+
 static enum dmg_status begin(
 	struct dmg_tracker *tracker, struct dmg_frame_target target, struct dmg_frame **out) {
 	if (out == NULL) {
@@ -152,6 +160,10 @@ static enum dmg_status begin(
 	}
 	if (tracker->frame.is_open) {
 		return DMG_ERROR_FRAME_OPEN;
+	}
+	// Only here are no boxes on loan: the last frame has ended, and the pending damage changes.
+	if (dmg_trim_is_due(&tracker->frames)) {
+		trim(tracker);
 	}
 	target.unknown_reason = unknown_buffer_reason(tracker, target.age);
 	dmg_frame_open(&tracker->frame, target, tracker->pending, &tracker->pending_scrolls);

@@ -32,6 +32,7 @@ damage_metered = declare_dependency(
 cost_tests = {}
 
 cost_tests += {'meter': files('calibration.c')}
+cost_tests += {'accumulator': files('accumulator.c')}
 
 foreach name, sources : cost_tests
 	program = executable(

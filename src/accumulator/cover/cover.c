@@ -44,6 +44,11 @@ void dmg_cover_search_finish(struct dmg_cover_search *search) {
 	dmg_split_tree_finish(&search->tree);
 }
 
+void dmg_cover_search_trim(struct dmg_cover_search *search) {
+	DMG_TRIM_SCRATCH(&search->result);
+	dmg_split_tree_trim(&search->tree);
+}
+
 static const struct dmg_budget default_budget = {.max_boxes = DMG_DEFAULT_MAX_BOXES};
 
 /* How many boxes to hand to the merge. */

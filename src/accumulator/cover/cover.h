@@ -14,6 +14,7 @@ struct dmg_cover_search {
 };
 
 void dmg_cover_search_finish(struct dmg_cover_search *search);
+void dmg_cover_search_trim(struct dmg_cover_search *search);
 
 /* Covers disjoint boxes within 0..DMG_MAX_SIDE. The result may borrow them. */
 struct dmg_cover dmg_cover_boxes(struct dmg_cover_search *search, struct dmg_sweep *sweep,

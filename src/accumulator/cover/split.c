@@ -20,6 +20,12 @@ void dmg_split_tree_finish(struct dmg_split_tree *tree) {
 	free(tree->heap.items);
 }
 
+void dmg_split_tree_trim(struct dmg_split_tree *tree) {
+	DMG_TRIM_SCRATCH(&tree->nodes);
+	DMG_TRIM_SCRATCH(&tree->boxes);
+	DMG_TRIM_SCRATCH(&tree->heap);
+}
+
 bool dmg_split_tree_reserve(struct dmg_split_tree *tree, size_t boxes, size_t leaves) {
 	return DMG_RESERVE(&tree->boxes, 4 * boxes) && DMG_RESERVE(&tree->nodes, 2 * leaves) &&
 		DMG_RESERVE(&tree->heap, 2 * leaves);

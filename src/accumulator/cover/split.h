@@ -15,6 +15,7 @@ struct dmg_split_tree {
 };
 
 void dmg_split_tree_finish(struct dmg_split_tree *tree);
+void dmg_split_tree_trim(struct dmg_split_tree *tree);
 
 /* Preallocates what splitting this much damage into this many leaves usually takes. */
 bool dmg_split_tree_reserve(struct dmg_split_tree *tree, size_t boxes, size_t leaves);
