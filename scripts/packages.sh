@@ -8,7 +8,10 @@ build_packages=(
 	libxcb1-dev libxcb-shm0-dev libxcb-present-dev libxcb-xkb-dev libxcb-damage0-dev libxcb-xfixes0-dev
 	libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri
 )
-test_packages=(check g++ weston sway grim wtype xvfb xdotool util-linux foot gtk-3-examples xterm x11-apps)
+test_packages=(
+	check g++ weston sway grim wtype xvfb xwayland xdotool util-linux foot gtk-3-examples xterm x11-apps
+	libxcb-composite0-dev
+)
 # shellcheck disable=SC2034 # For dev.
 packaging_packages=(git cmake)
 # shellcheck disable=SC2034 # For abi.sh.
@@ -64,6 +67,7 @@ provides() {
 	gnuplot-nox) command -v gnuplot ;;
 	ninja-build) command -v ninja ;;
 	xvfb) command -v Xvfb ;;
+	xwayland) command -v Xwayland ;;
 	gtk-3-examples) command -v gtk3-widget-factory ;;
 	x11-apps) command -v ico ;;
 	util-linux) command -v setpriv ;;

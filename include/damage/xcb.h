@@ -106,11 +106,13 @@ struct dmg_xcb_source_options {
 
 /**
  * Starts to watch a window, which may be a root or another client's. It borrows the connection
- * until it is destroyed. `options` may be NULL. StructureNotify and VisibilityChange are added to
- * the events that this connection has selected on the window: keep them in any later selection.
+ * until it is destroyed. `options` may be NULL. To the events that this connection has selected it
+ * adds VisibilityChange on the window, and StructureNotify on the window and on each ancestor that
+ * it has or gets. Keep them in any later selection, and check which window such an event is for.
  *
- * Waits for replies. Returns DMG_ERROR_UNSUPPORTED if the server lacks DAMAGE or XFIXES 2, and
- * DMG_ERROR_SERVER or DMG_ERROR_FORMAT as dmg_xcb_presenter_create() does.
+ * Waits for replies. Returns DMG_ERROR_UNSUPPORTED if the server lacks DAMAGE or XFIXES 2, or for a
+ * root that has no pixels, such as rootless Xwayland's. Returns DMG_ERROR_SERVER or
+ * DMG_ERROR_FORMAT as dmg_xcb_presenter_create() does.
  */
 DMG_API enum dmg_status dmg_xcb_source_create(xcb_connection_t *connection, xcb_window_t window,
 	const struct dmg_xcb_source_options *options, struct dmg_xcb_source **out);
@@ -120,12 +122,15 @@ DMG_API void dmg_xcb_source_destroy(struct dmg_xcb_source *source);
 
 /**
  * Pass every event unchanged; the caller keeps ownership. Never blocks. Returns true only for the
- * source's own DAMAGE events: it reads the window's other events too, but so may the caller.
+ * source's own DAMAGE events: it reads the other selected events too, but so may the caller.
  */
 DMG_API bool dmg_xcb_source_handle_event(
 	struct dmg_xcb_source *source, const xcb_generic_event_t *event);
 
-/** Whether a fetch may find changes. The server accumulates damage, so fetching can be delayed. */
+/**
+ * Whether a fetch may find changes, or the connection is lost. The server accumulates damage, so
+ * fetching can be delayed. After a failure that lasts, it is false until the next relevant event.
+ */
 DMG_API bool dmg_xcb_source_is_due(const struct dmg_xcb_source *source);
 
 /** Whether pixels travel through MIT-SHM. It becomes false if memory cannot be shared. */
@@ -136,14 +141,17 @@ DMG_API bool dmg_xcb_source_uses_shm(const struct dmg_xcb_source *source);
  * and format and without its border; only read it. `changed` gets boxes that hold every pixel that
  * differs from the last successful fetch: everything at first, and in the new image that follows a
  * resize. The boxes last until the next fetch, and the image until a successful one replaces it.
- * What is unmapped or off the screen keeps its last pixels, or zeroes, until it comes back.
+ * What is unmapped, off the screen or outside an ancestor keeps its last pixels, or zeroes, until
+ * it comes back.
  *
- * Waits for two round trips, one more for a new size, and none unless the source is due.
+ * Waits for two round trips, and more after a change of size, clipping or parent. It waits for none
+ * unless the source is due or the last fetch failed.
  *
  * Any other status leaves the image alone and keeps the damage. DMG_IDLE says that nothing changed,
  * and DMG_ERROR_STALE_HANDLE that the window has been destroyed. DMG_ERROR_SERVER says that pixels
- * were refused, most likely because the window moved or shrank just then: fetch again. The rest
- * are DMG_ERROR_CONNECTION, DMG_ERROR_TOO_LARGE and DMG_ERROR_NO_MEMORY.
+ * were refused, most likely because the window moved or shrank just then: fetch again. The
+ * third refusal in a row with no such cause is DMG_ERROR_UNSUPPORTED. The rest are
+ * DMG_ERROR_CONNECTION, DMG_ERROR_TOO_LARGE and DMG_ERROR_NO_MEMORY.
  */
 DMG_API enum dmg_status dmg_xcb_source_fetch(
 	struct dmg_xcb_source *source, pixman_image_t **image, struct dmg_boxes *changed);

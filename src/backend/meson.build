@@ -24,6 +24,7 @@ if xcb.found() and xcb_shm.found() and xcb_damage.found() and xcb_xfixes.found()
 		'description': 'Presents libdamage frames in an X11 window, and follows the damage of others',
 		'sources': files(
 			'swapchain.c',
+			'xcb/ancestry.c',
 			'xcb/grabber.c',
 			'xcb/presenter.c',
 			'xcb/server.c',

@@ -7,6 +7,7 @@
 #include <damage/pixels.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
 	/* A fetch can fail while the window moves, so retry this many times in a row. */
@@ -19,7 +20,7 @@ static bool fail(enum dmg_status status) {
 	} else if (status == DMG_ERROR_CONNECTION) {
 		cli_error("lost the connection to the source display");
 	} else if (status == DMG_ERROR_UNSUPPORTED) {
-		cli_error("the source display lacks the DAMAGE or XFIXES extension");
+		cli_error("the source display refuses to give the pixels of that window");
 	} else if (status == DMG_ERROR_FORMAT) {
 		cli_error("the source has no RGB pixels of depth 16, 24, 30 or 32");
 	} else {
@@ -34,6 +35,14 @@ static xcb_window_t root_of(xcb_connection_t *connection, int screen) {
 		xcb_screen_next(&screens);
 	}
 	return screens.data->root;
+}
+
+static bool has_extension(xcb_connection_t *connection, const char *name) {
+	xcb_query_extension_reply_t *reply = xcb_query_extension_reply(
+		connection, xcb_query_extension(connection, (uint16_t)strlen(name), name), NULL);
+	const bool is_present = reply && reply->present;
+	free(reply);
+	return is_present;
 }
 
 bool mirror_open(struct mirror *mirror, const struct options *options) {
@@ -53,11 +62,21 @@ bool mirror_open(struct mirror *mirror, const struct options *options) {
 		cli_error("the source display has no window 0x%" PRIx32, id);
 		return false;
 	}
+	if (status == DMG_ERROR_UNSUPPORTED) {
+		cli_error("%s",
+			has_extension(mirror->connection, "DAMAGE") &&
+					has_extension(mirror->connection, "XFIXES")
+				? "the source screen has no pixels, as on rootless Xwayland: name one of its "
+				  "windows with --window"
+				: "the source display lacks the DAMAGE or XFIXES extension");
+		return false;
+	}
 	if (status == DMG_OK && options->refine) {
 		status = dmg_accumulator_create(0, 0, NULL, &mirror->changes);
 	}
 	bool ok = status == DMG_OK || fail(status);
 	while (ok && !mirror->image) {
+		mirror_read_events(mirror);
 		ok = mirror_update(mirror, NULL);
 	}
 	return ok;

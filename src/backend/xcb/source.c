@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <xcb/damage.h>
 
+#include "backend/xcb/ancestry.h"
 #include "backend/xcb/grabber.h"
 #include "backend/xcb/server.h"
 #include "backend/xcb/visual.h"
@@ -11,9 +12,9 @@
 #include "base/options.h"
 
 enum {
-	/* VisibilityNotify is the only sign that an ancestor has been mapped. */
-	EVENT_MASK = XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_VISIBILITY_CHANGE,
 	XFIXES_WITH_REGIONS = 2,
+	/* A failure that comes this often in a row, with no window changing, is taken to last. */
+	MAX_FAILURES = 3,
 };
 
 /* Each box costs a request and a reply, and pixels cost far more on the socket. */
@@ -22,17 +23,20 @@ static const struct dmg_budget socket_budget = {.max_boxes = 128, .box_cost = 10
 
 struct dmg_xcb_source {
 	xcb_connection_t *connection;
-	xcb_window_t window, root;
+	xcb_window_t window;
 	pixman_format_code_t format;
 	struct dmg_budget budget;
+	struct dmg_xcb_ancestry ancestry;
 	struct dmg_xcb_grabber grabber;
 
 	xcb_damage_damage_t damage;
 	xcb_xfixes_region_t region;
 	uint8_t damage_event;
 	bool due;
+	/* Fetches that have failed in a row, up to MAX_FAILURES. */
+	uint8_t failures;
 
-	/* The part that is mapped and on the screen: the server refuses to read any other. */
+	/* The part that could be read at the last fetch. If it differs, the next reads everything. */
 	pixman_box32_t readable;
 	/* Taken from the server, and not yet fetched. */
 	struct dmg_accumulator *pending;
@@ -64,26 +68,29 @@ static bool init_extensions(struct dmg_xcb_source *source) {
 
 static bool subscribe(struct dmg_xcb_source *source) {
 	xcb_connection_t *connection = source->connection;
-	const xcb_get_geometry_cookie_t cookie = xcb_get_geometry(connection, source->window);
-	xcb_get_window_attributes_reply_t *attributes = xcb_get_window_attributes_reply(
-		connection, xcb_get_window_attributes(connection, source->window), NULL);
-	xcb_get_geometry_reply_t *geometry = xcb_get_geometry_reply(connection, cookie, NULL);
-	const bool exists = attributes != NULL && geometry != NULL;
-	if (exists) {
-		source->root = geometry->root;
-		const uint32_t events = attributes->your_event_mask | EVENT_MASK;
-		dmg_xcb_discard_error(connection,
-			xcb_change_window_attributes_checked(
-				connection, source->window, XCB_CW_EVENT_MASK, &events));
-	}
-	free(attributes);
-	free(geometry);
-	return exists &&
-		dmg_xcb_check(
-			connection, xcb_xfixes_create_region_checked(connection, source->region, 0, NULL)) &&
+	return dmg_xcb_check(
+			   connection, xcb_xfixes_create_region_checked(connection, source->region, 0, NULL)) &&
 		dmg_xcb_check(connection,
 			xcb_damage_create_checked(
 				connection, source->damage, source->window, XCB_DAMAGE_REPORT_LEVEL_NON_EMPTY));
+}
+
+static enum dmg_status start(
+	struct dmg_xcb_source *source, const struct dmg_xcb_source_options *settings) {
+	xcb_connection_t *connection = source->connection;
+	enum dmg_status status = dmg_xcb_ancestry_init(&source->ancestry, connection, source->window);
+	if (status != DMG_OK) {
+		return status;
+	}
+	status = dmg_xcb_grabber_init(&source->grabber, connection, source->window,
+		dmg_xcb_ancestry_root(&source->ancestry), !settings->no_shm);
+	if (status != DMG_OK) {
+		return status;
+	}
+	source->budget = dmg_budget_resolve(settings->budget,
+		source->grabber.uses_shm ? shm_budget : socket_budget, DMG_XCB_MAX_GRAB_BOXES);
+	status = dmg_accumulator_create(0, 0, NULL, &source->pending);
+	return status != DMG_OK || subscribe(source) ? status : dmg_xcb_failure(connection);
 }
 
 enum dmg_status dmg_xcb_source_create(xcb_connection_t *connection, xcb_window_t window,
@@ -112,13 +119,7 @@ enum dmg_status dmg_xcb_source_create(xcb_connection_t *connection, xcb_window_t
 	*source = initial;
 	source->damage = xcb_generate_id(connection);
 	source->region = xcb_generate_id(connection);
-	dmg_xcb_grabber_init(&source->grabber, connection, window, !settings.no_shm);
-	source->budget = dmg_budget_resolve(settings.budget,
-		source->grabber.uses_shm ? shm_budget : socket_budget, DMG_XCB_MAX_GRAB_BOXES);
-	status = dmg_accumulator_create(0, 0, NULL, &source->pending);
-	if (status == DMG_OK && !subscribe(source)) {
-		status = dmg_xcb_failure(connection);
-	}
+	status = start(source, &settings);
 	if (status != DMG_OK) {
 		dmg_xcb_source_destroy(source);
 		return status;
@@ -136,29 +137,12 @@ void dmg_xcb_source_destroy(struct dmg_xcb_source *source) {
 	dmg_xcb_discard_error(
 		connection, xcb_xfixes_destroy_region_checked(connection, source->region));
 	dmg_xcb_grabber_finish(&source->grabber);
+	dmg_xcb_ancestry_finish(&source->ancestry);
 	dmg_accumulator_destroy(source->pending);
 	if (source->image != NULL) {
 		pixman_image_unref(source->image);
 	}
 	free(source);
-}
-
-static xcb_window_t window_affected_by(const xcb_generic_event_t *event) {
-	// A window manager sends ConfigureNotify itself when it moves the window's frame.
-	switch (event->response_type & ~DMG_XCB_SENT_EVENT) {
-	case XCB_CONFIGURE_NOTIFY:
-		return ((const xcb_configure_notify_event_t *)event)->window;
-	case XCB_GRAVITY_NOTIFY:
-		return ((const xcb_gravity_notify_event_t *)event)->window;
-	case XCB_MAP_NOTIFY:
-		return ((const xcb_map_notify_event_t *)event)->window;
-	case XCB_VISIBILITY_NOTIFY:
-		return ((const xcb_visibility_notify_event_t *)event)->window;
-	case XCB_DESTROY_NOTIFY:
-		return ((const xcb_destroy_notify_event_t *)event)->window;
-	default:
-		return XCB_NONE;
-	}
 }
 
 bool dmg_xcb_source_handle_event(struct dmg_xcb_source *source, const xcb_generic_event_t *event) {
@@ -167,12 +151,15 @@ bool dmg_xcb_source_handle_event(struct dmg_xcb_source *source, const xcb_generi
 	}
 	const bool ours = event->response_type == source->damage_event &&
 		((const xcb_damage_notify_event_t *)event)->damage == source->damage;
-	const bool affected = window_affected_by(event) == source->window;
-	if (affected && event->response_type == XCB_MAP_NOTIFY) {
-		// Without a background, mapping changes the pixels and reports no damage.
-		source->readable = (pixman_box32_t){0};
+	const enum dmg_xcb_change change = dmg_xcb_ancestry_handle_event(&source->ancestry, event);
+	if (change == DMG_XCB_EXPOSED) {
+		// Without a background, exposure changes the pixels and reports no damage.
+		source->readable = DMG_BOX_EMPTY;
 	}
-	source->due = source->due || ours || affected;
+	if (change != DMG_XCB_UNRELATED) {
+		source->failures = 0;
+	}
+	source->due = source->due || ours || change != DMG_XCB_UNRELATED;
 	return ours;
 }
 
@@ -182,37 +169,6 @@ bool dmg_xcb_source_is_due(const struct dmg_xcb_source *source) {
 
 bool dmg_xcb_source_uses_shm(const struct dmg_xcb_source *source) {
 	return source != NULL && source->grabber.uses_shm;
-}
-
-/* Queries the window's current geometry, since events lag. Returns false without a reply. */
-static bool query_geometry(
-	const struct dmg_xcb_source *source, pixman_box32_t *bounds, pixman_box32_t *readable) {
-	xcb_connection_t *connection = source->connection;
-	const xcb_get_geometry_cookie_t size_cookie = xcb_get_geometry(connection, source->window);
-	const xcb_get_geometry_cookie_t screen_cookie = xcb_get_geometry(connection, source->root);
-	const xcb_translate_coordinates_cookie_t position_cookie =
-		xcb_translate_coordinates(connection, source->window, source->root, 0, 0);
-	xcb_get_window_attributes_reply_t *attributes = xcb_get_window_attributes_reply(
-		connection, xcb_get_window_attributes(connection, source->window), NULL);
-	xcb_get_geometry_reply_t *size = xcb_get_geometry_reply(connection, size_cookie, NULL);
-	xcb_get_geometry_reply_t *screen = xcb_get_geometry_reply(connection, screen_cookie, NULL);
-	xcb_translate_coordinates_reply_t *position =
-		xcb_translate_coordinates_reply(connection, position_cookie, NULL);
-	const bool answered = attributes != NULL && size != NULL && screen != NULL && position != NULL;
-	if (answered) {
-		*bounds = dmg_box_from_rect(0, 0, size->width, size->height);
-		*readable = (pixman_box32_t){0};
-		if (attributes->map_state == XCB_MAP_STATE_VIEWABLE) {
-			*readable = dmg_box_intersect(*bounds,
-				dmg_box_from_rect(
-					-position->dst_x, -position->dst_y, screen->width, screen->height));
-		}
-	}
-	free(attributes);
-	free(size);
-	free(screen);
-	free(position);
-	return answered;
 }
 
 static void add_pending(struct dmg_xcb_source *source, pixman_box32_t box) {
@@ -225,6 +181,14 @@ static bool has_size(pixman_image_t *image, pixman_box32_t bounds) {
 		pixman_image_get_height(image) == bounds.y2;
 }
 
+static bool window_exists(const struct dmg_xcb_source *source) {
+	xcb_get_geometry_reply_t *reply = xcb_get_geometry_reply(
+		source->connection, xcb_get_geometry(source->connection, source->window), NULL);
+	const bool exists = reply != NULL;
+	free(reply);
+	return exists;
+}
+
 /*
  * One request moves the server's damage into the region, and pixels are read only afterwards. So
  * any drawing is either in the region or raises a new event.
@@ -235,22 +199,26 @@ static enum dmg_status take_damage(struct dmg_xcb_source *source, pixman_box32_t
 		xcb_damage_subtract_checked(connection, source->damage, XCB_NONE, source->region);
 	const xcb_xfixes_fetch_region_cookie_t cookie =
 		xcb_xfixes_fetch_region(connection, source->region);
-	pixman_box32_t readable = {0};
-	const bool has_geometry = query_geometry(source, bounds, &readable);
+	struct dmg_xcb_geometry geometry = {0};
+	enum dmg_status status = dmg_xcb_ancestry_query(&source->ancestry, &geometry);
+	*bounds = geometry.bounds;
 	xcb_xfixes_fetch_region_reply_t *region =
 		xcb_xfixes_fetch_region_reply(connection, cookie, NULL);
 	// The damage object dies with its window, even if another window takes over the id.
-	const bool gone = !dmg_xcb_check(connection, subtracted) || !has_geometry;
-	const enum dmg_status status = gone
-		? DMG_ERROR_STALE_HANDLE
-		: dmg_accumulator_resize(source->pending, bounds->x2, bounds->y2);
+	if (!dmg_xcb_check(connection, subtracted) ||
+		(status == DMG_ERROR_SERVER && !window_exists(source))) {
+		status = DMG_ERROR_STALE_HANDLE;
+	} else if (status == DMG_OK) {
+		status = dmg_accumulator_resize(source->pending, bounds->x2, bounds->y2);
+	}
 	if (status != DMG_OK) {
-		// This makes the next fetch read everything.
-		source->readable = (pixman_box32_t){0};
+		source->readable = DMG_BOX_EMPTY;
 	} else if (region == NULL || !has_size(source->image, *bounds) ||
-		!dmg_box_equal(readable, source->readable)) {
-		source->readable = readable;
-		add_pending(source, readable);
+		!dmg_box_equal(geometry.readable, source->readable)) {
+		source->failures =
+			dmg_box_equal(geometry.readable, source->readable) ? source->failures : 0;
+		source->readable = geometry.readable;
+		add_pending(source, geometry.readable);
 	} else {
 		const xcb_rectangle_t *rects = xcb_xfixes_fetch_region_rectangles(region);
 		for (int i = 0; i < xcb_xfixes_fetch_region_rectangles_length(region); i++) {
@@ -281,7 +249,8 @@ static enum dmg_status fetch_new_image(
 	if (image == NULL) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	const enum dmg_status status = dmg_xcb_grabber_get(&source->grabber, image, *boxes);
+	const enum dmg_status status =
+		dmg_xcb_grabber_get(&source->grabber, image, source->readable, *boxes);
 	if (status != DMG_OK) {
 		pixman_image_unref(image);
 		return status;
@@ -295,6 +264,26 @@ static enum dmg_status fetch_new_image(
 	return DMG_OK;
 }
 
+static enum dmg_status update_image(struct dmg_xcb_source *source, struct dmg_boxes *boxes) {
+	pixman_box32_t bounds;
+	const enum dmg_status status = take_damage(source, &bounds);
+	if (status != DMG_OK) {
+		return status;
+	}
+	*boxes = cover_pending(source);
+	return has_size(source->image, bounds)
+		? dmg_xcb_grabber_get(&source->grabber, source->image, source->readable, *boxes)
+		: fetch_new_image(source, bounds, boxes);
+}
+
+/* After a failure that lasts, the source waits for an event, so that its caller can sleep. */
+static enum dmg_status note_failure(struct dmg_xcb_source *source, enum dmg_status status) {
+	const bool may_pass = status == DMG_ERROR_SERVER || status == DMG_ERROR_NO_MEMORY;
+	source->due = may_pass && source->failures + 1 < MAX_FAILURES;
+	source->failures = source->due ? (uint8_t)(source->failures + 1) : (uint8_t)MAX_FAILURES;
+	return status == DMG_ERROR_SERVER && !source->due ? DMG_ERROR_UNSUPPORTED : status;
+}
+
 enum dmg_status dmg_xcb_source_fetch(
 	struct dmg_xcb_source *source, pixman_image_t **image, struct dmg_boxes *changed) {
 	if (source == NULL || image == NULL || changed == NULL) {
@@ -303,23 +292,17 @@ enum dmg_status dmg_xcb_source_fetch(
 	if (xcb_connection_has_error(source->connection) != 0) {
 		return DMG_ERROR_CONNECTION;
 	}
-	if (!source->due) {
+	if (!source->due && source->failures == 0) {
 		return DMG_IDLE;
 	}
-	pixman_box32_t bounds = {0};
-	enum dmg_status status = take_damage(source, &bounds);
+	struct dmg_boxes boxes = {0};
+	const enum dmg_status status = update_image(source, &boxes);
 	if (status != DMG_OK) {
-		return status;
-	}
-	struct dmg_boxes boxes = cover_pending(source);
-	status = has_size(source->image, bounds)
-		? dmg_xcb_grabber_get(&source->grabber, source->image, boxes)
-		: fetch_new_image(source, bounds, &boxes);
-	if (status != DMG_OK) {
-		return status;
+		return note_failure(source, status);
 	}
 	dmg_accumulator_clear(source->pending);
 	source->due = false;
+	source->failures = 0;
 	if (boxes.count == 0) {
 		return DMG_IDLE;
 	}

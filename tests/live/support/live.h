@@ -32,6 +32,8 @@ enum live_kind {
 	LIVE_WESTON,
 	LIVE_SWAY,
 	LIVE_XVFB,
+	/* On a Weston of its own, with no window manager. It gives no screenshots. */
+	LIVE_XWAYLAND,
 };
 
 struct live_options {
@@ -47,6 +49,8 @@ struct live_options {
 	bool no_shm;
 	/* Another extension to turn off, such as "DAMAGE". */
 	const char *without;
+	/* Xwayland. */
+	bool is_rootless;
 };
 
 struct live_server {
@@ -56,6 +60,8 @@ struct live_server {
 	/* For wl_display_connect() or xcb_connect(). */
 	char display[64];
 	struct live_process *process, *cleaner;
+	/* Xwayland's compositor. */
+	struct live_server *host;
 };
 
 /* Call from add_tests(). Outside CI, skips the whole program if this server is not installed. */

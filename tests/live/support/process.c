@@ -57,7 +57,8 @@ static void set_environment(enum live_role role, const struct live_server *serve
 	if (role == LIVE_SERVER) {
 		setenv("HOME", server->folder, 1);
 	} else {
-		const bool is_x11 = server->options.kind == LIVE_XVFB;
+		const bool is_x11 =
+			server->options.kind == LIVE_XVFB || server->options.kind == LIVE_XWAYLAND;
 		setenv(is_x11 ? "DISPLAY" : "WAYLAND_DISPLAY", server->display, 1);
 	}
 }

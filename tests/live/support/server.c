@@ -1,4 +1,4 @@
-/* Starts, signals and stops headless Weston, sway and Xvfb. */
+/* Starts, signals and stops headless Weston, sway, Xvfb and Xwayland. */
 #include <check.h>
 #include <signal.h>
 #include <stdio.h>
@@ -43,6 +43,7 @@ void live_require(enum live_kind kind) {
 		[LIVE_WESTON] = {"weston", "weston-screenshooter"},
 		[LIVE_SWAY] = {"sway", "swaymsg", "grim"},
 		[LIVE_XVFB] = {"Xvfb"},
+		[LIVE_XWAYLAND] = {"Xwayland", "weston", "weston-screenshooter"},
 	};
 	for (const char *const *program = programs[kind]; *program != NULL; program++) {
 		live_require_program(*program);
@@ -136,29 +137,40 @@ static void start_sway(struct live_server *server) {
 	live_swaymsg(server, "nop");
 }
 
+/* With -displayfd, an X server picks a free display and prints the number when it is ready. */
+static void await_display_number(struct live_server *server) {
+	struct live_wait wait = {0};
+	while (strchr(server->process->out, '\n') == NULL) {
+		ck_assert_msg(live_keep_waiting(&wait) && live_process_poll(server->process),
+			"the X server did not start:\n%s", live_tail(server->process->err));
+	}
+	snprintf(
+		server->display, sizeof(server->display), ":%ld", strtol(server->process->out, NULL, 10));
+}
+
 static void start_xvfb(struct live_server *server) {
 	const struct live_options *options = &server->options;
 	char screen[48];
 	snprintf(screen, sizeof(screen), "%dx%dx%d", options->width, options->height, options->depth);
-	// It picks a free display, and prints the number when it is ready.
 	server->process = live_spawn_as(LIVE_SERVER, server,
 		LIVE_COMMAND("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor",
 			"-screen", "0", screen, options->no_shm ? "-extension" : "+extension", "MIT-SHM",
 			options->without != NULL ? "-extension" : NULL, options->without));
-	struct live_wait wait = {0};
-	while (strchr(server->process->out, '\n') == NULL) {
-		ck_assert_msg(live_keep_waiting(&wait) && live_process_poll(server->process),
-			"Xvfb did not start:\n%s", live_tail(server->process->err));
-	}
-	snprintf(
-		server->display, sizeof(server->display), ":%ld", strtol(server->process->out, NULL, 10));
+	await_display_number(server);
+}
+
+static void start_xwayland(struct live_server *server) {
+	server->process = live_spawn(server->host,
+		LIVE_COMMAND("Xwayland", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-shm",
+			server->options.is_rootless ? "-rootless" : NULL));
+	await_display_number(server);
 }
 
 static int32_t or_default(int32_t value, int32_t fallback) {
 	return value != 0 ? value : fallback;
 }
 
-struct live_server *live_server_start(struct live_options options) {
+static struct live_server *create_server(struct live_options options) {
 	options.width = or_default(options.width, 640);
 	options.height = or_default(options.height, 480);
 	options.scale = or_default(options.scale, 1);
@@ -174,7 +186,11 @@ struct live_server *live_server_start(struct live_options options) {
 	server->cleaner = live_spawn_as(LIVE_CLEANER, NULL,
 		LIVE_COMMAND("sh", "-c", "echo ready; read -r _; rm -rf -- \"$0\"", server->folder));
 	live_process_await(server->cleaner, "ready");
+	return server;
+}
 
+struct live_server *live_server_start(struct live_options options) {
+	struct live_server *server = create_server(options);
 	switch (options.kind) {
 	case LIVE_WESTON:
 		start_weston(server);
@@ -185,11 +201,17 @@ struct live_server *live_server_start(struct live_options options) {
 	case LIVE_XVFB:
 		start_xvfb(server);
 		break;
+	case LIVE_XWAYLAND:
+		options.kind = LIVE_WESTON;
+		server->host = create_server(options);
+		start_weston(server->host);
+		start_xwayland(server);
+		break;
 	}
 	return server;
 }
 
-void live_server_stop(struct live_server *server) {
+static void stop_server(struct live_server *server) {
 	if (live_process_poll(server->process)) {
 		// SIGTERM, so that Xvfb removes its socket.
 		kill(server->process->pid, SIGTERM);
@@ -202,6 +224,14 @@ void live_server_stop(struct live_server *server) {
 	live_process_wait(server->cleaner);
 	live_process_destroy(server->cleaner);
 	free(server);
+}
+
+void live_server_stop(struct live_server *server) {
+	struct live_server *host = server->host;
+	stop_server(server);
+	if (host != NULL) {
+		stop_server(host);
+	}
 }
 
 static void send_signal(struct live_server *server, int number) {

@@ -2,13 +2,20 @@ if not damage_xcb.found()
 	subdir_done()
 endif
 
-program = executable(
-	'test-xcb-source',
-	'source.c',
-	'x11_client.c',
-	dependencies: [live_support, damage_xcb, cc.find_library('dl', required: false)],
-)
-test('xcb-source', program, suite: 'live', timeout: 300)
+xcb_composite = dependency('xcb-composite', required: get_option('tests'), include_type: 'system')
+foreach name, needs : {'source': [], 'ancestors': [xcb_composite], 'xwayland': [xcb_composite]}
+	if needs.length() > 0 and not xcb_composite.found()
+		continue
+	endif
+	program = executable(
+		'test-xcb-' + name,
+		name + '.c',
+		'source_fixture.c',
+		'x11_client.c',
+		dependencies: [live_support, damage_xcb, cc.find_library('dl', required: false), needs],
+	)
+	test('xcb-' + name, program, suite: 'live', timeout: 300)
+endforeach
 
 if is_variable('damage_xmirror')
 	program = executable(

@@ -191,11 +191,32 @@ START_TEST(one_frame_is_saved_and_bad_input_is_explained) {
 }
 END_TEST
 
+START_TEST(a_source_without_pixels_is_explained) {
+	struct live_server *source =
+		live_server_start((struct live_options){.kind = LIVE_XWAYLAND, .is_rootless = true});
+	const struct x11_client client = x11_client_start(source, patch);
+	char id[16];
+	snprintf(id, sizeof(id), "%u", client.window);
+	live_expect_failure(
+		live_spawn(NULL,
+			LIVE_COMMAND(DAMAGE_XMIRROR, "--source", source->display, "--backend", "headless")),
+		1, "rootless Xwayland");
+	live_expect_failure(live_spawn(NULL,
+							LIVE_COMMAND(DAMAGE_XMIRROR, "--source", source->display, "--backend",
+								"headless", "--window", id)),
+		1, "refuses to give the pixels");
+	xcb_disconnect(client.connection);
+	live_server_stop(source);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	live_require(LIVE_XVFB);
+	live_require(LIVE_XWAYLAND);
 	live_require_program("xterm");
 	live_require_program("ico");
 	tcase_add_test(tests, one_frame_is_saved_and_bad_input_is_explained);
+	tcase_add_test(tests, a_source_without_pixels_is_explained);
 	tcase_add_test(tests, a_headless_window_takes_the_new_size);
 	if (HAVE_X11) {
 		tcase_add_loop_test(tests, the_mirror_of_a_busy_screen_converges, 0, 2);

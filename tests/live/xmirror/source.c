@@ -1,11 +1,9 @@
 /* The X11 damage source on Xvfb. */
 #include <check.h>
-#include <damage/xcb.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 
+#include "source_fixture.h"
 #include "support/suite.h"
-#include "x11_client.h"
 
 static const xcb_rectangle_t initial_geometry = {30, 20, 201, 150};
 
@@ -20,93 +18,9 @@ static const struct setup {
 	{.server = {.kind = LIVE_XVFB, .depth = 30}},
 };
 
-static struct live_server *server;
-static struct x11_client client;
-static xcb_connection_t *connection;
-static struct dmg_xcb_source *source;
-static pixman_image_t *image;
-/* Updated only from the boxes that fetches report. */
-static pixman_image_t *copy;
-static uint64_t fetched_area;
-
-/* Runs once, in mid-fetch: after the damage is subtracted and before the pixels are read. */
-static void (*mid_fetch_hook)(void);
-
-__attribute__((visibility("default"))) xcb_generic_error_t *xcb_request_check(
-	xcb_connection_t *c, xcb_void_cookie_t cookie) {
-	xcb_generic_error_t *(*real)(xcb_connection_t *, xcb_void_cookie_t);
-	*(void **)&real = dlsym(RTLD_NEXT, "xcb_request_check");
-	xcb_generic_error_t *error = real(c, cookie);
-	void (*action)(void) = mid_fetch_hook;
-	mid_fetch_hook = NULL;
-	if (action != NULL) {
-		action();
-	}
-	return error;
-}
-
-static void connect_to(struct live_options options) {
-	server = live_server_start(options);
-	client = x11_client_start(server, initial_geometry);
-	connection = xcb_connect(server->display, NULL);
-	source = NULL;
-	copy = NULL;
-}
-
 static void start(struct setup setup) {
-	connect_to(setup.server);
-	const struct dmg_xcb_source_options options = {.size = sizeof(options), .no_shm = setup.no_shm};
-	ck_assert_int_eq(dmg_xcb_source_create(connection, client.window, &options, &source), DMG_OK);
-}
-
-/* Dispatches events. No X error caused by the source may reach the caller. */
-static void read_events(void) {
-	free(xcb_get_input_focus_reply(connection, xcb_get_input_focus(connection), NULL));
-	for (xcb_generic_event_t *event; (event = xcb_poll_for_event(connection)); free(event)) {
-		ck_assert_int_ne(event->response_type, 0);
-		const bool is_core = event->response_type <= XCB_GE_GENERIC;
-		ck_assert(dmg_xcb_source_handle_event(source, event) == (!is_core && source != NULL));
-	}
-}
-
-static void stop(void) {
-	dmg_xcb_source_destroy(source);
-	source = NULL;
-	read_events();
-	if (copy != NULL) {
-		pixman_image_unref(copy);
-	}
-	xcb_disconnect(connection);
-	xcb_disconnect(client.connection);
-	live_server_stop(server);
-}
-
-static enum dmg_status fetch(void) {
-	struct dmg_boxes boxes;
-	const enum dmg_status status = dmg_xcb_source_fetch(source, &image, &boxes);
-	if (status != DMG_OK) {
-		return status;
-	}
-	const int width = pixman_image_get_width(image), height = pixman_image_get_height(image);
-	if (copy == NULL || pixman_image_get_width(copy) != width ||
-		pixman_image_get_height(copy) != height) {
-		if (copy != NULL) {
-			pixman_image_unref(copy);
-		}
-		copy = pixman_image_create_bits(pixman_image_get_format(image), width, height, NULL, 0);
-	}
-	for (size_t i = 0; i < boxes.count; i++) {
-		const pixman_box32_t box = boxes.items[i];
-		pixman_image_composite32(PIXMAN_OP_SRC, image, NULL, copy, box.x1, box.y1, 0, 0, box.x1,
-			box.y1, box.x2 - box.x1, box.y2 - box.y1);
-	}
-	fetched_area = dmg_boxes_area(boxes);
-	return status;
-}
-
-static enum dmg_status dispatch_and_fetch(void) {
-	read_events();
-	return fetch();
+	connect_to(setup.server, initial_geometry);
+	watch(client.window, setup.no_shm);
 }
 
 /* Fetches and compares. Only the off-screen part of the window may differ. */
@@ -226,6 +140,7 @@ START_TEST(the_window_is_tracked_through_map_resize_and_destroy) {
 	ck_assert_int_eq(dispatch_and_fetch(), DMG_IDLE);
 	x11_client_check(&client, xcb_destroy_window_checked(client.connection, client.window));
 	ck_assert_int_eq(dispatch_and_fetch(), DMG_ERROR_STALE_HANDLE);
+	ck_assert(!dmg_xcb_source_is_due(source));
 	ck_assert_int_eq(dispatch_and_fetch(), DMG_ERROR_STALE_HANDLE);
 	ck_assert_uint_eq(live_count_differences(image, copy, 0, 0), 0);
 	stop();
@@ -233,7 +148,7 @@ START_TEST(the_window_is_tracked_through_map_resize_and_destroy) {
 END_TEST
 
 START_TEST(the_callers_event_mask_is_kept_and_failures_are_reported) {
-	connect_to(setups[0].server);
+	connect_to(setups[0].server, initial_geometry);
 	const uint32_t mask = XCB_EVENT_MASK_PROPERTY_CHANGE;
 	xcb_change_window_attributes(connection, client.root, XCB_CW_EVENT_MASK, &mask);
 	ck_assert_int_eq(dmg_xcb_source_create(NULL, client.root, NULL, &source), DMG_ERROR_INVALID);
@@ -258,7 +173,8 @@ START_TEST(the_callers_event_mask_is_kept_and_failures_are_reported) {
 END_TEST
 
 START_TEST(a_missing_extension_returns_unsupported) {
-	connect_to((struct live_options){.kind = LIVE_XVFB, .without = _i == 0 ? "DAMAGE" : "XFIXES"});
+	connect_to((struct live_options){.kind = LIVE_XVFB, .without = _i == 0 ? "DAMAGE" : "XFIXES"},
+		initial_geometry);
 	ck_assert_int_eq(
 		dmg_xcb_source_create(connection, client.root, NULL, &source), DMG_ERROR_UNSUPPORTED);
 	ck_assert_ptr_null(source);

@@ -25,6 +25,18 @@ struct x11_client x11_client_start(const struct live_server *server, xcb_rectang
 	return client;
 }
 
+struct x11_client x11_client_add_child(
+	const struct x11_client *parent, xcb_rectangle_t geometry, uint16_t border) {
+	struct x11_client child = *parent;
+	child.window = xcb_generate_id(child.connection);
+	const uint32_t background = 0x996633;
+	xcb_create_window(child.connection, XCB_COPY_FROM_PARENT, child.window, parent->window,
+		geometry.x, geometry.y, geometry.width, geometry.height, border,
+		XCB_WINDOW_CLASS_INPUT_OUTPUT, XCB_COPY_FROM_PARENT, XCB_CW_BACK_PIXEL, &background);
+	x11_client_check(&child, xcb_map_window_checked(child.connection, child.window));
+	return child;
+}
+
 void x11_client_fill(const struct x11_client *client, xcb_rectangle_t rect, uint32_t pixel) {
 	xcb_change_gc(client->connection, client->gc, XCB_GC_FOREGROUND, &pixel);
 	x11_client_check(client,

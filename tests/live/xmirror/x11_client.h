@@ -15,6 +15,10 @@ struct x11_client {
 /* Maps a window with a plain background. End with xcb_disconnect(). */
 struct x11_client x11_client_start(const struct live_server *server, xcb_rectangle_t geometry);
 
+/* Returns the same client, for a new mapped window inside its own. Its GC is shared. */
+struct x11_client x11_client_add_child(
+	const struct x11_client *parent, xcb_rectangle_t geometry, uint16_t border);
+
 void x11_client_fill(const struct x11_client *client, xcb_rectangle_t rect, uint32_t pixel);
 
 void x11_client_configure(const struct x11_client *client, xcb_rectangle_t geometry);
