@@ -4,7 +4,8 @@ uncounted_args = ['-fno-sanitize=address,undefined,thread', '-U_FORTIFY_SOURCE']
 metered_core = static_library(
 	'damage-metered',
 	core_sources,
-	c_args: core_args + uncounted_args + ['-O2', '-fsanitize-coverage=trace-pc'],
+	c_args: core_args + uncounted_args + ['-O2', '-fsanitize-coverage=trace-pc']
+	+ cc.get_supported_arguments('-fno-sanitize-coverage=trace-cmp'),
 	include_directories: [public_includes, private_includes],
 	dependencies: [pixman, libm],
 	build_by_default: false,

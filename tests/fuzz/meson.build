@@ -39,6 +39,10 @@ if fuzz_engine == '-fsanitize=fuzzer'
 	# Tracing the comparisons in the oracles' pixel loops would take most of the time.
 	fuzz_args += '-fno-sanitize-coverage=trace-cmp'
 endif
+fuzz_headers = [
+	check.partial_dependency(compile_args: true),
+	damage.partial_dependency(compile_args: true, includes: true),
+]
 fuzz_support = declare_dependency(
 	link_with: static_library(
 		'fuzz-oracles',
@@ -46,26 +50,30 @@ fuzz_support = declare_dependency(
 		# These oracles need no coverage at all.
 		c_args: fuzz_args + cc.get_supported_arguments('-fno-sanitize=fuzzer-no-link'),
 		include_directories: test_includes,
-		dependencies: [check.partial_dependency(compile_args: true), damage],
+		dependencies: fuzz_headers,
 	),
 	link_whole: static_library(
 		'fuzz-support',
 		files('../support/bitmap.c', 'entry.c') + (fuzz_engine == '' ? files('replay.c') : []),
 		c_args: fuzz_args,
 		include_directories: test_includes,
-		dependencies: [check.partial_dependency(compile_args: true), damage],
+		dependencies: fuzz_headers,
 	),
 	compile_args: fuzz_args,
 	link_args: fuzz_engine.split(),
 	include_directories: test_includes,
-	dependencies: [check.partial_dependency(compile_args: true), damage, libm],
+	dependencies: [fuzz_headers, libm],
 )
 
+# A metered target searches for slow inputs, and links the build of the core that counts its steps.
+slow_support = [files('slow.c') + test_heap, damage_metered]
+
 foreach name, target : fuzz_targets
+	core = target.get('metered', false) ? slow_support : [[], damage]
 	program = executable(
 		'fuzz-' + name,
-		target['sources'],
-		dependencies: [fuzz_support, target.get('dependencies', [])],
+		target['sources'] + core[0],
+		dependencies: [fuzz_support, core[1], target.get('dependencies', [])],
 	)
 	if fuzz_engine == ''
 		corpus = meson.current_source_dir() / 'corpus' / name
