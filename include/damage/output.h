@@ -124,6 +124,16 @@ DMG_API enum dmg_status dmg_output_plan(
 DMG_API enum dmg_status dmg_output_paint(
 	struct dmg_output *output, pixman_image_t *target, struct dmg_boxes clip);
 
+/**
+ * Brings the frame's buffer up to date when the scene is the whole picture. It paints the repaint,
+ * or more, up to everything, when that is cheaper, so nothing else may draw into these buffers
+ * without damaging what it drew. The frame must be a buffered one from the output's tracker. After
+ * an error, abort the frame.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_output_paint_frame(
+	struct dmg_output *output, pixman_image_t *target, struct dmg_frame *frame);
+
 /** Whether a node, or a descendant, affects any pixel of the output. In doubt, true. */
 DMG_API bool dmg_output_shows_node(struct dmg_output *output, struct dmg_node *node);
 

@@ -2,6 +2,7 @@
 #include <damage/output.h>
 
 #include "accumulator/accumulator.h"
+#include "history/tracker.h"
 #include "region/transform.h"
 #include "scene/painter.h"
 #include "scene/plan.h"
@@ -197,4 +198,20 @@ enum dmg_status dmg_output_paint(
 	status = dmg_output_plan(output, clip, &plan);
 	return status == DMG_OK ? dmg_scene_painter_paint(output->painter, target, &plane, plan)
 							: status;
+}
+
+enum dmg_status dmg_output_paint_frame(
+	struct dmg_output *output, pixman_image_t *target, struct dmg_frame *frame) {
+	if (frame == NULL || !dmg_frame_is_open(frame)) {
+		return DMG_ERROR_NO_FRAME;
+	}
+	if (dmg_tracker_damage(dmg_frame_tracker(frame)) != output->view.damage ||
+		!dmg_frame_is_buffered(frame)) {
+		return DMG_ERROR_INVALID;
+	}
+	const pixman_box32_t bounds = dmg_accumulator_bounds(output->view.damage);
+	const struct dmg_damage_estimate repaint = dmg_frame_estimate(frame);
+	const bool is_cheaper_whole = repaint.area + 1000 * repaint.boxes > dmg_box_area(bounds);
+	return dmg_output_paint(output, target,
+		is_cheaper_whole ? (struct dmg_boxes){&bounds, 1} : dmg_frame_repaint(frame));
 }
