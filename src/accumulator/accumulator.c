@@ -243,9 +243,15 @@ struct dmg_cover dmg_accumulator_cover(
 	struct dmg_storage *storage = &accumulator->storage;
 	const struct dmg_stored_damage *damage = &storage->damage;
 	dmg_storage_normalize(storage);
-	if (damage->form == DMG_FORM_TILES && !dmg_storage_is_empty(storage) &&
-		dmg_cover_prefers_tiles(budget, damage->marked_boxes)) {
-		return dmg_cover_tiles(&accumulator->cover, &damage->tiles, damage->extents, budget);
+	if (damage->form == DMG_FORM_TILES && !dmg_storage_is_empty(storage)) {
+		if (dmg_cover_prefers_tiles(budget, damage->marked_boxes)) {
+			return dmg_cover_tiles(&accumulator->cover, &damage->tiles, damage->extents, budget);
+		}
+		if (!storage->config.low_memory &&
+			!dmg_storage_read_tiles(storage, dmg_cover_max_input(budget))) {
+			return dmg_cover_dense_tiles(
+				&accumulator->cover, &storage->sweep, &damage->tiles, damage->extents, budget);
+		}
 	}
 	return dmg_cover_boxes(
 		&accumulator->cover, &storage->sweep, dmg_storage_boxes(storage), budget);

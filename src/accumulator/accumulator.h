@@ -13,7 +13,11 @@
 enum dmg_status dmg_accumulator_create_owned(int32_t width, int32_t height,
 	const struct dmg_accumulator_options *options, struct dmg_accumulator **out);
 
-/* For owners of which a client can make thousands: the list grows on demand, tiles are coarser. */
+/*
+ * For owners of which a client can make thousands. The list grows on demand and tiles are coarser.
+ * They read out as at most 1,536 boxes, fewer in a small area, which then hold more than the tiles.
+ * With up to 256 exact boxes it takes at most 64 KB, or 48 KB on 1920x1080.
+ */
 enum dmg_status dmg_accumulator_create_low_memory(
 	int32_t width, int32_t height, uint32_t exact_boxes, struct dmg_accumulator **out);
 
@@ -43,7 +47,7 @@ void dmg_accumulator_hint_count(struct dmg_accumulator *accumulator, size_t boxe
 
 /*
  * Removes the pixels of `holes`, or only some of them if the damage is rounded or memory runs out.
- * The holes must lie inside the bounds and must not be this accumulator's own boxes.
+ * The holes must lie inside the bounds, and be neither empty nor this accumulator's own boxes.
  */
 void dmg_accumulator_subtract(struct dmg_accumulator *accumulator, struct dmg_boxes holes);
 

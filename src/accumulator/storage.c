@@ -1,6 +1,8 @@
 /* Adds to, subtracts from and reads each form of storage, and converts between them. */
 #include "accumulator/storage.h"
 
+#include "accumulator/cells.h"
+
 enum {
 	/* Boxes are translated and clipped this many at a time. */
 	BATCH = 256,
@@ -9,6 +11,12 @@ enum {
 	LOW_MEMORY_INITIAL_CAPACITY = 32,
 	MAX_TILE_BYTES = 256 * 1000,
 	LOW_MEMORY_TILE_BYTES = 32 * 1024,
+	/* Low-memory tiles read out as one box for this many pixels, within these two counts. */
+	LOW_MEMORY_PIXELS_PER_BOX = 1024,
+	LOW_MEMORY_MIN_BOXES = 256,
+	LOW_MEMORY_MAX_BOXES = 1536,
+	/* Past this many pairs of a box and a hole, the remaining holes are swept. */
+	MAX_PAIRS_TO_SUBTRACT = 1 << 18,
 };
 
 void dmg_storage_init(struct dmg_storage *storage, struct dmg_storage_config config) {
@@ -35,14 +43,18 @@ void dmg_storage_clear(struct dmg_storage *storage) {
 	damage->list_is_disjoint = true;
 }
 
-/* Normalizing leaves at most a third of this, so its cost is amortised over the rest. */
+/* Normalizing leaves at most `exact_boxes` of this, so its cost is amortised over the rest. */
 static size_t max_list_length(const struct dmg_storage *storage) {
-	return 3 * storage->config.exact_boxes + 16;
+	return (storage->config.low_memory ? 3 : 6) * storage->config.exact_boxes / 2 + 16;
+}
+
+/* Subtracting a hole adds up to three boxes to a full list. */
+static size_t full_capacity(const struct dmg_storage *storage) {
+	return max_list_length(storage) + 3;
 }
 
 static size_t initial_capacity(const struct dmg_storage *storage) {
-	// Subtracting a hole adds up to three boxes to a full list.
-	const size_t wanted = max_list_length(storage) + 3;
+	const size_t wanted = full_capacity(storage);
 	const size_t limit =
 		storage->config.low_memory ? LOW_MEMORY_INITIAL_CAPACITY : MAX_INITIAL_CAPACITY;
 	return wanted < limit ? wanted : limit;
@@ -74,9 +86,19 @@ void dmg_storage_trim(struct dmg_storage *storage) {
 	DMG_TRIM(&storage->tile_boxes);
 }
 
+/* The headroom stops at the most that the list can hold. */
+static bool grow_list(struct dmg_storage *storage) {
+	struct dmg_box_array *list = &storage->damage.list;
+	if (list->count < initial_capacity(storage)) {
+		return reserve_list(storage);
+	}
+	const size_t wanted = dmg_array_with_headroom(list->count), most = full_capacity(storage);
+	return DMG_RESERVE_BOUND(list, wanted < most ? wanted : most);
+}
+
 static inline bool push(struct dmg_storage *storage, pixman_box32_t box) {
 	struct dmg_box_array *list = &storage->damage.list;
-	return (list->count < list->capacity || reserve_list(storage)) && dmg_box_array_push(list, box);
+	return (list->count < list->capacity || grow_list(storage)) && dmg_box_array_push(list, box);
 }
 
 static bool reserve_tiles(struct dmg_storage *storage) {
@@ -156,16 +178,23 @@ bool dmg_storage_use_tiles(struct dmg_storage *storage) {
 	return true;
 }
 
+static bool sweeps_on_stack(const struct dmg_storage *storage) {
+	return storage->config.low_memory && storage->config.exact_boxes <= DMG_STACK_SWEEP_LIMIT &&
+		storage->damage.list.count <= DMG_STACK_SWEEP_BOXES;
+}
+
 void dmg_storage_normalize(struct dmg_storage *storage) {
 	struct dmg_stored_damage *damage = &storage->damage;
-	if (damage->form == DMG_FORM_TILES && reserve_list(storage)) {
+	if (damage->form == DMG_FORM_TILES && reserve_list(storage) && !sweeps_on_stack(storage)) {
 		// A later frame may be small enough to stay a list, and must not allocate then.
 		(void)dmg_sweep_reserve(&storage->sweep, &damage->list);
 	}
 	if (damage->form != DMG_FORM_LIST || damage->list_is_disjoint) {
 		return;
 	}
-	if (dmg_sweep_make_disjoint(&storage->sweep, &damage->list, storage->config.exact_boxes)) {
+	const size_t limit = storage->config.exact_boxes;
+	if (sweeps_on_stack(storage) ? dmg_sweep_make_disjoint_on_stack(&damage->list, limit)
+								 : dmg_sweep_make_disjoint(&storage->sweep, &damage->list, limit)) {
 		damage->list_is_disjoint = true;
 		if (damage->list.count == 1 &&
 			dmg_box_equal(damage->list.items[0], storage->config.bounds)) {
@@ -302,19 +331,36 @@ void dmg_storage_add_storage(
 	storage->damage.is_rounded |= is_rounded && !dmg_storage_is_empty(storage);
 }
 
-void dmg_storage_subtract(struct dmg_storage *storage, struct dmg_boxes holes) {
+/* If the list becomes tiles, they may hold any of the holes. */
+static void subtract_from_list(struct dmg_storage *storage, struct dmg_boxes holes) {
 	struct dmg_stored_damage *damage = &storage->damage;
-	if (damage->form == DMG_FORM_EXTENTS && push(storage, damage->extents)) {
-		damage->form = DMG_FORM_LIST;
-	}
+	size_t pairs = 0;
 	for (size_t i = 0; damage->form == DMG_FORM_LIST && i < holes.count; i++) {
+		pairs += damage->list.count;
+		if (pairs > MAX_PAIRS_TO_SUBTRACT) {
+			const struct dmg_boxes rest = {holes.items + i, holes.count - i};
+			if (dmg_sweep_subtract(
+					&storage->sweep, &damage->list, rest, storage->config.exact_boxes)) {
+				damage->list_is_disjoint = true;
+			} else {
+				(void)dmg_storage_use_tiles(storage);
+			}
+			return;
+		}
 		dmg_box_array_subtract(&damage->list, holes.items[i]);
 		damage->list_is_disjoint = false;
 		if (damage->list.count >= max_list_length(storage)) {
 			dmg_storage_normalize(storage);
 		}
 	}
-	// From the first hole again: converting a list to tiles rounds outward.
+}
+
+void dmg_storage_subtract(struct dmg_storage *storage, struct dmg_boxes holes) {
+	struct dmg_stored_damage *damage = &storage->damage;
+	if (damage->form == DMG_FORM_EXTENTS && push(storage, damage->extents)) {
+		damage->form = DMG_FORM_LIST;
+	}
+	subtract_from_list(storage, holes);
 	for (size_t i = 0; damage->form == DMG_FORM_TILES && i < holes.count; i++) {
 		dmg_tiles_unmark(&damage->tiles, holes.items[i]);
 		storage->tile_boxes_are_valid = false;
@@ -326,6 +372,39 @@ void dmg_storage_subtract(struct dmg_storage *storage, struct dmg_boxes holes) {
 	}
 }
 
+bool dmg_storage_read_tiles(struct dmg_storage *storage, size_t limit) {
+	const struct dmg_stored_damage *damage = &storage->damage;
+	storage->tile_boxes_are_valid = storage->tile_boxes_are_valid ||
+		dmg_tiles_to_boxes(&damage->tiles, damage->extents, limit, &storage->tile_boxes);
+	return storage->tile_boxes_are_valid && storage->tile_boxes.count <= limit;
+}
+
+static size_t low_memory_limit(const struct dmg_storage *storage, pixman_box32_t extents) {
+	const uint64_t share = dmg_box_area(extents) / LOW_MEMORY_PIXELS_PER_BOX;
+	const size_t limit =
+		(size_t)dmg_max(LOW_MEMORY_MIN_BOXES, dmg_min((int32_t)share, LOW_MEMORY_MAX_BOXES));
+	return limit > storage->config.exact_boxes ? limit : storage->config.exact_boxes;
+}
+
+/* Caches the tiles as boxes, or as cells if those are too many. False to use the extents. */
+static bool read_low_memory_tiles(struct dmg_storage *storage) {
+	struct dmg_stored_damage *damage = &storage->damage;
+	struct dmg_box_array *boxes = &storage->tile_boxes;
+	const size_t limit = low_memory_limit(storage, damage->extents);
+	// Reserving for the whole area keeps the array from doubling, or growing with the extents.
+	if (!DMG_RESERVE_BOUND(
+			boxes, low_memory_limit(storage, storage->config.bounds) + DMG_TILES_OVERRUN)) {
+		return false;
+	}
+	if (dmg_storage_read_tiles(storage, limit)) {
+		return true;
+	}
+	storage->tile_boxes_are_valid =
+		dmg_tiles_to_fine_cells(&damage->tiles, damage->extents, limit, boxes);
+	return storage->tile_boxes_are_valid &&
+		dmg_boxes_area(dmg_box_array_view(boxes)) < nearly_full_area(storage);
+}
+
 struct dmg_boxes dmg_storage_boxes(struct dmg_storage *storage) {
 	struct dmg_stored_damage *damage = &storage->damage;
 	dmg_storage_normalize(storage);
@@ -334,8 +413,8 @@ struct dmg_boxes dmg_storage_boxes(struct dmg_storage *storage) {
 	}
 	if (damage->form == DMG_FORM_TILES) {
 		if (storage->tile_boxes_are_valid ||
-			dmg_tiles_to_boxes(&damage->tiles, damage->extents, &storage->tile_boxes)) {
-			storage->tile_boxes_are_valid = true;
+			(storage->config.low_memory ? read_low_memory_tiles(storage)
+										: dmg_storage_read_tiles(storage, SIZE_MAX))) {
 			return dmg_box_array_view(&storage->tile_boxes);
 		}
 		use_extents(storage, damage->extents, true);

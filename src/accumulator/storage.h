@@ -78,6 +78,9 @@ bool dmg_storage_use_tiles(struct dmg_storage *storage);
 /* Makes a list disjoint, or converts it to tiles if that takes more than `exact_boxes`. */
 void dmg_storage_normalize(struct dmg_storage *storage);
 
+/* Whether tiles that are not empty take at most `limit` boxes. If so, reading them is then free. */
+bool dmg_storage_read_tiles(struct dmg_storage *storage, size_t limit);
+
 /* Disjoint boxes. */
 struct dmg_boxes dmg_storage_boxes(struct dmg_storage *storage);
 struct dmg_boxes dmg_storage_overlapping_boxes(struct dmg_storage *storage);

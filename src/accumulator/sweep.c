@@ -1,4 +1,7 @@
-/* Sweeps from top to bottom, merging the boxes on each scanline into horizontal runs. */
+/*
+ * Sweeps from top to bottom, merging the boxes on each scanline into horizontal runs. Holes are
+ * swept in the same way, and cut out of the runs.
+ */
 #include "accumulator/sweep.h"
 
 #include "base/sort.h"
@@ -10,41 +13,43 @@ enum {
 	WORK_ARRAYS = 4,
 	/* With more active boxes than this, a new one is first checked for being redundant. */
 	MANY_ACTIVE = 32,
+	/* Past both of these, inserting a line's new boxes one by one would be quadratic. */
+	MAX_ACTIVE_TO_INSERT = 1024,
+	MAX_NEW_TO_INSERT = 8,
 	/* A long list is abandoned once y-x bands would take this many boxes for each input. */
 	MAX_BANDING = 4,
 };
 
 _Static_assert(sizeof(struct dmg_sort_item) <= sizeof(pixman_box32_t), "keys fit the work arrays");
 
-/* `temporary` has the capacity for twice the count. */
-static void sort_by_top(
-	pixman_box32_t *out, void *temporary, const pixman_box32_t *boxes, size_t count) {
-	struct dmg_sort_item *const keys = temporary;
-	for (size_t i = 0; i < count; i++) {
-		keys[i] = (struct dmg_sort_item){(uint64_t)boxes[i].y1, (uint32_t)i};
-	}
-	dmg_sort(keys, count);
-	for (size_t i = 0; i < count; i++) {
-		out[i] = boxes[keys[i].value];
-	}
-}
-
-struct scanline {
-	int32_t y;
-	/* The input boxes that cross the line, sorted by x1. */
+/* One list of boxes, as the scanline passes over it. */
+struct input {
+	/* Those still below the line. Sorted by y1, and then by x1 if they could be merged in. */
+	const pixman_box32_t *next, *end;
+	/* Those that cross the line, sorted by x1. */
 	pixman_box32_t *active;
 	size_t active_count;
-	/* Results whose bottom is not known yet, sorted by x1. */
-	pixman_box32_t *open, *next_open;
-	size_t open_count;
-	pixman_box32_t *closed;
-	size_t closed_count;
 };
 
+/* `work` has the capacity for three times the count. The input keeps two thirds of it. */
+static struct input start_input(struct dmg_boxes boxes, pixman_box32_t *work) {
+	struct dmg_sort_item *const keys = (void *)(work + boxes.count);
+	const bool by_x = boxes.count > MAX_ACTIVE_TO_INSERT;
+	for (size_t i = 0; i < boxes.count; i++) {
+		const uint64_t x = by_x ? (uint64_t)boxes.items[i].x1 : 0;
+		keys[i] = (struct dmg_sort_item){(uint64_t)boxes.items[i].y1 << 16 | x, (uint32_t)i};
+	}
+	dmg_sort(keys, boxes.count);
+	for (size_t i = 0; i < boxes.count; i++) {
+		work[i] = boxes.items[keys[i].value];
+	}
+	return (struct input){work, work + boxes.count, work + boxes.count, 0};
+}
+
 /* Whether an active box contains this one, or could be extended down to contain it. */
-static bool absorb(struct scanline *line, pixman_box32_t box) {
-	for (size_t i = 0; i < line->active_count && line->active[i].x1 <= box.x1; i++) {
-		pixman_box32_t *other = &line->active[i];
+static bool absorb(struct input *input, pixman_box32_t box) {
+	for (size_t i = 0; i < input->active_count && input->active[i].x1 <= box.x1; i++) {
+		pixman_box32_t *other = &input->active[i];
 		if (other->x1 == box.x1 && other->x2 == box.x2) {
 			other->y2 = dmg_max(other->y2, box.y2);
 		}
@@ -55,45 +60,107 @@ static bool absorb(struct scanline *line, pixman_box32_t box) {
 	return false;
 }
 
-static void activate(struct scanline *line, pixman_box32_t box) {
-	if (line->active_count > MANY_ACTIVE && absorb(line, box)) {
+static void activate(struct input *input, pixman_box32_t box) {
+	if (input->active_count > MANY_ACTIVE && absorb(input, box)) {
 		return;
 	}
-	size_t at = line->active_count++;
-	for (; at > 0 && line->active[at - 1].x1 > box.x1; at--) {
-		line->active[at] = line->active[at - 1];
+	size_t at = input->active_count++;
+	for (; at > 0 && input->active[at - 1].x1 > box.x1; at--) {
+		input->active[at] = input->active[at - 1];
 	}
-	line->active[at] = box;
+	input->active[at] = box;
 }
 
-/* Drops the boxes that end at the line, and returns where the next one does. */
-static int32_t retire(struct scanline *line) {
+/* Merges in every box that starts at `y`, in one pass. */
+static void activate_all(struct input *input, int32_t y) {
+	const pixman_box32_t *const first = input->next;
+	while (input->next < input->end && input->next->y1 == y) {
+		input->next++;
+	}
+	size_t old = input->active_count, added = (size_t)(input->next - first);
+	input->active_count += added;
+	while (added > 0) {
+		pixman_box32_t *const last = &input->active[old + added - 1];
+		*last = old > 0 && input->active[old - 1].x1 > first[added - 1].x1 ? input->active[--old]
+																		   : first[--added];
+	}
+}
+
+/* Drops the boxes that end at `y`, and returns where the next one does. */
+static int32_t retire(struct input *input, int32_t y) {
 	int32_t next_end = INT32_MAX;
 	size_t kept = 0;
-	for (size_t i = 0; i < line->active_count; i++) {
-		const pixman_box32_t box = line->active[i];
-		const bool is_active = box.y2 > line->y;
-		line->active[kept] = box;
+	for (size_t i = 0; i < input->active_count; i++) {
+		const pixman_box32_t box = input->active[i];
+		const bool is_active = box.y2 > y;
+		input->active[kept] = box;
 		kept += is_active;
 		next_end = dmg_min(next_end, is_active ? box.y2 : INT32_MAX);
 	}
-	line->active_count = kept;
+	input->active_count = kept;
 	return next_end;
 }
+
+/* Moves the line to `y`, and returns where the input next changes. */
+static inline int32_t advance(struct input *input, int32_t y) {
+	while (input->next < input->end && input->next->y1 == y) {
+		if (input->active_count > MAX_ACTIVE_TO_INSERT &&
+			input->end - input->next > MAX_NEW_TO_INSERT &&
+			input->next[MAX_NEW_TO_INSERT].y1 == y) {
+			activate_all(input, y);
+		} else {
+			activate(input, *input->next++);
+		}
+	}
+	const int32_t next_end = retire(input, y);
+	return input->next < input->end ? dmg_min(next_end, input->next->y1) : next_end;
+}
+
+/* Writes the spans of the line that are in a box and in no hole, and counts them. */
+static size_t cut_holes(pixman_box32_t *out, const struct input *boxes, const struct input *holes) {
+	const pixman_box32_t *hole = holes->active;
+	const pixman_box32_t *const last_hole = hole + holes->active_count;
+	size_t count = 0;
+	int32_t x = 0;
+	for (size_t i = 0; i < boxes->active_count; i++) {
+		const int32_t end = boxes->active[i].x2;
+		x = dmg_max(x, boxes->active[i].x1);
+		for (; hole < last_hole && hole->x1 < end; hole++) {
+			if (x < hole->x1) {
+				out[count++] = (pixman_box32_t){.x1 = x, .x2 = hole->x1};
+			}
+			x = dmg_max(x, hole->x2);
+		}
+		if (x < end) {
+			out[count++] = (pixman_box32_t){.x1 = x, .x2 = end};
+			x = end;
+		}
+	}
+	return count;
+}
+
+struct scanline {
+	int32_t y;
+	/* Results whose bottom is not known yet, sorted by x1. */
+	pixman_box32_t *open, *next_open;
+	size_t open_count;
+	pixman_box32_t *closed;
+	size_t closed_count;
+};
 
 static void close_run(struct scanline *line, const pixman_box32_t *run) {
 	line->closed[line->closed_count++] = (pixman_box32_t){run->x1, run->y1, run->x2, line->y};
 }
 
 /* Keeps the open runs that the line repeats, closes the others and opens the new ones. */
-static void update_runs(struct scanline *line) {
+static void update_runs(struct scanline *line, struct dmg_boxes spans) {
 	const pixman_box32_t *old = line->open;
 	const pixman_box32_t *const old_end = old + line->open_count;
 	size_t count = 0;
-	for (size_t i = 0; i < line->active_count;) {
-		pixman_box32_t run = {line->active[i].x1, line->y, line->active[i].x2, 0};
-		for (i++; i < line->active_count && line->active[i].x1 <= run.x2; i++) {
-			run.x2 = dmg_max(run.x2, line->active[i].x2);
+	for (size_t i = 0; i < spans.count;) {
+		pixman_box32_t run = {spans.items[i].x1, line->y, spans.items[i].x2, 0};
+		for (i++; i < spans.count && spans.items[i].x1 <= run.x2; i++) {
+			run.x2 = dmg_max(run.x2, spans.items[i].x2);
 		}
 		for (; old < old_end && old->x1 <= run.x1; old++) {
 			if (old->x1 == run.x1 && old->x2 == run.x2) {
@@ -113,38 +180,60 @@ static void update_runs(struct scanline *line) {
 	line->open_count = count;
 }
 
-/* Leaves the disjoint boxes in sweep->result. */
-static bool sweep_boxes(
-	struct dmg_sweep *sweep, const pixman_box32_t *boxes, size_t count, size_t limit) {
-	pixman_box32_t *const sorted = sweep->work.items;
-	struct scanline line = {
-		.active = sorted + count,
-		.open = sorted + 2 * count,
-		.next_open = sorted + 3 * count,
-	};
-	sort_by_top(sorted, line.active, boxes, count);
+/* One sweep's arguments and memory. */
+struct pass {
+	struct dmg_boxes boxes, holes;
+	size_t limit;
+	/* WORK_ARRAYS for each box and hole, and one more if there are holes. */
+	pixman_box32_t *work;
+	/* The result goes to an array that grows, or else to one that holds `limit` boxes. */
+	struct dmg_box_array *growing;
+	pixman_box32_t *fixed;
+};
 
-	size_t next = 0;
+static bool sweep_boxes(struct pass pass, struct dmg_boxes *out) {
+	const size_t count = pass.boxes.count + pass.holes.count;
+	struct input boxes = start_input(pass.boxes, pass.work);
+	struct input holes = start_input(pass.holes, pass.work + 2 * pass.boxes.count);
+	struct scanline line = {
+		.open = pass.work + 2 * count, .next_open = pass.work + 3 * count, .closed = pass.fixed};
+	pixman_box32_t *const cut = pass.work + WORK_ARRAYS * count;
 	uint64_t banded = 0;
-	for (line.y = sorted[0].y1; line.y != INT32_MAX;) {
-		if (!DMG_RESERVE(&sweep->result, line.closed_count + count)) {
-			return false;
+	while (line.y != INT32_MAX) {
+		if (pass.growing != NULL) {
+			if (!DMG_RESERVE(pass.growing, line.closed_count + line.open_count + 1)) {
+				return false;
+			}
+			line.closed = pass.growing->items;
 		}
-		line.closed = sweep->result.items;
-		for (; next < count && sorted[next].y1 == line.y; next++) {
-			activate(&line, sorted[next]);
+		int32_t next_y = advance(&boxes, line.y);
+		struct dmg_boxes spans = {boxes.active, boxes.active_count};
+		if (pass.holes.count > 0) {
+			next_y = dmg_min(next_y, advance(&holes, line.y));
+			spans = (struct dmg_boxes){cut, cut_holes(cut, &boxes, &holes)};
 		}
-		const int32_t next_end = retire(&line);
 		const size_t closed = line.closed_count, open = line.open_count;
-		update_runs(&line);
+		update_runs(&line, spans);
 		banded += line.closed_count != closed || line.open_count != open ? line.open_count : 0;
-		if (line.closed_count + line.open_count > limit ||
-			(count > 2 * limit && banded > (uint64_t)MAX_BANDING * count)) {
+		if (line.closed_count + line.open_count > pass.limit ||
+			(count > 2 * pass.limit && banded > (uint64_t)MAX_BANDING * count)) {
 			return false;
 		}
-		line.y = next < count ? dmg_min(next_end, sorted[next].y1) : next_end;
+		line.y = next_y;
 	}
-	sweep->result.count = line.closed_count;
+	*out = (struct dmg_boxes){line.closed, line.closed_count};
+	return true;
+}
+
+/* Replaces the boxes from index `first` on by their sweep. */
+static bool sweep_tail(struct dmg_box_array *boxes, size_t first, struct pass pass) {
+	pass.boxes = (struct dmg_boxes){boxes->items + first, boxes->count - first};
+	struct dmg_boxes result;
+	if (!sweep_boxes(pass, &result) || !DMG_RESERVE(boxes, first + result.count)) {
+		return false;
+	}
+	memcpy(boxes->items + first, result.items, result.count * sizeof(*boxes->items));
+	boxes->count = first + result.count;
 	return true;
 }
 
@@ -186,25 +275,34 @@ bool dmg_sweep_reserve(struct dmg_sweep *sweep, const struct dmg_box_array *boxe
 		DMG_RESERVE_BOUND(&sweep->result, 2 * boxes->capacity);
 }
 
-bool dmg_sweep_make_disjoint(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit) {
-	if (!dmg_sweep_reserve(sweep, boxes)) {
-		return false;
-	}
+static bool make_disjoint(struct dmg_box_array *boxes, struct pass pass) {
 	const size_t isolated = partition_isolated_boxes(boxes->items, boxes->count);
-	if (isolated > limit) {
+	if (isolated > pass.limit) {
 		return false;
 	}
-	if (isolated == boxes->count) {
-		return true;
-	}
-	if (!sweep_boxes(sweep, boxes->items + isolated, boxes->count - isolated, limit - isolated) ||
-		!DMG_RESERVE(boxes, isolated + sweep->result.count)) {
-		return false;
-	}
-	memcpy(
-		boxes->items + isolated, sweep->result.items, sweep->result.count * sizeof(*boxes->items));
-	boxes->count = isolated + sweep->result.count;
-	return true;
+	pass.limit -= isolated;
+	return isolated == boxes->count || sweep_tail(boxes, isolated, pass);
+}
+
+bool dmg_sweep_make_disjoint(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit) {
+	return dmg_sweep_reserve(sweep, boxes) &&
+		make_disjoint(boxes,
+			(struct pass){.limit = limit, .work = sweep->work.items, .growing = &sweep->result});
+}
+
+bool dmg_sweep_make_disjoint_on_stack(struct dmg_box_array *boxes, size_t limit) {
+	pixman_box32_t work[WORK_ARRAYS * DMG_STACK_SWEEP_BOXES], result[DMG_STACK_SWEEP_LIMIT];
+	return make_disjoint(boxes, (struct pass){.limit = limit, .work = work, .fixed = result});
+}
+
+bool dmg_sweep_subtract(
+	struct dmg_sweep *sweep, struct dmg_box_array *boxes, struct dmg_boxes holes, size_t limit) {
+	return DMG_RESERVE(&sweep->work, (WORK_ARRAYS + 1) * (boxes->count + holes.count)) &&
+		sweep_tail(boxes, 0,
+			(struct pass){.holes = holes,
+				.limit = limit,
+				.work = sweep->work.items,
+				.growing = &sweep->result});
 }
 
 void dmg_sweep_finish(struct dmg_sweep *sweep) {

@@ -20,6 +20,18 @@ bool dmg_sweep_reserve(struct dmg_sweep *sweep, const struct dmg_box_array *boxe
  */
 bool dmg_sweep_make_disjoint(struct dmg_sweep *sweep, struct dmg_box_array *boxes, size_t limit);
 
+enum {
+	DMG_STACK_SWEEP_LIMIT = 256,
+	DMG_STACK_SWEEP_BOXES = 404,
+};
+
+/* The same with no working memory but 30 KB of stack, for a limit and a count up to those. */
+bool dmg_sweep_make_disjoint_on_stack(struct dmg_box_array *boxes, size_t limit);
+
+/* As dmg_sweep_make_disjoint(), less the pixels of holes that are not empty and in that range. */
+bool dmg_sweep_subtract(
+	struct dmg_sweep *sweep, struct dmg_box_array *boxes, struct dmg_boxes holes, size_t limit);
+
 /* Frees the memory and leaves zeroes. */
 void dmg_sweep_finish(struct dmg_sweep *sweep);
 void dmg_sweep_trim(struct dmg_sweep *sweep);

@@ -1,9 +1,5 @@
 /* Marks and counts tiles, and converts them back to boxes. */
-#include "accumulator/tiles.h"
-
-enum {
-	WORD_BITS = 64
-};
+#include "accumulator/tile_layout.h"
 
 static size_t set_layout(struct dmg_tiles *tiles, int32_t shift) {
 	tiles->shift = shift;
@@ -39,24 +35,8 @@ void dmg_tiles_finish(struct dmg_tiles *tiles) {
 	*tiles = (struct dmg_tiles){0};
 }
 
-/* The tiles that a box of pixels touches. */
-static pixman_box32_t to_tiles(int32_t shift, pixman_box32_t box) {
-	return (pixman_box32_t){
-		box.x1 >> shift, box.y1 >> shift, ((box.x2 - 1) >> shift) + 1, ((box.y2 - 1) >> shift) + 1};
-}
-
-static pixman_box32_t to_pixels(const struct dmg_tiles *tiles, pixman_box32_t span) {
-	return (pixman_box32_t){span.x1 << tiles->shift, span.y1 << tiles->shift,
-		dmg_min(span.x2 << tiles->shift, tiles->width),
-		dmg_min(span.y2 << tiles->shift, tiles->height)};
-}
-
 pixman_box32_t dmg_tiles_snap(const struct dmg_tiles *tiles, pixman_box32_t box) {
 	return to_pixels(tiles, to_tiles(tiles->shift, box));
-}
-
-static uint64_t *row_at(const struct dmg_tiles *tiles, int32_t row) {
-	return tiles->words + (ptrdiff_t)row * tiles->row_words;
 }
 
 /* The bits of a word that fall in the columns [first, end). They must reach into it. */
@@ -277,8 +257,8 @@ enum {
 	MAX_RUN_ENDS = DMG_MAX_SIDE / WORD_BITS + 2
 };
 
-bool dmg_tiles_to_boxes(
-	const struct dmg_tiles *tiles, pixman_box32_t extents, struct dmg_box_array *out) {
+bool dmg_tiles_to_boxes(const struct dmg_tiles *tiles, pixman_box32_t extents, size_t limit,
+	struct dmg_box_array *out) {
 	// A local copy cannot alias `out`, so it stays in registers.
 	const struct dmg_tiles layout = *tiles;
 	const pixman_box32_t span = to_tiles(layout.shift, extents);
@@ -292,7 +272,7 @@ bool dmg_tiles_to_boxes(
 			end = find_ends(&layout, row++, end);
 		}
 		for (const struct run_ends *ends = list; ends < end; ends++) {
-			if (!DMG_RESERVE(out, out->count + WORD_BITS / 2)) {
+			if (out->count > limit || !DMG_RESERVE(out, out->count + DMG_TILES_OVERRUN)) {
 				return false;
 			}
 			out->count =
@@ -300,92 +280,5 @@ bool dmg_tiles_to_boxes(
 		}
 	}
 	DMG_RESTORE_HEADROOM(out, old_capacity);
-	return true;
-}
-
-/* The bounding box of the marked tiles in one cell. `bits` is the OR of the cell's rows. */
-static pixman_box32_t bound_cell(
-	const struct dmg_tiles *tiles, int32_t word, int32_t top, int32_t bottom, uint64_t bits) {
-	while (row_at(tiles, top)[word] == 0) {
-		top++;
-	}
-	while (row_at(tiles, bottom - 1)[word] == 0) {
-		bottom--;
-	}
-	return to_pixels(tiles,
-		(pixman_box32_t){word * WORD_BITS + __builtin_ctzll(bits), top,
-			(word + 1) * WORD_BITS - __builtin_clzll(bits), bottom});
-}
-
-enum {
-	MAX_CELLS = 1024
-};
-
-/* A grid of cells, each one word wide and `height` rows tall, stored as the OR of its rows. */
-struct cells {
-	uint64_t bits[MAX_CELLS];
-	int32_t height, rows, row_words;
-};
-
-static size_t count_cells(const struct cells *cells) {
-	size_t count = 0;
-	for (int32_t row = 0; row < cells->rows; row++) {
-		for (int32_t word = 0; word < cells->row_words; word++) {
-			count += cells->bits[row * cells->row_words + word] != 0;
-		}
-	}
-	return count;
-}
-
-/* ORs `count` rows of words into `out`, which may be the first of them. */
-static void or_rows(uint64_t *out, const uint64_t *words, ptrdiff_t row_words, int32_t count) {
-	for (ptrdiff_t word = 0; word < row_words; word++) {
-		uint64_t bits = 0;
-		for (ptrdiff_t row = 0; row < count; row++) {
-			bits |= words[row * row_words + word];
-		}
-		out[word] = bits;
-	}
-}
-
-static void coarsen_cells(
-	struct cells *cells, const uint64_t *words, int32_t rows, int32_t factor) {
-	cells->height *= factor;
-	cells->rows = (rows + factor - 1) / factor;
-	for (int32_t row = 0; row < cells->rows; row++) {
-		or_rows(cells->bits + row * cells->row_words, words + row * factor * cells->row_words,
-			cells->row_words, dmg_min(factor, rows - row * factor));
-	}
-}
-
-bool dmg_tiles_to_cell_boxes(const struct dmg_tiles *tiles, pixman_box32_t extents, size_t limit,
-	struct dmg_box_array *out) {
-	const pixman_box32_t span = to_tiles(tiles->shift, extents);
-	const int32_t rows = span.y2 - span.y1;
-	struct cells cells;
-	cells.height = 1;
-	cells.row_words = tiles->row_words;
-	const int32_t rows_that_fit = MAX_CELLS / cells.row_words;
-	coarsen_cells(&cells, row_at(tiles, span.y1), rows, dmg_max(rows / rows_that_fit + 1, 4));
-	size_t count = count_cells(&cells);
-	while (count > limit && cells.rows > 1) {
-		coarsen_cells(&cells, cells.bits, cells.rows, 2);
-		count = count_cells(&cells);
-	}
-
-	if (!DMG_RESERVE(out, count > limit ? count : limit)) {
-		return false;
-	}
-	out->count = 0;
-	for (int32_t row = 0; row < cells.rows; row++) {
-		const int32_t top = span.y1 + row * cells.height;
-		const int32_t bottom = dmg_min(top + cells.height, span.y2);
-		for (int32_t word = 0; word < cells.row_words; word++) {
-			const uint64_t bits = cells.bits[row * cells.row_words + word];
-			if (bits != 0) {
-				out->items[out->count++] = bound_cell(tiles, word, top, bottom, bits);
-			}
-		}
-	}
-	return true;
+	return out->count <= limit;
 }

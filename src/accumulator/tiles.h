@@ -44,15 +44,16 @@ void dmg_tiles_add(struct dmg_tiles *tiles, const struct dmg_tiles *other, pixma
 /* Returns the number of pixels in marked tiles. */
 uint64_t dmg_tiles_area(const struct dmg_tiles *tiles, pixman_box32_t extents);
 
-/* Replaces `out` with disjoint boxes of exactly the marked tiles. False if out of memory. */
-bool dmg_tiles_to_boxes(
-	const struct dmg_tiles *tiles, pixman_box32_t extents, struct dmg_box_array *out);
+enum {
+	/* The most boxes that start in one word. */
+	DMG_TILES_OVERRUN = 32
+};
 
 /*
- * Replaces `out` with the bounding boxes of the marked tiles in each cell of a grid, the finest one
- * that gives at most `limit` boxes or has one row of cells. False if out of memory.
+ * Replaces `out` with disjoint boxes of exactly the marked tiles. False if out of memory or if that
+ * takes more than `limit`. An array that holds `limit` + DMG_TILES_OVERRUN does not grow.
  */
-bool dmg_tiles_to_cell_boxes(
+bool dmg_tiles_to_boxes(
 	const struct dmg_tiles *tiles, pixman_box32_t extents, size_t limit, struct dmg_box_array *out);
 
 #endif

@@ -97,9 +97,13 @@ static void plan_copies(struct dmg_frame *frame, struct dmg_boxes draw) {
 	dmg_accumulator_clear(frame->copy_forward);
 	dmg_history_changes_since(frame->history, frame->buffer_contents, frame->copy_forward);
 	dmg_accumulator_subtract(frame->copy_forward, draw);
+	pixman_box32_t areas[DMG_MAX_SCROLLS];
 	for (size_t i = 0; i < frame->scrolls.count; i++) {
+		areas[i] = frame->scrolls.items[i].area;
+	}
+	if (frame->scrolls.count > 0) {
 		dmg_accumulator_subtract(
-			frame->copy_forward, (struct dmg_boxes){&frame->scrolls.items[i].area, 1});
+			frame->copy_forward, (struct dmg_boxes){areas, frame->scrolls.count});
 	}
 	frame->copies[0] = (struct dmg_copy){.boxes = dmg_accumulator_boxes(frame->copy_forward)};
 	frame->copy_count = frame->copies[0].boxes.count != 0;

@@ -25,7 +25,7 @@ damage_metered = declare_dependency(
 		build_by_default: false,
 	),
 	link_args: meter_link_args,
-	include_directories: [public_includes, test_includes],
+	include_directories: [public_includes, private_includes, test_includes],
 	dependencies: [pixman, libm],
 )
 
@@ -33,7 +33,7 @@ damage_metered = declare_dependency(
 cost_tests = {}
 
 cost_tests += {'meter': files('calibration.c')}
-cost_tests += {'accumulator': files('accumulator.c')}
+cost_tests += {'accumulator': files('accumulator.c', '../support/bitmap.c')}
 
 foreach name, sources : cost_tests
 	program = executable(

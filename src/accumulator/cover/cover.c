@@ -21,6 +21,7 @@
  */
 #include "accumulator/cover/cover.h"
 
+#include "accumulator/cells.h"
 #include "accumulator/cover/merge.h"
 #include "base/budget.h"
 #include "region/transform.h"
@@ -34,6 +35,9 @@ enum {
 	MAX_UNSPLIT_BOXES = 128,
 	MAX_BOXES_TO_CONVERT = 512,
 	MAX_BOXES_TO_REFINE = 128,
+	/* Tiles are read out as up to this many boxes, or this many for each of the budget. */
+	MAX_INPUT = 8192,
+	INPUT_PER_BOX = 8,
 	FEW_BOXES = 8,
 	REFINING_ROUNDS = 2,
 	REFINING_CUTS = 10,
@@ -41,11 +45,13 @@ enum {
 
 void dmg_cover_search_finish(struct dmg_cover_search *search) {
 	free(search->result.items);
+	free(search->cells.items);
 	dmg_split_tree_finish(&search->tree);
 }
 
 void dmg_cover_search_trim(struct dmg_cover_search *search) {
 	DMG_TRIM_SCRATCH(&search->result);
+	DMG_TRIM_SCRATCH(&search->cells);
 	dmg_split_tree_trim(&search->tree);
 }
 
@@ -204,8 +210,25 @@ struct dmg_cover dmg_cover_tiles(struct dmg_cover_search *search, const struct d
 	const uint64_t damaged_area = dmg_tiles_area(tiles, extents);
 	search->extents = dmg_tiles_snap(tiles, extents);
 	const uint32_t cells = candidates(budget) > MIN_CELLS ? candidates(budget) : MIN_CELLS;
-	if (!dmg_tiles_to_cell_boxes(tiles, extents, cells, &search->result)) {
+	if (!dmg_tiles_to_wide_cells(tiles, extents, cells, &search->result)) {
 		return bounding_box(search, damaged_area);
 	}
 	return merge_result(search, budget, damaged_area);
+}
+
+size_t dmg_cover_max_input(struct dmg_budget budget) {
+	const uint64_t share = (uint64_t)budget.max_boxes * INPUT_PER_BOX;
+	return share < MAX_INPUT ? MAX_INPUT : share < SIZE_MAX ? (size_t)share : SIZE_MAX;
+}
+
+struct dmg_cover dmg_cover_dense_tiles(struct dmg_cover_search *search, struct dmg_sweep *sweep,
+	const struct dmg_tiles *tiles, pixman_box32_t extents, struct dmg_budget budget) {
+	const uint64_t damaged_area = dmg_tiles_area(tiles, extents);
+	if (!dmg_tiles_to_fine_cells(tiles, extents, dmg_cover_max_input(budget) / 2, &search->cells)) {
+		search->extents = dmg_tiles_snap(tiles, extents);
+		return bounding_box(search, damaged_area);
+	}
+	return make_cover(
+		dmg_cover_boxes(search, sweep, dmg_box_array_view(&search->cells), budget).boxes,
+		damaged_area);
 }

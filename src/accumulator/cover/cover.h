@@ -8,7 +8,7 @@
 
 /* Working memory and the latest result. Starts as zeroes. */
 struct dmg_cover_search {
-	struct dmg_box_array result;
+	struct dmg_box_array result, cells;
 	pixman_box32_t extents;
 	struct dmg_split_tree tree;
 };
@@ -26,5 +26,12 @@ bool dmg_cover_prefers_tiles(struct dmg_budget budget, uint64_t marked_boxes);
 /* Covers marked tiles through a coarse grid of cells. */
 struct dmg_cover dmg_cover_tiles(struct dmg_cover_search *search, const struct dmg_tiles *tiles,
 	pixman_box32_t extents, struct dmg_budget budget);
+
+/* Past this many boxes, reading tiles out would cost much and improve the cover little. */
+size_t dmg_cover_max_input(struct dmg_budget budget);
+
+/* Covers tiles that take more boxes than that, through a fine grid of cells. */
+struct dmg_cover dmg_cover_dense_tiles(struct dmg_cover_search *search, struct dmg_sweep *sweep,
+	const struct dmg_tiles *tiles, pixman_box32_t extents, struct dmg_budget budget);
 
 #endif

@@ -60,6 +60,20 @@ START_TEST(a_cover_is_disjoint_complete_within_budget_and_beats_the_bounding_box
 }
 END_TEST
 
+/* These tiles take too many boxes to be read out for a cover. */
+START_TEST(a_cover_of_dense_tiles_is_complete_and_follows_their_outline) {
+	start();
+	for (int32_t y = 0; y < HEIGHT; y += 4) {
+		for (int32_t x = y % 8; x < (y < 400 ? WIDTH : 100); x += 8) {
+			dmg_accumulator_add_rect(accumulator, x, y, 4, 4);
+		}
+	}
+	const struct dmg_cover cover = checked_cover(_i % 2 ? 500 : 4, _i / 2 ? 50 : 0);
+	ck_assert_uint_gt(dmg_accumulator_boxes(accumulator).count, 9000);
+	ck_assert_uint_lt(cover.area, WIDTH * 412 + 112 * 103);
+}
+END_TEST
+
 START_TEST(nothing_has_no_boxes_and_everything_has_one) {
 	start();
 	ck_assert_uint_eq(checked_cover(0, 0).boxes.count, 0);
@@ -245,6 +259,7 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(
 		tests, a_cover_is_disjoint_complete_within_budget_and_beats_the_bounding_box, 0, 7);
+	tcase_add_loop_test(tests, a_cover_of_dense_tiles_is_complete_and_follows_their_outline, 0, 4);
 	tcase_add_test(tests, nothing_has_no_boxes_and_everything_has_one);
 	tcase_add_test(tests, free_boxes_waste_nothing_when_there_are_enough_of_them);
 	tcase_add_loop_test(tests, a_gap_is_bridged_only_when_it_costs_less_than_a_box, 0, 2);

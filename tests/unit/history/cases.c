@@ -189,6 +189,36 @@ START_TEST(copy_forward_is_the_repaint_minus_the_frame_damage) {
 }
 END_TEST
 
+/* So many boxes and holes that they are swept. In the widest area, thousands cross each line. */
+START_TEST(copy_forward_is_exact_among_thousands_of_boxes) {
+	const int32_t width = _i == 0 ? 400 : 30000, height = _i == 0 ? 300 : 12;
+	const struct dmg_history_options options = {.size = sizeof(options), .exact_boxes = 100000};
+	dmg_tracker_destroy(tracker);
+	assert_ok(dmg_tracker_create(width, height, &options, &tracker));
+	present(&p, ALL);
+	struct random random = {3};
+	const struct bitmap copied = bitmap_create(width, height), drawn = bitmap_create(width, height);
+	for (int i = 0; i < 16000; i++) {
+		const pixman_box32_t box = random_box(&random, width, height, 6);
+		bitmap_set_box(copied, box, i < 8000);
+		bitmap_set_box(drawn, box, i >= 8000);
+		damage(box);
+		if (i + 1 == 8000) {
+			present(&q, box);
+		}
+	}
+	assert_ok(dmg_tracker_begin_buffer(tracker, &p, &frame));
+	const struct dmg_copy_plan plan = dmg_frame_copy_plan(frame);
+	const struct bitmap given[] = {bitmap_from_boxes(width, height, plan.copies[0].boxes),
+		bitmap_from_boxes(width, height, plan.draw)};
+	ck_assert(bitmap_equal(given[0], copied) && bitmap_equal(given[1], drawn));
+	bitmap_destroy(given[0]);
+	bitmap_destroy(given[1]);
+	bitmap_destroy(copied);
+	bitmap_destroy(drawn);
+}
+END_TEST
+
 START_TEST(what_a_buffer_missed_is_repainted_even_inside_the_reported_cover) {
 	present(&p, ALL);
 	present(&q, RECT(40, 40, 10, 10));
@@ -273,6 +303,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, changes_since_returns_skipped_frames_or_everything);
 	tcase_add_test(tests, a_hundred_thousand_frames_take_no_more_memory);
 	tcase_add_test(tests, copy_forward_is_the_repaint_minus_the_frame_damage);
+	tcase_add_loop_test(tests, copy_forward_is_exact_among_thousands_of_boxes, 0, 2);
 	tcase_add_test(tests, what_a_buffer_missed_is_repainted_even_inside_the_reported_cover);
 	tcase_add_loop_test(tests, a_forgotten_buffer_is_painted_whole_and_not_copied_from, 0, 2);
 	tcase_add_test(tests, damage_added_during_a_frame_belongs_to_the_next);
