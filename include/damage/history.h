@@ -54,7 +54,8 @@ DMG_API uint64_t dmg_history_push_unbuffered(
 
 /**
  * Marks a buffer's contents as unknown. Call it when a buffer is overwritten or freed, since a new
- * one may get its address. NULL means every buffer, including those known only by age.
+ * one may get its address. NULL means every buffer. Those known only by age are always included,
+ * as any of them may be this one.
  */
 DMG_API void dmg_history_forget_buffer(struct dmg_history *history, const void *buffer);
 

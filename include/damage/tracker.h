@@ -172,8 +172,8 @@ DMG_API enum dmg_status dmg_frame_commit(struct dmg_frame *frame);
 
 /**
  * Ends a frame that was not presented. Its damage moves to the next frame, and its buffer's
- * contents become unknown. If the buffer was given by age, those of every buffer do, because later
- * ages may or may not count the failed frame.
+ * contents become unknown. If the buffer was given by age, those of every buffer do. Either way,
+ * earlier frames can only be reached by address, because ages may or may not count the failed one.
  */
 DMG_API enum dmg_status dmg_frame_abort(struct dmg_frame *frame);
 

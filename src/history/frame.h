@@ -13,6 +13,8 @@ struct dmg_frame_target {
 	/* NULL for a buffer that is known only by its age. */
 	const void *buffer;
 	int32_t age;
+	/* Whether the buffer may since have been painted by age, and so be younger. */
+	bool may_be_younger;
 	/* What the counters report if the history does not know the buffer's contents. */
 	enum dmg_whole_reason unknown_reason;
 };

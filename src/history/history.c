@@ -33,6 +33,8 @@ struct dmg_history {
 	size_t presentation_head;
 	/* The oldest frame since which the changes are known. */
 	uint64_t oldest_known;
+	/* The newest frame at the time when a buffer was last forgotten. */
+	uint64_t forgotten_at;
 	uint32_t pushes;
 };
 
@@ -201,10 +203,18 @@ uint64_t dmg_history_push_unbuffered(
 
 void dmg_history_forget_buffer(struct dmg_history *history, const void *buffer) {
 	for (size_t i = 0; i < history->depth; i++) {
-		if (buffer == NULL || history->presentations[i].buffer == buffer) {
+		// A buffer that is known only by age may be this one.
+		const void *const other = history->presentations[i].buffer;
+		if (buffer == NULL || other == NULL || other == buffer) {
 			history->presentations[i] = (struct presentation){0};
 		}
 	}
+	history->forgotten_at = history->last_frame;
+}
+
+bool dmg_history_doubts_age(const struct dmg_history *history, int32_t age) {
+	const uint64_t frame = dmg_history_frame_at_age(history, age);
+	return frame != 0 && frame <= history->forgotten_at;
 }
 
 uint64_t dmg_history_last_frame(const struct dmg_history *history) {

@@ -18,6 +18,12 @@ void dmg_history_trim(struct dmg_history *history);
 struct dmg_accumulator *dmg_history_advance(
 	struct dmg_history *history, bool is_buffered, const void *buffer);
 
+/*
+ * Whether an age from a swapchain reaches back past a forgotten buffer. It may count an aborted
+ * frame, and then names another buffer's frame in place of the spoiled one's.
+ */
+bool dmg_history_doubts_age(const struct dmg_history *history, int32_t age);
+
 /* Whether dmg_history_changes_since() can answer for this frame. */
 bool dmg_history_knows(const struct dmg_history *history, uint64_t frame);
 

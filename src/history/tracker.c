@@ -17,6 +17,8 @@ struct dmg_tracker {
 	bool was_resized, was_aborted;
 	struct dmg_commit_observer observer;
 	uint32_t frames;
+	/* The newest frame whose buffer was given by age, or 0. */
+	uint64_t last_frame_by_age;
 };
 
 enum dmg_status dmg_tracker_create(int32_t width, int32_t height,
@@ -173,6 +175,7 @@ static enum dmg_status begin(
 
 enum dmg_status dmg_tracker_begin_age(
 	struct dmg_tracker *tracker, int32_t age, struct dmg_frame **out) {
+	age = dmg_history_doubts_age(tracker->history, age) ? 0 : age;
 	return begin(tracker, (struct dmg_frame_target){.is_buffered = true, .age = age}, out);
 }
 
@@ -182,8 +185,14 @@ enum dmg_status dmg_tracker_begin_buffer(
 		return DMG_ERROR_INVALID;
 	}
 	const int32_t age = dmg_history_buffer_age(tracker->history, buffer);
-	return begin(
-		tracker, (struct dmg_frame_target){.is_buffered = true, .buffer = buffer, .age = age}, out);
+	const struct dmg_frame_target target = {
+		.is_buffered = true,
+		.buffer = buffer,
+		.age = age,
+		.may_be_younger =
+			dmg_history_frame_at_age(tracker->history, age) < tracker->last_frame_by_age,
+	};
+	return begin(tracker, target, out);
 }
 
 enum dmg_status dmg_tracker_begin_unbuffered(struct dmg_tracker *tracker, struct dmg_frame **out) {
@@ -206,6 +215,9 @@ enum dmg_status dmg_frame_commit(struct dmg_frame *frame) {
 	dmg_accumulator_move(
 		dmg_history_advance(tracker->history, frame->target.is_buffered, frame->target.buffer),
 		frame->damage);
+	if (frame->target.is_buffered && frame->target.buffer == NULL) {
+		tracker->last_frame_by_age = dmg_history_last_frame(tracker->history);
+	}
 	tracker->was_resized = tracker->was_aborted = false;
 	return DMG_OK;
 }
@@ -241,7 +253,7 @@ uint64_t dmg_frame_number(const struct dmg_frame *frame) {
 }
 
 uint64_t dmg_frame_buffer_contents(const struct dmg_frame *frame) {
-	return frame->buffer_contents;
+	return frame->target.may_be_younger ? 0 : frame->buffer_contents;
 }
 
 struct dmg_damage_estimate dmg_frame_estimate(const struct dmg_frame *frame) {

@@ -28,7 +28,7 @@ bool dmg_frame_is_buffered(const struct dmg_frame *frame);
 /* The number that the frame gets when it is committed. */
 uint64_t dmg_frame_number(const struct dmg_frame *frame);
 
-/* The number of the frame that its buffer holds, or 0 if that is unknown. */
+/* The number of the frame that its buffer holds, or 0 if that is not known for certain. */
 uint64_t dmg_frame_buffer_contents(const struct dmg_frame *frame);
 
 struct dmg_tracker *dmg_frame_tracker(struct dmg_frame *frame);

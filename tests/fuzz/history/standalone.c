@@ -73,8 +73,8 @@ static void forget(struct model *model) {
 	const char *buffer = choose_buffer(model->random);
 	dmg_history_forget_buffer(model->history, buffer);
 	for (uint64_t frame = 1; frame <= model->last; frame++) {
-		model->entries[frame].is_forgotten |=
-			buffer == NULL || model->entries[frame].buffer == buffer;
+		model->entries[frame].is_forgotten |= buffer == NULL ||
+			model->entries[frame].buffer == NULL || model->entries[frame].buffer == buffer;
 	}
 }
 

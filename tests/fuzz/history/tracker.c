@@ -24,13 +24,19 @@ struct buffer {
 	uint64_t frame;
 	/* The swapchain's count when it was last presented. */
 	int32_t presents;
+	/* Whether that frame was begun by age. */
+	bool was_by_age;
+	/* Whether any buffer has been spoiled since, so that an age may be wrong. */
+	bool age_is_doubtful;
 };
 
 /* The model's state for the open frame. */
 struct frame_state {
 	/* NULL for an unbuffered frame. */
 	struct buffer *buffer;
+	/* Whether the tracker can tell which frame the buffer holds. */
 	bool has_true_age;
+	bool is_by_age;
 	struct picture expected;
 	struct dmg_boxes damage, repaint;
 	struct dmg_copy_plan plan;
@@ -44,7 +50,9 @@ struct model {
 	struct dmg_frame *frame;
 	uint64_t depth, frames, viewer_frame;
 	pixman_box32_t bounds;
-	bool is_by_age, is_open;
+	/* How many in four of the buffers are given by age. */
+	int32_t quarters_by_age;
+	bool is_open;
 	/* The scrolling content, and a fixed overlay above it. */
 	struct picture content;
 	pixman_box32_t overlay;
@@ -153,25 +161,40 @@ static void resize(struct model *model) {
 	require(memcmp(&bounds, &model->bounds, sizeof(bounds)) == 0, "the bounds are wrong");
 }
 
+static bool choose_by_age(struct model *model) {
+	return model->quarters_by_age % 4 == 0
+		? model->quarters_by_age > 0
+		: random_between(model->random, 0, 3) < model->quarters_by_age;
+}
+
+/* One given by age may be any buffer, and so may one that was presented by age. */
+static void spoil(struct model *model, struct buffer *buffer, bool is_by_age) {
+	invalidate(model, buffer);
+	for (int i = 0; i < BUFFERS; i++) {
+		struct buffer *other = &model->buffers[i];
+		other->frame = is_by_age || other->was_by_age ? 0 : other->frame;
+		other->age_is_doubtful = true;
+	}
+}
+
 static void forget(struct model *model) {
 	struct buffer *buffer = &model->buffers[random_between(model->random, 0, BUFFERS - 1)];
 	if (model->is_open && model->current.buffer == buffer) {
 		return;
 	}
-	dmg_history_forget_buffer(
-		dmg_tracker_history(model->tracker), model->is_by_age ? NULL : buffer);
-	invalidate(model, buffer);
-	for (int i = 0; model->is_by_age && i < BUFFERS; i++) {
-		model->buffers[i].frame = 0;
-	}
+	const bool is_by_age = choose_by_age(model);
+	dmg_history_forget_buffer(dmg_tracker_history(model->tracker), is_by_age ? NULL : buffer);
+	spoil(model, buffer, is_by_age);
 }
 
-static enum dmg_status begin_in(struct model *model, struct buffer *buffer, bool *has_true_age) {
+static enum dmg_status begin_in(
+	struct model *model, struct buffer *buffer, bool is_by_age, bool *has_true_age) {
 	*has_true_age = true;
 	if (buffer == NULL) {
 		return dmg_tracker_begin_unbuffered(model->tracker, &model->frame);
 	}
-	if (!model->is_by_age) {
+	if (!is_by_age) {
+		*has_true_age = !buffer->was_by_age;
 		return dmg_tracker_begin_buffer(model->tracker, buffer, &model->frame);
 	}
 	// Overstating the age, or passing 0, is always safe.
@@ -184,14 +207,16 @@ static enum dmg_status begin_in(struct model *model, struct buffer *buffer, bool
 static void begin(struct model *model) {
 	const int32_t index = random_between(model->random, 0, BUFFERS);
 	struct buffer *buffer = index < BUFFERS ? &model->buffers[index] : NULL;
+	const bool is_by_age = choose_by_age(model);
 	bool has_true_age;
-	const enum dmg_status status = begin_in(model, buffer, &has_true_age);
+	const enum dmg_status status = begin_in(model, buffer, is_by_age, &has_true_age);
 	require(status == (model->is_open ? DMG_ERROR_FRAME_OPEN : DMG_OK), "begin: wrong status");
 	if (model->is_open) {
 		return;
 	}
 	model->is_open = true;
-	model->current = (struct frame_state){buffer, has_true_age, .expected = model->content};
+	model->current =
+		(struct frame_state){buffer, has_true_age, is_by_age, .expected = model->content};
 	pixman_region32_clear(&model->declared);
 	clipped_add(&model->declared, BOXES(model->overlay), 0, 0, model->bounds);
 	copy(model, &model->current.expected, &(struct picture){0},
@@ -199,6 +224,7 @@ static void begin(struct model *model) {
 	pixman_region32_copy(&model->declared, &model->pending);
 	pixman_region32_clear(&model->pending);
 	require(buffer == NULL || !has_true_age || buffer->frame == 0 ||
+			(is_by_age && buffer->age_is_doubtful) ||
 			model->frames - buffer->frame >= model->depth || dmg_frame_age(model->frame) > 0,
 		"a buffer is lost too soon");
 }
@@ -304,6 +330,8 @@ static void commit(struct model *model) {
 		pixman_region32_clear(&current->buffer->missed);
 		current->buffer->frame = model->frames;
 		current->buffer->presents = ++model->presents;
+		current->buffer->was_by_age = current->is_by_age;
+		current->buffer->age_is_doubtful = false;
 	}
 	model->current = (struct frame_state){0};
 }
@@ -312,6 +340,7 @@ static void abort_frame(struct model *model) {
 	require(dmg_frame_abort(model->frame) == (model->is_open ? DMG_OK : DMG_ERROR_NO_FRAME),
 		"abort: wrong status");
 	struct buffer *buffer = model->current.buffer;
+	const bool is_by_age = model->current.is_by_age;
 	if (model->is_open) {
 		pixman_region32_union(&model->pending, &model->pending, &model->declared);
 	}
@@ -320,12 +349,9 @@ static void abort_frame(struct model *model) {
 	if (buffer == NULL) {
 		return;
 	}
-	invalidate(model, buffer);
-	for (int i = 0; model->is_by_age && i < BUFFERS; i++) {
-		model->buffers[i].frame = 0;
-	}
+	spoil(model, buffer, is_by_age);
 	// A swapchain may or may not count the failed frame.
-	if (model->is_by_age && random_one_in(model->random, 2)) {
+	if (model->quarters_by_age > 0 && random_one_in(model->random, 2)) {
 		buffer->presents = ++model->presents;
 	}
 }
@@ -353,7 +379,7 @@ void fuzz_tracker(struct random *random, const struct dmg_history_options *optio
 	struct model model = {.random = random,
 		.depth = options->depth,
 		.bounds = {0, 0, SIDE, SIDE},
-		.is_by_age = random_one_in(random, 2)};
+		.quarters_by_age = random_between(random, 0, 4)};
 	require_ok(dmg_tracker_create(SIDE, SIDE, options, &model.tracker));
 	pixman_region32_init(&model.pending);
 	pixman_region32_init(&model.declared);

@@ -89,6 +89,38 @@ START_TEST(abort_leaves_other_buffers_valid) {
 }
 END_TEST
 
+static void spoil(const void *buffer, bool by_abort) {
+	if (by_abort) {
+		require_ok(dmg_tracker_begin_buffer(tracker, buffer, &frame));
+		require_ok(dmg_frame_abort(frame));
+	} else {
+		dmg_history_forget_buffer(dmg_tracker_history(tracker), buffer);
+	}
+}
+
+START_TEST(a_buffer_committed_by_age_and_spoiled_by_address_is_not_copied_from) {
+	present(&q, ALL);
+	present(NULL, A);
+	spoil(&p, _i);
+	begin(&q, B);
+	const struct dmg_copy_plan plan = dmg_frame_copy_plan(frame);
+	ck_assert_uint_eq(plan.copy_count, 0);
+	assert_boxes(plan.draw, BOXES(A, B));
+}
+END_TEST
+
+/* The age is 1 if the buffer was the last one presented, or if the swapchain counts the abort. */
+START_TEST(a_buffer_spoiled_by_address_is_painted_whole_when_given_by_age) {
+	present(_i / 2 ? &q : NULL, ALL);
+	spoil(&p, _i % 2);
+	begin(NULL, A);
+	assert_boxes(dmg_frame_repaint(frame), BOXES(ALL));
+	assert_ok(dmg_frame_commit(frame));
+	begin(NULL, B);
+	assert_boxes(dmg_frame_repaint(frame), BOXES(B));
+}
+END_TEST
+
 START_TEST(frames_without_a_buffer_are_repainted_and_never_copied) {
 	const void *buffer = _i == 0 ? &p : NULL;
 	present(buffer, ALL);
@@ -298,6 +330,10 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, buffers_are_aged_by_identity);
 	tcase_add_loop_test(tests, abort_keeps_the_damage_and_invalidates_the_buffer, 0, 2);
 	tcase_add_test(tests, abort_leaves_other_buffers_valid);
+	tcase_add_loop_test(
+		tests, a_buffer_committed_by_age_and_spoiled_by_address_is_not_copied_from, 0, 2);
+	tcase_add_loop_test(
+		tests, a_buffer_spoiled_by_address_is_painted_whole_when_given_by_age, 0, 4);
 	tcase_add_loop_test(tests, frames_without_a_buffer_are_repainted_and_never_copied, 0, 2);
 	tcase_add_test(tests, after_a_resize_each_buffer_is_painted_whole_once);
 	tcase_add_test(tests, changes_since_returns_skipped_frames_or_everything);

@@ -18,7 +18,9 @@ enum variant {
 	BY_IDENTITY = 1,
 	TILED = 2,
 	LOW_MEMORY = 4,
-	VARIANTS = 8
+	/* Chooses between age and identity for each frame. */
+	MIXED = 8,
+	VARIANTS = 16
 };
 
 struct buffer {
@@ -27,6 +29,10 @@ struct buffer {
 	uint64_t frame;
 	/* How many buffers had been presented by then, as a swapchain counts them. */
 	int32_t presents;
+	/* Whether that frame was begun by identity. */
+	bool was_named;
+	/* Whether any buffer has been spoiled since, so that an age may be wrong. */
+	bool age_is_doubtful;
 };
 
 static struct run {
@@ -42,6 +48,8 @@ static struct run {
 	uint32_t changes;
 	uint64_t frames;
 	struct buffer *previous;
+	/* How the open frame was begun. */
+	bool by_identity;
 	int partial_repaints, copies;
 } run;
 
@@ -98,6 +106,16 @@ static void invalidate(struct buffer *picture) {
 	run.previous = run.previous == picture ? NULL : run.previous;
 }
 
+/* One given by age may be any buffer, and so may one that was presented by age. */
+static void spoil(struct buffer *buffer, bool by_identity) {
+	invalidate(buffer);
+	for (int i = 0; i < MAX_BUFFERS; i++) {
+		struct buffer *other = &run.buffers[i];
+		other->frame = by_identity && other->was_named ? other->frame : 0;
+		other->age_is_doubtful = true;
+	}
+}
+
 /* Until heap_stop(), allocations may fail. */
 static void limit_allocations(void) {
 	heap_watch(run.variant & LOW_MEMORY ? random_between(&run.random, 0, 1) : HEAP_UNLIMITED);
@@ -126,7 +144,9 @@ static void paint(struct buffer *buffer, struct dmg_frame *frame) {
 	limit_allocations();
 	const struct dmg_boxes repaint = dmg_frame_repaint(frame);
 	heap_stop();
-	check_no_more_than_stale(buffer, repaint);
+	if (run.by_identity ? buffer->was_named : !buffer->age_is_doubtful) {
+		check_no_more_than_stale(buffer, repaint);
+	}
 	run.partial_repaints += dmg_boxes_area(repaint) < 2000;
 
 	const int32_t method = random_between(&run.random, 0, 2);
@@ -154,15 +174,10 @@ static void abort_frame(struct buffer *buffer, struct dmg_frame *frame) {
 	if (buffer == NULL) {
 		return;
 	}
-	invalidate(buffer);
-	if (!(run.variant & BY_IDENTITY)) {
-		// The swapchain may or may not count the failed frame, and goes on giving ages.
-		if (random_one_in(&run.random, 2)) {
-			buffer->presents = ++run.presents;
-		}
-		for (int i = 0; i < MAX_BUFFERS; i++) {
-			run.buffers[i].frame = 0;
-		}
+	spoil(buffer, run.by_identity);
+	// The swapchain may or may not count the failed frame, and goes on giving ages.
+	if (random_one_in(&run.random, 2)) {
+		buffer->presents = ++run.presents;
 	}
 }
 
@@ -185,12 +200,14 @@ static void update_viewer(int index) {
 static void run_frame(void) {
 	struct buffer *buffer = &run.buffers[random_between(&run.random, 0, run.buffer_count - 1)];
 	struct dmg_frame *frame = NULL;
+	run.by_identity =
+		run.variant & MIXED ? random_one_in(&run.random, 2) : run.variant & BY_IDENTITY;
 	limit_allocations();
 	enum dmg_status status;
 	if (random_one_in(&run.random, 10)) {
 		buffer = NULL;
 		status = dmg_tracker_begin_unbuffered(run.tracker, &frame);
-	} else if (run.variant & BY_IDENTITY) {
+	} else if (run.by_identity) {
 		status = dmg_tracker_begin_buffer(run.tracker, buffer, &frame);
 	} else {
 		status = dmg_tracker_begin_age(
@@ -219,6 +236,8 @@ static void run_frame(void) {
 	if (buffer != NULL) {
 		buffer->frame = run.frames;
 		buffer->presents = ++run.presents;
+		buffer->was_named = run.by_identity;
+		buffer->age_is_doubtful = false;
 		run.last_buffered = *buffer;
 	}
 	update_viewer(random_one_in(&run.random, 6));
@@ -240,7 +259,7 @@ START_TEST(buffers_screen_and_viewers_repaint_exactly_the_stale_pixels) {
 		for (; run.step < 100; run.step++) {
 			change_something();
 			if ((_i & BY_IDENTITY) && random_one_in(&run.random, 20)) {
-				invalidate(&run.buffers[0]);
+				spoil(&run.buffers[0], true);
 				dmg_history_forget_buffer(dmg_tracker_history(run.tracker), &run.buffers[0]);
 			}
 			run_frame();
