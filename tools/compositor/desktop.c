@@ -112,6 +112,9 @@ void desktop_fit_screen(struct server *server) {
 			(toplevel->maximized || toplevel->fullscreen)) {
 			toplevel_configure(toplevel);
 		}
+		if (toplevel->view) {
+			popup_reconstrain(toplevel->view);
+		}
 	}
 }
 

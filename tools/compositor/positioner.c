@@ -31,12 +31,12 @@ struct axis {
 	bool flips, slides, resizes;
 };
 
-/* `sign` is 1, or -1 for the flipped position. */
+/* `sign` is 1, or -1 to flip the anchor and gravity. A flip keeps the offset. */
 static struct span place_unconstrained(const struct axis *axis, int32_t sign) {
 	const int32_t point =
 		axis->anchor_span.start + axis->anchor_span.length * (1 + sign * axis->anchor) / 2;
 	const int32_t overhang = axis->length * (1 - sign * axis->gravity) / 2;
-	return (struct span){point - overhang + sign * axis->offset, axis->length};
+	return (struct span){point - overhang + axis->offset, axis->length};
 }
 
 static int32_t end_of(struct span span) {
@@ -47,20 +47,30 @@ static bool fits(struct span span, struct span bounds) {
 	return span.start >= bounds.start && end_of(span) <= end_of(bounds);
 }
 
+static int32_t smaller(int32_t a, int32_t b) {
+	return a < b ? a : b;
+}
+
+/* Brings an edge in, but only until the other edge would go out. */
+static int32_t slide_distance(struct span span, struct span bounds) {
+	const int32_t before = span.start - bounds.start, after = end_of(bounds) - end_of(span);
+	if (before < 0 && after > 0) {
+		return smaller(-before, after);
+	}
+	return after < 0 && before > 0 ? -smaller(-after, before) : 0;
+}
+
 static struct span place_on_axis(const struct axis *axis) {
 	const struct span bounds = axis->bounds;
 	struct span span = place_unconstrained(axis, 1);
 	if (axis->flips && !fits(span, bounds) && fits(place_unconstrained(axis, -1), bounds)) {
 		return place_unconstrained(axis, -1);
 	}
-	if (axis->slides && end_of(span) > end_of(bounds)) {
-		span.start = end_of(bounds) - span.length;
-	}
-	if (axis->slides && span.start < bounds.start) {
-		span.start = bounds.start;
+	if (axis->slides) {
+		span.start += slide_distance(span, bounds);
 	}
 	const int32_t start = span.start > bounds.start ? span.start : bounds.start;
-	const int32_t end = end_of(span) < end_of(bounds) ? end_of(span) : end_of(bounds);
+	const int32_t end = smaller(end_of(span), end_of(bounds));
 	return axis->resizes && end > start ? (struct span){start, end - start} : span;
 }
 
@@ -148,11 +158,12 @@ static void handle_set_offset(
 	positioner->offset_y = shell_clamp_coordinate(y);
 }
 
-/* A popup keeps its place on its parent until it is repositioned, so these three go unused. */
-static void handle_set_reactive(
-	struct wl_client *client UNUSED, struct wl_resource *resource UNUSED) {
+static void handle_set_reactive(struct wl_client *client UNUSED, struct wl_resource *resource) {
+	struct positioner *positioner = wl_resource_get_user_data(resource);
+	positioner->is_reactive = true;
 }
 
+/* These two are hints about the parent's future. A popup is constrained by its present. */
 static void handle_set_parent_size(struct wl_client *client UNUSED,
 	struct wl_resource *resource UNUSED, int32_t width UNUSED, int32_t height UNUSED) {
 }

@@ -52,7 +52,7 @@ struct toplevel {
 struct positioner {
 	int32_t width, height, offset_x, offset_y;
 	struct rect anchor_rect;
-	bool has_anchor_rect;
+	bool has_anchor_rect, is_reactive;
 	uint32_t anchor, gravity, adjustments;
 };
 
@@ -114,6 +114,9 @@ void popup_create(struct wl_client *client, struct wl_resource *xdg_surface, uin
 	struct wl_resource *parent, struct wl_resource *positioner);
 void popup_configure(struct popup *popup);
 
+/* Configures the reactive popups under a view whose place has changed with it or the screen. */
+void popup_reconstrain(struct view *parent);
+
 /* Handles a commit with a buffer. */
 void popup_commit(struct popup *popup);
 
@@ -140,7 +143,7 @@ void desktop_update_focus(struct server *server);
 /* Dismisses other clients' popups, and raises and activates `surface`, which may be NULL. */
 void desktop_handle_press(struct server *server, struct surface *surface);
 
-/* Reconfigures maximized and fullscreen windows. */
+/* Reconfigures maximized and fullscreen windows, and reactive popups. */
 void desktop_fit_screen(struct server *server);
 
 /* Returns the surface that accepts input at a point in layout space, or NULL. */

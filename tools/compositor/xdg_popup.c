@@ -1,18 +1,36 @@
 /* xdg_popup. A popup's nodes are in its parent's group, so they move and fade with it. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "resource.h"
 #include "shell.h"
 #include "xdg-shell-server-protocol.h"
 
-void popup_configure(struct popup *popup) {
+static struct rect constrain(const struct popup *popup) {
 	const struct screen *screen = &popup->view->server->screen;
 	int32_t x, y;
 	view_locate(popup->parent, &x, &y);
-	const struct rect place = popup->place =
-		positioner_place(&popup->positioner, (struct rect){-x, -y, screen->width, screen->height});
+	return positioner_place(
+		&popup->positioner, (struct rect){-x, -y, screen->width, screen->height});
+}
+
+void popup_configure(struct popup *popup) {
+	const struct rect place = popup->place = constrain(popup);
 	xdg_popup_send_configure(popup->resource, place.x, place.y, place.width, place.height);
 	view_send_configure(popup->view);
+}
+
+void popup_reconstrain(struct view *parent) {
+	struct popup *popup;
+	wl_list_for_each (popup, &parent->popups, link) {
+		if (popup->positioner.is_reactive && popup->view->configured) {
+			const struct rect place = constrain(popup);
+			if (memcmp(&place, &popup->place, sizeof(place)) != 0) {
+				popup_configure(popup);
+			}
+		}
+		popup_reconstrain(popup->view);
+	}
 }
 
 void popup_commit(struct popup *popup) {
@@ -42,11 +60,19 @@ void popup_dismiss(struct popup *popup) {
 	}
 }
 
+static enum wl_iterator_result post_on_shell(struct wl_resource *resource, void *data UNUSED) {
+	if (strcmp(wl_resource_get_class(resource), xdg_wm_base_interface.name) != 0) {
+		return WL_ITERATOR_CONTINUE;
+	}
+	wl_resource_post_error(resource, XDG_WM_BASE_ERROR_INVALID_POSITIONER,
+		"a positioner needs a size and an anchor rectangle");
+	return WL_ITERATOR_STOP;
+}
+
 static bool copy_positioner(struct popup *popup, struct wl_resource *resource) {
 	popup->positioner = *(const struct positioner *)wl_resource_get_user_data(resource);
 	if (popup->positioner.width == 0 || !popup->positioner.has_anchor_rect) {
-		wl_resource_post_error(resource, XDG_POSITIONER_ERROR_INVALID_INPUT,
-			"a positioner needs a size and an anchor rectangle");
+		wl_client_for_each_resource(wl_resource_get_client(resource), post_on_shell, NULL);
 		return false;
 	}
 	return true;

@@ -17,11 +17,15 @@ int32_t shell_clamp_coordinate(int64_t coordinate) {
 }
 
 void view_move(struct view *view, int64_t x, int64_t y) {
+	const bool moves = x != view->x || y != view->y;
 	view->x = shell_clamp_coordinate(x);
 	view->y = shell_clamp_coordinate(y);
 	if (view->group) {
 		dmg_node_move(view->group, view->x, view->y);
 		dmg_node_move(view->node, -view->geometry.x, -view->geometry.y);
+	}
+	if (moves) {
+		popup_reconstrain(view);
 	}
 }
 

@@ -23,7 +23,7 @@ static void on_global(
 		{&wl_subcompositor_interface, 1, &client->subcompositor},
 		{&wl_shm_interface, 1, &client->shm},
 		{&wl_seat_interface, 1, &client->seat},
-		{&xdg_wm_base_interface, 1, &client->shell},
+		{&xdg_wm_base_interface, 3, &client->shell},
 		{&wp_viewporter_interface, 1, &client->viewporter},
 		{&wp_fractional_scale_manager_v1_interface, 1, &client->scales},
 	};

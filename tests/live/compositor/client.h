@@ -44,10 +44,14 @@ struct test_window {
 	pixman_image_t *image;
 	/* XRGB8888 at first. */
 	enum wl_shm_format format;
+	/* The last one attached. */
+	struct wl_buffer *buffer;
 
 	struct xdg_surface *shell_surface;
 	struct wl_subsurface *subsurface;
 	bool configured, frame_done;
+	/* A popup's last configure. */
+	struct rect place;
 };
 
 /* With no role and nothing attached. */
@@ -57,6 +61,8 @@ struct test_window *test_window_create(struct client *client, int32_t width, int
 void test_window_make_toplevel(struct test_window *window, const char *title);
 void test_window_make_popup(
 	struct test_window *window, struct test_window *parent, struct point at);
+void test_window_make_popup_with(
+	struct test_window *window, struct test_window *parent, struct xdg_positioner *positioner);
 void test_window_make_subsurface(
 	struct test_window *window, struct test_window *parent, struct point at);
 

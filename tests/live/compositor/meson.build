@@ -3,7 +3,7 @@ if not is_variable('damage_compositor') or not protocols['fractional-scale-v1'].
 endif
 
 compositor_tests = ['command-line', 'pictures', 'verifier', 'bad-clients', 'weston-clients', 'toolkits']
-compositor_tests += 'refine'
+compositor_tests += ['refine', 'popups']
 compositor_arguments = [
 	'-DDAMAGE_COMPOSITOR="@0@"'.format(damage_compositor.full_path()),
 	'-DDAMAGE_PARTICLES="@0@"'.format(damage_particles.full_path()),

@@ -44,19 +44,39 @@ void test_window_make_toplevel(struct test_window *window, const char *title) {
 	await_configure(window);
 }
 
+static void on_place(
+	void *data, struct xdg_popup *popup, int32_t x, int32_t y, int32_t width, int32_t height) {
+	(void)popup;
+	((struct test_window *)data)->place = (struct rect){x, y, width, height};
+}
+
+static void on_popup_done(void *data, struct xdg_popup *popup) {
+	(void)data;
+	(void)popup;
+}
+
+void test_window_make_popup_with(
+	struct test_window *window, struct test_window *parent, struct xdg_positioner *positioner) {
+	static const struct xdg_popup_listener listener = {
+		.configure = on_place, .popup_done = on_popup_done};
+	create_xdg_surface(window);
+	xdg_popup_add_listener(
+		client_own(window->client,
+			xdg_surface_get_popup(window->shell_surface, parent->shell_surface, positioner)),
+		&listener, window);
+	xdg_positioner_destroy(positioner);
+	await_configure(window);
+}
+
 void test_window_make_popup(
 	struct test_window *window, struct test_window *parent, struct point at) {
-	create_xdg_surface(window);
 	struct xdg_positioner *positioner = xdg_wm_base_create_positioner(window->client->shell);
 	xdg_positioner_set_size(
 		positioner, pixman_image_get_width(window->image), pixman_image_get_height(window->image));
 	xdg_positioner_set_anchor_rect(positioner, at.x - 4, at.y - 6, 4, 6);
 	xdg_positioner_set_anchor(positioner, XDG_POSITIONER_ANCHOR_BOTTOM_RIGHT);
 	xdg_positioner_set_gravity(positioner, XDG_POSITIONER_GRAVITY_BOTTOM_RIGHT);
-	client_own(window->client,
-		xdg_surface_get_popup(window->shell_surface, parent->shell_surface, positioner));
-	xdg_positioner_destroy(positioner);
-	await_configure(window);
+	test_window_make_popup_with(window, parent, positioner);
 }
 
 void test_window_make_subsurface(
@@ -85,10 +105,10 @@ void test_window_attach_file(struct test_window *window, int fd, int32_t stride)
 	const int32_t width = pixman_image_get_width(window->image);
 	const int32_t height = pixman_image_get_height(window->image);
 	struct wl_shm_pool *pool = wl_shm_create_pool(window->client->shm, fd, stride * height);
-	struct wl_buffer *buffer = client_own(
+	window->buffer = client_own(
 		window->client, wl_shm_pool_create_buffer(pool, 0, width, height, stride, window->format));
 	wl_shm_pool_destroy(pool);
-	wl_surface_attach(window->surface, buffer, 0, 0);
+	wl_surface_attach(window->surface, window->buffer, 0, 0);
 }
 
 void test_window_attach(struct test_window *window) {
