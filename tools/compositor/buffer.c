@@ -2,6 +2,7 @@
 #include "buffer.h"
 
 #include <damage/pixels.h>
+#include <errno.h>
 
 #include "resource.h"
 
@@ -23,6 +24,13 @@ static bool copy_boxes(pixman_image_t *copy, pixman_image_t *source, struct dmg_
 					: dmg_image_blit(copy, boxes, source, NULL, 0, 0)) == DMG_OK;
 }
 
+/* libwayland allocates at the first access, hides a failure, and would abort at the end of it. */
+static bool begin_access(struct wl_shm_buffer *shm) {
+	errno = 0;
+	wl_shm_buffer_begin_access(shm);
+	return errno != ENOMEM;
+}
+
 /* With `changes`, copies only the pixels that differ, and adds them to it. */
 static bool read_pixels(struct buffer *buffer, pixman_image_t *copy, struct dmg_boxes boxes,
 	struct dmg_accumulator *changes) {
@@ -31,7 +39,9 @@ static bool read_pixels(struct buffer *buffer, pixman_image_t *copy, struct dmg_
 	}
 	/* If the pool was truncated, libwayland maps zeroes and then disconnects the client. */
 	struct wl_shm_buffer *shm = wl_shm_buffer_get(buffer->resource);
-	wl_shm_buffer_begin_access(shm);
+	if (!begin_access(shm)) {
+		return false;
+	}
 	pixman_image_t *source = pixman_image_create_bits(buffer->format, buffer->width, buffer->height,
 		wl_shm_buffer_get_data(shm), wl_shm_buffer_get_stride(shm));
 	const bool succeeded = copy_boxes(copy, source, boxes, changes);
@@ -65,7 +75,9 @@ bool buffer_refine(struct buffer *buffer, pixman_image_t *copy, struct dmg_boxes
 /* A client may destroy a wl_buffer before its release, and still have it shown. */
 static void handle_buffer_destroy(struct wl_listener *listener, void *data UNUSED) {
 	struct buffer *buffer = wl_container_of(listener, buffer, destroyed);
-	buffer_copy(buffer, &buffer->saved_pixels, NULL);
+	if (buffer_copy(buffer, &buffer->saved_pixels, NULL) < 0) {
+		image_drop(&buffer->saved_pixels);
+	}
 	wl_list_remove(&listener->link);
 	buffer->resource = NULL;
 }
