@@ -38,6 +38,7 @@ static void handle_cursor_surface_destroy(struct surface *surface) {
 }
 
 static const struct role cursor_role = {.name = "cursor",
+	.allows_any_size = true,
 	.committed = commit_cursor,
 	.surface_destroyed = handle_cursor_surface_destroy};
 

@@ -37,6 +37,10 @@ bool surface_check(struct surface *surface, struct wl_resource *resource, enum d
 	if (status == DMG_OK) {
 		return true;
 	}
+	if (status == DMG_ERROR_NO_MEMORY) {
+		wl_resource_post_no_memory(resource);
+		return false;
+	}
 	const char *text = dmg_status_text(status);
 	for (size_t i = 0; i < sizeof(errors) / sizeof(*errors); i++) {
 		if (errors[i].status == status) {
@@ -80,7 +84,9 @@ static void state_move(struct surface_state *to, struct surface_state *from) {
 		to->attached = true;
 	}
 	if (from->has_input) {
-		pixman_region32_copy(&to->input, &from->input);
+		const pixman_region32_t old = to->input;
+		to->input = from->input;
+		from->input = old;
 		to->has_input = true;
 	}
 	from->attached = from->has_input = false;
@@ -232,10 +238,10 @@ static void handle_set_input_region(
 	struct wl_client *client UNUSED, struct wl_resource *resource, struct wl_resource *region) {
 	struct surface *surface = wl_resource_get_user_data(resource);
 	surface->pending.has_input = true;
-	if (region) {
-		pixman_region32_copy(&surface->pending.input, wl_resource_get_user_data(region));
-	} else {
+	if (!region) {
 		set_infinite_region(&surface->pending.input);
+	} else if (!pixman_region32_copy(&surface->pending.input, wl_resource_get_user_data(region))) {
+		wl_resource_post_no_memory(resource);
 	}
 }
 
@@ -244,6 +250,9 @@ static void handle_commit(struct wl_client *client UNUSED, struct wl_resource *r
 	surface->server->stats.commits++;
 	surface->damage_requests = 0;
 	state_move(&surface->committed, &surface->pending);
+	/* Cursor themes have any size, and a cursor is often committed before it gets its role. */
+	dmg_surface_set_lenient_size(surface->dmg_surface,
+		!surface->role || surface->role->allows_any_size || surface->has_source);
 	if (surface_check(surface, resource, dmg_surface_commit(surface->dmg_surface)) &&
 		surface->role_object && surface->role->committed) {
 		surface->role->committed(surface, surface->dx, surface->dy);

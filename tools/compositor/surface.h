@@ -9,6 +9,8 @@ struct surface;
 
 struct role {
 	const char *name;
+	/* Whether its buffers may have a size that their scale does not divide. */
+	bool allows_any_size;
 	/* Called after a commit that had this offset. May be NULL. */
 	void (*committed)(struct surface *surface, int32_t dx, int32_t dy);
 	/* Called when the surface is destroyed before its role object. */
@@ -47,6 +49,8 @@ struct surface {
 	const struct role *role;
 	void *role_object;
 	struct wl_resource *viewport, *fractional_scale;
+	/* Whether the next commit has a viewport source. */
+	bool has_source;
 };
 
 /* Each of these adds its globals to the display. */

@@ -19,6 +19,7 @@ static void handle_set_source(struct wl_client *client UNUSED, struct wl_resourc
 	if (surface) {
 		const struct dmg_fixed_rect source = {x, y, width, height};
 		surface_check(surface, resource, dmg_surface_set_source(surface->dmg_surface, source));
+		surface->has_source = width > 0;
 	}
 }
 
@@ -39,6 +40,7 @@ static void destroy_viewport(struct wl_resource *resource) {
 			surface->dmg_surface, (struct dmg_fixed_rect){unset, unset, unset, unset});
 		dmg_surface_set_destination(surface->dmg_surface, -1, -1);
 		surface->viewport = NULL;
+		surface->has_source = false;
 	}
 }
 

@@ -86,6 +86,34 @@ static struct test_window *add_child(struct test_window *parent) {
 	return child;
 }
 
+static void commit_indivisible_subsurface(struct test_window *window) {
+	commit_indivisible_size(add_child(window));
+}
+
+static void commit_indivisible_size_with_a_destination(struct test_window *window) {
+	wp_viewport_set_destination(test_window_viewport(window), 10, 10);
+	commit_indivisible_size(window);
+}
+
+static void commit_indivisible_size_after_a_source(struct test_window *window) {
+	struct wp_viewport *viewport = test_window_viewport(window);
+	const wl_fixed_t unset = wl_fixed_from_int(-1);
+	wp_viewport_set_source(viewport, 0, 0, 256, 256);
+	commit_indivisible_size(window);
+	client_sync(window->client);
+	wp_viewport_set_source(viewport, unset, unset, unset, unset);
+	commit_indivisible_size(window);
+}
+
+static void use_an_incomplete_positioner(struct test_window *window) {
+	struct client *client = window->client;
+	struct xdg_surface *popup = client_own(client,
+		xdg_wm_base_get_xdg_surface(client->shell, test_window_create(client, 1, 1)->surface));
+	client_own(client,
+		xdg_surface_get_popup(popup, window->shell_surface,
+			client_own(client, xdg_wm_base_create_positioner(client->shell))));
+}
+
 static void link_twice(struct test_window *window) {
 	test_window_make_subsurface(add_child(window), window, (struct point){0, 0});
 }
@@ -149,6 +177,11 @@ static const struct {
 	{set_zero_scale, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_SCALE},
 	{set_unknown_transform, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_TRANSFORM},
 	{commit_indivisible_size, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_SIZE},
+	{commit_indivisible_subsurface, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_SIZE},
+	{commit_indivisible_size_with_a_destination, &wl_surface_interface,
+		WL_SURFACE_ERROR_INVALID_SIZE},
+	{commit_indivisible_size_after_a_source, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_SIZE},
+	{use_an_incomplete_positioner, &xdg_wm_base_interface, XDG_WM_BASE_ERROR_INVALID_POSITIONER},
 	{set_negative_source, &wp_viewport_interface, WP_VIEWPORT_ERROR_BAD_VALUE},
 	{set_empty_destination, &wp_viewport_interface, WP_VIEWPORT_ERROR_BAD_VALUE},
 	{commit_fractional_size, &wp_viewport_interface, WP_VIEWPORT_ERROR_BAD_SIZE},

@@ -19,6 +19,7 @@ static int on_pointer(const void *data, void *proxy, uint32_t opcode,
 	(void)opcode;
 	struct input *input = wl_proxy_get_user_data(proxy);
 	if (is(event, "enter")) {
+		input->enter_serial = values[0].u;
 		input->pointer_focus = (struct wl_surface *)values[1].o;
 		input->pointer = (struct point){wl_fixed_to_int(values[2].f), wl_fixed_to_int(values[3].f)};
 	} else if (is(event, "leave")) {
@@ -70,8 +71,8 @@ static int on_keyboard(const void *data, void *proxy, uint32_t opcode,
 
 void input_listen(struct input *input, struct client *client) {
 	*input = (struct input){0};
-	wl_proxy_add_dispatcher(
-		client_own(client, wl_seat_get_pointer(client->seat)), on_pointer, NULL, input);
+	input->device = client_own(client, wl_seat_get_pointer(client->seat));
+	wl_proxy_add_dispatcher((struct wl_proxy *)input->device, on_pointer, NULL, input);
 	wl_proxy_add_dispatcher(
 		client_own(client, wl_seat_get_keyboard(client->seat)), on_keyboard, NULL, input);
 	client_sync(client);

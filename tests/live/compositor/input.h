@@ -7,6 +7,8 @@
 #include "client.h"
 
 struct input {
+	struct wl_pointer *device;
+	uint32_t enter_serial;
 	struct wl_surface *pointer_focus, *keyboard_focus;
 	/* In surface space, rounded down. */
 	struct point pointer;

@@ -1,6 +1,7 @@
 /* The compositor in a window of a real server. */
 #include <linux/input-event-codes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "input.h"
 
@@ -82,6 +83,30 @@ START_TEST(the_x11_backend_presents_and_forwards_input) {
 }
 END_TEST
 
+START_TEST(a_cursor_of_64_pixels_at_scale_3_is_shown_at_21) {
+	struct fixture fixture = {
+		.server = live_server_start((struct live_options){.kind = LIVE_XVFB})};
+	open_window(&fixture, "--verify --backend x11", LIVE_COMMAND(PRINT_SOCKET));
+	expect_x11_input(&fixture);
+	struct test_window *cursor = test_window_create(fixture.window->client, 64, 64);
+	memset(pixman_image_get_data(cursor->image), 0xff, sizeof(uint32_t) * 64 * 64);
+	wl_surface_set_buffer_scale(cursor->surface, 3);
+	// Once with no role, and once as the cursor.
+	test_window_attach_whole(cursor);
+	wl_surface_commit(cursor->surface);
+	wl_pointer_set_cursor(fixture.input.device, fixture.input.enter_serial, cursor->surface, 0, 0);
+	test_window_attach_whole(cursor);
+	test_window_present(cursor);
+
+	pixman_image_t *shown = pixman_image_create_bits(PIXMAN_x8r8g8b8, 21, 21, NULL, 0);
+	memset(pixman_image_get_data(shown), 0xff, sizeof(uint32_t) * 21 * 21);
+	image_paste(fixture.window->image, shown, fixture.input.pointer);
+	pixman_image_unref(shown);
+	close_window(&fixture);
+	live_server_stop(fixture.server);
+}
+END_TEST
+
 START_TEST(the_wayland_backend_presents_and_forwards_keys) {
 	struct fixture fixture = {
 		.server = live_server_start((struct live_options){.kind = LIVE_SWAY})};
@@ -121,6 +146,7 @@ void add_tests(TCase *tests) {
 	live_require_program("xdotool");
 	live_require_program("wtype");
 	tcase_add_test(tests, the_x11_backend_presents_and_forwards_input);
+	tcase_add_test(tests, a_cursor_of_64_pixels_at_scale_3_is_shown_at_21);
 	tcase_add_test(tests, the_wayland_backend_presents_and_forwards_keys);
 	tcase_add_test(tests, nested_in_itself_it_forwards_the_pointer_and_reports_all_damage);
 }

@@ -1,5 +1,6 @@
 /* Well-behaved clients, and the exact pixels that the compositor must show. */
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 #include "client.h"
@@ -166,6 +167,33 @@ START_TEST(moving_a_viewport_needs_no_damage_and_no_upload) {
 }
 END_TEST
 
+static uint64_t count_pixels(pixman_image_t *image, uint32_t color) {
+	const uint32_t *pixels = pixman_image_get_data(image);
+	uint64_t count = 0;
+	for (int i = 0; i < pixman_image_get_width(image) * pixman_image_get_height(image); i++) {
+		count += (pixels[i] & 0xffffff) == color;
+	}
+	return count;
+}
+
+START_TEST(a_viewport_source_allows_a_size_that_the_scale_does_not_divide) {
+	struct run run = run_headless("--verify");
+	struct client *client = client_connect(&run);
+	struct test_window *window = test_window_create(client, 101, 101);
+	memset(pixman_image_get_data(window->image), 0xff, sizeof(uint32_t) * 101 * 101);
+	test_window_make_toplevel(window, "odd");
+	wl_surface_set_buffer_scale(window->surface, 2);
+	wp_viewport_set_source(
+		test_window_viewport(window), 0, 0, wl_fixed_from_int(50), wl_fixed_from_int(40));
+	test_window_attach_whole(window);
+	test_window_present(window);
+	run_end_clean(&run);
+	ck_assert_uint_eq(count_pixels(run.last_frame, 0xffffff), 50 * 40);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
 /* Once without the parent's last commit, and once with it. */
 START_TEST(synchronized_subsurfaces_wait_for_their_parent) {
 	struct run run = run_headless("--verify");
@@ -287,6 +315,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_rotated_output_rotates_an_untransformed_buffer);
 	tcase_add_test(tests, a_buffer_at_the_fractional_scale_is_not_resampled);
 	tcase_add_test(tests, moving_a_viewport_needs_no_damage_and_no_upload);
+	tcase_add_test(tests, a_viewport_source_allows_a_size_that_the_scale_does_not_divide);
 	tcase_add_loop_test(tests, synchronized_subsurfaces_wait_for_their_parent, 0, 2);
 	tcase_add_loop_test(tests, a_popup_follows_its_positioner_and_is_erased_on_unmap, 0, 2);
 	tcase_add_test(tests, a_fully_occluded_window_gets_no_frame_callback);
