@@ -11,6 +11,7 @@
 #define WINDOW_NEVER INT64_MAX
 /* The frame interval when the display provides no timing. */
 #define WINDOW_FRAME_PERIOD (WINDOW_SECOND / 60)
+#define WINDOW_FAILED_FRAME_PAUSE (WINDOW_SECOND / 10)
 
 /* Native handles for EGL. Each back end sets those that it has. */
 struct window_native {
@@ -31,6 +32,7 @@ struct window_driver {
 	int64_t (*ready_time)(const struct window *window);
 	enum dmg_status (*begin)(struct window *window, struct dmg_canvas *canvas);
 	enum dmg_status (*commit)(struct window *window, struct dmg_cover *sent);
+	enum dmg_status (*abort)(struct window *window);
 	/* Optional hooks around every commit, including GL's. The second runs only on success. */
 	void (*before_commit)(struct window *window);
 	void (*after_commit)(struct window *window);
@@ -60,6 +62,9 @@ struct window {
 	bool dispatched;
 	/* When to send the next frame event if the last one led to no commit. */
 	int64_t retry_time;
+	/* No frame is offered before this, after one that failed. */
+	int64_t resume_time;
+	bool waits_for_memory;
 
 	struct window_event *events;
 	size_t first_event, event_count, event_capacity;
@@ -107,6 +112,8 @@ enum dmg_status window_check(struct window *window, const char *action, enum dmg
 /* Returns zeroed memory, or NULL after window_fail(). */
 void *window_allocate(struct window *window, size_t size);
 
+/* Makes room for one more event. False if out of memory. */
+bool window_reserve_event(struct window *window);
 void window_push_event(struct window *window, struct window_event event);
 
 /*

@@ -133,6 +133,13 @@ static enum dmg_status headless_commit(struct window *window, struct dmg_cover *
 	return status;
 }
 
+static enum dmg_status headless_abort(struct window *window) {
+	struct headless *headless = window->state;
+	const enum dmg_status status = dmg_frame_abort(headless->frame);
+	headless->frame = NULL;
+	return status;
+}
+
 static struct window_native headless_native(const struct window *window) {
 	const struct headless *headless = window->state;
 	return (struct window_native){.buffers = headless->count};
@@ -145,5 +152,6 @@ const struct window_driver headless_driver = {
 	.ready_time = headless_ready_time,
 	.begin = headless_begin,
 	.commit = headless_commit,
+	.abort = headless_abort,
 	.native = headless_native,
 };

@@ -13,18 +13,25 @@ int64_t window_now(void) {
 	return now.tv_sec * WINDOW_SECOND + now.tv_nsec;
 }
 
-void window_push_event(struct window *window, struct window_event event) {
+bool window_reserve_event(struct window *window) {
 	if (window->event_count == window->event_capacity) {
 		const size_t capacity = window->event_capacity * 2 + 16;
 		struct window_event *events = reallocarray(window->events, capacity, sizeof(*events));
 		if (!events) {
-			window_check(window, "keep an event", DMG_ERROR_NO_MEMORY);
-			return;
+			return false;
 		}
 		window->events = events;
 		window->event_capacity = capacity;
 	}
-	window->events[window->event_count++] = event;
+	return true;
+}
+
+void window_push_event(struct window *window, struct window_event event) {
+	if (window_reserve_event(window)) {
+		window->events[window->event_count++] = event;
+	} else if (!window->waits_for_memory) {
+		window_check(window, "keep an event", DMG_ERROR_NO_MEMORY);
+	}
 }
 
 static bool pop_event(struct window *window, struct window_event *event) {
@@ -82,7 +89,10 @@ static int64_t next_frame_time(const struct window *window, bool animating) {
 	/* An animation that changes nothing commits nothing, so the display would not pace it. */
 	const bool paced = !damaged && window->backend != WINDOW_BACKEND_HEADLESS;
 	const int64_t ready = window->driver->ready_time(window);
-	return paced && window->retry_time > ready ? window->retry_time : ready;
+	const int64_t earliest = paced && window->retry_time > window->resume_time
+		? window->retry_time
+		: window->resume_time;
+	return earliest > ready ? earliest : ready;
 }
 
 struct window_event window_wait(struct window *window, bool animating, int timeout_ms) {

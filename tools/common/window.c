@@ -104,7 +104,12 @@ static void open_window(struct window *window, const struct window_options *opti
 	if (window_check(window, "open a window", status) != DMG_OK) {
 		return;
 	}
+	if (!window_reserve_event(window)) {
+		window_check(window, "open a window", DMG_ERROR_NO_MEMORY);
+		return;
+	}
 	window->reports_modifiers = options->reports_modifiers;
+	window->waits_for_memory = options->waits_for_memory;
 	window->driver->open(window, options);
 	if (window_failure(window)) {
 		return;
@@ -240,6 +245,10 @@ enum dmg_status window_begin(struct window *window, struct dmg_canvas *canvas) {
 	const enum dmg_status status = window->driver->begin(window, canvas);
 	if (status == DMG_OK) {
 		window->open_image = canvas->image;
+	} else if (window->waits_for_memory &&
+		(status == DMG_ERROR_NO_MEMORY || (status == DMG_ERROR_SYSTEM && errno == ENOMEM))) {
+		window->resume_time = window_now() + WINDOW_FAILED_FRAME_PAUSE;
+		return DMG_ERROR_NO_MEMORY;
 	}
 	return window_handle_status(window, "begin a frame", status);
 }
@@ -256,6 +265,15 @@ enum dmg_status window_commit(struct window *window, struct dmg_cover *sent) {
 	}
 	window->open_image = NULL;
 	return window_handle_status(window, "present a frame", status);
+}
+
+void window_abort(struct window *window) {
+	window_check(window, "abort a frame", window->driver->abort(window));
+	if (window->last_image == window->open_image) {
+		window->last_image = NULL;
+	}
+	window->open_image = NULL;
+	window->resume_time = window_now() + WINDOW_FAILED_FRAME_PAUSE;
 }
 
 pixman_image_t *window_last_image(const struct window *window) {

@@ -37,6 +37,8 @@ struct window_options {
 	bool fullscreen;
 	/* Enables WINDOW_EVENT_MODIFIERS, for programs that forward keyboard input. */
 	bool reports_modifiers;
+	/* Short of memory, a frame that cannot begin is offered again later, and events are dropped. */
+	bool waits_for_memory;
 	/* Up to WINDOW_MAX_BUFFERS, or 0 for the back end's default. Wayland raises 1 to 2. */
 	uint32_t buffers;
 	/* Neither may be NULL, unless the window is headless. */
@@ -151,6 +153,9 @@ enum dmg_status window_begin(struct window *window, struct dmg_canvas *canvas);
  * window_wait() reports a failure.
  */
 enum dmg_status window_commit(struct window *window, struct dmg_cover *sent);
+
+/* Ends the frame without presenting it. window_wait() offers its damage again after a pause. */
+void window_abort(struct window *window);
 
 /* Returns the last frame committed, or NULL. It is valid until the next wait or begin. */
 pixman_image_t *window_last_image(const struct window *window);

@@ -43,9 +43,10 @@ static bool wants_tick(const struct loop *loop) {
 	if (loop->had_activity || server->options->common.frames > 0) {
 		return true;
 	}
-	/* Animations pause while the window is hidden. */
+	/* Animations and retries pause while the window is hidden. */
 	return !loop->awaits_frame &&
-		((server->options->shuffle && !wl_list_empty(&server->stack)) ||
+		(server->screen.is_incomplete || server->verifier.is_behind ||
+			(server->options->shuffle && !wl_list_empty(&server->stack)) ||
 			(server->screen.highlight && dmg_highlight_is_fading(server->screen.highlight)));
 }
 

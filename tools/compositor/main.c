@@ -54,6 +54,7 @@ static int run(struct server *server) {
 	}
 	/* Take the statistics now, to exclude what the program does while it shuts down. */
 	const struct stats stats = server->stats;
+	const bool is_unverified = server->verifier.is_behind;
 	const bool ended_itself = program.ended;
 	program_finish(&program);
 	const int program_status = ended_itself ? program_report(&program) : 0;
@@ -61,12 +62,16 @@ static int run(struct server *server) {
 	if (options->verify && stats.surfaces == 0) {
 		cli_error("no surface was shown, so none was verified");
 	}
+	if (is_unverified) {
+		cli_error("too little memory to verify the last frame");
+	}
 	if (options->common.json) {
 		print_json(&stats, options->refine);
 	} else if (options->refine) {
 		print_refinement(&stats);
 	}
-	succeeded = app_flush_output() && succeeded && recorded && stats.stale_pixels == 0;
+	succeeded =
+		app_flush_output() && succeeded && recorded && !is_unverified && stats.stale_pixels == 0;
 	return program_status != 0 ? program_status : succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

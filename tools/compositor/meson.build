@@ -2,13 +2,13 @@ if not tools_common.found()
 	subdir_done()
 endif
 
-compositor_dependencies = [
+server_dependencies = [
 	dependency('wayland-server', version: '>= 1.20', required: needs_wayland, include_type: 'system'),
 	protocols['xdg-shell'],
 	protocols['viewporter'],
 	protocols['fractional-scale-v1'],
 ]
-foreach need : compositor_dependencies
+foreach need : server_dependencies
 	if not need.found()
 		subdir_done()
 	endif
@@ -42,7 +42,7 @@ damage_compositor = executable(
 	'xdg_popup.c',
 	'xdg_surface.c',
 	'xdg_toplevel.c',
-	dependencies: [tools_common, compositor_dependencies],
+	dependencies: [tools_common, server_dependencies],
 	install: true,
 	install_rpath: program_run_path,
 )

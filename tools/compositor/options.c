@@ -111,6 +111,7 @@ enum options_result options_parse(int argc, char *argv[], struct options *option
 		.common.window = {.width = DEFAULT_WIDTH,
 			.height = DEFAULT_HEIGHT,
 			.reports_modifiers = true,
+			.waits_for_memory = true,
 			.title = "libdamage compositor",
 			.app_id = "damage-compositor"},
 		.scale_120 = WINDOW_SCALE_ONE,

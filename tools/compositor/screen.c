@@ -76,7 +76,9 @@ void screen_to_layout(const struct server *server, double *x, double *y) {
 }
 
 bool screen_update(struct server *server) {
-	server_check("update the scene", dmg_output_update(server->screen.output));
+	const enum dmg_status status = dmg_output_update(server->screen.output);
+	server->screen.is_incomplete = status == DMG_ERROR_NO_MEMORY;
+	server_check_retried(server, "update the scene", status);
 	if (server->screen.highlight) {
 		dmg_highlight_prepare(server->screen.highlight);
 	}
@@ -96,29 +98,45 @@ static void save_last_window_image(struct server *server) {
 	screen->shows_windows = shows_windows;
 }
 
-bool screen_paint(struct server *server) {
+static enum dmg_status paint_canvas(struct server *server, const struct dmg_canvas *canvas) {
 	struct screen *screen = &server->screen;
+	enum dmg_status status;
+	if (server->options->verify) {
+		/* Painting more than the repaint would hide pixels that the frame damage missed. */
+		status = dmg_output_paint(screen->output, canvas->image, dmg_frame_repaint(canvas->frame));
+		/* Verify here, after the old highlight is painted over and before the new one is drawn. */
+		status = status == DMG_OK ? verify_frame(server, canvas->image) : status;
+	} else {
+		status = dmg_output_paint_frame(screen->output, canvas->image, canvas->frame);
+	}
+	return status == DMG_OK && screen->highlight
+		? dmg_highlight_draw(screen->highlight, canvas->image)
+		: status;
+}
+
+bool screen_paint(struct server *server) {
 	if (server->options->common.png) {
 		save_last_window_image(server);
 	}
 	struct dmg_canvas canvas;
-	if (!screen_update(server) || window_begin(server->window, &canvas) != DMG_OK) {
-		return true;
+	enum dmg_status status =
+		screen_update(server) ? window_begin(server->window, &canvas) : DMG_IDLE;
+	if (status != DMG_OK) {
+		/* The window reports its other failures itself. */
+		return status != DMG_ERROR_NO_MEMORY ||
+			server_check_retried(server, "begin a frame", status);
 	}
-	const struct dmg_boxes repaint = dmg_frame_repaint(canvas.frame);
-	server->stats.repainted_pixels += dmg_boxes_area(repaint);
-	enum dmg_status status = dmg_output_paint(screen->output, canvas.image, repaint);
-	/* Verify here, after the old highlight is painted over and before the new one is drawn. */
-	if (status == DMG_OK && server->options->verify) {
-		status = verify_frame(server, canvas.image);
+	status = paint_canvas(server, &canvas);
+	if (status != DMG_OK) {
+		window_abort(server->window);
+		return server_check_retried(server, "paint a frame", status);
 	}
-	if (status == DMG_OK && screen->highlight) {
-		status = dmg_highlight_draw(screen->highlight, canvas.image);
+	/* Only on request, because a frame that is painted whole need not read its repaint out. */
+	if (server->options->common.json) {
+		server->stats.repainted_pixels += dmg_boxes_area(dmg_frame_repaint(canvas.frame));
 	}
-	if (status == DMG_OK) {
-		window_commit(server->window, NULL);
-	}
-	return server_check("paint a frame", status);
+	window_commit(server->window, NULL);
+	return true;
 }
 
 void screen_send_frame_callbacks(struct server *server) {

@@ -16,7 +16,7 @@ void screen_to_layout(const struct server *server, double *x, double *y);
 /* Turns the scene's changes into damage. Returns whether there is any to paint. */
 bool screen_update(struct server *server);
 
-/* Repaints and presents the damage, if the window can take a frame. */
+/* Repaints and presents the damage, if the window can take a frame and there is the memory. */
 bool screen_paint(struct server *server);
 
 /* Sends the frame callbacks of visible surfaces. */

@@ -19,6 +19,17 @@ bool server_check(const char *action, enum dmg_status status) {
 	return status >= 0;
 }
 
+bool server_check_retried(struct server *server, const char *action, enum dmg_status status) {
+	if (status != DMG_ERROR_NO_MEMORY) {
+		return server_check(action, status);
+	}
+	if (!server->reported_no_memory) {
+		server->reported_no_memory = true;
+		cli_error("too little memory to %s; trying again", action);
+	}
+	return true;
+}
+
 __attribute__((format(printf, 1, 0))) static void log_libwayland(
 	const char *format, va_list arguments) {
 	char text[512];

@@ -30,6 +30,8 @@ struct screen {
 	/* The last frame that showed a window, kept for --png. */
 	pixman_image_t *last_window_image;
 	bool shows_windows;
+	/* Whether the last update left part of the scene out, for lack of memory. */
+	bool is_incomplete;
 };
 
 struct verifier {
@@ -37,6 +39,8 @@ struct verifier {
 	pixman_image_t *reference;
 	uint32_t reports;
 	bool reported_background;
+	/* Whether the last frame has yet to be verified, for lack of memory. */
+	bool is_behind;
 };
 
 struct server {
@@ -59,6 +63,7 @@ struct server {
 	/* Resources of wl_output. */
 	struct wl_list outputs;
 	struct stats stats;
+	bool reported_no_memory;
 };
 
 /* Prints an error on failure. Call server_finish() either way. */
@@ -70,5 +75,8 @@ void server_resize(struct server *server);
 
 /* If `status` is an error, prints "cannot ACTION" with its text and returns false. */
 bool server_check(const char *action, enum dmg_status status);
+
+/* The same for a step that will be tried again: lack of memory is no failure, and is told once. */
+bool server_check_retried(struct server *server, const char *action, enum dmg_status status);
 
 #endif

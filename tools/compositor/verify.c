@@ -117,8 +117,10 @@ static enum dmg_status blame(struct server *server, pixman_image_t *shown, pixma
 	if (status == DMG_OK && !*reported) {
 		struct dmg_verdict own;
 		status = compare(server, shown, &part, &own);
-		report(server, surface, &own);
-		*reported = true;
+		if (status == DMG_OK) {
+			report(server, surface, &own);
+			*reported = true;
+		}
 	}
 	if (status == DMG_OK) {
 		status = dmg_region_subtract(area, area, &part);
@@ -127,7 +129,7 @@ static enum dmg_status blame(struct server *server, pixman_image_t *shown, pixma
 	return status;
 }
 
-static enum dmg_status verify(
+static enum dmg_status find_and_blame(
 	struct server *server, pixman_image_t *shown, struct dmg_boxes unpainted) {
 	struct dmg_verdict verdict = {.size = sizeof(verdict)};
 	enum dmg_status status = paint_reference(server, pixman_image_get_format(shown));
@@ -143,7 +145,9 @@ static enum dmg_status verify(
 	pixman_region32_t area;
 	pixman_region32_init(&area);
 	status = dmg_region_set_boxes(&area, unpainted);
-	pixman_region32_inverse(&area, &area, &verdict.missed_bounds);
+	if (!pixman_region32_inverse(&area, &area, &verdict.missed_bounds)) {
+		status = DMG_ERROR_NO_MEMORY;
+	}
 	for (int i = 0; i < MAX_REPORTS && server->verifier.reports < MAX_REPORTS && status == DMG_OK &&
 		 verdict.missed_pixels > 0;
 		 i++) {
@@ -153,6 +157,20 @@ static enum dmg_status verify(
 		}
 	}
 	pixman_region32_fini(&area);
+	return status;
+}
+
+/* Lack of memory holds no frame up. Stale pixels last, so a later tick can still find them. */
+static enum dmg_status verify(
+	struct server *server, pixman_image_t *shown, struct dmg_boxes unpainted) {
+	const enum dmg_status status = server->screen.is_incomplete
+		? DMG_ERROR_NO_MEMORY
+		: find_and_blame(server, shown, unpainted);
+	server->verifier.is_behind = status == DMG_ERROR_NO_MEMORY;
+	if (server->verifier.is_behind) {
+		server_check_retried(server, "verify a frame", status);
+		return DMG_OK;
+	}
 	return status;
 }
 

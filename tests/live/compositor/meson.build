@@ -3,10 +3,20 @@ if not is_variable('damage_compositor') or not protocols['fractional-scale-v1'].
 endif
 
 compositor_tests = ['command-line', 'pictures', 'verifier', 'bad-clients', 'weston-clients', 'toolkits']
-compositor_tests += ['refine', 'popups']
+compositor_tests += ['refine', 'popups', 'memory']
+failing_compositor = executable(
+	'failing-compositor',
+	files('failures.c') + test_heap,
+	objects: damage_compositor.extract_all_objects(recursive: false),
+	include_directories: test_includes,
+	link_args: '-Wl,--wrap=dmg_output_paint_frame',
+	dependencies: [tools_common, server_dependencies],
+)
 compositor_arguments = [
 	'-DDAMAGE_COMPOSITOR="@0@"'.format(damage_compositor.full_path()),
+	'-DFAILING_COMPOSITOR="@0@"'.format(failing_compositor.full_path()),
 	'-DDAMAGE_PARTICLES="@0@"'.format(damage_particles.full_path()),
+	'-DIS_SANITIZED=@0@'.format(get_option('b_sanitize').contains('address').to_int()),
 ]
 if window_has['wayland'] and window_has['x11']
 	compositor_tests += 'nested'
@@ -38,7 +48,7 @@ foreach name : compositor_tests
 		'compositor-' + name,
 		program,
 		env: known_leaks_env,
-		depends: [damage_compositor, damage_particles],
+		depends: [damage_compositor, failing_compositor, damage_particles],
 		suite: 'live',
 		timeout: 600,
 	)

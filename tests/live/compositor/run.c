@@ -10,11 +10,11 @@ enum {
 	FLAG_BYTES = 512
 };
 
-struct live_process *run_spawn(
-	const struct live_server *server, const char *flags, const char *const *program) {
+static struct live_process *spawn(const char *executable, const struct live_server *server,
+	const char *flags, const char *const *program) {
 	char line[FLAG_BYTES];
 	ck_assert_int_lt(snprintf(line, sizeof(line), "%s%s", flags, program ? " --" : ""), FLAG_BYTES);
-	const char *command[MAX_ARGUMENTS] = {DAMAGE_COMPOSITOR};
+	const char *command[MAX_ARGUMENTS] = {executable};
 	int count = 1;
 	char *rest = line;
 	for (const char *word; (word = strtok_r(rest, " ", &rest)) != NULL;) {
@@ -28,14 +28,24 @@ struct live_process *run_spawn(
 	return live_spawn(server, command);
 }
 
-struct run run_program(
+struct live_process *run_spawn(
 	const struct live_server *server, const char *flags, const char *const *program) {
+	return spawn(DAMAGE_COMPOSITOR, server, flags, program);
+}
+
+static struct run start(const char *executable, const struct live_server *server, const char *flags,
+	const char *const *program) {
 	struct run run = {.png = live_create_file()};
 	char line[FLAG_BYTES];
 	snprintf(line, sizeof(line), "--backend %s --size 640x480 --json --png %s %s",
 		server == NULL ? "headless" : "auto", run.png.path, flags);
-	run.process = run_spawn(server, line, program);
+	run.process = spawn(executable, server, line, program);
 	return run;
+}
+
+struct run run_program(
+	const struct live_server *server, const char *flags, const char *const *program) {
+	return start(DAMAGE_COMPOSITOR, server, flags, program);
 }
 
 void run_await_socket(struct run *run) {
@@ -45,6 +55,12 @@ void run_await_socket(struct run *run) {
 
 struct run run_headless(const char *flags) {
 	struct run run = run_program(NULL, flags, LIVE_COMMAND(PRINT_SOCKET));
+	run_await_socket(&run);
+	return run;
+}
+
+struct run run_failing(const struct live_server *server, const char *flags) {
+	struct run run = start(FAILING_COMPOSITOR, server, flags, LIVE_COMMAND(PRINT_SOCKET));
 	run_await_socket(&run);
 	return run;
 }

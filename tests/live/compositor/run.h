@@ -32,6 +32,9 @@ void run_await_socket(struct run *run);
 /* Starts a headless compositor for an in-process client to connect to. */
 struct run run_headless(const char *flags);
 
+/* The same on any server, for the build that failures.h controls. */
+struct run run_failing(const struct live_server *server, const char *flags);
+
 /* Closes the program's stdin, waits for the compositor and returns its exit status. */
 int run_end(struct run *run);
 

@@ -248,6 +248,11 @@ static enum dmg_status wayland_commit(struct window *window, struct dmg_cover *s
 	return dmg_wayland_presenter_commit(client->presenter, sent);
 }
 
+static enum dmg_status wayland_abort(struct window *window) {
+	const struct wayland_client *client = window->state;
+	return dmg_wayland_presenter_abort(client->presenter);
+}
+
 static struct window_native wayland_native(const struct window *window) {
 	const struct wayland_client *client = window->state;
 	return (struct window_native){.display = client->display, .surface = client->surface};
@@ -260,6 +265,7 @@ const struct window_driver wayland_driver = {
 	.ready_time = wayland_ready_time,
 	.begin = wayland_begin,
 	.commit = wayland_commit,
+	.abort = wayland_abort,
 	.before_commit = wayland_before_commit,
 	.native = wayland_native,
 	.request_size = wayland_request_size,

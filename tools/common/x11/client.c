@@ -220,6 +220,11 @@ static enum dmg_status x11_commit(struct window *window, struct dmg_cover *sent)
 	return dmg_xcb_presenter_commit(client->presenter, sent);
 }
 
+static enum dmg_status x11_abort(struct window *window) {
+	const struct x11_client *client = window->state;
+	return dmg_xcb_presenter_abort(client->presenter);
+}
+
 static struct window_native x11_native(const struct window *window) {
 	const struct x11_client *client = window->state;
 	return (struct window_native){.display = client->connection,
@@ -235,6 +240,7 @@ const struct window_driver x11_driver = {
 	.ready_time = x11_ready_time,
 	.begin = x11_begin,
 	.commit = x11_commit,
+	.abort = x11_abort,
 	.after_commit = x11_schedule_frame,
 	.native = x11_native,
 	.request_size = x11_request_size,
