@@ -1,30 +1,49 @@
 /* Signal handlers and stderr redirection. */
 #include "process.h"
 
-#include "driver.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/eventfd.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
+enum {
+	MAX_SERVERS = 2,
+	GRACE_SECONDS = 1,
+};
+
+static atomic_int server_fds[MAX_SERVERS] = {-1, -1};
+static atomic_bool is_closing, is_overdue;
 /* The flag saves a busy loop a system call, and the eventfd wakes a sleeping one. */
 static atomic_bool close_requested;
 static int close_request_fd = -1;
-static _Atomic int64_t first_request_time;
 
 static void set_handler(int number, void (*handler)(int)) {
 	const struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
 	sigaction(number, &action, NULL);
 }
 
+/* xcb, libwayland and GL drivers resume a wait after a signal, but not after a hang-up. */
+static void disconnect_servers(int number) {
+	(void)number;
+	const int saved_errno = errno;
+	is_overdue = true;
+	for (int i = 0; i < MAX_SERVERS; i++) {
+		const int fd = server_fds[i];
+		if (fd >= 0) {
+			shutdown(fd, SHUT_RDWR);
+		}
+	}
+	errno = saved_errno;
+}
+
 static void request_close(int number) {
 	const int saved_errno = errno;
-	if (first_request_time == 0) {
-		first_request_time = window_now();
-	} else if (window_now() - first_request_time > WINDOW_SECOND) {
+	if (!atomic_exchange(&is_closing, true)) {
+		alarm(GRACE_SECONDS);
+	} else if (is_overdue) {
 		set_handler(number, SIG_DFL);
 		raise(number);
 	}
@@ -40,9 +59,31 @@ bool process_catch_close_signals(void) {
 	if (close_request_fd < 0) {
 		return false;
 	}
+	set_handler(SIGALRM, disconnect_servers);
 	set_handler(SIGINT, request_close);
 	set_handler(SIGTERM, request_close);
 	return true;
+}
+
+static void replace_server(int old_fd, int new_fd) {
+	for (int i = 0; i < MAX_SERVERS; i++) {
+		if (server_fds[i] == old_fd) {
+			server_fds[i] = new_fd;
+			return;
+		}
+	}
+}
+
+void process_add_server(int fd) {
+	replace_server(-1, fd);
+}
+
+void process_remove_server(int fd) {
+	replace_server(fd, -1);
+}
+
+bool process_is_closing(void) {
+	return is_closing;
 }
 
 static void do_nothing(int number) {

@@ -5,10 +5,18 @@
 #include <stdbool.h>
 
 /*
- * Turns SIGINT and SIGTERM into close requests. A further signal more than a second after the first
- * kills the process, in case it is blocked on its server. Sets errno on failure.
+ * Turns SIGINT and SIGTERM into close requests. A second after the first, the sockets of the
+ * servers are shut down, in case a library is blocked on one. From then on a further signal kills
+ * the process. Sets errno on failure.
  */
 bool process_catch_close_signals(void);
+
+/* Registers a server's socket: the window's, or one other. Remove it before it is closed. */
+void process_add_server(int fd);
+void process_remove_server(int fd);
+
+/* Whether SIGINT or SIGTERM has arrived. From then on, a lost connection is no error. */
+bool process_is_closing(void);
 
 /* Makes a write to a dead server fail with EPIPE instead of killing the process. */
 void process_ignore_sigpipe(void);

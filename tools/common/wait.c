@@ -35,11 +35,15 @@ void window_push_event(struct window *window, struct window_event event) {
 }
 
 static bool pop_event(struct window *window, struct window_event *event) {
-	if (!window_failure(window) && !window_size_equal(window->size, window->wanted_size)) {
+	const bool is_resized =
+		!window_failure(window) && !window_size_equal(window->size, window->wanted_size);
+	if (is_resized) {
 		window_apply_size(window);
-		event->type = window_failure(window) ? WINDOW_EVENT_FAILED : WINDOW_EVENT_RESIZE;
-	} else if (window_failure(window)) {
-		event->type = WINDOW_EVENT_FAILED;
+	}
+	if (window_failure(window)) {
+		event->type = process_is_closing() ? WINDOW_EVENT_CLOSE : WINDOW_EVENT_FAILED;
+	} else if (is_resized) {
+		event->type = WINDOW_EVENT_RESIZE;
 	} else if (window->first_event < window->event_count) {
 		*event = window->events[window->first_event++];
 	} else if (process_take_close_request()) {
@@ -121,15 +125,12 @@ bool window_sync(struct window *window) {
 		window->driver->start_sync(window);
 	}
 	const int64_t deadline = window_now() + WINDOW_SYNC_SECONDS * WINDOW_SECOND;
-	while (window->syncing && !window_failure(window)) {
-		if (process_take_close_request()) {
-			window_push_event(window, (struct window_event){.type = WINDOW_EVENT_CLOSE});
-		}
+	while (window->syncing && !window_failure(window) && !process_is_closing()) {
 		if (window_now() >= deadline) {
 			window_fail(window, "the display server does not answer");
 		} else {
 			window->driver->dispatch(window, deadline);
 		}
 	}
-	return !window_failure(window);
+	return !window_failure(window) || process_is_closing();
 }

@@ -73,7 +73,7 @@ enum window_event_type {
 	WINDOW_EVENT_TIMEOUT,
 	/* The user closed the window, or SIGINT or SIGTERM arrived. */
 	WINDOW_EVENT_CLOSE,
-	/* The window is unusable; see window_failure(). Every later wait returns this too. */
+	/* The window is unusable; see window_failure(). Later waits return this too, until a signal. */
 	WINDOW_EVENT_FAILED,
 };
 
@@ -162,7 +162,8 @@ pixman_image_t *window_last_image(const struct window *window);
 
 /*
  * Waits until the server has received every frame. Returns false if the window has failed, as it
- * does when the server has not answered in WINDOW_SYNC_SECONDS.
+ * does when the server has not answered in WINDOW_SYNC_SECONDS. After SIGINT or SIGTERM it returns
+ * true at once.
  */
 bool window_sync(struct window *window);
 

@@ -66,7 +66,7 @@ static bool paint(struct app *app) {
 
 /* Fetches only when a frame can be shown. Until then, the source's server accumulates damage. */
 static bool run(struct app *app) {
-	window_watch_fd(app->window, xcb_get_file_descriptor(app->mirror.connection));
+	window_watch_fd(app->window, app->mirror.fd);
 	while (app->options.common.frames == 0 || (uint64_t)app->frames < app->options.common.frames) {
 		/* A hidden window gets no frame events, but must still notice that the source has gone. */
 		if (mirror_read_events(&app->mirror) && !update(app)) {

@@ -52,6 +52,8 @@ bool mirror_open(struct mirror *mirror, const struct options *options) {
 	const int saved_stderr = process_mute_stderr();
 	*mirror = (struct mirror){.connection = xcb_connect(options->source, &screen)};
 	process_restore_stderr(saved_stderr);
+	mirror->fd = xcb_get_file_descriptor(mirror->connection);
+	process_add_server(mirror->fd);
 	if (xcb_connection_has_error(mirror->connection)) {
 		cli_error("cannot connect to the source display '%s'", options->source);
 		return false;
@@ -93,6 +95,7 @@ void mirror_close(struct mirror *mirror) {
 	set_image(mirror, NULL);
 	dmg_accumulator_destroy(mirror->changes);
 	dmg_xcb_source_destroy(mirror->source);
+	process_remove_server(mirror->fd);
 	xcb_disconnect(mirror->connection);
 }
 
@@ -138,7 +141,7 @@ bool mirror_update(struct mirror *mirror, struct dmg_accumulator *damage) {
 	struct dmg_boxes boxes;
 	enum dmg_status status = dmg_xcb_source_fetch(mirror->source, &image, &boxes);
 	mirror->fetch_failures = status == DMG_ERROR_SERVER ? mirror->fetch_failures + 1 : 0;
-	if (status == DMG_IDLE ||
+	if (status == DMG_IDLE || (status == DMG_ERROR_CONNECTION && process_is_closing()) ||
 		(status == DMG_ERROR_SERVER && mirror->fetch_failures < MAX_FETCH_FAILURES)) {
 		return true;
 	}

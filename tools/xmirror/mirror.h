@@ -8,6 +8,7 @@
 
 struct mirror {
 	xcb_connection_t *connection;
+	int fd;
 	struct dmg_xcb_source *source;
 	/* The image to paint: the source's own, or with --refine a shadow copy. */
 	pixman_image_t *image;

@@ -1,6 +1,8 @@
 /* The sample programs under server and resource failures, in mid-animation. */
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <xcb/xcb.h>
 
@@ -155,6 +157,58 @@ START_TEST(a_paused_source_is_survived_and_a_killed_one_is_reported) {
 }
 END_TEST
 
+static void expect_signal_to_close(const struct run *run, int number) {
+	expect_idle(run);
+	ck_assert_int_eq(kill(run->process->pid, number), 0);
+	ck_assert_msg(live_process_wait(run->process) == 0 && !*run->process->err, "status %d: %s",
+		run->process->status, live_tail(run->process->err));
+	ck_assert(run->program == TOOLKIT || strstr(run->process->out, "frames") != NULL);
+	live_process_destroy(run->process);
+	stop_servers(run);
+}
+
+START_TEST(one_signal_closes_a_program_whose_server_is_paused) {
+	const struct run run = start((enum program)(_i / 2), _i % 2 == 0 ? LIVE_SWAY : LIVE_XVFB);
+	live_server_pause(run.server);
+	expect_signal_to_close(&run, _i % 3 == 0 ? SIGINT : SIGTERM);
+}
+END_TEST
+
+/* The pixels of a whole frame do not fit in the socket, so xcb blocks as it sends them. */
+START_TEST(one_signal_closes_a_program_that_is_blocked_in_a_write) {
+	struct run run = {
+		.server = live_server_start((struct live_options){.kind = LIVE_XVFB, .no_shm = true})};
+	run.process = live_spawn(run.server, LIVE_COMMAND(DAMAGE_PARTICLES, "--size", "640x480"));
+	live_await_motion(run.server);
+	live_server_pause(run.server);
+	expect_signal_to_close(&run, SIGTERM);
+}
+END_TEST
+
+/* Damage builds up while no frame can be shown, so the next frame has to fetch. */
+START_TEST(one_signal_closes_a_mirror_that_is_blocked_in_a_fetch) {
+	const struct run run = start(XMIRROR, LIVE_XVFB);
+	live_server_pause(run.server);
+	expect_idle(&run);
+	live_await_motion(run.source);
+	live_server_pause(run.source);
+	live_server_resume(run.server);
+	expect_signal_to_close(&run, SIGTERM);
+}
+END_TEST
+
+START_TEST(one_signal_ends_a_mirror_that_starts_on_a_paused_server) {
+	struct run run = start_servers(XMIRROR, _i == 0 ? LIVE_SWAY : LIVE_XVFB);
+	live_server_pause(_i == 2 ? run.source : run.server);
+	spawn(&run, run.server);
+	expect_idle(&run);
+	ck_assert_int_eq(kill(run.process->pid, SIGTERM), 0);
+	ck_assert_int_eq(live_process_wait(run.process), 128 + SIGTERM);
+	live_process_destroy(run.process);
+	stop_servers(&run);
+}
+END_TEST
+
 START_TEST(withheld_releases_are_waited_for) {
 	struct run run = start_servers((enum program)_i, LIVE_SWAY);
 	struct proxy proxy;
@@ -234,6 +288,11 @@ void add_tests(TCase *tests) {
 		2 * PROGRAM_COUNT);
 	tcase_add_loop_test(tests, frames_are_drawn_under_continuous_resizing, 0, 2 * PROGRAM_COUNT);
 	tcase_add_test(tests, a_paused_source_is_survived_and_a_killed_one_is_reported);
+	tcase_add_loop_test(
+		tests, one_signal_closes_a_program_whose_server_is_paused, 0, 2 * PROGRAM_COUNT);
+	tcase_add_test(tests, one_signal_closes_a_program_that_is_blocked_in_a_write);
+	tcase_add_test(tests, one_signal_closes_a_mirror_that_is_blocked_in_a_fetch);
+	tcase_add_loop_test(tests, one_signal_ends_a_mirror_that_starts_on_a_paused_server, 0, 3);
 	tcase_add_loop_test(tests, withheld_releases_are_waited_for, 0, PROGRAM_COUNT);
 	tcase_add_loop_test(tests, a_failed_buffer_allocation_is_reported, 0,
 		(int)(sizeof(rlimit_cases) / sizeof(*rlimit_cases)));

@@ -1,5 +1,6 @@
 /* The Wayland back end's connection, globals and frames. */
 #include "client.h"
+#include "process.h"
 
 #include <damage/wayland.h>
 #include <errno.h>
@@ -156,6 +157,7 @@ static bool connect_client(struct wayland_client *client) {
 			name ? name : "wayland-0", last_log[0] ? last_log : strerror(errno));
 		return false;
 	}
+	process_add_server(wl_display_get_fd(client->display));
 	client->registry = wl_display_get_registry(client->display);
 	wl_registry_add_listener(client->registry, &registry_listener, client);
 	/* The first round trip lists the globals, and the second describes the outputs. */
@@ -217,6 +219,7 @@ static void wayland_close(struct window *window) {
 		}
 	}
 	if (client->display) {
+		process_remove_server(wl_display_get_fd(client->display));
 		wl_display_disconnect(client->display);
 	}
 	free(client);

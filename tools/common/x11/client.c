@@ -139,6 +139,8 @@ static bool connect_client(struct x11_client *client, int *screen_number) {
 	const int saved_stderr = process_mute_stderr();
 	client->connection = xcb_connect(NULL, screen_number);
 	process_restore_stderr(saved_stderr);
+	client->fd = xcb_get_file_descriptor(client->connection);
+	process_add_server(client->fd);
 	if (!xcb_connection_has_error(client->connection)) {
 		return true;
 	}
@@ -187,6 +189,7 @@ static void x11_close(struct window *window) {
 	struct x11_client *client = window->state;
 	dmg_xcb_presenter_destroy(client->presenter);
 	keyboard_finish(&client->keys);
+	process_remove_server(client->fd);
 	xcb_disconnect(client->connection);
 	free(client);
 }

@@ -13,6 +13,8 @@
 struct x11_client {
 	struct window *window;
 	xcb_connection_t *connection;
+	/* Kept, because xcb does not give the descriptor of a failed connection. */
+	int fd;
 	xcb_window_t id;
 	xcb_visualid_t visual;
 	int screen_number;
