@@ -16,7 +16,7 @@ declare -Ar module_uses=(
 	[scene]='base region accumulator history pixels surface'
 	# The core's private symbols are hidden, so outside it only inline helpers link.
 	[backend]='public base/array.h base/box.h base/budget.h base/options.h'
-	[tools]='public base/array.h base/budget.h'
+	[tools]='public base/array.h base/box.h base/budget.h'
 	[examples]='public'
 )
 

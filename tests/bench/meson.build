@@ -6,6 +6,7 @@ if not meson.is_cross_build() and not get_option('werror')
 endif
 bench_dependencies = [damage, libm, trace_reader]
 bench_args += '-DTRACE_FOLDER="@0@"'.format(meson.project_source_root() / 'tests/data')
+bench_args += '-DDAMAGE_TRACE="@0@"'.format(damage_trace.full_path())
 
 # A peer of the scene rows. Its interface changes with each release.
 wlroots = dependency('wlroots-0.18', required: false, include_type: 'system')
@@ -64,6 +65,7 @@ executable(
 	'worst.c',
 	'../faults/shapes.c',
 	c_args: bench_args,
+	link_depends: damage_trace,
 	include_directories: [test_includes, private_includes],
 	dependencies: bench_dependencies,
 	build_by_default: get_option('tests').enabled(),

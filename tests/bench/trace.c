@@ -1,15 +1,23 @@
-/* The trace reader's throughput, beside only reading the bytes and counting lines. */
+/*
+ * The trace reader's throughput, beside only reading the bytes and counting lines, and
+ * damage-trace on intricate damage.
+ */
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "bench.h"
 #include "reader.h"
 
 enum {
-	STREAM_BYTES = 2 << 20
+	STREAM_BYTES = 2 << 20,
+	BARS = 8000,
+	MAX_COMMAND_BYTES = 256 << 20,
 };
 
 struct stream {
@@ -70,7 +78,76 @@ static size_t write_stream(int fd, const char *name, size_t first, size_t last) 
 	return written;
 }
 
+static void write_staggered_bars(FILE *file) {
+	fputs("size 16000 24000\n", file);
+	for (int i = 0; i < BARS; i++) {
+		fprintf(file, "rect %d %d 1 16000\n", 2 * i, i);
+	}
+	fputs("frame\n", file);
+}
+
+/* As many bars again, in frames that are each small enough to stay exact. */
+static void write_crossing_bars(FILE *file) {
+	fputs("size 1920 1080\n", file);
+	for (int i = 0; i < BARS; i++) {
+		const int at = i % 1000;
+		fprintf(file, at % 2 ? "rect %d 0 1 1080\n" : "rect 0 %d 1920 1\n", at);
+		fputs(at == 999 ? "frame\n" : "", file);
+	}
+}
+
+struct command {
+	const char *name;
+	FILE *input;
+};
+
+static void run_command(void *state) {
+	const struct command *command = state;
+	const int input = fileno(command->input);
+	const pid_t child = fork();
+	if (child == 0) {
+		const int null = open("/dev/null", O_WRONLY);
+		const struct rlimit limit = {MAX_COMMAND_BYTES, MAX_COMMAND_BYTES};
+		if (null >= 0 && lseek(input, 0, SEEK_SET) == 0 && dup2(input, STDIN_FILENO) >= 0 &&
+			dup2(null, STDOUT_FILENO) >= 0 && dup2(null, STDERR_FILENO) >= 0 &&
+			setrlimit(RLIMIT_AS, &limit) == 0) {
+			execl(DAMAGE_TRACE, DAMAGE_TRACE, command->name, "-", (char *)NULL);
+		}
+		_exit(EXIT_FAILURE);
+	}
+	int status = 0;
+	bench_require(child > 0 && waitpid(child, &status, 0) == child && status == 0,
+		"damage-trace to succeed in 256 MB");
+}
+
+static void bench_commands(void) {
+	static const struct {
+		const char *name, *command;
+		void (*write)(FILE *file);
+	} rows[] = {
+		{"trace stats of 8000 staggered bars", "stats", write_staggered_bars},
+		{"trace dump of 8000 staggered bars", "dump", write_staggered_bars},
+		{"trace dump of 8 frames of 1000 crossing bars", "dump", write_crossing_bars},
+	};
+	for (size_t i = 0; i < ARRAY_LENGTH(rows); i++) {
+		if (!bench_wanted(rows[i].name)) {
+			continue;
+		}
+		struct command command = {rows[i].command, tmpfile()};
+		bench_require(command.input != NULL, "a temporary file");
+		rows[i].write(command.input);
+		bench_require(fflush(command.input) == 0, "room for the trace");
+		struct contender ours = {.run = run_command, .state = &command};
+		const struct contender limit = {
+			.name = "one second", .note = "the whole program, limited to 256 MB", .seconds = 1};
+		bench_time(&ours, 1);
+		bench_report(rows[i].name, &ours, &limit, 1);
+		fclose(command.input);
+	}
+}
+
 void bench_trace(void) {
+	bench_commands();
 	// The repeated part of a log starts after its long-lived objects are created.
 	static const struct {
 		const char *file;

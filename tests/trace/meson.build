@@ -17,7 +17,7 @@ endforeach
 
 # The program's tests run it with the live tests' helpers.
 if is_variable('live_support')
-	command_tests = {'commands': 'unit', 'commands-live': 'live'}
+	command_tests = {'commands': 'unit', 'commands-intricate': 'unit', 'commands-live': 'live'}
 	if backend_cairo.found()
 		command_tests += {'commands-heatmap': 'unit'}
 	endif

@@ -47,12 +47,13 @@ static bool write_frames(
 	struct selection *selection, struct repaint *repaint, pixman_region32_t *bands) {
 	struct size size = {-1, -1};
 	for (uint64_t frame = 0; frame < selection->surface->frames; frame++) {
-		struct trace_view view;
-		if (!selection_next(selection, &view)) {
+		struct spooled_frame next;
+		if (!selection_next(selection, &next)) {
 			return false;
 		}
+		const struct trace_view view = next.view;
 		struct dmg_boxes boxes;
-		enum dmg_status status = repaint_next(repaint, &view, &boxes);
+		enum dmg_status status = repaint_next(repaint, &view, next.rects, &boxes);
 		// pixman's banded form is canonical, so equal damage prints as equal text.
 		if (status == DMG_OK && repaint->max_boxes == 0) {
 			status = dmg_region_set_boxes(bands, boxes);

@@ -34,11 +34,11 @@ static bool accumulate_heat(struct selection *selection, struct heat *heat) {
 	}
 	selection->activity = "counting";
 	for (uint64_t frame = 0; frame < surface->frames; frame++) {
-		struct trace_view view;
-		if (!selection_next(selection, &view)) {
+		struct spooled_frame next;
+		if (!selection_next(selection, &next)) {
 			return false;
 		}
-		heat_add(heat, view.damage);
+		heat_add(heat, next.view.damage);
 	}
 	progress_clear();
 	heat_integrate(heat);

@@ -19,8 +19,10 @@ static bool matches(const struct options *options, const struct surface *surface
 
 static bool on_frame(void *data, const struct surface *surface, const struct trace_frame *frame) {
 	struct selection *selection = data;
+	const struct spooled_frame spooled = {
+		frame->views[selection->options->space], frame->declared_rects};
 	return !matches(selection->options, surface) ||
-		spool_write(&selection->spool, surface->index, &frame->views[selection->options->space]);
+		spool_write(&selection->spool, surface->index, &spooled);
 }
 
 static void report_unknown(const struct options *options, const struct catalog *catalog) {
@@ -71,10 +73,10 @@ void selection_finish(struct selection *selection) {
 	catalog_finish(&selection->catalog);
 }
 
-bool selection_next(struct selection *selection, struct trace_view *view) {
+bool selection_next(struct selection *selection, struct spooled_frame *frame) {
 	if (++selection->frames_read % FRAMES_PER_PROGRESS == 0 && selection->activity) {
 		progress_show(
 			selection->activity, selection->frames_read, selection->surface->frames, "frames");
 	}
-	return spool_read(&selection->spool, selection->surface->index, view);
+	return spool_read(&selection->spool, selection->surface->index, frame);
 }

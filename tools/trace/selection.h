@@ -22,6 +22,6 @@ bool selection_open(struct selection *selection, const struct options *options);
 void selection_finish(struct selection *selection);
 
 /* Call once for each of the surface's frames. Prints an error on failure. */
-bool selection_next(struct selection *selection, struct trace_view *view);
+bool selection_next(struct selection *selection, struct spooled_frame *frame);
 
 #endif

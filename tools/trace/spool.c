@@ -9,7 +9,7 @@
 _Static_assert(DMG_MAX_SIDE <= INT16_MAX, "clipped boxes fit in 16 bits");
 
 struct header {
-	uint32_t surface_index, box_count;
+	uint32_t surface_index, box_count, rects;
 	int16_t width, height;
 };
 
@@ -71,7 +71,8 @@ static bool read_bytes(struct spool *spool, void *bytes, size_t size) {
 	return size == 0 || fread(bytes, 1, size, spool->file) == size || fail(spool);
 }
 
-bool spool_write(struct spool *spool, size_t surface_index, const struct trace_view *view) {
+bool spool_write(struct spool *spool, size_t surface_index, const struct spooled_frame *frame) {
+	const struct trace_view *view = &frame->view;
 	const size_t count = view->damage.count;
 	if (!DMG_RESERVE(&spool->packed, count)) {
 		return fail_with_status(DMG_ERROR_NO_MEMORY);
@@ -81,8 +82,9 @@ bool spool_write(struct spool *spool, size_t surface_index, const struct trace_v
 		spool->packed.items[i] = (struct spooled_box){
 			(int16_t)box.x1, (int16_t)box.y1, (int16_t)box.x2, (int16_t)box.y2};
 	}
-	const struct header header = {
-		(uint32_t)surface_index, (uint32_t)count, (int16_t)view->width, (int16_t)view->height};
+	const struct header header = {(uint32_t)surface_index, (uint32_t)count,
+		frame->rects < UINT32_MAX ? (uint32_t)frame->rects : UINT32_MAX, (int16_t)view->width,
+		(int16_t)view->height};
 	return write_bytes(spool, &header, sizeof(header)) &&
 		write_bytes(spool, spool->packed.items, count * sizeof(struct spooled_box));
 }
@@ -91,7 +93,7 @@ bool spool_rewind(struct spool *spool) {
 	return (fflush(spool->file) == 0 && fseek(spool->file, 0, SEEK_SET) == 0) || fail(spool);
 }
 
-bool spool_read(struct spool *spool, size_t surface_index, struct trace_view *view) {
+bool spool_read(struct spool *spool, size_t surface_index, struct spooled_frame *frame) {
 	struct header header;
 	// `packed` has held every frame, so it is large enough.
 	do {
@@ -109,7 +111,7 @@ bool spool_read(struct spool *spool, size_t surface_index, struct trace_view *vi
 		const struct spooled_box box = spool->packed.items[i];
 		spool->boxes.items[i] = (pixman_box32_t){box.x1, box.y1, box.x2, box.y2};
 	}
-	*view =
-		(struct trace_view){header.width, header.height, {spool->boxes.items, header.box_count}};
+	*frame = (struct spooled_frame){
+		{header.width, header.height, {spool->boxes.items, header.box_count}}, header.rects};
 	return true;
 }

@@ -15,6 +15,12 @@ struct spooled_box {
 	int16_t x1, y1, x2, y2;
 };
 
+struct spooled_frame {
+	struct trace_view view;
+	/* As the program sent them. */
+	uint64_t rects;
+};
+
 struct spool {
 	const char *folder;
 	FILE *file;
@@ -26,12 +32,12 @@ struct spool {
 bool spool_open(struct spool *spool);
 void spool_finish(struct spool *spool);
 
-bool spool_write(struct spool *spool, size_t surface_index, const struct trace_view *view);
+bool spool_write(struct spool *spool, size_t surface_index, const struct spooled_frame *frame);
 
 /* Switches from writing to reading. */
 bool spool_rewind(struct spool *spool);
 
 /* Reads the surface's next frame, which must exist. Its boxes are valid until the next call. */
-bool spool_read(struct spool *spool, size_t surface_index, struct trace_view *view);
+bool spool_read(struct spool *spool, size_t surface_index, struct spooled_frame *frame);
 
 #endif

@@ -33,15 +33,20 @@ static bool add_surface(struct stats *stats, const struct trace_view *view) {
 
 /* The pixels that each strategy paints for one frame. */
 static enum dmg_status measure(
-	struct stats *stats, const struct trace_view *view, uint64_t pixels[STRATEGY_COUNT]) {
-	// wlroots applies its limit to the rectangle count of a pixman region.
-	enum dmg_status status = dmg_region_set_boxes(&stats->region, view->damage);
-	const struct dmg_boxes bands = dmg_boxes_from_region(&stats->region);
-	const struct dmg_boxes bounds = {pixman_region32_extents(&stats->region), bands.count > 0};
-	struct dmg_boxes cover = bands;
-	const bool is_past_limit = bands.count > REPORT_MAX_BOXES;
-	if (status == DMG_OK && is_past_limit) {
-		status = repaint_next(&stats->cover, view, &cover);
+	struct stats *stats, const struct trace_frame *frame, uint64_t pixels[STRATEGY_COUNT]) {
+	const struct trace_view *view = &frame->views[TRACE_SPACE_SURFACE];
+	// wlroots applies its limit to a pixman region, which has at least as many boxes as the view.
+	bool is_past_limit = view->damage.count > REPORT_MAX_BOXES;
+	enum dmg_status status = DMG_OK;
+	if (!is_past_limit) {
+		status = dmg_region_set_boxes(&stats->region, view->damage);
+		is_past_limit = dmg_boxes_from_region(&stats->region).count > REPORT_MAX_BOXES;
+	}
+	const pixman_box32_t extents = dmg_boxes_extents(view->damage);
+	const struct dmg_boxes bounds = {&extents, view->damage.count > 0};
+	struct dmg_boxes cover = view->damage;
+	if (status == DMG_OK) {
+		status = repaint_next(&stats->cover, view, frame->declared_rects, &cover);
 	}
 	pixels[STRATEGY_FULL] = (uint64_t)view->width * (uint64_t)view->height;
 	pixels[STRATEGY_BOUNDING_BOX] = dmg_boxes_area(bounds);
@@ -60,7 +65,7 @@ static bool on_frame(void *data, const struct surface *surface, const struct tra
 		return fail_with_status(DMG_ERROR_NO_MEMORY);
 	}
 	uint64_t pixels[STRATEGY_COUNT];
-	const enum dmg_status status = measure(stats, view, pixels);
+	const enum dmg_status status = measure(stats, frame, pixels);
 	if (status != DMG_OK) {
 		return fail_with_status(status);
 	}

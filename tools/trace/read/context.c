@@ -1,4 +1,4 @@
-/* Error reporting and listener callbacks for the parsers. */
+/* Error reporting and listener callbacks for the parsers, and their shared mergers. */
 #include "context.h"
 
 #include <inttypes.h>
@@ -51,19 +51,26 @@ void context_end_surface(const struct parse_context *context, struct trace_surfa
 	}
 }
 
-bool context_create_accumulator(struct parse_context *context, struct dmg_accumulator **out) {
-	const struct dmg_accumulator_options options = {
-		.size = sizeof(options), .exact_boxes = TRACE_EXACT_BOXES};
-	return context_check(
-		context, dmg_accumulator_create(DMG_MAX_SIDE, DMG_MAX_SIDE, &options, out));
-}
-
-struct dmg_boxes context_get_boxes(
-	struct parse_context *context, struct dmg_accumulator *accumulator) {
-	const struct dmg_boxes boxes = dmg_accumulator_boxes(accumulator);
-	if (!context->has_rounded && !dmg_accumulator_is_exact(accumulator)) {
+void context_note_rounding(struct parse_context *context, struct dmg_accumulator *merged) {
+	if (!context->has_rounded && !dmg_accumulator_is_exact(merged)) {
 		context->has_rounded = true;
 		context_warn(context, "damage too intricate to keep exact is rounded outward");
 	}
-	return boxes;
+}
+
+struct trace_view context_merge(
+	struct parse_context *context, enum trace_space space, struct merger_input input) {
+	struct merger *merger = &context->mergers[space];
+	struct trace_view view = {.width = input.width, .height = input.height};
+	if (context_check(context, merger_merge(merger, input))) {
+		view.damage = dmg_accumulator_boxes(merger->result);
+		context_note_rounding(context, merger->result);
+	}
+	return view;
+}
+
+void context_finish(struct parse_context *context) {
+	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
+		merger_finish(&context->mergers[space]);
+	}
 }

@@ -2,14 +2,8 @@
 #ifndef TOOLS_TRACE_READ_CONTEXT_H
 #define TOOLS_TRACE_READ_CONTEXT_H
 
-#include <damage/accumulator.h>
-
+#include "merger.h"
 #include "reader.h"
-
-enum {
-	/* Enough for any damage at 1080p. Bounds the memory of a frame that never ends. */
-	TRACE_EXACT_BOXES = 1 << 21
-};
 
 struct parse_context {
 	const struct trace_listener *listener;
@@ -19,8 +13,12 @@ struct parse_context {
 	/* The 1-based line number for messages, or 0 for none. */
 	uint64_t line;
 	uint64_t frames;
+	/* One for each space, since both views of a frame are valid at once. */
+	struct merger mergers[TRACE_SPACE_COUNT];
 	bool has_rounded;
 };
+
+void context_finish(struct parse_context *context);
 
 /* Records an error, unless there is one already. Always returns false. */
 __attribute__((format(printf, 2, 3))) bool context_fail(
@@ -35,11 +33,11 @@ bool context_check(struct parse_context *context, enum dmg_status status);
 void context_emit_frame(struct parse_context *context, const struct trace_frame *frame);
 void context_end_surface(const struct parse_context *context, struct trace_surface *surface);
 
-/* Creates a maximum-size accumulator that stays exact up to TRACE_EXACT_BOXES. */
-bool context_create_accumulator(struct parse_context *context, struct dmg_accumulator **out);
+/* Warns, once per trace, if the result of a merge was rounded. */
+void context_note_rounding(struct parse_context *context, struct dmg_accumulator *merged);
 
-/* Returns the accumulator's boxes. Warns, once per trace, if they were rounded. */
-struct dmg_boxes context_get_boxes(
-	struct parse_context *context, struct dmg_accumulator *accumulator);
+/* The view's boxes are valid until the next merge in that space. */
+struct trace_view context_merge(
+	struct parse_context *context, enum trace_space space, struct merger_input input);
 
 #endif

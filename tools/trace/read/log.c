@@ -3,9 +3,8 @@
 
 static const int32_t no_values[MESSAGE_MAX_VALUES];
 
-bool log_open(struct log *log, struct parse_context *context) {
-	*log = (struct log){.context = context};
-	return replay_open(&log->client.replay, context);
+void log_open(struct log *log, struct parse_context *context) {
+	*log = (struct log){.context = context, .client.replay.context = context};
 }
 
 void log_close(struct log *log) {

@@ -29,7 +29,7 @@ struct log {
 	struct open_string string;
 };
 
-bool log_open(struct log *log, struct parse_context *context);
+void log_open(struct log *log, struct parse_context *context);
 /* May modify the line in place. */
 void log_read_line(struct log *log, struct line line);
 /* Call at the end of the input, unless parsing failed or was stopped. */

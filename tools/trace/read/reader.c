@@ -85,13 +85,15 @@ enum trace_result trace_read(
 	int fd, const struct trace_listener *listener, struct trace_error *error) {
 	struct reader reader = {.context.listener = listener};
 	struct parse_context *context = &reader.context;
-	if (lines_open(&reader.lines, context, fd) && rects_open(&reader.rects, context) &&
-		log_open(&reader.log, context)) {
+	rects_open(&reader.rects, context);
+	log_open(&reader.log, context);
+	if (lines_open(&reader.lines, context, fd)) {
 		read_all(&reader);
 	}
 	log_close(&reader.log);
 	rects_close(&reader.rects);
 	lines_close(&reader.lines);
+	context_finish(context);
 	if (context->result == TRACE_FAILED) {
 		*error = context->error;
 	}

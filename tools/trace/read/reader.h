@@ -28,7 +28,10 @@ enum trace_space {
 struct trace_view {
 	/* May be zero in a .rects file. */
 	int32_t width, height;
-	/* Exact and clipped, with no filter margin. Full if a log changes the size or mapping. */
+	/*
+	 * Clipped, with no filter margin, and exact unless there has been a warning. Full if a log
+	 * changes the size or mapping.
+	 */
 	struct dmg_boxes damage;
 };
 

@@ -69,11 +69,12 @@ static void read_size(struct rects *rects, struct text line) {
 			rects->context, "expected \"size WIDTH HEIGHT\", each from 0 to %d", DMG_MAX_SIDE);
 		return;
 	}
+	if (size[0] < rects->width || size[1] < rects->height) {
+		rect_buffer_clip(&rects->damage, size[0], size[1]);
+	}
 	rects->has_size = true;
 	rects->width = size[0];
 	rects->height = size[1];
-	context_check(
-		rects->context, dmg_accumulator_resize(rects->damage.accumulator, size[0], size[1]));
 }
 
 static void read_rect(struct rects *rects, struct text line) {
@@ -83,12 +84,13 @@ static void read_rect(struct rects *rects, struct text line) {
 			rects->context, "expected \"rect X Y WIDTH HEIGHT\", in whole numbers of 32 bits");
 		return;
 	}
-	rect_buffer_add(&rects->damage, rect);
+	const pixman_box32_t box = dmg_box_from_rect(rect[0], rect[1], rect[2], rect[3]);
+	rect_buffer_add(&rects->damage, rects->context,
+		dmg_box_intersect(box, (pixman_box32_t){0, 0, rects->width, rects->height}));
 	if (++rects->declared_rects > MAX_DECLARED) {
 		rects->declared.count = 0;
 	} else if (DMG_RESERVE(&rects->declared, rects->declared.count + 1)) {
-		rects->declared.items[rects->declared.count++] =
-			dmg_box_from_rect(rect[0], rect[1], rect[2], rect[3]);
+		rects->declared.items[rects->declared.count++] = box;
 	} else {
 		context_check(rects->context, DMG_ERROR_NO_MEMORY);
 	}
@@ -99,8 +101,12 @@ static void read_frame(struct rects *rects, struct text line) {
 		context_fail(rects->context, "expected nothing after \"frame\"");
 		return;
 	}
-	const struct trace_view view = {
-		rects->width, rects->height, context_get_boxes(rects->context, rects->damage.accumulator)};
+	const struct trace_view view = context_merge(rects->context, TRACE_SPACE_SURFACE,
+		(struct merger_input){rects->width, rects->height, dmg_box_array_view(&rects->damage.boxes),
+			rects->declared_rects});
+	if (rects->context->result != TRACE_DONE) {
+		return;
+	}
 	const struct trace_frame frame = {
 		.surface = &rects->surface,
 		.views = {view, view},
@@ -113,10 +119,9 @@ static void read_frame(struct rects *rects, struct text line) {
 	rects->declared_rects = rects->declared.count = 0;
 }
 
-bool rects_open(struct rects *rects, struct parse_context *context) {
+void rects_open(struct rects *rects, struct parse_context *context) {
 	*rects = (struct rects){
 		.context = context, .surface = {.id = 1, .generation = 1, .title = "", .role = ""}};
-	return context_create_accumulator(context, &rects->damage.accumulator);
 }
 
 void rects_read_line(struct rects *rects, struct line line) {
@@ -151,6 +156,6 @@ void rects_close(struct rects *rects) {
 	if (rects->had_frame) {
 		context_end_surface(rects->context, &rects->surface);
 	}
-	dmg_accumulator_destroy(rects->damage.accumulator);
+	rect_buffer_finish(&rects->damage);
 	free(rects->declared.items);
 }

@@ -20,7 +20,7 @@ bool rects_is_blank_or_comment(struct text line);
 /* Whether the line starts with "size", "rect" or "frame". */
 bool rects_has_keyword(struct text line);
 
-bool rects_open(struct rects *rects, struct parse_context *context);
+void rects_open(struct rects *rects, struct parse_context *context);
 void rects_read_line(struct rects *rects, struct line line);
 /* Call at the end of the input, unless parsing failed or was stopped. */
 void rects_finish(const struct rects *rects);

@@ -3,62 +3,77 @@
 
 #include <stdlib.h>
 
-bool replay_open(struct replay *replay, struct parse_context *context) {
-	*replay = (struct replay){.context = context};
-	return context_create_accumulator(context, &replay->views[TRACE_SPACE_SURFACE]) &&
-		context_create_accumulator(context, &replay->views[TRACE_SPACE_BUFFER]);
-}
+enum {
+	MAX_REORDERED_BOXES = 64
+};
 
 void replay_close(struct replay *replay) {
-	dmg_accumulator_destroy(replay->views[TRACE_SPACE_SURFACE]);
-	dmg_accumulator_destroy(replay->views[TRACE_SPACE_BUFFER]);
+	free(replay->boxes.items);
 }
 
-/* Loads a view's damage into the scratch accumulator of its space, and returns that. */
-static struct dmg_accumulator *load_view(
-	struct replay *replay, const struct trace_frame *frame, enum trace_space space) {
-	const struct trace_view *view = &frame->views[space];
-	struct dmg_accumulator *damage = replay->views[space];
-	dmg_accumulator_clear(damage);
-	context_check(replay->context, dmg_accumulator_resize(damage, view->width, view->height));
-	dmg_accumulator_add_boxes(damage, view->damage);
-	return damage;
+static void add_box(struct replay *replay, pixman_box32_t box) {
+	if (!dmg_box_is_empty(box) && !dmg_box_array_push(&replay->boxes, box)) {
+		context_check(replay->context, DMG_ERROR_NO_MEMORY);
+	}
 }
 
-static void add_surface_damage(struct replay *replay, struct trace_frame *frame,
-	struct dmg_boxes boxes, struct dmg_mapping mapping) {
-	struct dmg_accumulator *on_surface = load_view(replay, frame, TRACE_SPACE_SURFACE);
-	dmg_accumulator_add_boxes(on_surface, boxes);
-	frame->views[TRACE_SPACE_SURFACE].damage = context_get_boxes(replay->context, on_surface);
-
-	struct dmg_accumulator *on_buffer = load_view(replay, frame, TRACE_SPACE_BUFFER);
+/* Adds boxes of one space to the scratch list, in the space `to`. */
+static void add_boxes(const struct replay_surface *surface, struct dmg_boxes boxes,
+	enum trace_space from, enum trace_space to) {
+	struct dmg_mapping mapping = *dmg_surface_current(surface->surface)->mapping;
 	mapping.filter = DMG_FILTER_NEAREST;
 	for (size_t i = 0; i < boxes.count; i++) {
-		pixman_box32_t box;
-		if (context_check(replay->context,
-				dmg_box_to_buffer(&box, boxes.items[i], &mapping, DMG_ROUND_OUTWARD))) {
-			dmg_accumulator_add_box(on_buffer, box);
+		pixman_box32_t box = boxes.items[i];
+		if (from != to) {
+			context_check(surface->replay->context,
+				(to == TRACE_SPACE_BUFFER ? dmg_box_to_buffer : dmg_box_to_surface)(
+					&box, box, &mapping, DMG_ROUND_OUTWARD));
 		}
+		add_box(surface->replay, box);
 	}
-	frame->views[TRACE_SPACE_BUFFER].damage = context_get_boxes(replay->context, on_buffer);
+}
+
+static struct trace_view merge(
+	const struct replay_surface *surface, enum trace_space space, int32_t width, int32_t height) {
+	const struct merger_input input = {
+		width, height, dmg_box_array_view(&surface->replay->boxes), surface->committed_rects};
+	return context_merge(surface->replay->context, space, input);
+}
+
+static struct trace_view make_view(
+	const struct replay_surface *surface, const struct dmg_commit *commit, enum trace_space space) {
+	struct replay *replay = surface->replay;
+	const struct dmg_surface_state *state = dmg_surface_current(surface->surface);
+	const bool is_buffer = space == TRACE_SPACE_BUFFER;
+	const int32_t width = is_buffer ? state->mapping->buffer_width : state->width;
+	const int32_t height = is_buffer ? state->mapping->buffer_height : state->height;
+	replay->boxes.count = 0;
+	if (commit->remapped) {
+		add_box(replay, (pixman_box32_t){0, 0, width, height});
+	} else {
+		// This is everything if a buffer came with a mapping that a later commit has undone.
+		add_boxes(surface, commit->upload_damage, TRACE_SPACE_BUFFER, space);
+		add_boxes(surface, dmg_box_array_view(&surface->committed[TRACE_SPACE_BUFFER].boxes),
+			TRACE_SPACE_BUFFER, space);
+		add_boxes(surface, dmg_box_array_view(&surface->committed[TRACE_SPACE_SURFACE].boxes),
+			TRACE_SPACE_SURFACE, space);
+	}
+	const struct trace_view view = merge(surface, space, width, height);
+	if (view.damage.count < 2 || view.damage.count > MAX_REORDERED_BOXES) {
+		return view;
+	}
+	// A second merge moves separate boxes to the front. `dump --max-rects` prints that order.
+	replay->boxes.count = 0;
+	add_boxes(surface, view.damage, space, space);
+	return merge(surface, space, width, height);
 }
 
 static void emit(struct replay_surface *surface, const struct dmg_commit *commit) {
 	struct parse_context *context = surface->replay->context;
-	const struct dmg_surface_state *state = dmg_surface_current(surface->surface);
-	const struct dmg_mapping *mapping = state->mapping;
-	const pixman_box32_t buffer = {0, 0, mapping->buffer_width, mapping->buffer_height};
 	struct trace_frame frame = {
-		.surface = &surface->trace,
-		.views[TRACE_SPACE_SURFACE] = {state->width, state->height, commit->surface_damage},
-		.views[TRACE_SPACE_BUFFER] = {buffer.x2, buffer.y2, commit->upload_damage},
-		.declared_rects = surface->committed_rects,
-	};
-	if (commit->remapped) {
-		frame.views[TRACE_SPACE_BUFFER].damage = (struct dmg_boxes){&buffer, 1};
-	} else if (!dmg_accumulator_is_empty(surface->surface_damage)) {
-		add_surface_damage(
-			surface->replay, &frame, context_get_boxes(context, surface->surface_damage), *mapping);
+		.surface = &surface->trace, .declared_rects = surface->committed_rects};
+	for (enum trace_space space = 0; space < TRACE_SPACE_COUNT; space++) {
+		frame.views[space] = make_view(surface, commit, space);
 	}
 	if (context->result == TRACE_DONE) {
 		surface->had_frame = true;
@@ -72,7 +87,9 @@ static void applied(void *data, const struct dmg_commit *commit) {
 		emit(surface, commit);
 	}
 	surface->committed_rects = 0;
-	dmg_accumulator_clear(surface->surface_damage);
+	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
+		rect_buffer_clear(&surface->committed[space]);
+	}
 }
 
 struct replay_surface *replay_surface_create(
@@ -85,16 +102,9 @@ struct replay_surface *replay_surface_create(
 	surface->trace =
 		(struct trace_surface){.id = id, .generation = generation, .title = "", .role = ""};
 	surface->replay = replay;
-	const struct dmg_surface_options options = {.size = sizeof(options),
-		.applied = applied,
-		.data = surface,
-		.exact_boxes = TRACE_EXACT_BOXES};
-	if (!context_check(replay->context, dmg_surface_create(&options, &surface->surface)) ||
-		!context_create_accumulator(
-			replay->context, &surface->pending[TRACE_SPACE_SURFACE].accumulator) ||
-		!context_create_accumulator(
-			replay->context, &surface->pending[TRACE_SPACE_BUFFER].accumulator) ||
-		!context_create_accumulator(replay->context, &surface->surface_damage)) {
+	const struct dmg_surface_options options = {
+		.size = sizeof(options), .applied = applied, .data = surface};
+	if (!context_check(replay->context, dmg_surface_create(&options, &surface->surface))) {
 		replay_surface_destroy(surface);
 		return NULL;
 	}
@@ -109,9 +119,10 @@ void replay_surface_destroy(struct replay_surface *surface) {
 		context_end_surface(surface->replay->context, &surface->trace);
 	}
 	dmg_surface_destroy(surface->surface);
-	dmg_accumulator_destroy(surface->pending[TRACE_SPACE_SURFACE].accumulator);
-	dmg_accumulator_destroy(surface->pending[TRACE_SPACE_BUFFER].accumulator);
-	dmg_accumulator_destroy(surface->surface_damage);
+	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
+		rect_buffer_finish(&surface->pending[space]);
+		rect_buffer_finish(&surface->committed[space]);
+	}
 	free(surface->title);
 	free(surface->app_id);
 	free(surface);
@@ -132,22 +143,18 @@ enum dmg_status replay_set_name(struct replay_surface *surface, char **name, str
 
 void replay_damage(struct replay_surface *surface, enum trace_space space, const int32_t rect[4]) {
 	surface->pending_rects++;
-	rect_buffer_add(&surface->pending[space], rect);
+	rect_buffer_add(&surface->pending[space], surface->replay->context,
+		dmg_box_from_rect(rect[0], rect[1], rect[2], rect[3]));
 }
 
 enum dmg_status replay_commit(struct replay_surface *surface) {
-	struct parse_context *context = surface->replay->context;
-	struct dmg_boxes boxes =
-		context_get_boxes(context, surface->pending[TRACE_SPACE_SURFACE].accumulator);
-	dmg_accumulator_add_boxes(surface->surface_damage, boxes);
-	boxes = context_get_boxes(context, surface->pending[TRACE_SPACE_BUFFER].accumulator);
-	for (size_t i = 0; i < boxes.count; i++) {
-		const pixman_box32_t box = boxes.items[i];
-		dmg_surface_damage_buffer(
-			surface->surface, box.x1, box.y1, box.x2 - box.x1, box.y2 - box.y1);
+	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
+		const struct dmg_boxes boxes = dmg_box_array_view(&surface->pending[space].boxes);
+		for (size_t i = 0; i < boxes.count; i++) {
+			rect_buffer_add(&surface->committed[space], surface->replay->context, boxes.items[i]);
+		}
+		rect_buffer_clear(&surface->pending[space]);
 	}
-	rect_buffer_clear(&surface->pending[TRACE_SPACE_SURFACE]);
-	rect_buffer_clear(&surface->pending[TRACE_SPACE_BUFFER]);
 	surface->committed_rects += surface->pending_rects;
 	surface->pending_rects = 0;
 	return dmg_surface_commit(surface->surface);

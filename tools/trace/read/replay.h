@@ -11,25 +11,23 @@
 /* Scratch state that the surfaces of one log share. */
 struct replay {
 	struct parse_context *context;
-	struct dmg_accumulator *views[TRACE_SPACE_COUNT];
+	struct dmg_box_array boxes;
 };
 
 struct replay_surface {
 	struct trace_surface trace;
 	struct dmg_surface *surface;
 	struct replay *replay;
-	struct rect_buffer pending[TRACE_SPACE_COUNT];
 	/*
-	 * Committed wl_surface.damage. It bypasses dmg_surface, which reports what a compositor must
-	 * repaint: through a viewport, that is rounded to buffer pixels and has a filter margin.
+	 * Damage bypasses dmg_surface, which reports what a compositor must repaint: through a
+	 * viewport, that is rounded to buffer pixels. It would also merge boxes outside our budget.
 	 */
-	struct dmg_accumulator *surface_damage;
+	struct rect_buffer pending[TRACE_SPACE_COUNT], committed[TRACE_SPACE_COUNT];
 	uint64_t pending_rects, committed_rects;
 	char *title, *app_id;
 	bool had_frame;
 };
 
-bool replay_open(struct replay *replay, struct parse_context *context);
 void replay_close(struct replay *replay);
 
 /* Returns NULL after context_fail(). */
