@@ -13,6 +13,11 @@ enum {
 	REPEAT_DELAY_MILLISECONDS = 500,
 };
 
+static void make_keymap_text(struct seat_keyboard *keyboard) {
+	free(keyboard->keymap_text);
+	keyboard->keymap_text = xkb_keymap_get_as_string(keyboard->keymap, XKB_KEYMAP_FORMAT_TEXT_V1);
+}
+
 bool keyboard_init(struct seat *seat) {
 	struct xkb_context *context = xkb_context_new(XKB_CONTEXT_NO_FLAGS);
 	if (context) {
@@ -22,13 +27,15 @@ bool keyboard_init(struct seat *seat) {
 	xkb_context_unref(context);
 	if (!seat->keyboard.keymap) {
 		cli_error("cannot load a keymap: is xkeyboard-config installed?");
+		return false;
 	}
-	return seat->keyboard.keymap;
+	make_keymap_text(&seat->keyboard);
+	return true;
 }
 
 /* Each client gets its own memfd, so that none can corrupt another's keymap. */
 static void send_keymap(const struct seat_keyboard *keyboard, struct wl_resource *resource) {
-	char *text = xkb_keymap_get_as_string(keyboard->keymap, XKB_KEYMAP_FORMAT_TEXT_V1);
+	const char *text = keyboard->keymap_text;
 	const size_t size = text ? strlen(text) + 1 : 0;
 	const int fd = memfd_create("keymap", MFD_CLOEXEC);
 	if (text && fd >= 0 && pwrite(fd, text, size, 0) == (ssize_t)size) {
@@ -39,7 +46,6 @@ static void send_keymap(const struct seat_keyboard *keyboard, struct wl_resource
 	if (fd >= 0) {
 		close(fd);
 	}
-	free(text);
 }
 
 static bool has_focus(const struct seat_keyboard *keyboard, struct wl_resource *resource) {
@@ -93,6 +99,7 @@ void keyboard_handle_modifiers(struct seat *seat, struct window_modifiers modifi
 	if (remapped) {
 		xkb_keymap_unref(keyboard->keymap);
 		keyboard->keymap = xkb_keymap_ref(keymap);
+		make_keymap_text(keyboard);
 	}
 	keyboard->modifiers = modifiers;
 	struct wl_resource *resource;

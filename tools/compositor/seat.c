@@ -49,6 +49,7 @@ bool seat_create_global(struct server *server) {
 void seat_destroy(struct seat *seat) {
 	if (seat) {
 		xkb_keymap_unref(seat->keyboard.keymap);
+		free(seat->keyboard.keymap_text);
 		free(seat);
 	}
 }

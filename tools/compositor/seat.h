@@ -35,6 +35,8 @@ struct seat_keyboard {
 	struct wl_list resources;
 	struct surface *focus;
 	struct xkb_keymap *keymap;
+	/* Made once, because xkbcommon may crash if it runs out of memory meanwhile. */
+	char *keymap_text;
 	struct window_modifiers modifiers;
 	uint32_t held[SEAT_MAX_HELD_KEYS];
 	size_t held_count;

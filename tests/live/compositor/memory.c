@@ -56,6 +56,7 @@ static bool try_to_present(struct test_window *window) {
 static void send_requests(struct test_window *window) {
 	struct client *client = window->client;
 	client_own(client, wl_seat_get_pointer(client->seat));
+	client_own(client, wl_seat_get_keyboard(client->seat));
 	struct wl_region *region = client_own(client, wl_compositor_create_region(client->compositor));
 	wl_region_add(region, 0, 0, 10, 10);
 	wl_region_add(region, 20, 20, 10, 10);
