@@ -119,6 +119,10 @@ void dmg_accumulator_trim(struct dmg_accumulator *accumulator) {
 	}
 }
 
+void dmg_accumulator_share_needs(struct dmg_accumulator *to, const struct dmg_accumulator *from) {
+	dmg_storage_share_needs(&to->storage, &from->storage);
+}
+
 /* What one call adds: boxes, or the damage of some storage. */
 struct addition {
 	struct dmg_boxes boxes;

@@ -31,6 +31,9 @@ struct dmg_accumulator *dmg_accumulator_create_like(const struct dmg_accumulator
  */
 void dmg_accumulator_trim(struct dmg_accumulator *accumulator);
 
+/* Makes the next trim of `to` keep the storage that `from` has needed since its last one. */
+void dmg_accumulator_share_needs(struct dmg_accumulator *to, const struct dmg_accumulator *from);
+
 pixman_box32_t dmg_accumulator_bounds(const struct dmg_accumulator *accumulator);
 
 /* Grows with every add, so an owner that counts its own can tell whether anyone else has added. */

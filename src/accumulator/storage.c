@@ -108,6 +108,14 @@ static bool reserve_tiles(struct dmg_storage *storage) {
 		config->tile_shift, config->low_memory ? LOW_MEMORY_TILE_BYTES : MAX_TILE_BYTES);
 }
 
+void dmg_storage_share_needs(struct dmg_storage *to, const struct dmg_storage *from) {
+	struct dmg_stored_damage *damage = &to->damage;
+	if (damage->list.peak < from->damage.list.peak) {
+		damage->list.peak = from->damage.list.peak;
+	}
+	damage->tiles_were_needed |= from->damage.tiles_were_needed;
+}
+
 void dmg_storage_move(struct dmg_storage *to, struct dmg_storage *from) {
 	const struct dmg_stored_damage recycled = to->damage;
 	to->damage = from->damage;
@@ -118,9 +126,10 @@ void dmg_storage_move(struct dmg_storage *to, struct dmg_storage *from) {
 	// A failure is handled when the memory is first used. The peak is the use, not the capacity, or
 	// a burst would be handed on for ever.
 	struct dmg_box_array *list = &from->damage.list;
-	const size_t peak = list->peak > to->damage.list.peak ? list->peak : to->damage.list.peak;
+	const size_t peak = list->peak;
 	(void)DMG_RESERVE_BOUND(list, to->damage.list.capacity);
 	list->peak = peak;
+	dmg_storage_share_needs(from, to);
 	if (to->damage.tiles_were_needed) {
 		(void)reserve_tiles(from);
 	}

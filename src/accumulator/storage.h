@@ -50,6 +50,7 @@ struct dmg_storage {
 void dmg_storage_init(struct dmg_storage *storage, struct dmg_storage_config config);
 void dmg_storage_finish(struct dmg_storage *storage);
 void dmg_storage_trim(struct dmg_storage *storage);
+void dmg_storage_share_needs(struct dmg_storage *to, const struct dmg_storage *from);
 void dmg_storage_clear(struct dmg_storage *storage);
 
 static inline bool dmg_storage_is_empty(const struct dmg_storage *storage) {

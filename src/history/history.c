@@ -176,6 +176,11 @@ struct dmg_accumulator *dmg_history_advance(
 }
 
 void dmg_history_trim(struct dmg_history *history) {
+	// In a deep history, older steps were idle all period. They will need what the newer ones did.
+	for (size_t back = 1; history->depth > DMG_TRIM_PERIOD && back < history->depth; back++) {
+		dmg_accumulator_share_needs(
+			step_at(history, back)->damage, step_at(history, back - 1)->damage);
+	}
 	for (size_t i = 0; i < history->depth; i++) {
 		dmg_accumulator_trim(history->steps[i].damage);
 	}

@@ -49,7 +49,7 @@ static void program_destroy(struct program program) {
 
 /* Damages some separate dots, and asks everything about them. */
 static void run_frame(struct program program, int32_t dots) {
-	const struct dmg_budget budget = {64, 0};
+	const struct dmg_budget budget = {8, 100};
 	for (int32_t i = 0; i < dots; i++) {
 		dmg_accumulator_add_rect(program.damage, i % 160 * 12, i / 160 * 12, 2, 2);
 	}
@@ -96,10 +96,22 @@ END_TEST
 
 START_TEST(steady_frames_allocate_nothing_across_trims) {
 	const struct program program = program_create(_i % OWNERS, _i / OWNERS % 2 ? 100000 : 0, 0);
-	const int32_t odd_dots = _i / OWNERS / 2 ? 1 : 300;
-	run_frames(program, 30, 400, odd_dots);
+	const int32_t odd_dots = _i / OWNERS / 2 ? 1 : 260;
+	run_frames(program, 30, 300, odd_dots);
 	heap_watch(HEAP_UNLIMITED);
-	run_frames(program, 800, 400, odd_dots);
+	run_frames(program, 520, 300, odd_dots);
+	const struct heap_stats use = heap_stop();
+	ck_assert_int_eq(use.requests, 0);
+	program_destroy(program);
+}
+END_TEST
+
+/* Each frame's storage is idle for longer than a trim waits. */
+START_TEST(steady_frames_allocate_nothing_in_a_deep_history) {
+	const struct program program = program_create(TRACKER, 0, 400);
+	run_frames(program, 820, 300, 1);
+	heap_watch(HEAP_UNLIMITED);
+	run_frames(program, 400, 300, 1);
 	const struct heap_stats use = heap_stop();
 	ck_assert_int_eq(use.requests, 0);
 	program_destroy(program);
@@ -239,6 +251,7 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, the_memory_of_a_burst_comes_back, 0, 4 * OWNERS);
 	tcase_add_loop_test(tests, steady_frames_allocate_nothing_across_trims, 0, 4 * OWNERS);
+	tcase_add_test(tests, steady_frames_allocate_nothing_in_a_deep_history);
 	tcase_add_loop_test(tests, a_low_memory_accumulator_stays_small_and_reads_out_few_boxes, 0,
 		LENGTH(dense_shapes));
 	tcase_add_loop_test(

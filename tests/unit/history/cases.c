@@ -121,6 +121,34 @@ START_TEST(a_buffer_spoiled_by_address_is_painted_whole_when_given_by_age) {
 }
 END_TEST
 
+/* By address, the buffer seems to hold the first frame, whose sprite is not the one to erase. */
+START_TEST(a_layer_erases_what_a_buffer_shows_after_a_frame_by_age) {
+	pixman_image_t *buffer = pixman_image_create_bits(PIXMAN_x8r8g8b8, 100, 100, NULL, 0);
+	uint32_t white = 0xffffffff;
+	pixman_image_t *dot = pixman_image_create_bits(PIXMAN_a8r8g8b8, 1, 1, &white, sizeof(white));
+	struct dmg_layer *layer;
+	dmg_image_id image;
+	dmg_sprite_id sprite;
+	assert_ok(dmg_layer_create(dmg_tracker_damage(tracker), &layer));
+	assert_ok(dmg_layer_add_image(layer, dot, &image));
+	assert_ok(dmg_sprite_add(layer, image, 0, 0, &sprite));
+	for (int32_t x = 0; x < 8; x++) {
+		assert_ok(dmg_sprite_move(layer, sprite, (float)x, 0));
+		assert_ok(x % 2 ? dmg_tracker_begin_age(tracker, 0, &frame)
+						: dmg_tracker_begin_buffer(tracker, buffer, &frame));
+		assert_ok(dmg_layer_paint_frame(
+			layer, buffer, frame, x % 2 ? DMG_PAINT_DAMAGE : DMG_PAINT_ERASE));
+		assert_ok(dmg_frame_commit(frame));
+		for (int32_t i = 0; i < 8; i++) {
+			ck_assert_uint_eq(pixman_image_get_data(buffer)[i] & 0xffffff, i == x ? 0xffffff : 0);
+		}
+	}
+	dmg_layer_destroy(layer);
+	pixman_image_unref(dot);
+	pixman_image_unref(buffer);
+}
+END_TEST
+
 START_TEST(frames_without_a_buffer_are_repainted_and_never_copied) {
 	const void *buffer = _i == 0 ? &p : NULL;
 	present(buffer, ALL);
@@ -334,6 +362,7 @@ void add_tests(TCase *tests) {
 		tests, a_buffer_committed_by_age_and_spoiled_by_address_is_not_copied_from, 0, 2);
 	tcase_add_loop_test(
 		tests, a_buffer_spoiled_by_address_is_painted_whole_when_given_by_age, 0, 4);
+	tcase_add_test(tests, a_layer_erases_what_a_buffer_shows_after_a_frame_by_age);
 	tcase_add_loop_test(tests, frames_without_a_buffer_are_repainted_and_never_copied, 0, 2);
 	tcase_add_test(tests, after_a_resize_each_buffer_is_painted_whole_once);
 	tcase_add_test(tests, changes_since_returns_skipped_frames_or_everything);
