@@ -1,6 +1,15 @@
 /**
  * @file
  * Maps boxes and regions between coordinate spaces, in exact integer arithmetic.
+ *
+ * A mapping that only moves, flips or enlarges by whole numbers rewrites a region's boxes where
+ * they lie: in place it allocates nothing, and the identity does nothing. Any other takes memory in
+ * proportion to the boxes of the region and of the result, and time within a logarithm of that.
+ *
+ * Results are exact, so nothing caps their size. Scales, crops and filters give at most a few boxes
+ * for each of the region's. A transform that swaps the axes can give n * n for n: a pixman region
+ * cuts staggered vertical bars at every end. For a client's damage, map each box into an
+ * accumulator, which bounds them.
  */
 #ifndef DAMAGE_MAPPING_H
 #define DAMAGE_MAPPING_H

@@ -6,6 +6,9 @@
  * Every region argument must be initialised, and `out` may be one of the inputs. A function that
  * returns DMG_ERROR_NO_MEMORY leaves in `out` one box that holds the true result, so damage is
  * never lost. An input that pixman left broken after a failed allocation counts as everything.
+ *
+ * Results are exact, and pixman cuts a region at every top and bottom edge, so n boxes can become
+ * n * n. To bound the cost of a client's boxes, use an accumulator.
  */
 #ifndef DAMAGE_REGION_H
 #define DAMAGE_REGION_H
@@ -59,7 +62,7 @@ DMG_API enum dmg_status dmg_region_translate(
 
 /**
  * Grows a region by dx to the left and right and by dy up and down. An empty region stays empty.
- * Negative amounts give DMG_ERROR_INVALID.
+ * Negative amounts give DMG_ERROR_INVALID. It costs about 2 * log2(dy) unions.
  */
 DMG_API enum dmg_status dmg_region_grow(
 	pixman_region32_t *out, const pixman_region32_t *region, int32_t dx, int32_t dy);

@@ -1,2 +1,2 @@
-core_sources += files('mapping.c', 'region.c')
+core_sources += files('builder.c', 'map_bands.c', 'mapping.c', 'region.c', 'stretch.c', 'transpose.c')
 core_headers += files('../../include/damage/mapping.h', '../../include/damage/region.h')

@@ -1,7 +1,7 @@
 /* Region algebra on top of pixman, guarded against overflow, empty boxes and allocation failure. */
 #include <limits.h>
 
-#include "base/box.h"
+#include "region/bands.h"
 #include "region/region.h"
 
 enum operation {
@@ -10,8 +10,14 @@ enum operation {
 	OPERATION_SUBTRACT
 };
 
-struct delta {
-	int32_t dx, dy;
+enum {
+	/* Up to this many boxes, one sweep grows a region faster than repeated unions do. */
+	GROW_AT_ONCE_BOXES = 32
+};
+
+/* What is added to the start and to the end of each span. */
+struct shift {
+	int64_t start, end;
 };
 
 static const pixman_region32_t everything = {{INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}, NULL};
@@ -151,6 +157,10 @@ enum dmg_status dmg_region_union_box(
 
 enum dmg_status dmg_region_intersect_box(
 	pixman_region32_t *out, const pixman_region32_t *region, pixman_box32_t box) {
+	if (out != NULL && region != NULL && region->data == NULL) {
+		dmg_region_set_box(out, dmg_box_intersect(region->extents, box));
+		return DMG_OK;
+	}
 	const pixman_region32_t other = region_of_box(box);
 	return combine(out, region, &other, OPERATION_INTERSECT);
 }
@@ -170,29 +180,28 @@ enum dmg_status dmg_region_subtract(
 	return combine(out, a, b, OPERATION_SUBTRACT);
 }
 
-enum dmg_status dmg_region_map_boxes(pixman_region32_t *out, const pixman_region32_t *region,
-	dmg_box_map_func map, const void *context) {
-	const struct dmg_boxes boxes = dmg_boxes_from_region(region);
-	pixman_box32_t stack_boxes[32];
-	const bool fits = boxes.count <= sizeof(stack_boxes) / sizeof(*stack_boxes);
-	pixman_box32_t *mapped = fits ? stack_boxes : malloc(boxes.count * sizeof(*mapped));
-	if (mapped == NULL) {
-		return fall_back_to_bounds(out, map(region->extents, context));
-	}
-	for (size_t i = 0; i < boxes.count; i++) {
-		mapped[i] = map(boxes.items[i], context);
-	}
-	const enum dmg_status status =
-		dmg_region_set_boxes(out, (struct dmg_boxes){mapped, boxes.count});
-	if (!fits) {
-		free(mapped);
-	}
-	return status;
+static struct dmg_span shift_span(struct dmg_span span, const void *context) {
+	const struct shift *by = context;
+	return (struct dmg_span){
+		dmg_saturate(span.start + by->start), dmg_saturate(span.end + by->end)};
 }
 
-static pixman_box32_t translate_box(pixman_box32_t box, const void *context) {
-	const struct delta *by = context;
-	return dmg_box_translate(box, by->dx, by->dy);
+static pixman_box32_t shift_box(pixman_box32_t box, struct shift x, struct shift y) {
+	const struct dmg_span across = shift_span((struct dmg_span){box.x1, box.x2}, &x);
+	const struct dmg_span down = shift_span((struct dmg_span){box.y1, box.y2}, &y);
+	return (pixman_box32_t){across.start, down.start, across.end, down.end};
+}
+
+static enum dmg_status shift_edges(
+	pixman_region32_t *out, const pixman_region32_t *region, struct shift x, struct shift y) {
+	const pixman_box32_t bounds =
+		is_empty(region) ? DMG_BOX_EMPTY : shift_box(region->extents, x, y);
+	if (region->data == NULL || dmg_box_is_empty(bounds)) {
+		dmg_region_set_box(out, bounds);
+		return DMG_OK;
+	}
+	const struct dmg_span_map across = {shift_span, &x, false}, down = {shift_span, &y, false};
+	return dmg_bands_map(out, region, &across, &down) ? DMG_OK : fall_back_to_bounds(out, bounds);
 }
 
 enum dmg_status dmg_region_translate(
@@ -202,21 +211,30 @@ enum dmg_status dmg_region_translate(
 	}
 	region = or_everything(region);
 	const pixman_box32_t moved = dmg_box_translate(region->extents, dx, dy);
-	// pixman translates in place, but wraps on overflow.
 	if (is_empty(region) || dmg_box_area(moved) != dmg_box_area(region->extents)) {
-		return dmg_region_map_boxes(out, region, translate_box, &(struct delta){dx, dy});
+		return shift_edges(out, region, (struct shift){dx, dx}, (struct shift){dy, dy});
 	}
 	if (!pixman_region32_copy(out, (pixman_region32_t *)region)) {
 		return fall_back_to_bounds(out, moved);
 	}
-	pixman_region32_translate(out, dx, dy);
+	dmg_bands_move(out, dx, dy);
 	return DMG_OK;
 }
 
-static pixman_box32_t grow_box(pixman_box32_t box, const void *context) {
-	const struct delta *by = context;
-	return dmg_box_union(
-		dmg_box_translate(box, -by->dx, -by->dy), dmg_box_translate(box, by->dx, by->dy));
+/* Grows a region up (-1) or down (1). Each union with a moved copy doubles the distance so far. */
+static enum dmg_status grow_vertically(pixman_region32_t *region, int32_t distance, int32_t sign) {
+	pixman_region32_t moved;
+	pixman_region32_init(&moved);
+	enum dmg_status status = DMG_OK;
+	for (int32_t done = 0, step; done < distance && status == DMG_OK; done += step) {
+		step = dmg_min(done + 1, distance - done);
+		status = dmg_region_translate(&moved, region, 0, sign * step);
+		if (status == DMG_OK) {
+			status = dmg_region_union(region, region, &moved);
+		}
+	}
+	pixman_region32_fini(&moved);
+	return status;
 }
 
 enum dmg_status dmg_region_grow(
@@ -224,5 +242,13 @@ enum dmg_status dmg_region_grow(
 	if (out == NULL || region == NULL || dx < 0 || dy < 0) {
 		return DMG_ERROR_INVALID;
 	}
-	return dmg_region_map_boxes(out, region, grow_box, &(struct delta){dx, dy});
+	region = or_everything(region);
+	const struct shift x = {-dx, dx}, y = {-dy, dy};
+	if (dmg_boxes_from_region(region).count <= GROW_AT_ONCE_BOXES) {
+		return shift_edges(out, region, x, y);
+	}
+	const pixman_box32_t bounds = shift_box(region->extents, x, y);
+	const bool is_grown = shift_edges(out, region, x, (struct shift){0, 0}) == DMG_OK &&
+		grow_vertically(out, dy, -1) == DMG_OK && grow_vertically(out, dy, 1) == DMG_OK;
+	return is_grown ? DMG_OK : fall_back_to_bounds(out, bounds);
 }

@@ -34,6 +34,7 @@ cost_tests = {}
 
 cost_tests += {'meter': files('calibration.c')}
 cost_tests += {'accumulator': files('accumulator.c', '../support/bitmap.c')}
+cost_tests += {'region': files('region.c')}
 
 foreach name, sources : cost_tests
 	program = executable(

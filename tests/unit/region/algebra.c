@@ -195,8 +195,31 @@ enum {
 	CALL_GROW,
 	CALL_SCALE,
 	CALL_SCALE_INWARD,
+	CALL_MOVE,
+	CALL_CROP,
+	CALL_ROTATE,
+	CALL_MOVE_INWARD,
+	CALL_CROP_INWARD,
+	CALL_ROTATE_INWARD,
 	CALL_COUNT
 };
+
+static bool is_inward(int which) {
+	return which == CALL_SCALE_INWARD || which >= CALL_MOVE_INWARD;
+}
+
+static enum dmg_status call_mapping(
+	int which, pixman_region32_t *out, const pixman_region32_t *region) {
+	const int kind = is_inward(which) ? which - CALL_MOVE_INWARD + CALL_MOVE : which;
+	const struct dmg_mapping mapping = {.size = sizeof(mapping),
+		.buffer_width = kind == CALL_MOVE ? 400 : 150,
+		.buffer_height = 130,
+		.transform = kind == CALL_ROTATE ? DMG_TRANSFORM_90 : DMG_TRANSFORM_NORMAL,
+		.x = 7,
+		.y = -7};
+	return dmg_region_to_surface(
+		out, region, &mapping, is_inward(which) ? DMG_ROUND_INWARD : DMG_ROUND_OUTWARD);
+}
 
 static enum dmg_status call(int which, pixman_region32_t *out, const pixman_region32_t inputs[2]) {
 	switch (which) {
@@ -211,7 +234,8 @@ static enum dmg_status call(int which, pixman_region32_t *out, const pixman_regi
 		return dmg_region_scale(out, inputs, (struct dmg_ratio){3, 2},
 			which == CALL_SCALE ? DMG_ROUND_OUTWARD : DMG_ROUND_INWARD);
 	default:
-		return operations[which](out, &inputs[0], &inputs[1]);
+		return which >= CALL_MOVE ? call_mapping(which, out, inputs)
+								  : operations[which](out, &inputs[0], &inputs[1]);
 	}
 }
 
@@ -235,7 +259,7 @@ START_TEST(out_of_memory_grows_damage_and_empties_opaque_regions) {
 		const struct dmg_boxes boxes = dmg_boxes_from_region(&out);
 		if (status == DMG_OK) {
 			ck_assert(pixman_region32_equal(&out, &reference));
-		} else if (_i == CALL_SCALE_INWARD) {
+		} else if (is_inward(_i)) {
 			ck_assert(status == DMG_ERROR_NO_MEMORY && boxes.count == 0);
 		} else {
 			ck_assert(status == DMG_ERROR_NO_MEMORY && boxes.count == 1);

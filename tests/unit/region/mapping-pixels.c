@@ -234,6 +234,66 @@ START_TEST(to_buffer_matches_pixel_footprints) {
 }
 END_TEST
 
+/* The region that pixman builds from the boxes mapped one by one. */
+static void init_box_by_box(pixman_region32_t *out, const pixman_region32_t *region,
+	const struct dmg_mapping *mapping, bool to_surface, enum dmg_rounding rounding) {
+	const struct dmg_boxes boxes = dmg_boxes_from_region(region);
+	pixman_region32_init(out);
+	for (size_t i = 0; i < boxes.count; i++) {
+		pixman_region32_t one = {{0}, NULL};
+		require_ok((to_surface ? dmg_box_to_surface : dmg_box_to_buffer)(
+			&one.extents, boxes.items[i], mapping, rounding));
+		if (one.extents.x1 < one.extents.x2) {
+			pixman_region32_union(out, out, &one);
+		}
+	}
+}
+
+/* Only pixman's own form compares equal, so this also checks the order and joining of the bands. */
+START_TEST(a_mapped_region_equals_the_one_that_pixman_builds) {
+	static const struct dmg_ratio ratios[] = {
+		{0, 0}, {3, 3}, {2, 1}, {360, 120}, {1, 2}, {1, 5}, {5, 4}};
+	struct random random = {5};
+	pixman_region32_t region, mapped, expected;
+	pixman_region32_init(&region);
+	pixman_region32_init(&mapped);
+	for (int round = 0; round < test_rounds(6000); round++) {
+		pixman_box32_t items[24];
+		for (int i = 0; i < LENGTH(items); i++) {
+			items[i] = random_box(&random, 40, 40, 12);
+		}
+		require_ok(dmg_region_set_boxes(
+			&region, (struct dmg_boxes){items, (size_t)random_between(&random, 2, LENGTH(items))}));
+		require_ok(dmg_region_translate(&region, &region, 12, 12));
+		const int32_t side = random_one_in(&random, 2) ? 200 : 40;
+		const struct dmg_ratio ratio = ratios[random_between(&random, 0, LENGTH(ratios) - 1)];
+		struct dmg_mapping mapping = {.size = sizeof(mapping),
+			.buffer_width = side,
+			.buffer_height = side + 1,
+			.transform = (enum dmg_transform)(round % 8),
+			.scale_x = ratio,
+			.scale_y = round % 5 == 0 ? ratios[round % LENGTH(ratios)] : ratio,
+			.x = -(round % 7),
+			.filter = (enum dmg_filter)(round % 3 == 0)};
+		if (random_one_in(&random, 3)) {
+			mapping.crop = (struct dmg_fixed_rect){5 * 256, 20 * 256, 30 * 256, 15 * 256};
+		}
+		const bool to_surface = random_one_in(&random, 2), in_place = random_one_in(&random, 2);
+		const enum dmg_rounding rounding =
+			random_one_in(&random, 2) ? DMG_ROUND_OUTWARD : DMG_ROUND_NEAREST;
+		init_box_by_box(&expected, &region, &mapping, to_surface, rounding);
+		pixman_region32_t *out = in_place ? &region : &mapped;
+		require_ok((to_surface ? dmg_region_to_surface : dmg_region_to_buffer)(
+			out, &region, &mapping, rounding));
+		require(pixman_region32_selfcheck(out) && pixman_region32_equal(out, &expected),
+			"round %d: the regions differ", round);
+		pixman_region32_fini(&expected);
+	}
+	pixman_region32_fini(&region);
+	pixman_region32_fini(&mapped);
+}
+END_TEST
+
 static int32_t random_positive(struct random *random) {
 	const int32_t value = random_extreme(random);
 	return value == 0 ? 1 : value < 0 ? -(value / 2) + 1 : value;
@@ -272,5 +332,6 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_test(tests, to_surface_matches_pixel_footprints_and_pixman);
 	tcase_add_test(tests, to_buffer_matches_pixel_footprints);
+	tcase_add_test(tests, a_mapped_region_equals_the_one_that_pixman_builds);
 	tcase_add_test(tests, inward_nearest_and_outward_nest_at_int32_extremes);
 }
