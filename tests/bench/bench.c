@@ -289,6 +289,7 @@ int main(int argc, char **argv) {
 	bench_blit();
 	bench_compare();
 	bench_covers();
+	bench_mapping();
 	bench_particles();
 	bench_scene();
 	bench_toolkit();

@@ -49,6 +49,7 @@ executable(
 	'damage_sequence.c',
 	'gl.c',
 	'gl_sdl.c',
+	'mapping.c',
 	'particle_fixture.c',
 	'particle_peers.c',
 	'particles.c',
