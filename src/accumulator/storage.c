@@ -331,6 +331,8 @@ void dmg_storage_add_storage(
 		struct dmg_storage copy;
 		dmg_storage_init(&copy, storage->config);
 		add_boxes(&copy, dmg_storage_boxes(storage));
+		// Reading the boxes may have rounded them, and the add below may forget that.
+		is_rounded = storage->damage.is_rounded;
 		dmg_storage_add_boxes(storage, dmg_storage_boxes(&copy), dx, dy);
 		is_rounded |= copy.damage.is_rounded;
 		dmg_storage_finish(&copy);

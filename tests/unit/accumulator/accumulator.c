@@ -373,6 +373,16 @@ START_TEST(out_of_memory_damage_grows_no_further_than_its_bounding_box) {
 }
 END_TEST
 
+START_TEST(damage_that_rounds_while_it_is_added_to_itself_is_not_exact) {
+	struct dmg_accumulator *accumulator = create(64, 64, 1, 16);
+	dmg_accumulator_add_boxes(accumulator, BOXES(RECT(20, 20, 2, 2), RECT(25, 25, 2, 2)));
+	dmg_accumulator_add_accumulator(accumulator, accumulator, 1, 1);
+	ck_assert_uint_gt(dmg_boxes_area(dmg_accumulator_boxes(accumulator)), 4 * 2 * 2);
+	ck_assert(!dmg_accumulator_is_exact(accumulator));
+	dmg_accumulator_destroy(accumulator);
+}
+END_TEST
+
 START_TEST(staggered_bars_do_not_become_thousands_of_bands) {
 	struct dmg_accumulator *accumulator = create(2000, 2000, 0, 0);
 	for (int32_t i = 0; i < 100; i++) {
@@ -432,6 +442,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, tiles_are_allocated_lazily_and_stay_under_256_kilobytes, 0, 2);
 	tcase_add_test(tests, a_steady_frame_allocates_nothing);
 	tcase_add_loop_test(tests, out_of_memory_damage_grows_no_further_than_its_bounding_box, 0, 2);
+	tcase_add_test(tests, damage_that_rounds_while_it_is_added_to_itself_is_not_exact);
 	tcase_add_test(tests, staggered_bars_do_not_become_thousands_of_bands);
 	tcase_add_test(tests, bad_sizes_and_options_are_refused);
 	tcase_add_loop_test(tests, tiles_are_added_with_an_offset_along_either_axis, 0, 2);
