@@ -36,25 +36,36 @@ struct oracle {
 };
 
 static int64_t position_of(const struct pixel_row *pixel_row, int64_t edge) {
-	const int64_t steps = edge - pixel_row->first, max_steps = far_position / pixel_row->step;
-	if (steps > max_steps || steps < -max_steps) {
+	const int64_t steps = edge - pixel_row->first;
+	int64_t length;
+	if (__builtin_mul_overflow(steps, pixel_row->step, &length) || length > far_position ||
+		length < -far_position) {
 		return steps > 0 ? far_position : -far_position;
 	}
-	const int64_t position = pixel_row->origin + steps * pixel_row->step;
+	const int64_t position = pixel_row->origin + length;
 	return position < far_position ? position : far_position;
 }
 
+/* Whether a pixel's left edge (`halves` = 0), centre (1) or right edge (2) is past `doubled` / 2.
+ */
+static bool is_past(const struct pixel_row *pixel_row, int64_t pixel, int halves, int64_t doubled) {
+	return position_of(pixel_row, pixel + halves / 2) +
+		position_of(pixel_row, pixel + (halves > 0)) >
+		doubled;
+}
+
 /*
- * Binary search for the first pixel whose left edge (`halves` = 0), centre (1) or right edge (2) is
- * past the position `doubled` / 2.
+ * Binary search for the first such pixel. Its first probes are around an estimate, which makes it
+ * short but cannot change its result.
  */
 static int64_t first_past(const struct pixel_row *pixel_row, int halves, int64_t doubled) {
 	int64_t low = pixel_row->pixels.start, high = pixel_row->pixels.end;
-	while (low < high) {
-		const int64_t pixel = low + (high - low) / 2;
-		if (position_of(pixel_row, pixel + halves / 2) +
-				position_of(pixel_row, pixel + (halves > 0)) >
-			doubled) {
+	const int64_t estimate = pixel_row->first +
+		(int64_t)(((double)doubled / 2 - (double)pixel_row->origin) / (double)pixel_row->step);
+	for (int probe = 0; low < high; probe++) {
+		int64_t pixel = probe < 2 ? estimate + (probe == 0 ? -2 : 2) : low + (high - low) / 2;
+		pixel = pixel < low ? low : pixel < high ? pixel : high - 1;
+		if (is_past(pixel_row, pixel, halves, doubled)) {
 			high = pixel;
 		} else {
 			low = pixel + 1;

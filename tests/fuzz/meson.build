@@ -2,7 +2,10 @@
 fuzz_targets = {}
 fuzz_targets += {
 	'region': {
-		'sources': files('region/accumulators.c', 'region/algebra.c', 'region/main.c'),
+		'sources': files('region/accumulators.c', 'region/algebra.c', 'region/small.c'),
+	},
+	'region-large': {
+		'sources': files('region/accumulators.c', 'region/algebra.c', 'region/large.c'),
 	},
 	'history': {
 		'sources': files('history/main.c', 'history/standalone.c', 'history/tracker.c'),

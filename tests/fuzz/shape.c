@@ -3,49 +3,113 @@
 
 #include <stdlib.h>
 
+/* The distinct coordinates along one axis, rising. */
 struct edges {
 	int32_t *at;
 	size_t count;
 };
 
-static int compare(const void *a, const void *b) {
-	const int32_t left = *(const int32_t *)a, right = *(const int32_t *)b;
-	return (left > right) - (left < right);
+/* One bit for each cell between the edges. The last row and column stay empty. */
+struct grid {
+	struct edges xs, ys;
+	size_t row_words;
+};
+
+/* The index of the first edge at or past a coordinate. */
+static size_t find_edge(struct edges edges, int32_t coordinate) {
+	size_t low = 0, high = edges.count;
+	while (low < high) {
+		const size_t middle = (low + high) / 2;
+		const bool is_before = edges.at[middle] < coordinate;
+		low = is_before ? middle + 1 : low;
+		high = is_before ? high : middle;
+	}
+	return low;
 }
 
-static struct edges edges_of(struct dmg_boxes a, struct dmg_boxes b, bool of_x) {
-	const size_t count = 2 * (a.count + b.count);
-	struct edges edges = {calloc(count + 1, sizeof(int32_t)), 1};
-	require(edges.at != NULL, "no memory");
-	for (size_t i = 0; i < a.count + b.count; i++) {
-		const pixman_box32_t box = i < a.count ? a.items[i] : b.items[i - a.count];
-		edges.at[2 * i] = of_x ? box.x1 : box.y1;
-		edges.at[2 * i + 1] = of_x ? box.x2 : box.y2;
+static void add_edge(struct edges *edges, int32_t coordinate) {
+	const size_t index = find_edge(*edges, coordinate);
+	if (index < edges->count && edges->at[index] == coordinate) {
+		return;
 	}
-	qsort(edges.at, count, sizeof(int32_t), compare);
-	for (size_t i = 1; i < count; i++) {
-		if (edges.at[i] != edges.at[edges.count - 1]) {
-			edges.at[edges.count++] = edges.at[i];
+	for (size_t i = edges->count++; i > index; i--) {
+		edges->at[i] = edges->at[i - 1];
+	}
+	edges->at[index] = coordinate;
+}
+
+static bool has_pixels(pixman_box32_t box) {
+	return box.x1 < box.x2 && box.y1 < box.y2;
+}
+
+static void add_edges(struct grid *grid, struct dmg_boxes boxes) {
+	for (size_t i = 0; i < boxes.count; i++) {
+		if (has_pixels(boxes.items[i])) {
+			add_edge(&grid->xs, boxes.items[i].x1);
+			add_edge(&grid->xs, boxes.items[i].x2);
+			add_edge(&grid->ys, boxes.items[i].y1);
+			add_edge(&grid->ys, boxes.items[i].y2);
 		}
 	}
-	return edges;
 }
 
-static int32_t cell_at(struct edges edges, int32_t edge) {
-	const int32_t *found = bsearch(&edge, edges.at, edges.count, sizeof(edge), compare);
-	return (int32_t)(found - edges.at);
+/* The bits of a word whose cells come before `column`. */
+static uint64_t bits_before(size_t column, size_t word) {
+	return column / 64 == word ? (UINT64_C(1) << column % 64) - 1
+							   : (column / 64 > word ? UINT64_MAX : 0);
 }
 
-/* The last row and column stay empty. */
-static struct bitmap cells_of(struct dmg_boxes boxes, struct edges xs, struct edges ys) {
-	const struct bitmap cells = bitmap_create((int32_t)xs.count, (int32_t)ys.count);
+static void fill_cells(uint64_t *cells, const struct grid *grid, struct dmg_boxes boxes) {
 	for (size_t i = 0; i < boxes.count; i++) {
 		const pixman_box32_t box = boxes.items[i];
-		bitmap_set_box(cells,
-			BOX(cell_at(xs, box.x1), cell_at(ys, box.y1), cell_at(xs, box.x2), cell_at(ys, box.y2)),
-			true);
+		if (!has_pixels(box)) {
+			continue;
+		}
+		const size_t left = find_edge(grid->xs, box.x1), right = find_edge(grid->xs, box.x2);
+		const size_t top = find_edge(grid->ys, box.y1), bottom = find_edge(grid->ys, box.y2);
+		for (size_t word = left / 64; word <= right / 64; word++) {
+			const uint64_t bits = bits_before(right, word) & ~bits_before(left, word);
+			for (size_t row = top; row < bottom; row++) {
+				cells[row * grid->row_words + word] |= bits;
+			}
+		}
 	}
-	return cells;
+}
+
+static bool same_words(const uint64_t *a, const uint64_t *b, size_t count) {
+	uint64_t differing = 0;
+	for (size_t i = 0; i < count; i++) {
+		differing |= a[i] ^ b[i];
+	}
+	return differing == 0;
+}
+
+/* Counts the runs of cells, with equal rows taken as one, and writes them unless `out` is NULL. */
+static size_t read_cells(pixman_box32_t *out, const struct grid *grid, const uint64_t *cells) {
+	const size_t words = grid->row_words;
+	size_t count = 0;
+	for (size_t top = 0, bottom = 1; bottom < grid->ys.count; bottom++) {
+		const uint64_t *row = cells + top * words;
+		if (same_words(row, cells + bottom * words, words)) {
+			continue;
+		}
+		int32_t left = 0;
+		for (size_t word = 0; word < words; word++) {
+			const uint64_t before = row[word] << 1 | (word > 0 ? row[word - 1] >> 63 : 0);
+			for (uint64_t changes = row[word] ^ before; changes != 0; changes &= changes - 1) {
+				const size_t bit = (size_t)__builtin_ctzll(changes);
+				const int32_t x = grid->xs.at[word * 64 + bit];
+				const bool ends_run = before >> bit & 1;
+				if (ends_run && out != NULL) {
+					out[count] = BOX(left, grid->ys.at[top], x, grid->ys.at[bottom]);
+				}
+				count += ends_run;
+				left = x;
+			}
+		}
+		top = bottom;
+	}
+	return count;
 }
 
 struct shape shape_create(size_t count) {
@@ -55,25 +119,27 @@ struct shape shape_create(size_t count) {
 }
 
 struct shape shape_combine(struct dmg_boxes a, struct dmg_boxes b, enum shape_operation operation) {
-	const struct edges xs = edges_of(a, b, true), ys = edges_of(a, b, false);
-	const struct bitmap in_a = cells_of(a, xs, ys), in_b = cells_of(b, xs, ys);
-	struct shape shape = shape_create(xs.count * ys.count / 2);
-	shape.count = 0;
-	bool was_inside = false;
-	for (size_t cell = 0; cell < xs.count * ys.count; cell++) {
-		const bool is_inside = operation >> (in_a.pixels[cell] + 2 * in_b.pixels[cell]) & 1;
-		if (is_inside && !was_inside) {
-			const size_t row = cell / xs.count;
-			shape.items[shape.count] = BOX(xs.at[cell % xs.count], ys.at[row], 0, ys.at[row + 1]);
-		} else if (was_inside && !is_inside) {
-			shape.items[shape.count++].x2 = xs.at[cell % xs.count];
-		}
-		was_inside = is_inside;
+	const size_t most_edges = 2 * (a.count + b.count);
+	int32_t *edges = malloc((2 * most_edges + 1) * sizeof(*edges));
+	require(edges != NULL, "no memory");
+	struct grid grid = {{edges, 0}, {edges + most_edges, 0}, 0};
+	add_edges(&grid, a);
+	add_edges(&grid, b);
+	grid.row_words = (grid.xs.count + 63) / 64;
+	const size_t words = grid.row_words * grid.ys.count;
+	uint64_t *in_a = calloc(2 * words + 1, sizeof(*in_a));
+	require(in_a != NULL, "no memory");
+	uint64_t *in_b = in_a + words;
+	fill_cells(in_a, &grid, a);
+	fill_cells(in_b, &grid, b);
+	for (size_t i = 0; i < words; i++) {
+		in_a[i] = (operation & 2 ? in_a[i] & ~in_b[i] : 0) |
+			(operation & 4 ? in_b[i] & ~in_a[i] : 0) | (operation & 8 ? in_a[i] & in_b[i] : 0);
 	}
-	bitmap_destroy(in_a);
-	bitmap_destroy(in_b);
-	free(xs.at);
-	free(ys.at);
+	const struct shape shape = shape_create(read_cells(NULL, &grid, in_a));
+	read_cells(shape.items, &grid, in_a);
+	free(in_a);
+	free(edges);
 	return shape;
 }
 

@@ -27,7 +27,7 @@ static inline struct dmg_boxes shape_boxes(struct shape shape) {
 
 /* Allocates `count` zeroed boxes. */
 struct shape shape_create(size_t count);
-/* The inputs may overlap or be empty. The result is disjoint. */
+/* The inputs may overlap or be empty. The result is in the one form that pixman allows. */
 struct shape shape_combine(struct dmg_boxes a, struct dmg_boxes b, enum shape_operation operation);
 bool shape_equal(struct dmg_boxes a, struct dmg_boxes b);
 

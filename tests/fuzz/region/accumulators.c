@@ -1,16 +1,9 @@
-/* Fuzzes two accumulators of any size against lower and upper bounds on their contents. */
+/* Fuzzes two accumulators against lower and upper bounds on their contents. */
 #include <stdlib.h>
 
 #include "../clipped.h"
 #include "../shape.h"
 #include "parts.h"
-
-enum {
-	TYPICAL_SIDE = 511,
-	MAX_STEPS = 24,
-	/* In a whole run. Enough to cross every threshold in the library. */
-	MAX_BOXES = 1200,
-};
 
 struct model {
 	struct dmg_accumulator *accumulator;
@@ -24,7 +17,10 @@ struct call {
 	struct random *random;
 	/* They may be the same. */
 	struct model *model, *other;
-	int32_t *boxes_left;
+	/* Its boxes count down. */
+	struct limits *limits;
+	/* The most boxes of a region or an accumulator that is added whole. */
+	size_t max_boxes;
 };
 
 static int32_t tile_size_of(const struct model *model) {
@@ -112,10 +108,10 @@ static void fill_pattern(struct random *random, struct shape shape, pixman_box32
 static struct shape choose_boxes(struct call call) {
 	const pixman_box32_t bounds = call.model->bounds;
 	const int32_t kind = random_between(call.random, 0, 3);
-	const struct shape shape =
-		shape_create((size_t)random_between(call.random, 0, kind == 3 ? *call.boxes_left : 15));
+	const int32_t most = kind == 3 ? call.limits->boxes : call.limits->listed_boxes;
+	const struct shape shape = shape_create((size_t)random_between(call.random, 0, most));
 	if (kind == 3) {
-		*call.boxes_left -= (int32_t)shape.count;
+		call.limits->boxes -= (int32_t)shape.count;
 		fill_pattern(call.random, shape, bounds);
 	}
 	for (size_t i = 0; kind < 3 && i < shape.count; i++) {
@@ -124,6 +120,11 @@ static struct shape choose_boxes(struct call call) {
 			: random_box(call.random, bounds.x2, bounds.y2, kind == 0 ? 16 : bounds.x2 + 1);
 	}
 	return shape;
+}
+
+static int32_t side_within(struct random *random, const struct limits *limits) {
+	return limits->has_large_sides ? choose_side(random, limits->side)
+								   : limits->side - random_between(random, 0, limits->side);
 }
 
 static int32_t choose_offset(struct random *random) {
@@ -153,7 +154,7 @@ static void add_region(struct call call) {
 	pixman_region32_t region;
 	pixman_region32_init(&region);
 	require_ok(dmg_region_set_boxes(&region, shape_boxes(shape)));
-	if (clipped_boxes(&region).count <= MAX_BOXES) {
+	if (clipped_boxes(&region).count <= call.max_boxes) {
 		dmg_accumulator_add_region(call.model->accumulator, &region, dx, dy);
 		model_add(call.model, clipped_boxes(&region), dx, dy);
 	}
@@ -177,7 +178,7 @@ static void add_everything(struct call call) {
 static void add_accumulator(struct call call) {
 	const int32_t dx = choose_offset(call.random), dy = choose_offset(call.random);
 	// Each such call can double the boxes.
-	if (clipped_boxes(&call.other->lower).count <= MAX_BOXES) {
+	if (clipped_boxes(&call.other->lower).count <= call.max_boxes) {
 		dmg_accumulator_add_accumulator(call.model->accumulator, call.other->accumulator, dx, dy);
 		model_add_model(call.model, call.other, dx, dy);
 	}
@@ -186,9 +187,12 @@ static void add_accumulator(struct call call) {
 static void resize(struct call call) {
 	struct model *model = call.model;
 	const bool is_extreme = random_one_in(call.random, 4);
-	const int32_t width = is_extreme ? random_extreme(call.random) : call.other->bounds.x2;
+	int32_t width = is_extreme ? random_extreme(call.random) : call.other->bounds.x2;
+	if (!call.limits->has_large_sides && width > call.limits->side && width <= DMG_MAX_SIDE) {
+		width = call.limits->side;
+	}
 	const int32_t height =
-		call.other == model ? choose_side(call.random, TYPICAL_SIDE) : call.other->bounds.y2;
+		call.other == model ? side_within(call.random, call.limits) : call.other->bounds.y2;
 	const enum dmg_status status = dmg_accumulator_resize(model->accumulator, width, height);
 	require((status == DMG_OK) == (width >= 0 && width <= DMG_MAX_SIDE), "resize: wrong status");
 	if (status == DMG_OK) {
@@ -233,30 +237,30 @@ static void cover(struct call call) {
 	check_cover(result, budget, dmg_accumulator_boxes(accumulator), call.model->bounds);
 }
 
-static void model_init(struct model *model, struct random *random) {
-	const uint32_t limits[] = {0, 1, 2, 5, 16, 100, 400, UINT32_MAX};
+static void model_init(struct model *model, struct random *random, const struct limits *limits) {
+	const uint32_t counts[] = {0, 1, 2, 5, 16, 100, 400, UINT32_MAX};
 	*model = (struct model){.options.size = sizeof(model->options), .must_be_exact = true};
-	model->options.exact_boxes = limits[random_between(random, 0, LENGTH(limits) - 1)];
+	model->options.exact_boxes = counts[random_between(random, 0, LENGTH(counts) - 1)];
 	model->options.tile_size = (1U << random_between(random, 0, 11)) / 2;
-	model->bounds.x2 = choose_side(random, TYPICAL_SIDE);
-	model->bounds.y2 = choose_side(random, TYPICAL_SIDE);
+	model->bounds.x2 = side_within(random, limits);
+	model->bounds.y2 = side_within(random, limits);
 	require_ok(dmg_accumulator_create(
 		model->bounds.x2, model->bounds.y2, &model->options, &model->accumulator));
 	pixman_region32_init(&model->lower);
 	pixman_region32_init(&model->upper);
 }
 
-void fuzz_accumulators(struct random *random) {
+void fuzz_accumulators(struct random *random, struct limits limits) {
 	static void (*const calls[])(struct call) = {add_rect, add_boxes, add_region, add_accumulator,
 		add_everything, resize, clear, check_contents, cover, add_boxes, cover};
 	struct model models[2];
-	model_init(&models[0], random);
-	model_init(&models[1], random);
-	int32_t boxes_left = MAX_BOXES;
-	for (int step = 0; step < MAX_STEPS && fuzz_has_input(); step++) {
+	model_init(&models[0], random, &limits);
+	model_init(&models[1], random, &limits);
+	const size_t max_boxes = (size_t)limits.boxes;
+	for (; limits.calls > 0 && fuzz_has_input(); limits.calls--) {
 		const int32_t which = random_between(random, 0, 3);
 		calls[random_between(random, 0, LENGTH(calls) - 1)](
-			(struct call){random, &models[which % 2], &models[which / 2], &boxes_left});
+			(struct call){random, &models[which % 2], &models[which / 2], &limits, max_boxes});
 	}
 	for (int i = 0; i < LENGTH(models); i++) {
 		check_contents((struct call){.model = &models[i]});

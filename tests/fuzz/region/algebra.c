@@ -1,13 +1,14 @@
 /* Fuzzes region algebra and mappings with arbitrary int32 arguments. Results become operands. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "../mapped.h"
 #include "parts.h"
 
 enum {
 	REGIONS = 3,
-	MAX_STEPS = 24,
-	/* Above the library's stack buffer of 32. Larger results are cleared, to keep runs short. */
+	MAX_LISTED_BOXES = 20,
+	/* Above the library's thresholds of 32. Larger results are cleared, to keep runs short. */
 	MAX_BOXES = 48,
 };
 
@@ -20,6 +21,7 @@ struct operand {
 struct call {
 	struct random *random;
 	struct operand *out, *a, *b;
+	int32_t listed_boxes;
 };
 
 static const pixman_box32_t everywhere = {INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX};
@@ -46,7 +48,12 @@ static void check_result(
 	require(pixman_region32_selfcheck(&out->region), "%s: the region is malformed", name);
 	const struct dmg_boxes boxes = dmg_boxes_from_region(&out->region);
 	require(boxes.count == known_boxes(out).count, "%s: pixman counts other boxes", name);
-	require(shape_equal(boxes, shape_boxes(expected)), "%s: the result is wrong", name);
+	// pixman compares regions box by box, so the bands must be joined just as it joins them.
+	const struct shape banded = copy_of(shape_boxes(expected));
+	require(boxes.count == banded.count &&
+			memcmp(boxes.items, banded.items, boxes.count * sizeof(*boxes.items)) == 0,
+		"%s: the result is wrong", name);
+	free(banded.items);
 	uint64_t area = 0;
 	for (size_t i = 0; i < boxes.count; i++) {
 		const pixman_box32_t box = boxes.items[i];
@@ -55,9 +62,6 @@ static void check_result(
 	}
 	require(dmg_boxes_area(boxes) == area, "%s: the area is wrong", name);
 	free(expected.items);
-	if (boxes.count > MAX_BOXES) {
-		pixman_region32_clear(&out->region);
-	}
 }
 
 /* A refused call must leave `out` as it was. */
@@ -90,16 +94,34 @@ static pixman_box32_t choose_box(struct random *random) {
 }
 
 static void set_boxes(struct call call) {
-	pixman_box32_t items[20];
+	pixman_box32_t items[MAX_LISTED_BOXES];
 	struct dmg_boxes boxes = possible_boxes(call.a);
 	if (!random_one_in(call.random, 8)) {
-		const int32_t count = random_between(call.random, 0, LENGTH(items));
+		const int32_t count = random_between(call.random, 0, call.listed_boxes);
 		for (boxes = (struct dmg_boxes){items, 0}; (int32_t)boxes.count < count; boxes.count++) {
 			items[boxes.count] = choose_box(call.random);
 		}
 	}
 	const struct shape expected = copy_of(boxes);
 	check_result(call.out, dmg_region_set_boxes(&call.out->region, boxes), expected, "set_boxes");
+}
+
+/* Many boxes from few bytes: bars, slopes and checkerboards. */
+static void set_lattice(struct call call) {
+	pixman_box32_t items[MAX_BOXES];
+	const int32_t count = random_between(call.random, 0, LENGTH(items));
+	const int32_t columns = random_between(call.random, 1, 8);
+	const int32_t gap = random_between(call.random, 0, 3),
+				  slant = random_between(call.random, 0, 3);
+	const pixman_box32_t cell = random_box(call.random, 8, 8, 8);
+	const int32_t width = cell.x2 - cell.x1, height = cell.y2 - cell.y1;
+	for (int32_t i = 0; i < count; i++) {
+		items[i] = RECT(cell.x1 + i % columns * (width + gap) + i / columns * slant,
+			cell.y1 + i / columns * (height + gap / 2), width, height);
+	}
+	const struct dmg_boxes boxes = {items, (size_t)count};
+	check_result(
+		call.out, dmg_region_set_boxes(&call.out->region, boxes), copy_of(boxes), "set_boxes");
 }
 
 static void break_region(struct call call) {
@@ -158,6 +180,13 @@ static int32_t mostly_between(struct random *random, int32_t low, int32_t high) 
 }
 
 static struct dmg_ratio choose_ratio(struct random *random) {
+	// Whole numbers, in any terms, have paths of their own.
+	const int32_t kind = random_between(random, 0, 5);
+	if (kind < 3) {
+		const int32_t unit = random_between(random, 0, 3);
+		const int32_t multiple = kind == 0 ? unit : unit * random_between(random, 2, 5);
+		return kind == 1 ? (struct dmg_ratio){multiple, unit} : (struct dmg_ratio){unit, multiple};
+	}
 	int32_t terms[2];
 	for (int i = 0; i < LENGTH(terms); i++) {
 		terms[i] = random_one_in(random, 2) ? mostly_between(random, 1, 16)
@@ -194,7 +223,8 @@ static void scale(struct call call) {
 
 static struct dmg_mapping choose_mapping(struct random *random) {
 	struct dmg_mapping mapping = {.size = sizeof(mapping)};
-	mapping.transform = (enum dmg_transform)mostly_between(random, 0, 7);
+	const bool only_moves = random_one_in(random, 4);
+	mapping.transform = (enum dmg_transform)(only_moves ? 0 : mostly_between(random, 0, 7));
 	mapping.filter = (enum dmg_filter)mostly_between(random, 0, 1);
 	const bool is_cropped = random_one_in(random, 2);
 	int32_t sides[2], starts[2] = {0}, lengths[2] = {0};
@@ -216,10 +246,14 @@ static struct dmg_mapping choose_mapping(struct random *random) {
 	}
 	mapping.buffer_width = sides[mapping.transform & 1];
 	mapping.buffer_height = sides[~mapping.transform & 1];
-	mapping.scale_x = choose_ratio(random);
-	mapping.scale_y = choose_ratio(random);
-	mapping.x = random_extreme(random);
-	mapping.y = random_extreme(random);
+	if (!only_moves) {
+		mapping.scale_x = choose_ratio(random);
+		mapping.scale_y = random_one_in(random, 2) ? mapping.scale_x : choose_ratio(random);
+	}
+	if (!random_one_in(random, 3)) {
+		mapping.x = random_extreme(random);
+		mapping.y = random_extreme(random);
+	}
 	return mapping;
 }
 
@@ -249,18 +283,28 @@ static void map(struct call call) {
 	check_outcome(call.out, status, is_valid, expected, name);
 }
 
-void fuzz_algebra(struct random *random) {
+void fuzz_algebra(struct random *random, struct limits limits) {
 	static void (*const calls[])(struct call) = {set_boxes, combine_box, combine, translate_or_grow,
-		scale, map, scale_length, break_region, set_boxes, combine, map};
+		scale, map, scale_length, break_region, set_lattice, combine, map};
 	struct operand operands[REGIONS] = {0};
 	for (int i = 0; i < REGIONS; i++) {
 		pixman_region32_init(&operands[i].region);
 	}
-	for (int step = 0; step < MAX_STEPS && fuzz_has_input(); step++) {
-		const int32_t which = random_between(random, 0, REGIONS * REGIONS * REGIONS - 1);
-		calls[random_between(random, 0, LENGTH(calls) - 1)](
-			(struct call){random, &operands[which % REGIONS], &operands[which / REGIONS % REGIONS],
-				&operands[which / REGIONS / REGIONS]});
+	// With every operand empty, the first call would test little.
+	const int32_t listed =
+		limits.listed_boxes < MAX_LISTED_BOXES ? limits.listed_boxes : MAX_LISTED_BOXES;
+	(random_one_in(random, 4) ? set_lattice : set_boxes)(
+		(struct call){random, operands, operands, operands, listed});
+	for (; limits.calls > 0 && limits.boxes > 0 && fuzz_has_input(); limits.calls--) {
+		// Half of the inputs are the first region.
+		const int32_t which = random_between(random, 0, REGIONS * 4 * 4 - 1);
+		const struct call call = {random, &operands[which / 16], &operands[which % 4 % REGIONS],
+			&operands[which / 4 % 4 % REGIONS], listed};
+		calls[random_between(random, 0, LENGTH(calls) - 1)](call);
+		limits.boxes -= (int32_t)(known_boxes(call.a).count + known_boxes(call.out).count);
+		if (known_boxes(call.out).count > MAX_BOXES) {
+			pixman_region32_clear(&call.out->region);
+		}
 	}
 	for (int i = 0; i < REGIONS; i++) {
 		pixman_region32_fini(&operands[i].region);
