@@ -44,6 +44,7 @@ void driver_draw(const struct picture *picture, struct dmg_boxes boxes) {
 			back->at[i / SIDE][i % SIDE] = UNDEFINED;
 		}
 	}
+	driver.was_drawn = true;
 	int outside = 0;
 	for (const pixman_box32_t *box = boxes.items; box < boxes.items + boxes.count; box++) {
 		for (int y = box->y1; y < box->y2; y++) {
@@ -74,7 +75,7 @@ static EGLBoolean swap(const char *name, const EGLint *rects, EGLint count) {
 	}
 	// Cycle through the buffers irregularly, to produce ages of 1, 2, 3 and more.
 	driver.back = (driver.back + driver.swaps % 5) % BUFFERS;
-	driver.age_was_asked = driver.region_is_set = false;
+	driver.age_was_asked = driver.region_is_set = driver.was_drawn = false;
 	return EGL_TRUE;
 }
 
@@ -93,7 +94,9 @@ static EGLBoolean swap_ext(EGLDisplay dpy, EGLSurface surface, const EGLint *rec
 static EGLBoolean set_region(EGLDisplay dpy, EGLSurface surface, EGLint *rects, EGLint count) {
 	(void)dpy, (void)surface;
 	ck_assert(has_extension("EGL_KHR_partial_update") && driver.age_was_asked && !driver.preserves);
-	if (driver.region_is_set || driver.refuses_region) {
+	// Once drawing has begun, even a call that fails leaves the whole buffer undefined.
+	ck_assert(!driver.region_is_set && !driver.was_drawn);
+	if (driver.refuses_region) {
 		return EGL_FALSE;
 	}
 	record(&driver.region, rects, count);

@@ -41,7 +41,7 @@ struct driver {
 	struct picture buffers[BUFFERS];
 	EGLint ages[BUFFERS];
 	int back;
-	bool age_was_asked, region_is_set;
+	bool age_was_asked, region_is_set, was_drawn;
 };
 
 extern struct driver driver;

@@ -190,6 +190,47 @@ START_TEST(after_an_abort_nothing_is_drawn_outside_the_declared_region) {
 }
 END_TEST
 
+START_TEST(the_region_is_set_once_between_swaps_however_frames_end) {
+	start(_i == 0 ? KHR PARTIAL : AGE PARTIAL);
+	struct random random = {(uint64_t)_i};
+	for (int round = 0; round < 200; round++) {
+		for (int32_t failures = random_between(&random, 0, 3); failures > 0; failures--) {
+			const int32_t side = random_one_in(&random, 4) ? SIDE : 10;
+			change(random_between(&random, 0, SIDE - side), random_between(&random, 0, SIDE - side),
+				side, side);
+			driver.refuses_region = random_one_in(&random, 8);
+			begin_and_draw();
+			driver.refuses_region = false;
+			if (random_one_in(&random, 2)) {
+				assert_ok(dmg_egl_swapper_abort(swapper));
+			} else {
+				driver.swap_error = EGL_BAD_ALLOC;
+				ck_assert_int_eq(dmg_egl_swapper_commit(swapper, NULL), DMG_ERROR_GL);
+			}
+		}
+		change(random_between(&random, 0, 95), random_between(&random, 0, 95), 5, 5);
+		present();
+		if (!dmg_accumulator_is_empty(dmg_tracker_damage(tracker))) {
+			ck_assert_uint_eq(present(), everything);
+		}
+		assert_idle_and_correct();
+	}
+}
+END_TEST
+
+START_TEST(after_an_abort_and_a_resize_the_repaint_stays_in_the_declared_region) {
+	start(KHR PARTIAL);
+	change(10, 20, 30, 40);
+	begin_and_draw();
+	assert_ok(dmg_egl_swapper_abort(swapper));
+	assert_ok(dmg_tracker_resize(tracker, 25, SIDE - 30));
+	assert_ok(dmg_egl_swapper_begin(swapper, &frame, &repaint));
+	// The region is 40 to 80 from the bottom.
+	ck_assert_uint_eq(repaint.count, 1);
+	ck_assert_mem_eq(repaint.items, (&(pixman_box32_t){10, 0, 25, 30}), sizeof(pixman_box32_t));
+}
+END_TEST
+
 START_TEST(a_size_mismatch_gives_whole_frames_until_the_sizes_match) {
 	start(AGE KHR PARTIAL);
 	change(1, 2, 3, 4);
@@ -268,6 +309,8 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_refused_region_gives_a_whole_repaint);
 	tcase_add_test(tests, a_failed_swap_keeps_the_damage);
 	tcase_add_test(tests, after_an_abort_nothing_is_drawn_outside_the_declared_region);
+	tcase_add_loop_test(tests, the_region_is_set_once_between_swaps_however_frames_end, 0, 2);
+	tcase_add_test(tests, after_an_abort_and_a_resize_the_repaint_stays_in_the_declared_region);
 	tcase_add_loop_test(tests, a_size_mismatch_gives_whole_frames_until_the_sizes_match, 0, 2);
 	tcase_add_test(tests, a_new_swapper_repaints_everything_and_destroy_aborts_the_frame);
 	tcase_add_test(tests, bad_arguments_and_out_of_memory_are_reported);

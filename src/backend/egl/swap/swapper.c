@@ -38,9 +38,14 @@ struct dmg_egl_swapper {
 	/* An aborted frame's region still applies, so this frame's repaint may be incomplete. */
 	bool has_stale_region;
 
-	/* The current partial update region, which only a swap resets. Empty if there is none. */
+	/* Whether a frame has begun since the last swap, which fixes the partial update region. */
+	bool is_region_fixed;
+	/* Whether that region is less than the surface. If so, these are its boxes. */
+	bool is_region_partial;
 	pixman_box32_t *region;
 	size_t region_count;
+	/* The height that they were flipped with. */
+	int32_t region_height;
 
 	pixman_box32_t bounds;
 	/* A copy of the last cover, which must outlive its frame. */
@@ -169,19 +174,39 @@ static struct dmg_boxes set_partial_region(
 	// No rectangles means everything, whatever the surface's size.
 	const bool is_whole = dmg_boxes_area(wanted) == dmg_box_area(swapper->bounds);
 	const size_t count = is_whole ? 0 : wanted.count;
-	if (swapper->set_damage_region(
-			swapper->display, swapper->surface, to_rects(swapper, wanted), (EGLint)count)) {
-		memcpy(swapper->region, wanted.items, count * sizeof(*wanted.items));
-		swapper->region_count = count;
-		return wanted;
+	const bool is_set = swapper->set_damage_region(
+		swapper->display, swapper->surface, to_rects(swapper, wanted), (EGLint)count);
+	swapper->is_region_fixed = true;
+	swapper->is_region_partial = is_set && !is_whole;
+	if (!swapper->is_region_partial) {
+		return (struct dmg_boxes){&swapper->bounds, 1};
 	}
-	// EGL accepts one region between swaps, so an aborted frame's region still applies.
-	const struct dmg_boxes region = {swapper->region, swapper->region_count};
-	swapper->has_stale_region = region.count > 0;
-	if (swapper->has_stale_region && dmg_box_contains(swapper->bounds, dmg_boxes_extents(region))) {
-		return region;
+	memcpy(swapper->region, wanted.items, count * sizeof(*wanted.items));
+	swapper->region_count = count;
+	swapper->region_height = swapper->bounds.y2;
+	return wanted;
+}
+
+/*
+ * Returns what the caller may draw after an abort. Setting a region again, or drawing outside the
+ * one that is set, would leave the whole buffer undefined.
+ */
+static struct dmg_boxes reuse_partial_region(struct dmg_egl_swapper *swapper) {
+	if (!swapper->is_region_partial) {
+		return (struct dmg_boxes){&swapper->bounds, 1};
 	}
-	return (struct dmg_boxes){&swapper->bounds, 1};
+	// The tracker may have been resized, and EGL counts from the bottom.
+	const int32_t dy = swapper->bounds.y2 - swapper->region_height;
+	size_t count = 0;
+	for (size_t i = 0; i < swapper->region_count; i++) {
+		swapper->region[count] =
+			dmg_box_intersect(dmg_box_translate(swapper->region[i], 0, dy), swapper->bounds);
+		count += !dmg_box_is_empty(swapper->region[count]);
+	}
+	swapper->region_count = count;
+	swapper->region_height = swapper->bounds.y2;
+	swapper->has_stale_region = true;
+	return (struct dmg_boxes){swapper->region, count};
 }
 
 enum dmg_status dmg_egl_swapper_begin(
@@ -208,9 +233,13 @@ enum dmg_status dmg_egl_swapper_begin(
 	if (status != DMG_OK) {
 		return status;
 	}
-	const struct dmg_boxes cover =
-		dmg_frame_repaint_cover(swapper->frame, swapper->repaint_budget).boxes;
-	*repaint = swapper->set_damage_region != NULL ? set_partial_region(swapper, cover) : cover;
+	if (swapper->is_region_fixed) {
+		*repaint = reuse_partial_region(swapper);
+	} else {
+		const struct dmg_boxes cover =
+			dmg_frame_repaint_cover(swapper->frame, swapper->repaint_budget).boxes;
+		*repaint = swapper->set_damage_region != NULL ? set_partial_region(swapper, cover) : cover;
+	}
 	*frame = swapper->frame;
 	return DMG_OK;
 }
@@ -259,7 +288,7 @@ enum dmg_status dmg_egl_swapper_commit(struct dmg_egl_swapper *swapper, struct d
 	}
 	dmg_frame_commit(swapper->frame);
 	swapper->frame = NULL;
-	swapper->region_count = 0;
+	swapper->is_region_fixed = false;
 	if (!size_matches || swapper->has_stale_region) {
 		invalidate_buffers(swapper);
 	}
