@@ -82,6 +82,24 @@ DMG_API enum dmg_status dmg_egl_swapper_abort(struct dmg_egl_swapper *swapper);
 DMG_API enum dmg_status dmg_egl_upload(pixman_image_t *image, struct dmg_boxes boxes);
 
 /**
+ * Gives the texture that is bound to GL_TEXTURE_2D new, undefined contents, in the layout that
+ * takes images of `format` without conversion, if the context has one. That may be GL_BGRA_EXT, and
+ * on GLES 3 it sets the texture's swizzle, so only sample the texture: do not draw into it or read
+ * it back. Clears GL's error flags, and changes no other state.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_egl_allocate_texture(
+	pixman_format_code_t format, int32_t width, int32_t height);
+
+/**
+ * As dmg_egl_upload(), for a texture that dmg_egl_allocate_texture() made for the image's format
+ * and at least its size. To save calls, it may copy more of the image than the boxes. On GLES 2, a
+ * format without alpha leaves the texture's alpha undefined, so the shader must ignore it.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_egl_update_texture(pixman_image_t *image, struct dmg_boxes boxes);
+
+/**
  * @struct dmg_egl_painter
  * Paints a layer with OpenGL ES.
  */
@@ -123,7 +141,7 @@ struct dmg_egl_stats {
 	uint64_t other_draw_calls;
 	/** A sprite that is drawn in several boxes of the clip counts once for each. */
 	uint64_t drawn_sprites;
-	/** Without instancing, these include the unchanged sprites of a partial clip. */
+	/** These include the sprites of a new partial clip, and unchanged ones sent to save calls. */
 	uint64_t uploaded_sprites;
 	/** Texels uploaded for the atlas and the background. */
 	uint64_t uploaded_texels;
@@ -150,8 +168,10 @@ DMG_API void dmg_egl_painter_destroy(struct dmg_egl_painter *painter);
  * - the program, viewport, scissor box, colour mask, blend equation and blend function;
  * - GL_BLEND and GL_SCISSOR_TEST, which it enables, and GL_CULL_FACE, GL_DEPTH_TEST, GL_DITHER,
  *   GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE and GL_STENCIL_TEST, which it disables;
- * - the active texture unit, and GL_TEXTURE_2D of units 0 to 7, and of 8 and 9 when instancing;
+ * - GL_SAMPLE_MASK and GL_SAMPLE_SHADING, which it disables where they exist;
+ * - the active texture unit, and GL_TEXTURE_2D of units 0 to 7, and of 8 when instancing;
  * - GL_ARRAY_BUFFER, and the default vertex array's attributes 0 to 5 and GL_ELEMENT_ARRAY_BUFFER;
+ * - those attributes' divisors, which become zero, on GLES 3 or with an extension that has them;
  * - the vertex array binding, which becomes zero, on GLES 3 or with GL_OES_vertex_array_object;
  * - on GLES 3, where all become zero: the samplers of the units in use, GL_RASTERIZER_DISCARD,
  *   GL_PIXEL_UNPACK_BUFFER, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS and GL_UNPACK_SKIP_PIXELS.
@@ -161,6 +181,13 @@ DMG_API enum dmg_status dmg_egl_painter_paint(
 
 /** Returns statistics that the painter owns and updates in each paint. */
 DMG_API const struct dmg_egl_stats *dmg_egl_painter_stats(const struct dmg_egl_painter *painter);
+
+/**
+ * Returns the driver's messages if a shader that did not compile or link failed the last paint with
+ * DMG_ERROR_GL, and otherwise an empty string. They are cut at 4 KB, and last until the next paint.
+ * @since 0.2
+ */
+DMG_API const char *dmg_egl_painter_log(const struct dmg_egl_painter *painter);
 
 /** Returns the painter's atlas, read only and valid until the next paint. */
 DMG_API const struct dmg_atlas *dmg_egl_painter_atlas(const struct dmg_egl_painter *painter);

@@ -6,6 +6,7 @@ endif
 
 egl_sources = []
 subdir('swap')
+subdir('upload')
 subdir('painter')
 if egl_sources.length() > 0
 	backends += {'egl': {

@@ -12,6 +12,10 @@ void dmg_gl_background_reset(struct dmg_gl_background *background, bool is_curre
 	*background = (struct dmg_gl_background){.dirty = DMG_BOX_EMPTY};
 }
 
+void dmg_gl_background_trim(struct dmg_gl_background *background) {
+	DMG_TRIM_SCRATCH(&background->vertices);
+}
+
 void dmg_gl_background_damage(struct dmg_gl_background *background, pixman_box32_t box) {
 	if (!dmg_box_is_empty(box)) {
 		background->dirty = dmg_box_union(background->dirty, box);
@@ -26,8 +30,14 @@ static enum dmg_status upload_image(
 		return DMG_ERROR_TEXTURE_LIMIT;
 	}
 	dmg_gl_bind_texture(frame->gl, 0, &background->texture);
-	if (background->width != all.x2 || background->height != all.y2) {
-		glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, all.x2, all.y2, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+	const pixman_format_code_t format = pixman_image_get_format(image);
+	if (background->width != all.x2 || background->height != all.y2 ||
+		background->format != format) {
+		const enum dmg_status status = dmg_gl_allocate_texels(frame, image, all.x2, all.y2);
+		if (status != DMG_OK) {
+			return status;
+		}
+		background->format = format;
 		background->width = all.x2;
 		background->height = all.y2;
 		background->dirty = all;
@@ -75,7 +85,9 @@ enum dmg_status dmg_gl_background_draw(struct dmg_gl_background *background,
 		background->texture = 0;
 		background->width = background->height = 0;
 	}
-	if (!dmg_gl_use_background_program(programs, frame, background->width, background->height)) {
+	const struct dmg_gl_background_uniforms uniforms = {
+		background->width, background->height, PIXMAN_FORMAT_A(background->format) == 0};
+	if (!dmg_gl_use_background_program(programs, frame, uniforms)) {
 		return DMG_ERROR_GL;
 	}
 	if (!upload_vertices(background, frame->clip)) {

@@ -1,6 +1,7 @@
 /* Identifies and probes the caller's GL context, and sets the state that painting needs. */
 #include "backend/egl/painter/context.h"
 
+#include <GLES3/gl32.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <time.h>
@@ -36,20 +37,46 @@ static void create_sentinel(struct dmg_gl_context *gl) {
 	glShaderSource(gl->context_sentinel, 1, &source, NULL);
 }
 
-static void load_functions(struct dmg_gl_context *gl) {
-	const char *extensions = (const char *)glGetString(GL_EXTENSIONS);
-	const char *name = NULL;
-	if (dmg_has_extension(extensions, "GL_KHR_robustness")) {
-		name = "glGetGraphicsResetStatusKHR";
-	} else if (dmg_has_extension(extensions, "GL_EXT_robustness")) {
-		name = "glGetGraphicsResetStatusEXT";
+typedef void (*any_function)(void);
+
+/* Returns NULL without the extension, whatever eglGetProcAddress() would. */
+static any_function find_function(const char *extensions, const char *extension, const char *name) {
+	return dmg_has_extension(extensions, extension) ? eglGetProcAddress(name) : NULL;
+}
+
+static any_function find_divisor_function(const char *extensions) {
+	any_function found =
+		find_function(extensions, "GL_EXT_instanced_arrays", "glVertexAttribDivisorEXT");
+	if (found == NULL) {
+		found =
+			find_function(extensions, "GL_ANGLE_instanced_arrays", "glVertexAttribDivisorANGLE");
 	}
-	gl->get_reset_status = name != NULL ? (GLenum(*)(void))eglGetProcAddress(name) : NULL;
+	if (found == NULL) {
+		found = find_function(extensions, "GL_NV_instanced_arrays", "glVertexAttribDivisorNV");
+	}
+	return found;
+}
+
+static void find_features(struct dmg_gl_context *gl, const char *version_number) {
+	const char *extensions = (const char *)glGetString(GL_EXTENSIONS);
+	any_function get_reset_status =
+		find_function(extensions, "GL_KHR_robustness", "glGetGraphicsResetStatusKHR");
+	if (get_reset_status == NULL) {
+		get_reset_status =
+			find_function(extensions, "GL_EXT_robustness", "glGetGraphicsResetStatusEXT");
+	}
+	gl->get_reset_status = (GLenum(*)(void))get_reset_status;
 	if (gl->is_gles3) {
 		gl->bind_vertex_array = glBindVertexArray;
-	} else if (dmg_has_extension(extensions, "GL_OES_vertex_array_object")) {
-		gl->bind_vertex_array = (PFNGLBINDVERTEXARRAYPROC)eglGetProcAddress("glBindVertexArrayOES");
+		gl->set_divisor = glVertexAttribDivisor;
+	} else {
+		gl->bind_vertex_array = (PFNGLBINDVERTEXARRAYPROC)find_function(
+			extensions, "GL_OES_vertex_array_object", "glBindVertexArrayOES");
+		gl->set_divisor = (PFNGLVERTEXATTRIBDIVISORPROC)find_divisor_function(extensions);
 	}
+	gl->has_sample_mask = strcmp(version_number, "3.1") >= 0;
+	gl->has_sample_shading = strcmp(version_number, "3.2") >= 0 ||
+		(gl->is_gles3 && dmg_has_extension(extensions, "GL_OES_sample_shading"));
 }
 
 static enum dmg_status query_capabilities(struct dmg_gl_context *gl, enum dmg_egl_path path) {
@@ -73,8 +100,8 @@ static enum dmg_status query_capabilities(struct dmg_gl_context *gl, enum dmg_eg
 	glGetIntegerv(GL_SUBPIXEL_BITS, &subpixel_bits);
 	glGetShaderPrecisionFormat(GL_FRAGMENT_SHADER, GL_HIGH_FLOAT, range, &precision);
 	gl->max_texture_size = dmg_min(max_texture_size, DMG_MAX_SIDE);
-	gl->margin = subpixel_bits >= 8 ? 1.0F / 32 : 1.0F / 4;
-	load_functions(gl);
+	gl->snap_distance = subpixel_bits >= 8 ? 1.0F / 32 : 1.0F / 4;
+	find_features(gl, version + strlen(prefix));
 	const enum dmg_status status = dmg_gl_check(gl);
 	const bool is_supported = precision > 0 && (gl->is_gles3 || gl->path != DMG_EGL_PATH_INSTANCED);
 	return status == DMG_OK && !is_supported ? DMG_ERROR_UNSUPPORTED : status;
@@ -105,13 +132,29 @@ void dmg_gl_context_reset(struct dmg_gl_context *gl, bool is_current) {
 
 static void set_gles3_state(void) {
 	glDisable(GL_RASTERIZER_DISCARD);
-	for (GLuint i = 0; i < DMG_GL_ATTRIBUTES; i++) {
-		glVertexAttribDivisor(i, 0);
-	}
 	glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 	glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 	glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
 	glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
+}
+
+static void set_optional_state(const struct dmg_gl_context *gl) {
+	// Use the default vertex array: unlike our other objects, contexts cannot share one.
+	if (gl->bind_vertex_array != NULL) {
+		gl->bind_vertex_array(0);
+	}
+	for (GLuint i = 0; i < DMG_GL_ATTRIBUTES && gl->set_divisor != NULL; i++) {
+		gl->set_divisor(i, 0);
+	}
+	if (gl->has_sample_mask) {
+		glDisable(GL_SAMPLE_MASK);
+	}
+	if (gl->has_sample_shading) {
+		glDisable(GL_SAMPLE_SHADING);
+	}
+	if (gl->is_gles3) {
+		set_gles3_state();
+	}
 }
 
 void dmg_gl_set_state(const struct dmg_gl_frame *frame) {
@@ -126,13 +169,15 @@ void dmg_gl_set_state(const struct dmg_gl_frame *frame) {
 	glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 	glBlendEquation(GL_FUNC_ADD);
 	glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-	// Use the default vertex array: unlike our other objects, contexts cannot share one.
-	if (frame->gl->bind_vertex_array != NULL) {
-		frame->gl->bind_vertex_array(0);
-	}
-	if (frame->gl->is_gles3) {
-		set_gles3_state();
-	}
+	set_optional_state(frame->gl);
+}
+
+/* A pixel's samples lie up to half a diagonal from its centre, and all must be covered. */
+float dmg_gl_margin(const struct dmg_gl_context *gl) {
+	const float half_diagonal = 0.71F;
+	GLint sample_buffers = 0;
+	glGetIntegerv(GL_SAMPLE_BUFFERS, &sample_buffers);
+	return gl->snap_distance + (sample_buffers > 0 ? half_diagonal : 0);
 }
 
 void dmg_gl_bind_texture(const struct dmg_gl_context *gl, GLuint unit, GLuint *texture) {
@@ -165,6 +210,15 @@ void dmg_gl_enable_attributes(GLuint count) {
 	}
 }
 
+enum dmg_status dmg_gl_allocate_texels(
+	const struct dmg_gl_frame *frame, pixman_image_t *image, int32_t width, int32_t height) {
+	// Allocating clears GL's error flags, which may hold an earlier failure of this paint.
+	const enum dmg_status status = dmg_gl_check(frame->gl);
+	return status == DMG_OK
+		? dmg_egl_allocate_texture(pixman_image_get_format(image), width, height)
+		: status;
+}
+
 enum dmg_status dmg_gl_upload_texels(
 	const struct dmg_gl_frame *frame, pixman_image_t *image, struct dmg_boxes boxes) {
 	if (boxes.count == 0) {
@@ -173,5 +227,5 @@ enum dmg_status dmg_gl_upload_texels(
 	frame->stats->uploaded_texels += dmg_boxes_area(boxes);
 	// An upload clears GL's error flags, which may hold an earlier failure of this paint.
 	const enum dmg_status status = dmg_gl_check(frame->gl);
-	return status == DMG_OK ? dmg_egl_upload(image, boxes) : status;
+	return status == DMG_OK ? dmg_egl_update_texture(image, boxes) : status;
 }

@@ -17,6 +17,18 @@ void dmg_gl_lists_finish(struct dmg_gl_lists *lists) {
 	free(lists->sprites.items);
 }
 
+void dmg_gl_lists_trim(struct dmg_gl_lists *lists) {
+	while (lists->sprites.count > 0 && !lists->sprites.items[lists->sprites.count - 1].is_visible) {
+		lists->sprites.count--;
+	}
+	DMG_TRIM(&lists->sprites);
+	if (!lists->is_whole_list_valid) {
+		lists->by_kind[DMG_GL_WHOLE].array.count = 0;
+	}
+	DMG_TRIM(&lists->by_kind[DMG_GL_WHOLE].array);
+	DMG_TRIM_SCRATCH(&lists->by_kind[DMG_GL_PARTIAL].array);
+}
+
 void dmg_gl_lists_invalidate(struct dmg_gl_lists *lists) {
 	lists->screen = (pixman_box32_t){0};
 }
@@ -38,22 +50,36 @@ static bool is_interior(int32_t coordinate, int32_t size) {
 	return coordinate >= 256 && coordinate < (size - 1) * 256;
 }
 
+/* Whether each component of both edges is within a quarter of MAX_PRECISE_SIZE. */
+static bool has_short_edges(const struct dmg_quad *quad) {
+	const uint32_t limit = MAX_PRECISE_SIZE / 4 * 256;
+	return (((uint32_t)quad->across_x + limit) | ((uint32_t)quad->across_y + limit) |
+			   ((uint32_t)quad->down_x + limit) | ((uint32_t)quad->down_y + limit)) < 2 * limit;
+}
+
 /*
  * Visibility must agree with the layer's spatial search, which builds the cached list. A sprite too
  * small to cover a pixel centre stays visible while on screen, so moving it keeps the list valid.
  */
 static struct dmg_gl_sprite cull(const struct dmg_quad *quad, pixman_box32_t screen) {
-	const pixman_box32_t bounds = bounds_of(quad);
-	const bool is_on_screen = dmg_box_overlaps(bounds, screen) ||
-		(is_interior(quad->x, screen.x2) && is_interior(quad->y, screen.y2));
-	if ((quad->across_x | quad->across_y) == 0 || !is_on_screen) {
+	if ((quad->across_x | quad->across_y) == 0) {
 		return (struct dmg_gl_sprite){0};
+	}
+	const bool is_inside = is_interior(quad->x, screen.x2) && is_interior(quad->y, screen.y2);
+	bool is_oversize = false;
+	// Most sprites need no bounds.
+	if (!is_inside || !has_short_edges(quad)) {
+		const pixman_box32_t bounds = bounds_of(quad);
+		if (!is_inside && !dmg_box_overlaps(bounds, screen)) {
+			return (struct dmg_gl_sprite){0};
+		}
+		is_oversize = dmg_max(bounds.x2 - bounds.x1, bounds.y2 - bounds.y1) > MAX_PRECISE_SIZE;
 	}
 	return (struct dmg_gl_sprite){
 		.image = quad->image,
 		.is_visible = true,
 		.is_bilinear = quad->filter == DMG_FILTER_BILINEAR,
-		.is_oversize = dmg_max(bounds.x2 - bounds.x1, bounds.y2 - bounds.y1) > MAX_PRECISE_SIZE,
+		.is_oversize = is_oversize,
 	};
 }
 
@@ -63,14 +89,25 @@ static bool item_stays_valid(struct dmg_gl_sprite before, struct dmg_gl_sprite a
 		before.is_bilinear == after.is_bilinear && !before.is_oversize && !after.is_oversize;
 }
 
-bool dmg_gl_lists_update(struct dmg_gl_lists *lists, const struct dmg_gl_frame *frame) {
-	const struct dmg_layer_reading *reading = frame->reading;
-	if (!DMG_RESERVE(&lists->sprites, reading->quad_count)) {
+/* Adds culled sprites until there are `count`. */
+static bool extend_sprites(struct dmg_gl_lists *lists, size_t count) {
+	if (!DMG_RESERVE(&lists->sprites, count)) {
 		return false;
 	}
-	struct dmg_gl_sprite *const sprites = lists->sprites.items;
-	while (lists->sprites.count < reading->quad_count) {
-		sprites[lists->sprites.count++] = (struct dmg_gl_sprite){0};
+	while (lists->sprites.count < count) {
+		lists->sprites.items[lists->sprites.count++] = (struct dmg_gl_sprite){0};
+	}
+	return true;
+}
+
+bool dmg_gl_lists_update(struct dmg_gl_lists *lists, const struct dmg_gl_frame *frame) {
+	const struct dmg_layer_reading *reading = frame->reading;
+	// The layer may have dropped its last slots.
+	while (lists->sprites.count > reading->quad_count) {
+		if (lists->sprites.items[--lists->sprites.count].is_visible) {
+			lists->visible_count--;
+			lists->is_whole_list_valid = false;
+		}
 	}
 	const bool is_new_screen = !dmg_box_equal(frame->screen, lists->screen);
 	lists->screen = frame->screen;
@@ -79,9 +116,18 @@ bool dmg_gl_lists_update(struct dmg_gl_lists *lists, const struct dmg_gl_frame *
 	for (size_t i = 0; i < count; i++) {
 		const size_t slot = is_new_screen ? i : reading->changed.items[i];
 		const struct dmg_gl_sprite sprite = cull(&reading->quads[slot], frame->screen);
-		is_valid = is_valid && item_stays_valid(sprites[slot], sprite);
-		lists->visible_count += (size_t)sprite.is_visible - (size_t)sprites[slot].is_visible;
-		sprites[slot] = sprite;
+		if (slot >= lists->sprites.count) {
+			if (!sprite.is_visible) {
+				continue;
+			}
+			if (!extend_sprites(lists, slot + 1)) {
+				return false;
+			}
+		}
+		struct dmg_gl_sprite *const known = &lists->sprites.items[slot];
+		is_valid = is_valid && item_stays_valid(*known, sprite);
+		lists->visible_count += (size_t)sprite.is_visible - (size_t)known->is_visible;
+		*known = sprite;
 	}
 	lists->is_whole_list_valid &= is_valid;
 	return true;
@@ -96,11 +142,11 @@ static enum dmg_status add_items(const struct dmg_gl_lists *lists, struct dmg_gl
 	const bool is_screen = dmg_box_equal(box, lists->screen);
 	for (size_t i = 0; i < slots.count; i++) {
 		const uint32_t slot = slots.items[i];
-		const struct dmg_gl_sprite sprite = lists->sprites.items[slot];
-		if (!sprite.is_visible) {
+		if (slot >= lists->sprites.count || !lists->sprites.items[slot].is_visible) {
 			continue;
 		}
-		struct dmg_gl_item item = {.slot = slot & 0xffffff};
+		const struct dmg_gl_sprite sprite = lists->sprites.items[slot];
+		struct dmg_gl_item item = {.slot = slot};
 		if (!is_screen || sprite.is_oversize) {
 			const pixman_box32_t bounds = bounds_of(&quads[slot]);
 			const pixman_box32_t part = dmg_box_intersect(bounds, box);
@@ -108,9 +154,8 @@ static enum dmg_status add_items(const struct dmg_gl_lists *lists, struct dmg_gl
 				continue;
 			}
 			if (!dmg_box_equal(part, bounds) || sprite.is_oversize) {
-				const uint16_t edges[] = {
-					(uint16_t)part.x1, (uint16_t)part.y1, (uint16_t)part.x2, (uint16_t)part.y2};
-				memcpy(item.box, edges, sizeof(edges));
+				item.box_start = dmg_gl_pair(part.x1, part.y1);
+				item.box_end = dmg_gl_pair(part.x2, part.y2);
 			}
 		}
 		list->array.items[list->array.count++] = item;
@@ -142,7 +187,6 @@ enum dmg_status dmg_gl_lists_build(struct dmg_gl_lists *lists, struct dmg_layer_
 	list->kind = kind;
 	list->array.count = 0;
 	list->has_bilinear = false;
-	list->version++;
 	const struct dmg_layer_reading *reading = frame->reading;
 	if (!is_whole) {
 		return add_boxes(lists, list, reader, reading->quads, frame->clip);

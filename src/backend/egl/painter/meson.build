@@ -6,5 +6,7 @@ egl_sources += files(
 	'pages.c',
 	'painter.c',
 	'programs.c',
+	'records.c',
+	'ring.c',
 	'vertices.c',
 )

@@ -4,7 +4,11 @@
 #include "base/box.h"
 
 enum {
-	DEFAULT_PAGE_SIZE = 2048
+	DEFAULT_PAGE_SIZE = 2048,
+	/* Upload calls for a batch. The damaged pages share them. */
+	MAX_UPLOADS = DMG_GL_MAX_PAGES,
+	/* A call costs about as much as this many texels. */
+	UPLOAD_COST = 1024,
 };
 
 void dmg_gl_pages_reset(struct dmg_gl_pages *pages, bool is_current) {
@@ -20,6 +24,14 @@ void dmg_gl_pages_finish(struct dmg_gl_pages *pages) {
 	dmg_atlas_destroy(pages->atlas);
 	free(pages->images.items);
 	free(pages->keys.items);
+}
+
+void dmg_gl_pages_trim(struct dmg_gl_pages *pages) {
+	while (pages->images.count > 0 && pages->images.items[pages->images.count - 1].id == 0) {
+		pages->images.count--;
+	}
+	DMG_TRIM(&pages->images);
+	DMG_TRIM_SCRATCH(&pages->keys);
 }
 
 static pixman_image_t *fetch_image(void *data, uint64_t key) {
@@ -59,7 +71,7 @@ bool dmg_gl_pages_update(struct dmg_gl_pages *pages, const struct dmg_layer_read
 	for (size_t i = 0; i < reading->image_change_count; i++) {
 		const struct dmg_image_change *change = &reading->image_changes[i];
 		const size_t needed = (size_t)change->slot + 1;
-		if (!DMG_RESERVE(&pages->images, needed) || !DMG_RESERVE(&pages->keys, needed)) {
+		if (!DMG_RESERVE(&pages->images, needed)) {
 			return false;
 		}
 		while (pages->images.count < needed) {
@@ -83,6 +95,9 @@ void dmg_gl_pages_release(struct dmg_gl_pages *pages) {
 /* Loading a list's images together packs them better, and keeps them from evicting each other. */
 static enum dmg_status load_all(
 	struct dmg_gl_pages *pages, const struct dmg_quad *quads, const struct dmg_gl_list *list) {
+	if (!DMG_RESERVE(&pages->keys, pages->images.count)) {
+		return DMG_ERROR_NO_MEMORY;
+	}
 	pages->serial++;
 	pages->keys.count = 0;
 	for (size_t i = 0; i < list->array.count; i++) {
@@ -95,32 +110,39 @@ static enum dmg_status load_all(
 	return dmg_atlas_load(pages->atlas, pages->keys.items, pages->keys.count);
 }
 
+static enum dmg_status hold_image(
+	struct dmg_gl_pages *pages, uint64_t key, struct dmg_gl_batch *batch) {
+	struct dmg_gl_image *image = &pages->images.items[key];
+	const enum dmg_status status = dmg_atlas_get(pages->atlas, key, &image->slot);
+	if (status == DMG_OK && image->slot.page >= batch->page_count) {
+		batch->page_count = image->slot.page + 1;
+	}
+	image->serial = pages->serial;
+	return status;
+}
+
 enum dmg_status dmg_gl_pages_hold_batch(
 	struct dmg_gl_pages *pages, const struct dmg_quad *quads, struct dmg_gl_batch *batch) {
-	struct dmg_gl_list *list = batch->list;
+	const struct dmg_gl_list *list = batch->list;
+	batch->page_count = 0;
 	enum dmg_status status = batch->first == 0 ? load_all(pages, quads, list) : DMG_ATLAS_FULL;
-	if (status == DMG_ATLAS_FULL) {
-		// The list needs several batches, each of which may evict the images of the last.
-		dmg_atlas_release(pages->atlas);
-	} else if (status != DMG_OK) {
+	if (status != DMG_ATLAS_FULL) {
+		for (size_t i = 0; i < pages->keys.count && status == DMG_OK; i++) {
+			status = hold_image(pages, pages->keys.items[i], batch);
+		}
+		batch->end = list->array.count;
 		return status;
 	}
+	// The list needs several batches, each of which may evict the images of the last.
+	dmg_atlas_release(pages->atlas);
 	pages->serial++;
-	batch->page_count = 0;
 	for (batch->end = batch->first; batch->end < list->array.count; batch->end++) {
 		const uint32_t key = quads[list->array.items[batch->end].slot].image;
-		struct dmg_gl_image *image = &pages->images.items[key];
-		if (image->serial != pages->serial) {
-			status = dmg_atlas_get(pages->atlas, key, &image->slot);
-			if (status != DMG_OK) {
-				return status == DMG_ATLAS_FULL && batch->end > batch->first ? DMG_OK : status;
-			}
-			image->serial = pages->serial;
-			if (image->slot.page >= batch->page_count) {
-				batch->page_count = image->slot.page + 1;
-			}
+		const bool is_held = pages->images.items[key].serial == pages->serial;
+		status = is_held ? DMG_OK : hold_image(pages, key, batch);
+		if (status != DMG_OK) {
+			return status == DMG_ATLAS_FULL && batch->end > batch->first ? DMG_OK : status;
 		}
-		dmg_gl_list_place(list, batch->end, &image->slot);
 	}
 	return DMG_OK;
 }
@@ -138,12 +160,15 @@ static int32_t texture_size(const struct dmg_gl_pages *pages, int32_t size) {
 }
 
 static enum dmg_status upload_page(struct dmg_gl_pages *pages, const struct dmg_gl_frame *frame,
-	uint32_t number, const struct dmg_atlas_page *page) {
+	uint32_t number, const struct dmg_atlas_page *page, uint32_t max_calls) {
 	struct dmg_gl_page_texture *texture = &pages->textures[number];
 	if (texture->generation != page->generation) {
 		const int32_t width = texture_size(pages, pixman_image_get_width(page->image));
 		const int32_t height = texture_size(pages, pixman_image_get_height(page->image));
-		glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+		const enum dmg_status status = dmg_gl_allocate_texels(frame, page->image, width, height);
+		if (status != DMG_OK) {
+			return status;
+		}
 		pages->scales[number][0] = 1 / (float)width;
 		pages->scales[number][1] = 1 / (float)height;
 		texture->generation = page->generation;
@@ -152,8 +177,9 @@ static enum dmg_status upload_page(struct dmg_gl_pages *pages, const struct dmg_
 			dmg_accumulator_add_all(page->damage);
 		}
 	}
-	const enum dmg_status status =
-		dmg_gl_upload_texels(frame, page->image, dmg_accumulator_boxes(page->damage));
+	const struct dmg_cover cover =
+		dmg_accumulator_cover(page->damage, (struct dmg_budget){max_calls, UPLOAD_COST});
+	const enum dmg_status status = dmg_gl_upload_texels(frame, page->image, cover.boxes);
 	if (status == DMG_OK) {
 		dmg_accumulator_clear(page->damage);
 		pages->uploaded_generations[number] = page->generation;
@@ -161,9 +187,19 @@ static enum dmg_status upload_page(struct dmg_gl_pages *pages, const struct dmg_
 	return status;
 }
 
+static uint32_t uploads_per_page(const struct dmg_gl_pages *pages) {
+	uint32_t damaged = 0;
+	for (uint32_t number = 0; number < DMG_GL_MAX_PAGES; number++) {
+		const struct dmg_atlas_page *page = dmg_atlas_page_at(pages->atlas, number);
+		damaged += page != NULL && page->image != NULL && !dmg_accumulator_is_empty(page->damage);
+	}
+	return damaged > 0 ? MAX_UPLOADS / damaged : 1;
+}
+
 enum dmg_status dmg_gl_pages_bind(
 	struct dmg_gl_pages *pages, const struct dmg_gl_frame *frame, bool is_bilinear) {
 	const GLint filter = is_bilinear ? GL_LINEAR : GL_NEAREST;
+	const uint32_t max_calls = uploads_per_page(pages);
 	enum dmg_status status = DMG_OK;
 	for (uint32_t number = 0; number < DMG_GL_MAX_PAGES && status == DMG_OK; number++) {
 		struct dmg_gl_page_texture *texture = &pages->textures[number];
@@ -176,7 +212,7 @@ enum dmg_status dmg_gl_pages_bind(
 		dmg_gl_bind_texture(frame->gl, number, &texture->name);
 		glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
 		glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
-		status = upload_page(pages, frame, number, page);
+		status = upload_page(pages, frame, number, page, max_calls);
 	}
 	return status;
 }

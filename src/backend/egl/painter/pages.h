@@ -39,6 +39,8 @@ void dmg_gl_pages_reset(struct dmg_gl_pages *pages, bool is_current);
 /* Frees the atlas. Reset first. */
 void dmg_gl_pages_finish(struct dmg_gl_pages *pages);
 
+void dmg_gl_pages_trim(struct dmg_gl_pages *pages);
+
 /* Creates the atlas, or replaces it if the context's texture size limit has changed. */
 enum dmg_status dmg_gl_pages_ensure_atlas(struct dmg_gl_pages *pages,
 	const struct dmg_gl_context *gl, const struct dmg_egl_painter_options *options);

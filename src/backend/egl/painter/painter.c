@@ -6,8 +6,10 @@
  *   background  the background colour or image
  *   draw_list   culling, and the list of sprites to draw
  *   pages       the atlas and its textures
- *   instances   draws a list by instancing
- *   vertices    draws a list from a vertex buffer
+ *   records     what GL is told of each sprite, and which of that changed
+ *   ring        the textures or buffers that hold the records in turn
+ *   instances   draws records by instancing
+ *   vertices    draws records from a vertex buffer
  *   painter     this file
  *
  * A part with GL objects has a reset function that forgets them. It also deletes them if
@@ -28,6 +30,8 @@ struct dmg_egl_painter {
 	struct dmg_egl_painter_options options;
 	struct dmg_egl_stats stats;
 	struct dmg_box_array clip;
+	uint32_t paints;
+	char log[DMG_GL_LOG_SIZE];
 
 	struct dmg_gl_context gl;
 	struct dmg_gl_programs programs;
@@ -35,12 +39,14 @@ struct dmg_egl_painter {
 	struct dmg_gl_lists lists;
 	struct dmg_gl_pages pages;
 	struct dmg_gl_instances instances;
-	struct dmg_gl_vertices vertices;
+	/* The first is for the whole screen in one batch, which changes little between paints. */
+	struct dmg_gl_ring retained, streamed;
 };
 
 static void reset_gl(struct dmg_egl_painter *painter) {
 	const bool is_current = dmg_gl_context_is_current(&painter->gl);
-	dmg_gl_vertices_reset(&painter->vertices, is_current);
+	dmg_gl_ring_reset(&painter->retained, &painter->gl, is_current);
+	dmg_gl_ring_reset(&painter->streamed, &painter->gl, is_current);
 	dmg_gl_instances_reset(&painter->instances, is_current);
 	dmg_gl_pages_reset(&painter->pages, is_current);
 	dmg_gl_background_reset(&painter->background, is_current);
@@ -102,6 +108,15 @@ void dmg_egl_painter_destroy(struct dmg_egl_painter *painter) {
 	free(painter);
 }
 
+static void trim(struct dmg_egl_painter *painter) {
+	DMG_TRIM_SCRATCH(&painter->clip);
+	dmg_gl_background_trim(&painter->background);
+	dmg_gl_lists_trim(&painter->lists);
+	dmg_gl_pages_trim(&painter->pages);
+	dmg_gl_ring_trim(&painter->retained, &painter->gl);
+	dmg_gl_ring_trim(&painter->streamed, &painter->gl);
+}
+
 static bool set_clip(
 	struct dmg_egl_painter *painter, struct dmg_boxes clip, pixman_box32_t screen) {
 	painter->clip.count = 0;
@@ -135,9 +150,7 @@ static enum dmg_status read_layer(struct dmg_egl_painter *painter, struct dmg_gl
 		return DMG_ERROR_NO_MEMORY;
 	}
 	dmg_gl_set_state(frame);
-	return painter->gl.path == DMG_EGL_PATH_INSTANCED
-		? dmg_gl_instances_update(&painter->instances, frame)
-		: DMG_OK;
+	return DMG_OK;
 }
 
 static enum dmg_status draw_batch(
@@ -148,15 +161,22 @@ static enum dmg_status draw_batch(
 	if (status != DMG_OK) {
 		return status;
 	}
+	const size_t count = batch->end - batch->first;
 	const struct dmg_gl_sprite_uniforms uniforms = {
-		batch->page_count, dmg_gl_pages_scales(pages), batch->first, batch->end};
+		batch->page_count, dmg_gl_pages_scales(pages), count};
 	if (!dmg_gl_use_sprite_program(&painter->programs, frame, uniforms)) {
 		return DMG_ERROR_GL;
 	}
-	painter->stats.drawn_sprites += batch->end - batch->first;
+	const bool is_retained = batch->list->kind == DMG_GL_WHOLE && count == batch->list->array.count;
+	struct dmg_gl_ring *ring = is_retained ? &painter->retained : &painter->streamed;
+	if (!dmg_gl_records_update(&ring->records, dmg_gl_ring_capacity(frame->gl, count), batch,
+			frame->reading->quads, pages)) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	painter->stats.drawn_sprites += count;
 	return painter->gl.path == DMG_EGL_PATH_INSTANCED
-		? dmg_gl_instances_draw(&painter->instances, frame, batch)
-		: dmg_gl_vertices_draw(&painter->vertices, frame, batch);
+		? dmg_gl_instances_draw(&painter->instances, frame, ring, is_retained)
+		: dmg_gl_vertices_draw(frame, ring, is_retained);
 }
 
 static enum dmg_status draw_sprites(
@@ -174,6 +194,7 @@ static enum dmg_status draw_sprites(
 
 enum dmg_status dmg_egl_painter_paint(
 	struct dmg_egl_painter *painter, int32_t width, int32_t height, struct dmg_boxes clip) {
+	painter->log[0] = '\0';
 	if (clip.items == NULL && clip.count > 0) {
 		return DMG_ERROR_INVALID;
 	}
@@ -181,6 +202,9 @@ enum dmg_status dmg_egl_painter_paint(
 	status = status == DMG_OK ? enter_context(painter) : status;
 	if (status != DMG_OK) {
 		return status;
+	}
+	if (dmg_trim_is_due(&painter->paints)) {
+		trim(painter);
 	}
 	painter->stats = (struct dmg_egl_stats){.path = painter->gl.path};
 	const pixman_box32_t screen = {0, 0, width, height};
@@ -196,6 +220,7 @@ enum dmg_status dmg_egl_painter_paint(
 		.top_row_first = painter->options.top_row_first,
 		.clip = dmg_box_array_view(&painter->clip),
 		.stats = &painter->stats,
+		.log = painter->log,
 	};
 	status = read_layer(painter, &frame);
 	if (status == DMG_OK) {
@@ -212,6 +237,10 @@ enum dmg_status dmg_egl_painter_paint(
 
 const struct dmg_egl_stats *dmg_egl_painter_stats(const struct dmg_egl_painter *painter) {
 	return &painter->stats;
+}
+
+const char *dmg_egl_painter_log(const struct dmg_egl_painter *painter) {
+	return painter->log;
 }
 
 const struct dmg_atlas *dmg_egl_painter_atlas(const struct dmg_egl_painter *painter) {

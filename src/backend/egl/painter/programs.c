@@ -1,11 +1,12 @@
 /*
  * The shaders. Triangles only have to cover a sprite: the fragment shader computes coverage and
  * the sample position from the pixel's coordinates. So no pixel depends on the clip, which is
- * applied by drawing smaller triangles.
+ * applied by drawing smaller triangles, and all the samples of a pixel get the same colour.
  */
 #include "backend/egl/painter/programs.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
 	DEFINES_SIZE = 256
@@ -52,14 +53,16 @@ static const char preamble[] = "precision highp float;\n"
  * flipped if necessary to start at the top or left edge, which gives the top-left fill rule.
  */
 static const char sprite_vertex[] = SPRITE_VARYINGS
+	"uniform float margin;\n"
 	"void emit(vec2 origin, vec4 edges, vec4 source, vec4 color, vec4 box, vec2 corner,\n"
 	"		float page, float is_bilinear) {\n"
-	"	vec2 lengths = vec2(dot(edges.xy, edges.xy), dot(edges.zw, edges.zw));\n"
-	"	vec2 expanded = corner + (corner * 2.0 - 1.0) * MARGIN * inversesqrt(lengths);\n"
+	"	float area = edges.x * edges.w - edges.y * edges.z;\n"
+	"	vec2 lengths = sqrt(vec2(dot(edges.xy, edges.xy), dot(edges.zw, edges.zw)));\n"
+	"	vec2 growth = lengths.yx * (area != 0.0 ? margin / abs(area) : 0.0);\n"
+	"	vec2 expanded = corner + (corner * 2.0 - 1.0) * growth;\n"
 	"	vec2 position = origin + edges.xy * expanded.x + edges.zw * expanded.y;\n"
 	"	position = box.z > 0.0 ? mix(box.xy, box.zw, corner) : position;\n"
 	"	SET_POSITION(position);\n"
-	"	float area = edges.x * edges.w - edges.y * edges.z;\n"
 	"	vec4 normals = vec4(edges.w, -edges.z, -edges.y, edges.x) * (area < 0.0 ? -1.0 : 1.0);\n"
 	"	vec2 flipped = vec2((normals.x != 0.0 ? normals.x : normals.y) < 0.0,\n"
 	"		(normals.z != 0.0 ? normals.z : normals.w) < 0.0);\n"
@@ -71,26 +74,22 @@ static const char sprite_vertex[] = SPRITE_VARYINGS
 	"	v_color = color / 255.0;\n"
 	"}\n"
 	"#if INSTANCED\n"
-	"uniform highp isampler2D quads, items;\n"
-	"uniform ivec2 range;\n"
-	"ivec2 texel_of(int index, int texels) {\n"
-	"	return ivec2((index & ((1 << ROW_BITS) - 1)) * texels, index >> ROW_BITS);\n"
-	"}\n"
+	"uniform highp isampler2D records;\n"
+	"uniform int last;\n"
 	"vec4 unpack_u16(ivec2 words) {\n"
 	"	return vec4((words.xxyy >> ivec4(0, 16, 0, 16)) & 0xffff);\n"
 	"}\n"
 	"void main() {\n"
-	"	int index = range.x + gl_InstanceID * ITEMS_PER_INSTANCE + (gl_VertexID >> 2);\n"
-	"	ivec4 item = texelFetch(items, texel_of(min(index, range.y), 1), 0);\n"
-	"	ivec2 at = texel_of(item.x & 0xffffff, 3);\n"
-	"	ivec4 a = texelFetch(quads, at, 0);\n"
-	"	ivec4 b = texelFetch(quads, at + ivec2(1, 0), 0);\n"
-	"	ivec4 c = texelFetch(quads, at + ivec2(2, 0), 0);\n"
-	"	int corner = index > range.y ? 0 : gl_VertexID;\n"
-	"	emit(vec2(a.xy) / 256.0, vec4(a.zw, b.xy) / 256.0,\n"
-	"		unpack_u16(b.zw) + unpack_u16(ivec2(item.y, 0)),\n"
-	"		vec4((ivec4(c.x) >> ivec4(16, 8, 0, 24)) & 0xff), unpack_u16(item.zw),\n"
-	"		vec2(corner & 1, (corner >> 1) & 1), float(item.x >> 24), float(c.z));\n"
+	"	int index = gl_InstanceID * ITEMS_PER_INSTANCE + (gl_VertexID >> 2);\n"
+	"	int corner = index > last ? 0 : gl_VertexID;\n"
+	"	index = min(index, last);\n"
+	"	ivec2 at = ivec2((index & ((1 << ROW_BITS) - 1)) * 3, index >> ROW_BITS);\n"
+	"	ivec4 a = texelFetch(records, at, 0);\n"
+	"	ivec4 b = texelFetch(records, at + ivec2(1, 0), 0);\n"
+	"	ivec4 c = texelFetch(records, at + ivec2(2, 0), 0);\n"
+	"	emit(vec2(a.xy) / 256.0, vec4(a.zw, b.xy) / 256.0, unpack_u16(b.zw),\n"
+	"		vec4((ivec4(c.x) >> ivec4(16, 8, 0, 24)) & 0xff), unpack_u16(c.zw),\n"
+	"		vec2(corner & 1, (corner >> 1) & 1), float(c.y & 0xffff), float(c.y >> 16));\n"
 	"}\n"
 	"#else\n"
 	"attribute vec2 a_origin;\n"
@@ -144,16 +143,31 @@ static const char background_fragment[] =
 	"uniform vec4 color;\n"
 	"uniform sampler2D pages[1];\n"
 	"uniform vec2 image_size;\n"
+	"uniform float least_alpha;\n"
 	"void main() {\n"
 	"#if IMAGE\n"
 	"	vec2 at = CENTRE / image_size;\n"
-	"	result = max(at.x, at.y) < 1.0 ? texture(pages[0], at) : color;\n"
+	"	vec4 texel = texture(pages[0], at);\n"
+	"	result = max(at.x, at.y) < 1.0 ? vec4(texel.rgb, max(texel.a, least_alpha)) : color;\n"
 	"#else\n"
 	"	result = color;\n"
 	"#endif\n"
 	"}\n";
 
-static void attach_shader(GLuint program, GLenum type, const struct dialect *dialect,
+/* Appends the info log of a shader or program, as far as it fits, and ends its last line. */
+static void append_log(char *log, PFNGLGETSHADERINFOLOGPROC get_log, GLuint name) {
+	size_t length = strlen(log);
+	if (length + 2 < DMG_GL_LOG_SIZE) {
+		get_log(name, (GLsizei)(DMG_GL_LOG_SIZE - 1 - length), NULL, log + length);
+		length = strlen(log);
+		if (length > 0 && log[length - 1] != '\n') {
+			memcpy(log + length, "\n", 2);
+		}
+	}
+}
+
+/* The shader lives as long as the program. */
+static GLuint attach_shader(GLuint program, GLenum type, const struct dialect *dialect,
 	const char *defines, const char *body) {
 	const char *parts[] = {dialect->version, defines, preamble,
 		type == GL_VERTEX_SHADER ? dialect->vertex : dialect->fragment, body};
@@ -162,17 +176,19 @@ static void attach_shader(GLuint program, GLenum type, const struct dialect *dia
 	glCompileShader(shader);
 	glAttachShader(program, shader);
 	glDeleteShader(shader);
+	return shader;
 }
 
-static void link_program(struct dmg_gl_program *program, const struct dmg_gl_context *gl,
+static void link_program(struct dmg_gl_program *program, const struct dmg_gl_frame *frame,
 	const char *defines, const char *vertex, const char *fragment) {
 	static const char *const attributes[DMG_GL_ATTRIBUTES] = {
 		"a_origin", "a_edges", "a_source", "a_box", "a_color", "a_misc"};
 	static const GLint units[DMG_GL_MAX_PAGES] = {0, 1, 2, 3, 4, 5, 6, 7};
-	const struct dialect *dialect = gl->is_gles3 ? &gles3 : &gles2;
+	const struct dialect *dialect = frame->gl->is_gles3 ? &gles3 : &gles2;
 	const GLuint name = glCreateProgram();
-	attach_shader(name, GL_VERTEX_SHADER, dialect, defines, vertex);
-	attach_shader(name, GL_FRAGMENT_SHADER, dialect, defines, fragment);
+	const GLuint vertex_shader = attach_shader(name, GL_VERTEX_SHADER, dialect, defines, vertex);
+	const GLuint fragment_shader =
+		attach_shader(name, GL_FRAGMENT_SHADER, dialect, defines, fragment);
 	for (GLuint i = 0; i < DMG_GL_ATTRIBUTES; i++) {
 		glBindAttribLocation(name, i, attributes[i]);
 	}
@@ -180,22 +196,26 @@ static void link_program(struct dmg_gl_program *program, const struct dmg_gl_con
 	GLint is_linked = GL_FALSE;
 	glGetProgramiv(name, GL_LINK_STATUS, &is_linked);
 	if (is_linked == GL_FALSE) {
+		append_log(frame->log, glGetShaderInfoLog, vertex_shader);
+		append_log(frame->log, glGetShaderInfoLog, fragment_shader);
+		append_log(frame->log, glGetProgramInfoLog, name);
 		glDeleteProgram(name);
 		return;
 	}
 	glUseProgram(name);
 	// GL ignores values past the end of an array.
 	glUniform1iv(glGetUniformLocation(name, "pages"), DMG_GL_MAX_PAGES, units);
-	glUniform1i(glGetUniformLocation(name, "quads"), DMG_GL_QUAD_UNIT);
-	glUniform1i(glGetUniformLocation(name, "items"), DMG_GL_ITEM_UNIT);
+	glUniform1i(glGetUniformLocation(name, "records"), DMG_GL_RECORD_UNIT);
 	*program = (struct dmg_gl_program){
 		.name = name,
 		.view = glGetUniformLocation(name, "view"),
 		.y_flip = glGetUniformLocation(name, "y_flip"),
-		.range = glGetUniformLocation(name, "range"),
+		.margin = glGetUniformLocation(name, "margin"),
+		.last = glGetUniformLocation(name, "last"),
 		.page_scales = glGetUniformLocation(name, "page_scales"),
 		.color = glGetUniformLocation(name, "color"),
 		.image_size = glGetUniformLocation(name, "image_size"),
+		.least_alpha = glGetUniformLocation(name, "least_alpha"),
 	};
 }
 
@@ -228,20 +248,20 @@ bool dmg_gl_use_sprite_program(struct dmg_gl_programs *programs, const struct dm
 	struct dmg_gl_program *program = &programs->sprite[page_bits];
 	if (program->name == 0) {
 		char defines[DEFINES_SIZE];
-		// Print no float, as the locale may use a decimal comma.
 		(void)snprintf(defines, sizeof(defines),
 			"#define PAGES %u\n#define INSTANCED %d\n#define ITEMS_PER_INSTANCE %d\n"
-			"#define ROW_BITS %u\n#define MARGIN (1.0 / %d.0)\n",
+			"#define ROW_BITS %u\n",
 			1U << page_bits, gl->path == DMG_EGL_PATH_INSTANCED, DMG_GL_ITEMS_PER_INSTANCE,
-			dmg_gl_row_bits(gl), (int)(1 / gl->margin));
-		link_program(program, gl, defines, sprite_vertex, sprite_fragment);
+			dmg_gl_row_bits(gl));
+		link_program(program, frame, defines, sprite_vertex, sprite_fragment);
 	}
 	if (program->name == 0) {
 		return false;
 	}
 	use_program(program, frame);
 	glUniform2fv(program->page_scales, DMG_GL_MAX_PAGES, uniforms.page_scales);
-	glUniform2i(program->range, (GLint)uniforms.first, (GLint)uniforms.end - 1);
+	glUniform1f(program->margin, dmg_gl_margin(gl));
+	glUniform1i(program->last, (GLint)uniforms.count - 1);
 	return true;
 }
 
@@ -251,11 +271,11 @@ static float channel(uint16_t value) {
 }
 
 bool dmg_gl_use_background_program(struct dmg_gl_programs *programs,
-	const struct dmg_gl_frame *frame, int32_t width, int32_t height) {
-	const bool has_image = width > 0;
+	const struct dmg_gl_frame *frame, struct dmg_gl_background_uniforms uniforms) {
+	const bool has_image = uniforms.width > 0;
 	struct dmg_gl_program *program = &programs->background[has_image];
 	if (program->name == 0) {
-		link_program(program, frame->gl, has_image ? "#define IMAGE 1\n" : "#define IMAGE 0\n",
+		link_program(program, frame, has_image ? "#define IMAGE 1\n" : "#define IMAGE 0\n",
 			background_vertex, background_fragment);
 	}
 	if (program->name == 0) {
@@ -265,6 +285,7 @@ bool dmg_gl_use_background_program(struct dmg_gl_programs *programs,
 	const pixman_color_t color = frame->reading->background_color;
 	glUniform4f(program->color, channel(color.red), channel(color.green), channel(color.blue),
 		channel(color.alpha));
-	glUniform2f(program->image_size, (float)width, (float)height);
+	glUniform2f(program->image_size, (float)uniforms.width, (float)uniforms.height);
+	glUniform1f(program->least_alpha, uniforms.is_opaque ? 1 : 0);
 	return true;
 }

@@ -12,7 +12,7 @@ enum {
 struct dmg_gl_program {
 	GLuint name;
 	/* Uniform locations. */
-	GLint view, y_flip, range, page_scales, color, image_size;
+	GLint view, y_flip, margin, last, page_scales, color, image_size, least_alpha;
 };
 
 struct dmg_gl_programs {
@@ -27,23 +27,25 @@ struct dmg_gl_sprite_uniforms {
 	uint32_t page_count;
 	/* For each of DMG_GL_MAX_PAGES textures, 1 / width and 1 / height. */
 	const float *page_scales;
-	/* The range of draw items, for the instanced path. */
-	size_t first, end;
+	/* Of records, for the instanced path. */
+	size_t count;
+};
+
+struct dmg_gl_background_uniforms {
+	/* Of the image on unit 0, or zero for none. */
+	int32_t width, height;
+	/* Whether its texture's alpha is to be ignored. */
+	bool is_opaque;
 };
 
 void dmg_gl_programs_reset(struct dmg_gl_programs *programs, bool is_current);
 
-/* Makes a program current and sets its uniforms. Returns false if it does not link. */
+/* Makes a program current and sets its uniforms. Logs and returns false if it does not link. */
 bool dmg_gl_use_sprite_program(struct dmg_gl_programs *programs, const struct dmg_gl_frame *frame,
 	struct dmg_gl_sprite_uniforms uniforms);
 
-/* The same for the background. The size is that of the image on unit 0, or zero for none. */
+/* The same for the background. */
 bool dmg_gl_use_background_program(struct dmg_gl_programs *programs,
-	const struct dmg_gl_frame *frame, int32_t width, int32_t height);
-
-/* Log2 of the elements in a row of an array texture. An element takes up to three texels. */
-static inline uint32_t dmg_gl_row_bits(const struct dmg_gl_context *gl) {
-	return gl->max_texture_size >= 4096 ? 10 : 9;
-}
+	const struct dmg_gl_frame *frame, struct dmg_gl_background_uniforms uniforms);
 
 #endif

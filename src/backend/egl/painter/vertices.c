@@ -1,4 +1,4 @@
-/* Builds vertices for a draw list, uploads those that changed, and draws them. */
+/* Expands the records that changed into vertices, and draws them. */
 #include "backend/egl/painter/vertices.h"
 
 struct dmg_gl_vertex {
@@ -11,34 +11,23 @@ struct dmg_gl_vertex {
 
 enum {
 	ITEM_BYTES = DMG_GL_CORNER_COUNT * sizeof(struct dmg_gl_vertex),
-	/* Few enough to stay in the CPU's cache until GL has copied them. */
-	STAGING_VERTICES = 256 * DMG_GL_CORNER_COUNT,
 };
 
-void dmg_gl_vertices_reset(struct dmg_gl_vertices *vertices, bool is_current) {
-	for (size_t kind = 0; kind < DMG_GL_LIST_KINDS; kind++) {
-		if (is_current) {
-			glDeleteBuffers(1, &vertices->buffers[kind].name);
-		}
-		free(vertices->buffers[kind].shadow.items);
-	}
-	free(vertices->staging.items);
-	*vertices = (struct dmg_gl_vertices){0};
-}
-
-static struct dmg_gl_vertex vertex_of(const struct dmg_quad *quad, const struct dmg_gl_item *item) {
+static struct dmg_gl_vertex vertex_of(const struct dmg_gl_record *record) {
 	const float unit = 1.0F / 256;
+	const uint32_t color = record->color;
 	return (struct dmg_gl_vertex){
-		.origin = {(float)quad->x * unit, (float)quad->y * unit},
-		.edges = {(float)quad->across_x * unit, (float)quad->across_y * unit,
-			(float)quad->down_x * unit, (float)quad->down_y * unit},
-		.source = {(uint16_t)(item->image_x + quad->source_x),
-			(uint16_t)(item->image_y + quad->source_y), quad->source_width, quad->source_height},
-		.box = {item->box[0], item->box[1], item->box[2], item->box[3]},
-		.color = {(uint8_t)(quad->color >> 16), (uint8_t)(quad->color >> 8), (uint8_t)quad->color,
-			(uint8_t)(quad->color >> 24)},
-		.page = item->page,
-		.filter = quad->filter == DMG_FILTER_BILINEAR,
+		.origin = {(float)record->x * unit, (float)record->y * unit},
+		.edges = {(float)record->across_x * unit, (float)record->across_y * unit,
+			(float)record->down_x * unit, (float)record->down_y * unit},
+		.source = {(uint16_t)record->source_origin, (uint16_t)(record->source_origin >> 16),
+			(uint16_t)record->source_size, (uint16_t)(record->source_size >> 16)},
+		.box = {(uint16_t)record->box_start, (uint16_t)(record->box_start >> 16),
+			(uint16_t)record->box_end, (uint16_t)(record->box_end >> 16)},
+		.color = {(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color,
+			(uint8_t)(color >> 24)},
+		.page = (uint8_t)record->sampling,
+		.filter = (uint8_t)(record->sampling >> 16),
 	};
 }
 
@@ -63,67 +52,35 @@ static void set_vertex_format(void) {
 	dmg_gl_enable_attributes(DMG_GL_ATTRIBUTES);
 }
 
-/* Uploads the staged items, which come just before item number `end`. */
-static void flush(struct dmg_gl_vertices *vertices, struct dmg_egl_stats *stats, size_t end) {
-	const size_t count = vertices->staging.count / DMG_GL_CORNER_COUNT;
-	if (count > 0) {
-		glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)((end - count) * ITEM_BYTES),
-			(GLsizeiptr)(count * ITEM_BYTES), vertices->staging.items);
-	}
-	stats->uploaded_sprites += count;
-	vertices->staging.count = 0;
-}
-
-static void upload_changes(struct dmg_gl_vertices *vertices, const struct dmg_gl_frame *frame,
-	const struct dmg_gl_batch *batch) {
-	struct dmg_gl_vertex_buffer *buffer = &vertices->buffers[batch->list->kind];
-	struct dmg_gl_vertex *shadow = buffer->shadow.items;
-	const struct dmg_gl_item *items = batch->list->array.items;
-	for (size_t i = batch->first; i < batch->end; i++) {
-		const struct dmg_gl_vertex vertex =
-			vertex_of(&frame->reading->quads[items[i].slot], &items[i]);
-		if (i < buffer->shadow.count &&
-			memcmp((const uint8_t *)&shadow[i], (const uint8_t *)&vertex, sizeof(vertex)) == 0) {
-			flush(vertices, frame->stats, i);
+static void expand_changes(struct dmg_gl_records *records, struct dmg_gl_vertex *out) {
+	for (size_t i = 0; i < records->array.count; i++, out += DMG_GL_CORNER_COUNT) {
+		if ((records->stale.items[i] & DMG_GL_VERTICES_BIT) == 0) {
 			continue;
 		}
-		shadow[i] = vertex;
+		const struct dmg_gl_vertex vertex = vertex_of(&records->array.items[i]);
 		for (size_t j = 0; j < DMG_GL_CORNER_COUNT; j++) {
-			struct dmg_gl_vertex *out = &vertices->staging.items[vertices->staging.count++];
-			*out = vertex;
-			out->corner[0] = DMG_GL_CORNERS[j] & 1;
-			out->corner[1] = DMG_GL_CORNERS[j] >> 1;
-		}
-		if (vertices->staging.count == STAGING_VERTICES) {
-			flush(vertices, frame->stats, i + 1);
+			out[j] = vertex;
+			out[j].corner[0] = DMG_GL_CORNERS[j] & 1;
+			out[j].corner[1] = DMG_GL_CORNERS[j] >> 1;
 		}
 	}
-	flush(vertices, frame->stats, batch->end);
-	if (buffer->shadow.count < batch->end) {
-		buffer->shadow.count = batch->end;
-	}
+	dmg_gl_records_mark_fresh(records, DMG_GL_VERTICES_BIT);
 }
 
-enum dmg_status dmg_gl_vertices_draw(struct dmg_gl_vertices *vertices,
-	const struct dmg_gl_frame *frame, const struct dmg_gl_batch *batch) {
-	struct dmg_gl_vertex_buffer *buffer = &vertices->buffers[batch->list->kind];
-	const size_t count = batch->list->array.count;
+enum dmg_status dmg_gl_vertices_draw(
+	const struct dmg_gl_frame *frame, struct dmg_gl_ring *ring, bool may_patch) {
+	const size_t count = ring->records.array.count;
 	if (count > INT32_MAX / DMG_GL_CORNER_COUNT || count > PTRDIFF_MAX / 2 / ITEM_BYTES ||
-		!DMG_RESERVE(&buffer->shadow, count) ||
-		!DMG_RESERVE_BOUND(&vertices->staging, (size_t)STAGING_VERTICES)) {
+		!DMG_RESERVE_BOUND(&ring->vertices, ring->records.array.capacity * DMG_GL_CORNER_COUNT)) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	dmg_gl_bind_buffer(GL_ARRAY_BUFFER, &buffer->name);
-	if (count > buffer->capacity) {
-		buffer->capacity = count + count / 2;
-		buffer->shadow.count = 0;
-		glBufferData(
-			GL_ARRAY_BUFFER, (GLsizeiptr)(buffer->capacity * ITEM_BYTES), NULL, GL_DYNAMIC_DRAW);
+	if (ring->records.has_changed) {
+		expand_changes(&ring->records, ring->vertices.items);
 	}
-	upload_changes(vertices, frame, batch);
+	dmg_gl_ring_bind(ring, frame, ring->vertices.items, ITEM_BYTES, may_patch);
 	set_vertex_format();
-	const size_t step = frame->gl->path == DMG_EGL_PATH_UNBATCHED ? 1 : batch->end - batch->first;
-	for (size_t first = batch->first; first < batch->end; first += step) {
+	const size_t step = frame->gl->path == DMG_EGL_PATH_UNBATCHED ? 1 : count;
+	for (size_t first = 0; first < count; first += step) {
 		glDrawArrays(GL_TRIANGLES, (GLint)(first * DMG_GL_CORNER_COUNT),
 			(GLsizei)(step * DMG_GL_CORNER_COUNT));
 		frame->stats->draw_calls++;

@@ -1,1 +1,1 @@
-egl_sources += files('swapper.c', 'upload.c')
+egl_sources += files('swapper.c')

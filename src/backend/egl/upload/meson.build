@@ -1,0 +1,1 @@
+egl_sources += files('layout.c', 'source.c', 'unpack.c', 'upload.c')
