@@ -248,6 +248,34 @@ static void measure_partial_frames(const struct row *row, struct sprite_fixture 
 	gl_sdl_destroy(sdl);
 }
 
+static void run_update(void *state) {
+	const pixman_box32_t all = {0, 0, BENCH_WIDTH, BENCH_HEIGHT};
+	bench_require(
+		dmg_egl_update_texture(state, (struct dmg_boxes){&all, 1}) == DMG_OK, "an upload");
+	glFinish();
+}
+
+static void run_plain_upload(void *state) {
+	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, BENCH_WIDTH, BENCH_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE,
+		pixman_image_get_data(state));
+	glFinish();
+}
+
+static void measure_upload(const struct row *row, struct sprite_fixture *fixture) {
+	struct canvas canvas = open_canvas(fixture, 1, 1);
+	pixman_image_t *image = bench_image(PIXMAN_x8r8g8b8, BENCH_WIDTH, BENCH_HEIGHT);
+	bench_require(dmg_egl_allocate_texture(PIXMAN_x8r8g8b8, BENCH_WIDTH, BENCH_HEIGHT) == DMG_OK,
+		"a texture");
+	struct contender both[] = {
+		{.run = run_update, .state = image},
+		{.name = "one glTexSubImage2D", .run = run_plain_upload, .state = image},
+	};
+	bench_time(both, 2);
+	bench_report(row->name, &both[0], &both[1], 0.9);
+	pixman_image_unref(image);
+	close_canvas(&canvas);
+}
+
 static void run_row(const void *data) {
 	const struct row *row = data;
 	if (row->is_noop) {
@@ -268,6 +296,7 @@ void bench_gl(void) {
 		{"gl batch 500 of 256x256", measure_full_frames, 500, 256, false},
 		{"gl submit 40000 of 16x16", measure_full_frames, MAX_SPRITES, 16, true},
 		{"gl 1080p, 400 of 40000 moving", measure_partial_frames, MAX_SPRITES, 16, false},
+		{"gl upload 1080p XRGB", measure_upload, 1, 16, false},
 	};
 	for (size_t i = 0; i < ARRAY_LENGTH(rows); i++) {
 		if (bench_wanted(rows[i].name)) {
