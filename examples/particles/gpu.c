@@ -151,3 +151,7 @@ enum dmg_status gpu_commit(struct gpu *gpu, struct dmg_cover *sent) {
 pixman_image_t *gpu_last_image(struct gpu *gpu) {
 	return window_gl_last_image(gpu->gl);
 }
+
+const char *gpu_log(const struct gpu *gpu) {
+	return dmg_egl_painter_log(gpu->painter);
+}

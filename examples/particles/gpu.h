@@ -28,4 +28,7 @@ enum dmg_status gpu_paint(struct gpu *gpu, struct paint_stats *paint);
 enum dmg_status gpu_commit(struct gpu *gpu, struct dmg_cover *sent);
 pixman_image_t *gpu_last_image(struct gpu *gpu);
 
+/* The driver's lines about a shader that failed the last paint, or an empty string. */
+const char *gpu_log(const struct gpu *gpu);
+
 #endif

@@ -2,6 +2,7 @@
 #include "loop.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli.h"
 #include "gpu.h"
@@ -14,6 +15,7 @@
 enum {
 	/* Enough to touch every buffer and get past its initial full repaint. */
 	WARM_UP_FRAMES = 2 * WINDOW_MAX_BUFFERS,
+	MAX_LOG_BYTES = 4096,
 };
 
 enum timing {
@@ -185,6 +187,16 @@ static bool record_paint_stats(struct frame_loop *loop, const struct paint_stats
 	return is_animating(loop) || update_scene(loop);
 }
 
+static void report_paint_failure(const struct gpu *gpu, enum dmg_status status) {
+	// An error is one line.
+	char log[MAX_LOG_BYTES];
+	snprintf(log, sizeof(log), "%s", gpu ? gpu_log(gpu) : "");
+	for (char *end = strchr(log, '\n'); end; end = strchr(end, '\n')) {
+		*end = end[1] ? ' ' : '\0';
+	}
+	cli_error("cannot paint: %s%s%s", dmg_status_text(status), *log ? ": " : "", log);
+}
+
 /* If the window cannot take the frame, the next wait retries it or reports the failure. */
 static bool paint_frame(struct frame_loop *loop) {
 	if (!loop->stepped && is_animating(loop)) {
@@ -205,8 +217,10 @@ static bool paint_frame(struct frame_loop *loop) {
 
 	struct paint_stats paint;
 	const int64_t start_ns = monotonic_ns();
-	if (!succeeded(
-			gpu ? gpu_paint(gpu, &paint) : scene_paint(loop->scene, &canvas, &paint), "paint")) {
+	const enum dmg_status painted =
+		gpu ? gpu_paint(gpu, &paint) : scene_paint(loop->scene, &canvas, &paint);
+	if (painted != DMG_OK) {
+		report_paint_failure(gpu, painted);
 		return false;
 	}
 	const int64_t paint_ns = monotonic_ns() - start_ns;

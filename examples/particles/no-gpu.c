@@ -43,3 +43,8 @@ pixman_image_t *gpu_last_image(struct gpu *gpu) {
 	(void)gpu;
 	return NULL;
 }
+
+const char *gpu_log(const struct gpu *gpu) {
+	(void)gpu;
+	return "";
+}

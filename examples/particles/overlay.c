@@ -126,8 +126,9 @@ enum dmg_status overlay_set_image(struct overlay *overlay, pixman_image_t *image
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-	glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, all.x2, all.y2, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-	return dmg_egl_upload(image, (struct dmg_boxes){&all, 1});
+	const enum dmg_status status =
+		dmg_egl_allocate_texture(pixman_image_get_format(image), all.x2, all.y2);
+	return status == DMG_OK ? dmg_egl_update_texture(image, (struct dmg_boxes){&all, 1}) : status;
 }
 
 enum dmg_status overlay_show_image(

@@ -125,6 +125,17 @@ START_TEST(without_a_driver_only_gl_fails) {
 }
 END_TEST
 
+START_TEST(a_shader_that_does_not_compile_fails_with_the_drivers_log) {
+	// This makes Mesa take every shader for a version that GLES lacks.
+	setenv("force_glsl_version", "110", 1);
+	setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+	live_expect_failure(
+		demo_spawn(NULL, JSON_FLAGS SCENE " --renderer gl"), 1, "1.10 is not supported");
+	unsetenv("MESA_SHADER_CACHE_DISABLE");
+	unsetenv("force_glsl_version");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, gl_paints_what_the_cpu_does, 0, LENGTH(scenes));
 	tcase_add_test(tests, partial_and_unbatched_frames_equal_a_full_one);
@@ -134,4 +145,5 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_screen_that_overflows_the_atlas_takes_several_passes);
 	tcase_add_test(tests, a_comparison_lists_the_gl_renderers_last);
 	tcase_add_test(tests, without_a_driver_only_gl_fails);
+	tcase_add_test(tests, a_shader_that_does_not_compile_fails_with_the_drivers_log);
 }
