@@ -105,7 +105,10 @@ DMG_API enum dmg_status dmg_atlas_load(struct dmg_atlas *atlas, const uint64_t *
 DMG_API enum dmg_status dmg_atlas_hold(
 	struct dmg_atlas *atlas, dmg_atlas_slot_id id, struct dmg_atlas_slot *out);
 
-/** Releases all held images for eviction. Call it once the queued draws have been issued. */
+/**
+ * Releases all held images for eviction. Call it once the queued draws have been issued. It also
+ * frees pages that hold no image and have not been used in the last 256 to 512 releases.
+ */
 DMG_API void dmg_atlas_release(struct dmg_atlas *atlas);
 
 /**

@@ -119,6 +119,22 @@ void dmg_atlas_evict_page(struct dmg_atlas *atlas, struct dmg_page *page) {
 	close_page(atlas, page);
 }
 
+void dmg_atlas_trim(struct dmg_atlas *atlas) {
+	for (size_t i = 0; i < atlas->pages.count; i++) {
+		struct dmg_page *page = atlas->pages.items[i];
+		if (page != NULL && dmg_list_empty(&page->entries) && page->last_used <= atlas->trimmed) {
+			close_page(atlas, page);
+		}
+	}
+	atlas->trimmed = atlas->clock;
+	DMG_TRIM(&atlas->pages);
+	// Spans for the images that came and went, and a share for those that replace others.
+	const size_t count = atlas->table.count;
+	dmg_shelves_trim(
+		&atlas->shelves, atlas->table.peak - count + dmg_array_with_headroom(count / 8));
+	dmg_hash_table_trim(&atlas->table);
+}
+
 /* Allocation */
 
 static enum dmg_status alloc_shared(struct dmg_atlas *atlas, int32_t width, int32_t height,

@@ -19,6 +19,9 @@ struct dmg_atlas {
 	struct dmg_list lru;
 	/* The clock ticks at each use. Anything used after `released` is held. */
 	uint64_t clock, released;
+	/* A release counts as a frame. `trimmed` is the clock at the last trim. */
+	uint32_t frames;
+	uint64_t trimmed;
 };
 
 /* The space for one image. Zeroed for an empty image. */
@@ -44,5 +47,8 @@ void dmg_atlas_remove_entry(struct dmg_atlas *atlas, struct dmg_entry *entry);
 
 /* Evicts all of a page's images, and closes it. */
 void dmg_atlas_evict_page(struct dmg_atlas *atlas, struct dmg_page *page);
+
+/* Frees the empty pages and the bookkeeping that have not been needed since the last trim. */
+void dmg_atlas_trim(struct dmg_atlas *atlas);
 
 #endif

@@ -194,8 +194,12 @@ enum dmg_status dmg_atlas_hold(
 }
 
 void dmg_atlas_release(struct dmg_atlas *atlas) {
-	if (atlas != NULL) {
-		atlas->released = atlas->clock;
+	if (atlas == NULL) {
+		return;
+	}
+	atlas->released = atlas->clock;
+	if (dmg_trim_is_due(&atlas->frames)) {
+		dmg_atlas_trim(atlas);
 	}
 }
 

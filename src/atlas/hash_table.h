@@ -20,15 +20,23 @@ struct dmg_entry {
 	struct dmg_page *page;
 	/* Its slot in a shared page, or NULL. */
 	struct dmg_span *span;
+	/* Whether it is in the free list. */
+	bool is_free;
 };
 
 /* Zeroed means empty. */
 struct dmg_hash_table {
+	/* A trim leaves NULL for the blocks that it frees. There is none before `first_gap`. */
 	DMG_ARRAY(struct dmg_entry *) blocks;
+	size_t first_gap, block_count;
 	struct dmg_entry *free_list;
 	struct dmg_entry **buckets;
 	/* Zero or a power of two. */
 	size_t bucket_count;
+	/* The entries in use, and the most since the last trim. */
+	size_t count, peak;
+	/* For the entries of a new block. No handle to a block that was freed has a later one. */
+	uint32_t first_generation;
 };
 
 void dmg_hash_table_finish(struct dmg_hash_table *table);
@@ -44,5 +52,8 @@ bool dmg_hash_table_reserve(struct dmg_hash_table *table);
 struct dmg_entry *dmg_hash_table_insert(struct dmg_hash_table *table, uint64_t key);
 
 void dmg_hash_table_remove(struct dmg_hash_table *table, struct dmg_entry *entry);
+
+/* Frees unused blocks and buckets, if there are far more than the peak needed. */
+void dmg_hash_table_trim(struct dmg_hash_table *table);
 
 #endif

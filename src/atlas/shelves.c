@@ -37,6 +37,12 @@ bool dmg_shelves_init(struct dmg_shelves *shelves, int32_t page_size) {
 	return shelves->slots != NULL;
 }
 
+void dmg_shelves_trim(struct dmg_shelves *shelves, size_t slots) {
+	while (shelves->pool_count / SPANS_PER_INSERT > slots) {
+		free(new_span(shelves, (struct dmg_span){0}));
+	}
+}
+
 void dmg_shelves_finish(struct dmg_shelves *shelves) {
 	while (shelves->pool != NULL) {
 		free(new_span(shelves, (struct dmg_span){0}));

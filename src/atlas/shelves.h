@@ -2,6 +2,8 @@
 #ifndef DMG_ATLAS_SHELVES_H
 #define DMG_ATLAS_SHELVES_H
 
+#include <stddef.h>
+
 #include "bins.h"
 
 /* Statistics of past slot heights, used to predict future ones. */
@@ -29,6 +31,9 @@ bool dmg_shelves_init(struct dmg_shelves *shelves, int32_t page_size);
 
 /* Every page must have been removed. */
 void dmg_shelves_finish(struct dmg_shelves *shelves);
+
+/* Frees the recycled spans that this many more slots could not use. */
+void dmg_shelves_trim(struct dmg_shelves *shelves, size_t slots);
 
 /* Preallocates for one new page and one new slot. Nothing below allocates. */
 bool dmg_shelves_reserve(struct dmg_shelves *shelves);

@@ -90,6 +90,83 @@ START_TEST(many_keys_are_found_again_without_allocating) {
 	pixman_image_unref(dot);
 }
 
+static bool add_keys(
+	struct dmg_atlas *atlas, uint64_t first, uint64_t end, dmg_atlas_slot_id *ids) {
+	struct dmg_atlas_slot slot = {0};
+	for (; first < end && dmg_atlas_get(atlas, first, &slot) == DMG_OK; first++) {
+		ids[first] = slot.id;
+	}
+	dmg_atlas_release(atlas);
+	return first == end;
+}
+
+static bool remove_keys(struct dmg_atlas *atlas, uint64_t first, uint64_t end) {
+	while (first < end && dmg_atlas_remove(atlas, first) == DMG_OK) {
+		first++;
+	}
+	return first == end;
+}
+
+START_TEST(a_burst_is_given_back_and_its_handles_stay_stale) {
+	enum {
+		KEPT = 10,
+		COUNT = 50000
+	};
+	static dmg_atlas_slot_id ids[COUNT], later_ids[COUNT];
+	pixman_image_t *image = pixman_image_create_bits(PIXMAN_a8r8g8b8, 4, 4, NULL, 0);
+	const struct dmg_atlas_options options = {
+		.size = sizeof(options), .source = same_image, .data = image, .page_size = 128};
+	struct dmg_atlas *atlas;
+	assert_ok(dmg_atlas_create(&options, &atlas));
+	ck_assert(add_keys(atlas, 0, KEPT, ids));
+	heap_watch(HEAP_UNLIMITED);
+	// The last image outlives the burst, and leaves a gap among the pages and the entries.
+	bool ok = add_keys(atlas, KEPT, COUNT, ids) && remove_keys(atlas, KEPT, COUNT - 1);
+	for (int frame = 0; frame < 600; frame++) {
+		ok = ok && add_keys(atlas, 0, KEPT, ids);
+	}
+	const struct heap_stats use = heap_stop();
+	ck_assert(ok);
+	ck_assert_int_lt(use.growth, use.peak / 50);
+	ck_assert_uint_eq(dmg_atlas_stats(atlas)->page_pixels, 2 * 128 * 128);
+
+	ck_assert(add_keys(atlas, 0, COUNT, later_ids));
+	for (int i = 0; i < COUNT; i++) {
+		const bool was_kept = i < KEPT || i == COUNT - 1;
+		struct dmg_atlas_slot slot;
+		REQUIRE(
+			dmg_atlas_hold(atlas, ids[i], &slot) == (was_kept ? DMG_OK : DMG_ERROR_STALE_HANDLE));
+		REQUIRE(dmg_atlas_hold(atlas, later_ids[i], &slot) == DMG_OK);
+	}
+	ck_assert_uint_eq(dmg_atlas_stats(atlas)->images, COUNT);
+	dmg_atlas_destroy(atlas);
+	pixman_image_unref(image);
+}
+
+START_TEST(images_that_come_and_go_in_every_frame_allocate_nothing) {
+	static dmg_atlas_slot_id ids[500];
+	pixman_image_t *image = pixman_image_create_bits(PIXMAN_a8r8g8b8, 4, 4, NULL, 0);
+	const struct dmg_atlas_options options = {
+		.size = sizeof(options), .source = same_image, .data = image, .page_size = 128};
+	struct dmg_atlas *atlas;
+	assert_ok(dmg_atlas_create(&options, &atlas));
+	bool ok = true;
+	for (int frame = 0; frame < 1200; frame++) {
+		if (frame == 10) {
+			heap_watch(HEAP_UNLIMITED);
+		}
+		ok = ok && add_keys(atlas, 0, LENGTH(ids), ids) && remove_keys(atlas, 0, LENGTH(ids));
+		for (uint32_t page = 0; ok && page < 2; page++) {
+			dmg_accumulator_clear(dmg_atlas_page_at(atlas, page)->damage);
+		}
+		dmg_atlas_release(atlas);
+	}
+	ck_assert_int_eq(heap_stop().requests, 0);
+	ck_assert(ok);
+	dmg_atlas_destroy(atlas);
+	pixman_image_unref(image);
+}
+
 START_TEST(every_failed_allocation_leaves_the_atlas_consistent) {
 	struct atlas_fixture *fixture =
 		fixture_create((struct dmg_atlas_options){.page_size = 64, .max_pages = 2});
@@ -139,6 +216,8 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_float_image_is_accepted);
 	tcase_add_test(tests, bad_images_and_handles_evict_nothing);
 	tcase_add_test(tests, many_keys_are_found_again_without_allocating);
+	tcase_add_test(tests, a_burst_is_given_back_and_its_handles_stay_stale);
+	tcase_add_test(tests, images_that_come_and_go_in_every_frame_allocate_nothing);
 	tcase_add_test(tests, every_failed_allocation_leaves_the_atlas_consistent);
 	tcase_add_loop_test(tests, nothing_leaks_wherever_memory_runs_out, 0, 2);
 }
