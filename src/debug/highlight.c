@@ -22,6 +22,7 @@ struct dmg_highlight {
 	pixman_color_t color;
 	/* The number that the frame last prepared gets when it is committed, or 0. */
 	uint64_t prepared_frame;
+	uint32_t prepared_count;
 	/* The tracker's damage after that frame was prepared, tints included. */
 	struct dmg_accumulator *seen;
 	struct dmg_accumulator *scratch;
@@ -129,6 +130,14 @@ static void resize_to_tracker(struct dmg_highlight *highlight) {
 	}
 }
 
+static void trim(struct dmg_highlight *highlight) {
+	dmg_accumulator_trim(highlight->seen);
+	dmg_accumulator_trim(highlight->scratch);
+	for (uint32_t i = 0; i <= highlight->frames; i++) {
+		dmg_accumulator_trim(highlight->tints[i]);
+	}
+}
+
 void dmg_highlight_prepare(struct dmg_highlight *highlight) {
 	if (!is_prepared(highlight)) {
 		highlight->prepared_frame = next_frame(highlight);
@@ -137,6 +146,9 @@ void dmg_highlight_prepare(struct dmg_highlight *highlight) {
 		dmg_accumulator_clear(highlight->seen);
 	}
 	resize_to_tracker(highlight);
+	if (dmg_trim_is_due(&highlight->prepared_count)) {
+		trim(highlight);
+	}
 
 	// After an attempt that was not committed, the tracker still holds the tints.
 	struct dmg_accumulator *damage = dmg_tracker_damage(highlight->tracker);

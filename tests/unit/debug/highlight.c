@@ -350,6 +350,43 @@ START_TEST(default_tints_leave_constant_damage_readable) {
 }
 END_TEST
 
+/* The bytes that a tracker takes and keeps, over a burst of damage and 600 quiet frames. */
+static struct heap_stats memory_of_a_burst(bool is_highlighted) {
+	const struct dmg_history_options options = {.size = sizeof(options), .exact_boxes = 30000};
+	struct dmg_tracker *tracker;
+	struct dmg_highlight *highlight = NULL;
+	assert_ok(dmg_tracker_create(2000, 2000, &options, &tracker));
+	if (is_highlighted) {
+		assert_ok(dmg_highlight_create(tracker, NULL, &highlight));
+	}
+	int failures = 0;
+	heap_watch(HEAP_UNLIMITED);
+	for (int i = 0; i < 620; i++) {
+		for (int32_t n = 0; n < (i >= 10 && i < 20 ? 20000 : 1); n++) {
+			const int32_t x = n % 150 * 13, y = n / 150 * 13 + n % 3;
+			dmg_accumulator_add_box(
+				dmg_tracker_damage(tracker), (pixman_box32_t){x, y, x + 5, y + 5});
+		}
+		if (is_highlighted) {
+			dmg_highlight_prepare(highlight);
+		}
+		struct dmg_frame *frame;
+		failures += dmg_tracker_begin_age(tracker, 1, &frame) != DMG_OK ||
+			dmg_frame_repaint(frame).count == 0 || dmg_frame_commit(frame) != DMG_OK;
+	}
+	const struct heap_stats use = heap_stop();
+	ck_assert_int_eq(failures, 0);
+	dmg_highlight_destroy(highlight);
+	dmg_tracker_destroy(tracker);
+	return use;
+}
+
+START_TEST(the_memory_of_a_burst_is_given_back) {
+	const struct heap_stats plain = memory_of_a_burst(false), tinted = memory_of_a_burst(true);
+	ck_assert_int_lt(tinted.growth - plain.growth, (tinted.peak - plain.peak) / 20);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	const int combinations = MAX_BUFFERS * MAX_FRAMES;
 	tcase_add_loop_test(tests, each_frames_damage_is_tinted_once_and_fades, 0, combinations);
@@ -359,5 +396,6 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_tint_rounded_beyond_the_damage_is_repainted);
 	tcase_add_loop_test(tests, destroy_erases_tints_from_every_buffer, 0, combinations);
 	tcase_add_test(tests, default_tints_leave_constant_damage_readable);
+	tcase_add_test(tests, the_memory_of_a_burst_is_given_back);
 	tcase_add_test(tests, defaults_apply_and_bad_arguments_are_refused);
 }
