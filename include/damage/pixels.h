@@ -9,7 +9,7 @@
  *
  * A NULL image, or one whose rows overlap each other, gives DMG_ERROR_INVALID. One without pixels
  * in memory, in YV12, or in a format that pixman cannot use for the work gives DMG_ERROR_FORMAT,
- * and one with a side over DMG_MAX_SIDE gives DMG_ERROR_TOO_LARGE.
+ * and one with a side over DMG_MAX_SIDE, or of more than PTRDIFF_MAX bytes, DMG_ERROR_TOO_LARGE.
  *
  * Nothing is allocated for work within one channel order of 8-bit channels in 32 bits, nor for a
  * blit between equal formats of whole bytes. Other work, and overlap through boxes that are not in

@@ -1,12 +1,24 @@
 /* Properties of pixman formats. */
 #include "format.h"
 
+/* Older headers lack its name. */
+#define A16B16G16R16 \
+	((pixman_format_code_t)PIXMAN_FORMAT_BYTE(64, PIXMAN_TYPE_ABGR, 16, 16, 16, 16))
+
+/*
+ * pixman leaves formats of more than 32 bits out of the supported ones, and crashes on one that it
+ * lacks. Only the version that is running tells which it draws.
+ */
+static bool is_drawn_but_unlisted(pixman_format_code_t format) {
+	return format == PIXMAN_rgba_float || format == PIXMAN_rgb_float ||
+		(format == A16B16G16R16 && pixman_version() >= PIXMAN_VERSION_ENCODE(0, 46, 0));
+}
+
 /* An indexed format needs a palette, which cannot be read from the caller's image. */
 static bool is_usable(pixman_format_code_t format, pixman_bool_t supported) {
 	const int type = PIXMAN_FORMAT_TYPE(format);
-	// pixman draws its float formats, but leaves them out of the supported ones.
-	return (supported && type != PIXMAN_TYPE_COLOR && type != PIXMAN_TYPE_GRAY) ||
-		format == PIXMAN_rgba_float || format == PIXMAN_rgb_float;
+	return supported ? type != PIXMAN_TYPE_COLOR && type != PIXMAN_TYPE_GRAY
+					 : is_drawn_but_unlisted(format);
 }
 
 bool dmg_format_is_readable(pixman_format_code_t format) {

@@ -3,6 +3,11 @@
 
 #include <errno.h>
 
+enum {
+	/* pixman computes offsets in int, so it is shown no more of an image than this. */
+	MAX_PIXMAN_BYTES = 1 << 30
+};
+
 static bool plan_color(struct dmg_job *job) {
 	const pixman_format_code_t format = job->target.format;
 	if (!dmg_format_is_8888(format)) {
@@ -74,10 +79,13 @@ static void copy_bytes(const struct dmg_job *job, struct dmg_boxes clip) {
 	}
 }
 
-/* pixman gets a new image, so that no clip or transform on the caller's applies. */
-static pixman_image_t *wrap(const struct dmg_plane *plane) {
-	return pixman_image_create_bits(
-		plane->format, plane->width, plane->height, (void *)plane->pixels, (int)plane->stride);
+/*
+ * pixman gets a new image, so that no clip or transform on the caller's applies. It has only the
+ * rows from `y1` up to `y2`.
+ */
+static pixman_image_t *wrap(const struct dmg_plane *plane, int32_t y1, int32_t y2) {
+	return pixman_image_create_bits(plane->format, plane->width, y2 - y1,
+		(void *)dmg_plane_at(plane, 0, y1), (int)plane->stride);
 }
 
 static void release(pixman_image_t *image) {
@@ -86,22 +94,25 @@ static void release(pixman_image_t *image) {
 	}
 }
 
-static enum dmg_status run_in_pixman(const struct dmg_job *job, struct dmg_boxes clip) {
+/* Paints what lies in both the clip and `bounds`, which is inside the job's. */
+static enum dmg_status composite(
+	const struct dmg_job *job, pixman_box32_t bounds, struct dmg_boxes clip) {
 	const bool faded = job->opacity < UINT8_MAX;
 	const pixman_color_t opacity = {.alpha = (uint16_t)(job->opacity * 0x101)};
-	pixman_image_t *target = wrap(&job->target);
-	pixman_image_t *source =
-		dmg_job_has_source(job) ? wrap(&job->source) : pixman_image_create_solid_fill(&job->color);
+	pixman_image_t *target = wrap(&job->target, bounds.y1, bounds.y2);
+	pixman_image_t *source = dmg_job_has_source(job)
+		? wrap(&job->source, bounds.y1 + job->dy, bounds.y2 + job->dy)
+		: pixman_image_create_solid_fill(&job->color);
 	pixman_image_t *mask = faded ? pixman_image_create_solid_fill(&opacity) : NULL;
 	bool has_memory = target != NULL && source != NULL && (mask != NULL || !faded);
 	for (size_t i = 0; has_memory && i < clip.count; i++) {
-		const pixman_box32_t box = dmg_box_intersect(clip.items[i], job->bounds);
+		const pixman_box32_t box = dmg_box_intersect(clip.items[i], bounds);
 		if (!dmg_box_is_empty(box)) {
+			const int32_t y = box.y1 - bounds.y1;
 			// If pixman cannot allocate a scanline it draws nothing, and only errno shows that.
 			errno = 0;
 			pixman_image_composite32(job->blend ? PIXMAN_OP_OVER : PIXMAN_OP_SRC, source, mask,
-				target, box.x1 + job->dx, box.y1 + job->dy, 0, 0, box.x1, box.y1, box.x2 - box.x1,
-				box.y2 - box.y1);
+				target, box.x1 + job->dx, y, 0, 0, box.x1, y, box.x2 - box.x1, box.y2 - box.y1);
 			has_memory = errno != ENOMEM;
 		}
 	}
@@ -109,6 +120,27 @@ static enum dmg_status run_in_pixman(const struct dmg_job *job, struct dmg_boxes
 	release(source);
 	release(target);
 	return has_memory ? DMG_OK : DMG_ERROR_NO_MEMORY;
+}
+
+static int32_t max_pixman_rows(const struct dmg_plane *plane) {
+	return dmg_max((int32_t)(MAX_PIXMAN_BYTES / (llabs(plane->stride) + 1)), 1);
+}
+
+static enum dmg_status run_in_pixman(const struct dmg_job *job, struct dmg_boxes clip) {
+	const int32_t rows = dmg_min(max_pixman_rows(&job->target), max_pixman_rows(&job->source));
+	if (job->bounds.y2 - job->bounds.y1 <= rows) {
+		return composite(job, job->bounds, clip);
+	}
+	enum dmg_status status = DMG_OK;
+	for (size_t i = 0; i < clip.count; i++) {
+		pixman_box32_t rest = dmg_box_intersect(clip.items[i], job->bounds);
+		for (; !dmg_box_is_empty(rest) && status == DMG_OK; rest.y1 += rows) {
+			const pixman_box32_t band = {
+				rest.x1, rest.y1, rest.x2, dmg_min(rest.y1 + rows, rest.y2)};
+			status = composite(job, band, (struct dmg_boxes){&band, 1});
+		}
+	}
+	return status;
 }
 
 enum dmg_status dmg_job_run(const struct dmg_job *job, struct dmg_boxes clip) {

@@ -27,6 +27,10 @@ enum dmg_status dmg_plane_from_image(struct dmg_plane *plane, pixman_image_t *im
 	if (plane->pixels == NULL) {
 		return DMG_ERROR_FORMAT;
 	}
+	// On a 32-bit processor, the offsets of an image over 2 GB would overflow.
+	if ((uint64_t)llabs(plane->stride) * (uint64_t)plane->height > PTRDIFF_MAX) {
+		return DMG_ERROR_TOO_LARGE;
+	}
 	const bool rows_overlap = llabs(plane->stride) * 8 < (long long)plane->width * plane->bits;
 	return rows_overlap && plane->height > 1 ? DMG_ERROR_INVALID : DMG_OK;
 }

@@ -7,6 +7,15 @@
 
 #define PICK(random, array) ((array)[random_between(random, 0, LENGTH(array) - 1)])
 
+/* Older headers lack its name. */
+#define A16B16G16R16 \
+	((pixman_format_code_t)PIXMAN_FORMAT_BYTE(64, PIXMAN_TYPE_ABGR, 16, 16, 16, 16))
+
+/* Whether the pixman that is running draws a format of these tests. */
+static inline bool pixman_draws(pixman_format_code_t format) {
+	return format != A16B16G16R16 || pixman_version() >= PIXMAN_VERSION_ENCODE(0, 46, 0);
+}
+
 bool has_kernels(int kernels);
 
 /* A loop test over this processor's kernel sets. Its body begins with use_kernels(_i). */

@@ -3,6 +3,8 @@ unit_tests += {
 	'pixels-arguments': files('arguments.c') + canvas_sources,
 	'pixels-blur': files('blur.c') + canvas_sources,
 	'pixels-compare': files('compare_oracle.c', 'compare.c') + canvas_sources,
+	'pixels-formats': files('formats.c', 'paint_oracle.c') + canvas_sources,
+	'pixels-large': files('large.c') + canvas_sources,
 	'pixels-memory': files('memory.c') + canvas_sources + test_heap,
 	'pixels-overlap': files('overlap.c', 'paint_oracle.c') + canvas_sources,
 	'pixels-paint': files('paint.c', 'paint_oracle.c') + canvas_sources,

@@ -107,8 +107,7 @@ START_TEST(no_byte_beside_a_box_is_read_or_written) {
 START_TEST(equal_formats_are_copied_byte_for_byte) {
 	// pixman cannot be the oracle: it has no palette here, and not every version draws 64 bits.
 	const pixman_format_code_t formats[] = {PIXMAN_c8, PIXMAN_r5g6b5, PIXMAN_r8g8b8,
-		PIXMAN_x2r10g10b10, PIXMAN_FORMAT_BYTE(64, PIXMAN_TYPE_ABGR, 16, 16, 16, 16),
-		PIXMAN_rgb_float, PIXMAN_rgba_float};
+		PIXMAN_x2r10g10b10, A16B16G16R16, PIXMAN_rgb_float, PIXMAN_rgba_float};
 	struct random random = {5};
 	for (int i = 0; i < LENGTH(formats); i++) {
 		const size_t bytes = PIXMAN_FORMAT_BPP((uint32_t)formats[i]) / 8;
