@@ -1,13 +1,28 @@
 /*
  * A box blur with running sums, down the columns and then along each row. A column's sum is below
  * 2^29 and a square's below 2^50, so int32 and double hold them exactly.
+ *
+ * Results wait in scratch memory until nothing more reads the pixels that they replace. A few boxes
+ * far apart are each blurred, and then all written. Otherwise their bounding box is blurred in
+ * strips, and each strip is written through the boxes once the next has been read.
  */
 #include "blur.h"
 
 #include "base/simd.h"
 
 enum {
-	CHANNELS = 4
+	CHANNELS = 4,
+	/* A strip sums the radius above and below it anew, so it is several times as tall. */
+	STRIP_RADII = 8,
+	MIN_STRIP_HEIGHT = 64,
+};
+
+/* In the time that it takes to blur a pixel. */
+enum {
+	ROW_COST = 6,
+	BOX_COST = 12,
+	/* With pixman's setup for reading and writing it. */
+	CONVERTED_BOX_COST = 160,
 };
 
 _Static_assert(DMG_SIMD_WIDTH == CHANNELS, "a lane holds a channel");
@@ -75,8 +90,20 @@ static void slide_row(int32_t *restrict means, const int32_t *sums, int32_t last
 	// The area is odd, so no quotient is then within rounding error of a whole number.
 	const double half = side * side / 2;
 	struct square_sum sum = {{half, half}, {half, half}};
-	for (int32_t x = dmg_max(x1 - radius, 0); x <= dmg_min(x1 + radius, last); x++) {
-		add(&sum, column(sums, x), times_sampled(x, x1 - radius, x1 + radius, last));
+	// The edge columns stand for those beyond them.
+	add(&sum, column(sums, 0), dmg_max(radius - x1, 0));
+	add(&sum, column(sums, last), dmg_max(x1 + radius - last, 0));
+	int32_t start = dmg_max(x1 - radius, 0);
+	const int32_t end = dmg_min(x1 + radius, last) + 1;
+	// Four columns still fit int32.
+	for (; start + 4 <= end; start += 4) {
+		add(&sum,
+			column(sums, start) + column(sums, start + 1) + column(sums, start + 2) +
+				column(sums, start + 3),
+			1);
+	}
+	for (; start < end; start++) {
+		add(&sum, column(sums, start), 1);
 	}
 	for (int32_t x = x1; x < x2; x++, means += CHANNELS) {
 		const dmg_simd_f64 low = sum.low * inverse, high = sum.high * inverse;
@@ -122,33 +149,77 @@ static enum dmg_status blur_box(struct dmg_blur_context *context, const struct d
 	return DMG_OK;
 }
 
+static enum dmg_status blur_each(struct dmg_blur_context *context, const struct dmg_plane *plane,
+	struct dmg_boxes boxes, int32_t radius) {
+	const struct dmg_plane layout = dmg_plane_as_8888(plane);
+	enum dmg_status status =
+		dmg_scratch_reserve(&context->results, &layout, boxes) ? DMG_OK : DMG_ERROR_NO_MEMORY;
+	for (size_t i = 0; i < boxes.count && status == DMG_OK; i++) {
+		const struct dmg_plane result =
+			dmg_scratch_take(&context->results, &layout, boxes.items[i]);
+		status = blur_box(context, &result, plane, boxes.items[i], radius);
+	}
+	return status == DMG_OK ? dmg_scratch_restore(&context->results, &layout, plane, boxes)
+							: status;
+}
+
+/* Writing a strip visits every box, so it also has more pixels than there are boxes. */
+static int32_t strip_height(pixman_box32_t extents, size_t box_count, int32_t radius) {
+	const uint64_t for_boxes = 4 * (uint64_t)box_count / (uint64_t)(extents.x2 - extents.x1);
+	return dmg_max(dmg_max(STRIP_RADII * radius, MIN_STRIP_HEIGHT),
+		for_boxes < DMG_MAX_SIDE ? (int32_t)for_boxes : DMG_MAX_SIDE);
+}
+
+static pixman_box32_t strip_at(pixman_box32_t extents, int32_t y, int32_t height) {
+	return (pixman_box32_t){extents.x1, y, extents.x2, dmg_min(y + height, extents.y2)};
+}
+
+static enum dmg_status blur_extents(struct dmg_blur_context *context, const struct dmg_plane *plane,
+	struct dmg_boxes boxes, pixman_box32_t extents, int32_t radius) {
+	const int32_t height = strip_height(extents, boxes.count, radius);
+	const struct dmg_plane layout = dmg_plane_as_8888(plane);
+	const pixman_box32_t two_strips = strip_at(extents, extents.y1, 2 * height);
+	if (!dmg_scratch_reserve(&context->results, &layout, (struct dmg_boxes){&two_strips, 1})) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	const struct dmg_plane results = dmg_scratch_take(&context->results, &layout, two_strips);
+	struct dmg_plane waiting = {0};
+	enum dmg_status status = DMG_OK;
+	int32_t y = extents.y1;
+	for (int32_t i = 0; y < extents.y2 && status == DMG_OK; i++, y += height) {
+		const pixman_box32_t strip = strip_at(extents, y, height);
+		const struct dmg_plane result =
+			dmg_plane_view(&results, dmg_box_translate(strip, -strip.x1, i % 2 * height - y));
+		status = blur_box(context, &result, plane, strip, radius);
+		if (status == DMG_OK && i > 0) {
+			status = dmg_plane_put(plane, boxes, &waiting, strip_at(extents, y - height, height));
+		}
+		waiting = result;
+	}
+	return status == DMG_OK
+		? dmg_plane_put(plane, boxes, &waiting, strip_at(extents, y - height, height))
+		: status;
+}
+
+static uint64_t cost_of(const struct dmg_plane *plane, pixman_box32_t box, int32_t radius) {
+	return dmg_box_area(footprint(plane, box, radius)) + (uint64_t)(box.y2 - box.y1) * ROW_COST +
+		(dmg_format_is_8888(plane->format) ? BOX_COST : CONVERTED_BOX_COST);
+}
+
 enum dmg_status dmg_blur_boxes(struct dmg_blur_context *context, const struct dmg_plane *plane,
 	struct dmg_boxes boxes, int32_t radius) {
 	if (boxes.count == 0) {
 		return DMG_OK;
 	}
-	// Boxes whose footprints overlap heavily are cheaper to blur as one.
-	const pixman_box32_t extents = dmg_boxes_extents(boxes);
-	uint64_t separate_cost = 0;
-	for (size_t i = 0; i < boxes.count; i++) {
-		separate_cost += dmg_box_area(footprint(plane, boxes.items[i], radius));
-	}
-	const bool as_one = separate_cost >= dmg_box_area(footprint(plane, extents, radius));
-	const struct dmg_boxes parts = as_one ? (struct dmg_boxes){&extents, 1} : boxes;
-
-	const struct dmg_plane layout = dmg_plane_as_8888(plane);
-	if (!dmg_scratch_reserve(&context->results, &layout, parts) ||
-		!DMG_RESERVE_BOUND(&context->rows, (size_t)plane->width * 2 * CHANNELS)) {
+	if (!DMG_RESERVE_BOUND(&context->rows, (size_t)plane->width * 2 * CHANNELS)) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	struct dmg_plane result;
-	for (size_t i = 0; i < parts.count; i++) {
-		result = dmg_scratch_take(&context->results, &layout, parts.items[i]);
-		const enum dmg_status status = blur_box(context, &result, plane, parts.items[i], radius);
-		if (status != DMG_OK) {
-			return status;
-		}
+	const pixman_box32_t extents = dmg_boxes_extents(boxes);
+	const uint64_t cost_as_one = cost_of(plane, extents, radius);
+	uint64_t cost = 0;
+	for (size_t i = 0; i < boxes.count && cost < cost_as_one; i++) {
+		cost += cost_of(plane, boxes.items[i], radius);
 	}
-	return as_one ? dmg_plane_put(plane, boxes, &result, extents)
-				  : dmg_scratch_restore(&context->results, &layout, plane, boxes);
+	return cost < cost_as_one ? blur_each(context, plane, boxes, radius)
+							  : blur_extents(context, plane, boxes, extents, radius);
 }

@@ -1,12 +1,16 @@
 /*
  * Jobs whose source and target share memory. With equal strides and pixel sizes every pixel moves
  * by the same number of bytes, so, as in memmove(), it is enough to go through the target in the
- * order of its addresses. Bands give that order. Anything else goes through a temporary image.
+ * order of its addresses. Bands give that order. Anything else goes through scratch memory.
  */
 #include "overlap.h"
 
+#include "scratch.h"
+
 enum {
 	CHUNK_PIXELS = 1024,
+	/* Setting up the copy of a box takes as long as copying this many words. */
+	BOX_COST = 64,
 };
 
 static bool is_banded(struct dmg_boxes clip) {
@@ -48,6 +52,13 @@ static void move_row(const struct dmg_job *job, pixman_box32_t row, bool leftwar
 
 static void move_band(
 	const struct dmg_job *job, struct dmg_boxes band, bool upward, bool leftward) {
+	// Boxes beside the bounds would be visited in every row.
+	for (; band.count > 1 && band.items[0].x2 <= job->bounds.x1; band.count--) {
+		band.items++;
+	}
+	while (band.count > 1 && band.items[band.count - 1].x1 >= job->bounds.x2) {
+		band.count--;
+	}
 	const int32_t top = dmg_max(band.items[0].y1, job->bounds.y1);
 	const int32_t bottom = dmg_min(band.items[0].y2, job->bounds.y2);
 	for (int32_t line = top; line < bottom; line++) {
@@ -77,38 +88,51 @@ static void move_in_place(const struct dmg_job *job, struct dmg_boxes clip) {
 	}
 }
 
-static enum dmg_status move_through_temporary(const struct dmg_job *job, struct dmg_boxes clip) {
-	const pixman_box32_t bounds = job->bounds;
-	struct dmg_job fetch = *job;
-	struct dmg_plane *temporary = &fetch.target;
+static enum dmg_status save_sources(const struct dmg_job *job, struct dmg_boxes parts,
+	struct dmg_scratch scratch, const struct dmg_plane *layout) {
+	enum dmg_status status = DMG_OK;
+	for (size_t i = 0; i < parts.count && status == DMG_OK; i++) {
+		const pixman_box32_t box = dmg_box_intersect(parts.items[i], job->bounds);
+		if (!dmg_box_is_empty(box)) {
+			const struct dmg_plane saved = dmg_scratch_take(&scratch, layout, box);
+			status = dmg_plane_get(&saved, &job->source, dmg_box_translate(box, job->dx, job->dy));
+		}
+	}
+	return status;
+}
+
+/* Paints from the next plane of the scratch, which holds the source of `part`. */
+static enum dmg_status paint_saved(struct dmg_job job, pixman_box32_t part, struct dmg_boxes clip,
+	struct dmg_scratch *scratch, const struct dmg_plane *layout) {
+	job.bounds = dmg_box_intersect(part, job.bounds);
+	if (dmg_box_is_empty(job.bounds)) {
+		return DMG_OK;
+	}
+	job.source = dmg_scratch_take(scratch, layout, job.bounds);
+	job.dx = -job.bounds.x1;
+	job.dy = -job.bounds.y1;
+	return dmg_job_run(&job, clip);
+}
+
+/* Saves the source of each box, or of their bounding box if that is cheaper. */
+static enum dmg_status move_through_scratch(const struct dmg_job *job, struct dmg_boxes clip) {
 	// YUY2 cannot be written, and nothing is lost in ARGB.
-	temporary->format = job->source.format == PIXMAN_yuy2 ? PIXMAN_a8r8g8b8 : job->source.format;
-	temporary->bits = (int32_t)PIXMAN_FORMAT_BPP((uint32_t)temporary->format);
-	temporary->width = bounds.x2 - bounds.x1;
-	temporary->height = bounds.y2 - bounds.y1;
-	temporary->stride = (ptrdiff_t)((temporary->width * temporary->bits + 127) / 128) * 16;
-	temporary->pixels = calloc((size_t)temporary->height, (size_t)temporary->stride);
-	if (temporary->pixels == NULL) {
-		return DMG_ERROR_NO_MEMORY;
+	const struct dmg_plane layout =
+		job->source.format == PIXMAN_yuy2 ? dmg_plane_as_8888(&job->source) : job->source;
+	const struct dmg_boxes extents = {&job->bounds, 1};
+	const bool as_one = dmg_scratch_words(&layout, extents, job->bounds) <=
+		dmg_scratch_words(&layout, clip, job->bounds) + (uint64_t)clip.count * BOX_COST;
+	const struct dmg_boxes parts = as_one ? extents : clip;
+	const uint64_t words = dmg_scratch_words(&layout, parts, job->bounds);
+	struct dmg_scratch scratch = {0};
+	scratch.items = words <= SIZE_MAX / 8 ? calloc((size_t)words, sizeof(*scratch.items)) : NULL;
+	enum dmg_status status =
+		scratch.items != NULL ? save_sources(job, parts, scratch, &layout) : DMG_ERROR_NO_MEMORY;
+	for (size_t i = 0; i < parts.count && status == DMG_OK; i++) {
+		const struct dmg_boxes through = as_one ? clip : (struct dmg_boxes){&clip.items[i], 1};
+		status = paint_saved(*job, parts.items[i], through, &scratch, &layout);
 	}
-	fetch.blend = false;
-	fetch.opacity = UINT8_MAX;
-	fetch.bounds = (pixman_box32_t){0, 0, temporary->width, temporary->height};
-	fetch.dx += bounds.x1;
-	fetch.dy += bounds.y1;
-	enum dmg_status status = dmg_job_plan(&fetch);
-	for (size_t i = 0; status == DMG_OK && i < clip.count; i++) {
-		const pixman_box32_t box = dmg_box_translate(clip.items[i], -bounds.x1, -bounds.y1);
-		status = dmg_job_run(&fetch, (struct dmg_boxes){&box, 1});
-	}
-	if (status == DMG_OK) {
-		struct dmg_job store = *job;
-		store.source = *temporary;
-		store.dx = -bounds.x1;
-		store.dy = -bounds.y1;
-		status = dmg_job_run(&store, clip);
-	}
-	free(temporary->pixels);
+	free(scratch.items);
 	return status;
 }
 
@@ -145,5 +169,5 @@ enum dmg_status dmg_job_run_overlapping(const struct dmg_job *job, struct dmg_bo
 		move_in_place(&tight, clip);
 		return DMG_OK;
 	}
-	return move_through_temporary(&tight, clip);
+	return move_through_scratch(&tight, clip);
 }

@@ -26,6 +26,12 @@ static inline uint8_t *dmg_plane_at(const struct dmg_plane *plane, int32_t x, in
 	return plane->pixels + y * plane->stride + x * plane->bits / 8;
 }
 
+/* A box of the plane, which must begin on a whole byte. */
+static inline struct dmg_plane dmg_plane_view(const struct dmg_plane *plane, pixman_box32_t box) {
+	return (struct dmg_plane){dmg_plane_at(plane, box.x1, box.y1), plane->stride, box.x2 - box.x1,
+		box.y2 - box.y1, plane->format, plane->bits};
+}
+
 /* Whether the address ranges of two boxes, from first to last pixel, overlap. */
 bool dmg_planes_may_overlap(
 	const struct dmg_plane *a, pixman_box32_t in_a, const struct dmg_plane *b, pixman_box32_t in_b);

@@ -1,144 +1,150 @@
 /*
  * Rotates, crops and scales a buffer, tile by tile. A tile is sampled along the buffer's rows, and
  * transposed if the transform swaps the axes. If no blend or conversion follows, it is written
- * straight into the target.
+ * straight into the target. A buffer that is not in an 8888 format is converted for each tile, in
+ * the texels that the tile reads. So the work follows the pixels painted, and the memory is fixed.
  */
 #include "resample.h"
 
+#include "gather.h"
 #include "job.h"
-#include "kernels/sampling.h"
 #include "region/transform.h"
 
 enum {
-	SUBPIXELS = 256,
-	TILE_PIXELS = 8192,
 	/* Wide for the prefetcher, unless the tile's rows become the target's columns. */
-	TILE_WIDTH = DMG_MAX_TAPS,
+	TILE_WIDTH = 2048,
 	SWAPPED_TILE_WIDTH = 128,
 	MAX_TILE_HEIGHT = 128,
+	/* Short of memory, tiles are this wide and on the stack. */
+	STACK_TILE_WIDTH = MAX_TILE_HEIGHT,
+};
+
+/* The workspace grows with the width of the widest tile. These are for each of its columns. */
+enum {
+	TILE_PIXELS = 4,
+	GATHERED_TEXELS = 8,
+	/* Two sets of taps, the row cache and two tiles. */
+	SAMPLING_WORDS = 2 * 2 + 4 + 2 * TILE_PIXELS,
+	/* Two lists of groups, and the texels before and after conversion. */
+	GATHER_WORDS = 2 * 2 + 2 * GATHERED_TEXELS,
 };
 
 struct workspace {
+	int32_t max_width;
 	struct dmg_taps columns, rows;
 	struct dmg_row_cache cache;
-	uint32_t sampled[TILE_PIXELS], output[TILE_PIXELS];
-};
-
-/* An axis of the buffer, and the target axis that maps onto it. */
-struct axis {
-	int64_t crop_start, crop_length, box_start, box_length;
-	int32_t texels;
-	bool is_reversed;
+	uint32_t *sampled, *output;
+	/* Only if the buffer is converted. */
+	struct dmg_gather gather;
 };
 
 struct sampler {
-	struct workspace *memory;
-	struct axis x, y;
-	bool swaps_axes, is_exact, is_bilinear;
-	/* The part of the buffer that is read, and where in the buffer it lies. */
-	struct dmg_plane source;
-	pixman_box32_t part;
+	struct workspace memory;
+	struct dmg_sampled_axis x, y;
+	bool swaps_axes, is_exact, is_bilinear, converts;
+	const struct dmg_plane *buffer;
 	/* Blends or converts a tile into the target. */
 	struct dmg_job job;
 };
 
 void dmg_resampler_finish(struct dmg_resampler *resampler) {
-	free(resampler->memory);
-	free(resampler->converted.items);
+	free(resampler->words.items);
 }
 
 void dmg_resampler_trim(struct dmg_resampler *resampler) {
-	DMG_TRIM_SCRATCH(&resampler->converted);
+	DMG_TRIM_SCRATCH(&resampler->words);
 }
 
-/* Maps a position in the transformed buffer to a texel, and to the weight of the next one. */
-static inline int32_t tap_at(
-	const struct axis *axis, bool is_bilinear, int32_t position, int32_t *weight) {
-	const int32_t last = axis->texels - 1;
-	if (!is_bilinear) {
-		*weight = 0;
-		return axis->is_reversed ? last - position / SUBPIXELS : position / SUBPIXELS;
-	}
-	position = dmg_min(dmg_max(position - SUBPIXELS / 2, 0), last * SUBPIXELS);
-	position = axis->is_reversed ? last * SUBPIXELS - position : position;
-	// The last texel is the second of its pair, so that both can always be read.
-	const int32_t texel = dmg_min(position / SUBPIXELS, dmg_max(last - 1, 0));
-	*weight = position - texel * SUBPIXELS;
-	return texel;
+static void *take(uint32_t **words, int32_t count) {
+	*words += count;
+	return *words - count;
 }
 
-static int64_t scaled_centre(const struct axis *axis, int32_t pixel) {
-	return (2 * (pixel - axis->box_start) + 1) * axis->crop_length;
-}
-
-static int32_t texel_of(const struct axis *axis, bool is_bilinear, int32_t pixel) {
-	const int64_t position = axis->crop_start + scaled_centre(axis, pixel) / (2 * axis->box_length);
-	int32_t weight;
-	return tap_at(axis, is_bilinear, (int32_t)position, &weight);
-}
-
-/* Taps for the pixels from `start` up to `end`, with texels counted from `origin`. */
-static void find_taps(struct dmg_taps *restrict taps, const struct axis *axis, bool is_bilinear,
-	int32_t start, int32_t end, int32_t origin) {
-	const int64_t divisor = 2 * axis->box_length, centre = scaled_centre(axis, start);
-	const int64_t step = 2 * axis->crop_length / divisor,
-				  step_remainder = 2 * axis->crop_length % divisor;
-	int64_t position = axis->crop_start + centre / divisor, remainder = centre % divisor;
-	taps->count = end - start;
-	int32_t texel = 0, weight = 0;
-	for (int32_t i = 0; i < taps->count; i++) {
-		texel = tap_at(axis, is_bilinear, (int32_t)position, &weight) - origin;
-		taps->texels[i] = texel;
-		taps->weights[i] = (uint32_t)weight * 0x10001;
-		remainder += step_remainder;
-		const bool carries = remainder >= divisor;
-		remainder -= carries ? divisor : 0;
-		position += step + carries;
-	}
-	for (int32_t i = taps->count; i % DMG_TAP_GROUP != 0; i++) {
-		taps->texels[i] = texel;
-		taps->weights[i] = 0;
+static void lay_out_workspace(struct sampler *sampler, uint32_t *words, int32_t width) {
+	struct workspace *memory = &sampler->memory;
+	memory->max_width = width;
+	memory->columns.texels = take(&words, width);
+	memory->columns.weights = take(&words, width);
+	memory->rows.texels = take(&words, width);
+	memory->rows.weights = take(&words, width);
+	memory->cache.channels[0] = take(&words, 2 * width);
+	memory->cache.channels[1] = take(&words, 2 * width);
+	memory->sampled = take(&words, TILE_PIXELS * width);
+	memory->output = take(&words, TILE_PIXELS * width);
+	if (sampler->converts) {
+		struct dmg_gather *gather = &memory->gather;
+		gather->buffer = sampler->buffer;
+		gather->capacity = GATHERED_TEXELS * width;
+		gather->columns.groups = take(&words, 2 * width);
+		gather->rows.groups = take(&words, 2 * width);
+		gather->packed = take(&words, gather->capacity);
+		gather->converted = take(&words, gather->capacity);
 	}
 }
 
-/* The texels that a box reads. The box is along the buffer's axes. */
-static pixman_box32_t part_read_by(const struct sampler *sampler, pixman_box32_t box) {
-	const bool is_bilinear = sampler->is_bilinear;
-	const int32_t x1 = texel_of(&sampler->x, is_bilinear, box.x1);
-	const int32_t x2 = texel_of(&sampler->x, is_bilinear, box.x2 - 1);
-	const int32_t y1 = texel_of(&sampler->y, is_bilinear, box.y1);
-	const int32_t y2 = texel_of(&sampler->y, is_bilinear, box.y2 - 1);
-	return (pixman_box32_t){dmg_min(x1, x2), dmg_min(y1, y2),
-		dmg_min(dmg_max(x1, x2) + 1 + is_bilinear, sampler->x.texels),
-		dmg_min(dmg_max(y1, y2) + 1 + is_bilinear, sampler->y.texels)};
+/* The first texel that the pixels from `start` up to `end` show, if nothing is scaled. */
+static int32_t first_shown(const struct dmg_sampled_axis *axis, int32_t start, int32_t end) {
+	const int64_t offset =
+		axis->is_reversed ? axis->box_start + axis->box_length - end : start - axis->box_start;
+	return axis->first_texel + (int32_t)offset;
 }
 
-/* Fills `out` with a tile. Unless the sampling is exact, the column taps must be ready. */
-static void sample_tile(
+static enum dmg_status rotate_tile(
 	const struct sampler *sampler, const struct dmg_plane *out, pixman_box32_t tile) {
-	struct workspace *memory = sampler->memory;
-	const struct dmg_plane *source = &sampler->source;
-	if (sampler->is_exact) {
+	const int32_t x = first_shown(&sampler->x, tile.x1, tile.x2);
+	const int32_t y = first_shown(&sampler->y, tile.y1, tile.y2);
+	const pixman_box32_t part = {x, y, x + tile.x2 - tile.x1, y + tile.y2 - tile.y1};
+	struct dmg_plane source = dmg_plane_view(sampler->buffer, part);
+	const enum dmg_status status =
+		sampler->converts ? dmg_gather_read_box(&sampler->memory.gather, part, &source) : DMG_OK;
+	if (status == DMG_OK) {
+		const bool leftward = sampler->x.is_reversed, upward = sampler->y.is_reversed;
 		const uint8_t *corner =
-			dmg_plane_at(source, texel_of(&sampler->x, false, tile.x1) - sampler->part.x1,
-				texel_of(&sampler->y, false, tile.y1) - sampler->part.y1);
-		const ptrdiff_t down = sampler->y.is_reversed ? -source->stride : source->stride;
+			dmg_plane_at(&source, leftward ? source.width - 1 : 0, upward ? source.height - 1 : 0);
 		(sampler->swaps_axes ? dmg_sample_transpose : dmg_sample_copy)(
-			out, corner, down, sampler->x.is_reversed);
-		return;
+			out, corner, upward ? -source.stride : source.stride, leftward);
 	}
-	find_taps(&memory->rows, &sampler->y, sampler->is_bilinear, tile.y1, tile.y2, sampler->part.y1);
+	return status;
+}
+
+/* Finds the row taps of a tile, and the plane that its taps refer to. */
+static enum dmg_status prepare_rows(
+	struct sampler *sampler, pixman_box32_t tile, struct dmg_plane *source) {
+	struct workspace *memory = &sampler->memory;
+	const struct dmg_sampled_axis *x = &sampler->x, *y = &sampler->y;
+	dmg_taps_find(&memory->rows, y, sampler->is_bilinear, tile.y1, tile.y2);
+	if (!sampler->converts) {
+		*source = dmg_plane_view(sampler->buffer,
+			(pixman_box32_t){x->first_texel, y->first_texel, x->first_texel + x->texel_count,
+				y->first_texel + y->texel_count});
+		return DMG_OK;
+	}
+	dmg_gather_set_rows(&memory->gather, &memory->rows, y, sampler->is_bilinear);
+	dmg_row_cache_reset(&memory->cache);
+	return dmg_gather_read(&memory->gather, source);
+}
+
+/* The column taps must be ready. */
+static enum dmg_status scale_tile(
+	struct sampler *sampler, const struct dmg_plane *out, pixman_box32_t tile) {
+	struct workspace *memory = &sampler->memory;
+	struct dmg_plane source;
+	const enum dmg_status status = prepare_rows(sampler, tile, &source);
+	if (status != DMG_OK) {
+		return status;
+	}
 	const struct dmg_plane unswapped = {
 		.pixels = (uint8_t *)memory->sampled, .stride = (ptrdiff_t)memory->columns.count * 4};
 	const struct dmg_plane *first = sampler->swaps_axes ? &unswapped : out;
 	if (sampler->is_bilinear) {
-		dmg_sample_bilinear(first, source, &memory->columns, &memory->rows, &memory->cache);
+		dmg_sample_bilinear(first, &source, &memory->columns, &memory->rows, &memory->cache);
 	} else {
-		dmg_sample_nearest(first, source, &memory->columns, &memory->rows);
+		dmg_sample_nearest(first, &source, &memory->columns, &memory->rows);
 	}
 	if (sampler->swaps_axes) {
 		dmg_sample_transpose(out, unswapped.pixels, unswapped.stride, false);
 	}
+	return DMG_OK;
 }
 
 static enum dmg_status paint_tile(struct sampler *sampler, pixman_box32_t tile) {
@@ -149,28 +155,47 @@ static enum dmg_status paint_tile(struct sampler *sampler, pixman_box32_t tile) 
 	out->width = box.x2 - box.x1;
 	out->height = box.y2 - box.y1;
 	out->pixels =
-		is_copy ? dmg_plane_at(&job->target, box.x1, box.y1) : (uint8_t *)sampler->memory->output;
+		is_copy ? dmg_plane_at(&job->target, box.x1, box.y1) : (uint8_t *)sampler->memory.output;
 	out->stride = is_copy ? job->target.stride : (ptrdiff_t)out->width * 4;
-	sample_tile(sampler, out, tile);
+	const enum dmg_status status =
+		sampler->is_exact ? rotate_tile(sampler, out, tile) : scale_tile(sampler, out, tile);
 	job->bounds = box;
 	job->dx = -box.x1;
 	job->dy = -box.y1;
-	return is_copy ? DMG_OK : dmg_job_run(job, (struct dmg_boxes){&box, 1});
+	return is_copy || status != DMG_OK ? status : dmg_job_run(job, (struct dmg_boxes){&box, 1});
+}
+
+/* Prepares a column of tiles, and returns their height. */
+static int32_t prepare_columns(struct sampler *sampler, int32_t x1, int32_t x2) {
+	struct workspace *memory = &sampler->memory;
+	const int32_t height = dmg_min(TILE_PIXELS * memory->max_width / (x2 - x1), MAX_TILE_HEIGHT);
+	if (sampler->is_exact) {
+		return height;
+	}
+	dmg_taps_find(&memory->columns, &sampler->x, sampler->is_bilinear, x1, x2);
+	dmg_row_cache_reset(&memory->cache);
+	if (!sampler->converts) {
+		return height;
+	}
+	dmg_gather_set_columns(&memory->gather, &memory->columns, &sampler->x, sampler->is_bilinear);
+	return dmg_min(height, dmg_gather_max_rows(&memory->gather, sampler->is_bilinear));
+}
+
+static int32_t tile_width(const struct sampler *sampler) {
+	const struct workspace *memory = &sampler->memory;
+	const int32_t width = sampler->converts && !sampler->is_exact
+		? memory->gather.capacity / DMG_GATHER_TEXELS_PER_TAP
+		: memory->max_width;
+	return sampler->swaps_axes ? dmg_min(width, SWAPPED_TILE_WIDTH) : width;
 }
 
 /* The box is along the buffer's axes. */
 static enum dmg_status paint_box(struct sampler *sampler, pixman_box32_t box) {
-	const int32_t width =
-		dmg_min(box.x2 - box.x1, sampler->swaps_axes ? SWAPPED_TILE_WIDTH : TILE_WIDTH);
-	const int32_t height = dmg_min(TILE_PIXELS / width, MAX_TILE_HEIGHT);
+	const int32_t width = tile_width(sampler);
 	enum dmg_status status = DMG_OK;
-	for (int32_t x = box.x1; x < box.x2; x += width) {
+	for (int32_t x = box.x1; x < box.x2 && status == DMG_OK; x += width) {
 		const int32_t end = dmg_min(x + width, box.x2);
-		if (!sampler->is_exact) {
-			find_taps(&sampler->memory->columns, &sampler->x, sampler->is_bilinear, x, end,
-				sampler->part.x1);
-			dmg_row_cache_reset(&sampler->memory->cache);
-		}
+		const int32_t height = prepare_columns(sampler, x, end);
 		for (int32_t y = box.y1; y < box.y2 && status == DMG_OK; y += height) {
 			status = paint_tile(sampler, (pixman_box32_t){x, y, end, dmg_min(y + height, box.y2)});
 		}
@@ -178,17 +203,39 @@ static enum dmg_status paint_box(struct sampler *sampler, pixman_box32_t box) {
 	return status;
 }
 
+static enum dmg_status paint_clip(
+	struct sampler *sampler, pixman_box32_t bounds, struct dmg_boxes clip) {
+	enum dmg_status status = dmg_job_plan(&sampler->job);
+	for (size_t i = 0; i < clip.count && status == DMG_OK; i++) {
+		const pixman_box32_t box = dmg_box_intersect(clip.items[i], bounds);
+		if (!dmg_box_is_empty(box)) {
+			status = paint_box(sampler, dmg_box_transpose_if(sampler->swaps_axes, box));
+		}
+	}
+	return status;
+}
+
+/* Not inlined, so that the usual path has a small stack frame. */
+__attribute__((noinline)) static enum dmg_status paint_clip_on_stack(
+	struct sampler sampler, pixman_box32_t bounds, struct dmg_boxes clip) {
+	_Alignas(DMG_SAMPLING_ALIGNMENT)
+		uint32_t words[(SAMPLING_WORDS + GATHER_WORDS) * STACK_TILE_WIDTH];
+	lay_out_workspace(&sampler, words, STACK_TILE_WIDTH);
+	return paint_clip(&sampler, bounds, clip);
+}
+
 static struct sampler sampler_for(const struct dmg_resample_params *params) {
 	const struct dmg_orientation orientation =
 		dmg_orientation_from_transform(params->mapping->transform);
+	const struct dmg_plane *buffer = &params->source;
 	const struct dmg_fixed_rect crop = params->mapping->crop;
 	const pixman_box32_t box = params->box;
-	const struct axis across = {crop.x, crop.width, box.x1, (int64_t)box.x2 - box.x1,
-		orientation.swaps_axes ? params->source.height : params->source.width,
-		orientation.reverses_x};
-	const struct axis down = {crop.y, crop.height, box.y1, (int64_t)box.y2 - box.y1,
-		orientation.swaps_axes ? params->source.width : params->source.height,
-		orientation.reverses_y};
+	const struct dmg_sampled_axis across =
+		dmg_sampled_axis_make(orientation.swaps_axes ? buffer->height : buffer->width,
+			orientation.reverses_x, crop.x, crop.width, box.x1, box.x2);
+	const struct dmg_sampled_axis down =
+		dmg_sampled_axis_make(orientation.swaps_axes ? buffer->width : buffer->height,
+			orientation.reverses_y, crop.y, crop.height, box.y1, box.y2);
 	const bool is_exact = dmg_crop_fits_box(crop, box);
 	return (struct sampler){
 		.x = orientation.swaps_axes ? down : across,
@@ -196,8 +243,10 @@ static struct sampler sampler_for(const struct dmg_resample_params *params) {
 		.swaps_axes = orientation.swaps_axes,
 		.is_exact = is_exact,
 		.is_bilinear = !is_exact && params->mapping->filter == DMG_FILTER_BILINEAR,
+		.converts = !dmg_format_is_8888(buffer->format),
+		.buffer = buffer,
 		.job = {.target = params->target,
-			.source = dmg_plane_as_8888(&params->source),
+			.source = dmg_plane_as_8888(buffer),
 			.blend = params->blend,
 			.opacity = params->opacity},
 	};
@@ -205,28 +254,15 @@ static struct sampler sampler_for(const struct dmg_resample_params *params) {
 
 enum dmg_status dmg_resample(struct dmg_resampler *resampler,
 	const struct dmg_resample_params *params, struct dmg_boxes clip) {
-	if (resampler->memory == NULL) {
-		resampler->memory = malloc(sizeof(struct workspace) + DMG_SAMPLING_ALIGNMENT);
-		if (resampler->memory == NULL) {
-			return DMG_ERROR_NO_MEMORY;
-		}
-	}
 	struct sampler sampler = sampler_for(params);
-	sampler.memory =
-		(void *)&resampler->memory[-(uintptr_t)resampler->memory % DMG_SAMPLING_ALIGNMENT];
 	const pixman_box32_t bounds = dmg_box_intersect(
 		params->box, (pixman_box32_t){0, 0, params->target.width, params->target.height});
-	enum dmg_status status = dmg_job_plan(&sampler.job);
-	for (size_t i = 0; i < clip.count && status == DMG_OK; i++) {
-		const pixman_box32_t box =
-			dmg_box_transpose_if(sampler.swaps_axes, dmg_box_intersect(clip.items[i], bounds));
-		if (dmg_box_is_empty(box)) {
-			continue;
-		}
-		sampler.part = part_read_by(&sampler, box);
-		status = dmg_scratch_read_8888(
-			&resampler->converted, &params->source, sampler.part, &sampler.source);
-		status = status == DMG_OK ? paint_box(&sampler, box) : status;
+	const size_t words = SAMPLING_WORDS + (sampler.converts ? GATHER_WORDS : 0);
+	const size_t alignment = DMG_SAMPLING_ALIGNMENT / sizeof(uint32_t);
+	if (!DMG_RESERVE_BOUND(&resampler->words, words * TILE_WIDTH + alignment)) {
+		return paint_clip_on_stack(sampler, bounds, clip);
 	}
-	return status;
+	const size_t padding = -(uintptr_t)resampler->words.items / sizeof(uint32_t) % alignment;
+	lay_out_workspace(&sampler, resampler->words.items + padding, TILE_WIDTH);
+	return paint_clip(&sampler, bounds, clip);
 }

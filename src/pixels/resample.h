@@ -8,9 +8,8 @@
 
 /* Working memory. Zero-initialise it. */
 struct dmg_resampler {
-	/* Taps and tiles, with padding to align them. */
-	uint8_t *memory;
-	struct dmg_scratch converted;
+	/* Taps and tiles, of a fixed size. */
+	DMG_ARRAY(uint32_t) words;
 };
 
 /* The crop of a buffer, stretched over a box of a target. */
@@ -35,7 +34,10 @@ static inline bool dmg_crop_fits_box(struct dmg_fixed_rect crop, pixman_box32_t 
 		crop.height == ((int64_t)box.y2 - box.y1) * 256;
 }
 
-/* Paints what lies in both the clip and the box, with the arithmetic of docs/scene.md. */
+/*
+ * Paints what lies in both the clip and the box, with the arithmetic of docs/scene.md. Only pixman
+ * can run out of memory, where it converts: see docs/pixels.md.
+ */
 enum dmg_status dmg_resample(struct dmg_resampler *resampler,
 	const struct dmg_resample_params *params, struct dmg_boxes clip);
 

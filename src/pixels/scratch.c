@@ -2,10 +2,13 @@
 #include "scratch.h"
 
 #include "job.h"
+#include "unpack.h"
 
 enum {
-	/* The most words to preallocate. Pages that stay untouched cost nothing. */
-	MAX_PREALLOCATED_WORDS = 16 << 20
+	/* The least to allocate, so that small frames of varying size share one allocation. */
+	MIN_WORDS = 16 << 10,
+	/* From this area on, pixman's faster loop for RGB565 repays its setup. */
+	MIN_PIXMAN_PIXELS = 1024,
 };
 
 static pixman_box32_t at_origin(pixman_box32_t box) {
@@ -20,22 +23,35 @@ static uint64_t words(const struct dmg_plane *layout, pixman_box32_t box) {
 	return (uint64_t)row_words(layout, box) * (uint64_t)(box.y2 - box.y1);
 }
 
+uint64_t dmg_scratch_words(
+	const struct dmg_plane *layout, struct dmg_boxes boxes, pixman_box32_t bounds) {
+	uint64_t sum = 0;
+	for (size_t i = 0; i < boxes.count; i++) {
+		const pixman_box32_t box = dmg_box_intersect(boxes.items[i], bounds);
+		sum += dmg_box_is_empty(box) ? 0 : words(layout, box);
+	}
+	return sum;
+}
+
+static uint64_t least(uint64_t a, uint64_t b) {
+	return a < b ? a : b;
+}
+
 bool dmg_scratch_reserve(
 	struct dmg_scratch *scratch, const struct dmg_plane *layout, struct dmg_boxes boxes) {
-	uint64_t needed = 0;
-	for (size_t i = 0; i < boxes.count; i++) {
-		needed += words(layout, boxes.items[i]);
-	}
+	const pixman_box32_t all = {0, 0, layout->width, layout->height};
+	const uint64_t needed = dmg_scratch_words(layout, boxes, all);
 	scratch->count = 0;
-	if (needed == 0) {
-		return true;
+	if (needed > SIZE_MAX / 4 / sizeof(*scratch->items)) {
+		return false;
 	}
-	// Disjoint boxes seldom need more than the whole plane. Preallocate that for later frames.
-	const uint64_t whole = words(layout, (pixman_box32_t){0, 0, layout->width, layout->height});
-	const uint64_t preallocated = whole < MAX_PREALLOCATED_WORDS ? whole : MAX_PREALLOCATED_WORDS;
-	const uint64_t wanted = needed > preallocated ? needed : preallocated;
-	return wanted <= SIZE_MAX / 2 / sizeof(*scratch->items) &&
-		DMG_RESERVE_BOUND(scratch, (size_t)wanted);
+	if (needed > scratch->capacity) {
+		// Disjoint boxes seldom need more than the whole plane, so the headroom ends there.
+		(void)DMG_RESERVE_BOUND(scratch, (size_t)least(2 * needed + MIN_WORDS, words(layout, all)));
+	}
+	// A trim keeps MIN_WORDS as long as there is any use.
+	const size_t kept = needed == 0 ? 0 : (size_t)least(MIN_WORDS, scratch->capacity);
+	return DMG_RESERVE_BOUND(scratch, needed > kept ? (size_t)needed : kept);
 }
 
 struct dmg_plane dmg_scratch_take(
@@ -65,13 +81,26 @@ enum dmg_status dmg_plane_put(const struct dmg_plane *target, struct dmg_boxes c
 	return copy(job, clip);
 }
 
-/* Fills the target from a box of the source that has its size. */
-static enum dmg_status read_box(
+enum dmg_status dmg_plane_get(
 	const struct dmg_plane *target, const struct dmg_plane *source, pixman_box32_t box) {
 	const pixman_box32_t all = at_origin(box);
 	const struct dmg_job job = {
 		.target = *target, .source = *source, .bounds = all, .dx = box.x1, .dy = box.y1};
 	return copy(job, (struct dmg_boxes){&all, 1});
+}
+
+enum dmg_status dmg_plane_get_argb(
+	const struct dmg_plane *argb, const struct dmg_plane *source, pixman_box32_t box) {
+	if (!dmg_can_unpack(source)) {
+		return dmg_plane_get(argb, source, box);
+	}
+	const bool prefers_pixman =
+		source->format == PIXMAN_r5g6b5 && dmg_box_area(box) >= MIN_PIXMAN_PIXELS;
+	if (!prefers_pixman || dmg_plane_get(argb, source, box) != DMG_OK) {
+		const struct dmg_plane part = dmg_plane_view(source, box);
+		dmg_unpack(argb, &part);
+	}
+	return DMG_OK;
 }
 
 enum dmg_status dmg_scratch_save(
@@ -80,7 +109,7 @@ enum dmg_status dmg_scratch_save(
 		dmg_scratch_reserve(scratch, plane, boxes) ? DMG_OK : DMG_ERROR_NO_MEMORY;
 	for (size_t i = 0; i < boxes.count && status == DMG_OK; i++) {
 		const struct dmg_plane saved = dmg_scratch_take(scratch, plane, boxes.items[i]);
-		status = read_box(&saved, plane, boxes.items[i]);
+		status = dmg_plane_get(&saved, plane, boxes.items[i]);
 	}
 	return status;
 }
@@ -109,10 +138,7 @@ struct dmg_plane dmg_plane_as_8888(const struct dmg_plane *plane) {
 enum dmg_status dmg_scratch_read_8888(struct dmg_scratch *scratch, const struct dmg_plane *plane,
 	pixman_box32_t box, struct dmg_plane *out) {
 	if (dmg_format_is_8888(plane->format)) {
-		*out = *plane;
-		out->pixels = dmg_plane_at(plane, box.x1, box.y1);
-		out->width = box.x2 - box.x1;
-		out->height = box.y2 - box.y1;
+		*out = dmg_plane_view(plane, box);
 		return DMG_OK;
 	}
 	const struct dmg_plane layout = dmg_plane_as_8888(plane);
@@ -120,7 +146,7 @@ enum dmg_status dmg_scratch_read_8888(struct dmg_scratch *scratch, const struct 
 		return DMG_ERROR_NO_MEMORY;
 	}
 	*out = dmg_scratch_take(scratch, &layout, box);
-	return read_box(out, plane, box);
+	return dmg_plane_get_argb(out, plane, box);
 }
 
 enum dmg_status dmg_plane_first_color(const struct dmg_plane *plane, pixman_color_t *out) {
@@ -131,7 +157,7 @@ enum dmg_status dmg_plane_first_color(const struct dmg_plane *plane, pixman_colo
 		.height = 1,
 		.format = PIXMAN_a8r8g8b8,
 		.bits = 32};
-	const enum dmg_status status = read_box(&argb, plane, (pixman_box32_t){0, 0, 1, 1});
+	const enum dmg_status status = dmg_plane_get_argb(&argb, plane, (pixman_box32_t){0, 0, 1, 1});
 	*out = (pixman_color_t){(uint16_t)((pixel >> 16 & 0xff) * 0x101),
 		(uint16_t)((pixel >> 8 & 0xff) * 0x101), (uint16_t)((pixel & 0xff) * 0x101),
 		(uint16_t)((pixel >> 24) * 0x101)};

@@ -10,7 +10,11 @@ struct dmg_scratch {
 	DMG_ARRAY_MEMBERS(uint32_t);
 };
 
-/* Resets it, with capacity for a plane for each box. `layout` gives their format and bounds. */
+/* The words that the planes for the parts of the boxes inside `bounds` take. */
+uint64_t dmg_scratch_words(
+	const struct dmg_plane *layout, struct dmg_boxes boxes, pixman_box32_t bounds);
+
+/* Resets it, with capacity for a plane for each box. They lie in `layout`, and have its format. */
 bool dmg_scratch_reserve(
 	struct dmg_scratch *scratch, const struct dmg_plane *layout, struct dmg_boxes boxes);
 
@@ -32,6 +36,14 @@ enum dmg_status dmg_scratch_read_8888(struct dmg_scratch *scratch, const struct 
 
 /* The plane's size with an 8888 format, its own if it is one, and without pixels. */
 struct dmg_plane dmg_plane_as_8888(const struct dmg_plane *plane);
+
+/* Fills the target from a box of the source that has its size. */
+enum dmg_status dmg_plane_get(
+	const struct dmg_plane *target, const struct dmg_plane *source, pixman_box32_t box);
+
+/* The same into a8r8g8b8. It cannot fail for a source that dmg_can_unpack(). */
+enum dmg_status dmg_plane_get_argb(
+	const struct dmg_plane *argb, const struct dmg_plane *source, pixman_box32_t box);
 
 /* Copies a whole plane to `box` of the target, through a clip. */
 enum dmg_status dmg_plane_put(const struct dmg_plane *target, struct dmg_boxes clip,

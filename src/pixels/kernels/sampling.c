@@ -90,6 +90,7 @@ void dmg_sample_transpose(
 void dmg_sample_nearest(const struct dmg_plane *out, const struct dmg_plane *source,
 	const struct dmg_taps *columns, const struct dmg_taps *rows) {
 	const ptrdiff_t width = columns->count;
+	const int32_t *texels = columns->texels;
 	for (ptrdiff_t y = 0; y < rows->count; y++) {
 		uint8_t *to = out->pixels + y * out->stride;
 		const uint8_t *from = source->pixels + rows->texels[y] * source->stride;
@@ -99,13 +100,13 @@ void dmg_sample_nearest(const struct dmg_plane *out, const struct dmg_plane *sou
 		}
 		ptrdiff_t x = 0;
 		for (; x + 4 <= width; x += 4) {
-			const int32_t *at = &columns->texels[x];
+			const int32_t *at = &texels[x];
 			store_four(to, x,
 				(dmg_simd_i32)(dmg_simd_u32){load_pixel(from, at[0]), load_pixel(from, at[1]),
 					load_pixel(from, at[2]), load_pixel(from, at[3])});
 		}
 		for (; x < width; x++) {
-			store_pixel(to, x, load_pixel(from, columns->texels[x]));
+			store_pixel(to, x, load_pixel(from, texels[x]));
 		}
 	}
 }
@@ -144,11 +145,13 @@ DMG_SIMD_INLINE const uint32_t *filter_row(struct dmg_row_cache *cache,
 		row = (const uint8_t *)doubled;
 	}
 	const ptrdiff_t width = columns->count;
+	const int32_t *texels = columns->texels;
+	const uint32_t *weights = columns->weights;
 	for (ptrdiff_t x = 0; x < width; x += DMG_SIMD_WIDTH) {
 		dmg_simd_i32 first, second;
-		gather(&first, &second, row, &columns->texels[x]);
+		gather(&first, &second, row, &texels[x]);
 		dmg_simd_u16 low, high;
-		lerp_bytes(&low, &high, first, second, (dmg_simd_u16)dmg_simd_load(&columns->weights[x]));
+		lerp_bytes(&low, &high, first, second, (dmg_simd_u16)dmg_simd_load(&weights[x]));
 		dmg_simd_store(&channels[2 * x], (dmg_simd_i32)low);
 		dmg_simd_store(&channels[2 * x + DMG_SIMD_WIDTH], (dmg_simd_i32)high);
 	}

@@ -5,7 +5,6 @@
 #include "pixels/plane.h"
 
 enum {
-	DMG_MAX_TAPS = 2048,
 	/* Taps are padded with valid ones to a whole SIMD vector. */
 	DMG_TAP_GROUP = 4,
 	/* Keeps vectors from straddling cache lines. */
@@ -15,15 +14,16 @@ enum {
 /* For a run of target pixels, the texel and bilinear weight of each along one axis. */
 struct dmg_taps {
 	int32_t count;
-	_Alignas(DMG_SAMPLING_ALIGNMENT) int32_t texels[DMG_MAX_TAPS];
+	int32_t *texels;
 	/* The weight of the following texel, from 0 to 256, in both 16-bit halves. */
-	uint32_t weights[DMG_MAX_TAPS];
+	uint32_t *weights;
 };
 
 /* Caches one even and one odd source row, filtered horizontally, in 16 bits a channel. */
 struct dmg_row_cache {
 	int32_t y[2];
-	_Alignas(DMG_SAMPLING_ALIGNMENT) uint32_t channels[2][2 * DMG_MAX_TAPS];
+	/* Two words for each column tap. */
+	uint32_t *channels[2];
 };
 
 static inline void dmg_row_cache_reset(struct dmg_row_cache *cache) {

@@ -14,11 +14,12 @@ static void count_samples(int64_t *times, int32_t count, int32_t centre, int32_t
 }
 
 enum {
-	MAX_SIDE = 48
+	MAX_SIDE = 500
 };
 
 static uint32_t mean_around(const struct canvas *backdrop, int32_t x, int32_t y, int32_t radius) {
-	int64_t across[MAX_SIDE] = {0}, down[MAX_SIDE] = {0}, sums[4] = {0};
+	static int64_t across[MAX_SIDE], down[MAX_SIDE];
+	int64_t sums[4] = {0};
 	count_samples(across, backdrop->width, x, radius);
 	count_samples(down, backdrop->height, y, radius);
 	for (int32_t v = 0; v < backdrop->height; v++) {
@@ -39,8 +40,9 @@ static uint32_t mean_around(const struct canvas *backdrop, int32_t x, int32_t y,
 
 /* Blurs noise in a box of layout space, at a whole scale. */
 static void check_blur(struct random *random, pixman_format_code_t format, int32_t scale,
-	int32_t radius, int32_t side) {
-	const int32_t width = random_between(random, 1, side), height = random_between(random, 1, side);
+	int32_t radius, int32_t widest, int32_t tallest) {
+	const int32_t width = random_between(random, 1, widest);
+	const int32_t height = random_between(random, 1, tallest);
 	struct canvas picture = canvas_create(random, format, width * scale, height * scale);
 	struct canvas target = canvas_create(random, format, width * scale, height * scale);
 	struct canvas expected = canvas_clone(&target), backdrop = as_argb(random, &picture);
@@ -80,18 +82,27 @@ START_TEST(a_blur_is_the_rounded_mean_and_restores_pixels_outside_the_clip) {
 	struct random random = {1};
 	for (int i = 0; i < 500; i++) {
 		const int32_t radius = random_between(&random, 1, i % 8 == 0 ? 70 : 4);
-		check_blur(&random, PICK(&random, formats), 1, radius, MAX_SIDE);
+		check_blur(&random, PICK(&random, formats), 1, radius, 48, 48);
+	}
+}
+
+START_TEST(a_blur_of_many_strips_has_no_seams) {
+	struct random random = {3};
+	for (int i = 0; i < 60; i++) {
+		const int32_t radius = random_between(&random, 1, i % 4 == 0 ? 20 : 4);
+		check_blur(&random, i % 3 == 0 ? PIXMAN_r5g6b5 : PIXMAN_a8r8g8b8, 1, radius, 12, MAX_SIDE);
 	}
 }
 
 START_TEST(the_largest_radius_does_not_overflow) {
 	struct random random = {2};
 	for (int i = 0; i < 20; i++) {
-		check_blur(&random, PIXMAN_a8r8g8b8, 16, DMG_MAX_SIDE, MAX_SIDE / 16);
+		check_blur(&random, PIXMAN_a8r8g8b8, 16, DMG_MAX_SIDE, 3, 3);
 	}
 }
 
 void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_blur_is_the_rounded_mean_and_restores_pixels_outside_the_clip);
+	tcase_add_test(tests, a_blur_of_many_strips_has_no_seams);
 	tcase_add_test(tests, the_largest_radius_does_not_overflow);
 }

@@ -39,6 +39,21 @@ START_TEST(a_long_row_is_blended_onto_itself_in_both_directions) {
 	}
 }
 
+START_TEST(small_boxes_far_apart_read_each_other_as_they_were) {
+	const pixman_format_code_t formats[] = {
+		PIXMAN_a8r8g8b8, PIXMAN_r8g8b8, PIXMAN_r5g6b5, PIXMAN_a1, PIXMAN_rgba_float};
+	const pixman_box32_t boxes[] = {
+		{490, 90, 600, 200}, {8, 0, 16, 9}, {700, 0, 710, 9}, {1, 2, 8, 12}, {16, 1, 19, 7}};
+	struct random random = {4};
+	for (int round = 0; round < 100; round++) {
+		struct canvas canvas = canvas_create(&random, PICK(&random, formats), 500, 100);
+		const int32_t x = random_between(&random, -6, 6);
+		const int32_t y = random_between(&random, -6, 6);
+		check_move(&random, &canvas, NULL, (struct dmg_boxes){boxes, LENGTH(boxes)}, x, y);
+		canvas_destroy(&canvas);
+	}
+}
+
 START_TEST(two_images_may_share_memory) {
 	use_kernels(_i);
 	const pixman_format_code_t formats[] = {
@@ -64,5 +79,6 @@ START_TEST(two_images_may_share_memory) {
 void add_tests(TCase *tests) {
 	add_kernel_test(tests, a_move_in_any_direction_is_as_through_a_temporary_image);
 	add_kernel_test(tests, two_images_may_share_memory);
+	tcase_add_test(tests, small_boxes_far_apart_read_each_other_as_they_were);
 	tcase_add_test(tests, a_long_row_is_blended_onto_itself_in_both_directions);
 }

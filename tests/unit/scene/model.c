@@ -162,12 +162,14 @@ struct texture {
 	const struct item *item;
 	enum dmg_transform output_transform;
 	int32_t width, height;
+	/* In 1/256 of a texel. Texels wholly outside it are never read. */
+	pixman_box32_t crop;
 };
 
 static uint32_t texel(const struct texture *texture, int32_t x, int32_t y) {
 	const struct item *item = texture->item;
-	x = clamp(x, 0, texture->width - 1);
-	y = clamp(y, 0, texture->height - 1);
+	x = clamp(x, texture->crop.x1 / 256, (texture->crop.x2 - 1) / 256);
+	y = clamp(y, texture->crop.y1 / 256, (texture->crop.y2 - 1) / 256);
 	const pixman_box32_t upright = model_upright((pixman_box32_t){x, y, x + 1, y + 1},
 		texture->output_transform, texture->width, texture->height);
 	const pixman_box32_t at =
@@ -178,11 +180,11 @@ static uint32_t texel(const struct texture *texture, int32_t x, int32_t y) {
 static uint32_t surface_pixel(
 	const struct item *item, const struct context *at, pixman_box32_t box, int32_t x, int32_t y) {
 	const bool swapped = (item->transform + at->view->transform) % 2 == 1;
-	const struct texture texture = {item, at->view->transform,
-		swapped ? item->buffer_height : item->buffer_width,
-		swapped ? item->buffer_width : item->buffer_height};
-	const pixman_box32_t crop = upright_to_buffer(
-		item->crop, at->view->transform, texture.width * 256, texture.height * 256);
+	const int32_t width = swapped ? item->buffer_height : item->buffer_width;
+	const int32_t height = swapped ? item->buffer_width : item->buffer_height;
+	const pixman_box32_t crop =
+		upright_to_buffer(item->crop, at->view->transform, width * 256, height * 256);
+	const struct texture texture = {item, at->view->transform, width, height, crop};
 	const int32_t u = crop.x1 + sample_at_centre(x - box.x1, box.x2 - box.x1, crop.x2 - crop.x1);
 	const int32_t v = crop.y1 + sample_at_centre(y - box.y1, box.y2 - box.y1, crop.y2 - crop.y1);
 	if (at->filter == DMG_FILTER_NEAREST) {

@@ -1,0 +1,28 @@
+/* Which texels the pixels of a scaled image sample, one axis at a time. */
+#ifndef DMG_PIXELS_TAPS_H
+#define DMG_PIXELS_TAPS_H
+
+#include "kernels/sampling.h"
+
+/* An axis of the buffer, and the target axis that maps onto it. */
+struct dmg_sampled_axis {
+	/* The texels of which the crop shows any part. No others are sampled. */
+	int32_t first_texel, texel_count;
+	/* In 1/256 of a texel, from where those texels begin in the transformed buffer. */
+	int64_t crop_start, crop_length;
+	int64_t box_start, box_length;
+	bool is_reversed;
+};
+
+/* The crop is in 1/256 of a texel of the transformed buffer, and lies inside it. */
+struct dmg_sampled_axis dmg_sampled_axis_make(int32_t buffer_length, bool is_reversed,
+	int32_t crop_start, int32_t crop_length, int32_t box_start, int32_t box_end);
+
+/* The taps of the pixels from `start` up to `end`. Texels are counted from `first_texel`. */
+void dmg_taps_find(struct dmg_taps *taps, const struct dmg_sampled_axis *axis, bool is_bilinear,
+	int32_t start, int32_t end);
+
+/* Repeats the last tap up to a whole DMG_TAP_GROUP. */
+void dmg_taps_pad(struct dmg_taps *taps);
+
+#endif
