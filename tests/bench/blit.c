@@ -1,4 +1,7 @@
-/* Blits, fills and blends, beside pixman and beside a memcpy() or a C loop for each row. */
+/*
+ * Blits, fills and blends, beside pixman and beside a memcpy() or a C loop for each row.
+ * And a scene that scales a buffer down, beside pixman.
+ */
 #include "plain.h"
 
 enum operation {
@@ -176,6 +179,86 @@ static void measure(const char *name, enum operation operation, pixman_region32_
 	pixman_image_unref(fixture.target);
 }
 
+enum {
+	SHRINK = 12,
+	THUMBNAIL_WIDTH = 320,
+	THUMBNAIL_HEIGHT = 180,
+};
+
+struct thumbnail {
+	struct dmg_output *output;
+	pixman_image_t *buffer, *target;
+};
+
+static void paint_thumbnail(void *state) {
+	const struct thumbnail *thumbnail = state;
+	const pixman_box32_t all = {0, 0, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT};
+	bench_require(dmg_output_paint(
+					  thumbnail->output, thumbnail->target, (struct dmg_boxes){&all, 1}) == DMG_OK,
+		"painting to succeed");
+}
+
+static void composite_thumbnail(void *state) {
+	const struct thumbnail *thumbnail = state;
+	pixman_image_composite32(PIXMAN_OP_SRC, thumbnail->buffer, NULL, thumbnail->target, 0, 0, 0, 0,
+		0, 0, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
+}
+
+/* Noise with the transform and filter that pixman needs. The library ignores them. */
+static pixman_image_t *thumbnail_buffer(pixman_format_code_t format) {
+	const int32_t width = SHRINK * THUMBNAIL_WIDTH, height = SHRINK * THUMBNAIL_HEIGHT;
+	pixman_image_t *noise = bench_image(PIXMAN_x8r8g8b8, width, height);
+	pixman_image_t *buffer = pixman_image_create_bits(format, width, height, NULL, 0);
+	bench_require(buffer != NULL, "memory for a buffer");
+	memcpy(pixman_image_get_data(buffer), pixman_image_get_data(noise),
+		(size_t)pixman_image_get_stride(buffer) * (size_t)height);
+	pixman_image_unref(noise);
+	pixman_transform_t scale;
+	pixman_transform_init_scale(&scale, SHRINK * pixman_fixed_1, SHRINK * pixman_fixed_1);
+	bench_require(pixman_image_set_transform(buffer, &scale) &&
+			pixman_image_set_filter(buffer, PIXMAN_FILTER_BILINEAR, NULL, 0),
+		"memory for a transform");
+	pixman_image_set_repeat(buffer, PIXMAN_REPEAT_PAD);
+	return buffer;
+}
+
+static void measure_thumbnail(const char *name, pixman_format_code_t format) {
+	if (!bench_wanted(name)) {
+		return;
+	}
+	struct thumbnail thumbnail = {.buffer = thumbnail_buffer(format),
+		.target = bench_image(PIXMAN_x8r8g8b8, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT)};
+	struct dmg_tracker *tracker;
+	struct dmg_scene *scene;
+	struct dmg_surface *surface;
+	struct dmg_node *node;
+	bench_require(dmg_tracker_create(THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT, NULL, &tracker) == DMG_OK &&
+			dmg_scene_create(&scene) == DMG_OK &&
+			dmg_output_create(scene, tracker, &thumbnail.output) == DMG_OK &&
+			dmg_surface_create(NULL, &surface) == DMG_OK &&
+			dmg_node_create_surface(dmg_scene_root(scene), surface, &node) == DMG_OK &&
+			dmg_surface_attach(
+				surface, SHRINK * THUMBNAIL_WIDTH, SHRINK * THUMBNAIL_HEIGHT, true) == DMG_OK &&
+			dmg_surface_set_destination(surface, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT) == DMG_OK &&
+			dmg_surface_commit(surface) == DMG_OK,
+		"a scene");
+	dmg_surface_set_image(surface, thumbnail.buffer);
+	struct contender contenders[] = {
+		{.run = paint_thumbnail, .state = &thumbnail},
+		{.name = "bilinear pixman composite",
+			.run = composite_thumbnail,
+			.state = &thumbnail,
+			.note = "it rounds differently"},
+	};
+	bench_time(contenders, ARRAY_LENGTH(contenders));
+	bench_report(name, &contenders[0], &contenders[1], 1);
+	dmg_scene_destroy(scene);
+	dmg_surface_destroy(surface);
+	dmg_tracker_destroy(tracker);
+	pixman_image_unref(thumbnail.target);
+	pixman_image_unref(thumbnail.buffer);
+}
+
 void bench_blit(void) {
 	static pixman_box32_t boxes[BENCH_SCATTER_BOXES];
 	bench_scatter(boxes);
@@ -192,6 +275,8 @@ void bench_blit(void) {
 	measure("blend whole frame", BLEND, &frame, 0, 0);
 	measure("blend whole frame with opacity", BLEND_WITH_OPACITY, &frame, 0, 0);
 	measure("blend a colour over a whole frame", BLEND_COLOR, &frame, 0, 0);
+	measure_thumbnail("scale 4K 10-bit to 320x180", PIXMAN_x2r10g10b10);
+	measure_thumbnail("scale 4K RGB565 to 320x180", PIXMAN_r5g6b5);
 	pixman_region32_fini(&frame);
 	pixman_region32_fini(&exact);
 }
