@@ -1,6 +1,12 @@
 # One short program for each guide in docs. The guide quotes its output.
 guide_programs = {}
-foreach name, need : {'desktop': damage, 'sprites': damage, 'stale': damage, 'widgets': damage_cairo}
+foreach name, need : {
+	'desktop': damage,
+	'fifo': damage,
+	'sprites': damage,
+	'stale': damage,
+	'widgets': damage_cairo,
+}
 	if need.found()
 		guide_programs += {name: executable(name, name + '.c', dependencies: need)}
 	endif

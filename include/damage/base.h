@@ -115,6 +115,8 @@ enum dmg_status {
 	DMG_ERROR_CONTEXT_LOST = -25,
 	/** EGL or GL refused a call. */
 	DMG_ERROR_GL = -26,
+	/** A surface's queue already holds DMG_MAX_QUEUED_UPDATES. @since 0.2 */
+	DMG_ERROR_TOO_MANY_UPDATES = -27,
 };
 
 /** Returns a static, human-readable message, never NULL. */

@@ -4,6 +4,9 @@
  * Each request has a call that takes the client's arguments unchecked. A protocol error is
  * returned as one of the DMG_ERROR_SURFACE_, _VIEWPORT_ or _SUBSURFACE_ statuses, and leaves the
  * current state unchanged.
+ *
+ * A commit makes a content update, which waits in its surface's queue for the updates before it,
+ * for its parent's if it is synchronized, and for the compositor if that holds it.
  */
 #ifndef DAMAGE_SURFACE_H
 #define DAMAGE_SURFACE_H
@@ -11,8 +14,14 @@
 #include <damage/mapping.h>
 
 /**
+ * The most content updates in one surface's queue, after merging. Only holds in its tree can bring
+ * it this far. @since 0.2
+ */
+#define DMG_MAX_QUEUED_UPDATES 512
+
+/**
  * @struct dmg_surface
- * The pending, cached and current state of one wl_surface.
+ * The pending state, queued content updates and current state of one wl_surface.
  */
 struct dmg_surface;
 
@@ -51,10 +60,12 @@ struct dmg_commit {
 	 * the surface and has no filter margin.
 	 */
 	struct dmg_boxes surface_damage;
-	/** The sum of the X offsets, in surface space. A subsurface has moved by it. */
+	/** The sum of the X offsets, in surface space. Zero for a subsurface, which ignores them. */
 	int32_t dx;
 	/** The sum of the Y offsets. */
 	int32_t dy;
+	/** What dmg_surface_commit_update() was given for the applied update, or NULL. @since 0.2 */
+	void *update;
 };
 
 /** Options of dmg_surface_create(). */
@@ -62,12 +73,13 @@ struct dmg_surface_options {
 	/** sizeof(struct dmg_surface_options). */
 	size_t size;
 	/**
-	 * Called when a commit of this surface takes effect: at once, or with its parent's if it is
-	 * synchronized. Cached commits arrive as one. The boxes last until it returns. It may read any
-	 * surface and call dmg_surface_set_image(), but not otherwise change or destroy one.
+	 * Called when the oldest update in this surface's queue takes effect. Commits that have merged
+	 * arrive as one. Later ones may still be queued: see dmg_surface_commit_update(). The boxes
+	 * last until it returns. It may read any surface and call dmg_surface_set_image(), but not
+	 * otherwise change or destroy one.
 	 */
 	void (*applied)(void *data, const struct dmg_commit *commit);
-	/** Passed to `applied` and `refine`, and returned by dmg_surface_data(). */
+	/** Passed to the callbacks, and returned by dmg_surface_data(). */
 	void *data;
 	/** The most boxes for which damage stays exact: see struct dmg_accumulator_options. */
 	uint32_t exact_boxes;
@@ -78,13 +90,23 @@ struct dmg_surface_options {
 	 * the scene. It may read this surface's current state, but not change or destroy any surface.
 	 */
 	struct dmg_boxes (*refine)(void *data, struct dmg_boxes declared);
+	/**
+	 * Called when a queued update merges into the one before it, with what
+	 * dmg_surface_commit_update() was given for each. `earlier` then stands for both, and keeps its
+	 * holds. `later` has none, and is not mentioned again. It must not change or destroy any
+	 * surface. @since 0.2
+	 */
+	void (*merged)(void *data, void *earlier, void *later);
 };
 
 /** Creates a surface with no buffer. `options` may be NULL. */
 DMG_API enum dmg_status dmg_surface_create(
 	const struct dmg_surface_options *options, struct dmg_surface **out);
 
-/** Frees the surface, detaching it from its parent and its children at once. Takes NULL. */
+/**
+ * Frees the surface and drops its queued updates, with no callback for them. Its parent and its
+ * children are detached at once, as by dmg_subsurface_unlink(). Takes NULL.
+ */
 DMG_API void dmg_surface_destroy(struct dmg_surface *surface);
 
 /** Returns the `data` of its options. */
@@ -109,7 +131,7 @@ DMG_API enum dmg_status dmg_surface_attach(
 /** wl_surface.attach with no buffer. */
 DMG_API void dmg_surface_detach(struct dmg_surface *surface);
 
-/** wl_surface.offset, or the x and y of an older wl_surface.attach. */
+/** wl_surface.offset, or the x and y of an older wl_surface.attach. A subsurface ignores it. */
 DMG_API void dmg_surface_offset(struct dmg_surface *surface, int32_t dx, int32_t dy);
 
 /** wl_surface.damage, in surface space. */
@@ -147,26 +169,47 @@ DMG_API enum dmg_status dmg_surface_set_destination(
 	struct dmg_surface *surface, int32_t width, int32_t height);
 
 /**
- * wl_surface.commit: applies the pending state, or caches it if the surface is synchronized, and
- * calls `applied` for each surface that takes effect, parents first. An error is found here even
- * when the state would only be cached, and the pending state is then kept.
+ * wl_surface.commit: queues the pending state as a content update, with the position, order and
+ * synchronized updates of the children. Calls `applied` for each surface that takes effect, parents
+ * first. An error is found here even if the update would wait, and the pending state is then kept.
  */
 DMG_API enum dmg_status dmg_surface_commit(struct dmg_surface *surface);
 
 /**
+ * dmg_surface_commit() for a compositor that has state of its own for each commit, such as a buffer
+ * and frame callbacks. Unless it is NULL, `update` comes back once, in `applied` or as `later` in
+ * `merged`, perhaps before this returns. It does not if this fails or the surface is destroyed.
+ *
+ * The update, and all that depend on it, wait for `holds` calls of dmg_surface_release_update().
+ * Holds need an `update`. Once there are any in its tree, a commit can fail with
+ * DMG_ERROR_TOO_MANY_UPDATES or DMG_ERROR_NO_MEMORY. @since 0.2
+ */
+DMG_API enum dmg_status dmg_surface_commit_update(
+	struct dmg_surface *surface, void *update, uint32_t holds);
+
+/**
+ * Removes one hold from a queued update, and applies whatever is then ready, on any surface of the
+ * tree. DMG_ERROR_STALE_HANDLE if this surface has no such held update. @since 0.2
+ */
+DMG_API enum dmg_status dmg_surface_release_update(struct dmg_surface *surface, const void *update);
+
+/**
  * wl_subcompositor.get_subsurface: the surface starts synchronized at 0,0, and joins the top of the
- * parent's stack when the parent's state is next applied. DMG_ERROR_TOO_DEEP past DMG_MAX_DEPTH.
+ * parent's stack with the parent's next commit. DMG_ERROR_TOO_DEEP past DMG_MAX_DEPTH.
  */
 DMG_API enum dmg_status dmg_subsurface_link(
 	struct dmg_surface *surface, struct dmg_surface *parent);
 
-/** wl_subsurface.destroy: unlinks at once. Cached state applies with its next commit. */
+/**
+ * wl_subsurface.destroy: unlinks at once. Updates that still needed an ancestor's commit apply with
+ * its own next commit. If a hold on one side was all that kept the other waiting, that applies now.
+ */
 DMG_API void dmg_subsurface_unlink(struct dmg_surface *surface);
 
-/** wl_subsurface.set_position, which waits for the parent. */
+/** wl_subsurface.set_position, which is pending state of the parent. */
 DMG_API void dmg_subsurface_set_position(struct dmg_surface *surface, int32_t x, int32_t y);
 
-/** wl_subsurface.place_above, which waits for the parent. `sibling` may be the parent. */
+/** wl_subsurface.place_above, likewise. `sibling` may be the parent. */
 DMG_API enum dmg_status dmg_subsurface_place_above(
 	struct dmg_surface *surface, struct dmg_surface *sibling);
 
@@ -174,7 +217,7 @@ DMG_API enum dmg_status dmg_subsurface_place_above(
 DMG_API enum dmg_status dmg_subsurface_place_below(
 	struct dmg_surface *surface, struct dmg_surface *sibling);
 
-/** wl_subsurface.set_sync and set_desync. The latter applies the caches it unblocks. */
+/** wl_subsurface.set_sync and set_desync. The latter applies the updates that it frees. */
 DMG_API void dmg_subsurface_set_synchronized(struct dmg_surface *surface, bool synchronized);
 
 /** Returns the parent of a subsurface, or NULL. */

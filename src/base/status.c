@@ -69,6 +69,8 @@ const char *dmg_status_text(enum dmg_status status) {
 		return "the GL context was lost, or none is current";
 	case DMG_ERROR_GL:
 		return "EGL or GL refused a call";
+	case DMG_ERROR_TOO_MANY_UPDATES:
+		return "the surface has reached the limit of 512 queued content updates";
 	}
 	return "unknown status";
 }

@@ -3,20 +3,31 @@
 
 #include "accumulator/accumulator.h"
 
-static bool is_empty(const struct dmg_box_set *set) {
+bool dmg_box_set_is_empty(const struct dmg_box_set *set) {
 	return set->count == 0 && !set->has_spilled;
 }
 
-void dmg_box_set_finish(struct dmg_box_set *set) {
-	dmg_accumulator_destroy(set->accumulator);
+bool dmg_box_set_is_full(const struct dmg_box_set *set) {
+	return set->count == 1 &&
+		dmg_box_equal(set->items[0], (pixman_box32_t){0, 0, set->width, set->height});
+}
+
+void dmg_box_spill_finish(struct dmg_box_spill *spill) {
+	dmg_accumulator_destroy(spill->accumulator);
+	spill->accumulator = NULL;
+}
+
+void dmg_box_spill_trim(struct dmg_box_spill *spill) {
+	if (!spill->was_used_since_trim) {
+		dmg_box_spill_finish(spill);
+	}
+	dmg_accumulator_trim(spill->accumulator);
+	spill->was_used_since_trim = false;
 }
 
 void dmg_box_set_trim(struct dmg_box_set *set) {
-	if (!set->has_spilled && !set->has_spilled_since_trim) {
-		dmg_accumulator_destroy(set->accumulator);
-		set->accumulator = NULL;
-	}
-	set->has_spilled_since_trim = false;
+	set->spill.was_used_since_trim |= set->has_spilled;
+	dmg_box_spill_trim(&set->spill);
 }
 
 void dmg_box_set_reset(struct dmg_box_set *set, int32_t width, int32_t height) {
@@ -33,22 +44,22 @@ static void collapse_to_extents(struct dmg_box_set *set) {
 }
 
 static bool resize_accumulator(struct dmg_box_set *set) {
-	return dmg_accumulator_resize(set->accumulator, set->width, set->height) == DMG_OK;
+	return dmg_accumulator_resize(set->spill.accumulator, set->width, set->height) == DMG_OK;
 }
 
 static bool spill(struct dmg_box_set *set) {
-	if (set->accumulator == NULL &&
+	if (set->spill.accumulator == NULL &&
 		dmg_accumulator_create_low_memory(
-			set->width, set->height, set->exact_boxes, &set->accumulator) != DMG_OK) {
+			set->width, set->height, set->spill.exact_boxes, &set->spill.accumulator) != DMG_OK) {
 		return false;
 	}
-	dmg_accumulator_clear(set->accumulator);
+	dmg_accumulator_clear(set->spill.accumulator);
 	if (!resize_accumulator(set)) {
 		return false;
 	}
-	dmg_accumulator_add_boxes(set->accumulator, (struct dmg_boxes){set->items, set->count});
+	dmg_accumulator_add_boxes(set->spill.accumulator, (struct dmg_boxes){set->items, set->count});
 	set->count = 0;
-	set->has_spilled = set->has_spilled_since_trim = true;
+	set->has_spilled = set->spill.was_used_since_trim = true;
 	return true;
 }
 
@@ -68,8 +79,8 @@ static void insert(struct dmg_box_set *set, pixman_box32_t box) {
 	}
 	if (!set->has_spilled && set->count < DMG_INLINE_BOXES) {
 		set->items[set->count++] = box;
-	} else if (set->has_spilled || spill(set)) {
-		dmg_accumulator_add_box(set->accumulator, box);
+	} else if (set->has_spilled || (!set->is_inline_only && spill(set))) {
+		dmg_accumulator_add_box(set->spill.accumulator, box);
 	} else {
 		collapse_to_extents(set);
 	}
@@ -80,12 +91,18 @@ void dmg_box_set_add(struct dmg_box_set *set, pixman_box32_t box) {
 	if (dmg_box_is_empty(box)) {
 		return;
 	}
-	if (is_empty(set) || dmg_box_contains(box, set->extents)) {
+	if (dmg_box_set_is_empty(set) || dmg_box_contains(box, set->extents)) {
 		set->extents = box;
 		collapse_to_extents(set);
 	} else {
 		set->extents = dmg_box_union(set->extents, box);
 		insert(set, box);
+	}
+}
+
+void dmg_box_set_add_boxes(struct dmg_box_set *set, struct dmg_boxes boxes) {
+	for (size_t i = 0; i < boxes.count; i++) {
+		dmg_box_set_add(set, boxes.items[i]);
 	}
 }
 
@@ -113,17 +130,17 @@ static int32_t shrunk_side(int32_t side, int32_t needed) {
 }
 
 void dmg_box_set_reset_growing(struct dmg_box_set *set, int32_t width, int32_t height) {
-	const pixman_box32_t needed = is_empty(set) ? (pixman_box32_t){0} : set->extents;
+	const pixman_box32_t needed = dmg_box_set_is_empty(set) ? (pixman_box32_t){0} : set->extents;
 	dmg_box_set_reset(set, shrunk_side(set->width, dmg_max(width, needed.x2)),
 		shrunk_side(set->height, dmg_max(height, needed.y2)));
 }
 
 struct dmg_boxes dmg_box_set_boxes(struct dmg_box_set *set) {
-	return set->has_spilled ? dmg_accumulator_boxes(set->accumulator)
+	return set->has_spilled ? dmg_accumulator_boxes(set->spill.accumulator)
 							: (struct dmg_boxes){set->items, set->count};
 }
 
 struct dmg_boxes dmg_box_set_overlapping_boxes(struct dmg_box_set *set) {
-	return set->has_spilled ? dmg_accumulator_overlapping_boxes(set->accumulator)
+	return set->has_spilled ? dmg_accumulator_overlapping_boxes(set->spill.accumulator)
 							: dmg_box_set_boxes(set);
 }

@@ -8,31 +8,46 @@ enum {
 	DMG_INLINE_BOXES = 8
 };
 
+/* The memory of a set, which can outlive it. */
+struct dmg_box_spill {
+	/* Allocated by the first spill, then reused. */
+	struct dmg_accumulator *accumulator;
+	uint32_t exact_boxes;
+	bool was_used_since_trim;
+};
+
 /* All zeroes is an empty set with no area. */
 struct dmg_box_set {
 	int32_t width, height;
-	uint32_t exact_boxes;
 	uint8_t count;
 	/* Whether the damage is in the accumulator and not in `items`. */
 	bool has_spilled;
-	bool has_spilled_since_trim;
+	/* If set, damage that does not fit in `items` becomes its bounding box. */
+	bool is_inline_only;
 	/* Bounding box of all that was added. Undefined while the set is empty. */
 	pixman_box32_t extents;
 	pixman_box32_t items[DMG_INLINE_BOXES];
-	/* Allocated by the first spill, then reused. */
-	struct dmg_accumulator *accumulator;
+	struct dmg_box_spill spill;
 };
 
-void dmg_box_set_finish(struct dmg_box_set *set);
+void dmg_box_spill_finish(struct dmg_box_spill *spill);
 
-/* Frees an accumulator that was not used since the last call. */
+/* These give back memory that was not used since the last call. */
+void dmg_box_spill_trim(struct dmg_box_spill *spill);
 void dmg_box_set_trim(struct dmg_box_set *set);
+
+bool dmg_box_set_is_empty(const struct dmg_box_set *set);
+
+/* Whether one box covers the whole size. */
+bool dmg_box_set_is_full(const struct dmg_box_set *set);
 
 /* Empties the set and sets the size that boxes are clipped to. */
 void dmg_box_set_reset(struct dmg_box_set *set, int32_t width, int32_t height);
 
 /* Accepts any box. Out of memory, the set becomes its bounding box. */
 void dmg_box_set_add(struct dmg_box_set *set, pixman_box32_t box);
+
+void dmg_box_set_add_boxes(struct dmg_box_set *set, struct dmg_boxes boxes);
 
 /* For damage whose buffer is not known yet: the size grows to hold it, up to DMG_MAX_SIDE. */
 void dmg_box_set_add_growing(struct dmg_box_set *set, pixman_box32_t box);

@@ -1,2 +1,15 @@
-core_sources += files('box_set.c', 'commit.c', 'geometry.c', 'opaque.c', 'subsurface.c', 'surface.c')
+core_sources += files(
+	'apply.c',
+	'box_set.c',
+	'commit.c',
+	'geometry.c',
+	'mapped_damage.c',
+	'opaque.c',
+	'placement.c',
+	'queue.c',
+	'stack.c',
+	'subsurface.c',
+	'surface.c',
+	'update.c',
+)
 core_headers += files('../../include/damage/surface.h')

@@ -8,7 +8,7 @@
 void dmg_opaque_keep_largest(
 	struct dmg_box_array *kept, struct dmg_boxes boxes, int32_t width, int32_t height);
 
-/* Makes the committed opaque region current. True if that may have added surface damage. */
-bool dmg_opaque_apply(struct dmg_surface *surface);
+/* Clips `unclipped_opaque` into the current state. Adds what changed to `damage`, unless NULL. */
+void dmg_opaque_apply(struct dmg_surface *surface, struct dmg_box_set *damage);
 
 #endif

@@ -1,11 +1,15 @@
-/* Creating and destroying surfaces, and the requests that set pending state. */
+/* Creating, unlinking and destroying surfaces, and the requests that set pending state. */
 #include "surface/surface.h"
 
 #include "base/options.h"
 #include "region/region.h"
 #include "region/transform.h"
 #include "surface/opaque.h"
+#include "surface/placement.h"
+#include "surface/queue.h"
+#include "surface/stack.h"
 #include "surface/subsurface.h"
+#include "surface/update.h"
 
 enum dmg_status dmg_surface_create(
 	const struct dmg_surface_options *options, struct dmg_surface **out) {
@@ -21,27 +25,49 @@ enum dmg_status dmg_surface_create(
 	}
 	surface->applied = parsed.applied;
 	surface->refine = parsed.refine;
+	surface->merged = parsed.merged;
 	surface->data = parsed.data;
 	surface->pending.settings.scale = 1;
-	surface->pending.surface_damage.exact_boxes = parsed.exact_boxes;
-	surface->pending.buffer_damage.exact_boxes = parsed.exact_boxes;
-	surface->committed.upload_damage.exact_boxes = parsed.exact_boxes;
-	surface->refined_damage.exact_boxes = parsed.exact_boxes;
-	surface->surface_damage.exact_boxes = parsed.exact_boxes;
+	const struct dmg_box_spill spill = {.exact_boxes = parsed.exact_boxes};
+	surface->pending.surface_damage.spill = surface->pending.buffer_damage.spill = spill;
+	surface->refined_spill = surface->surface_spill = spill;
 	(void)dmg_geometry_resolve(&surface->geometry, &surface->pending.settings);
-	surface->committed.geometry = surface->geometry;
 	surface->state.mapping = &surface->geometry.mapping;
 	dmg_list_init(&surface->observers);
 	dmg_subsurface_tree_init(surface);
+	dmg_updates_init(surface);
 	*out = surface;
 	return DMG_OK;
+}
+
+/* Settles the parent, whose updates may have waited for this surface, and not the surface. */
+static void leave_parent(struct dmg_surface *surface) {
+	struct dmg_surface *parent = surface->tree.parent;
+	if (parent != NULL) {
+		dmg_queue_detach(surface);
+		dmg_subsurface_detach(surface);
+		if (parent->queue.was_unblocked) {
+			dmg_queue_settle(parent);
+		}
+	}
+}
+
+void dmg_subsurface_unlink(struct dmg_surface *surface) {
+	surface->tree.has_role = false;
+	leave_parent(surface);
+	dmg_queue_settle(surface);
 }
 
 void dmg_surface_destroy(struct dmg_surface *surface) {
 	if (surface == NULL) {
 		return;
 	}
-	dmg_subsurface_tree_finish(surface);
+	leave_parent(surface);
+	for (struct dmg_surface *child; (child = dmg_stack_next_child(surface, NULL)) != NULL;) {
+		dmg_queue_detach(child);
+		dmg_subsurface_detach(child);
+		dmg_queue_settle(child);
+	}
 	while (!dmg_list_empty(&surface->observers)) {
 		struct dmg_surface_observer *observer =
 			dmg_container_of(surface->observers.next, struct dmg_surface_observer, link);
@@ -49,13 +75,14 @@ void dmg_surface_destroy(struct dmg_surface *surface) {
 		observer->notify(observer, DMG_SURFACE_DESTROYED, NULL);
 	}
 	dmg_surface_set_image(surface, NULL);
-	dmg_box_set_finish(&surface->pending.surface_damage);
-	dmg_box_set_finish(&surface->pending.buffer_damage);
-	dmg_box_set_finish(&surface->committed.upload_damage);
-	dmg_box_set_finish(&surface->refined_damage);
-	dmg_box_set_finish(&surface->surface_damage);
+	dmg_updates_finish(surface);
+	dmg_placement_finish(surface);
+	dmg_box_spill_finish(&surface->pending.surface_damage.spill);
+	dmg_box_spill_finish(&surface->pending.buffer_damage.spill);
+	dmg_box_spill_finish(&surface->refined_spill);
+	dmg_box_spill_finish(&surface->surface_spill);
 	free(surface->pending.opaque.items);
-	free(surface->committed.opaque.items);
+	free(surface->unclipped_opaque.items);
 	free(surface->opaque.items);
 	free(surface);
 }
@@ -63,9 +90,9 @@ void dmg_surface_destroy(struct dmg_surface *surface) {
 void dmg_surface_trim(struct dmg_surface *surface) {
 	dmg_box_set_trim(&surface->pending.surface_damage);
 	dmg_box_set_trim(&surface->pending.buffer_damage);
-	dmg_box_set_trim(&surface->committed.upload_damage);
-	dmg_box_set_trim(&surface->refined_damage);
-	dmg_box_set_trim(&surface->surface_damage);
+	dmg_box_spill_trim(&surface->refined_spill);
+	dmg_box_spill_trim(&surface->surface_spill);
+	dmg_updates_trim(surface);
 }
 
 void *dmg_surface_data(const struct dmg_surface *surface) {

@@ -27,7 +27,13 @@ test(
 	suite: 'docs',
 )
 
-guides = {'desktop': 'compositor', 'sprites': 'sprites', 'stale': 'debugging', 'widgets': 'toolkit'}
+guides = {
+	'desktop': 'compositor',
+	'fifo': 'surfaces',
+	'sprites': 'sprites',
+	'stale': 'debugging',
+	'widgets': 'toolkit',
+}
 foreach name, program : get_variable('guide_programs', {})
 	page = files('../../docs' / guides[name] + '.md')
 	test('docs-guide-' + guides[name], check_output, args: [program, page], suite: 'docs')

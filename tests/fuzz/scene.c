@@ -76,8 +76,7 @@ static void move_item(struct fixture *fixture, struct item *item) {
 		item_move(item, x, y);
 		return;
 	}
-	item->x = saturate((int64_t)item->x + x);
-	item->y = saturate((int64_t)item->y + y);
+	// A subsurface ignores its offset.
 	dmg_surface_offset(item->surface, x, y);
 	item_commit(item);
 }

@@ -4,7 +4,7 @@
  */
 #include "accepted.h"
 #include "fuzz.h"
-#include "unit/surface/fixture.h"
+#include "unit/surface/compare.h"
 
 enum {
 	MAX_DAMAGE = 64,
@@ -95,7 +95,7 @@ static pixman_box32_t send_damage(struct dmg_surface *surface, bool in_buffer, p
 static void send_extreme_request(struct fixture *fixture) {
 	struct random *random = &fixture->random;
 	const int index = random_between(random, 0, MODEL_COUNT - 1);
-	struct dmg_surface *surface = fixture->probes[index]->surface;
+	struct dmg_surface *surface = fixture->subjects[index].surface;
 	struct model *model = &fixture->models[index];
 	const int32_t choice = random_between(random, 0, 7);
 	if (choice > 4) {
@@ -114,15 +114,13 @@ static void send_extreme_request(struct fixture *fixture) {
 		model->pending_changes.dy = numbers.y1;
 		dmg_surface_offset(surface, numbers.x1, numbers.y1);
 	} else {
-		model->has_new_position = true;
-		model->new_x = numbers.x1;
-		model->new_y = numbers.y1;
+		model_set_position(model, numbers.x1, numbers.y1);
 		dmg_subsurface_set_position(surface, numbers.x1, numbers.y1);
 	}
 }
 
 static void run_tree(struct random random, enum mode mode) {
-	struct fixture fixture = {.random = random, .mode = mode};
+	struct fixture fixture = {.random = random, .mode = mode, .uses_holds = true};
 	fixture_init(&fixture);
 	while (fuzz_has_input()) {
 		if (random_one_in(&fixture.random, 3)) {
@@ -130,7 +128,7 @@ static void run_tree(struct random random, enum mode mode) {
 		} else {
 			fixture_send_request(&fixture);
 		}
-		fixture_compare(&fixture);
+		compare_all(&fixture);
 	}
 	fixture_finish(&fixture);
 }

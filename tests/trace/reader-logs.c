@@ -55,6 +55,14 @@ static const struct example replays[] = {
 		ON(8, "destroy()") SENT("wl_subsurface@7.destroy()"),
 		FIRST "3.1 0: 100x60\n8.1 0: 100x60 0,0,100,60\n8.1 2: 100x60 0,0,1,1 5,5,1,1\n"
 		"8.1 1: 100x60 7,7,1,1\nend 8.1 subsurface <>\n" END},
+	// What a grandchild commits after its parent is a later frame.
+	{START SURFACE(8) SURFACE(12)
+		SENT("wl_subcompositor@6.get_subsurface(new id wl_subsurface@7, wl_surface@8, wl_surface@3)")
+		SENT("wl_subcompositor@6.get_subsurface(new id wl_subsurface@13, wl_surface@12, wl_surface@8)")
+		SHOW(12, 9) COMMIT(8) ON(12, "damage(5, 5, 1, 1)") COMMIT(12) COMMIT(3) COMMIT(8) COMMIT(3)
+		ON(12, "destroy()"),
+		FIRST "3.1 0: 100x60\n12.1 0: 100x60 0,0,100,60\n3.1 0: 100x60\n12.1 1: 100x60 5,5,1,1\n"
+		"end 12.1 subsurface <>\n" END},
 	// Ids are reused, and the old surface's objects do not affect the new one.
 	{START WINDOW TITLE("old") ON(3, "destroy()") SENT("wl_buffer@9.destroy()") SURFACE(3)
 		BUFFER(9, 8, 4) TITLE("stale") SHOW(3, 9) SENT("wl_pointer@12.set_cursor(1, wl_surface@3, 0, 0)"),

@@ -131,11 +131,7 @@ void buffer_release(struct buffer *buffer) {
 }
 
 void buffer_move(struct buffer *to, struct buffer *from) {
-	if (to->resource == from->resource) {
-		buffer_clear(to);
-	} else {
-		buffer_release(to);
-	}
+	buffer_clear(to);
 	*to = *from;
 	from->saved_pixels = NULL;
 	buffer_clear(from);

@@ -25,7 +25,7 @@ void buffer_clear(struct buffer *buffer);
 /* Drops the reference and sends wl_buffer.release. */
 void buffer_release(struct buffer *buffer);
 
-/* Moves `from` into `to`, releasing what that replaces. */
+/* Moves `from` into `to`, which is cleared first. */
 void buffer_move(struct buffer *to, struct buffer *from);
 
 /*

@@ -94,11 +94,39 @@ static void state_move(struct surface_state *to, struct surface_state *from) {
 	wl_list_init(&from->callbacks);
 }
 
+static void update_destroy(struct surface_state *update) {
+	wl_list_remove(&update->link);
+	state_finish(update);
+	free(update);
+}
+
+/* A wl_buffer that was attached again is released with its last update. */
+static void finish_buffer(struct surface *surface, struct buffer *buffer) {
+	const struct surface_state *update;
+	wl_list_for_each (update, &surface->updates, link) {
+		if (&update->buffer != buffer && update->buffer.resource == buffer->resource) {
+			buffer_clear(buffer);
+			return;
+		}
+	}
+	buffer_release(buffer);
+}
+
+static void merge_updates(void *data, void *earlier, void *later) {
+	struct surface_state *to = earlier, *from = later;
+	if (from->attached) {
+		finish_buffer(data, &to->buffer);
+	}
+	state_move(to, from);
+	update_destroy(from);
+}
+
 /* With --refine, the library calls this just before apply_commit() for a new buffer. */
 static struct dmg_boxes refine_damage(void *data, struct dmg_boxes declared) {
 	struct surface *surface = data;
+	struct surface_state *update = wl_container_of(surface->updates.next, update, link);
 	surface->is_refined =
-		buffer_refine(&surface->committed.buffer, surface->image, declared, &surface->changes);
+		buffer_refine(&update->buffer, surface->image, declared, &surface->changes);
 	const struct dmg_boxes found =
 		surface->is_refined ? dmg_accumulator_boxes(surface->changes) : declared;
 	/* Rounding to tiles can outgrow the declared damage. */
@@ -124,7 +152,8 @@ static void upload(struct surface *surface, struct buffer *buffer, struct dmg_bo
 /* Called by the library when a commit is applied. The scene receives the damage by itself. */
 static void apply_commit(void *data, const struct dmg_commit *commit) {
 	struct surface *surface = data;
-	state_move(&surface->current, &surface->committed);
+	state_move(&surface->current, commit->update);
+	update_destroy(commit->update);
 	surface->dx = commit->dx;
 	surface->dy = commit->dy;
 	if (!commit->attached) {
@@ -133,7 +162,7 @@ static void apply_commit(void *data, const struct dmg_commit *commit) {
 	const bool has_buffer = dmg_surface_current(surface->dmg_surface)->has_buffer;
 	if (has_buffer) {
 		upload(surface, &surface->current.buffer, commit->upload_damage);
-		buffer_release(&surface->current.buffer);
+		finish_buffer(surface, &surface->current.buffer);
 	} else {
 		image_drop(&surface->image);
 		image_drop(&surface->reference_image);
@@ -146,6 +175,16 @@ static int64_t larger(int64_t a, int64_t b) {
 	return a > b ? a : b;
 }
 
+/* Each is copied if the client destroys it. */
+static int64_t queued_pixels(const struct surface *surface) {
+	int64_t pixels = 0;
+	const struct surface_state *update;
+	wl_list_for_each (update, &surface->updates, link) {
+		pixels += (int64_t)update->buffer.width * update->buffer.height;
+	}
+	return pixels;
+}
+
 /* Buffers can share their memory, but the copies cannot, so a client's total is limited. */
 static bool is_within_memory_limit(const struct surface *surface) {
 	int64_t pixels = 0;
@@ -153,13 +192,11 @@ static bool is_within_memory_limit(const struct surface *surface) {
 	wl_list_for_each (other, &surface->server->surfaces, link) {
 		if (resource_same_client(other->resource, surface->resource)) {
 			const struct buffer *pending = &other->pending.buffer;
-			const struct buffer *committed = &other->committed.buffer;
 			const int64_t shown = other->image ? (int64_t)pixman_image_get_width(other->image) *
 					pixman_image_get_height(other->image)
 											   : 0;
-			pixels += larger(shown,
-				larger((int64_t)pending->width * pending->height,
-					(int64_t)committed->width * committed->height));
+			pixels += larger(
+				shown, larger((int64_t)pending->width * pending->height, queued_pixels(other)));
 		}
 	}
 	return pixels * (int64_t)sizeof(uint32_t) <= (int64_t)MAX_CLIENT_MEBIBYTES << 20;
@@ -181,7 +218,8 @@ static void handle_attach(struct wl_client *client, struct wl_resource *resource
 	surface->pending.attached = true;
 	if (!attached) {
 		dmg_surface_detach(surface->dmg_surface);
-	} else if (!image_fits(surface->image, buffer->format, buffer->width, buffer->height) &&
+	} else if ((!wl_list_empty(&surface->updates) ||
+				   !image_fits(surface->image, buffer->format, buffer->width, buffer->height)) &&
 		!is_within_memory_limit(surface)) {
 		wl_client_post_implementation_error(
 			client, "a client may show %d MiB of buffers", MAX_CLIENT_MEBIBYTES);
@@ -249,12 +287,21 @@ static void handle_commit(struct wl_client *client UNUSED, struct wl_resource *r
 	struct surface *surface = wl_resource_get_user_data(resource);
 	surface->server->stats.commits++;
 	surface->damage_requests = 0;
-	state_move(&surface->committed, &surface->pending);
+	struct surface_state *update = calloc(1, sizeof(*update));
+	if (!update) {
+		wl_resource_post_no_memory(resource);
+		return;
+	}
+	state_init(update);
+	state_move(update, &surface->pending);
+	wl_list_insert(surface->updates.prev, &update->link);
 	/* Cursor themes have any size, and a cursor is often committed before it gets its role. */
 	dmg_surface_set_lenient_size(surface->dmg_surface,
 		!surface->role || surface->role->allows_any_size || surface->has_source);
-	if (surface_check(surface, resource, dmg_surface_commit(surface->dmg_surface)) &&
-		surface->role_object && surface->role->committed) {
+	if (!surface_check(
+			surface, resource, dmg_surface_commit_update(surface->dmg_surface, update, 0))) {
+		update_destroy(update);
+	} else if (surface->role_object && surface->role->committed) {
 		surface->role->committed(surface, surface->dx, surface->dy);
 	}
 }
@@ -291,9 +338,14 @@ static void destroy_surface(struct wl_resource *resource) {
 		wl_resource_set_user_data(surface->fractional_scale, NULL);
 	}
 	dmg_surface_destroy(surface->dmg_surface);
-	buffer_release(&surface->committed.buffer);
+	struct surface_state *update, *next;
+	wl_list_for_each (update, &surface->updates, link) {
+		finish_buffer(surface, &update->buffer);
+	}
+	wl_list_for_each_safe (update, next, &surface->updates, link) {
+		update_destroy(update);
+	}
 	state_finish(&surface->pending);
-	state_finish(&surface->committed);
 	state_finish(&surface->current);
 	image_drop(&surface->image);
 	image_drop(&surface->reference_image);
@@ -344,7 +396,7 @@ static void handle_create_surface(
 	surface->resource = resource;
 	wl_list_insert(server->surfaces.prev, &surface->link);
 	state_init(&surface->pending);
-	state_init(&surface->committed);
+	wl_list_init(&surface->updates);
 	state_init(&surface->current);
 	set_infinite_region(&surface->current.input);
 
@@ -353,6 +405,7 @@ static void handle_create_surface(
 		.applied = apply_commit,
 		.data = surface,
 		.refine = server->options->refine ? refine_damage : NULL,
+		.merged = merge_updates,
 	};
 	if (!surface_check(surface, resource, dmg_surface_create(&options, &surface->dmg_surface))) {
 		wl_resource_destroy(resource);

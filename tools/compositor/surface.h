@@ -19,6 +19,8 @@ struct role {
 
 /* The double-buffered state that dmg_surface does not track. */
 struct surface_state {
+	/* In `surface.updates`, once it is committed. */
+	struct wl_list link;
 	bool attached, has_input;
 	struct buffer buffer;
 	pixman_region32_t input;
@@ -32,8 +34,9 @@ struct surface {
 	struct wl_list link;
 	struct dmg_surface *dmg_surface;
 
-	/* A commit moves pending to committed, where a synchronized subsurface caches it. */
-	struct surface_state pending, committed, current;
+	struct surface_state pending, current;
+	/* The state of each content update that the library has queued, oldest first. */
+	struct wl_list updates;
 	uint32_t damage_requests;
 	/* The offset of the last commit. */
 	int32_t dx, dy;

@@ -238,6 +238,41 @@ START_TEST(synchronized_subsurfaces_wait_for_their_parent) {
 }
 END_TEST
 
+START_TEST(a_grandchild_shows_the_buffer_that_its_parent_committed_with) {
+	struct run run = run_headless("--verify");
+	struct client *client = client_connect(&run);
+	struct test_window *root = test_window_open(client, "root", 200, 120);
+	struct test_window *child = test_window_create(client, 60, 60),
+					   *grandchild = test_window_create(client, 30, 30);
+	test_window_make_subsurface(child, root, (struct point){20, 20});
+	test_window_make_subsurface(grandchild, child, (struct point){5, 5});
+	test_window_attach_whole(grandchild);
+	wl_surface_commit(grandchild->surface);
+	test_window_attach_whole(child);
+	wl_surface_commit(child->surface);
+
+	pixman_image_t *old = image_create_noise(30, 30);
+	image_paste(old, grandchild->image, (struct point){0, 0});
+	test_window_change(grandchild, (struct rect){10, 10, 10, 10});
+	test_window_commit(grandchild);
+	test_window_present(root);
+	client_sync(client);
+	ck_assert(!grandchild->frame_done);
+	if (_i == 1) {
+		wl_surface_commit(child->surface);
+		test_window_present(root);
+		client_await(client, &grandchild->frame_done);
+	}
+	run_end_clean(&run);
+	const struct placed stack[] = {{root->image, {0, 0}}, {child->image, {20, 20}},
+		{_i == 1 ? grandchild->image : old, {25, 25}}};
+	expect_stack(&run, "", stack, 3);
+	pixman_image_unref(old);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
 /* Once while it is open, and once after it has gone. */
 START_TEST(a_popup_follows_its_positioner_and_is_erased_on_unmap) {
 	struct run run = run_headless("--verify");
@@ -317,6 +352,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, moving_a_viewport_needs_no_damage_and_no_upload);
 	tcase_add_test(tests, a_viewport_source_allows_a_size_that_the_scale_does_not_divide);
 	tcase_add_loop_test(tests, synchronized_subsurfaces_wait_for_their_parent, 0, 2);
+	tcase_add_loop_test(tests, a_grandchild_shows_the_buffer_that_its_parent_committed_with, 0, 2);
 	tcase_add_loop_test(tests, a_popup_follows_its_positioner_and_is_erased_on_unmap, 0, 2);
 	tcase_add_test(tests, a_fully_occluded_window_gets_no_frame_callback);
 	tcase_add_test(tests, the_highlight_fades_and_leaves_the_picture_clean);

@@ -83,8 +83,8 @@ START_TEST(every_node_of_a_surface_follows_it) {
 	run_checked_frame();
 	commit_damage(child, rect(1, 1, 1, 1));
 	assert_damage(rect(21, 1, 1, 1), rect(121, 1, 1, 1));
-	dmg_surface_offset(child, 0, 10);
-	assert_ok(dmg_surface_commit(child));
+	dmg_subsurface_set_position(child, 20, 10);
+	assert_ok(dmg_surface_commit(top));
 	assert_damage(rect(20, 0, 5, 5), rect(120, 0, 5, 5), rect(20, 10, 5, 5), rect(120, 10, 5, 5));
 }
 END_TEST

@@ -162,6 +162,33 @@ START_TEST(a_shrinking_opaque_region_damages_the_difference) {
 }
 END_TEST
 
+/* Few bars are worked out exactly, and many become one box. A box that stays adds nothing. */
+START_TEST(crossing_opaque_bars_damage_at_least_what_changed) {
+	const int32_t bars = _i == 0 ? 4 : 20;
+	struct bitmap changed = bitmap_create(100, 100);
+	for (int side = 0; side < 2; side++) {
+		pixman_box32_t boxes[21] = {RECT(0, 95, 100, 5)};
+		for (int32_t i = 0; i < bars; i++) {
+			boxes[1 + i] = side == 0 ? RECT(0, 4 * i, 90, 2) : RECT(4 * i, 0, 2, 90);
+		}
+		pixman_region32_t region;
+		ck_assert(pixman_region32_init_rects(&region, boxes, 1 + bars));
+		dmg_surface_set_opaque_region(surface, &region);
+		probe_commit(probe);
+		for (int32_t i = 0; i < 100 * 100; i++) {
+			changed.pixels[i] ^=
+				pixman_region32_contains_point(&region, i % 100, i / 100, NULL) != 0;
+		}
+		pixman_region32_fini(&region);
+	}
+	struct bitmap damage = bitmap_from_boxes(100, 100, probe->last.surface_damage);
+	ck_assert(_i == 0 ? bitmap_equal(damage, changed) : bitmap_contains(damage, changed));
+	ck_assert(boxes_contain(BOXES(RECT(0, 0, 90, 90)), probe->last.surface_damage));
+	bitmap_destroy(damage);
+	bitmap_destroy(changed);
+}
+END_TEST
+
 START_TEST(the_opaque_region_is_clipped_to_the_current_size) {
 	probe_set_opaque(probe, RECT(0, 0, 100, 100));
 	assert_ok(dmg_surface_attach(surface, 50, 50, false));
@@ -255,6 +282,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_lenient_surface_fits_its_whole_buffer_to_the_size_rounded_down);
 	tcase_add_test(tests, a_lenient_surface_takes_its_source_at_the_true_scale);
 	tcase_add_test(tests, a_shrinking_opaque_region_damages_the_difference);
+	tcase_add_loop_test(tests, crossing_opaque_bars_damage_at_least_what_changed, 0, 2);
 	tcase_add_test(tests, the_opaque_region_is_clipped_to_the_current_size);
 	tcase_add_test(tests, a_broken_opaque_region_hides_nothing);
 	tcase_add_test(tests, refined_boxes_are_clipped_and_replace_the_damage_of_a_new_buffer);

@@ -1,20 +1,34 @@
-/* Sends random requests to surfaces and to their models, and compares the two. */
+/* Sends random requests to surfaces and to their models. */
 #include "fixture.h"
 
+#include "compare.h"
 #include "support/heap.h"
+
+enum {
+	/* Damage is exact in an update that is queued behind fewer than this. */
+	LONG_QUEUE = 8,
+	MAX_HELD = 20,
+};
 
 static int32_t pick(struct fixture *fixture, int32_t low, int32_t high) {
 	return random_between(&fixture->random, low, high);
 }
 
 static void create(struct fixture *fixture, int index) {
-	fixture->probes[index] = probe_create(fixture->mode == ROUNDED ? 4 : PROBE_MAX_BOXES);
-	model_init(&fixture->models[index]);
+	struct subject *subject = &fixture->subjects[index];
+	*subject = (struct subject){.fixture = fixture, .model = &fixture->models[index]};
+	const struct dmg_surface_options options = {.size = sizeof(options),
+		.applied = compare_applied,
+		.merged = compare_merged,
+		.data = subject,
+		.exact_boxes = fixture->mode == ROUNDED ? 4 : PROBE_MAX_BOXES};
+	require_ok(dmg_surface_create(&options, &subject->surface));
+	model_init(subject->model, fixture->models);
 }
 
 static void destroy(struct fixture *fixture, int index) {
-	probe_destroy(fixture->probes[index]);
 	model_finish(&fixture->models[index]);
+	dmg_surface_destroy(fixture->subjects[index].surface);
 }
 
 void fixture_init(struct fixture *fixture) {
@@ -98,15 +112,15 @@ void fixture_send_opaque(struct fixture *fixture, int index, pixman_box32_t a, p
 	boxes[1] = b;
 	pixman_region32_t region;
 	require(pixman_region32_init_rects(&region, boxes, 2), "no memory");
-	dmg_surface_set_opaque_region(fixture->probes[index]->surface, &region);
+	dmg_surface_set_opaque_region(fixture->subjects[index].surface, &region);
 	pixman_region32_fini(&region);
 }
 
 static void send_tree_request(struct fixture *fixture, int index) {
-	struct dmg_surface *surface = fixture->probes[index]->surface;
+	struct dmg_surface *surface = fixture->subjects[index].surface;
 	struct model *model = &fixture->models[index];
 	const int other_index = pick(fixture, 0, MODEL_COUNT - 1);
-	struct dmg_surface *other = fixture->probes[other_index]->surface;
+	struct dmg_surface *other = fixture->subjects[other_index].surface;
 	struct model *other_model = &fixture->models[other_index];
 	const bool coin = pick(fixture, 0, 1) == 0;
 	const int32_t choice = pick(fixture, 0, 39);
@@ -119,27 +133,69 @@ static void send_tree_request(struct fixture *fixture, int index) {
 		require((status == DMG_OK) == model_place(model, other_model, coin), "place at step %d",
 			fixture->step);
 	} else if (choice < 33) {
-		dmg_subsurface_set_synchronized(surface, coin);
 		model_set_synchronized(model, coin);
+		dmg_subsurface_set_synchronized(surface, coin);
 	} else if (choice < 37) {
-		model->has_new_position = true;
-		model->new_x = pick(fixture, -9, 9);
-		model->new_y = pick(fixture, -9, 9);
-		dmg_subsurface_set_position(surface, model->new_x, model->new_y);
+		const int32_t x = pick(fixture, -9, 9), y = pick(fixture, -9, 9);
+		model_set_position(model, x, y);
+		dmg_subsurface_set_position(surface, x, y);
 	} else if (choice < 39) {
-		dmg_subsurface_unlink(surface);
 		model_unlink(model);
+		dmg_subsurface_unlink(surface);
 	} else if (coin) {
 		destroy(fixture, index);
 		create(fixture, index);
 	}
 }
 
+static void limit_memory(struct fixture *fixture, bool may_fail) {
+	heap_watch(may_fail && fixture->mode >= OUT_OF_MEMORY ? pick(fixture, 0, 1) : HEAP_UNLIMITED);
+}
+
+static void send_commit(struct fixture *fixture, struct subject *subject) {
+	const bool is_held =
+		fixture->uses_holds && fixture->held < MAX_HELD && pick(fixture, 0, 3) == 0;
+	const uint32_t holds = is_held ? (uint32_t)pick(fixture, 1, 2) : 0;
+	struct model_update *update = model_commit(subject->model, holds);
+	// The queue itself must not run out of memory, as it would then apply updates early.
+	limit_memory(fixture,
+		subject->queued == 0 ||
+			(subject->model->pending_stack.count == 1 && subject->most_queued < LONG_QUEUE &&
+				subject->queued < subject->most_queued));
+	subject->was_long |= subject->queued >= LONG_QUEUE;
+	subject->queued += update != NULL;
+	const enum dmg_status status =
+		dmg_surface_commit_update(subject->surface, update, update != NULL ? holds : 0);
+	heap_stop();
+	require((status == DMG_OK) == (update != NULL), "commit at step %d", fixture->step);
+	if (subject->queued > subject->most_queued) {
+		subject->most_queued = subject->queued;
+	}
+}
+
+/* Usually releases the oldest held update, but sometimes a later one. */
+static void send_release(struct fixture *fixture, struct subject *subject) {
+	struct model_update *chosen = NULL;
+	for (struct model_update *update = subject->model->first; update != NULL;
+		 update = update->next) {
+		if (update->holds > 0 && (chosen == NULL || pick(fixture, 0, 3) == 0)) {
+			chosen = update;
+		}
+	}
+	if (chosen != NULL) {
+		model_release(chosen);
+		limit_memory(fixture, true);
+		const enum dmg_status status = dmg_surface_release_update(subject->surface, chosen);
+		heap_stop();
+		require_ok(status);
+	}
+}
+
 void fixture_send_request(struct fixture *fixture) {
 	const int index = pick(fixture, 0, MODEL_COUNT - 1);
-	struct dmg_surface *surface = fixture->probes[index]->surface;
+	struct dmg_surface *surface = fixture->subjects[index].surface;
 	struct model *model = &fixture->models[index];
-	const int32_t choice = pick(fixture, 0, 24);
+	const int32_t choice = pick(fixture, 0, 29);
 	if (choice < 10) {
 		send_tree_request(fixture, index);
 	} else if (choice == 10) {
@@ -148,80 +204,19 @@ void fixture_send_request(struct fixture *fixture) {
 			fixture, index, box, random_box(&fixture->random, MODEL_SIDE, MODEL_SIDE, 20));
 	} else if (choice == 11) {
 		send_buffer(fixture, surface, model);
-	} else if (choice == 12) {
+	} else if (choice == 12 || (choice < 17 && !model_allows(&model->pending))) {
 		send_mapping(fixture, surface, &model->pending);
 	} else if (choice == 13) {
 		model->pending_changes.dx = pick(fixture, -3, 3);
 		model->pending_changes.dy = pick(fixture, -3, 3);
 		dmg_surface_offset(surface, model->pending_changes.dx, model->pending_changes.dy);
-	} else {
-		heap_watch(fixture->mode >= OUT_OF_MEMORY ? pick(fixture, 0, 1) : HEAP_UNLIMITED);
-		if (choice < 19) {
-			send_damage(fixture, surface, model);
-		} else {
-			require((dmg_surface_commit(surface) == DMG_OK) == model_commit(model),
-				"commit at step %d", fixture->step);
-		}
+	} else if (choice < 19) {
+		limit_memory(fixture, true);
+		send_damage(fixture, surface, model);
 		heap_stop();
+	} else if (choice < 27) {
+		send_commit(fixture, &fixture->subjects[index]);
+	} else {
+		send_release(fixture, &fixture->subjects[index]);
 	}
-}
-
-/* Where exactness is not promised, damage may only be larger and an opaque area only smaller. */
-static bool agrees(const struct fixture *fixture, struct dmg_boxes boxes, int32_t width,
-	int32_t height, struct bitmap expected, bool is_damage) {
-	struct bitmap got = bitmap_from_boxes(width, height, boxes);
-	bitmap_resize(&got, MODEL_SIDE, MODEL_SIDE);
-	const bool is_safe =
-		is_damage ? bitmap_contains(got, expected) : bitmap_contains(expected, got);
-	const bool result = fixture->mode == EXACT ? bitmap_equal(got, expected) : is_safe;
-	bitmap_destroy(got);
-	return result;
-}
-
-#define check(condition) require(condition, "%s at step %d", #condition, fixture->step)
-
-static struct dmg_surface *surface_of(const struct fixture *fixture, const struct model *model) {
-	return model == NULL ? NULL : fixture->probes[model - fixture->models]->surface;
-}
-
-static void compare_commit(
-	const struct fixture *fixture, const struct probe *probe, const struct model *model) {
-	const struct dmg_commit *commit = &probe->last;
-	check(commit->attached == model->applied_changes.attached);
-	check(commit->dx == model->applied_changes.dx && commit->dy == model->applied_changes.dy);
-	check(commit->remapped == model->remapped);
-	check(agrees(fixture, commit->upload_damage, model->current.buffer_width,
-		model->current.buffer_height, model->applied_upload, true));
-	check(agrees(fixture, probe->state->opaque, model->width, model->height, model->opaque, false));
-	// A truncated opaque region changes in different places from the model's.
-	check(fixture->mode == OUT_OF_MEMORY_WITH_OPAQUE ||
-		agrees(fixture, commit->surface_damage, model->width, model->height, model->applied_damage,
-			true));
-}
-
-static void compare(const struct fixture *fixture, struct probe *probe, struct model *model) {
-	const struct dmg_surface_state *state = probe->state;
-	check(state->width == model->width && state->height == model->height);
-	check(state->has_buffer == (model->current.buffer_width > 0));
-	check(state->buffer_is_opaque == model->current.is_opaque);
-	check(state->x == model->x && state->y == model->y);
-	check(dmg_surface_parent(probe->surface) == surface_of(fixture, model->parent));
-	struct dmg_surface *entry = NULL;
-	for (int i = 0; i < model->stack.count; i++) {
-		entry = dmg_surface_stack_next(probe->surface, entry);
-		check(entry == surface_of(fixture, model->stack.items[i]));
-	}
-	check(dmg_surface_stack_next(probe->surface, entry) == NULL);
-	check(probe->applied_count == model->applied_count);
-	if (model->applied_count > 0) {
-		compare_commit(fixture, probe, model);
-	}
-	probe->applied_count = model->applied_count = 0;
-}
-
-void fixture_compare(struct fixture *fixture) {
-	for (int i = 0; i < MODEL_COUNT; i++) {
-		compare(fixture, fixture->probes[i], &fixture->models[i]);
-	}
-	fixture->step++;
 }

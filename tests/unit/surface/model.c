@@ -1,116 +1,27 @@
-/* A reference implementation of the surface protocol, on bitmaps. */
+/*
+ * The content updates of wl_surface.commit in wayland.xml 1.26, taken literally: each commit is a
+ * node of a graph, which is searched afresh for every question.
+ *
+ * The protocol does not say when the synchronized updates of a surface that has lost its parent are
+ * applied. There this follows damage/surface.h: at the surface's next commit.
+ */
 #include "model.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define ALL RECT(0, 0, MODEL_SIDE, MODEL_SIDE)
 
-/* One axis: the shown part of the transformed buffer in 1/256 pixel, and the surface's length. */
-struct axis {
-	int64_t whole, start, length, surface_length;
-};
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare.
+#define FOR_EACH_MODEL(other, any) \
+	for (struct model *other = (any)->all; other != (any)->all + MODEL_COUNT; other++)
+#define FOR_EACH_UPDATE(update, model) \
+	for (struct model_update *update = (model)->first; update != NULL; update = update->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
-struct view {
-	struct axis x, y;
-};
-
-static struct axis axis_of(
-	int64_t buffer_length, int64_t scale, int64_t start, int64_t length, int64_t destination) {
-	if (buffer_length == 0) {
-		return (struct axis){0};
-	}
-	struct axis axis = {256 * buffer_length, 0, 256 * buffer_length,
-		buffer_length < scale ? 1 : buffer_length / scale};
-	if (length > 0) {
-		axis = (struct axis){axis.whole, start * scale, length * scale, length / 256};
-	}
-	if (destination > 0) {
-		axis.surface_length = destination;
-	}
-	return axis;
-}
-
-static struct view view_of(const struct model_settings *s) {
-	const bool swaps_axes = s->transform % 2 == 1;
-	return (struct view){axis_of(swaps_axes ? s->buffer_height : s->buffer_width, s->scale,
-							 s->source.x, s->source.width, s->destination_width),
-		axis_of(swaps_axes ? s->buffer_width : s->buffer_height, s->scale, s->source.y,
-			s->source.height, s->destination_height)};
-}
-
-static bool pixels_overlap(struct axis axis, int64_t transformed, int64_t on_surface) {
-	const int64_t from = (256 * transformed - axis.start) * axis.surface_length;
-	return from < (on_surface + 1) * axis.length &&
-		from + 256 * axis.surface_length > on_surface * axis.length;
-}
-
-static struct model_point transform_point(const struct model_settings *s, int32_t x, int32_t y) {
-	const int32_t back_x = s->buffer_width - 1 - x, back_y = s->buffer_height - 1 - y;
-	const struct model_point transformed[] = {{x, y}, {back_y, x}, {back_x, back_y}, {y, back_x},
-		{back_x, y}, {y, x}, {x, back_y}, {back_y, back_x}};
-	return transformed[s->transform];
-}
-
-static int32_t sample_at_centre(struct axis axis, int64_t on_surface) {
-	if (axis.surface_length == 0) {
-		return -1;
-	}
-	return (int32_t)((axis.start + (2 * on_surface + 1) * axis.length / (2 * axis.surface_length)) /
-		256);
-}
-
-struct model_point model_size(const struct model_settings *settings) {
-	const struct view view = view_of(settings);
-	return (struct model_point){(int32_t)view.x.surface_length, (int32_t)view.y.surface_length};
-}
-
-struct model_point model_sample(const struct model_settings *settings, struct model_point at) {
-	const struct view view = view_of(settings);
-	// Rotations by 90 and 270 degrees invert each other. Every other transform is its own inverse.
-	const int32_t transform = settings->transform;
-	const struct model_settings inverse = {.buffer_width = (int32_t)(view.x.whole / 256),
-		.buffer_height = (int32_t)(view.y.whole / 256),
-		.transform = transform == 1 || transform == 3 ? 4 - transform : transform};
-	return transform_point(
-		&inverse, sample_at_centre(view.x, at.x), sample_at_centre(view.y, at.y));
-}
-
-/* A pixel just outside the shown part is uploaded with its neighbour inside. */
-static int32_t snap_to_crop(struct axis axis, int32_t transformed) {
-	return transformed + (transformed == axis.start / 256 - 1) -
-		(transformed == (axis.start + axis.length - 1) / 256 + 1);
-}
-
-/* Marks the pixels of one bitmap that overlap a marked pixel of the other. */
-static void map_bitmap(
-	const struct model_settings *s, struct bitmap buffer, struct bitmap surface, bool to_surface) {
-	if (memchr((to_surface ? buffer : surface).pixels, true, (size_t)MODEL_SIDE * MODEL_SIDE) ==
-		NULL) {
-		return;
-	}
-	const struct view view = view_of(s);
-	for (int32_t i = 0; i < s->buffer_width * s->buffer_height; i++) {
-		const int32_t x = i % s->buffer_width, y = i / s->buffer_width;
-		bool *in_buffer = &buffer.pixels[y * MODEL_SIDE + x];
-		if (*in_buffer != to_surface) {
-			continue;
-		}
-		const struct model_point transformed = transform_point(s, x, y);
-		int32_t column = transformed.x, row = transformed.y;
-		if (!to_surface) {
-			column = snap_to_crop(view.x, column);
-			row = snap_to_crop(view.y, row);
-		}
-		for (int32_t v = 0; v < view.y.surface_length; v++) {
-			const bool is_in_row = pixels_overlap(view.y, row, v);
-			for (int32_t u = 0; is_in_row && u < view.x.surface_length; u++) {
-				bool *on_surface = &surface.pixels[v * MODEL_SIDE + u];
-				if (pixels_overlap(view.x, column, u)) {
-					*(to_surface ? on_surface : in_buffer) = *on_surface || *in_buffer;
-				}
-			}
-		}
-	}
+int32_t add_saturating(int32_t a, int32_t b) {
+	const int64_t sum = (int64_t)a + b;
+	return (int32_t)(sum < INT32_MIN ? INT32_MIN : sum > INT32_MAX ? INT32_MAX : sum);
 }
 
 static void clip(struct bitmap bitmap, int32_t width, int32_t height) {
@@ -119,8 +30,8 @@ static void clip(struct bitmap bitmap, int32_t width, int32_t height) {
 }
 
 static void for_each_bitmap(struct model *model, bool create) {
-	struct bitmap *bitmaps[] = {&model->damage, &model->buffer_damage, &model->cached_upload,
-		&model->opaque, &model->applied_upload, &model->applied_damage};
+	struct bitmap *bitmaps[] = {&model->damage, &model->buffer_damage, &model->opaque,
+		&model->reported_upload, &model->reported_damage};
 	for (int i = 0; i < LENGTH(bitmaps); i++) {
 		if (create) {
 			*bitmaps[i] = bitmap_create(MODEL_SIDE, MODEL_SIDE);
@@ -130,16 +41,227 @@ static void for_each_bitmap(struct model *model, bool create) {
 	}
 }
 
-void model_init(struct model *model) {
-	*model = (struct model){.pending.scale = 1, .stack = {{model}, 1}};
-	model->current = model->cached = model->pending;
+void model_init(struct model *model, struct model *all) {
+	*model = (struct model){.all = all, .pending.scale = 1, .stack = {{{.model = model}}, 1}};
+	model->current = model->committed = model->pending;
 	model->pending_stack = model->stack;
 	for_each_bitmap(model, true);
 }
 
+static bool is_effectively_synchronized(const struct model *model) {
+	return model->parent != NULL &&
+		(model->is_synchronized || is_effectively_synchronized(model->parent));
+}
+
+static void remove_edge_to(struct model_update *update) {
+	if (update->dependent != NULL) {
+		update->dependent->dependencies[update->model - update->model->all] = NULL;
+		update->dependent = NULL;
+	}
+}
+
+static void clear_marks(const struct model *model) {
+	FOR_EACH_MODEL (other, model) {
+		FOR_EACH_UPDATE (update, other) {
+			update->is_marked = false;
+		}
+	}
+}
+
+/* Marks the graph that is reachable from an update. Returns whether it marked a held one. */
+static bool mark_reachable(struct model_update *from) {
+	if (from == NULL || from->is_applied || from->is_marked) {
+		return false;
+	}
+	from->is_marked = true;
+	bool is_held = mark_reachable(from->previous) || from->holds > 0;
+	for (int i = 0; i < MODEL_COUNT; i++) {
+		is_held |= mark_reachable(from->dependencies[i]);
+	}
+	return is_held;
+}
+
+static void apply_marked(const struct model *model) {
+	FOR_EACH_MODEL (other, model) {
+		FOR_EACH_UPDATE (update, other) {
+			if (update->is_marked) {
+				update->is_applied = true;
+				remove_edge_to(update);
+				other->stack = update->stack;
+			}
+		}
+	}
+}
+
+/* The graph of any other candidate contains that of the first. */
+static bool apply_first_candidate(const struct model *model) {
+	struct model_update *first = model->first;
+	while (first != NULL && first->is_applied) {
+		first = first->next;
+	}
+	if (first == NULL || first->is_synchronized) {
+		return false;
+	}
+	clear_marks(model);
+	if (mark_reachable(first)) {
+		return false;
+	}
+	apply_marked(model);
+	return true;
+}
+
+static void apply_candidates(const struct model *model) {
+	for (bool has_applied = true; has_applied;) {
+		has_applied = false;
+		FOR_EACH_MODEL (other, model) {
+			has_applied |= apply_first_candidate(other);
+		}
+	}
+}
+
+static void mark_reachable_from_desynchronized(const struct model *model) {
+	clear_marks(model);
+	FOR_EACH_MODEL (other, model) {
+		FOR_EACH_UPDATE (update, other) {
+			if (!update->is_synchronized) {
+				mark_reachable(update);
+			}
+		}
+	}
+}
+
+/* The transition to effectively desynchronized. */
+static void desynchronize_queue(const struct model *model) {
+	mark_reachable_from_desynchronized(model);
+	FOR_EACH_UPDATE (update, model) {
+		if (!update->is_marked) {
+			update->is_synchronized = false;
+			remove_edge_to(update);
+		}
+	}
+}
+
+/* Parents make the transition before their children. */
+static void desynchronize_tree(const struct model *model) {
+	if (!is_effectively_synchronized(model)) {
+		desynchronize_queue(model);
+		FOR_EACH_MODEL (other, model) {
+			if (other->parent == model) {
+				desynchronize_tree(other);
+			}
+		}
+	}
+}
+
+void model_set_synchronized(struct model *model, bool synchronized) {
+	model->is_synchronized = synchronized;
+	if (model->parent != NULL) {
+		desynchronize_tree(model);
+		apply_candidates(model);
+	}
+}
+
+static struct bitmap take_damage(struct model *model) {
+	const struct model_settings *next = &model->pending, *last = &model->committed;
+	const struct bitmap upload = bitmap_create(MODEL_SIDE, MODEL_SIDE);
+	bitmap_set_box(upload, ALL,
+		next->is_opaque != last->is_opaque ||
+			(model->pending_changes.attached && !model_same_mapping(next, last)));
+	bitmap_add_bitmap(upload, model->buffer_damage, 0, 0);
+	model_map(next, upload, model->damage, false);
+	bitmap_set_box(model->damage, ALL, false);
+	bitmap_set_box(model->buffer_damage, ALL, false);
+	return upload;
+}
+
+struct model_update *model_commit(struct model *model, uint32_t holds) {
+	if (!model_allows(&model->pending)) {
+		return NULL;
+	}
+	if (!is_effectively_synchronized(model) && model->last != NULL) {
+		desynchronize_queue(model);
+	}
+	struct model_update *update = malloc(sizeof(*update));
+	if (update == NULL) {
+		abort();
+	}
+	*update = (struct model_update){.model = model,
+		.previous = model->last,
+		.is_synchronized = is_effectively_synchronized(model),
+		.holds = holds,
+		.settings = model->pending,
+		.changes = model->pending_changes,
+		.upload = take_damage(model),
+		.stack = model->pending_stack,
+		.last_merged = update};
+	if (model->has_role) {
+		update->changes.dx = update->changes.dy = 0;
+	}
+	model->committed = model->pending;
+	model->pending_changes = (struct model_changes){0};
+	*(model->last != NULL ? &model->last->next : &model->first) = update;
+	model->last = update;
+	FOR_EACH_MODEL (child, model) {
+		if (child->parent == model && child->last != NULL && child->last->is_synchronized &&
+			child->last->dependent == NULL) {
+			child->last->dependent = update;
+			update->dependencies[child - model->all] = child->last;
+		}
+	}
+	apply_candidates(model);
+	return update;
+}
+
+void model_release(struct model_update *update) {
+	update->holds--;
+	apply_candidates(update->model);
+}
+
+static void free_first(struct model *model) {
+	struct model_update *update = model->first;
+	model->first = update->next;
+	*(model->first != NULL ? &model->first->previous : &model->last) = NULL;
+	bitmap_destroy(update->upload);
+	free(update);
+}
+
+static void report_surface_damage(struct model *model) {
+	const struct model_point size = model_size(&model->current);
+	bitmap_set_box(model->reported_damage, ALL, false);
+	model_map(&model->current, model->reported_upload, model->reported_damage, true);
+
+	bool was_opaque[MODEL_SIDE * MODEL_SIDE];
+	memcpy(was_opaque, model->opaque.pixels, sizeof(was_opaque));
+	bitmap_set_box(model->opaque, ALL, false);
+	bitmap_add_boxes(model->opaque, (struct dmg_boxes){model->current.opaque, 2});
+	clip(model->opaque, size.x, size.y);
+	for (int i = 0; i < LENGTH(was_opaque); i++) {
+		model->reported_damage.pixels[i] |= model->remapped ||
+			(!model->current.is_opaque && was_opaque[i] != model->opaque.pixels[i]);
+	}
+	clip(model->reported_damage, size.x, size.y);
+}
+
+void model_report(struct model *model, const struct model_update *last) {
+	struct model_changes *sum = &model->reported_changes;
+	*sum = (struct model_changes){0};
+	model->remapped = !model_same_mapping(&model->current, &last->settings);
+	model->current = last->settings;
+	bitmap_set_box(model->reported_upload, ALL, false);
+	for (const struct model_update *end = last->next; model->first != end; free_first(model)) {
+		const struct model_update *update = model->first;
+		sum->attached |= update->changes.attached;
+		sum->dx = add_saturating(sum->dx, update->changes.dx);
+		sum->dy = add_saturating(sum->dy, update->changes.dy);
+		bitmap_add_bitmap(model->reported_upload, update->upload, 0, 0);
+		clip(model->reported_upload, update->settings.buffer_width, update->settings.buffer_height);
+	}
+	report_surface_damage(model);
+}
+
 static int index_of(const struct model_stack *stack, const struct model *model) {
 	int index = 0;
-	while (index < stack->count && stack->items[index] != model) {
+	while (index < stack->count && stack->items[index].model != model) {
 		index++;
 	}
 	return index;
@@ -148,128 +270,63 @@ static int index_of(const struct model_stack *stack, const struct model *model) 
 static void stack_remove(struct model_stack *stack, const struct model *model) {
 	int kept = 0;
 	for (int i = 0; i < stack->count; i++) {
-		if (stack->items[i] != model) {
+		if (stack->items[i].model != model) {
 			stack->items[kept++] = stack->items[i];
 		}
 	}
 	stack->count = kept;
 }
 
-void model_unlink(struct model *model) {
+struct model_point model_position(const struct model *model) {
+	const struct model_stack *stack = model->parent != NULL ? &model->parent->stack : NULL;
+	return stack != NULL && index_of(stack, model) < stack->count
+		? stack->items[index_of(stack, model)].position
+		: (struct model_point){0, 0};
+}
+
+void model_set_position(struct model *model, int32_t x, int32_t y) {
 	if (model->parent != NULL) {
-		stack_remove(&model->parent->stack, model);
-		stack_remove(&model->parent->pending_stack, model);
+		struct model_stack *stack = &model->parent->pending_stack;
+		stack->items[index_of(stack, model)].position = (struct model_point){x, y};
+	}
+}
+
+/* What a desynchronized update could reach needs no further commit. */
+static void leave_parent(struct model *model) {
+	if (model->parent == NULL) {
+		return;
+	}
+	mark_reachable_from_desynchronized(model);
+	FOR_EACH_UPDATE (update, model) {
+		update->is_synchronized = !update->is_marked;
+		remove_edge_to(update);
+	}
+	stack_remove(&model->parent->stack, model);
+	stack_remove(&model->parent->pending_stack, model);
+	FOR_EACH_UPDATE (update, model->parent) {
+		stack_remove(&update->stack, model);
 	}
 	model->parent = NULL;
+}
+
+void model_unlink(struct model *model) {
+	leave_parent(model);
 	model->has_role = false;
-	model->x = model->y = 0;
+	apply_candidates(model);
 }
 
 void model_finish(struct model *model) {
-	model_unlink(model);
-	const struct model_stack members = model->pending_stack;
-	for (int i = 0; i < members.count; i++) {
-		model_unlink(members.items[i]);
-		members.items[i]->has_role = true;
+	leave_parent(model);
+	FOR_EACH_MODEL (child, model) {
+		if (child->parent == model) {
+			leave_parent(child);
+		}
+	}
+	while (model->first != NULL) {
+		free_first(model);
 	}
 	for_each_bitmap(model, false);
-}
-
-static bool behaves_synchronized(const struct model *model) {
-	return model->parent != NULL && (model->is_synchronized || behaves_synchronized(model->parent));
-}
-
-static void apply_own_state(struct model *model) {
-	const struct view before = view_of(&model->current), view = view_of(&model->cached);
-	model->width = (int32_t)view.x.surface_length;
-	model->height = (int32_t)view.y.surface_length;
-	model->remapped = memcmp(&before, &view, sizeof(view)) != 0 ||
-		(model->width > 0 && model->current.transform != model->cached.transform);
-	model->current = model->cached;
-
-	bitmap_set_box(model->applied_damage, ALL, false);
-	bitmap_set_box(model->applied_upload, ALL, false);
-	bitmap_add_bitmap(model->applied_upload, model->cached_upload, 0, 0);
-	bitmap_set_box(model->cached_upload, ALL, false);
-	map_bitmap(&model->current, model->applied_upload, model->applied_damage, true);
-
-	bool was_opaque[MODEL_SIDE * MODEL_SIDE];
-	memcpy(was_opaque, model->opaque.pixels, sizeof(was_opaque));
-	bitmap_set_box(model->opaque, ALL, false);
-	bitmap_add_boxes(model->opaque, (struct dmg_boxes){model->current.opaque, 2});
-	clip(model->opaque, model->width, model->height);
-	for (int i = 0; i < LENGTH(was_opaque); i++) {
-		model->applied_damage.pixels[i] |= model->remapped ||
-			(!model->current.is_opaque && was_opaque[i] != model->opaque.pixels[i]);
-	}
-	clip(model->applied_damage, model->width, model->height);
-}
-
-int32_t add_saturating(int32_t a, int32_t b) {
-	const int64_t sum = (int64_t)a + b;
-	return (int32_t)(sum < INT32_MIN ? INT32_MIN : sum > INT32_MAX ? INT32_MAX : sum);
-}
-
-static void apply(struct model *model) {
-	apply_own_state(model);
-	model->applied_count++;
-	model->has_cache = false;
-	model->applied_changes = model->cached_changes;
-	model->cached_changes = (struct model_changes){0};
-	if (model->parent != NULL) {
-		model->x = add_saturating(model->x, model->applied_changes.dx);
-		model->y = add_saturating(model->y, model->applied_changes.dy);
-	}
-	model->stack = model->pending_stack;
-	for (int i = 0; i < model->stack.count; i++) {
-		struct model *child = model->stack.items[i];
-		if (child != model && child->has_new_position) {
-			child->x = child->new_x;
-			child->y = child->new_y;
-			child->has_new_position = false;
-		}
-		if (child != model && child->has_cache) {
-			apply(child);
-		}
-	}
-}
-
-bool model_allows(const struct model_settings *s) {
-	const struct view view = view_of(s);
-	return (s->is_lenient ||
-			   (s->buffer_width % s->scale == 0 && s->buffer_height % s->scale == 0)) &&
-		view.x.start + view.x.length <= view.x.whole &&
-		view.y.start + view.y.length <= view.y.whole &&
-		(s->destination_width > 0 || (s->source.width % 256 == 0 && s->source.height % 256 == 0));
-}
-
-bool model_commit(struct model *model) {
-	const struct model_settings *next = &model->pending, *last = &model->cached;
-	if (!model_allows(next)) {
-		return false;
-	}
-	const struct view views[2] = {view_of(last), view_of(next)};
-	const bool is_remapped =
-		next->transform != last->transform || memcmp(&views[0], &views[1], sizeof(*views)) != 0;
-	if (next->buffer_width != last->buffer_width || next->buffer_height != last->buffer_height ||
-		next->is_opaque != last->is_opaque || (model->pending_changes.attached && is_remapped)) {
-		bitmap_set_box(model->cached_upload, ALL, true);
-	}
-	bitmap_add_bitmap(model->cached_upload, model->buffer_damage, 0, 0);
-	map_bitmap(next, model->cached_upload, model->damage, false);
-	clip(model->cached_upload, next->buffer_width, next->buffer_height);
-	bitmap_set_box(model->damage, ALL, false);
-	bitmap_set_box(model->buffer_damage, ALL, false);
-	model->cached = *next;
-	model->cached_changes.attached |= model->pending_changes.attached;
-	model->cached_changes.dx = add_saturating(model->cached_changes.dx, model->pending_changes.dx);
-	model->cached_changes.dy = add_saturating(model->cached_changes.dy, model->pending_changes.dy);
-	model->pending_changes = (struct model_changes){0};
-	model->has_cache = true;
-	if (!behaves_synchronized(model)) {
-		apply(model);
-	}
-	return true;
+	apply_candidates(model);
 }
 
 bool model_link(struct model *model, struct model *parent) {
@@ -282,8 +339,8 @@ bool model_link(struct model *model, struct model *parent) {
 	}
 	model->parent = parent;
 	model->has_role = model->is_synchronized = true;
-	model->has_new_position = false;
-	parent->pending_stack.items[parent->pending_stack.count++] = model;
+	parent->pending_stack.items[parent->pending_stack.count++] =
+		(struct model_entry){.model = model};
 	return true;
 }
 
@@ -295,33 +352,12 @@ bool model_place(struct model *model, struct model *sibling, bool above) {
 	if (index_of(stack, sibling) == stack->count) {
 		return false;
 	}
+	const struct model_entry entry = stack->items[index_of(stack, model)];
 	stack_remove(stack, model);
 	const int place = index_of(stack, sibling) + above;
 	for (int i = stack->count++; i > place; i--) {
 		stack->items[i] = stack->items[i - 1];
 	}
-	stack->items[place] = model;
+	stack->items[place] = entry;
 	return true;
-}
-
-static void apply_desynchronized(struct model *model) {
-	if (behaves_synchronized(model)) {
-		return;
-	}
-	if (model->has_cache) {
-		apply(model);
-	}
-	for (int i = 0; i < model->pending_stack.count; i++) {
-		if (model->pending_stack.items[i] != model) {
-			apply_desynchronized(model->pending_stack.items[i]);
-		}
-	}
-}
-
-void model_set_synchronized(struct model *model, bool synchronized) {
-	const bool has_work = behaves_synchronized(model) || model->has_cache;
-	model->is_synchronized = synchronized;
-	if (model->parent != NULL && has_work) {
-		apply_desynchronized(model);
-	}
 }

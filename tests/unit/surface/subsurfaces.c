@@ -1,4 +1,6 @@
 /* When the state of a subsurface takes effect. */
+#include <string.h>
+
 #include "probe.h"
 
 static struct probe *root, *child, *grandchild;
@@ -83,23 +85,95 @@ START_TEST(set_desync_applies_the_caches_of_descendants) {
 }
 END_TEST
 
-START_TEST(cached_commits_each_use_their_own_mapping_and_add_their_offsets) {
+START_TEST(cached_commits_each_use_their_own_mapping) {
 	dmg_surface_damage(child->surface, 1, 1, 1, 1);
 	assert_ok(dmg_surface_set_buffer_scale(child->surface, 2));
-	dmg_surface_offset(child->surface, 3, INT32_MIN);
 	probe_commit(child);
 	dmg_surface_damage(child->surface, 9, 9, 1, 1);
 	assert_ok(dmg_surface_set_buffer_scale(child->surface, 1));
-	dmg_surface_offset(child->surface, 4, -1);
 	probe_commit(child);
 	dmg_surface_damage(child->surface, 15, 15, 1, 1);
-	dmg_subsurface_set_position(child->surface, 10, -10);
 	probe_commit(root);
 	ck_assert_int_eq(child->applied_count, 1);
 	assert_boxes(child->last.upload_damage, BOXES(RECT(2, 2, 2, 2), RECT(9, 9, 1, 1)));
-	ck_assert_int_eq(child->last.dx, 7);
-	ck_assert_int_eq(child->state->x, 17);
-	ck_assert_int_eq(child->state->y, INT32_MIN);
+}
+END_TEST
+
+START_TEST(a_subsurface_ignores_its_offset) {
+	dmg_subsurface_set_synchronized(child->surface, _i == 0);
+	dmg_subsurface_set_position(child->surface, 20, 20);
+	probe_commit(root);
+	for (int i = 0; i < 3; i++) {
+		dmg_surface_offset(child->surface, 5, 7);
+		probe_commit(child);
+		probe_commit(root);
+	}
+	ck_assert(child->state->x == 20 && child->state->y == 20);
+	ck_assert(child->last.dx == 0 && child->last.dy == 0);
+}
+END_TEST
+
+START_TEST(position_and_order_wait_for_the_next_commit_of_the_parent) {
+	probe_commit(child);
+	dmg_subsurface_set_position(grandchild->surface, 50, 50);
+	assert_ok(dmg_subsurface_place_below(grandchild->surface, child->surface));
+	probe_commit(root);
+	ck_assert(grandchild->state->x == 0 && grandchild->state->y == 0);
+	assert_stack(child, STACK(child, grandchild));
+	probe_commit(child);
+	probe_commit(root);
+	ck_assert(grandchild->state->x == 50 && grandchild->state->y == 50);
+	assert_stack(child, STACK(grandchild, child));
+}
+END_TEST
+
+START_TEST(a_commit_takes_only_what_its_children_committed_before_it) {
+	if (_i == 1) {
+		assert_ok(dmg_surface_attach(grandchild->surface, 25, 20, false));
+		probe_commit(grandchild);
+	}
+	probe_commit(child);
+	assert_ok(dmg_surface_attach(grandchild->surface, 30, 20, false));
+	probe_commit(grandchild);
+	probe_commit(root);
+	ck_assert_int_eq(grandchild->state->width, _i == 1 ? 25 : 20);
+	probe_commit(child);
+	probe_commit(root);
+	ck_assert_int_eq(grandchild->state->width, 30);
+}
+END_TEST
+
+/* Placing many children at one spot uses up the numbers that order them. */
+START_TEST(a_crowded_stack_keeps_its_order_in_each_queued_update) {
+	enum {
+		COUNT = 200
+	};
+	struct probe *shown[COUNT + 3] = {child, grandchild}, *next[COUNT + 3] = {child, grandchild};
+	struct random random = {(uint64_t)_i};
+	for (int i = 2; i < COUNT + 2; i++) {
+		next[i] = probe_create_child(child, 1, 1);
+	}
+	for (int round = 0; round < 40; round++) {
+		probe_commit(child);
+		memcpy(shown, next, sizeof(shown));
+		const int spot = (round % 4 == 0 ? 0 : random_between(&random, 0, COUNT - 1));
+		for (int i = 0; i < 150; i++) {
+			const int from = random_between(&random, spot + 1, COUNT + 1);
+			struct probe *moved = next[from];
+			if (moved != child) {
+				require_ok(dmg_subsurface_place_below(moved->surface, next[spot]->surface));
+				memmove(&next[spot + 1], &next[spot], (size_t)(from - spot) * sizeof(void *));
+				next[spot] = moved;
+			}
+		}
+		probe_commit(root);
+		assert_stack(child, shown);
+	}
+	for (int i = 0; i < COUNT + 2; i++) {
+		if (next[i] != child && next[i] != grandchild) {
+			probe_destroy(next[i]);
+		}
+	}
 }
 END_TEST
 
@@ -132,7 +206,11 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, order_and_position_wait_for_the_parent_even_when_desynchronized);
 	tcase_add_test(tests, a_grandchild_waits_until_its_own_parent_is_applied);
 	tcase_add_test(tests, set_desync_applies_the_caches_of_descendants);
-	tcase_add_test(tests, cached_commits_each_use_their_own_mapping_and_add_their_offsets);
+	tcase_add_test(tests, cached_commits_each_use_their_own_mapping);
+	tcase_add_loop_test(tests, a_subsurface_ignores_its_offset, 0, 2);
+	tcase_add_test(tests, position_and_order_wait_for_the_next_commit_of_the_parent);
+	tcase_add_loop_test(tests, a_commit_takes_only_what_its_children_committed_before_it, 0, 2);
+	tcase_add_loop_test(tests, a_crowded_stack_keeps_its_order_in_each_queued_update, 0, 3);
 	tcase_add_test(tests, a_size_that_changes_and_returns_in_the_cache_loses_no_damage);
 	tcase_add_test(tests, an_unlinked_surface_keeps_its_cache_for_its_next_commit);
 }

@@ -36,7 +36,7 @@ static void add_boxes(const struct replay_surface *surface, struct dmg_boxes box
 static struct trace_view merge(
 	const struct replay_surface *surface, enum trace_space space, int32_t width, int32_t height) {
 	const struct merger_input input = {
-		width, height, dmg_box_array_view(&surface->replay->boxes), surface->committed_rects};
+		width, height, dmg_box_array_view(&surface->replay->boxes), surface->queued->rects};
 	return context_merge(surface->replay->context, space, input);
 }
 
@@ -53,9 +53,9 @@ static struct trace_view make_view(
 	} else {
 		// This is everything if a buffer came with a mapping that a later commit has undone.
 		add_boxes(surface, commit->upload_damage, TRACE_SPACE_BUFFER, space);
-		add_boxes(surface, dmg_box_array_view(&surface->committed[TRACE_SPACE_BUFFER].boxes),
+		add_boxes(surface, dmg_box_array_view(&surface->queued->damage[TRACE_SPACE_BUFFER].boxes),
 			TRACE_SPACE_BUFFER, space);
-		add_boxes(surface, dmg_box_array_view(&surface->committed[TRACE_SPACE_SURFACE].boxes),
+		add_boxes(surface, dmg_box_array_view(&surface->queued->damage[TRACE_SPACE_SURFACE].boxes),
 			TRACE_SPACE_SURFACE, space);
 	}
 	const struct trace_view view = merge(surface, space, width, height);
@@ -71,7 +71,7 @@ static struct trace_view make_view(
 static void emit(struct replay_surface *surface, const struct dmg_commit *commit) {
 	struct parse_context *context = surface->replay->context;
 	struct trace_frame frame = {
-		.surface = &surface->trace, .declared_rects = surface->committed_rects};
+		.surface = &surface->trace, .declared_rects = surface->queued->rects};
 	for (enum trace_space space = 0; space < TRACE_SPACE_COUNT; space++) {
 		frame.views[space] = make_view(surface, commit, space);
 	}
@@ -81,15 +81,59 @@ static void emit(struct replay_surface *surface, const struct dmg_commit *commit
 	}
 }
 
+static void move_damage(
+	struct parse_context *context, struct replay_update *to, struct replay_update *from) {
+	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
+		const struct dmg_boxes boxes = dmg_box_array_view(&from->damage[space].boxes);
+		for (size_t i = 0; i < boxes.count; i++) {
+			rect_buffer_add(&to->damage[space], context, boxes.items[i]);
+		}
+		rect_buffer_clear(&from->damage[space]);
+	}
+	to->rects += from->rects;
+	from->rects = 0;
+}
+
+static void finish_damage(struct replay_update *update) {
+	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
+		rect_buffer_finish(&update->damage[space]);
+	}
+}
+
+static void destroy_updates(struct replay_update *update) {
+	for (struct replay_update *next; update != NULL; update = next) {
+		next = update->next;
+		finish_damage(update);
+		free(update);
+	}
+}
+
+/* Takes the update at `link` out of the queue, and keeps it as the spare. */
+static void remove_update(struct replay_surface *surface, struct replay_update **link) {
+	struct replay_update *update = *link;
+	*link = update->next;
+	update->next = NULL;
+	update->rects = 0;
+	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
+		rect_buffer_clear(&update->damage[space]);
+	}
+	destroy_updates(surface->spare);
+	surface->spare = update;
+}
+
+static void merged(void *data, void *earlier, void *later) {
+	struct replay_surface *surface = data;
+	struct replay_update *into = earlier;
+	move_damage(surface->replay->context, into, later);
+	remove_update(surface, &into->next);
+}
+
 static void applied(void *data, const struct dmg_commit *commit) {
 	struct replay_surface *surface = data;
 	if (dmg_surface_current(surface->surface)->has_buffer) {
 		emit(surface, commit);
 	}
-	surface->committed_rects = 0;
-	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
-		rect_buffer_clear(&surface->committed[space]);
-	}
+	remove_update(surface, &surface->queued);
 }
 
 struct replay_surface *replay_surface_create(
@@ -103,7 +147,7 @@ struct replay_surface *replay_surface_create(
 		(struct trace_surface){.id = id, .generation = generation, .title = "", .role = ""};
 	surface->replay = replay;
 	const struct dmg_surface_options options = {
-		.size = sizeof(options), .applied = applied, .data = surface};
+		.size = sizeof(options), .applied = applied, .merged = merged, .data = surface};
 	if (!context_check(replay->context, dmg_surface_create(&options, &surface->surface))) {
 		replay_surface_destroy(surface);
 		return NULL;
@@ -119,10 +163,9 @@ void replay_surface_destroy(struct replay_surface *surface) {
 		context_end_surface(surface->replay->context, &surface->trace);
 	}
 	dmg_surface_destroy(surface->surface);
-	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
-		rect_buffer_finish(&surface->pending[space]);
-		rect_buffer_finish(&surface->committed[space]);
-	}
+	finish_damage(&surface->pending);
+	destroy_updates(surface->queued);
+	destroy_updates(surface->spare);
 	free(surface->title);
 	free(surface->app_id);
 	free(surface);
@@ -142,20 +185,28 @@ enum dmg_status replay_set_name(struct replay_surface *surface, char **name, str
 }
 
 void replay_damage(struct replay_surface *surface, enum trace_space space, const int32_t rect[4]) {
-	surface->pending_rects++;
-	rect_buffer_add(&surface->pending[space], surface->replay->context,
+	surface->pending.rects++;
+	rect_buffer_add(&surface->pending.damage[space], surface->replay->context,
 		dmg_box_from_rect(rect[0], rect[1], rect[2], rect[3]));
 }
 
 enum dmg_status replay_commit(struct replay_surface *surface) {
-	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
-		const struct dmg_boxes boxes = dmg_box_array_view(&surface->pending[space].boxes);
-		for (size_t i = 0; i < boxes.count; i++) {
-			rect_buffer_add(&surface->committed[space], surface->replay->context, boxes.items[i]);
-		}
-		rect_buffer_clear(&surface->pending[space]);
+	struct replay_update *update =
+		surface->spare != NULL ? surface->spare : calloc(1, sizeof(*update));
+	if (update == NULL) {
+		return DMG_ERROR_NO_MEMORY;
 	}
-	surface->committed_rects += surface->pending_rects;
-	surface->pending_rects = 0;
-	return dmg_surface_commit(surface->surface);
+	surface->spare = NULL;
+	struct replay_update **end = &surface->queued;
+	while (*end != NULL) {
+		end = &(*end)->next;
+	}
+	*end = update;
+	move_damage(surface->replay->context, update, &surface->pending);
+	const enum dmg_status status = dmg_surface_commit_update(surface->surface, update, 0);
+	if (status != DMG_OK) {
+		move_damage(surface->replay->context, &surface->pending, update);
+		remove_update(surface, end);
+	}
+	return status;
 }

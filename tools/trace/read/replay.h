@@ -14,16 +14,24 @@ struct replay {
 	struct dmg_box_array boxes;
 };
 
+/*
+ * The damage of one content update. It bypasses dmg_surface, which reports what a compositor must
+ * repaint: through a viewport, that is rounded to buffer pixels. It would also merge boxes outside
+ * our budget.
+ */
+struct replay_update {
+	struct replay_update *next;
+	struct rect_buffer damage[TRACE_SPACE_COUNT];
+	uint64_t rects;
+};
+
 struct replay_surface {
 	struct trace_surface trace;
 	struct dmg_surface *surface;
 	struct replay *replay;
-	/*
-	 * Damage bypasses dmg_surface, which reports what a compositor must repaint: through a
-	 * viewport, that is rounded to buffer pixels. It would also merge boxes outside our budget.
-	 */
-	struct rect_buffer pending[TRACE_SPACE_COUNT], committed[TRACE_SPACE_COUNT];
-	uint64_t pending_rects, committed_rects;
+	struct replay_update pending;
+	/* The updates that `surface` has queued, oldest first, and one to reuse. */
+	struct replay_update *queued, *spare;
 	char *title, *app_id;
 	bool had_frame;
 };
