@@ -296,6 +296,7 @@ int main(int argc, char **argv) {
 	bench_trace();
 	bench_verify();
 	bench_sprites();
+	bench_surface();
 	bench_worst();
 	bench_gl();
 	return summarize(check);

@@ -90,6 +90,7 @@ void bench_mapping(void);
 void bench_particles(void);
 void bench_scene(void);
 void bench_sprites(void);
+void bench_surface(void);
 void bench_toolkit(void);
 void bench_trace(void);
 void bench_verify(void);

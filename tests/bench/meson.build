@@ -59,6 +59,7 @@ executable(
 	'scene_wlroots.c',
 	'sprite_fixture.c',
 	'sprites.c',
+	'surface.c',
 	'toolkit.c',
 	'trace.c',
 	'verify.c',
