@@ -15,8 +15,11 @@ enum {
 	LOW_MEMORY_PIXELS_PER_BOX = 1024,
 	LOW_MEMORY_MIN_BOXES = 256,
 	LOW_MEMORY_MAX_BOXES = 1536,
-	/* Past this many pairs of a box and a hole, the remaining holes are swept. */
-	MAX_PAIRS_TO_SUBTRACT = 1 << 18,
+	/*
+	 * Past this many pairs of a box and a hole, the remaining holes are swept. A default list that
+	 * every hole cuts becomes tiles sooner, which is cheaper.
+	 */
+	MAX_PAIRS_TO_SUBTRACT = 1 << 19,
 };
 
 void dmg_storage_init(struct dmg_storage *storage, struct dmg_storage_config config) {

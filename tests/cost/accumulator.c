@@ -82,7 +82,8 @@ static void run_frames(struct program program, int count, int32_t even_dots, int
 
 START_TEST(the_memory_of_a_burst_comes_back) {
 	// Bursts that stay a list or become tiles, just after a trim and just before one.
-	const struct program program = program_create(_i % OWNERS, _i / OWNERS % 2 ? 100000 : 0, 0);
+	const struct program program =
+		program_create((enum owner)(_i % OWNERS), _i / OWNERS % 2 ? 100000 : 0, 0);
 	run_frames(program, _i / OWNERS / 2 ? 254 : 257, 3, 3);
 	heap_watch(HEAP_UNLIMITED);
 	run_frame(program, 14000);
@@ -95,7 +96,8 @@ START_TEST(the_memory_of_a_burst_comes_back) {
 END_TEST
 
 START_TEST(steady_frames_allocate_nothing_across_trims) {
-	const struct program program = program_create(_i % OWNERS, _i / OWNERS % 2 ? 100000 : 0, 0);
+	const struct program program =
+		program_create((enum owner)(_i % OWNERS), _i / OWNERS % 2 ? 100000 : 0, 0);
 	const int32_t odd_dots = _i / OWNERS / 2 ? 1 : 260;
 	run_frames(program, 30, 300, odd_dots);
 	heap_watch(HEAP_UNLIMITED);
