@@ -1,5 +1,6 @@
 /* The GL painter with multisampling, with GLES 2's extensions, and with a compiler that fails. */
 #include <dlfcn.h>
+#include <stdio.h>
 
 #include <GLES3/gl32.h>
 
@@ -68,16 +69,21 @@ static void make_multisampled(int buffer) {
 static void use_multisampled_surface(void) {
 	const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
 		EGL_OPENGL_ES2_BIT, EGL_RED_SIZE, 8, EGL_ALPHA_SIZE, 8, EGL_SAMPLES, SAMPLES, EGL_NONE};
-	EGLConfig config = NULL;
-	EGLint count = 0;
-	ck_assert(eglChooseConfig(gl.display, wanted, &config, 1, &count) && count == 1);
-	EGLSurface surface = eglCreatePbufferSurface(
-		gl.display, config, (const EGLint[]){EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_NONE});
+	EGLConfig configs[64];
+	EGLint count = 0, red = 0;
+	ck_assert(eglChooseConfig(gl.display, wanted, configs, LENGTH(configs), &count));
+	// Deeper configs come first.
+	while (red != 8) {
+		ck_assert(
+			count > 0 && eglGetConfigAttrib(gl.display, configs[--count], EGL_RED_SIZE, &red));
+	}
+	EGLSurface surface = eglCreatePbufferSurface(gl.display, configs[count],
+		(const EGLint[]){EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_NONE});
+	ck_assert(eglDestroyContext(gl.display, gl.context));
+	gl.context = eglCreateContext(gl.display, configs[count], EGL_NO_CONTEXT,
+		(const EGLint[]){EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE});
 	ck_assert(eglMakeCurrent(gl.display, surface, surface, gl.context));
 	gl.framebuffers[0] = 0;
-	glBindFramebuffer(GL_FRAMEBUFFER, 0);
-	glDrawBuffers(1, (const GLenum[]){GL_BACK});
-	glReadBuffer(GL_BACK);
 }
 
 static pixman_image_t *resolve_and_read(int buffer) {
@@ -137,9 +143,17 @@ END_TEST
 START_TEST(a_multisampled_surface_paints_the_same_in_part_and_in_full) {
 	gl_fixture_open(_i, WIDTH, HEIGHT, 0, 0);
 	use_multisampled_surface();
+	glClear(GL_COLOR_BUFFER_BIT);
+	pixman_image_unref(gl_read(0));
+	if (glGetError() != GL_NO_ERROR) {
+		fputs("Left out: this Mesa cannot read a multisampled pbuffer.\n", stderr);
+		return;
+	}
 	add_rotated_sprites();
 	gl_paint_all(0);
 	pixman_image_t *full = resolve_and_read(0);
+	ck_assert_uint_eq(glGetError(), GL_NO_ERROR);
+	gl_compare_with_cpu(0);
 	for (int y = 0; y < HEIGHT; y += 7) {
 		gl_paint(0, BOXES(RECT(y, y, 90, 7)));
 	}
