@@ -21,6 +21,15 @@ void dmg_grid_finish(struct dmg_grid *grid) {
 	free(grid->found.items);
 }
 
+/* The side must not be zero. */
+static uint32_t level_for(uint32_t side) {
+	return (uint32_t)(32 - FINEST_SHIFT - __builtin_clz((side - 1) | ((1U << FINEST_SHIFT) - 1)));
+}
+
+uint64_t dmg_grid_cell_side(uint32_t side) {
+	return UINT64_C(1) << (FINEST_SHIFT + level_for(side));
+}
+
 static int64_t cell_of(int64_t coordinate, uint32_t level) {
 	return coordinate >> (FINEST_SHIFT + level);
 }
@@ -98,6 +107,15 @@ bool dmg_grid_reserve(struct dmg_grid *grid, size_t count) {
 	return true;
 }
 
+void dmg_grid_clear(struct dmg_grid *grid) {
+	if (grid->buckets != NULL) {
+		memset(grid->buckets, 0xff, ((size_t)grid->bucket_mask + 1) * sizeof(*grid->buckets));
+	}
+	memset(grid->levels, 0, sizeof(grid->levels));
+	grid->used_levels = 0;
+	grid->entries.count = 0;
+}
+
 void dmg_grid_trim(struct dmg_grid *grid, size_t count) {
 	while (grid->entries.count > count) {
 		dmg_grid_put(grid, (uint32_t)--grid->entries.count, (pixman_box32_t){0});
@@ -127,8 +145,7 @@ void dmg_grid_put(struct dmg_grid *grid, uint32_t id, pixman_box32_t box) {
 	const uint32_t width = (uint32_t)box.x2 - (uint32_t)box.x1;
 	const uint32_t height = (uint32_t)box.y2 - (uint32_t)box.y1;
 	const uint32_t side = width > height ? width : height;
-	const uint32_t level =
-		(uint32_t)(32 - FINEST_SHIFT - __builtin_clz((side - 1) | ((1U << FINEST_SHIFT) - 1)));
+	const uint32_t level = level_for(side);
 	if (!was_linked || level != entry->level || bucket_for(grid, box, level) != entry->bucket) {
 		if (was_linked) {
 			unlink_entry(grid, entry);
@@ -158,7 +175,8 @@ static void search_all(struct dmg_grid *grid, pixman_box32_t box) {
 	grid->visited = grid->entries.count;
 }
 
-void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box) {
+static inline __attribute__((always_inline)) bool search(
+	struct dmg_grid *grid, pixman_box32_t box, bool is_limited, size_t limit) {
 	const struct dmg_grid_entry *const entries = grid->entries.items;
 	uint32_t *const found = grid->found.items;
 	size_t count = 0, visited = 0;
@@ -170,13 +188,21 @@ void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box) {
 		const int64_t top = cell_of(box.y1 - reach, level);
 		const int64_t bottom = cell_of(box.y2 - 1, level);
 		if ((right - left + 1) * (bottom - top + 1) > (int64_t)grid->entries.count) {
+			if (is_limited && grid->entries.count > limit) {
+				grid->visited = visited;
+				return false;
+			}
 			search_all(grid, box);
-			return;
+			return true;
 		}
 		for (int64_t row = top; row <= bottom; row++) {
 			for (int64_t column = left; column <= right; column++) {
 				uint32_t id = grid->buckets[bucket_of(grid, column, row, level)];
 				for (; id != none; id = entries[id].next, visited++) {
+					if (is_limited && visited == limit) {
+						grid->visited = visited;
+						return false;
+					}
 					// Cells share buckets, so a box counts only in its own row and level.
 					const struct dmg_grid_entry *entry = &entries[id];
 					found[count] = id;
@@ -188,4 +214,13 @@ void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box) {
 	}
 	grid->found.count = count;
 	grid->visited = visited;
+	return true;
+}
+
+void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box) {
+	search(grid, box, false, 0);
+}
+
+bool dmg_grid_search_up_to(struct dmg_grid *grid, pixman_box32_t box, size_t limit) {
+	return search(grid, box, true, limit);
 }

@@ -36,6 +36,9 @@ void dmg_grid_finish(struct dmg_grid *grid);
 /* Allocates for the ids below `count`. Putting and searching do not allocate. */
 bool dmg_grid_reserve(struct dmg_grid *grid, size_t count);
 
+/* Drops every id, and keeps the memory. */
+void dmg_grid_clear(struct dmg_grid *grid);
+
 /* Drops the ids from `count` up, and shrinks the grid if it is far larger than the rest need. */
 void dmg_grid_trim(struct dmg_grid *grid, size_t count);
 
@@ -44,5 +47,11 @@ void dmg_grid_put(struct dmg_grid *grid, uint32_t id, pixman_box32_t box);
 
 /* Lists in grid->found the ids whose boxes overlap `box`, which must not be empty. */
 void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box);
+
+/* The same, but returns false, and no list, rather than look at more than `limit` boxes. */
+bool dmg_grid_search_up_to(struct dmg_grid *grid, pixman_box32_t box, size_t limit);
+
+/* The side of the cells that hold a box with this longest side. */
+uint64_t dmg_grid_cell_side(uint32_t side);
 
 #endif
