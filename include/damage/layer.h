@@ -108,6 +108,7 @@ DMG_API enum dmg_status dmg_layer_add_image(
 /**
  * Says that an image's pixels have changed inside `box`, in the image's space, or anywhere if that
  * is NULL. Damages the sprites that show them. Call it after the change and before the next paint.
+ * Many calls in one frame for images of many sprites may damage everything.
  */
 DMG_API enum dmg_status dmg_layer_damage_image(
 	struct dmg_layer *layer, dmg_image_id image, const pixman_box32_t *box);
@@ -201,7 +202,8 @@ DMG_API enum dmg_status dmg_layer_paint(
  * Brings the frame's buffer up to date when the layer is the whole picture. The frame must come
  * from the tracker that the layer damages. Modes other than DMG_PAINT_DAMAGE may rewrite pixels
  * outside the repaint and skip correct ones inside it, so nothing else may draw into these buffers.
- * After an error, abort the frame.
+ * Short of memory it paints more slowly, and fails only if pixels must be converted to another
+ * format. After an error, abort the frame.
  */
 DMG_API enum dmg_status dmg_layer_paint_frame(struct dmg_layer *layer, pixman_image_t *target,
 	struct dmg_frame *frame, enum dmg_paint_mode mode);

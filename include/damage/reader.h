@@ -73,7 +73,7 @@ struct dmg_image_change {
 struct dmg_layer_reading {
 	/** The quads, indexed by slot. */
 	const struct dmg_quad *quads;
-	/** How many slots there are. */
+	/** How many slots there are. It falls only by slots that an earlier reading showed empty. */
 	size_t quad_count;
 	/** The slots whose quads changed, ascending. A new slot may be left out while empty. */
 	struct dmg_slots changed;
@@ -102,7 +102,8 @@ DMG_API void dmg_layer_reader_destroy(struct dmg_layer_reader *reader);
 
 /**
  * Reads the layer. The first time, everything has changed. The reading is valid until the layer
- * changes or is read again. After an error, the changes are kept for the next call.
+ * changes or is read again. After an error, the changes are kept for the next call. When most slots
+ * are empty it may move sprites and images to lower ones, which it reports like any other change.
  */
 DMG_API enum dmg_status dmg_layer_reader_read(
 	struct dmg_layer_reader *reader, const struct dmg_layer_reading **out);

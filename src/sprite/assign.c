@@ -15,10 +15,10 @@ static bool is_valid(const float *values, size_t i) {
 	return values == NULL || isfinite(values[i]);
 }
 
-enum dmg_status dmg_sprite_validate(const struct dmg_layer *layer, dmg_sprite_id sprite,
-	const struct dmg_sprite_arrays *arrays, size_t i) {
-	if (dmg_layer_find_sprite(layer, sprite) == NULL ||
-		(arrays->image != NULL && dmg_layer_find_image(layer, arrays->image[i]) == NULL)) {
+enum dmg_status dmg_sprite_validate(
+	const struct dmg_layer *layer, const struct dmg_sprite_arrays *arrays, size_t i) {
+	if (arrays->image != NULL &&
+		dmg_handles_find(&layer->image_handles, arrays->image[i]) == DMG_NO_SLOT) {
 		return DMG_ERROR_STALE_HANDLE;
 	}
 	const bool valid = is_valid(arrays->x, i) && is_valid(arrays->y, i) &&
@@ -82,12 +82,13 @@ bool dmg_sprite_assign(
 	if (layer->has_poses) {
 		assign_pose(&layer->poses.items[index], arrays, i);
 	}
-	const bool image_changed =
-		arrays->image != NULL && details->image != (uint32_t)arrays->image[i];
+	const uint32_t image = arrays->image != NULL
+		? dmg_handles_find(&layer->image_handles, arrays->image[i])
+		: details->image;
+	const bool image_changed = image != details->image;
 	if (image_changed) {
-		layer->images.items[details->image].sprite_count--;
-		details->image = (uint32_t)arrays->image[i];
-		layer->images.items[details->image].sprite_count++;
+		dmg_layer_unlink_sprite(layer, index);
+		dmg_layer_link_sprite(layer, index, image);
 	}
 	const bool z_changed = arrays->z != NULL && details->z != arrays->z[i];
 	if (z_changed) {

@@ -18,9 +18,9 @@ static inline dmg_simd_i32 dmg_to_subpixels(dmg_simd_f32 positions) {
 /* Whether the arrays need dmg_layer_enable_poses(). */
 bool dmg_arrays_set_poses(const struct dmg_sprite_arrays *arrays);
 
-/* Checks a sprite's handle and element `i` of the arrays. */
-enum dmg_status dmg_sprite_validate(const struct dmg_layer *layer, dmg_sprite_id sprite,
-	const struct dmg_sprite_arrays *arrays, size_t i);
+/* Checks element `i` of the arrays. */
+enum dmg_status dmg_sprite_validate(
+	const struct dmg_layer *layer, const struct dmg_sprite_arrays *arrays, size_t i);
 
 /*
  * Stores a validated element, but updates neither bounds nor damage. Returns whether the image or z

@@ -1,9 +1,12 @@
-/* Adds, damages and removes the images of a layer, and tracks their formats. */
+/* Adds and removes the images of a layer, and tracks their formats, opacity and sprites. */
 #include "sprite/image.h"
 
 void dmg_layer_mark_image_changed(
 	struct dmg_layer *layer, uint32_t index, const pixman_box32_t *box) {
 	struct dmg_layer_image *image = &layer->images.items[index];
+	if (!layer->has_reader) {
+		return;
+	}
 	if (!image->is_changed) {
 		image->is_changed = true;
 		image->change = DMG_BOX_EMPTY;
@@ -11,7 +14,33 @@ void dmg_layer_mark_image_changed(
 	}
 	image->change = dmg_box_union(
 		image->change, box != NULL ? *box : (pixman_box32_t){0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE});
-	image->argb_is_current = false;
+}
+
+void dmg_layer_link_sprite(struct dmg_layer *layer, uint32_t sprite, uint32_t image) {
+	struct dmg_layer_image *shown = &layer->images.items[image];
+	struct dmg_sprite_details *details = &layer->details.items[sprite];
+	details->image = image;
+	details->previous = DMG_NO_SLOT;
+	details->next = shown->first_sprite;
+	if (details->next != DMG_NO_SLOT) {
+		layer->details.items[details->next].previous = sprite;
+	}
+	shown->first_sprite = sprite;
+	shown->sprite_count++;
+}
+
+void dmg_layer_unlink_sprite(struct dmg_layer *layer, uint32_t sprite) {
+	const struct dmg_sprite_details *details = &layer->details.items[sprite];
+	struct dmg_layer_image *shown = &layer->images.items[details->image];
+	if (details->next != DMG_NO_SLOT) {
+		layer->details.items[details->next].previous = details->previous;
+	}
+	if (details->previous != DMG_NO_SLOT) {
+		layer->details.items[details->previous].next = details->next;
+	} else {
+		shown->first_sprite = details->next;
+	}
+	shown->sprite_count--;
 }
 
 /* A bit for each enum dmg_image_need. */
@@ -36,31 +65,94 @@ static void count_needs(struct dmg_layer *layer, pixman_format_code_t format, in
 	}
 }
 
-/* Scans the pixels: an opaque image can be copied, and one of a single colour filled. */
-static struct dmg_blit_source choose_blit_source(const struct dmg_plane *plane) {
+static pixman_box32_t whole(const struct dmg_layer_image *image) {
+	return (pixman_box32_t){0, 0, image->plane.width, image->plane.height};
+}
+
+/* Scans the pixels: opaque ones can be copied, and those of a single colour filled. */
+static struct dmg_blit_source choose_blit_source(
+	const struct dmg_plane *plane, pixman_box32_t box) {
 	struct dmg_blit_source source = {DMG_BLIT_BLEND, 0, plane->pixels, plane->stride};
-	if (needs_of(plane->format) == 1U << DMG_NEEDS_CONVERSION || plane->width == 0 ||
-		plane->height == 0) {
+	if (needs_of(plane->format) == 1U << DMG_NEEDS_CONVERSION || dmg_box_is_empty(box)) {
 		return source;
 	}
 	const uint32_t opaque = 0xff000000;
 	const uint32_t padding = PIXMAN_FORMAT_A(plane->format) == 0 ? opaque : 0;
 	uint32_t and_bits = UINT32_MAX;
 	uint32_t or_bits = padding;
-	for (int32_t y = 0; y < plane->height && ((and_bits | padding) & opaque) == opaque; y++) {
-		const uint8_t *row = dmg_plane_at(plane, 0, y);
-		for (int32_t x = 0; x < plane->width; x++) {
+	bool is_decided = false;
+	for (int32_t y = box.y1; y < box.y2 && !is_decided; y++) {
+		const uint8_t *row = dmg_plane_at(plane, box.x1, y);
+		for (int32_t x = 0; x < box.x2 - box.x1; x++) {
 			uint32_t pixel;
 			memcpy(&pixel, row + (size_t)x * sizeof(pixel), sizeof(pixel));
 			and_bits &= pixel;
 			or_bits |= pixel;
 		}
+		is_decided = padding != 0 ? (and_bits | padding) != or_bits : and_bits < opaque;
 	}
 	source.color = and_bits | padding;
-	if ((source.color & opaque) == opaque) {
+	if (source.color >= opaque) {
 		source.kind = source.color == or_bits ? DMG_BLIT_FILL : DMG_BLIT_COPY;
 	}
 	return source;
+}
+
+static void scan_image(struct dmg_layer_image *image, struct dmg_blit_source *source) {
+	*source = choose_blit_source(&image->plane, whole(image));
+	image->translucent = source->kind == DMG_BLIT_BLEND ? whole(image) : DMG_BOX_EMPTY;
+	image->changed_area = 0;
+}
+
+/* A part cannot show that all of an image has become opaque or uniform, so it errs on the slow
+ * side. */
+static void scan_part(
+	struct dmg_layer_image *image, struct dmg_blit_source *source, pixman_box32_t box) {
+	const struct dmg_blit_source part = choose_blit_source(&image->plane, box);
+	if (part.kind == DMG_BLIT_BLEND) {
+		image->translucent = dmg_box_union(image->translucent, box);
+	} else if (dmg_box_contains(box, image->translucent)) {
+		image->translucent = DMG_BOX_EMPTY;
+	}
+	if (!dmg_box_is_empty(image->translucent)) {
+		source->kind = DMG_BLIT_BLEND;
+	} else if (part.kind != DMG_BLIT_FILL || source->kind != DMG_BLIT_FILL ||
+		part.color != source->color) {
+		source->kind = DMG_BLIT_COPY;
+	}
+}
+
+static enum dmg_status convert_to_argb(const struct dmg_layer_image *image, pixman_box32_t box) {
+	return dmg_image_blit(image->argb, (struct dmg_boxes){&box, 1}, image->pixels, NULL, 0, 0);
+}
+
+void dmg_layer_refresh_image(struct dmg_layer *layer, uint32_t index, pixman_box32_t box) {
+	struct dmg_layer_image *image = &layer->images.items[index];
+	dmg_layer_mark_image_changed(layer, index, &box);
+	// The whole image is worked on only when the parts add up to it, so the cost follows them.
+	image->changed_area += dmg_box_area(box);
+	if (image->changed_area >= dmg_box_area(whole(image))) {
+		scan_image(image, &layer->blit_sources.items[index]);
+		image->argb_is_current = false;
+	} else {
+		scan_part(image, &layer->blit_sources.items[index], box);
+		image->argb_is_current = image->argb_is_current && convert_to_argb(image, box) == DMG_OK;
+	}
+}
+
+static bool ensure_free_slot(struct dmg_layer *layer) {
+	if (layer->image_handles.free_list != 0) {
+		return true;
+	}
+	const size_t count = layer->images.count + 1;
+	if (count > UINT32_MAX / 2 || !DMG_RESERVE(&layer->images, count) ||
+		!DMG_RESERVE(&layer->blit_sources, count) || !DMG_RESERVE(&layer->changed_images, count) ||
+		!dmg_handles_grow(&layer->image_handles)) {
+		return false;
+	}
+	layer->images.items[count - 1] = (struct dmg_layer_image){0};
+	layer->images.count = layer->blit_sources.count = count;
+	return true;
 }
 
 enum dmg_status dmg_layer_add_image(
@@ -70,84 +162,27 @@ enum dmg_status dmg_layer_add_image(
 	if (status != DMG_OK || out == NULL) {
 		return status != DMG_OK ? status : DMG_ERROR_INVALID;
 	}
-	if (layer->free_image == 0) {
-		const size_t count = layer->images.count + 1;
-		if (count > UINT32_MAX / 2 || !DMG_RESERVE(&layer->images, count) ||
-			!DMG_RESERVE(&layer->blit_sources, count) ||
-			!DMG_RESERVE(&layer->changed_images, count)) {
-			return DMG_ERROR_NO_MEMORY;
-		}
-		layer->images.items[layer->images.count++] = (struct dmg_layer_image){0};
-		layer->free_image = (uint32_t)count;
+	if (!ensure_free_slot(layer)) {
+		return DMG_ERROR_NO_MEMORY;
 	}
-	const size_t index = layer->free_image - 1;
+	const uint32_t index = dmg_handles_take(&layer->image_handles);
 	struct dmg_layer_image *image = &layer->images.items[index];
-	layer->free_image = image->next_free;
 	image->pixels = pixman_image_ref(pixels);
 	image->plane = plane;
-	layer->blit_sources.items[index] = choose_blit_source(&plane);
+	image->first_sprite = DMG_NO_SLOT;
+	scan_image(image, &layer->blit_sources.items[index]);
 	count_needs(layer, plane.format, 1);
-	dmg_layer_mark_image_changed(layer, (uint32_t)index, NULL);
-	*out = dmg_handle(++image->generation, index);
-	return DMG_OK;
-}
-
-struct dmg_layer_image *dmg_layer_find_image(const struct dmg_layer *layer, dmg_image_id image) {
-	const uint32_t index = (uint32_t)image;
-	const bool found = index < layer->images.count &&
-		dmg_handle_matches(image, layer->images.items[index].generation);
-	return found ? &layer->images.items[index] : NULL;
-}
-
-/* Damages where a sprite shows these pixels of its image. */
-static void damage_shown_part(struct dmg_layer *layer, size_t index, pixman_box32_t part) {
-	const struct dmg_sprite *sprite = &layer->sprites.items[index];
-	if (dmg_box_is_empty(sprite->bounds)) {
-		return;
-	}
-	if (!dmg_source_is_quad(sprite->source)) {
-		part = dmg_box_translate(part, sprite->bounds.x1, sprite->bounds.y1);
-		dmg_layer_add_damage(layer, &part, 1);
-		return;
-	}
-	const struct dmg_quad *quad = &layer->quads.items[index];
-	const pixman_box32_t source =
-		dmg_box_from_rect(quad->source_x, quad->source_y, quad->source_width, quad->source_height);
-	if (dmg_box_overlaps(source, part)) {
-		pixman_box32_t strips[DMG_MAX_STRIPS];
-		dmg_layer_add_damage(layer, strips, dmg_quad_strips(strips, quad, sprite->bounds));
-	}
-}
-
-enum dmg_status dmg_layer_damage_image(
-	struct dmg_layer *layer, dmg_image_id image, const pixman_box32_t *box) {
-	const struct dmg_layer_image *found = dmg_layer_find_image(layer, image);
-	if (found == NULL) {
-		return DMG_ERROR_STALE_HANDLE;
-	}
-	const uint32_t index = (uint32_t)image;
-	layer->blit_sources.items[index] = choose_blit_source(&found->plane);
-	const pixman_box32_t whole = {0, 0, found->plane.width, found->plane.height};
-	const pixman_box32_t changed = box != NULL ? dmg_box_intersect(*box, whole) : whole;
-	if (dmg_box_is_empty(changed)) {
-		return DMG_OK;
-	}
-	dmg_layer_mark_image_changed(layer, index, &changed);
-	uint32_t remaining = found->sprite_count;
-	for (size_t i = 0; remaining > 0; i++) {
-		if (layer->details.items[i].image == index && layer->sprites.items[i].generation % 2 == 1) {
-			damage_shown_part(layer, i, changed);
-			remaining--;
-		}
-	}
+	dmg_layer_mark_image_changed(layer, index, NULL);
+	*out = layer->image_handles.slots.items[index].handle;
 	return DMG_OK;
 }
 
 enum dmg_status dmg_layer_remove_image(struct dmg_layer *layer, dmg_image_id image) {
-	struct dmg_layer_image *found = dmg_layer_find_image(layer, image);
-	if (found == NULL) {
+	const uint32_t index = dmg_handles_find(&layer->image_handles, image);
+	if (index == DMG_NO_SLOT) {
 		return DMG_ERROR_STALE_HANDLE;
 	}
+	struct dmg_layer_image *found = &layer->images.items[index];
 	if (found->sprite_count > 0) {
 		return DMG_ERROR_IN_USE;
 	}
@@ -156,10 +191,9 @@ enum dmg_status dmg_layer_remove_image(struct dmg_layer *layer, dmg_image_id ima
 	if (found->argb != NULL) {
 		pixman_image_unref(found->argb);
 	}
-	dmg_layer_mark_image_changed(layer, (uint32_t)image, NULL);
-	*found = (struct dmg_layer_image){
-		.generation = found->generation + 1, .next_free = layer->free_image, .is_changed = true};
-	layer->free_image = (uint32_t)image + 1;
+	dmg_layer_mark_image_changed(layer, index, NULL);
+	*found = (struct dmg_layer_image){.is_changed = found->is_changed};
+	dmg_handles_release(&layer->image_handles, index);
 	return DMG_OK;
 }
 
@@ -186,9 +220,7 @@ enum dmg_status dmg_layer_image_argb(struct dmg_layer_image *image, struct dmg_p
 		return DMG_ERROR_NO_MEMORY;
 	}
 	if (!image->argb_is_current) {
-		const pixman_box32_t whole = {0, 0, image->plane.width, image->plane.height};
-		const enum dmg_status status =
-			dmg_image_blit(image->argb, (struct dmg_boxes){&whole, 1}, image->pixels, NULL, 0, 0);
+		const enum dmg_status status = convert_to_argb(image, whole(image));
 		if (status != DMG_OK) {
 			return status;
 		}

@@ -36,6 +36,8 @@ void dmg_layer_destroy(struct dmg_layer *layer) {
 		free(layer->blit_lists[i].band_ends.items);
 	}
 	dmg_grid_finish(&layer->grid);
+	dmg_handles_finish(&layer->image_handles);
+	dmg_handles_finish(&layer->sprite_handles);
 	free(layer->images.items);
 	free(layer->blit_sources.items);
 	free(layer->sprites.items);

@@ -15,19 +15,8 @@
 #include "base/sort.h"
 #include "pixels/blit_rect.h"
 #include "pixels/plane.h"
+#include "sprite/handles.h"
 #include "sprite/pose.h"
-
-/*
- * A handle is generation << 32 | index. A slot's generation is odd while it is in use. Free slots
- * form a list whose links are index + 1, so that 0 ends it.
- */
-static inline uint64_t dmg_handle(uint32_t generation, size_t index) {
-	return (uint64_t)generation << 32 | index;
-}
-
-static inline bool dmg_handle_matches(uint64_t handle, uint32_t generation) {
-	return handle >> 32 == generation && generation % 2 == 1;
-}
 
 /* What an image requires of the target's format for the blit kernels to draw it. */
 enum dmg_image_need {
@@ -41,8 +30,12 @@ enum dmg_image_need {
 struct dmg_layer_image {
 	pixman_image_t *pixels;
 	struct dmg_plane plane;
-	uint32_t generation, next_free;
-	uint32_t sprite_count;
+	/* The list of the sprites that have it. */
+	uint32_t first_sprite, sprite_count;
+	/* Holds every pixel that is not opaque. */
+	pixman_box32_t translucent;
+	/* The pixels that have changed since all of them were last scanned. */
+	uint64_t changed_area;
 	/* The cached copy of dmg_layer_image_argb(), or NULL. */
 	pixman_image_t *argb;
 	bool argb_is_current;
@@ -66,6 +59,7 @@ struct dmg_sprite {
 	int32_t x, y;
 	/* The source of its blit rectangles: its image, or DMG_SOURCE_IS_QUAD and its own index. */
 	uint32_t source;
+	/* A copy of its slot's, or zero if that is free. */
 	uint32_t generation;
 };
 
@@ -74,7 +68,11 @@ struct dmg_sprite_details {
 	int32_t z;
 	/* Breaks ties in z. */
 	uint32_t serial;
-	uint32_t image, next_free;
+	uint32_t image;
+	/* Its neighbours in the list of that image. */
+	uint32_t previous, next;
+	/* Scratch space for painting without memory. */
+	uint32_t above;
 	bool visible;
 };
 
@@ -93,9 +91,19 @@ struct dmg_blit_list {
 	uint64_t other_add_count;
 };
 
-/* One for each of four buffers, and one being built. */
 enum {
-	DMG_BLIT_LISTS = 5
+	/* One for each of four buffers, and one being built. */
+	DMG_BLIT_LISTS = 5,
+	/* Painting through a clip reserves at least this many rectangles. */
+	DMG_MIN_BATCH = 256,
+};
+
+/* Attempts to paint only the repaint that turned out too dear. Each wastes a little, so they thin
+ * out. */
+struct dmg_backoff {
+	/* What the last was expected to cost. */
+	double cost;
+	uint32_t frames_left, next_frames;
 };
 
 struct dmg_layer {
@@ -107,16 +115,19 @@ struct dmg_layer {
 	pixman_image_t *background;
 	struct dmg_plane background_plane;
 
+	/* The images, by slot. */
+	struct dmg_handles image_handles;
 	DMG_ARRAY(struct dmg_layer_image) images;
-	/* Indexed by image. */
 	DMG_ARRAY(struct dmg_blit_source) blit_sources;
-	uint32_t free_image;
 	/* How many images have each need. */
 	uint32_t image_needs[DMG_NEED_COUNT];
+	/* The sprites that dmg_layer_damage_image() has visited in this frame. */
+	uint64_t image_damage_work;
 
+	/* The sprites, by slot. */
+	struct dmg_handles sprite_handles;
 	DMG_ARRAY(struct dmg_sprite) sprites;
 	DMG_ARRAY(struct dmg_sprite_details) details;
-	uint32_t free_sprite, sprite_count;
 	uint32_t next_serial;
 	/* The total area of the sprites' bounds. */
 	uint64_t sprite_area;
@@ -129,7 +140,7 @@ struct dmg_layer {
 	uint32_t quad_sprite_count;
 
 	/* Changes since the last reading. `changed_quads` has a bit for each sprite. */
-	bool has_reader;
+	bool has_reader, has_unread_sprites;
 	DMG_ARRAY(uint64_t) changed_quads;
 	DMG_ARRAY(uint32_t) changed_images;
 	pixman_box32_t background_change;
@@ -140,8 +151,12 @@ struct dmg_layer {
 	uint64_t order_serial;
 	/* Only painting through a clip needs it, so it is left stale while many sprites move. */
 	struct dmg_grid grid;
-	bool grid_is_current;
+	/* The slots below this are current in it. */
+	uint32_t slots_in_grid;
+	/* How many sprites have changed since it was last used. */
 	size_t grid_changes;
+	/* How many were added since the last frame was painted. */
+	size_t added_sprites;
 
 	/* Working memory, kept so that steady frames do not allocate. */
 	DMG_ARRAY(struct dmg_sort_item) sorted;
@@ -149,20 +164,17 @@ struct dmg_layer {
 	pixman_image_t *scratch;
 
 	struct dmg_blit_list blit_lists[DMG_BLIT_LISTS];
+	struct dmg_backoff backoff;
 	struct dmg_paint_stats stats;
+	uint32_t paints, readings;
 };
 
 static inline void dmg_set_bit(uint64_t *words, uint32_t bit) {
 	words[bit / 64] |= UINT64_C(1) << bit % 64;
 }
 
-/* Returns NULL for a stale handle. */
-static inline struct dmg_sprite *dmg_layer_find_sprite(
-	const struct dmg_layer *layer, dmg_sprite_id sprite) {
-	const uint32_t index = (uint32_t)sprite;
-	const bool found = index < layer->sprites.count &&
-		dmg_handle_matches(sprite, layer->sprites.items[index].generation);
-	return found ? &layer->sprites.items[index] : NULL;
+static inline bool dmg_test_bit(const uint64_t *words, uint32_t bit) {
+	return (words[bit / 64] >> bit % 64 & 1) != 0;
 }
 
 /* Adds damage that erasing and redrawing the sprites repairs. */

@@ -2,22 +2,20 @@
 #include "sprite/lookup.h"
 
 static struct dmg_sort_item z_order_key(const struct dmg_layer *layer, uint32_t index) {
-	const struct dmg_sprite_details *details = &layer->details.items[index];
-	const uint64_t z_from_zero = (uint64_t)((int64_t)details->z - INT32_MIN);
-	return (struct dmg_sort_item){z_from_zero << 32 | details->serial, index};
+	return (struct dmg_sort_item){dmg_layer_z_key(layer, index), index};
 }
 
 bool dmg_layer_update_order(struct dmg_layer *layer) {
 	if (layer->order_is_current) {
 		return true;
 	}
-	if (!DMG_RESERVE(&layer->sorted, 2 * (size_t)layer->sprite_count) ||
-		!DMG_RESERVE(&layer->order, layer->sprite_count)) {
+	if (!DMG_RESERVE(&layer->sorted, 2 * (size_t)layer->sprite_handles.count) ||
+		!DMG_RESERVE(&layer->order, layer->sprite_handles.count)) {
 		return false;
 	}
 	size_t count = 0;
-	for (uint32_t index = 0; count < layer->sprite_count; index++) {
-		if (layer->sprites.items[index].generation % 2 == 1) {
+	for (uint32_t index = 0; count < layer->sprite_handles.count; index++) {
+		if (layer->sprites.items[index].generation != 0) {
 			layer->sorted.items[count++] = z_order_key(layer, index);
 		}
 	}
@@ -31,26 +29,19 @@ bool dmg_layer_update_order(struct dmg_layer *layer) {
 	return true;
 }
 
-bool dmg_layer_update_grid(struct dmg_layer *layer) {
-	if (!DMG_RESERVE(&layer->sorted, 2 * (size_t)layer->sprite_count) ||
+bool dmg_layer_update_grid(struct dmg_layer *layer, size_t most) {
+	if (!DMG_RESERVE(&layer->sorted, 2 * (size_t)layer->sprite_handles.count) ||
 		!dmg_grid_reserve(&layer->grid, layer->sprites.count)) {
 		return false;
 	}
-	for (uint32_t index = 0; !layer->grid_is_current && index < layer->sprites.count; index++) {
+	const size_t left = layer->sprites.count - layer->slots_in_grid;
+	const uint32_t end = layer->slots_in_grid + (uint32_t)(left < most ? left : most);
+	for (uint32_t index = layer->slots_in_grid; index < end; index++) {
 		dmg_grid_put(&layer->grid, index, layer->sprites.items[index].bounds);
 	}
-	layer->grid_is_current = true;
+	layer->slots_in_grid = end;
 	layer->grid_changes = 0;
 	return true;
-}
-
-void dmg_layer_move_in_grid(struct dmg_layer *layer, uint32_t index) {
-	if (++layer->grid_changes > layer->sprites.count / 2 + 64 ||
-		!dmg_grid_reserve(&layer->grid, layer->sprites.count)) {
-		layer->grid_is_current = false;
-	} else {
-		dmg_grid_put(&layer->grid, index, layer->sprites.items[index].bounds);
-	}
 }
 
 void dmg_layer_sort_slots(struct dmg_layer *layer, const uint32_t *slots, size_t count) {
@@ -61,9 +52,4 @@ void dmg_layer_sort_slots(struct dmg_layer *layer, const uint32_t *slots, size_t
 		dmg_sort(layer->sorted.items, count);
 	}
 	layer->sorted.count = count;
-}
-
-void dmg_layer_search(struct dmg_layer *layer, pixman_box32_t box) {
-	dmg_grid_search(&layer->grid, box);
-	dmg_layer_sort_slots(layer, layer->grid.found.items, layer->grid.found.count);
 }

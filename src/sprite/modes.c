@@ -1,47 +1,16 @@
 /* Chooses the paint mode, and remembers where each buffer has sprites to erase. */
 #include "history/tracker.h"
 #include "sprite/blit_list.h"
-#include "sprite/painter.h"
+#include "sprite/lookup.h"
+#include "sprite/plain.h"
+#include "sprite/trim.h"
 
-/* Rough costs in nanoseconds, from timing particles on 1080p. Only their ratios matter. */
-static const double copied_pixel = 0.17;
-static const double filled_pixel = 0.09;
-static const double blitted_pixel = 0.3;
-static const double erased_sprite = 14;
-static const double drawn_sprite = 14;
-static const double quad_setup = 100;
-static const double sampled_pixel = 1.2;
-static const double repainted_box = 110;
-/* A sprite in the repaint must also be found, sorted and cut into pieces. */
-static const double clipped_sprite_factor = 3;
-/* Sprites are denser in the repaint than elsewhere, since they cause it. */
-static const double clipped_pixel_factor = 1.5;
-
-struct costs {
-	double full, erase, damage;
+enum {
+	MAX_BACKOFF_FRAMES = 15
 };
 
-static struct costs estimate_costs(
-	const struct dmg_painter *painter, const struct dmg_frame *frame) {
-	const struct dmg_layer *layer = painter->layer;
-	const struct dmg_damage_estimate repaint = dmg_frame_estimate(frame);
-	const double pixels = (double)dmg_box_area(painter->bounds);
-	const double restored_pixel = layer->background != NULL ? copied_pixel : filled_pixel;
-	const double blitting = (double)layer->sprite_area * blitted_pixel;
-	const double mean_area =
-		layer->sprite_count > 0 ? (double)layer->sprite_area / layer->sprite_count : 0;
-	const double sampling = layer->quad_sprite_count * (quad_setup + mean_area * sampled_pixel);
-	const double drawing = layer->sprite_count * drawn_sprite + blitting + sampling;
-	const double clipped_drawing = layer->sprite_count * drawn_sprite * clipped_sprite_factor +
-		(blitting + sampling) * clipped_pixel_factor;
-	const double share = (double)repaint.area < pixels ? (double)repaint.area / pixels : 1;
-	return (struct costs){
-		.full = pixels * restored_pixel + drawing,
-		.erase = layer->sprite_count * erased_sprite + blitting + drawing,
-		.damage = (double)repaint.boxes * repainted_box +
-			share * (pixels * restored_pixel + clipped_drawing),
-	};
-}
+/* The share of a full repaint that may be added to it, to build the grid for later frames. */
+static const double grid_share = 0.06;
 
 static uint64_t other_add_count(const struct dmg_layer *layer) {
 	return dmg_accumulator_add_count(layer->damage) - layer->sprite_add_count;
@@ -83,10 +52,11 @@ static struct dmg_blit_list *build_list(
 static struct dmg_blit_list *paint_everything(
 	struct dmg_painter *painter, const struct dmg_blit_list *shown) {
 	struct dmg_blit_list *list = build_list(painter, shown);
-	if (list == NULL) {
-		painter->status = DMG_ERROR_NO_MEMORY;
-	} else {
+	if (list != NULL) {
 		dmg_painter_paint_list(painter, list, shown);
+	} else {
+		painter->layer->stats = (struct dmg_paint_stats){.mode = DMG_PAINT_FULL};
+		dmg_painter_paint_plainly(painter, (struct dmg_boxes){&painter->bounds, 1});
 	}
 	return list;
 }
@@ -95,8 +65,8 @@ static void paint_clip(struct dmg_painter *painter, struct dmg_boxes clip) {
 	if (clip.count == 1 && dmg_box_contains(clip.items[0], painter->bounds)) {
 		paint_everything(painter, NULL);
 		painter->layer->stats.mode = DMG_PAINT_DAMAGE;
-	} else {
-		dmg_painter_paint_clip(painter, clip);
+	} else if (!dmg_painter_paint_clip(painter, clip, NULL)) {
+		dmg_painter_paint_plainly(painter, clip);
 	}
 }
 
@@ -110,8 +80,79 @@ enum dmg_status dmg_layer_paint(
 	if (status != DMG_OK) {
 		return status;
 	}
+	dmg_layer_trim_for_paint(layer);
 	paint_clip(&painter, clip);
 	return painter.status;
+}
+
+/*
+ * Whether painting only the repaint, at this cost, stays below `limit`. If the stale grid is all
+ * that prevents it, a part of that is built.
+ */
+static bool repaint_is_cheaper(struct dmg_painter *painter, double cost, double limit) {
+	struct dmg_layer *layer = painter->layer;
+	// An empty repaint needs no grid.
+	const double grid = cost > 0 ? dmg_cost_of_grid(layer) : 0;
+	if (cost + grid < limit) {
+		return true;
+	}
+	if (cost < limit / 2 && dmg_layer_grid_is_churning(layer)) {
+		// A part would be stale by the next frame, unless that changes less.
+		layer->grid_changes = 0;
+	} else if (cost < limit / 2) {
+		const double stale = (double)(layer->sprites.count - layer->slots_in_grid);
+		(void)dmg_layer_update_grid(layer, (size_t)(stale * grid_share * limit / grid) + 1);
+	}
+	return false;
+}
+
+/* Whether it painted the repaint, which it gives up once that is seen to cost more than `limit`. */
+static bool try_repaint(struct dmg_painter *painter, struct dmg_frame *frame,
+	const struct dmg_cost_model *model, struct dmg_box_sums guess, double limit) {
+	struct dmg_backoff *backoff = &painter->layer->backoff;
+	const double cost = dmg_cost_of_clip(model, guess);
+	if (backoff->frames_left > 0 && cost > backoff->cost / 2) {
+		backoff->frames_left--;
+		return false;
+	}
+	// The guess comes first, since even reading the repaint takes time in proportion to its boxes.
+	if (!repaint_is_cheaper(painter, cost, limit)) {
+		return false;
+	}
+	const struct dmg_boxes repaint = dmg_frame_repaint(frame);
+	const struct dmg_box_sums sums = dmg_box_sums_of(repaint);
+	struct dmg_clip_budget budget = dmg_clip_budget_start(painter->layer, model, sums);
+	if (repaint_is_cheaper(painter, dmg_cost_of_clip(model, sums), limit) &&
+		dmg_painter_paint_clip(painter, repaint, &budget)) {
+		*backoff = (struct dmg_backoff){0};
+		return true;
+	}
+	*backoff = (struct dmg_backoff){cost, backoff->next_frames,
+		(uint32_t)dmg_min(2 * (int32_t)backoff->next_frames + 1, MAX_BACKOFF_FRAMES)};
+	return false;
+}
+
+static struct dmg_blit_list *paint_cheapest(
+	struct dmg_painter *painter, struct dmg_frame *frame, const struct dmg_blit_list *shown) {
+	struct dmg_layer *layer = painter->layer;
+	const struct dmg_cost_model model =
+		dmg_cost_model_of(layer, &painter->target, painter->bounds, painter->can_blit_background);
+	// A grid too dear for one frame is built along with the sprites, which cost far more to add.
+	if (layer->added_sprites > layer->sprites.count / 2 &&
+		dmg_cost_of_grid(layer) > model.full / 2) {
+		(void)dmg_layer_update_grid(layer, SIZE_MAX);
+	}
+	const struct dmg_box_sums guess = dmg_box_sums_guess(dmg_frame_estimate(frame));
+	const double erasing = dmg_cost_of_erasing(&model, shown);
+	const bool would_erase = erasing < model.full && erasing < dmg_cost_of_clip(&model, guess);
+	if (would_erase && shown != NULL) {
+		return paint_everything(painter, shown);
+	}
+	const double limit = model.full - (would_erase ? model.listing : 0);
+	if (try_repaint(painter, frame, &model, guess, limit)) {
+		return would_erase ? build_list(painter, NULL) : NULL;
+	}
+	return paint_everything(painter, NULL);
 }
 
 /* Paints, and returns the list of what the buffer now shows if a later frame may want to erase. */
@@ -121,18 +162,14 @@ static struct dmg_blit_list *paint_in_mode(
 	if (shown != NULL && !dmg_box_equal(shown->bounds, painter->bounds)) {
 		shown = NULL;
 	}
-	bool would_erase = false;
 	if (mode == DMG_PAINT_AUTO) {
-		const struct costs costs = estimate_costs(painter, frame);
-		would_erase = costs.erase < costs.full && costs.erase < costs.damage;
-		mode = costs.damage < costs.full ? DMG_PAINT_DAMAGE : DMG_PAINT_FULL;
-		mode = would_erase && shown != NULL ? DMG_PAINT_ERASE : mode;
+		return paint_cheapest(painter, frame, shown);
 	}
 	if (mode != DMG_PAINT_DAMAGE) {
 		return paint_everything(painter, mode == DMG_PAINT_ERASE ? shown : NULL);
 	}
 	paint_clip(painter, dmg_frame_repaint(frame));
-	return would_erase ? build_list(painter, NULL) : NULL;
+	return NULL;
 }
 
 enum dmg_status dmg_layer_paint_frame(struct dmg_layer *layer, pixman_image_t *target,
@@ -149,8 +186,10 @@ enum dmg_status dmg_layer_paint_frame(struct dmg_layer *layer, pixman_image_t *t
 	if (status != DMG_OK) {
 		return status;
 	}
+	dmg_layer_trim_for_paint(layer);
 	painter.bounds = dmg_box_intersect(painter.bounds, dmg_accumulator_bounds(layer->damage));
 	struct dmg_blit_list *list = paint_in_mode(&painter, frame, mode);
+	layer->added_sprites = 0;
 	// After a change since the frame began, the buffer may show a mixture of before and after.
 	if (list != NULL && painter.status == DMG_OK && dmg_accumulator_is_empty(layer->damage)) {
 		list->frame = dmg_frame_number(frame);

@@ -54,7 +54,7 @@ static void record_status(struct dmg_painter *painter, enum dmg_status status) {
 	painter->status = painter->status != DMG_OK ? painter->status : status;
 }
 
-static void restore(struct dmg_painter *painter, struct dmg_boxes boxes) {
+void dmg_painter_restore(struct dmg_painter *painter, struct dmg_boxes boxes) {
 	const struct dmg_layer *layer = painter->layer;
 	if (!background_covers_target(painter)) {
 		record_status(
@@ -74,18 +74,19 @@ static void erase(struct dmg_painter *painter, const struct dmg_blit_rect *rects
 	}
 	for (size_t i = 0; i < count; i++) {
 		const pixman_box32_t box = dmg_blit_rect_box(&rects[i]);
-		restore(painter, (struct dmg_boxes){&box, 1});
+		dmg_painter_restore(painter, (struct dmg_boxes){&box, 1});
 	}
 }
 
-static void draw(struct dmg_painter *painter, const struct dmg_blit_rect *rects, size_t count) {
+void dmg_painter_draw(
+	struct dmg_painter *painter, const struct dmg_blit_rect *rects, size_t count) {
 	painter->layer->stats.drawn_sprites += count;
 	record_status(painter, dmg_layer_draw_rects(painter->layer, &painter->target, rects, count));
 }
 
-/* Adds the sprites in a box to layer->batch. */
+/* Adds the sprites that the grid has found in a box to layer->batch. */
 static bool batch_sprites(struct dmg_layer *layer, pixman_box32_t box) {
-	dmg_layer_search(layer, box);
+	dmg_layer_sort_slots(layer, layer->grid.found.items, layer->grid.found.count);
 	if (!DMG_RESERVE(&layer->batch, layer->batch.count + layer->sorted.count)) {
 		return false;
 	}
@@ -97,12 +98,12 @@ static bool batch_sprites(struct dmg_layer *layer, pixman_box32_t box) {
 	return true;
 }
 
-void dmg_painter_paint_clip(struct dmg_painter *painter, struct dmg_boxes clip) {
+bool dmg_painter_paint_clip(
+	struct dmg_painter *painter, struct dmg_boxes clip, struct dmg_clip_budget *budget) {
 	struct dmg_layer *layer = painter->layer;
 	if (clip.count > 0 &&
-		(!dmg_layer_update_grid(layer) ||
-			!DMG_RESERVE(&layer->batch, 4 * (size_t)BOXES_AT_A_TIME))) {
-		record_status(painter, DMG_ERROR_NO_MEMORY);
+		(!dmg_layer_update_grid(layer, SIZE_MAX) || !DMG_RESERVE(&layer->batch, DMG_MIN_BATCH))) {
+		return false;
 	}
 	for (size_t next = 0; next < clip.count && painter->status == DMG_OK;) {
 		pixman_box32_t boxes[BOXES_AT_A_TIME];
@@ -113,16 +114,22 @@ void dmg_painter_paint_clip(struct dmg_painter *painter, struct dmg_boxes clip) 
 			if (dmg_box_is_empty(box)) {
 				continue;
 			}
+			if (budget == NULL) {
+				dmg_grid_search(&layer->grid, box);
+			} else if (!dmg_clip_budget_search(
+						   budget, box, (struct dmg_boxes){clip.items + next, clip.count - next})) {
+				return false;
+			}
 			if (!batch_sprites(layer, box)) {
-				record_status(painter, DMG_ERROR_NO_MEMORY);
-				return;
+				return false;
 			}
 			boxes[count++] = box;
 			layer->stats.restored_pixels += dmg_box_area(box);
 		}
-		restore(painter, (struct dmg_boxes){boxes, count});
-		draw(painter, layer->batch.items, layer->batch.count);
+		dmg_painter_restore(painter, (struct dmg_boxes){boxes, count});
+		dmg_painter_draw(painter, layer->batch.items, layer->batch.count);
 	}
+	return true;
 }
 
 void dmg_painter_paint_list(struct dmg_painter *painter, const struct dmg_blit_list *list,
@@ -145,12 +152,12 @@ void dmg_painter_paint_list(struct dmg_painter *painter, const struct dmg_blit_l
 			const int32_t top = (int32_t)band * list->band_height;
 			const pixman_box32_t rows = {
 				0, top, painter->bounds.x2, dmg_min(top + list->band_height, painter->bounds.y2)};
-			restore(painter, (struct dmg_boxes){&rows, 1});
+			dmg_painter_restore(painter, (struct dmg_boxes){&rows, 1});
 		} else if (erases_by_band) {
 			erase(painter, old->rects.items + erased, old->band_ends.items[band] - erased);
 			erased = old->band_ends.items[band];
 		}
-		draw(painter, list->rects.items + drawn, list->band_ends.items[band] - drawn);
+		dmg_painter_draw(painter, list->rects.items + drawn, list->band_ends.items[band] - drawn);
 		drawn = list->band_ends.items[band];
 	}
 }

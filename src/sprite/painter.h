@@ -2,6 +2,7 @@
 #ifndef DMG_SPRITE_PAINTER_H
 #define DMG_SPRITE_PAINTER_H
 
+#include "sprite/budget.h"
 #include "sprite/draw.h"
 
 struct dmg_painter {
@@ -19,8 +20,17 @@ struct dmg_painter {
 enum dmg_status dmg_painter_init(
 	struct dmg_painter *painter, struct dmg_layer *layer, pixman_image_t *target);
 
-/* Restores the background and draws the sprites inside the clip. */
-void dmg_painter_paint_clip(struct dmg_painter *painter, struct dmg_boxes clip);
+/* The boxes must lie inside the bounds. */
+void dmg_painter_restore(struct dmg_painter *painter, struct dmg_boxes boxes);
+
+void dmg_painter_draw(struct dmg_painter *painter, const struct dmg_blit_rect *rects, size_t count);
+
+/*
+ * Restores the background and draws the sprites inside the clip. Returns false, with the clip
+ * partly painted, if memory or the budget runs out. `budget` may be NULL.
+ */
+bool dmg_painter_paint_clip(
+	struct dmg_painter *painter, struct dmg_boxes clip, struct dmg_clip_budget *budget);
 
 /* Restores the background under `old`, or everywhere if that is NULL, and draws all of `list`. */
 void dmg_painter_paint_list(

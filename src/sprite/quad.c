@@ -121,6 +121,45 @@ size_t dmg_quad_strips(pixman_box32_t *out, const struct dmg_quad *quad, pixman_
 	return (size_t)strips;
 }
 
+/* The least and the greatest of `edge` * t / `texels`, in pixels, for t from `first` to `end`. */
+static void add_range(double range[2], int32_t edge, int32_t texels, int32_t first, int32_t end) {
+	const double step = (double)edge / texels / DMG_SUBPIXELS;
+	range[0] += min_double(step * first, step * end);
+	range[1] += max_double(step * first, step * end);
+}
+
+size_t dmg_quad_cover_texels(pixman_box32_t *out, const struct dmg_quad *quad,
+	pixman_box32_t bounds, pixman_box32_t texels) {
+	const pixman_box32_t source = {0, 0, quad->source_width, quad->source_height};
+	texels = dmg_box_intersect(dmg_box_translate(texels, -quad->source_x, -quad->source_y), source);
+	if (dmg_box_is_empty(texels)) {
+		return 0;
+	}
+	if (dmg_quad_is_blit(quad)) {
+		*out = dmg_box_translate(texels, bounds.x1, bounds.y1);
+		return 1;
+	}
+	// The filter reaches half a texel, and the fixed-point steps drift with the distance.
+	const int64_t distance = (int64_t)bounds.x2 - bounds.x1 + bounds.y2 - bounds.y1;
+	const int32_t margin = 1 + (int32_t)(distance * (source.x2 | source.y2) >> 28);
+	texels = dmg_box_intersect(dmg_box_grow(texels, margin), source);
+	double x[2] = {(double)quad->x / DMG_SUBPIXELS, (double)quad->x / DMG_SUBPIXELS};
+	double y[2] = {(double)quad->y / DMG_SUBPIXELS, (double)quad->y / DMG_SUBPIXELS};
+	add_range(x, quad->across_x, source.x2, texels.x1, texels.x2);
+	add_range(x, quad->down_x, source.y2, texels.y1, texels.y2);
+	add_range(y, quad->across_y, source.x2, texels.x1, texels.x2);
+	add_range(y, quad->down_y, source.y2, texels.y1, texels.y2);
+	const pixman_box32_t reached = {
+		(int32_t)floor(x[0]), (int32_t)floor(y[0]), (int32_t)ceil(x[1]), (int32_t)ceil(y[1])};
+	const size_t count = dmg_quad_strips(out, quad, bounds);
+	size_t kept = 0;
+	for (size_t i = 0; i < count; i++) {
+		out[kept] = dmg_box_intersect(out[i], reached);
+		kept += !dmg_box_is_empty(out[kept]);
+	}
+	return kept;
+}
+
 /* Rounds to nearest, modulo 2^32. DMG_MIN_QUAD_AREA keeps the value inside int64. */
 static uint32_t to_fixed(double value) {
 	return (uint32_t)llrint(value);

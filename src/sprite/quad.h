@@ -38,6 +38,10 @@ static inline int32_t dmg_first_pixel(int32_t subpixels) {
 /* Covers the quad with horizontal strips, or with its bounds if they waste little. Counts them. */
 size_t dmg_quad_strips(pixman_box32_t *out, const struct dmg_quad *quad, pixman_box32_t bounds);
 
+/* The same for only the pixels that sample these texels of the image. */
+size_t dmg_quad_cover_texels(
+	pixman_box32_t *out, const struct dmg_quad *quad, pixman_box32_t bounds, pixman_box32_t texels);
+
 /* 32-bit pixels with alpha in the top byte. (x, y) is their top left corner in the layer. */
 struct dmg_quad_target {
 	uint8_t *pixels;

@@ -1,7 +1,13 @@
 /* Reports a layer's quads, images and changes to an external painter. */
 #include "sprite/image.h"
 #include "sprite/lookup.h"
+#include "sprite/trim.h"
 #include "sprite/update.h"
+
+enum {
+	/* A search reserves room for this many slots, if there are as many, and more as it needs. */
+	MIN_FOUND = 16384
+};
 
 struct dmg_layer_reader {
 	struct dmg_layer *layer;
@@ -12,6 +18,10 @@ struct dmg_layer_reader {
 	DMG_ARRAY(struct dmg_image_change) image_changes;
 	/* A bit for each slot, all clear between searches. */
 	DMG_ARRAY(uint64_t) seen;
+	/* Whether the caller searches before it reads, so that a reading must not renumber slots. */
+	bool searches_first;
+	/* `found` is the caller's until the next search, which trims it. */
+	bool found_trim_is_due;
 };
 
 enum dmg_status dmg_layer_reader_create(struct dmg_layer *layer, struct dmg_layer_reader **out) {
@@ -44,7 +54,12 @@ void dmg_layer_reader_destroy(struct dmg_layer_reader *reader) {
 	if (reader == NULL) {
 		return;
 	}
-	reader->layer->has_reader = false;
+	struct dmg_layer *layer = reader->layer;
+	layer->has_reader = false;
+	while (layer->changed_images.count > 0) {
+		layer->images.items[layer->changed_images.items[--layer->changed_images.count]].is_changed =
+			false;
+	}
 	free(reader->changed.items);
 	free(reader->found.items);
 	free(reader->image_changes.items);
@@ -75,13 +90,23 @@ static void take_changed_images(struct dmg_layer_reader *reader) {
 	for (size_t i = 0; i < layer->changed_images.count; i++) {
 		const uint32_t slot = layer->changed_images.items[i];
 		struct dmg_layer_image *image = &layer->images.items[slot];
-		reader->image_changes.items[i] = (struct dmg_image_change){slot,
-			image->pixels != NULL ? dmg_handle(image->generation, slot) : 0, image->pixels,
-			clip_to_plane(image->change, &image->plane)};
+		reader->image_changes.items[i] =
+			(struct dmg_image_change){slot, layer->image_handles.slots.items[slot].handle,
+				image->pixels, clip_to_plane(image->change, &image->plane)};
 		image->is_changed = false;
 	}
 	reader->image_changes.count = layer->changed_images.count;
 	layer->changed_images.count = 0;
+}
+
+static void trim(struct dmg_layer_reader *reader) {
+	DMG_TRIM_SCRATCH(&reader->changed);
+	DMG_TRIM_SCRATCH(&reader->image_changes);
+	if (reader->seen.count > reader->layer->changed_quads.count) {
+		reader->seen.count = reader->layer->changed_quads.count;
+	}
+	DMG_TRIM(&reader->seen);
+	reader->found_trim_is_due = true;
 }
 
 enum dmg_status dmg_layer_reader_read(
@@ -89,6 +114,10 @@ enum dmg_status dmg_layer_reader_read(
 	struct dmg_layer *layer = reader->layer;
 	if (out == NULL) {
 		return DMG_ERROR_INVALID;
+	}
+	layer->has_unread_sprites = false;
+	if (dmg_layer_trim_for_reading(layer, !reader->searches_first)) {
+		trim(reader);
 	}
 	if (!dmg_layer_update_order(layer) || !DMG_RESERVE(&reader->changed, layer->sprites.count) ||
 		!DMG_RESERVE(&reader->image_changes, layer->images.count)) {
@@ -120,7 +149,14 @@ enum dmg_status dmg_layer_reader_search(
 	if (out == NULL || (boxes.items == NULL && boxes.count > 0)) {
 		return DMG_ERROR_INVALID;
 	}
-	if (!dmg_layer_update_grid(layer) || !DMG_RESERVE(&reader->found, layer->sprites.count) ||
+	reader->searches_first |= layer->has_unread_sprites;
+	if (reader->found_trim_is_due) {
+		DMG_TRIM_SCRATCH(&reader->found);
+		reader->found_trim_is_due = false;
+	}
+	if (!dmg_layer_update_grid(layer, SIZE_MAX) ||
+		!DMG_RESERVE(
+			&reader->found, layer->sprites.count < MIN_FOUND ? layer->sprites.count : MIN_FOUND) ||
 		!DMG_RESERVE(&reader->seen, layer->changed_quads.count)) {
 		return DMG_ERROR_NO_MEMORY;
 	}
@@ -133,9 +169,14 @@ enum dmg_status dmg_layer_reader_search(
 			continue;
 		}
 		dmg_grid_search(&layer->grid, boxes.items[i]);
+		if (!DMG_RESERVE(&reader->found, count + layer->grid.found.count)) {
+			// The next search clears the bits.
+			reader->seen.count = 0;
+			return DMG_ERROR_NO_MEMORY;
+		}
 		for (size_t j = 0; j < layer->grid.found.count; j++) {
 			const uint32_t slot = layer->grid.found.items[j];
-			if ((reader->seen.items[slot / 64] >> slot % 64 & 1) == 0) {
+			if (!dmg_test_bit(reader->seen.items, slot)) {
 				dmg_set_bit(reader->seen.items, slot);
 				reader->found.items[count++] = slot;
 			}

@@ -77,50 +77,49 @@ static bool renumber(struct dmg_layer *layer) {
 }
 
 static bool ensure_free_slot(struct dmg_layer *layer) {
-	if (layer->free_sprite != 0) {
+	if (layer->sprite_handles.free_list != 0) {
 		return true;
 	}
 	const size_t count = layer->sprites.count + 1;
 	if (!DMG_RESERVE(&layer->sprites, count) || !DMG_RESERVE(&layer->details, count) ||
-		(layer->has_poses && !dmg_layer_reserve_poses(layer, count))) {
+		(layer->has_poses && !dmg_layer_reserve_poses(layer, count)) ||
+		!dmg_handles_grow(&layer->sprite_handles)) {
 		return false;
 	}
 	layer->sprites.items[count - 1] = (struct dmg_sprite){0};
 	layer->details.items[count - 1] = (struct dmg_sprite_details){0};
-	layer->sprites.count = count;
-	layer->free_sprite = (uint32_t)count;
+	layer->sprites.count = layer->details.count = count;
 	return true;
 }
 
 enum dmg_status dmg_sprite_add(
 	struct dmg_layer *layer, dmg_image_id image, float x, float y, dmg_sprite_id *out) {
-	struct dmg_layer_image *shown = dmg_layer_find_image(layer, image);
-	if (shown == NULL) {
+	const uint32_t shown = dmg_handles_find(&layer->image_handles, image);
+	if (shown == DMG_NO_SLOT) {
 		return DMG_ERROR_STALE_HANDLE;
 	}
 	if (out == NULL || !isfinite(x) || !isfinite(y)) {
 		return DMG_ERROR_INVALID;
 	}
-	if (layer->sprite_count == DMG_MAX_SPRITES) {
+	if (layer->sprite_handles.count == DMG_MAX_SPRITES) {
 		return DMG_ERROR_TOO_MANY_SPRITES;
 	}
 	if (!ensure_free_slot(layer) || (layer->next_serial == UINT32_MAX && !renumber(layer))) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	const uint32_t index = layer->free_sprite - 1;
-	struct dmg_sprite *sprite = &layer->sprites.items[index];
-	layer->free_sprite = layer->details.items[index].next_free;
-	layer->details.items[index] =
-		(struct dmg_sprite_details){.serial = layer->next_serial++, .image = (uint32_t)image};
+	const uint32_t index = dmg_handles_take(&layer->sprite_handles);
+	const struct dmg_handle_slot *slot = &layer->sprite_handles.slots.items[index];
+	layer->details.items[index] = (struct dmg_sprite_details){.serial = layer->next_serial++};
+	dmg_layer_link_sprite(layer, index, shown);
 	if (layer->has_poses) {
 		layer->poses.items[index] = DMG_DEFAULT_POSE;
 		layer->quads.items[index] = (struct dmg_quad){0};
 	}
-	*sprite = (struct dmg_sprite){.source = (uint32_t)image, .generation = sprite->generation + 1};
-	shown->sprite_count++;
-	layer->sprite_count++;
+	layer->sprites.items[index] =
+		(struct dmg_sprite){.source = shown, .generation = slot->generation};
 	layer->order_is_current = false;
-	*out = dmg_handle(sprite->generation, index);
+	layer->added_sprites++;
+	*out = slot->handle;
 	const bool visible = true;
 	return dmg_layer_apply(
 		layer, out, 1, &(struct dmg_sprite_arrays){.x = &x, .y = &y, .visible = &visible});
@@ -131,12 +130,10 @@ enum dmg_status dmg_sprite_remove(struct dmg_layer *layer, dmg_sprite_id sprite)
 	if (status != DMG_OK) {
 		return status;
 	}
-	const uint32_t index = (uint32_t)sprite;
-	layer->images.items[layer->details.items[index].image].sprite_count--;
-	layer->sprites.items[index].generation++;
-	layer->details.items[index].next_free = layer->free_sprite;
-	layer->free_sprite = index + 1;
-	layer->sprite_count--;
+	const uint32_t index = dmg_handles_find(&layer->sprite_handles, sprite);
+	dmg_layer_unlink_sprite(layer, index);
+	layer->sprites.items[index].generation = 0;
+	dmg_handles_release(&layer->sprite_handles, index);
 	// The slot stays in layer->order, with empty bounds, until a new sprite makes that stale.
 	return DMG_OK;
 }

@@ -82,6 +82,7 @@ bool dmg_layer_reserve_poses(struct dmg_layer *layer, size_t count) {
 		!DMG_RESERVE(&layer->changed_quads, words)) {
 		return false;
 	}
+	layer->poses.count = layer->quads.count = count;
 	while (layer->changed_quads.count < words) {
 		layer->changed_quads.items[layer->changed_quads.count++] = 0;
 	}
@@ -131,8 +132,8 @@ static void update_sprite(
 		*quad = next.quad;
 		dmg_set_bit(layer->changed_quads.items, index);
 	}
-	if (layer->grid_is_current) {
-		dmg_layer_move_in_grid(layer, index);
+	if (index < layer->slots_in_grid) {
+		dmg_grid_put(&layer->grid, index, sprite->bounds);
 	}
 }
 
@@ -164,15 +165,19 @@ static size_t move_sprites(struct damage_batch *batch, const dmg_sprite_id *ids,
 	pixman_box32_t *out = batch->boxes + batch->count;
 	size_t i = first;
 	for (; i < end; i++) {
-		const uint32_t index = (uint32_t)ids[i];
+		uint32_t index = (uint32_t)ids[i];
 		const dmg_simd_f32 position = {xs[i], ys[i], xs[i], ys[i]};
 		const dmg_simd_f32 magnitude = (dmg_simd_f32)((dmg_simd_i32)position & INT32_MAX);
-		if (index >= slots || dmg_simd_movemask(magnitude <= DMG_MAX_COORDINATE) != 0xf) {
-			break;
+		if (__builtin_expect(index >= slots || ids[i] >> 32 != sprites[index].generation, false)) {
+			index = dmg_handles_find(&layer->sprite_handles, ids[i]);
+			if (index == DMG_NO_SLOT) {
+				break;
+			}
 		}
 		struct dmg_sprite *sprite = &sprites[index];
 		// A free slot has empty bounds too.
-		if (ids[i] >> 32 != sprite->generation || sprite->bounds.x1 == sprite->bounds.x2) {
+		if (dmg_simd_movemask(magnitude <= DMG_MAX_COORDINATE) != 0xf ||
+			sprite->bounds.x1 == sprite->bounds.x2) {
 			break;
 		}
 		const dmg_simd_i32 old = dmg_simd_load(&sprite->bounds);
@@ -185,8 +190,8 @@ static size_t move_sprites(struct damage_batch *batch, const dmg_sprite_id *ids,
 		if (wants_damage) {
 			out = damage_move(out, old, move);
 		}
-		if (layer->grid_is_current && dmg_simd_movemask(move != 0) != 0) {
-			dmg_layer_move_in_grid(layer, index);
+		if (index < layer->slots_in_grid && dmg_simd_movemask(move != 0) != 0) {
+			dmg_grid_put(&layer->grid, index, sprite->bounds);
 		}
 	}
 	batch->count = (size_t)(out - batch->boxes);
@@ -205,6 +210,8 @@ enum dmg_status dmg_layer_apply(struct dmg_layer *layer, const dmg_sprite_id *sp
 	batch.layer = layer;
 	batch.count = batch.total = 0;
 	batch.is_full = dmg_accumulator_is_full(layer->damage);
+	layer->has_unread_sprites = true;
+	dmg_layer_expect_changes(layer, count);
 	enum dmg_status first_error = DMG_OK;
 	for (size_t i = 0; i < count;) {
 		if (batch.count > BATCH_CAPACITY - 2 * DMG_MAX_STRIPS) {
@@ -216,9 +223,11 @@ enum dmg_status dmg_layer_apply(struct dmg_layer *layer, const dmg_sprite_id *sp
 			i = reached;
 			continue;
 		}
-		const enum dmg_status status = dmg_sprite_validate(layer, sprites[i], arrays, i);
+		const uint32_t index = dmg_handles_find(&layer->sprite_handles, sprites[i]);
+		const enum dmg_status status =
+			index != DMG_NO_SLOT ? dmg_sprite_validate(layer, arrays, i) : DMG_ERROR_STALE_HANDLE;
 		if (status == DMG_OK) {
-			update_sprite(&batch, (uint32_t)sprites[i], arrays, i);
+			update_sprite(&batch, index, arrays, i);
 		} else if (first_error == DMG_OK) {
 			first_error = status;
 		}

@@ -76,14 +76,14 @@ static void read_layer(struct dmg_layer_reader *reader, struct dmg_quad *copy, s
 	}
 }
 
-static void animate_a_layer(void) {
+static void animate_a_layer_of(pixman_format_code_t format) {
 	struct screen screen = screen_create();
 	struct dmg_layer *layer = NULL;
 	struct dmg_layer_reader *reader = NULL;
 	retry_on_oom(dmg_layer_create(dmg_tracker_damage(screen.tracker), &layer));
 	retry_on_oom(dmg_layer_reader_create(layer, &reader));
 	pixman_image_t *pixels[] = {
-		fault_create_image(PIXMAN_a8r8g8b8, 4, 3), fault_create_image(PIXMAN_r5g6b5, 6, 7)};
+		fault_create_image(PIXMAN_a8r8g8b8, 4, 3), fault_create_image(format, 6, 7)};
 	dmg_image_id images[2];
 	retry_on_oom(dmg_layer_add_image(layer, pixels[0], &images[0]));
 	retry_on_oom(dmg_layer_add_image(layer, pixels[1], &images[1]));
@@ -99,9 +99,12 @@ static void animate_a_layer(void) {
 		const struct dmg_canvas canvas = screen_begin(&screen, step);
 		const enum dmg_paint_mode mode = fault_is_reference() ? DMG_PAINT_FULL
 			: step % 6 < 3									  ? DMG_PAINT_DAMAGE
+			: step % 6 == 3									  ? DMG_PAINT_AUTO
 															  : DMG_PAINT_ERASE;
 		const bool is_painted =
 			ok_unless_oom(dmg_layer_paint_frame(layer, canvas.image, canvas.frame, mode));
+		// Only converting pixels needs memory.
+		verify(is_painted || format != PIXMAN_a8r8g8b8);
 		if (is_painted) {
 			fault_match_image(step, canvas.image);
 		}
@@ -113,6 +116,14 @@ static void animate_a_layer(void) {
 	pixman_image_unref(pixels[0]);
 	pixman_image_unref(pixels[1]);
 	screen_destroy(screen);
+}
+
+static void animate_a_layer(void) {
+	animate_a_layer_of(PIXMAN_a8r8g8b8);
+}
+
+static void animate_a_converted_layer(void) {
+	animate_a_layer_of(PIXMAN_r5g6b5);
 }
 
 static pixman_image_t *image_for_key(void *images, uint64_t key) {
@@ -264,5 +275,5 @@ static void compose_a_scene(void) {
 }
 
 void (*const fault_scripts[])(void) = {
-	convert_long_rows, animate_a_layer, churn_an_atlas, compose_a_scene};
+	convert_long_rows, animate_a_layer, animate_a_converted_layer, churn_an_atlas, compose_a_scene};
 const int fault_script_count = LENGTH(fault_scripts);

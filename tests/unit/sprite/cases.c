@@ -135,6 +135,24 @@ START_TEST(a_change_to_part_of_an_image_damages_that_part_of_each_sprite) {
 }
 END_TEST
 
+/* An image is filled, copied or blended, and a change to a part may call for any of them. */
+START_TEST(small_changes_to_an_image_are_drawn_whatever_they_make_of_its_opacity) {
+	const int image = fixture_add_image(
+		fixture_make_image(PIXMAN_a8r8g8b8, 30, 20, (enum texture)(_i % TEXTURE_COUNT)));
+	const struct plain_sprite *sprite = fixture_add(image, 20, 20);
+	for (int i = 0; i < 30; i++) {
+		const int32_t shape = pick(16);
+		const pixman_box32_t box =
+			RECT(shape % 2 * 3, shape / 2 % 2, 2 + shape / 4 % 2 * 3, 2 + shape / 8);
+		fixture_randomize(
+			fixture.images[image], box, (enum texture)(i == 0 ? _i / TEXTURE_COUNT : pick(3)));
+		assert_ok(dmg_layer_damage_image(fixture.layer, fixture.image_ids[image], &box));
+		fixture_allow_damage(sprite);
+		present_frames(1, 1, i % 2 == 0 ? DMG_PAINT_FULL : DMG_PAINT_DAMAGE);
+	}
+}
+END_TEST
+
 static void add_many_sprites(void) {
 	for (int32_t y = 0; y < HEIGHT; y += 10) {
 		for (int32_t x = 0; x < WIDTH; x += 10) {
@@ -300,7 +318,7 @@ START_TEST(a_steady_frame_allocates_nothing) {
 }
 END_TEST
 
-START_TEST(out_of_memory_a_frame_is_right_or_fails_and_the_next_is_right) {
+START_TEST(out_of_memory_a_frame_is_right_and_so_is_the_next) {
 	add_many_sprites();
 	fixture_add(
 		fixture_add_image(fixture_make_image(PIXMAN_a8r8g8b8, 150, 90, TEXTURE_TINT)), 30, 30);
@@ -313,12 +331,8 @@ START_TEST(out_of_memory_a_frame_is_right_or_fails_and_the_next_is_right) {
 		const enum dmg_status status = dmg_layer_paint_frame(
 			fixture.layer, fixture.buffers[0], frame, (enum dmg_paint_mode)_i);
 		heap_stop();
-		if (status == DMG_OK) {
-			fixture_commit(0, frame);
-		} else {
-			ck_assert_int_eq(status, DMG_ERROR_NO_MEMORY);
-			assert_ok(dmg_frame_abort(frame));
-		}
+		assert_ok(status);
+		fixture_commit(0, frame);
 	}
 	present_frames(1, 1, _i);
 }
@@ -527,14 +541,16 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, halves_go_up_and_left, 0, 8);
 	tcase_add_test(tests, unchanged_values_and_hidden_sprites_make_no_damage);
 	tcase_add_test(tests, a_change_to_part_of_an_image_damages_that_part_of_each_sprite);
+	tcase_add_loop_test(tests,
+		small_changes_to_an_image_are_drawn_whatever_they_make_of_its_opacity, 0,
+		TEXTURE_COUNT * TEXTURE_COUNT);
 	tcase_add_loop_test(tests, sprites_far_from_the_damage_are_not_drawn, 0, 2);
 	tcase_add_test(tests, erasing_restores_only_where_the_sprites_were);
 	tcase_add_test(tests, erasing_stays_inside_a_target_that_has_shrunk);
 	tcase_add_loop_test(tests, any_damage_of_the_callers_stops_erasing_once_in_each_buffer, 0,
 		OWN_DAMAGE_KINDS * DAMAGE_SOURCES);
 	tcase_add_loop_test(tests, a_steady_frame_allocates_nothing, 0, 2 * MODES);
-	tcase_add_loop_test(
-		tests, out_of_memory_a_frame_is_right_or_fails_and_the_next_is_right, 0, MODES);
+	tcase_add_loop_test(tests, out_of_memory_a_frame_is_right_and_so_is_the_next, 0, MODES);
 	tcase_add_test(tests, stale_handles_are_refused_even_when_their_slot_is_reused);
 	tcase_add_loop_test(tests, an_image_can_be_removed_once_no_sprite_has_it, 0, MODES);
 	tcase_add_test(tests, positions_that_are_not_numbers_are_refused);

@@ -181,6 +181,26 @@ START_TEST(tint_and_opacity_multiply_the_colours) {
 }
 END_TEST
 
+START_TEST(a_change_to_one_texel_reaches_every_pixel_that_samples_it) {
+	const int image = fixture_add_image(
+		fixture_make_image(_i % 2 == 0 ? PIXMAN_a8r8g8b8 : PIXMAN_r5g6b5, 23, 17, TEXTURE_OPAQUE));
+	for (int i = 0; i < 60; i++) {
+		struct posed_sprite posed = random_sprite();
+		posed.image = image;
+		posed.scale_x *= (float)(1 + _i / 2 * 4);
+		struct posed_sprite *sprite = model_add(posed);
+		present();
+		const int32_t x = pick(23), y = pick(17);
+		const pixman_box32_t texel = RECT(x, y, 1, 1);
+		fixture_randomize(fixture.images[image], texel, TEXTURE_OPAQUE);
+		assert_ok(dmg_layer_damage_image(fixture.layer, fixture.image_ids[image], &texel));
+		bitmap_set_box(fixture.changed, EVERYWHERE, true);
+		fixture_present(0, DMG_PAINT_DAMAGE);
+		model_remove(sprite);
+	}
+}
+END_TEST
+
 START_TEST(only_bilinear_shows_positions_between_pixels) {
 	const int image = model_add_flat_image(4, 1, 0);
 	*pixel_of(fixture.images[image], 1, 0) = 0xc8c8c8c8;
@@ -350,6 +370,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, neighbours_leave_no_seam_and_blend_no_pixel_twice, 0, 28);
 	tcase_add_loop_test(tests, nothing_bleeds_in_from_outside_the_source, 0, 9);
 	tcase_add_test(tests, tint_and_opacity_multiply_the_colours);
+	tcase_add_loop_test(tests, a_change_to_one_texel_reaches_every_pixel_that_samples_it, 0, 4);
 	tcase_add_test(tests, only_bilinear_shows_positions_between_pixels);
 	tcase_add_loop_test(tests, damage_is_tight_around_a_long_rotated_sprite, 0, 8);
 	tcase_add_loop_test(tests, the_same_values_make_no_damage, 0, 3);
