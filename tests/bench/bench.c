@@ -297,6 +297,7 @@ int main(int argc, char **argv) {
 	bench_verify();
 	bench_sprites();
 	bench_surface();
+	bench_layer();
 	bench_worst();
 	bench_gl();
 	return summarize(check);

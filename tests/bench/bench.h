@@ -87,6 +87,7 @@ void bench_compare(void);
 void bench_covers(void);
 void bench_gl(void);
 void bench_mapping(void);
+void bench_layer(void);
 void bench_particles(void);
 void bench_scene(void);
 void bench_sprites(void);

@@ -50,6 +50,7 @@ executable(
 	'gl.c',
 	'gl_sdl.c',
 	'mapping.c',
+	'layer.c',
 	'particle_fixture.c',
 	'particle_peers.c',
 	'particles.c',
