@@ -34,6 +34,7 @@ fuzz_targets += {
 	'atlas': {'sources': files('atlas.c') + atlas_fuzz_sources},
 	'blit': {'sources': files('blit.c') + blit_fuzz_sources},
 	'sprite': {'sources': files('sprite.c') + sprite_fuzz_sources},
+	'slow-layer': {'sources': files('slow-layer.c'), 'metered': true},
 }
 
 fuzz_engine = get_option('fuzz_engine')
