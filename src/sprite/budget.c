@@ -109,6 +109,6 @@ bool dmg_clip_budget_search(
 	budget->checkpoint = 1.5 * budget->spent;
 	const double ahead =
 		(budget->restoring - budget->restored) * (1 + budget->spent / budget->restored);
-	// Large sprites that the model's sample missed are in a full repaint too.
-	return cost + ahead < model->full && spent_before < model->full;
+	// What is spent cannot be saved, so it decides only once the forecasts have proved wrong.
+	return cost + ahead < model->full && spent_before < 1.5 * model->full;
 }

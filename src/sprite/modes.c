@@ -93,7 +93,8 @@ static bool repaint_is_cheaper(struct dmg_painter *painter, double cost, double 
 	struct dmg_layer *layer = painter->layer;
 	// An empty repaint needs no grid.
 	const double grid = cost > 0 ? dmg_cost_of_grid(layer) : 0;
-	if (cost + grid < limit) {
+	// The attempt may yet be given up, so at most half of the limit is risked on the grid.
+	if (cost + grid < limit && grid < limit / 2) {
 		return true;
 	}
 	if (cost < limit / 2 && dmg_layer_grid_is_churning(layer)) {

@@ -10,15 +10,15 @@
 
 enum {
 	/* A frame, with its changes, in tenths of the steps of the same frame painted in full. */
-	FRAME_TENTHS = 20,
+	FRAME_TENTHS = 25,
 	FRAME_SLACK = 20000,
 	/* The changes alone may take a full repaint's steps, and these for each call or sprite. */
 	CHANGE_STEPS = 1000,
 	/* And these for each pixel of an image that is damaged, in that frame or a later one. */
 	IMAGE_PIXEL_STEPS = 3,
 	/* The heap, for the most sprites and images since the last quiet spell. */
-	BYTES_PER_SPRITE = 1000,
-	BYTES_PER_IMAGE = 500,
+	BYTES_PER_SPRITE = 1200,
+	BYTES_PER_IMAGE = 600,
 	BYTES_PER_PIXEL = 2,
 	HEAP_SLACK = 1 << 20,
 	/* After a quiet spell, arrays may still be this many times larger than what is left needs. */
