@@ -117,29 +117,35 @@ static void paint(enum paint_op op, const struct canvas *target, const struct ca
 static void check_both_roles(struct layout layout, int variants,
 	void (*work)(int variant, const struct canvas *target, const struct canvas *source)) {
 	struct random random = {1};
-	for (int pair = 0; pair < LENGTH(formats) * LENGTH(formats); pair++) {
-		struct canvas source =
-			canvas_create(&random, formats[pair % LENGTH(formats)], WIDTH, HEIGHT);
-		struct canvas start =
-			canvas_create(&random, formats[pair / LENGTH(formats)], WIDTH, HEIGHT);
-		for (int role = 0; role < 2; role++) {
-			const bool is_target = role == 1;
-			struct canvas large;
-			if (!enlarge(&large, is_target ? &start : &source, layout)) {
-				continue;
-			}
-			struct canvas expected = canvas_clone(&start), target = canvas_clone(&start);
+	for (int i = 0; i < LENGTH(formats); i++) {
+		struct canvas small = canvas_create(&random, formats[i], WIDTH, HEIGHT), large;
+		const bool is_mapped = enlarge(&large, &small, layout);
+		for (int j = 0; is_mapped && j < LENGTH(formats); j++) {
+			struct canvas other = canvas_create(&random, formats[j], WIDTH, HEIGHT);
+			struct canvas expected = canvas_clone(&other);
 			for (int variant = 0; variant < variants; variant++) {
-				work(variant, &expected, &source);
-				work(variant, is_target ? &large : &target, is_target ? &source : &large);
-				assert_corner_equals(is_target ? &large : &target, &expected);
+				work(variant, &expected, &small);
+				work(variant, &other, &large);
+				assert_same_canvas(&other, &expected, small_clip);
 			}
-			canvas_destroy(&target);
+			for (int variant = 0; variant < variants; variant++) {
+				struct canvas noise = canvas_create(&random, formats[j], WIDTH, HEIGHT);
+				work(variant, &small, &noise);
+				work(variant, &large, &noise);
+				assert_corner_equals(&large, &small);
+				canvas_destroy(&noise);
+			}
+			struct canvas fresh = canvas_create(&random, formats[i], WIDTH, HEIGHT);
+			copy_corner(&small, &fresh);
+			copy_corner(&large, &fresh);
+			canvas_destroy(&fresh);
 			canvas_destroy(&expected);
+			canvas_destroy(&other);
+		}
+		if (is_mapped) {
 			canvas_destroy(&large);
 		}
-		canvas_destroy(&start);
-		canvas_destroy(&source);
+		canvas_destroy(&small);
 	}
 }
 
