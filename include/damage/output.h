@@ -1,7 +1,7 @@
 /**
  * @file
  * An output shows part of a scene. Each frame: dmg_output_update(), begin a frame on the output's
- * tracker, then hand the repaint to dmg_output_paint() or, for another renderer, dmg_output_plan().
+ * tracker, then call dmg_output_paint_frame() or, for another renderer, dmg_output_plan().
  * Boxes here are in output space, the pixels of the output's buffer.
  */
 #ifndef DAMAGE_OUTPUT_H
@@ -69,7 +69,7 @@ struct dmg_plan {
 	struct dmg_boxes background;
 	/** As given to dmg_scene_set_background(). */
 	pixman_color_t background_color;
-	/** From the bottom up. Nodes that are hidden inside the boxes are left out. */
+	/** From the bottom up. Hidden nodes are left out, unless that would cost more than it saves. */
 	const struct dmg_draw *const *draws;
 	/** The length of `draws`. */
 	size_t draw_count;
@@ -119,22 +119,26 @@ DMG_API enum dmg_status dmg_output_plan(
 /**
  * The software painter: paints `clip` of a target that has the output's size, and leaves its other
  * pixels as they were. Surfaces show the image of dmg_surface_set_image(). A backdrop radius gives
- * a box blur, and only caller-drawn nodes draw in their outset. After an error, abort the frame.
+ * a box blur, and only caller-drawn nodes draw in their outset. Short of memory it paints without a
+ * plan, but a blur may still fail. After an error, abort the frame.
  */
 DMG_API enum dmg_status dmg_output_paint(
 	struct dmg_output *output, pixman_image_t *target, struct dmg_boxes clip);
 
 /**
- * Brings the frame's buffer up to date when the scene is the whole picture. It paints the repaint,
- * or more, up to everything, when that is cheaper, so nothing else may draw into these buffers
- * without damaging what it drew. The frame must be a buffered one from the output's tracker. After
- * an error, abort the frame.
+ * Brings the frame's buffer up to date with the software painter, when the scene is the whole
+ * picture. It paints the repaint, or more, up to everything, when that is cheaper: whatever else is
+ * drawn into these buffers may be painted over. The frame must be a buffered one from the output's
+ * tracker. After an error, abort the frame.
  * @since 0.2
  */
 DMG_API enum dmg_status dmg_output_paint_frame(
 	struct dmg_output *output, pixman_image_t *target, struct dmg_frame *frame);
 
-/** Whether a node, or a descendant, affects any pixel of the output. In doubt, true. */
+/**
+ * Whether a node, or a descendant, affects any pixel of the output. In doubt, true. The first query
+ * after a change works this out for all nodes, so it is cheap to ask about each.
+ */
 DMG_API bool dmg_output_shows_node(struct dmg_output *output, struct dmg_node *node);
 
 /** The same for one surface or subsurface. While it is false, frame callbacks can be held back. */

@@ -29,7 +29,8 @@ enum dmg_placement {
 	DMG_PLACE_EDGES = 0,
 	/**
 	 * The corner and the size are rounded, so a buffer made for the scale is shown pixel for pixel
-	 * wherever it is. The default for surfaces.
+	 * wherever it is. A subsurface's offset is rounded as a size is, and added to its parent's
+	 * rounded corner. The default for surfaces.
 	 */
 	DMG_PLACE_SIZE = 1,
 };
@@ -37,6 +38,7 @@ enum dmg_placement {
 /**
  * Draws a caller-drawn node for the software painter, inside the clips of `draw` and only there.
  * It must not change the scene or a surface, or plan or paint: the painter is executing a plan.
+ * Short of memory, it may be called once for each box of a clip.
  */
 typedef void (*dmg_draw_function)(void *data, pixman_image_t *target, const struct dmg_draw *draw);
 

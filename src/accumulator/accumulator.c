@@ -264,14 +264,15 @@ struct dmg_cover dmg_accumulator_cover(
 struct dmg_damage_estimate dmg_accumulator_estimate(const struct dmg_accumulator *accumulator) {
 	const struct dmg_stored_damage *damage = &accumulator->storage.damage;
 	if (dmg_accumulator_is_empty(accumulator)) {
-		return (struct dmg_damage_estimate){0, 0};
+		return (struct dmg_damage_estimate){0, 0, DMG_BOX_EMPTY};
 	}
 	if (damage->form == DMG_FORM_LIST) {
 		return (struct dmg_damage_estimate){
-			damage->list.count, dmg_boxes_area(dmg_box_array_view(&damage->list))};
+			damage->list.count, dmg_boxes_area(dmg_box_array_view(&damage->list)), damage->extents};
 	}
 	if (damage->form == DMG_FORM_TILES) {
-		return (struct dmg_damage_estimate){damage->marked_boxes, damage->marked_pixels};
+		return (struct dmg_damage_estimate){
+			damage->marked_boxes, damage->marked_pixels, damage->extents};
 	}
-	return (struct dmg_damage_estimate){1, dmg_box_area(damage->extents)};
+	return (struct dmg_damage_estimate){1, dmg_box_area(damage->extents), damage->extents};
 }

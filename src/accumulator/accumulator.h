@@ -57,6 +57,8 @@ void dmg_accumulator_subtract(struct dmg_accumulator *accumulator, struct dmg_bo
 /* A cheap measure of the damage. Overlaps may count twice. */
 struct dmg_damage_estimate {
 	uint64_t boxes, area;
+	/* Before any rounding to tiles. */
+	pixman_box32_t extents;
 };
 
 struct dmg_damage_estimate dmg_accumulator_estimate(const struct dmg_accumulator *accumulator);

@@ -1,6 +1,7 @@
 /* An LSD radix sort, and an insertion sort for short arrays. */
 #include "base/sort.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 enum {
@@ -39,8 +40,13 @@ void dmg_sort(struct dmg_sort_item *items, size_t count) {
 		return;
 	}
 	uint64_t differing_bits = 0;
+	bool is_sorted = true;
 	for (size_t i = 1; i < count; i++) {
 		differing_bits |= items[i].key ^ items[0].key;
+		is_sorted &= items[i - 1].key <= items[i].key;
+	}
+	if (is_sorted) {
+		return;
 	}
 	struct dmg_sort_item *from = items;
 	struct dmg_sort_item *to = items + count;

@@ -270,12 +270,13 @@ bool dmg_history_changes_since(
 }
 
 struct dmg_damage_estimate dmg_history_estimate(const struct dmg_history *history, uint64_t frame) {
-	struct dmg_damage_estimate sum = {0, 0};
+	struct dmg_damage_estimate sum = {0, 0, DMG_BOX_EMPTY};
 	for (size_t back = steps_since(history, frame); back-- > 0;) {
 		const struct dmg_damage_estimate step =
 			dmg_accumulator_estimate(step_at(history, back)->damage);
 		sum.boxes += step.boxes;
 		sum.area += step.area;
+		sum.extents = dmg_box_union(sum.extents, step.extents);
 	}
 	return sum;
 }

@@ -258,10 +258,12 @@ uint64_t dmg_frame_buffer_contents(const struct dmg_frame *frame) {
 
 struct dmg_damage_estimate dmg_frame_estimate(const struct dmg_frame *frame) {
 	if (!dmg_history_knows(frame->history, frame->buffer_contents)) {
-		return (struct dmg_damage_estimate){1, dmg_box_area(dmg_accumulator_bounds(frame->damage))};
+		const pixman_box32_t bounds = dmg_accumulator_bounds(frame->damage);
+		return (struct dmg_damage_estimate){1, dmg_box_area(bounds), bounds};
 	}
 	const struct dmg_damage_estimate now = dmg_accumulator_estimate(frame->damage);
 	const struct dmg_damage_estimate missed =
 		dmg_history_estimate(frame->history, frame->buffer_contents);
-	return (struct dmg_damage_estimate){now.boxes + missed.boxes, now.area + missed.area};
+	return (struct dmg_damage_estimate){now.boxes + missed.boxes, now.area + missed.area,
+		dmg_box_union(now.extents, missed.extents)};
 }

@@ -1,7 +1,6 @@
 /* Node properties. Setters only record the value and mark the node dirty; update.c adds damage. */
 #include "scene/node.h"
 
-#include "accumulator/accumulator.h"
 #include "base/box_list.h"
 #include "scene/tree.h"
 
@@ -86,13 +85,18 @@ void dmg_node_set_opacity(struct dmg_node *node, uint8_t opacity) {
 	}
 }
 
+static void mark_content_changed(struct dmg_node *leaf) {
+	leaf->is_content_changed = true;
+	dmg_node_mark_dirty(leaf);
+}
+
 enum dmg_status dmg_node_set_color(struct dmg_node *node, pixman_color_t color) {
 	if (node->kind != DMG_NODE_COLOR) {
 		return DMG_ERROR_INVALID;
 	}
 	node->pending.color = color;
 	node->pending_opaque.is_whole = color.alpha == UINT16_MAX;
-	dmg_node_mark_dirty(node);
+	mark_content_changed(node);
 	return DMG_OK;
 }
 
@@ -127,28 +131,20 @@ enum dmg_status dmg_node_set_opaque_region(struct dmg_node *node, const pixman_r
 			dmg_box_intersect(boxes.items[i], (pixman_box32_t){0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE}));
 	}
 	node->pending_opaque.count = (uint32_t)largest.count;
-	dmg_node_mark_dirty(node);
+	mark_content_changed(node);
 	return DMG_OK;
 }
 
 void dmg_leaf_damage(struct dmg_node *leaf, int32_t width, int32_t height, struct dmg_boxes boxes) {
 	leaf->damage_serial = ++leaf->scene->damage_serial;
-	dmg_node_mark_dirty(leaf);
-	if (boxes.count == 0 || leaf->is_all_damaged) {
-		return;
+	if (dmg_list_empty(&leaf->damaged_link)) {
+		dmg_list_insert(&leaf->scene->damaged, &leaf->damaged_link);
 	}
-	// Limits each accumulator's memory, as a scene may have thousands.
-	const uint32_t exact_boxes = 64;
+	mark_content_changed(leaf);
 	// Damage recorded at another size may have been clipped away.
-	const pixman_box32_t whole = {0, 0, width, height};
-	leaf->is_all_damaged = dmg_box_contains(boxes.items[0], whole) ||
-		width != leaf->current.buffer_width || height != leaf->current.buffer_height ||
-		(leaf->damage == NULL
-				? dmg_accumulator_create_low_memory(width, height, exact_boxes, &leaf->damage)
-				: dmg_accumulator_resize(leaf->damage, width, height)) != DMG_OK;
-	if (!leaf->is_all_damaged) {
-		dmg_accumulator_add_boxes(leaf->damage, boxes);
-	}
+	leaf->damage.is_whole |= boxes.count > 0 &&
+		(width != leaf->current.buffer_width || height != leaf->current.buffer_height);
+	dmg_leaf_damage_add(&leaf->damage, width, height, boxes);
 }
 
 enum dmg_status dmg_node_damage(struct dmg_node *node, const pixman_box32_t *box) {

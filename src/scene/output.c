@@ -1,30 +1,28 @@
 /* The public functions of outputs, and the two functions of a scene that touch all its outputs. */
 #include <damage/output.h>
 
-#include "accumulator/accumulator.h"
-#include "history/tracker.h"
 #include "region/transform.h"
-#include "scene/painter.h"
-#include "scene/plan.h"
-#include "scene/spread.h"
+#include "scene/leaf_table.h"
+#include "scene/repaint.h"
 #include "scene/surface_node.h"
 #include "scene/tree.h"
 #include "scene/update.h"
+#include "scene/visibility.h"
 
 enum {
 	MIN_SCALE = 12,
 	MAX_SCALE = 1920,
-	/* Visibility queries of up to this many occlusion steps do not count against the budget. */
-	CHEAP_QUERY = 2000,
 };
 
 struct dmg_output {
 	struct dmg_view view;
-	struct dmg_planner planner;
-	/* NULL until the first dmg_output_paint(). */
-	struct dmg_scene_painter *painter;
-	/* Occlusion steps that expensive queries have taken since the last update or plan. */
-	int64_t query_work;
+	struct dmg_culler culler;
+	struct dmg_repainter repainter;
+	uint32_t frames;
+	/* The caller may hold the plan until the scene's update_serial passes this. */
+	bool is_plan_lent;
+	uint64_t plan_serial;
+	bool is_plan_trim_due;
 };
 
 enum dmg_status dmg_output_create(
@@ -33,12 +31,12 @@ enum dmg_status dmg_output_create(
 		return DMG_ERROR_INVALID;
 	}
 	struct dmg_output *output = calloc(1, sizeof(*output));
-	if (output == NULL) {
+	if (output == NULL || !dmg_view_init(&output->view, scene, dmg_tracker_damage(tracker))) {
+		free(output);
 		return DMG_ERROR_NO_MEMORY;
 	}
-	dmg_view_init(&output->view, scene, dmg_tracker_damage(tracker));
-	output->planner.view = &output->view;
-	dmg_accumulator_add_all(output->view.damage);
+	output->culler.view = &output->view;
+	output->repainter.planner.culler = &output->culler;
 	*out = output;
 	return DMG_OK;
 }
@@ -47,8 +45,8 @@ void dmg_output_destroy(struct dmg_output *output) {
 	if (output == NULL) {
 		return;
 	}
-	dmg_scene_painter_destroy(output->painter);
-	dmg_planner_finish(&output->planner);
+	dmg_repainter_finish(&output->repainter);
+	dmg_culler_finish(&output->culler);
 	dmg_view_finish(&output->view);
 	free(output);
 }
@@ -79,7 +77,7 @@ void dmg_output_move(struct dmg_output *output, int32_t x, int32_t y) {
 	if (output->view.x != x || output->view.y != y) {
 		output->view.x = x;
 		output->view.y = y;
-		dmg_accumulator_add_all(output->view.damage);
+		dmg_view_invalidate(&output->view);
 	}
 }
 
@@ -89,7 +87,7 @@ enum dmg_status dmg_output_set_transform(struct dmg_output *output, enum dmg_tra
 	}
 	if (output->view.transform != transform) {
 		output->view.transform = transform;
-		dmg_accumulator_add_all(output->view.damage);
+		dmg_view_invalidate(&output->view);
 	}
 	return DMG_OK;
 }
@@ -100,58 +98,92 @@ enum dmg_status dmg_output_set_scale(struct dmg_output *output, int32_t scale_12
 	}
 	if (output->view.scale != scale_120) {
 		output->view.scale = scale_120;
-		dmg_accumulator_add_all(output->view.damage);
+		dmg_view_invalidate(&output->view);
 	}
 	return DMG_OK;
 }
 
+static void trim_scene(struct dmg_scene *scene) {
+	dmg_leaf_table_trim(scene);
+	dmg_scene_trim_leaves(scene);
+	// Every update uses the scratch space of every view, even of an output that is never painted.
+	for (struct dmg_list *link = scene->views.next; link != &scene->views; link = link->next) {
+		dmg_view_trim(dmg_view_from_link(link));
+	}
+}
+
+static void trim_plan_if_due(struct dmg_output *output) {
+	if (output->is_plan_trim_due && !output->is_plan_lent) {
+		output->is_plan_trim_due = false;
+		dmg_repainter_trim(&output->repainter);
+	}
+}
+
+/* The scene's trims follow whichever output has the most frames. */
+static void count_frame(struct dmg_output *output) {
+	if (dmg_trim_is_due(&output->view.frames)) {
+		trim_scene(output->view.scene);
+	}
+	if (dmg_trim_is_due(&output->frames)) {
+		dmg_culler_trim(&output->culler);
+		output->is_plan_trim_due = true;
+	}
+	output->is_plan_lent &= output->plan_serial == output->view.scene->update_serial;
+	trim_plan_if_due(output);
+}
+
 enum dmg_status dmg_output_update(struct dmg_output *output) {
-	const enum dmg_status status = dmg_scene_update(output->view.scene);
-	output->query_work = 0;
+	const enum dmg_status status = dmg_view_update(&output->view);
+	count_frame(output);
 	return status == DMG_OK && dmg_accumulator_is_empty(output->view.damage) ? DMG_IDLE : status;
 }
 
-static bool shows_subtree(struct dmg_view *view, const struct dmg_node *node) {
-	if (dmg_node_is_leaf(node)) {
-		const pixman_box32_t footprint = dmg_view_project(view, &node->current).footprint;
-		return !dmg_spread_damage(view, footprint, node->z_first) || view->spread.count > 0;
-	}
-	for (const struct dmg_node *child = NULL; (child = dmg_node_next_child(node, child)) != NULL;) {
-		if (shows_subtree(view, child)) {
-			return true;
-		}
-	}
-	return false;
-}
-
-/* A compositor queries every surface, so a frame's expensive queries share one budget. */
-static bool query_visibility(struct dmg_output *output, const struct dmg_node *node) {
-	const int64_t budget = DMG_OCCLUSION_BUDGET - output->query_work;
-	output->view.occlusion.budget = budget;
-	const bool is_shown = shows_subtree(&output->view, node);
-	const int64_t work = budget - output->view.occlusion.budget;
-	output->query_work += work > CHEAP_QUERY ? work : 0;
-	return is_shown;
+/* False if out of memory. */
+static bool update_visibility(struct dmg_output *output) {
+	return dmg_view_update(&output->view) == DMG_OK && dmg_visibility_update(&output->culler);
 }
 
 bool dmg_output_shows_node(struct dmg_output *output, struct dmg_node *node) {
-	const bool update_failed = dmg_scene_update(output->view.scene) != DMG_OK;
-	return node->scene == output->view.scene && (update_failed || query_visibility(output, node));
+	const bool is_known = update_visibility(output);
+	return node->scene == output->view.scene &&
+		(!is_known || dmg_visibility_shows(&output->view, node));
 }
 
 bool dmg_output_shows_surface(struct dmg_output *output, struct dmg_surface *surface) {
-	if (dmg_scene_update(output->view.scene) != DMG_OK) {
+	if (!update_visibility(output)) {
 		return true;
 	}
 	struct dmg_list *observers = dmg_surface_observers(surface);
 	for (struct dmg_list *link = observers->next; link != observers; link = link->next) {
 		const struct dmg_node *node = dmg_node_from_observer_link(link);
 		if (node != NULL && node->scene == output->view.scene &&
-			query_visibility(output, node->content)) {
+			dmg_visibility_shows(&output->view, node->content)) {
 			return true;
 		}
 	}
 	return false;
+}
+
+/* Ends the last plan, and updates the scene for the next. */
+static void prepare_plan(struct dmg_output *output) {
+	output->is_plan_lent = false;
+	trim_plan_if_due(output);
+	dmg_view_update(&output->view);
+}
+
+enum dmg_status dmg_output_plan(
+	struct dmg_output *output, struct dmg_boxes clip, const struct dmg_plan **out) {
+	if (out == NULL || (clip.items == NULL && clip.count > 0)) {
+		return DMG_ERROR_INVALID;
+	}
+	prepare_plan(output);
+	if (!dmg_planner_build(&output->repainter.planner, clip, DMG_CULL_EXACTLY)) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	output->is_plan_lent = true;
+	output->plan_serial = output->view.scene->update_serial;
+	*out = &output->repainter.planner.plan;
+	return DMG_OK;
 }
 
 const struct dmg_draw *dmg_output_blame(struct dmg_output *output, int32_t x, int32_t y) {
@@ -160,44 +192,25 @@ const struct dmg_draw *dmg_output_blame(struct dmg_output *output, int32_t x, in
 	if (dmg_output_plan(output, (struct dmg_boxes){&pixel, 1}, &plan) != DMG_OK) {
 		return NULL;
 	}
-	return dmg_planner_last_damaged(&output->planner);
+	return dmg_planner_last_damaged(&output->repainter.planner);
 }
 
-enum dmg_status dmg_output_plan(
-	struct dmg_output *output, struct dmg_boxes clip, const struct dmg_plan **out) {
-	if (out == NULL || (clip.items == NULL && clip.count > 0)) {
-		return DMG_ERROR_INVALID;
+static enum dmg_status prepare_paint(struct dmg_output *output, pixman_image_t *target) {
+	const enum dmg_status status = dmg_scene_painter_set_target(
+		&output->repainter.painter, target, dmg_accumulator_bounds(output->view.damage));
+	if (status == DMG_OK) {
+		prepare_plan(output);
 	}
-	dmg_scene_update(output->view.scene);
-	output->query_work = 0;
-	if (!dmg_planner_build(&output->planner, clip)) {
-		return DMG_ERROR_NO_MEMORY;
-	}
-	*out = &output->planner.plan;
-	return DMG_OK;
+	return status;
 }
 
 enum dmg_status dmg_output_paint(
 	struct dmg_output *output, pixman_image_t *target, struct dmg_boxes clip) {
-	struct dmg_plane plane;
-	enum dmg_status status = dmg_plane_from_image(&plane, target);
-	if (status != DMG_OK) {
-		return status;
-	}
-	const pixman_box32_t bounds = dmg_accumulator_bounds(output->view.damage);
-	if (plane.width != bounds.x2 || plane.height != bounds.y2) {
+	if (clip.items == NULL && clip.count > 0) {
 		return DMG_ERROR_INVALID;
 	}
-	if (output->painter == NULL) {
-		output->painter = dmg_scene_painter_create();
-		if (output->painter == NULL) {
-			return DMG_ERROR_NO_MEMORY;
-		}
-	}
-	const struct dmg_plan *plan;
-	status = dmg_output_plan(output, clip, &plan);
-	return status == DMG_OK ? dmg_scene_painter_paint(output->painter, target, &plane, plan)
-							: status;
+	const enum dmg_status status = prepare_paint(output, target);
+	return status == DMG_OK ? dmg_repaint_clip(&output->repainter, clip) : status;
 }
 
 enum dmg_status dmg_output_paint_frame(
@@ -209,9 +222,6 @@ enum dmg_status dmg_output_paint_frame(
 		!dmg_frame_is_buffered(frame)) {
 		return DMG_ERROR_INVALID;
 	}
-	const pixman_box32_t bounds = dmg_accumulator_bounds(output->view.damage);
-	const struct dmg_damage_estimate repaint = dmg_frame_estimate(frame);
-	const bool is_cheaper_whole = repaint.area + 1000 * repaint.boxes > dmg_box_area(bounds);
-	return dmg_output_paint(output, target,
-		is_cheaper_whole ? (struct dmg_boxes){&bounds, 1} : dmg_frame_repaint(frame));
+	const enum dmg_status status = prepare_paint(output, target);
+	return status == DMG_OK ? dmg_repaint_frame(&output->repainter, frame) : status;
 }

@@ -1,41 +1,38 @@
 /* The software painter: executes a plan on a pixman image. */
 #include "scene/painter.h"
 
-#include "base/box.h"
-#include "pixels/blur.h"
-#include "pixels/resample.h"
 #include "scene/scene.h"
 
-struct dmg_scene_painter {
-	/* Valid only while painting. */
-	pixman_image_t *image;
-	struct dmg_plane target;
-
-	struct dmg_scratch borrowed;
-	struct dmg_box_array inside;
-	struct dmg_resampler resampler;
-	struct dmg_blur_context blur;
-};
-
-struct dmg_scene_painter *dmg_scene_painter_create(void) {
-	return calloc(1, sizeof(struct dmg_scene_painter));
-}
-
-void dmg_scene_painter_destroy(struct dmg_scene_painter *painter) {
-	if (painter == NULL) {
-		return;
-	}
+void dmg_scene_painter_finish(struct dmg_scene_painter *painter) {
 	free(painter->borrowed.items);
 	free(painter->inside.items);
 	dmg_resampler_finish(&painter->resampler);
 	dmg_blur_context_finish(&painter->blur);
-	free(painter);
 }
 
-/* The blend clip without the outset. False if out of memory. */
+void dmg_scene_painter_trim(struct dmg_scene_painter *painter) {
+	DMG_TRIM_SCRATCH(&painter->borrowed);
+	DMG_TRIM_SCRATCH(&painter->inside);
+	dmg_resampler_trim(&painter->resampler);
+	dmg_blur_context_trim(&painter->blur);
+}
+
+enum dmg_status dmg_scene_painter_set_target(
+	struct dmg_scene_painter *painter, pixman_image_t *image, pixman_box32_t bounds) {
+	const enum dmg_status status = dmg_plane_from_image(&painter->target, image);
+	if (status != DMG_OK) {
+		return status;
+	}
+	painter->image = image;
+	return painter->target.width == bounds.x2 && painter->target.height == bounds.y2
+		? DMG_OK
+		: DMG_ERROR_INVALID;
+}
+
+/* The blend clip without the outset, if the painter itself draws in it. False if out of memory. */
 static bool blend_clip_inside_box(
 	struct dmg_scene_painter *painter, const struct dmg_draw *draw, struct dmg_boxes *out) {
-	if (draw->outset == 0) {
+	if (draw->outset == 0 || (draw->kind == DMG_DRAW_CALLER && draw->backdrop_radius == 0)) {
 		*out = draw->blend_clip;
 		return true;
 	}
@@ -113,7 +110,8 @@ static enum dmg_status paint_content(struct dmg_scene_painter *painter, const st
 		: paint_color(painter, draw->color, draw->opacity, clip, blend);
 }
 
-static enum dmg_status paint_draw(struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
+enum dmg_status dmg_scene_painter_draw(
+	struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
 	struct dmg_boxes inside;
 	if (!blend_clip_inside_box(painter, draw, &inside)) {
 		return DMG_ERROR_NO_MEMORY;
@@ -134,17 +132,16 @@ static enum dmg_status paint_draw(struct dmg_scene_painter *painter, const struc
 	return status == DMG_OK ? paint_content(painter, draw, inside, true) : status;
 }
 
-enum dmg_status dmg_scene_painter_paint(struct dmg_scene_painter *painter, pixman_image_t *image,
-	const struct dmg_plane *target, const struct dmg_plan *plan) {
-	painter->image = image;
-	painter->target = *target;
+enum dmg_status dmg_scene_painter_paint(
+	struct dmg_scene_painter *painter, const struct dmg_plan *plan) {
+	const struct dmg_plane *target = &painter->target;
 	enum dmg_status status = dmg_scratch_save(&painter->borrowed, target, plan->borrowed);
 	if (status != DMG_OK) {
 		return status;
 	}
 	status = dmg_image_fill(painter->image, plan->background, plan->background_color);
 	for (size_t i = 0; i < plan->draw_count && status == DMG_OK; i++) {
-		status = paint_draw(painter, plan->draws[i]);
+		status = dmg_scene_painter_draw(painter, plan->draws[i]);
 	}
 	// Restore even after an error: these pixels are not damaged, so no later frame repaints them.
 	const enum dmg_status restored =

@@ -4,19 +4,32 @@
 
 #include <damage/output.h>
 
-#include "pixels/plane.h"
+#include "pixels/blur.h"
+#include "pixels/resample.h"
 
-/* Scratch memory that is reused between frames. */
-struct dmg_scene_painter;
+/* Zero-initialize. */
+struct dmg_scene_painter {
+	/* Valid only while painting. */
+	pixman_image_t *image;
+	struct dmg_plane target;
 
-/* NULL if out of memory. */
-struct dmg_scene_painter *dmg_scene_painter_create(void);
+	struct dmg_scratch borrowed;
+	struct dmg_box_array inside;
+	struct dmg_resampler resampler;
+	struct dmg_blur_context blur;
+};
 
-/* Takes NULL. */
-void dmg_scene_painter_destroy(struct dmg_scene_painter *painter);
+void dmg_scene_painter_finish(struct dmg_scene_painter *painter);
+void dmg_scene_painter_trim(struct dmg_scene_painter *painter);
 
-/* `target` describes the pixels of `image`. */
-enum dmg_status dmg_scene_painter_paint(struct dmg_scene_painter *painter, pixman_image_t *image,
-	const struct dmg_plane *target, const struct dmg_plan *plan);
+/* Fails unless the image has the size of `bounds`. */
+enum dmg_status dmg_scene_painter_set_target(
+	struct dmg_scene_painter *painter, pixman_image_t *image, pixman_box32_t bounds);
+
+enum dmg_status dmg_scene_painter_draw(
+	struct dmg_scene_painter *painter, const struct dmg_draw *draw);
+
+enum dmg_status dmg_scene_painter_paint(
+	struct dmg_scene_painter *painter, const struct dmg_plan *plan);
 
 #endif

@@ -4,8 +4,7 @@
 
 #include <damage/output.h>
 
-#include "base/sort.h"
-#include "scene/view.h"
+#include "scene/cull.h"
 
 /* A draw and the storage that it points to. */
 struct dmg_planned_draw {
@@ -14,23 +13,29 @@ struct dmg_planned_draw {
 	struct dmg_node *leaf;
 };
 
-/* A plan and its storage, which is reused. Set `view` and zero the rest. */
+/* A plan and its storage, which is reused. Set `culler` and zero the rest. */
 struct dmg_planner {
-	struct dmg_view *view;
+	struct dmg_culler *culler;
 	struct dmg_plan plan;
-	struct dmg_piece_array visible;
-	struct dmg_box_array background, borrowed, clips;
-	DMG_ARRAY(struct dmg_sort_item) sorted;
+	/* All the boxes of the plan, which must outlast other uses of the culler. */
+	struct dmg_box_array boxes;
 	DMG_ARRAY(struct dmg_planned_draw) draws;
 	DMG_ARRAY(const struct dmg_draw *) draw_pointers;
-	/* The area to paint below the current blur, and the area all blurs sample. Created lazily. */
-	struct dmg_accumulator *needed, *sampled;
+	DMG_ARRAY(struct dmg_sort_item) sorted;
 };
 
 void dmg_planner_finish(struct dmg_planner *planner);
 
-/* Fills planner->plan from the scene's current state. False if out of memory. */
-bool dmg_planner_build(struct dmg_planner *planner, struct dmg_boxes clip);
+/* Drops the plan. */
+void dmg_planner_trim(struct dmg_planner *planner);
+
+/* Describes a leaf's current state, with empty clips. */
+void dmg_planned_draw_init(
+	struct dmg_planned_draw *planned, const struct dmg_view *view, struct dmg_node *leaf);
+
+/* Fills planner->plan from the scene's current state. Fails as dmg_cull() does. */
+bool dmg_planner_build(
+	struct dmg_planner *planner, struct dmg_boxes clip, enum dmg_cull_purpose purpose);
 
 /* The last plan's most recently damaged surface or caller-drawn node, or NULL. */
 const struct dmg_draw *dmg_planner_last_damaged(const struct dmg_planner *planner);

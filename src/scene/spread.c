@@ -1,53 +1,118 @@
-/* Follows damage up the z-order: opaque regions occlude it, and blurs that sample it spread it. */
+/*
+ * Follows damage up the z-order: opaque regions occlude it, and blurs that sample it spread it.
+ *
+ * This can save at most a full repaint, so a pass may cost only a fraction of one. Past that, boxes
+ * are added whether hidden or not, and their bounding box is spread through the blurs at the end.
+ */
 #include "scene/spread.h"
 
-/* Above this count, the boxes under a blur are replaced by their bounding box. */
 enum {
-	MAX_SPREAD_BOXES = 128
+	/* Above this count, the boxes under a blur are replaced by their bounding box. */
+	MAX_SPREAD_BOXES = 128,
+	/* Content with up to this many boxes of damage never loses its detail for their cost. */
+	FEW_BOXES = 512,
+	BATCH = 64,
+	/* Enough to find that a leaf is hidden, if few others lie near it. */
+	BUDGET_PER_CHANGE = 2 * DMG_SEARCH_COST,
 };
 
-/* Subtracts from view->spread the opaque regions of the leaves with above < z < below. */
-static bool subtract_occluded(struct dmg_view *view, uint64_t above, uint64_t below) {
-	struct dmg_scene *scene = view->scene;
-	struct dmg_occlusion *occlusion = &view->occlusion;
-	if (occlusion->budget <= 0) {
-		return true;
-	}
-	dmg_view_search(view, dmg_boxes_extents(dmg_box_array_view(&view->spread)));
-	occlusion->budget -= (int64_t)(scene->grid.visited + 3 * scene->grid.found.count);
-	occlusion->stack.count = 0;
+struct dmg_spreader dmg_spreader_begin(struct dmg_view *view, size_t changed_leaves) {
+	const int64_t pixels = dmg_view_pixels(view);
+	const int64_t waste_budget = DMG_MIN_BUDGET + pixels / 32;
+	return (struct dmg_spreader){
+		.view = view,
+		.budget = DMG_MIN_BUDGET + pixels / 8 + DMG_LEAF_COST * (int64_t)view->leaves.count +
+			BUDGET_PER_CHANGE * (int64_t)changed_leaves,
+		// With more changes than it could look at, it looks at a few to see whether that pays.
+		.waste_budget = (int64_t)changed_leaves * DMG_SEARCH_COST > waste_budget ? waste_budget / 8
+																				 : waste_budget,
+		.unspread = DMG_BOX_EMPTY,
+		.unspread_z = UINT64_MAX,
+	};
+}
+
+static bool has_budget(const struct dmg_spreader *spreader) {
+	return spreader->budget > 0 && spreader->waste_budget > 0;
+}
+
+/* Stacks the opaque pieces in `box` of the leaves with above < z < below, in no order. */
+static bool stack_occluders(
+	struct dmg_spreader *spreader, pixman_box32_t box, uint64_t above, uint64_t below) {
+	struct dmg_view *view = spreader->view;
+	const struct dmg_scene *scene = view->scene;
+	struct dmg_piece_array *stack = &view->occlusion.stack;
+	spreader->budget -= dmg_view_search(view, box);
+	stack->count = 0;
 	for (size_t i = 0; i < scene->grid.found.count; i++) {
 		const struct dmg_node *leaf = scene->leaves.items[scene->grid.found.items[i]];
-		if (leaf->z_first > above && leaf->z_first < below &&
-			!dmg_view_push_leaf(view, leaf, true)) {
+		if (leaf->z_first <= above || leaf->z_first >= below ||
+			!dmg_box_overlaps(dmg_view_projection(view, leaf)->footprint, box)) {
+			continue;
+		}
+		pixman_box32_t opaque[DMG_MAX_OPAQUE_BOXES];
+		const size_t count = dmg_view_opaque(opaque, view, leaf, &leaf->current_opaque);
+		spreader->budget -= DMG_LEAF_COST / 2 * (int64_t)count;
+		if (!DMG_RESERVE(stack, stack->count + count)) {
 			return false;
 		}
+		for (size_t j = 0; j < count; j++) {
+			const bool covers = dmg_box_contains(opaque[j], box);
+			stack->count = covers ? 0 : stack->count;
+			stack->items[stack->count++] = (struct dmg_piece){opaque[j], 0, true, DMG_WEIGHT_NONE};
+			if (covers) {
+				return true;
+			}
+		}
+	}
+	return true;
+}
+
+/* Subtracts from view->spread the opaque regions of the leaves with above < z < below. */
+static bool subtract_occluded(struct dmg_spreader *spreader, uint64_t above, uint64_t below) {
+	struct dmg_view *view = spreader->view;
+	struct dmg_occlusion *occlusion = &view->occlusion;
+	if (spreader->budget <= 0) {
+		return true;
+	}
+	const pixman_box32_t extents = dmg_boxes_extents(dmg_box_array_view(&view->spread));
+	if (!stack_occluders(spreader, extents, above, below)) {
+		return false;
 	}
 	if (occlusion->stack.count == 0) {
 		return true;
 	}
+	dmg_occlusion_start(occlusion, spreader->budget, dmg_view_pixels(view) / 64 + 1024);
 	view->spread_scratch.count = 0;
 	for (size_t i = 0; i < view->spread.count; i++) {
+		const bool is_over_budget = occlusion->steps * DMG_STEP_COST > spreader->budget;
+		const struct dmg_stack_range range = {0, is_over_budget ? 0 : occlusion->stack.count};
 		if (!dmg_occlusion_cull_box(
-				occlusion, view->spread.items[i], NULL, &view->spread_scratch)) {
+				occlusion, view->spread.items[i], range, NULL, &view->spread_scratch)) {
 			return false;
 		}
 	}
+	spreader->budget -=
+		DMG_STEP_COST * (occlusion->steps + 4 * (int64_t)view->spread_scratch.count);
 	const struct dmg_box_array previous = view->spread;
 	view->spread = view->spread_scratch;
 	view->spread_scratch = previous;
 	return true;
 }
 
-static bool spread_through(struct dmg_view *view, const struct dmg_blur *blur) {
-	struct dmg_box_array *spread = &view->spread;
-	if (spread->count > MAX_SPREAD_BOXES) {
+/* The pixels of a blur that sample the box. */
+static pixman_box32_t blurred_by(const struct dmg_blur *blur, pixman_box32_t box) {
+	return dmg_box_intersect(dmg_box_grow(box, blur->radius), blur->area);
+}
+
+static bool spread_through(struct dmg_spreader *spreader, const struct dmg_blur *blur) {
+	struct dmg_box_array *spread = &spreader->view->spread;
+	if (spread->count > MAX_SPREAD_BOXES || spreader->budget <= 0) {
 		spread->items[0] = dmg_boxes_extents(dmg_box_array_view(spread));
 		spread->count = 1;
 	}
+	spreader->budget -= DMG_STEP_COST * (int64_t)spread->count;
 	for (size_t i = spread->count; i-- > 0;) {
-		const pixman_box32_t blurred =
-			dmg_box_intersect(dmg_box_grow(spread->items[i], blur->radius), blur->area);
+		const pixman_box32_t blurred = blurred_by(blur, spread->items[i]);
 		if (dmg_box_contains(blurred, spread->items[i])) {
 			spread->items[i] = blurred;
 		} else if (!dmg_box_is_empty(blurred) && !dmg_box_array_push(spread, blurred)) {
@@ -57,48 +122,185 @@ static bool spread_through(struct dmg_view *view, const struct dmg_blur *blur) {
 	return true;
 }
 
-struct dmg_blur dmg_blur_from_link(const struct dmg_view *view, struct dmg_list *link) {
-	const struct dmg_node *leaf = dmg_container_of(link, struct dmg_node, blur_link);
-	const struct dmg_projection projection = dmg_view_project(view, &leaf->current);
-	return (struct dmg_blur){leaf, leaf->z_first,
-		dmg_box_intersect(projection.box, projection.footprint), projection.backdrop_radius};
-}
-
-/* The lowest blur above a z value that may sample view->spread. */
-static struct dmg_blur next_blur_above(const struct dmg_view *view, uint64_t above) {
+/*
+ * Sets view->spread to the pixels that a change in `box` at height `z` can affect. Its boxes
+ * overlap only if a blur was met. False if out of memory.
+ */
+static bool follow_up(
+	struct dmg_spreader *spreader, pixman_box32_t box, uint64_t z, bool *met_blur) {
+	struct dmg_view *view = spreader->view;
 	struct dmg_list *const blurs = &view->scene->blurs;
-	const pixman_box32_t extents = dmg_boxes_extents(dmg_box_array_view(&view->spread));
-	struct dmg_blur lowest = {.z = UINT64_MAX};
-	for (struct dmg_list *link = blurs->next; link != blurs; link = link->next) {
-		const struct dmg_blur blur = dmg_blur_from_link(view, link);
-		if (blur.z > above && blur.z < lowest.z &&
-			dmg_box_overlaps(dmg_box_grow(extents, blur.radius), blur.area)) {
-			lowest = blur;
-		}
-	}
-	return lowest;
-}
-
-bool dmg_spread_damage(struct dmg_view *view, pixman_box32_t box, uint64_t z) {
 	view->spread.count = 0;
-	if (!dmg_box_is_empty(box) && !dmg_box_array_push(&view->spread, box)) {
+	*met_blur = false;
+	if (!dmg_box_array_push(&view->spread, box)) {
 		return false;
 	}
 	uint64_t occluded_up_to = z;
-	while (view->spread.count > 0) {
-		const struct dmg_blur blur = next_blur_above(view, z);
-		if (!subtract_occluded(view, occluded_up_to, blur.z)) {
+	for (struct dmg_list *link = blurs->next; link != blurs; link = link->next) {
+		const struct dmg_blur blur = dmg_view_blur(view, link);
+		spreader->budget -= DMG_STEP_COST;
+		if (blur.leaf->z_first <= z || dmg_box_is_empty(blurred_by(&blur, box))) {
+			continue;
+		}
+		if (!subtract_occluded(spreader, occluded_up_to, blur.leaf->z_first)) {
 			return false;
 		}
-		if (blur.leaf == NULL) {
-			break;
+		if (view->spread.count == 0) {
+			return true;
 		}
-		if (!spread_through(view, &blur)) {
+		if (!spread_through(spreader, &blur)) {
 			return false;
 		}
-		z = blur.z;
+		*met_blur = true;
+		box = dmg_boxes_extents(dmg_box_array_view(&view->spread));
 		// The blur's own opaque region occludes what it has spread.
-		occluded_up_to = blur.z - 1;
+		occluded_up_to = blur.leaf->z_first - 1;
 	}
-	return true;
+	return subtract_occluded(spreader, occluded_up_to, UINT64_MAX);
+}
+
+/* As follow_up(), and charges the work that hid nothing. Out of memory, it gives everything. */
+static struct dmg_boxes affected_boxes(
+	struct dmg_spreader *spreader, pixman_box32_t box, uint64_t z, bool *met_blur) {
+	struct dmg_view *view = spreader->view;
+	const int64_t budget = spreader->budget;
+	if (!follow_up(spreader, box, z, met_blur)) {
+		*met_blur = true;
+		return (struct dmg_boxes){&view->bounds, 1};
+	}
+	const struct dmg_boxes affected = dmg_box_array_view(&view->spread);
+	// Under a blur the work keeps damage small, whether or not it hides any.
+	if (!*met_blur) {
+		const int64_t hidden = (int64_t)(dmg_box_area(box) - dmg_boxes_area(affected));
+		spreader->waste_budget += hidden - (affected.count > 0 ? budget - spreader->budget : 0);
+	}
+	return affected;
+}
+
+void dmg_spread_box(
+	struct dmg_spreader *spreader, const struct dmg_node *leaf, pixman_box32_t box) {
+	struct dmg_accumulator *damage = spreader->view->damage;
+	if (dmg_box_is_empty(box) || dmg_accumulator_is_full(damage)) {
+		return;
+	}
+	if (has_budget(spreader)) {
+		bool met_blur;
+		dmg_accumulator_add_boxes(damage, affected_boxes(spreader, box, leaf->z_first, &met_blur));
+		return;
+	}
+	dmg_accumulator_hint_count(damage, ++spreader->unspread_count);
+	dmg_accumulator_add_box(damage, box);
+	spreader->unspread = dmg_box_union(spreader->unspread, box);
+	spreader->unspread_z =
+		leaf->z_first < spreader->unspread_z ? leaf->z_first : spreader->unspread_z;
+}
+
+void dmg_spreader_end(struct dmg_spreader *spreader) {
+	struct dmg_view *view = spreader->view;
+	struct dmg_list *const blurs = &view->scene->blurs;
+	pixman_box32_t reach = spreader->unspread;
+	for (struct dmg_list *link = blurs->next; link != blurs && !dmg_box_is_empty(reach);
+		 link = link->next) {
+		const struct dmg_blur blur = dmg_view_blur(view, link);
+		const pixman_box32_t blurred = blurred_by(&blur, reach);
+		if (blur.leaf->z_first > spreader->unspread_z && !dmg_box_is_empty(blurred)) {
+			dmg_accumulator_add_box(view->damage, blurred);
+			reach = dmg_box_union(reach, blurred);
+		}
+	}
+}
+
+/* Where a box of a leaf's content lies in output space. It may be empty. */
+static pixman_box32_t unclipped(const struct dmg_projection *projection,
+	const struct dmg_mapping *mapping, pixman_box32_t content) {
+	pixman_box32_t box = projection->box;
+	dmg_box_to_surface(&box, content, mapping, DMG_ROUND_OUTWARD);
+	return box;
+}
+
+/* The pixels of the output that depend on it. */
+static pixman_box32_t map_content(const struct dmg_projection *projection,
+	const struct dmg_mapping *mapping, pixman_box32_t content) {
+	const pixman_box32_t box = unclipped(projection, mapping, content);
+	return dmg_box_is_empty(box)
+		? box
+		: dmg_box_intersect(dmg_box_grow(box, projection->outset), projection->footprint);
+}
+
+/* Whether painting the boxes would cost nearly as much as painting their extents. */
+static bool is_too_dense(struct dmg_boxes boxes, pixman_box32_t extents,
+	pixman_box32_t mapped_extents, uint32_t weight) {
+	if (boxes.count <= FEW_BOXES) {
+		return false;
+	}
+	double rows = 0, area = 0;
+	for (size_t i = 0; i < boxes.count; i++) {
+		rows += boxes.items[i].y2 - boxes.items[i].y1;
+		area += (double)dmg_box_area(boxes.items[i]);
+	}
+	// Each box is also mapped, added and read out again.
+	const double overhead = (double)boxes.count * 2 * DMG_BOX_COST + rows * DMG_ROW_COST;
+	const double whole = (double)dmg_box_cost(mapped_extents, weight);
+	return overhead > whole * (0.75 - area / (double)dmg_box_area(extents));
+}
+
+static void add_visible_parts(struct dmg_view *view, const struct dmg_node *leaf,
+	struct dmg_boxes content, const struct dmg_mapping *mapping, struct dmg_boxes visible) {
+	if (leaf->damage.is_disjoint) {
+		dmg_accumulator_hint_count(view->damage, content.count / 2);
+	}
+	pixman_box32_t batch[BATCH];
+	size_t count = 0;
+	for (size_t i = 0; i < content.count; i++) {
+		const pixman_box32_t box =
+			map_content(dmg_view_projection(view, leaf), mapping, content.items[i]);
+		for (size_t j = 0; j < visible.count; j++) {
+			batch[count] = dmg_box_intersect(box, visible.items[j]);
+			count += !dmg_box_is_empty(batch[count]);
+			if (count == BATCH) {
+				dmg_accumulator_add_boxes(view->damage, (struct dmg_boxes){batch, count});
+				count = 0;
+			}
+		}
+	}
+	dmg_accumulator_add_boxes(view->damage, (struct dmg_boxes){batch, count});
+}
+
+void dmg_spread_content(struct dmg_spreader *spreader, struct dmg_node *leaf) {
+	struct dmg_view *view = spreader->view;
+	const struct dmg_boxes boxes = dmg_accumulator_is_full(view->damage)
+		? (struct dmg_boxes){0}
+		: dmg_leaf_damage_boxes(&leaf->damage);
+	if (boxes.count == 0) {
+		return;
+	}
+	const struct dmg_projection *projection = dmg_view_projection(view, leaf);
+	const struct dmg_mapping mapping = dmg_view_mapping(view, leaf);
+	const pixman_box32_t content_extents = dmg_boxes_extents(boxes);
+	const pixman_box32_t extents = map_content(projection, &mapping, content_extents);
+	if (boxes.count == 1 || dmg_box_is_empty(extents) ||
+		((leaf->damage.is_disjoint || leaf->damage.has_overflowed) &&
+			is_too_dense(boxes, content_extents, unclipped(projection, &mapping, content_extents),
+				view->leaves.items[leaf->id].weight))) {
+		dmg_spread_box(spreader, leaf, extents);
+		return;
+	}
+	// Cull once for all the boxes. Unless a blur is met, each is then cut to what is visible.
+	if (has_budget(spreader)) {
+		bool met_blur;
+		const struct dmg_boxes visible =
+			affected_boxes(spreader, extents, leaf->z_first, &met_blur);
+		const int64_t cutting = DMG_STEP_COST / 4 * (int64_t)boxes.count * (int64_t)visible.count;
+		if (visible.count == 0) {
+			return;
+		}
+		if (!met_blur && (visible.count == 1 || cutting <= spreader->budget)) {
+			spreader->budget -= cutting;
+			add_visible_parts(view, leaf, boxes, &mapping, visible);
+			return;
+		}
+	}
+	for (size_t i = 0; i < boxes.count; i++) {
+		dmg_spread_box(spreader, leaf, map_content(projection, &mapping, boxes.items[i]));
+	}
 }

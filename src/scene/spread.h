@@ -1,24 +1,27 @@
-/* How damage passes through the opaque regions and blurs above it. */
+/* Damages a view with the changes of leaves, after the opaque regions and blurs above them. */
 #ifndef DMG_SCENE_SPREAD_H
 #define DMG_SCENE_SPREAD_H
 
 #include "scene/view.h"
 
-/* A leaf with a backdrop radius, in output space. A NULL leaf means no blur. */
-struct dmg_blur {
-	const struct dmg_node *leaf;
-	uint64_t z;
-	pixman_box32_t area;
-	int32_t radius;
+/* One pass over the changes of an update. The scene must not change before it ends. */
+struct dmg_spreader {
+	struct dmg_view *view;
+	/* How much more work it may do, and how much of it may find nothing hidden. */
+	int64_t budget, waste_budget;
+	/* The extents and lowest z value of the damage that was added as it came, over budget. */
+	pixman_box32_t unspread;
+	uint64_t unspread_z;
+	size_t unspread_count;
 };
 
-/* `link` is in scene->blurs. */
-struct dmg_blur dmg_blur_from_link(const struct dmg_view *view, struct dmg_list *link);
+struct dmg_spreader dmg_spreader_begin(struct dmg_view *view, size_t changed_leaves);
+void dmg_spreader_end(struct dmg_spreader *spreader);
 
-/*
- * Sets view->spread to the output pixels that a change in `box` at height `z` can affect. The boxes
- * may overlap. False if out of memory.
- */
-bool dmg_spread_damage(struct dmg_view *view, pixman_box32_t box, uint64_t z);
+/* For a change of the leaf inside a box of output space, which may be empty. */
+void dmg_spread_box(struct dmg_spreader *spreader, const struct dmg_node *leaf, pixman_box32_t box);
+
+/* For leaf->damage. The leaf's footprint must not be empty. */
+void dmg_spread_content(struct dmg_spreader *spreader, struct dmg_node *leaf);
 
 #endif

@@ -14,6 +14,7 @@ static void mark_unsynced(struct dmg_node *node) {
 static void handle_surface_event(struct dmg_surface_observer *observer,
 	enum dmg_surface_event event, const struct dmg_commit *commit) {
 	struct dmg_node *node = dmg_container_of(observer, struct dmg_node, observer);
+	node->is_surface_changed = node->content->is_surface_changed = true;
 	switch (event) {
 	case DMG_SURFACE_APPLIED: {
 		const struct dmg_mapping *mapping = dmg_surface_current(node->surface)->mapping;
@@ -61,7 +62,8 @@ static struct dmg_node *add_surface_node(struct dmg_node *parent, struct dmg_sur
 	node->filter = DMG_FILTER_BILINEAR;
 	node->surface = surface;
 	// Commits from before the node existed count as damage now, for dmg_output_blame().
-	node->content->damage_serial = ++node->scene->damage_serial;
+	dmg_leaf_damage(node->content, 0, 0, (struct dmg_boxes){0});
+	node->is_surface_changed = node->content->is_surface_changed = true;
 	node->observer.notify = handle_surface_event;
 	dmg_list_insert(dmg_surface_observers(surface), &node->observer.link);
 	mark_unsynced(node);
@@ -168,6 +170,17 @@ struct dmg_node *dmg_leaf_owner(struct dmg_node *leaf) {
 	return leaf;
 }
 
+void dmg_surface_node_read(struct dmg_node *node) {
+	const struct dmg_surface_state *state =
+		node->surface != NULL ? dmg_surface_current(node->surface) : NULL;
+	node->is_surface_changed = false;
+	node->has_buffer = state != NULL && state->has_buffer;
+	if (state != NULL && node->parent->kind == DMG_NODE_SURFACE) {
+		node->x = state->x;
+		node->y = state->y;
+	}
+}
+
 void dmg_content_read_surface(struct dmg_node *content) {
 	const struct dmg_surface_state *source = dmg_surface_current(content->parent->surface);
 	struct dmg_node_state *state = &content->pending;
@@ -177,7 +190,8 @@ void dmg_content_read_surface(struct dmg_node *content) {
 	state->buffer_height = source->mapping->buffer_height;
 	state->transform = source->mapping->transform;
 	state->crop = source->mapping->crop;
-	state->filter = dmg_leaf_owner(content)->filter;
+	content->is_surface_changed = false;
+	content->is_content_changed = true;
 
 	content->pending_opaque.is_whole = source->buffer_is_opaque;
 	content->pending_opaque.count = 0;
@@ -197,4 +211,23 @@ void dmg_content_read_surface(struct dmg_node *content) {
 		}
 	}
 	content->pending_opaque.count = (uint32_t)largest.count;
+}
+
+void dmg_scene_trim_leaves(struct dmg_scene *scene) {
+	for (struct dmg_list *link = scene->damaged.next; link != &scene->damaged;) {
+		struct dmg_node *leaf = dmg_container_of(link, struct dmg_node, damaged_link);
+		const struct dmg_node *node = leaf->parent;
+		link = link->next;
+		dmg_leaf_damage_trim(&leaf->damage);
+		// A surface with several nodes is trimmed by the first.
+		if (leaf->kind == DMG_NODE_CONTENT && node->surface != NULL &&
+			dmg_surface_observers(node->surface)->next == &node->observer.link) {
+			dmg_surface_trim(node->surface);
+		}
+		// After a whole period without damage, that trim has given everything back.
+		if (leaf->damage_serial <= scene->trim_serial) {
+			dmg_list_remove(&leaf->damaged_link);
+		}
+	}
+	scene->trim_serial = scene->damage_serial;
 }

@@ -16,4 +16,10 @@ struct dmg_node *dmg_node_from_observer_link(struct dmg_list *link);
 /* The node that the caller created: the outermost surface node for content, else the leaf. */
 struct dmg_node *dmg_leaf_owner(struct dmg_node *leaf);
 
+/* Reads whether the surface has a buffer, and a subsurface's position. */
+void dmg_surface_node_read(struct dmg_node *node);
+
+/* Gives back the burst memory of leaves, and of the surfaces that they show. */
+void dmg_scene_trim_leaves(struct dmg_scene *scene);
+
 #endif

@@ -1,6 +1,8 @@
 /* The node tree: creating, destroying, restacking and reparenting. */
 #include "scene/tree.h"
 
+#include "scene/leaf_table.h"
+
 static struct dmg_node *allocate_node(struct dmg_scene *scene, enum dmg_node_kind kind) {
 	struct dmg_node *node = calloc(1, sizeof(*node));
 	if (node == NULL) {
@@ -15,6 +17,7 @@ static struct dmg_node *allocate_node(struct dmg_scene *scene, enum dmg_node_kin
 	dmg_list_init(&node->sibling_link);
 	dmg_list_init(&node->dirty_link);
 	dmg_list_init(&node->blur_link);
+	dmg_list_init(&node->damaged_link);
 	dmg_list_init(&node->observer.link);
 	dmg_list_init(&node->unsynced_link);
 	return node;
@@ -22,9 +25,9 @@ static struct dmg_node *allocate_node(struct dmg_scene *scene, enum dmg_node_kin
 
 void dmg_node_free(struct dmg_node *node) {
 	if (dmg_node_is_leaf(node)) {
-		node->scene->free_ids.items[node->scene->free_ids.count++] = node->id;
+		dmg_leaf_table_remove(node);
 	}
-	dmg_accumulator_destroy(node->damage);
+	dmg_leaf_damage_finish(&node->damage);
 	free(node);
 }
 
@@ -44,33 +47,15 @@ void dmg_node_relink(struct dmg_node *node, struct dmg_list *place) {
 	dmg_node_mark_dirty(node);
 }
 
-/* Reserves all that a leaf will need, so that an update never allocates for it. */
-static bool ensure_free_id(struct dmg_scene *scene) {
-	if (scene->free_ids.count > 0) {
-		return true;
-	}
-	const size_t count = scene->leaves.count + 1;
-	if (count > INT32_MAX / 2 || !DMG_RESERVE(&scene->leaves, count) ||
-		!DMG_RESERVE(&scene->free_ids, count) || !dmg_grid_reserve(&scene->grid, count)) {
-		return false;
-	}
-	scene->free_ids.items[scene->free_ids.count++] = (uint32_t)scene->leaves.count++;
-	return true;
-}
-
 struct dmg_node *dmg_node_add(struct dmg_node *parent, enum dmg_node_kind kind) {
 	struct dmg_scene *scene = parent->scene;
 	struct dmg_node *node = allocate_node(scene, kind);
 	if (node == NULL) {
 		return NULL;
 	}
-	if (dmg_node_is_leaf(node)) {
-		if (!ensure_free_id(scene)) {
-			free(node);
-			return NULL;
-		}
-		node->id = scene->free_ids.items[--scene->free_ids.count];
-		scene->leaves.items[node->id] = node;
+	if (dmg_node_is_leaf(node) && !dmg_leaf_table_add(node)) {
+		free(node);
+		return NULL;
 	}
 	node->parent = parent;
 	dmg_node_relink(node, parent->children.previous);
@@ -85,6 +70,7 @@ static void destroy_subtree(struct dmg_node *node) {
 	}
 	dmg_list_remove(&node->sibling_link);
 	dmg_list_remove(&node->dirty_link);
+	dmg_list_remove(&node->damaged_link);
 	dmg_list_remove(&node->observer.link);
 	dmg_list_remove(&node->unsynced_link);
 	if (node->current.inherited.opacity != 0) {
@@ -119,6 +105,7 @@ enum dmg_status dmg_scene_create(struct dmg_scene **out) {
 	dmg_list_init(&scene->unsynced);
 	dmg_list_init(&scene->destroyed);
 	dmg_list_init(&scene->blurs);
+	dmg_list_init(&scene->damaged);
 	// Low enough for a z value to be doubled in a sort key.
 	root->z_last = UINT64_C(1) << 62;
 	dmg_node_mark_dirty(root);
@@ -133,9 +120,7 @@ void dmg_scene_free(struct dmg_scene *scene) {
 		link = link->next;
 		dmg_node_free(leaf);
 	}
-	dmg_grid_finish(&scene->grid);
-	free(scene->leaves.items);
-	free(scene->free_ids.items);
+	dmg_leaf_table_finish(scene);
 	free(scene);
 }
 

@@ -1,10 +1,10 @@
-/* Applying the pending state of a scene. */
+/* Turning the pending state of nodes into damage. */
 #ifndef DMG_SCENE_UPDATE_H
 #define DMG_SCENE_UPDATE_H
 
-#include "scene/scene.h"
+#include "scene/view.h"
 
-/* Makes all pending state current and damages every view. See dmg_output_update() for the error. */
-enum dmg_status dmg_scene_update(struct dmg_scene *scene);
+/* Damages every view of the scene, and brings this one up to date. Fails as dmg_output_update(). */
+enum dmg_status dmg_view_update(struct dmg_view *view);
 
 #endif

@@ -1,28 +1,16 @@
-/* A view is an output's position, scale and transform, with its damage and occlusion state. */
+/* A view is an output's position, scale and transform, and where each leaf lies on it. */
 #ifndef DMG_SCENE_VIEW_H
 #define DMG_SCENE_VIEW_H
 
+#include "accumulator/accumulator.h"
 #include "scene/occlusion.h"
 #include "scene/scene.h"
 
 enum {
 	DMG_SCALE_ONE = 120,
-	/* Occlusion steps for one update, or for the queries after it: tens of milliseconds. */
-	DMG_OCCLUSION_BUDGET = 4000000,
-};
-
-struct dmg_view {
-	struct dmg_scene *scene;
-	struct dmg_list link;
-	/* Owned by the output's tracker. Its bounds are the output's size. */
-	struct dmg_accumulator *damage;
-	int32_t x, y;
-	int32_t scale;
-	enum dmg_transform transform;
-
-	struct dmg_occlusion occlusion;
-	/* The result and the scratch space of dmg_spread_damage(). */
-	struct dmg_box_array spread, spread_scratch;
+	/* The edges of a leaf's opaque boxes cut its footprint into at most this many cells. */
+	DMG_MAX_LEAF_PIECES = (2 * DMG_MAX_OPAQUE_BOXES + 1) * (2 * DMG_MAX_OPAQUE_BOXES + 1),
+	DMG_MAX_CHANGED_BOXES = 32,
 };
 
 /* A leaf's geometry in output space. */
@@ -34,8 +22,73 @@ struct dmg_projection {
 	int32_t outset, backdrop_radius;
 };
 
+/* What a view knows of a leaf, as of the last update. */
+struct dmg_view_leaf {
+	struct dmg_projection projection;
+	/* An enum dmg_weight, for its opaque pieces. */
+	uint8_t weight;
+	/* For visibility.c: whether the leaf is shown, and one pixel that it affects. */
+	bool is_shown;
+	int32_t shown_x, shown_y;
+	/* For cull.c: the serials of the last culls that stacked it and that found it visible. */
+	uint32_t stacked_serial, visible_serial;
+	/* For plan.c: one more than the index of its draw while a plan is built, and otherwise 0. */
+	uint32_t draw;
+};
+
+struct dmg_view {
+	struct dmg_scene *scene;
+	struct dmg_list link;
+	/* Owned by the output's tracker. Its bounds are the output's size. */
+	struct dmg_accumulator *damage;
+	int32_t x, y;
+	int32_t scale;
+	enum dmg_transform transform;
+
+	/* By leaf id. */
+	DMG_ARRAY(struct dmg_view_leaf) leaves;
+	/* The bounds that the leaves were projected for. DMG_BOX_EMPTY if the view has changed since.
+	 */
+	pixman_box32_t bounds;
+	/* How far rounding the offsets of subsurfaces has moved any leaf, in pixels. */
+	int32_t max_drift;
+	/* Where visibility may have changed. A count above the capacity means everywhere. */
+	pixman_box32_t changed[DMG_MAX_CHANGED_BOXES];
+	size_t changed_count;
+	/* Since the scene was last trimmed. */
+	uint32_t frames;
+
+	struct dmg_occlusion occlusion;
+	/* Scratch space for spread.c. */
+	struct dmg_box_array spread, spread_scratch;
+};
+
 static inline struct dmg_view *dmg_view_from_link(struct dmg_list *link) {
 	return dmg_container_of(link, struct dmg_view, link);
+}
+
+static inline const struct dmg_projection *dmg_view_projection(
+	const struct dmg_view *view, const struct dmg_node *leaf) {
+	return &view->leaves.items[leaf->id].projection;
+}
+
+static inline int64_t dmg_view_pixels(const struct dmg_view *view) {
+	return (int64_t)dmg_box_area(view->bounds);
+}
+
+/* A leaf with a backdrop radius, in output space. */
+struct dmg_blur {
+	const struct dmg_node *leaf;
+	pixman_box32_t area;
+	int32_t radius;
+};
+
+/* `link` is in scene->blurs. */
+static inline struct dmg_blur dmg_view_blur(const struct dmg_view *view, struct dmg_list *link) {
+	const struct dmg_node *leaf = dmg_container_of(link, struct dmg_node, blur_link);
+	const struct dmg_projection *projection = dmg_view_projection(view, leaf);
+	return (struct dmg_blur){leaf, dmg_box_intersect(projection->box, projection->footprint),
+		projection->backdrop_radius};
 }
 
 /* Translates a box. One that leaves the int32 range keeps a pixel inside, so the grid finds it. */
@@ -45,27 +98,47 @@ static inline pixman_box32_t dmg_layout_box_for_grid(pixman_box32_t box, int64_t
 		dmg_max(box.x2, INT32_MIN + 1), dmg_max(box.y2, INT32_MIN + 1)};
 }
 
-/* Adds the view to the scene, at 0,0 with scale 1. */
-void dmg_view_init(struct dmg_view *view, struct dmg_scene *scene, struct dmg_accumulator *damage);
+/* Adds the view to the scene, at 0,0 with scale 1. False if out of memory. */
+bool dmg_view_init(struct dmg_view *view, struct dmg_scene *scene, struct dmg_accumulator *damage);
 
 void dmg_view_finish(struct dmg_view *view);
 
-struct dmg_projection dmg_view_project(
-	const struct dmg_view *view, const struct dmg_node_state *state);
+/* Trims its scratch space, and restarts its count of frames. */
+void dmg_view_trim(struct dmg_view *view);
+
+/* Damages all of the view, after a change to its position, scale or transform. */
+void dmg_view_invalidate(struct dmg_view *view);
+
+/* Projects the current state of a leaf. */
+void dmg_view_project(struct dmg_view *view, const struct dmg_node *leaf);
+
+/* Projects every leaf again if the view has changed or been resized. */
+void dmg_view_refresh(struct dmg_view *view);
+
+/* Whether moves of a leaf's ancestors that cancel out in layout space are rounded differently. */
+bool dmg_view_rounding_changed(const struct dmg_view *view, const struct dmg_node *leaf);
+
+/* Notes that what the leaf hides, or whether it is hidden, may change. */
+void dmg_view_note_change(struct dmg_view *view, const struct dmg_node *leaf);
 
 /* The mapping from a leaf's content space to output space. The footprint must not be empty. */
-struct dmg_mapping dmg_view_mapping(const struct dmg_view *view, const struct dmg_node_state *state,
-	const struct dmg_projection *projection);
+struct dmg_mapping dmg_view_mapping(const struct dmg_view *view, const struct dmg_node *leaf);
 
 /* Writes a leaf's opaque boxes in output space and counts them. The footprint must not be empty. */
 size_t dmg_view_opaque(pixman_box32_t out[DMG_MAX_OPAQUE_BOXES], const struct dmg_view *view,
-	const struct dmg_node_state *state, const struct dmg_projection *projection,
-	const struct dmg_opaque_region *opaque);
+	const struct dmg_node *leaf, const struct dmg_opaque_region *opaque);
 
-/* Lists in scene->grid.found the leaves that may overlap a box of the output. */
-void dmg_view_search(const struct dmg_view *view, pixman_box32_t box);
+/* Part of a leaf as disjoint boxes, the opaque ones first. */
+struct dmg_leaf_boxes {
+	size_t opaque_count, count;
+	pixman_box32_t items[DMG_MAX_LEAF_PIECES];
+};
 
-/* Appends a leaf's pieces to the occlusion stack. False if out of memory. */
-bool dmg_view_push_leaf(struct dmg_view *view, const struct dmg_node *leaf, bool opaque_only);
+/* Gives the part of a leaf's footprint inside `clip`. */
+void dmg_view_leaf_boxes(const struct dmg_view *view, const struct dmg_node *leaf,
+	pixman_box32_t clip, struct dmg_leaf_boxes *out);
+
+/* Lists in scene->grid.found the leaves that may overlap a box of the output. Returns the cost. */
+int64_t dmg_view_search(const struct dmg_view *view, pixman_box32_t box);
 
 #endif

@@ -164,7 +164,8 @@ double dmg_cost_of_clip(const struct dmg_cost_model *model, struct dmg_box_sums 
 double dmg_cost_of_erasing(const struct dmg_cost_model *model, const struct dmg_blit_list *shown) {
 	const struct dmg_box_sums old = shown == NULL
 		? model->sprites
-		: dmg_box_sums_guess((struct dmg_damage_estimate){shown->rects.count, shown->area});
+		: dmg_box_sums_guess(
+			  (struct dmg_damage_estimate){.boxes = shown->rects.count, .area = shown->area});
 	return dmg_cost_at(model->erasing, old) + model->listing +
 		dmg_cost_at(model->drawing, model->sprites);
 }

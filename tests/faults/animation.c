@@ -145,7 +145,7 @@ static enum dmg_status paint(struct animation *animation, struct dmg_frame *fram
 	case ANIMATION_LAYER:
 		return dmg_layer_paint_frame(animation->layer, animation->screen, frame, DMG_PAINT_DAMAGE);
 	case ANIMATION_SCENE:
-		return dmg_output_paint(animation->output, animation->screen, dmg_frame_repaint(frame));
+		return dmg_output_paint_frame(animation->output, animation->screen, frame);
 	default:
 		dmg_frame_damage_cover(frame, (struct dmg_budget){0});
 		return dmg_image_fill(animation->screen, dmg_frame_copy_plan(frame).draw,

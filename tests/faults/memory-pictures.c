@@ -258,8 +258,9 @@ static void compose_a_scene(void) {
 		const bool is_complete = ok_unless_oom(dmg_output_update(output));
 		verify(dmg_output_shows_node(output, group));
 		const struct dmg_canvas canvas = screen_begin(&screen, step);
-		const bool is_painted =
-			ok_unless_oom(dmg_output_paint(output, canvas.image, dmg_frame_repaint(canvas.frame)));
+		const bool is_painted = ok_unless_oom(step % 2 == 0
+				? dmg_output_paint(output, canvas.image, dmg_frame_repaint(canvas.frame))
+				: dmg_output_paint_frame(output, canvas.image, canvas.frame));
 		if (is_painted && is_complete) {
 			fault_match_image(step, canvas.image);
 		}

@@ -14,8 +14,7 @@ static void paint_frame(struct compositor_fixture *fixture) {
 	struct dmg_frame *frame = NULL;
 	expect(fixture, dmg_output_update(fixture->output) >= DMG_OK);
 	expect_ok(fixture, dmg_tracker_begin_age(fixture->tracker, 1, &frame));
-	expect_ok(
-		fixture, dmg_output_paint(fixture->output, fixture->screen, dmg_frame_repaint(frame)));
+	expect_ok(fixture, dmg_output_paint_frame(fixture->output, fixture->screen, frame));
 	fixture->cover_boxes = dmg_frame_damage_cover(frame, (struct dmg_budget){0}).boxes.count;
 	expect_ok(fixture, dmg_frame_commit(frame));
 }

@@ -151,6 +151,39 @@ static void limit_memory(const struct run *run, rlim_t mebibytes) {
 		prlimit(run->process->pid, RLIMIT_AS, &(struct rlimit){bytes, bytes}, NULL), 0);
 }
 
+static void add_stretched_pixel(
+	struct test_window *parent, enum wl_shm_format format, struct rect place) {
+	struct test_window *child = test_window_create(parent->client, 1, 1);
+	child->format = format;
+	*pixman_image_get_data(child->image) = 0x10080402;
+	test_window_make_subsurface(child, parent, (struct point){place.x, place.y});
+	wp_viewport_set_destination(test_window_viewport(child), place.width, place.height);
+	test_window_attach_whole(child);
+	wl_surface_commit(child->surface);
+	client_sync(parent->client);
+}
+
+START_TEST(translucent_layers_under_crossing_bars_are_shown_in_64_mebibytes) {
+	struct run run = run_headless("--size 1920x1080");
+	struct test_window *good = test_window_open(client_connect(&run), "good", 200, 120);
+	struct test_window *bad = test_window_open(client_connect(&run), "bars", 512, 512);
+	limit_memory(&run, 64);
+	for (int i = 0; i < 500; i++) {
+		add_stretched_pixel(bad, WL_SHM_FORMAT_ARGB8888, (struct rect){0, 0, 512, 512});
+	}
+	for (int32_t at = 0; at < 512; at += 2) {
+		add_stretched_pixel(bad, WL_SHM_FORMAT_XRGB8888, (struct rect){at, 0, 1, 512});
+		add_stretched_pixel(bad, WL_SHM_FORMAT_XRGB8888, (struct rect){0, at, 512, 1});
+	}
+	test_window_commit(bad);
+	client_await(bad->client, &bad->frame_done);
+	client_destroy(bad->client);
+	finish(&run, good, "--size 1920x1080");
+	ck_assert_int_eq(run_stat(&run, "dropped_clients"), 0);
+	run_destroy(&run);
+}
+END_TEST
+
 /* Its surfaces share one buffer, of which the compositor copies 4 MB for each. */
 START_TEST(a_client_that_exhausts_the_address_space_gets_no_memory) {
 	struct run run = run_headless(_i ? "--verify" : "");
@@ -185,6 +218,7 @@ void add_tests(TCase *tests) {
 		tests, a_frame_that_cannot_be_painted_is_tried_again_without_spinning, 0, LENGTH(backends));
 	// AddressSanitizer maps its heap in advance, where the limit does not reach it.
 	if (!IS_SANITIZED) {
+		tcase_add_test(tests, translucent_layers_under_crossing_bars_are_shown_in_64_mebibytes);
 		tcase_add_loop_test(tests, a_client_that_exhausts_the_address_space_gets_no_memory, 0, 2);
 	}
 }

@@ -1,9 +1,12 @@
 scene_model = files('model.c', 'monitor.c', 'random_ops.c')
 unit_tests += {
 	'scene-cases': files('cases.c', 'fixture.c'),
+	'scene-frames': files('fixture.c', 'frames.c') + test_heap,
 	'scene-limits': files('fixture.c', 'limits.c') + test_heap,
 	'scene-queries': files('fixture.c', 'queries.c'),
+	'scene-rounding': files('fixture.c', 'rounding.c'),
 	'scene-sequences': files('sequences.c') + scene_model,
+	'scene-visibility': files('fixture.c', 'visibility.c'),
 }
 
 scene_fuzz_sources = scene_model

@@ -6,6 +6,8 @@ struct context {
 	const struct view *view;
 	uint32_t *pixels;
 	int64_t x, y;
+	/* The rounded corner, for DMG_PLACE_SIZE. */
+	int64_t corner_x, corner_y;
 	uint32_t opacity;
 	pixman_box32_t clip;
 	enum dmg_placement placement;
@@ -72,9 +74,22 @@ static uint32_t over(uint32_t source, uint32_t opacity, uint32_t beneath) {
 	return faded + fade(beneath, 255 - (faded >> 24));
 }
 
+/* Far enough out that no size or outset reaches the view from there. */
+enum {
+	FAR = 100000000
+};
+
+static int64_t round_up_halves(const struct view *view, int64_t distance) {
+	const int64_t scaled = distance * view->scale_120 + 60;
+	return scaled / 120 - (scaled % 120 < 0);
+}
+
+static int64_t round_halves_outward(const struct view *view, int64_t offset) {
+	return (offset * view->scale_120 + (offset < 0 ? -60 : 60)) / 120;
+}
+
 static int32_t scale_edge(const struct view *view, int64_t distance) {
-	// The clamp is far enough out that no size or outset reaches the view from it.
-	return clamp(floor_divide(distance * view->scale_120 + 60, 120), -100000000, 100000000);
+	return clamp(saturate(round_up_halves(view, distance)), -FAR, FAR);
 }
 
 static int32_t scale_up(const struct view *view, int32_t distance) {
@@ -87,6 +102,8 @@ static pixman_box32_t place_content(const struct context *at, const struct item 
 	pixman_box32_t placed = {scale_edge(view, x), scale_edge(view, y),
 		scale_edge(view, x + item->width), scale_edge(view, y + item->height)};
 	if (at->placement == DMG_PLACE_SIZE) {
+		placed.x1 = clamp(saturate(at->corner_x), -FAR, FAR);
+		placed.y1 = clamp(saturate(at->corner_y), -FAR, FAR);
 		placed.x2 = placed.x1 + scale_edge(view, item->width);
 		placed.y2 = placed.y1 + scale_edge(view, item->height);
 	}
@@ -293,6 +310,11 @@ static void paint_item(const struct item *item, struct context at) {
 	if (item->kind != SUBSURFACE) {
 		at.placement = item->placement;
 		at.filter = item->filter;
+		at.corner_x = round_up_halves(at.view, at.x - at.view->x);
+		at.corner_y = round_up_halves(at.view, at.y - at.view->y);
+	} else {
+		at.corner_x += round_halves_outward(at.view, item->x);
+		at.corner_y += round_halves_outward(at.view, item->y);
 	}
 	for (int32_t i = 0; i < item->stack_count; i++) {
 		if (item->stack[i] == item) {

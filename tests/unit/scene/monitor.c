@@ -54,11 +54,21 @@ void monitor_destroy(struct monitor *monitor) {
 	free(monitor);
 }
 
-static void paint(struct monitor *monitor, uint32_t *pixels, struct dmg_boxes clip) {
-	pixman_image_t *target = pixman_image_create_bits(
-		monitor->format, monitor->view.width, monitor->view.height, pixels, VIEW_SIDE * 4);
+static pixman_image_t *begin_painting(struct monitor *monitor, uint32_t *pixels) {
 	monitor->model->painting = &monitor->view;
+	return pixman_image_create_bits(
+		monitor->format, monitor->view.width, monitor->view.height, pixels, VIEW_SIDE * 4);
+}
+
+static void paint(struct monitor *monitor, uint32_t *pixels, struct dmg_boxes clip) {
+	pixman_image_t *target = begin_painting(monitor, pixels);
 	assert_ok(dmg_output_paint(monitor->output, target, clip));
+	pixman_image_unref(target);
+}
+
+static void paint_frame(struct monitor *monitor, uint32_t *pixels, struct dmg_frame *frame) {
+	pixman_image_t *target = begin_painting(monitor, pixels);
+	assert_ok(dmg_output_paint_frame(monitor->output, target, frame));
 	pixman_image_unref(target);
 }
 
@@ -167,7 +177,11 @@ void monitor_run_frame(struct monitor *monitor, struct pixel_counts *counts) {
 			assert_ok(dmg_frame_abort(frame));
 			return;
 		}
-		paint(monitor, monitor->buffers[buffer], repaint);
+		if (monitor->frames % 2 == 0) {
+			paint(monitor, monitor->buffers[buffer], repaint);
+		} else {
+			paint_frame(monitor, monitor->buffers[buffer], frame);
+		}
 		check(monitor, monitor->buffers[buffer], whole, "the buffer");
 		present(monitor, frame, buffer, counts);
 	}

@@ -1,0 +1,95 @@
+/* Allocates leaf ids from a free list, and renumbers the leaves once most ids are free. */
+#include "scene/leaf_table.h"
+
+#include "scene/view.h"
+
+static bool add_free_id(struct dmg_scene *scene) {
+	const size_t count = scene->leaves.count + 1;
+	if (count > INT32_MAX / 2 || !DMG_RESERVE(&scene->leaves, count) ||
+		!DMG_RESERVE(&scene->free_ids, count) || !dmg_grid_reserve(&scene->grid, count)) {
+		return false;
+	}
+	for (struct dmg_list *link = scene->views.next; link != &scene->views; link = link->next) {
+		if (!DMG_RESERVE(&dmg_view_from_link(link)->leaves, count)) {
+			return false;
+		}
+	}
+	scene->free_ids.items[scene->free_ids.count++] = (uint32_t)scene->leaves.count++;
+	return true;
+}
+
+bool dmg_leaf_table_add(struct dmg_node *leaf) {
+	struct dmg_scene *scene = leaf->scene;
+	if (scene->free_ids.count == 0 && !add_free_id(scene)) {
+		return false;
+	}
+	leaf->id = scene->free_ids.items[--scene->free_ids.count];
+	scene->leaves.items[leaf->id] = leaf;
+	for (struct dmg_list *link = scene->views.next; link != &scene->views; link = link->next) {
+		struct dmg_view *view = dmg_view_from_link(link);
+		view->leaves.count = scene->leaves.count;
+		view->leaves.items[leaf->id] = (struct dmg_view_leaf){0};
+	}
+	return true;
+}
+
+void dmg_leaf_table_remove(struct dmg_node *leaf) {
+	struct dmg_scene *scene = leaf->scene;
+	scene->leaves.items[leaf->id] = NULL;
+	scene->free_ids.items[scene->free_ids.count++] = leaf->id;
+}
+
+void dmg_leaf_table_place(const struct dmg_node *leaf) {
+	const struct dmg_node_state *state = &leaf->current;
+	const pixman_box32_t extents =
+		dmg_box_grow((pixman_box32_t){0, 0, state->width, state->height}, state->outset);
+	dmg_grid_put(&leaf->scene->grid, leaf->id,
+		state->inherited.opacity != 0
+			? dmg_layout_box_for_grid(extents, state->inherited.x, state->inherited.y)
+			: (pixman_box32_t){0});
+}
+
+static void renumber(struct dmg_node *leaf, uint32_t id) {
+	struct dmg_scene *scene = leaf->scene;
+	for (struct dmg_list *link = scene->views.next; link != &scene->views; link = link->next) {
+		struct dmg_view *view = dmg_view_from_link(link);
+		view->leaves.items[id] = view->leaves.items[leaf->id];
+	}
+	dmg_grid_put(&scene->grid, leaf->id, (pixman_box32_t){0});
+	leaf->id = id;
+	scene->leaves.items[id] = leaf;
+	dmg_leaf_table_place(leaf);
+}
+
+static void compact(struct dmg_scene *scene) {
+	uint32_t count = 0;
+	for (size_t id = 0; id < scene->leaves.count; id++) {
+		if (scene->leaves.items[id] != NULL) {
+			renumber(scene->leaves.items[id], count++);
+		}
+	}
+	scene->leaves.count = count;
+	scene->free_ids.count = 0;
+}
+
+void dmg_leaf_table_trim(struct dmg_scene *scene) {
+	if (scene->free_ids.count > scene->leaves.count / 2) {
+		compact(scene);
+	}
+	dmg_grid_trim(&scene->grid, scene->leaves.count);
+	DMG_TRIM(&scene->leaves);
+	// Any id may yet be freed.
+	scene->free_ids.peak = scene->leaves.count;
+	DMG_TRIM(&scene->free_ids);
+	for (struct dmg_list *link = scene->views.next; link != &scene->views; link = link->next) {
+		struct dmg_view *view = dmg_view_from_link(link);
+		view->leaves.count = scene->leaves.count;
+		DMG_TRIM(&view->leaves);
+	}
+}
+
+void dmg_leaf_table_finish(struct dmg_scene *scene) {
+	dmg_grid_finish(&scene->grid);
+	free(scene->leaves.items);
+	free(scene->free_ids.items);
+}

@@ -1,0 +1,156 @@
+/*
+ * A frame is painted in the first of these ways that is cheap enough and finds its memory:
+ *
+ *   1. The repaint itself.
+ *   2. The repaint rounded out to large tiles. A tile costs little more than its pixels, so however
+ *      deep the scene is in any place, the tiles there cost about what a full repaint does.
+ *   3. Everything.
+ *   4. Everything, leaf by leaf from the bottom up, which needs no plan.
+ */
+#include "scene/repaint.h"
+
+#include "scene/tree.h"
+
+enum {
+	COARSE_TILE_SIZE = 32,
+	/* A repaint of fewer boxes is cheap to read out, so it is measured and not estimated. */
+	MANY_BOXES = 256,
+};
+
+void dmg_repainter_finish(struct dmg_repainter *repainter) {
+	dmg_planner_finish(&repainter->planner);
+	dmg_scene_painter_finish(&repainter->painter);
+	dmg_accumulator_destroy(repainter->coarse);
+}
+
+void dmg_repainter_trim(struct dmg_repainter *repainter) {
+	dmg_planner_trim(&repainter->planner);
+	dmg_scene_painter_trim(&repainter->painter);
+	dmg_accumulator_trim(repainter->coarse);
+}
+
+static const struct dmg_view *view_of(const struct dmg_repainter *repainter) {
+	return repainter->planner.culler->view;
+}
+
+static enum dmg_status paint_leaf(
+	struct dmg_repainter *repainter, struct dmg_node *leaf, pixman_box32_t box) {
+	// Leaving out an outset that nothing draws in spares the painter a copy of the clip.
+	const bool has_outset = leaf->kind == DMG_NODE_DRAWN;
+	if (!has_outset) {
+		box = dmg_box_intersect(box, dmg_view_projection(view_of(repainter), leaf)->box);
+	}
+	struct dmg_leaf_boxes boxes;
+	dmg_view_leaf_boxes(view_of(repainter), leaf, box, &boxes);
+	if (boxes.count == 0) {
+		return DMG_OK;
+	}
+	struct dmg_planned_draw planned;
+	dmg_planned_draw_init(&planned, view_of(repainter), leaf);
+	planned.draw.outset = has_outset ? planned.draw.outset : 0;
+	planned.draw.opaque_clip = (struct dmg_boxes){boxes.items, boxes.opaque_count};
+	planned.draw.blend_clip =
+		(struct dmg_boxes){boxes.items + boxes.opaque_count, boxes.count - boxes.opaque_count};
+	return dmg_scene_painter_draw(&repainter->painter, &planned.draw);
+}
+
+static enum dmg_status paint_subtree(
+	struct dmg_repainter *repainter, struct dmg_node *node, pixman_box32_t box) {
+	if (dmg_node_is_leaf(node)) {
+		return paint_leaf(repainter, node, box);
+	}
+	enum dmg_status status = DMG_OK;
+	for (struct dmg_node *child = NULL;
+		 status == DMG_OK && (child = dmg_node_next_child(node, child)) != NULL;) {
+		status = paint_subtree(repainter, child, box);
+	}
+	return status;
+}
+
+static enum dmg_status paint_without_plan(struct dmg_repainter *repainter, struct dmg_boxes clip) {
+	const struct dmg_view *view = view_of(repainter);
+	// A blur needs its backdrop painted outside the clip, and memory to restore those pixels.
+	if (!dmg_list_empty(&view->scene->blurs) &&
+		(clip.count != 1 || !dmg_box_contains(clip.items[0], view->bounds))) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	enum dmg_status status =
+		dmg_image_fill(repainter->painter.image, clip, view->scene->background);
+	for (size_t i = 0; i < clip.count && status == DMG_OK; i++) {
+		status = paint_subtree(repainter, view->scene->root, clip.items[i]);
+	}
+	return status;
+}
+
+/* Giving up on the plan counts as a lack of memory: either way, a plainer way is tried next. */
+static enum dmg_status plan_and_paint(
+	struct dmg_repainter *repainter, struct dmg_boxes clip, enum dmg_cull_purpose purpose) {
+	return dmg_planner_build(&repainter->planner, clip, purpose)
+		? dmg_scene_painter_paint(&repainter->painter, &repainter->planner.plan)
+		: DMG_ERROR_NO_MEMORY;
+}
+
+enum dmg_status dmg_repaint_clip(struct dmg_repainter *repainter, struct dmg_boxes clip) {
+	const enum dmg_status status = plan_and_paint(repainter, clip, DMG_CULL_TO_PAINT);
+	return status == DMG_ERROR_NO_MEMORY ? paint_without_plan(repainter, clip) : status;
+}
+
+/* Paints the clip if that is cheaper than painting everything, and its boxes cost at most `limit`.
+ */
+static enum dmg_status try_clip(
+	struct dmg_repainter *repainter, struct dmg_boxes clip, int64_t limit) {
+	int64_t cost = 0;
+	for (size_t i = 0; i < clip.count; i++) {
+		cost += dmg_box_cost(clip.items[i], DMG_WEIGHT_COPY);
+	}
+	return cost <= limit ? plan_and_paint(repainter, clip, DMG_CULL_IF_CHEAPER)
+						 : DMG_ERROR_NO_MEMORY;
+}
+
+static enum dmg_status try_coarse_tiles(struct dmg_repainter *repainter, struct dmg_boxes repaint) {
+	const pixman_box32_t bounds = view_of(repainter)->bounds;
+	const struct dmg_accumulator_options options = {
+		.size = sizeof(options), .exact_boxes = 1, .tile_size = COARSE_TILE_SIZE};
+	enum dmg_status status = repainter->coarse == NULL
+		? dmg_accumulator_create_owned(bounds.x2, bounds.y2, &options, &repainter->coarse)
+		: dmg_accumulator_resize(repainter->coarse, bounds.x2, bounds.y2);
+	if (status == DMG_OK) {
+		dmg_accumulator_hint_count(repainter->coarse, repaint.count);
+		dmg_accumulator_add_boxes(repainter->coarse, repaint);
+		status = try_clip(repainter, dmg_accumulator_boxes(repainter->coarse),
+			dmg_view_pixels(view_of(repainter)) * 5 / 8);
+		dmg_accumulator_clear(repainter->coarse);
+	}
+	return status;
+}
+
+/* Whether the repaint is scattered so densely that it is not worth reading out. */
+static bool is_dense_everywhere(const struct dmg_view *view, const struct dmg_frame *frame) {
+	const struct dmg_damage_estimate estimate = dmg_frame_estimate(frame);
+	const uint64_t pixels = dmg_box_area(view->bounds);
+	return estimate.boxes > MANY_BOXES && dmg_box_area(estimate.extents) > pixels - pixels / 4 &&
+		estimate.boxes * 2 * DMG_BOX_COST + estimate.area / 2 > pixels;
+}
+
+static enum dmg_status try_part(struct dmg_repainter *repainter, struct dmg_frame *frame) {
+	if (is_dense_everywhere(view_of(repainter), frame)) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	const struct dmg_boxes repaint = dmg_frame_repaint(frame);
+	const int64_t pixels = dmg_view_pixels(view_of(repainter));
+	struct dmg_culler *culler = repainter->planner.culler;
+	culler->leaves_stacked = 0;
+	const enum dmg_status status = try_clip(repainter, repaint, pixels * 7 / 8);
+	// With many leaves, a second try that failed too would cost a large part of a full repaint.
+	const bool is_worth_retrying =
+		repaint.count > 1 && 2 * DMG_LEAF_COST * culler->leaves_stacked < pixels / 8;
+	return status == DMG_ERROR_NO_MEMORY && is_worth_retrying ? try_coarse_tiles(repainter, repaint)
+															  : status;
+}
+
+enum dmg_status dmg_repaint_frame(struct dmg_repainter *repainter, struct dmg_frame *frame) {
+	const enum dmg_status status = try_part(repainter, frame);
+	return status == DMG_ERROR_NO_MEMORY
+		? dmg_repaint_clip(repainter, (struct dmg_boxes){&view_of(repainter)->bounds, 1})
+		: status;
+}
