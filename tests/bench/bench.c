@@ -292,6 +292,7 @@ int main(int argc, char **argv) {
 	bench_mapping();
 	bench_particles();
 	bench_scene();
+	bench_scene_costs();
 	bench_toolkit();
 	bench_trace();
 	bench_verify();

@@ -90,6 +90,7 @@ void bench_mapping(void);
 void bench_layer(void);
 void bench_particles(void);
 void bench_scene(void);
+void bench_scene_costs(void);
 void bench_sprites(void);
 void bench_surface(void);
 void bench_toolkit(void);

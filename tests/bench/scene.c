@@ -153,7 +153,7 @@ static void our_view_run(void *state) {
 	pixman_image_t *target = ours->back;
 	struct dmg_frame *frame;
 	require_ok(dmg_tracker_begin_buffer(ours->tracker, target, &frame));
-	require_ok(dmg_output_paint(ours->output, target, dmg_frame_repaint(frame)));
+	require_ok(dmg_output_paint_frame(ours->output, target, frame));
 	require_ok(dmg_frame_commit(frame));
 	ours->back = ours->front;
 	ours->front = target;
@@ -171,6 +171,7 @@ enum {
 	OURS,
 	OURS_WITH_VISIBILITY,
 	FULL_REPAINT,
+	PIXMAN_REPAINT,
 	CELLS,
 	WLROOTS = CELLS + SCENE_CELL_SIZES,
 	CONTENDERS,
@@ -208,6 +209,7 @@ static void report(
 			stderr, "%s: wlr_scene is left out, as it needs wlroots 0.15 or 0.18\n", spec->name);
 	}
 	bench_report(spec->name, &contenders[OURS], &contenders[FULL_REPAINT], 0);
+	bench_report(spec->name, &contenders[OURS], &contenders[PIXMAN_REPAINT], 1 / 1.1);
 	bench_report(
 		spec->name, &contenders[OURS], bench_fastest(&contenders[CELLS], SCENE_CELL_SIZES), 0);
 }
@@ -221,8 +223,9 @@ static void measure_beside_peers(const struct scene_spec *spec) {
 		contenders[i] = (struct contender){.run = our_view_run, .state = &ours[i]};
 	}
 	query_visibility(&ours[OURS_WITH_VISIBILITY]);
-	const struct scene_peer *peers[CONTENDERS] = {
-		[FULL_REPAINT] = &full_repaint_peer, [WLROOTS] = &wlroots_peer};
+	const struct scene_peer *peers[CONTENDERS] = {[FULL_REPAINT] = &full_repaint_peer,
+		[PIXMAN_REPAINT] = &pixman_repaint_peer,
+		[WLROOTS] = &wlroots_peer};
 	for (size_t i = 0; i < SCENE_CELL_SIZES; i++) {
 		peers[CELLS + i] = &dirty_cells_peers[i];
 	}

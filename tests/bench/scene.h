@@ -47,8 +47,8 @@ struct scene_peer {
 /* All zeroes in a build without wlroots. */
 extern const struct scene_peer wlroots_peer;
 
-/* Clears the buffer and copies every node into it. */
-extern const struct scene_peer full_repaint_peer;
+/* Clears the buffer and copies every node into it, with libc or with pixman. */
+extern const struct scene_peer full_repaint_peer, pixman_repaint_peer;
 
 enum {
 	SCENE_CELL_SIZES = 3

@@ -72,6 +72,18 @@ static void run_full(void *view) {
 	}
 }
 
+static void run_pixman(void *view) {
+	struct plain_view *plain = view;
+	const uint32_t frame = plain->view.frame++;
+	pixman_image_t *target = plain->buffers[frame % 2];
+	pixman_fill(pixman_image_get_data(target), BENCH_WIDTH, 32, 0, 0, BENCH_WIDTH, BENCH_HEIGHT, 0);
+	for (size_t i = 0; i < plain->view.layout->count; i++) {
+		const pixman_box32_t box = node_box(plain, i, frame);
+		pixman_image_composite32(PIXMAN_OP_SRC, plain->view.layout->nodes[i].image, NULL, target, 0,
+			0, 0, 0, box.x1, box.y1, plain->side, plain->side);
+	}
+}
+
 static void mark_moving(struct plain_view *plain, uint32_t frame) {
 	const struct scene_layout *layout = plain->view.layout;
 	for (size_t i = layout->count - layout->moving; i < layout->count; i++) {
@@ -132,6 +144,9 @@ static struct scene_view *create_cells_32(const struct scene_layout *layout) {
 
 const struct scene_peer full_repaint_peer = {
 	"full repaint", NULL, create_full, destroy, run_full, shows};
+
+const struct scene_peer pixman_repaint_peer = {
+	"pixman, full repaint", NULL, create_full, destroy, run_pixman, shows};
 
 const struct scene_peer dirty_cells_peers[SCENE_CELL_SIZES] = {
 	{"dirty cells", "8-pixel cells", create_cells_8, destroy, run_cells, shows},
