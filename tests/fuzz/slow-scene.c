@@ -1,0 +1,230 @@
+/*
+ * Searches for scenes and changes whose frames cost more than they should. A twin of the scene
+ * declares nothing opaque, so painting it is the plain painter's algorithm, and gives the pixels.
+ */
+#include <string.h>
+
+#include "cost/scene_fixture.h"
+#include "slow.h"
+
+enum {
+	MAX_OPERATIONS = 12,
+	MAX_COUNT = 4000,
+	MAX_RECTANGLES = 20000,
+	/* A batch is cut short where it would take longer to paint than this many pixels to copy. */
+	MAX_BATCH_PIXELS = 16000000,
+
+	/* The bounds, as docs/robustness.md states them. */
+	FRAME_PERCENT = 200,
+	FULL_REPAINT_PERCENT = 200,
+	STEPS_PER_FRAME = 30000,
+	STEPS_PER_NODE_CHANGE = 1500,
+	STEPS_PER_RECTANGLE = 200,
+	STEPS_PER_QUERY = 50,
+	BYTES_PER_SCENE = 8 << 20,
+	BYTES_PER_PIXEL = 24,
+	BYTES_PER_NODE = 6000,
+	BYTES_PER_RECTANGLE = 300,
+};
+
+struct search {
+	struct random random;
+	struct scene_fixture ours, twin;
+	/* Since the last frame: our steps, and those that the requests are allowed. */
+	int64_t steps, request_allowance;
+	int64_t heap, heap_allowance;
+};
+
+/* Spread evenly over the powers of two. */
+static int32_t any_size(struct random *random, int32_t most) {
+	const int32_t power = 1 << random_between(random, 0, 31 - __builtin_clz((uint32_t)most));
+	const int32_t size = power + power * random_between(random, 0, 15) / 16;
+	return size < most ? size : most;
+}
+
+static struct pattern any_pattern(struct random *random, pixman_box32_t area, int32_t max_count) {
+	struct pattern pattern = {.count = any_size(random, max_count)};
+	pattern.width = any_size(random, area.x2);
+	pattern.height = any_size(random, area.y2);
+	pattern.range_x = area.x2 + 1 - any_size(random, area.x2);
+	pattern.range_y = area.y2 + 1 - any_size(random, area.y2);
+	if (random_one_in(random, 2)) {
+		pattern.x = area.x2 * random_between(random, 0, 7) / 8;
+		pattern.y = area.y2 * random_between(random, 0, 7) / 8;
+		pattern.range_x = any_size(random, area.x2);
+		pattern.range_y = any_size(random, area.y2);
+	}
+	pattern.step_x = random_one_in(random, 3) ? SCATTER : any_size(random, area.x2) - 1;
+	pattern.step_y = any_size(random, area.y2) - 1;
+	return pattern;
+}
+
+static int64_t begin_counting(void) {
+	heap_watch(HEAP_UNLIMITED);
+	return meter_steps();
+}
+
+static int64_t end_counting(struct search *search, int64_t start) {
+	const struct heap_stats use = heap_stop();
+	slow_require(SLOW_HEAP_BYTES, search->heap + use.peak, search->heap_allowance);
+	search->heap += use.growth;
+	return meter_steps() - start;
+}
+
+static void add_batch(struct search *search) {
+	struct random *random = &search->random;
+	struct batch_spec spec = {.pattern = any_pattern(random, search->ours.bounds, MAX_COUNT)};
+	spec.content = (enum batch_content)random_between(random, CONTENT_COLOR, CONTENT_SCALED);
+	spec.opacity = (enum batch_opacity)random_between(random, 0, BATCH_OPAQUE_INSIDE);
+	spec.backdrop_radius = random_one_in(random, 4) ? any_size(random, 64) : 0;
+	const int32_t margin = 2 * spec.backdrop_radius;
+	const int64_t pixels = (int64_t)(spec.pattern.width + margin + 16) *
+		(spec.pattern.height + margin) *
+		(margin > 0								 ? 32
+				: spec.content == CONTENT_SCALED ? 8
+												 : 1);
+	if (spec.pattern.count > 1 + MAX_BATCH_PIXELS / pixels) {
+		spec.pattern.count = (int32_t)(1 + MAX_BATCH_PIXELS / pixels);
+	}
+	search->heap_allowance += (int64_t)spec.pattern.count * BYTES_PER_NODE;
+	search->request_allowance += (int64_t)spec.pattern.count * STEPS_PER_NODE_CHANGE;
+	const int64_t start = begin_counting();
+	scene_fixture_add(&search->ours, spec);
+	search->steps += end_counting(search, start);
+	scene_fixture_add(&search->twin, spec);
+}
+
+static void damage_batch(struct search *search, const struct batch *batch, int32_t surfaces) {
+	static pixman_box32_t boxes[MAX_RECTANGLES];
+	const pixman_box32_t area = {0, 0, batch->spec.pattern.width, batch->spec.pattern.height};
+	const struct pattern pattern = any_pattern(&search->random, area, MAX_RECTANGLES / surfaces);
+	for (int32_t i = 0; i < pattern.count; i++) {
+		boxes[i] = pattern_box(&pattern, i);
+	}
+	search->heap_allowance += (int64_t)surfaces * pattern.count * BYTES_PER_RECTANGLE;
+	search->request_allowance += (int64_t)surfaces * pattern.count * STEPS_PER_RECTANGLE;
+	const int64_t start = begin_counting();
+	batch_damage(batch, surfaces, (struct dmg_boxes){boxes, (size_t)pattern.count});
+	search->steps += end_counting(search, start);
+}
+
+enum change {
+	MOVE,
+	RAISE,
+	HIDE,
+	SHOW,
+	DAMAGE,
+};
+
+static void apply_change(const struct batch *batch, enum change change, int32_t count, int32_t by) {
+	if (change == MOVE) {
+		batch_move(batch, count, by, by / 2);
+		return;
+	}
+	for (int32_t i = 0; i < count; i++) {
+		if (change == RAISE) {
+			require_ok(dmg_node_place_above(batch->nodes[i], NULL));
+		} else {
+			dmg_node_set_visible(batch->nodes[i], change == SHOW);
+		}
+	}
+}
+
+static void change_batch(struct search *search) {
+	struct random *random = &search->random;
+	const int32_t index = random_between(random, 0, search->ours.batch_count - 1);
+	const struct batch *batch = &search->ours.batches[index];
+	const int32_t count = any_size(random, batch->spec.pattern.count);
+	const int32_t choice = random_between(random, MOVE, DAMAGE + 2);
+	search->request_allowance += (int64_t)count * STEPS_PER_NODE_CHANGE;
+	if (choice >= DAMAGE) {
+		damage_batch(search, batch, count);
+		return;
+	}
+	const int32_t by = any_size(random, 256);
+	const int64_t start = begin_counting();
+	apply_change(batch, (enum change)choice, count, by);
+	search->steps += end_counting(search, start);
+	apply_change(&search->twin.batches[index], (enum change)choice, count, by);
+}
+
+static int64_t steps_to_paint_all(struct scene_fixture *fixture, pixman_image_t *target) {
+	require(dmg_output_update(fixture->output) >= DMG_OK, "the update failed");
+	const int64_t start = meter_steps();
+	scene_fixture_paint_all(fixture, target);
+	return meter_steps() - start;
+}
+
+static void check_queries(struct search *search) {
+	const struct scene_fixture *ours = &search->ours;
+	int64_t queries = 0, start = begin_counting();
+	for (const struct batch *batch = ours->batches; batch < ours->batches + ours->batch_count;
+		 batch++) {
+		for (int32_t i = 0; i < batch->spec.pattern.count; i++, queries++) {
+			dmg_output_shows_node(ours->output, batch->nodes[i]);
+		}
+	}
+	const int64_t steps = end_counting(search, start);
+	const struct dmg_plan *plan;
+	start = begin_counting();
+	require_ok(dmg_output_plan(ours->output, (struct dmg_boxes){&ours->bounds, 1}, &plan));
+	const int64_t plan_steps = end_counting(search, start);
+	slow_require(
+		SLOW_QUERY_STEPS, steps, 2 * plan_steps + queries * STEPS_PER_QUERY + STEPS_PER_FRAME);
+}
+
+static void check_frame(struct search *search) {
+	struct scene_fixture *ours = &search->ours, *twin = &search->twin;
+	int64_t start = begin_counting();
+	scene_fixture_run_frame(ours);
+	search->steps += end_counting(search, start);
+
+	start = begin_counting();
+	const int64_t full = steps_to_paint_all(ours, twin->buffers[0]);
+	end_counting(search, start);
+	const int64_t plain = steps_to_paint_all(twin, twin->buffers[0]);
+	require(memcmp(pixman_image_get_data(ours->buffers[0]), pixman_image_get_data(twin->buffers[0]),
+				sizeof(uint32_t) * (size_t)(ours->bounds.x2 * ours->bounds.y2)) == 0,
+		"the frame differs from the plain painter's");
+	slow_require(
+		SLOW_FULL_REPAINT_STEPS, full, plain * FULL_REPAINT_PERCENT / 100 + STEPS_PER_FRAME);
+	slow_require(SLOW_FRAME_STEPS, search->steps,
+		full * FRAME_PERCENT / 100 + search->request_allowance + STEPS_PER_FRAME);
+	search->steps = search->request_allowance = 0;
+	check_queries(search);
+}
+
+void fuzz_run(const uint8_t *data, size_t size) {
+	(void)data;
+	(void)size;
+	static const int32_t scales[] = {120, 120, 120, 120, 120, 150, 240, 60};
+	struct search search = {0};
+	struct random *random = &search.random;
+	const int32_t unit = 20 * random_between(random, 1, 4);
+	const int32_t scale = scales[random_between(random, 0, 7)];
+	search.heap_allowance = BYTES_PER_SCENE + BYTES_PER_PIXEL * 16 * unit * 9 * unit;
+	struct scene_fixture *const both[] = {&search.ours, &search.twin};
+	for (size_t i = 0; i < 2; i++) {
+		scene_fixture_init(both[i], 16 * unit, 9 * unit);
+		require_ok(dmg_output_set_scale(both[i]->output, scale));
+	}
+	search.twin.is_unculled = true;
+	for (int32_t batches = random_between(random, 1, 4); batches > 0; batches--) {
+		add_batch(&search);
+	}
+	check_frame(&search);
+	// The second buffer is painted in full too. Only later frames can be partial.
+	scene_fixture_run_frame(&search.ours);
+	for (int i = 0; i < MAX_OPERATIONS && fuzz_has_input(); i++) {
+		if (search.ours.batch_count < MAX_BATCHES && random_one_in(random, 16)) {
+			add_batch(&search);
+		} else {
+			change_batch(&search);
+		}
+		if (!random_one_in(random, 3)) {
+			check_frame(&search);
+		}
+	}
+	scene_fixture_finish(&search.ours);
+	scene_fixture_finish(&search.twin);
+}
