@@ -122,7 +122,7 @@ void bench_layer(void) {
 		{"layer 100 changes to a 1080p image", 1, 1, BENCH_WIDTH, BENCH_HEIGHT, 0, 100, 0, true,
 			false, 5},
 		{"layer a change to each of 30000 images", 30000, 30000, 4, 4, 0, 30000, 1, false, false,
-			0.25},
+			0.15},
 	};
 	for (size_t i = 0; i < ARRAY_LENGTH(workloads); i++) {
 		if (bench_wanted(workloads[i].name)) {

@@ -16,6 +16,8 @@ enum {
 	CHANGE_STEPS = 1000,
 	/* And these for each pixel of an image that is damaged, in that frame or a later one. */
 	IMAGE_PIXEL_STEPS = 3,
+	IMAGE_VISITS = 1024,
+	PIXELS_PER_VISIT = 512,
 	/* The heap, for the most sprites and images since the last quiet spell. */
 	BYTES_PER_SPRITE = 1200,
 	BYTES_PER_IMAGE = 600,
@@ -390,10 +392,11 @@ static void animate(struct group *group, int32_t kind) {
 		run.changes += change.count + (kind == ROTATE || kind == FADE ? run.sprite_slots / 8 : 0);
 		if (act == damage_images) {
 			run.image_credit += steps_to_scan(change.width, change.height) * change.count;
-			// The sprites that show them count as changed, but only once however many calls there
+			// The sprites that show them count as changed, up to a limit however many calls there
 			// are.
-			run.changes +=
-				least(group->count, (int64_t)change.count * group->count / group->images);
+			const int64_t limit =
+				group->count + IMAGE_VISITS + run.width * run.height / PIXELS_PER_VISIT;
+			run.changes += least(limit, (int64_t)change.count * group->count / group->images);
 		}
 		run.owes_sort |= kind == RESTACK;
 		apply(act, &change);
