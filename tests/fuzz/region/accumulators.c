@@ -237,13 +237,17 @@ static void cover(struct call call) {
 	check_cover(result, budget, dmg_accumulator_boxes(accumulator), call.model->bounds);
 }
 
-static void model_init(struct model *model, struct random *random, const struct limits *limits) {
+static struct model choose_model(struct random *random, const struct limits *limits) {
 	const uint32_t counts[] = {0, 1, 2, 5, 16, 100, 400, UINT32_MAX};
-	*model = (struct model){.options.size = sizeof(model->options), .must_be_exact = true};
-	model->options.exact_boxes = counts[random_between(random, 0, LENGTH(counts) - 1)];
-	model->options.tile_size = (1U << random_between(random, 0, 11)) / 2;
-	model->bounds.x2 = side_within(random, limits);
-	model->bounds.y2 = side_within(random, limits);
+	struct model model = {.options.size = sizeof(model.options), .must_be_exact = true};
+	model.options.exact_boxes = counts[random_between(random, 0, LENGTH(counts) - 1)];
+	model.options.tile_size = (1U << random_between(random, 0, 11)) / 2;
+	model.bounds.x2 = side_within(random, limits);
+	model.bounds.y2 = side_within(random, limits);
+	return model;
+}
+
+static void model_init(struct model *model) {
 	require_ok(dmg_accumulator_create(
 		model->bounds.x2, model->bounds.y2, &model->options, &model->accumulator));
 	pixman_region32_init(&model->lower);
@@ -254,8 +258,11 @@ void fuzz_accumulators(struct random *random, struct limits limits) {
 	static void (*const calls[])(struct call) = {add_rect, add_boxes, add_region, add_accumulator,
 		add_everything, resize, clear, check_contents, cover, add_boxes, cover};
 	struct model models[2];
-	model_init(&models[0], random, &limits);
-	model_init(&models[1], random, &limits);
+	models[0] = choose_model(random, &limits);
+	// Two that are alike are added tile by tile.
+	models[1] = random_one_in(random, 2) ? models[0] : choose_model(random, &limits);
+	model_init(&models[0]);
+	model_init(&models[1]);
 	const size_t max_boxes = (size_t)limits.boxes;
 	for (; limits.calls > 0 && fuzz_has_input(); limits.calls--) {
 		const int32_t which = random_between(random, 0, 3);

@@ -12,6 +12,6 @@ void fuzz_run(const uint8_t *data, size_t size) {
 		fuzz_accumulators(
 			&random, (struct limits){.calls = 5, .boxes = 20, .listed_boxes = 5, .side = 95});
 	} else {
-		fuzz_algebra(&random, (struct limits){.calls = 4, .boxes = 48, .listed_boxes = 6});
+		fuzz_algebra(&random, (struct limits){.calls = 5, .boxes = 48, .listed_boxes = 6});
 	}
 }
