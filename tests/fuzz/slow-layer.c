@@ -84,6 +84,8 @@ static struct {
 	int32_t group_count, sprite_slots, image_slots;
 	int64_t sprites, most_sprites, images, most_images, converted_bytes, heap;
 	int64_t changes, image_credit, last_step;
+	/* Steps to convert images for poses, which the full side may have spent in an earlier frame. */
+	int64_t unconverted;
 	/* Whether the z-order has changed since the first layer was last painted whole. */
 	bool owes_sort;
 } run;
@@ -155,6 +157,10 @@ static int64_t steps_to_scan(int32_t width, int32_t height) {
 	return (int64_t)IMAGE_PIXEL_STEPS * (width + 2) * height;
 }
 
+static int64_t steps_to_convert(const struct group *group, int32_t width, int32_t height) {
+	return pixman_image_get_format(group->pixels) != PIXMAN_a8r8g8b8 ? (int64_t)width * height : 0;
+}
+
 static void add_sprites(struct side *side, const struct change *change) {
 	const struct group *group = change->group;
 	struct random random = {change->seed};
@@ -212,6 +218,7 @@ static void add_group(void) {
 	// A posed image of another format gets a copy, which pixman holds in a large struct.
 	run.converted_bytes +=
 		format != PIXMAN_a8r8g8b8 ? (4 * (int64_t)area + 400) * group->images : 0;
+	run.unconverted += steps_to_convert(group, group->width, group->height) * group->images;
 	run.changes += group->count + group->images;
 	run.image_credit += steps_to_scan(group->width, group->height) * group->images;
 	run.owes_sort = true;
@@ -321,8 +328,12 @@ static void paint(struct side *side, const struct change *change) {
 static void end_frame(void) {
 	const int64_t changing = sides[AUTO].steps, full_before = sides[FULL].steps;
 	apply(paint, NULL);
-	slow_require(
-		SLOW_FRAME_STEPS, sides[AUTO].steps, sides[FULL].steps * FRAME_TENTHS / 10 + FRAME_SLACK);
+	const int64_t bound = sides[FULL].steps * FRAME_TENTHS / 10 + FRAME_SLACK;
+	const int64_t converting = sides[AUTO].steps > bound
+		? least(sides[AUTO].steps - sides[FULL].steps, run.unconverted)
+		: 0;
+	run.unconverted -= converting;
+	slow_require(SLOW_FRAME_STEPS, sides[AUTO].steps - converting, bound);
 	const int64_t allowed =
 		sides[FULL].steps - full_before + CHANGE_STEPS * run.changes + FRAME_SLACK;
 	slow_require(SLOW_QUERY_STEPS, changing, allowed + run.image_credit);
@@ -392,6 +403,7 @@ static void animate(struct group *group, int32_t kind) {
 		run.changes += change.count + (kind == ROTATE || kind == FADE ? run.sprite_slots / 8 : 0);
 		if (act == damage_images) {
 			run.image_credit += steps_to_scan(change.width, change.height) * change.count;
+			run.unconverted += steps_to_convert(group, change.width, change.height) * change.count;
 			// The sprites that show them count as changed, up to a limit however many calls there
 			// are.
 			const int64_t limit =
