@@ -198,6 +198,8 @@ static bool sweep_boxes(struct pass pass, struct dmg_boxes *out) {
 	struct scanline line = {
 		.open = pass.work + 2 * count, .next_open = pass.work + 3 * count, .closed = pass.fixed};
 	pixman_box32_t *const cut = pass.work + WORK_ARRAYS * count;
+	// A list that is swept on the stack is full sooner.
+	const bool is_long = 2 * count > (pass.fixed != NULL ? 3 : 4) * pass.limit;
 	uint64_t banded = 0;
 	while (line.y != INT32_MAX) {
 		if (pass.growing != NULL) {
@@ -216,7 +218,7 @@ static bool sweep_boxes(struct pass pass, struct dmg_boxes *out) {
 		update_runs(&line, spans);
 		banded += line.closed_count != closed || line.open_count != open ? line.open_count : 0;
 		if (line.closed_count + line.open_count > pass.limit ||
-			(count > 2 * pass.limit && banded > (uint64_t)MAX_BANDING * count)) {
+			(is_long && banded > (uint64_t)MAX_BANDING * count)) {
 			return false;
 		}
 		line.y = next_y;

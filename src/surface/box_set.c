@@ -8,7 +8,7 @@ bool dmg_box_set_is_empty(const struct dmg_box_set *set) {
 }
 
 bool dmg_box_set_is_full(const struct dmg_box_set *set) {
-	return set->count == 1 &&
+	return set->count == 1 && !set->has_spilled &&
 		dmg_box_equal(set->items[0], (pixman_box32_t){0, 0, set->width, set->height});
 }
 
@@ -47,6 +47,13 @@ static bool resize_accumulator(struct dmg_box_set *set) {
 	return dmg_accumulator_resize(set->spill.accumulator, set->width, set->height) == DMG_OK;
 }
 
+static void flush(struct dmg_box_set *set) {
+	const struct dmg_boxes batch = {set->items, set->count};
+	set->extents = dmg_box_union(set->extents, dmg_boxes_extents(batch));
+	dmg_accumulator_add_boxes(set->spill.accumulator, batch);
+	set->count = 0;
+}
+
 static bool spill(struct dmg_box_set *set) {
 	if (set->spill.accumulator == NULL &&
 		dmg_accumulator_create_low_memory(
@@ -57,15 +64,14 @@ static bool spill(struct dmg_box_set *set) {
 	if (!resize_accumulator(set)) {
 		return false;
 	}
-	dmg_accumulator_add_boxes(set->spill.accumulator, (struct dmg_boxes){set->items, set->count});
-	set->count = 0;
+	flush(set);
 	set->has_spilled = set->spill.was_used_since_trim = true;
 	return true;
 }
 
-/* Keeps the inline boxes disjoint. The extents must already contain the box. */
+/* Keeps the inline boxes disjoint, until they spill. The extents must already contain the box. */
 static void insert(struct dmg_box_set *set, pixman_box32_t box) {
-	for (size_t i = set->count; i-- > 0;) {
+	for (size_t i = set->has_spilled ? 0 : set->count; i-- > 0;) {
 		if (dmg_box_contains(box, set->items[i])) {
 			set->items[i] = set->items[--set->count];
 		} else if (dmg_box_overlaps(box, set->items[i])) {
@@ -77,13 +83,13 @@ static void insert(struct dmg_box_set *set, pixman_box32_t box) {
 			return;
 		}
 	}
-	if (!set->has_spilled && set->count < DMG_INLINE_BOXES) {
-		set->items[set->count++] = box;
-	} else if (set->has_spilled || (!set->is_inline_only && spill(set))) {
-		dmg_accumulator_add_box(set->spill.accumulator, box);
-	} else {
+	if (set->count == DMG_INLINE_BOXES && set->has_spilled) {
+		flush(set);
+	} else if (set->count == DMG_INLINE_BOXES && (set->is_inline_only || !spill(set))) {
 		collapse_to_extents(set);
+		return;
 	}
+	set->items[set->count++] = box;
 }
 
 void dmg_box_set_add(struct dmg_box_set *set, pixman_box32_t box) {
@@ -91,7 +97,7 @@ void dmg_box_set_add(struct dmg_box_set *set, pixman_box32_t box) {
 	if (dmg_box_is_empty(box)) {
 		return;
 	}
-	if (dmg_box_set_is_empty(set) || dmg_box_contains(box, set->extents)) {
+	if (dmg_box_set_is_empty(set) || (!set->has_spilled && dmg_box_contains(box, set->extents))) {
 		set->extents = box;
 		collapse_to_extents(set);
 	} else {
@@ -106,41 +112,80 @@ void dmg_box_set_add_boxes(struct dmg_box_set *set, struct dmg_boxes boxes) {
 	}
 }
 
+void dmg_box_set_take(struct dmg_box_set *set, struct dmg_box_set *from) {
+	// Reading tiles out and marking them again would take long, and round twice.
+	if (from->has_spilled && dmg_box_set_is_empty(set) && !set->is_inline_only &&
+		set->width == from->width && set->height == from->height) {
+		const struct dmg_box_spill spare = set->spill;
+		*set = *from;
+		from->spill = spare;
+		from->spill.was_used_since_trim = true;
+	} else {
+		dmg_box_set_add_boxes(set, dmg_box_set_overlapping_boxes(from));
+	}
+}
+
 /* Grows by doubling, so that the accumulator is seldom resized. */
 static int32_t grown_side(int32_t side, int32_t edge) {
 	return edge <= side ? side : dmg_min(dmg_max(edge, 2 * side), DMG_MAX_SIDE);
 }
 
-void dmg_box_set_add_growing(struct dmg_box_set *set, pixman_box32_t box) {
+static void add_growing(struct dmg_box_set *set, pixman_box32_t box) {
 	box = dmg_box_intersect(box, (pixman_box32_t){0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE});
 	if (dmg_box_is_empty(box)) {
 		return;
 	}
-	set->width = grown_side(set->width, box.x2);
-	set->height = grown_side(set->height, box.y2);
-	if (set->has_spilled && !resize_accumulator(set)) {
-		collapse_to_extents(set);
+	if (box.x2 > set->width || box.y2 > set->height) {
+		set->width = grown_side(set->width, box.x2);
+		set->height = grown_side(set->height, box.y2);
+		if (set->has_spilled && !resize_accumulator(set)) {
+			flush(set);
+			collapse_to_extents(set);
+		}
 	}
 	dmg_box_set_add(set, box);
 }
 
-/* Resizing an accumulator allocates, so shrink only when the tiles would get much finer. */
-static int32_t shrunk_side(int32_t side, int32_t needed) {
-	return side >= needed && side <= 2 * needed ? side : needed;
+void dmg_box_set_add_growing(
+	struct dmg_box_set *set, int32_t x, int32_t y, int32_t width, int32_t height) {
+	// A client may send thousands of these a frame, so the usual one goes straight into the batch.
+	if (!set->has_spilled || x < 0 || y < 0 || width <= 0 || height <= 0 ||
+		width > set->width - x || height > set->height - y) {
+		add_growing(set, dmg_box_from_rect(x, y, width, height));
+		return;
+	}
+	if (set->count == DMG_INLINE_BOXES) {
+		flush(set);
+	}
+	set->items[set->count++] = (pixman_box32_t){x, y, x + width, y + height};
+}
+
+/* Resizing an accumulator allocates, so damage that overshoots keeps a size that is near enough. */
+static int32_t shrunk_side(int32_t side, int32_t least, int32_t edge) {
+	if (edge <= least) {
+		return least;
+	}
+	return side <= 2 * edge ? side : edge;
 }
 
 void dmg_box_set_reset_growing(struct dmg_box_set *set, int32_t width, int32_t height) {
 	const pixman_box32_t needed = dmg_box_set_is_empty(set) ? (pixman_box32_t){0} : set->extents;
-	dmg_box_set_reset(set, shrunk_side(set->width, dmg_max(width, needed.x2)),
-		shrunk_side(set->height, dmg_max(height, needed.y2)));
+	dmg_box_set_reset(set, shrunk_side(set->width, width, needed.x2),
+		shrunk_side(set->height, height, needed.y2));
 }
 
 struct dmg_boxes dmg_box_set_boxes(struct dmg_box_set *set) {
-	return set->has_spilled ? dmg_accumulator_boxes(set->spill.accumulator)
-							: (struct dmg_boxes){set->items, set->count};
+	if (!set->has_spilled) {
+		return (struct dmg_boxes){set->items, set->count};
+	}
+	flush(set);
+	return dmg_accumulator_boxes(set->spill.accumulator);
 }
 
 struct dmg_boxes dmg_box_set_overlapping_boxes(struct dmg_box_set *set) {
-	return set->has_spilled ? dmg_accumulator_overlapping_boxes(set->spill.accumulator)
-							: dmg_box_set_boxes(set);
+	if (!set->has_spilled) {
+		return dmg_box_set_boxes(set);
+	}
+	flush(set);
+	return dmg_accumulator_overlapping_boxes(set->spill.accumulator);
 }

@@ -20,11 +20,12 @@ struct dmg_box_spill {
 struct dmg_box_set {
 	int32_t width, height;
 	uint8_t count;
-	/* Whether the damage is in the accumulator and not in `items`. */
+	/* Whether the damage is in the accumulator. `items` then holds a batch that is yet to join it.
+	 */
 	bool has_spilled;
 	/* If set, damage that does not fit in `items` becomes its bounding box. */
 	bool is_inline_only;
-	/* Bounding box of all that was added. Undefined while the set is empty. */
+	/* Bounding box of all that was added, but for a batch. Undefined while the set is empty. */
 	pixman_box32_t extents;
 	pixman_box32_t items[DMG_INLINE_BOXES];
 	struct dmg_box_spill spill;
@@ -49,8 +50,12 @@ void dmg_box_set_add(struct dmg_box_set *set, pixman_box32_t box);
 
 void dmg_box_set_add_boxes(struct dmg_box_set *set, struct dmg_boxes boxes);
 
+/* Adds the damage of `from`, which must be reset before it is used again. */
+void dmg_box_set_take(struct dmg_box_set *set, struct dmg_box_set *from);
+
 /* For damage whose buffer is not known yet: the size grows to hold it, up to DMG_MAX_SIDE. */
-void dmg_box_set_add_growing(struct dmg_box_set *set, pixman_box32_t box);
+void dmg_box_set_add_growing(
+	struct dmg_box_set *set, int32_t x, int32_t y, int32_t width, int32_t height);
 
 /* Empties a growing set. Its size still covers the old contents, and is at least the one given. */
 void dmg_box_set_reset_growing(struct dmg_box_set *set, int32_t width, int32_t height);

@@ -33,8 +33,7 @@ static pixman_box32_t to_buffer(pixman_box32_t box, const struct dmg_mapping *ma
 
 void dmg_damage_to_buffer(
 	struct dmg_box_set *set, struct dmg_boxes boxes, const struct dmg_geometry *geometry) {
-	if (boxes.count == 0 || dmg_geometry_is_identity(geometry)) {
-		dmg_box_set_add_boxes(set, boxes);
+	if (boxes.count == 0) {
 		return;
 	}
 	const struct dmg_mapping mapping = unfiltered(geometry);

@@ -148,14 +148,12 @@ void dmg_surface_offset(struct dmg_surface *surface, int32_t dx, int32_t dy) {
 
 void dmg_surface_damage(
 	struct dmg_surface *surface, int32_t x, int32_t y, int32_t width, int32_t height) {
-	dmg_box_set_add_growing(
-		&surface->pending.surface_damage, dmg_box_from_rect(x, y, width, height));
+	dmg_box_set_add_growing(&surface->pending.surface_damage, x, y, width, height);
 }
 
 void dmg_surface_damage_buffer(
 	struct dmg_surface *surface, int32_t x, int32_t y, int32_t width, int32_t height) {
-	dmg_box_set_add_growing(
-		&surface->pending.buffer_damage, dmg_box_from_rect(x, y, width, height));
+	dmg_box_set_add_growing(&surface->pending.buffer_damage, x, y, width, height);
 }
 
 enum dmg_status dmg_surface_set_buffer_scale(struct dmg_surface *surface, int32_t scale) {

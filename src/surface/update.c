@@ -148,9 +148,13 @@ static void take_pending_damage(struct dmg_update *update, const struct dmg_geom
 		clear_damage(update, geometry);
 		dmg_box_set_add(upload, (pixman_box32_t){0, 0, width, height});
 	} else {
-		dmg_box_set_add_boxes(upload, dmg_box_set_overlapping_boxes(&pending->buffer_damage));
-		dmg_damage_to_buffer(
-			upload, dmg_box_set_overlapping_boxes(&pending->surface_damage), geometry);
+		dmg_box_set_take(upload, &pending->buffer_damage);
+		if (dmg_geometry_is_identity(geometry)) {
+			dmg_box_set_take(upload, &pending->surface_damage);
+		} else {
+			dmg_damage_to_buffer(
+				upload, dmg_box_set_overlapping_boxes(&pending->surface_damage), geometry);
+		}
 	}
 	dmg_box_set_reset_growing(&pending->buffer_damage, width, height);
 	dmg_box_set_reset_growing(&pending->surface_damage, geometry->width, geometry->height);
