@@ -72,7 +72,9 @@ void dmg_update_apply(struct dmg_update *update) {
 	struct dmg_box_set damage = {.spill = surface->surface_spill};
 	apply_state(update, commit.remapped, &damage);
 	commit.upload_damage = upload_damage(update, &refined);
-	commit.surface_damage = surface_damage(&damage, commit.upload_damage, &surface->geometry);
+	if (surface->applied != NULL) {
+		commit.surface_damage = surface_damage(&damage, commit.upload_damage, &surface->geometry);
+	}
 	surface->refined_spill = refined.spill;
 	surface->surface_spill = damage.spill;
 	dmg_placement_apply(update);

@@ -116,8 +116,11 @@ void dmg_box_set_take(struct dmg_box_set *set, struct dmg_box_set *from) {
 	// Reading tiles out and marking them again would take long, and round twice.
 	if (from->has_spilled && dmg_box_set_is_empty(set) && !set->is_inline_only &&
 		set->width == from->width && set->height == from->height) {
+		flush(from);
 		const struct dmg_box_spill spare = set->spill;
-		*set = *from;
+		set->spill = from->spill;
+		set->extents = from->extents;
+		set->has_spilled = true;
 		from->spill = spare;
 		from->spill.was_used_since_trim = true;
 	} else {
@@ -160,18 +163,19 @@ void dmg_box_set_add_growing(
 	set->items[set->count++] = (pixman_box32_t){x, y, x + width, y + height};
 }
 
-/* Resizing an accumulator allocates, so damage that overshoots keeps a size that is near enough. */
-static int32_t shrunk_side(int32_t side, int32_t least, int32_t edge) {
-	if (edge <= least) {
-		return least;
-	}
-	return side <= 2 * edge ? side : edge;
+/* Resizing an accumulator allocates, so shrink only when the tiles would get much finer. */
+static int32_t shrunk_side(int32_t side, int32_t needed) {
+	return side >= needed && side <= 2 * needed ? side : needed;
 }
 
 void dmg_box_set_reset_growing(struct dmg_box_set *set, int32_t width, int32_t height) {
 	const pixman_box32_t needed = dmg_box_set_is_empty(set) ? (pixman_box32_t){0} : set->extents;
-	dmg_box_set_reset(set, shrunk_side(set->width, width, needed.x2),
-		shrunk_side(set->height, height, needed.y2));
+	set->has_overshot |= needed.x2 > width || needed.y2 > height;
+	if (set->has_overshot) {
+		width = shrunk_side(set->width, dmg_max(width, needed.x2));
+		height = shrunk_side(set->height, dmg_max(height, needed.y2));
+	}
+	dmg_box_set_reset(set, width, height);
 }
 
 struct dmg_boxes dmg_box_set_boxes(struct dmg_box_set *set) {

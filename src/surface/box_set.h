@@ -25,6 +25,8 @@ struct dmg_box_set {
 	bool has_spilled;
 	/* If set, damage that does not fit in `items` becomes its bounding box. */
 	bool is_inline_only;
+	/* For a growing set: damage has reached past the size that it was then given. */
+	bool has_overshot;
 	/* Bounding box of all that was added, but for a batch. Undefined while the set is empty. */
 	pixman_box32_t extents;
 	pixman_box32_t items[DMG_INLINE_BOXES];

@@ -7,7 +7,7 @@
 #include "base/list.h"
 
 enum dmg_surface_event {
-	/* A commit took effect. `commit` is NULL for all other events. */
+	/* A commit took effect; its surface damage may be unset. `commit` is NULL for other events. */
 	DMG_SURFACE_APPLIED,
 	/* The x and y of its state changed. */
 	DMG_SURFACE_MOVED,
