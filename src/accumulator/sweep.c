@@ -11,8 +11,10 @@ enum {
 	MAX_PAIRWISE = 256,
 	/* The sweep needs the sorted boxes, the active ones and two rows of runs. */
 	WORK_ARRAYS = 4,
-	/* With more active boxes than this, a new one is first checked for being redundant. */
-	MANY_ACTIVE = 32,
+	/* A longer list is sorted by x1 too, so that each line's new boxes are inserted in order. */
+	MAX_UNSORTED = 64,
+	/* A new box is checked for being redundant against this many active ones. */
+	NEIGHBOURS = 4,
 	/* Past both of these, inserting a line's new boxes one by one would be quadratic. */
 	MAX_ACTIVE_TO_INSERT = 1024,
 	MAX_NEW_TO_INSERT = 8,
@@ -24,7 +26,7 @@ _Static_assert(sizeof(struct dmg_sort_item) <= sizeof(pixman_box32_t), "keys fit
 
 /* One list of boxes, as the scanline passes over it. */
 struct input {
-	/* Those still below the line. Sorted by y1, and then by x1 if they could be merged in. */
+	/* Those still below the line. Sorted by y1, and then by x1 if there are many. */
 	const pixman_box32_t *next, *end;
 	/* Those that cross the line, sorted by x1. */
 	pixman_box32_t *active;
@@ -34,7 +36,7 @@ struct input {
 /* `work` has the capacity for three times the count. The input keeps two thirds of it. */
 static struct input start_input(struct dmg_boxes boxes, pixman_box32_t *work) {
 	struct dmg_sort_item *const keys = (void *)(work + boxes.count);
-	const bool by_x = boxes.count > MAX_ACTIVE_TO_INSERT;
+	const bool by_x = boxes.count > MAX_UNSORTED;
 	for (size_t i = 0; i < boxes.count; i++) {
 		const uint64_t x = by_x ? (uint64_t)boxes.items[i].x1 : 0;
 		keys[i] = (struct dmg_sort_item){(uint64_t)boxes.items[i].y1 << 16 | x, (uint32_t)i};
@@ -46,28 +48,27 @@ static struct input start_input(struct dmg_boxes boxes, pixman_box32_t *work) {
 	return (struct input){work, work + boxes.count, work + boxes.count, 0};
 }
 
-/* Whether an active box contains this one, or could be extended down to contain it. */
-static bool absorb(struct input *input, pixman_box32_t box) {
-	for (size_t i = 0; i < input->active_count && input->active[i].x1 <= box.x1; i++) {
-		pixman_box32_t *other = &input->active[i];
-		if (other->x1 == box.x1 && other->x2 == box.x2) {
-			other->y2 = dmg_max(other->y2, box.y2);
-		}
-		if (other->x2 >= box.x2 && other->y2 >= box.y2) {
-			return true;
-		}
+/* Whether an active box that starts no further right could be extended to hold this one. */
+static bool absorb(pixman_box32_t *other, pixman_box32_t box) {
+	if (other->x1 == box.x1 && other->x2 == box.x2) {
+		other->y2 = dmg_max(other->y2, box.y2);
+	} else if (other->y2 == box.y2 && other->x2 >= box.x1) {
+		other->x2 = dmg_max(other->x2, box.x2);
 	}
-	return false;
+	return other->x2 >= box.x2 && other->y2 >= box.y2;
 }
 
 static void activate(struct input *input, pixman_box32_t box) {
-	if (input->active_count > MANY_ACTIVE && absorb(input, box)) {
-		return;
+	size_t at = input->active_count;
+	while (at > 0 && input->active[at - 1].x1 > box.x1) {
+		at--;
 	}
-	size_t at = input->active_count++;
-	for (; at > 0 && input->active[at - 1].x1 > box.x1; at--) {
-		input->active[at] = input->active[at - 1];
+	for (size_t i = at; i > 0 && at - i < NEIGHBOURS; i--) {
+		if (absorb(&input->active[i - 1], box)) {
+			return;
+		}
 	}
+	memmove(input->active + at + 1, input->active + at, (input->active_count++ - at) * sizeof(box));
 	input->active[at] = box;
 }
 
