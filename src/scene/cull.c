@@ -45,10 +45,15 @@ void dmg_culler_trim(struct dmg_culler *culler) {
 	}
 }
 
-/* False if it is time to give up. */
+/* For what painting will cost. False if it is time to give up. */
 static bool charge(struct dmg_culler *culler, int64_t cost) {
 	culler->allowance -= cost;
 	return culler->allowance >= 0 || !culler->may_give_up;
+}
+
+/* Work that is done cannot be saved by giving up, so it only decides whether more is begun. */
+static bool may_go_on(const struct dmg_culler *culler) {
+	return culler->allowance >= culler->work || !culler->may_give_up;
 }
 
 static bool stack_leaf(struct dmg_culler *culler, const struct dmg_node *leaf, pixman_box32_t box) {
@@ -70,11 +75,11 @@ static bool stack_leaf(struct dmg_culler *culler, const struct dmg_node *leaf, p
 	return true;
 }
 
-/* Fills the occlusion stack with the leaves in the box, and adds what that cost to `cost`. */
-static bool stack_leaves(struct dmg_culler *culler, pixman_box32_t box, int64_t *cost) {
+/* Fills the occlusion stack with the leaves in the box. */
+static bool stack_leaves(struct dmg_culler *culler, pixman_box32_t box) {
 	struct dmg_view *view = culler->view;
 	const struct dmg_scene *scene = view->scene;
-	*cost += dmg_view_search(view, box);
+	culler->work += dmg_view_search(view, box);
 	const size_t count = scene->grid.found.count;
 	if (!DMG_RESERVE(&culler->sorted, 2 * count)) {
 		return false;
@@ -85,12 +90,12 @@ static bool stack_leaves(struct dmg_culler *culler, pixman_box32_t box, int64_t 
 		// Painting everything would stack each leaf once.
 		struct dmg_view_leaf *entry = &view->leaves.items[id];
 		const bool is_new = entry->stacked_serial != culler->serial;
-		culler->allowance += is_new ? 2 * DMG_LEAF_COST : 0;
+		culler->allowance += is_new ? DMG_LEAF_COST + 2 * DMG_STEP_COST : 0;
 		culler->leaves_stacked += is_new;
 		entry->stacked_serial = culler->serial;
 	}
 	dmg_sort(culler->sorted.items, count);
-	*cost += DMG_LEAF_COST * (int64_t)count;
+	culler->work += DMG_LEAF_COST * (int64_t)count;
 	struct dmg_piece_array *stack = &view->occlusion.stack;
 	stack->count = 0;
 	for (size_t i = count; i-- > 0;) {
@@ -127,13 +132,15 @@ static bool cull_box(struct dmg_culler *culler, pixman_box32_t box, struct dmg_s
 	struct dmg_occlusion *occlusion = &culler->view->occlusion;
 	const size_t first = culler->visible.count, first_uncovered = culler->background.count;
 	const int64_t steps = occlusion->steps;
-	if (!dmg_occlusion_cull_box(occlusion, box, range, &culler->visible, &culler->background)) {
+	if (!may_go_on(culler) ||
+		!dmg_occlusion_cull_box(occlusion, box, range, &culler->visible, &culler->background)) {
 		return false;
 	}
 	if (!culler->may_give_up) {
 		return true;
 	}
-	int64_t cost = DMG_STEP_COST * (occlusion->steps - steps) + repeated_paint_cost(culler, first);
+	culler->work += DMG_STEP_COST * (occlusion->steps - steps);
+	int64_t cost = repeated_paint_cost(culler, first);
 	for (size_t i = first_uncovered; i < culler->background.count; i++) {
 		cost += dmg_box_overhead(culler->background.items[i], DMG_WEIGHT_COPY);
 	}
@@ -156,9 +163,9 @@ static bool cull_boxes(
 	}
 	const size_t count = occlusion->stack.count, half = boxes.count / 2;
 	const pixman_box32_t extents = dmg_box_intersect(dmg_boxes_extents(boxes), view->bounds);
+	culler->work += DMG_STEP_COST * (int64_t)(range.end - range.first);
 	const bool ok = dmg_box_is_empty(extents) ||
-		(charge(culler, DMG_STEP_COST * (int64_t)(range.end - range.first)) &&
-			dmg_occlusion_narrow(occlusion, extents, &range) &&
+		(dmg_occlusion_narrow(occlusion, extents, &range) &&
 			cull_boxes(culler, (struct dmg_boxes){boxes.items, half}, range) &&
 			cull_boxes(culler, (struct dmg_boxes){boxes.items + half, boxes.count - half}, range));
 	occlusion->stack.count = count;
@@ -175,13 +182,17 @@ static bool cull_without_blurs(struct dmg_culler *culler, struct dmg_boxes clip)
 			(int64_t)clip.count * (DMG_SEARCH_COST - 8 * DMG_STEP_COST) > shared_cost;
 		const struct dmg_boxes boxes = {clip.items, is_shared ? clip.count : 1};
 		const pixman_box32_t extents = dmg_box_intersect(dmg_boxes_extents(boxes), view->bounds);
-		int64_t cost = 0;
-		if (!dmg_box_is_empty(extents) &&
-			!(stack_leaves(culler, extents, &cost) && charge(culler, cost) &&
-				cull_boxes(culler, boxes, dmg_occlusion_whole_stack(&view->occlusion)))) {
-			return false;
+		if (!dmg_box_is_empty(extents)) {
+			const int64_t work = culler->work;
+			if (!may_go_on(culler) || !stack_leaves(culler, extents)) {
+				return false;
+			}
+			const int64_t cost = culler->work - work;
+			spent += cost > 2 * DMG_SEARCH_COST ? cost - 2 * DMG_SEARCH_COST : 0;
+			if (!cull_boxes(culler, boxes, dmg_occlusion_whole_stack(&view->occlusion))) {
+				return false;
+			}
 		}
-		spent += cost > 2 * DMG_SEARCH_COST ? cost - 2 * DMG_SEARCH_COST : 0;
 		clip = (struct dmg_boxes){clip.items + boxes.count, clip.count - boxes.count};
 	}
 	return true;
@@ -225,7 +236,7 @@ static bool reset_accumulator(struct dmg_accumulator **accumulator, pixman_box32
  * to their bounding box once the budget is spent. Whatever it adds is noted in `sampled`.
  */
 static bool add_backdrop(
-	struct dmg_culler *culler, const struct dmg_blur *blur, size_t first, int64_t *budget) {
+	struct dmg_culler *culler, const struct dmg_blur *blur, size_t first, bool is_over_budget) {
 	const struct dmg_box_array uncovered = culler->background;
 	culler->background = culler->needed;
 	culler->background.count = 0;
@@ -247,11 +258,15 @@ static bool add_backdrop(
 			cost += SWEEP_COST;
 		}
 	}
-	if (*budget < 0 && needed->count > 0) {
+	if (is_over_budget && needed->count > 0) {
 		extents = dmg_box_union(extents, dmg_boxes_extents(dmg_box_array_view(needed)));
 		dmg_accumulator_add_box(culler->sampled, extents);
 		needed->items[0] = extents;
 		needed->count = 1;
+		return true;
+	}
+	if (dmg_box_is_empty(extents)) {
+		culler->work += cost;
 		return true;
 	}
 	// Only the boxes near the blur go through the union.
@@ -279,14 +294,15 @@ static bool add_backdrop(
 	}
 	needed->count = kept + backdrop.count;
 	cost += DMG_BOX_COST * (int64_t)backdrop.count;
-	*budget -= cost;
-	return charge(culler, cost);
+	culler->work += cost;
+	return true;
 }
 
 /* Finds the pixels outside the clip that blurs sample. They are saved, painted and restored. */
 static bool find_borrowed(struct dmg_culler *culler, struct dmg_boxes clip) {
 	struct dmg_occlusion *occlusion = &culler->view->occlusion;
-	if (!DMG_RESERVE(&occlusion->stack, clip.count)) {
+	culler->work += SWEEP_COST * (int64_t)clip.count;
+	if (!may_go_on(culler) || !DMG_RESERVE(&occlusion->stack, clip.count)) {
 		return false;
 	}
 	for (size_t i = 0; i < clip.count; i++) {
@@ -304,7 +320,7 @@ static bool find_borrowed(struct dmg_culler *culler, struct dmg_boxes clip) {
 			return false;
 		}
 	}
-	int64_t cost = DMG_STEP_COST * occlusion->steps;
+	int64_t cost = 0;
 	for (size_t i = 0; i < culler->borrowed.count; i++) {
 		cost += 2 * dmg_box_cost(culler->borrowed.items[i], DMG_WEIGHT_COPY);
 	}
@@ -316,17 +332,16 @@ static bool cull_with_blurs(
 	struct dmg_culler *culler, struct dmg_boxes clip, pixman_box32_t reach) {
 	struct dmg_view *view = culler->view;
 	struct dmg_list *const blurs = &view->scene->blurs;
-	int64_t cost = 0;
 	if (!reset_accumulator(&culler->backdrop, view->bounds) ||
-		!reset_accumulator(&culler->sampled, view->bounds) || !stack_leaves(culler, reach, &cost) ||
-		!charge(culler, cost)) {
+		!reset_accumulator(&culler->sampled, view->bounds) || !stack_leaves(culler, reach)) {
 		return false;
 	}
 	const struct dmg_piece_array *stack = &view->occlusion.stack;
 	// The fallback paints, saves and restores up to all that the blurs can reach.
 	const uint64_t clip_area = dmg_boxes_area(clip), reach_area = dmg_box_area(reach);
-	int64_t budget = view->occlusion.budget + dmg_view_pixels(view) / 8 +
+	const int64_t budget = view->occlusion.budget + dmg_view_pixels(view) / 8 +
 		(reach_area > clip_area ? 2 * (int64_t)(reach_area - clip_area) : 0);
+	int64_t spent = 0;
 	struct dmg_boxes needed = clip;
 	pixman_box32_t extents = dmg_boxes_extents(needed);
 	struct dmg_stack_range run = {0, 0};
@@ -340,9 +355,14 @@ static bool cull_with_blurs(
 			run.end++;
 		}
 		const size_t first = culler->visible.count;
-		if (!cull_boxes(culler, needed, run) || !add_backdrop(culler, &blur, first, &budget)) {
+		if (!cull_boxes(culler, needed, run)) {
 			return false;
 		}
+		const int64_t work = culler->work;
+		if (!add_backdrop(culler, &blur, first, spent > budget)) {
+			return false;
+		}
+		spent += culler->work - work;
 		needed = dmg_box_array_view(&culler->needed);
 		extents = dmg_boxes_extents(needed);
 		run.first = run.end;
@@ -369,6 +389,7 @@ bool dmg_cull(struct dmg_culler *culler, struct dmg_boxes clip, enum dmg_cull_pu
 		return true;
 	}
 	culler->serial++;
+	culler->work = 0;
 	culler->may_give_up = purpose == DMG_CULL_IF_CHEAPER;
 	culler->allowance = DMG_MIN_BUDGET / 4 + pixels / 8;
 	culler->allowance_per_box =

@@ -34,6 +34,8 @@ struct dmg_culler {
 	bool may_give_up;
 	/* How much more the clip's detail may cost, and what each of its boxes adds to that. */
 	int64_t allowance, allowance_per_box;
+	/* What culling has cost so far. */
+	int64_t work;
 };
 
 void dmg_culler_finish(struct dmg_culler *culler);

@@ -37,7 +37,7 @@
 
 enum {
 	/* Bisection starts after four passes over a box's stack plus this many steps. */
-	STEPS_BEFORE_BISECTING = 20000,
+	STEPS_BEFORE_BISECTING = 2000,
 	MIN_BISECT_PIECES = 32,
 	/* Large occluders may lose this fraction of what painting everything would cost. */
 	CREDIT_DIVISOR = 16,
@@ -117,6 +117,7 @@ static bool cut(struct dmg_occlusion *occlusion, const struct dmg_occlusion_task
 		return false;
 	}
 	const int64_t steps = occlusion->steps;
+	int64_t saved = rest->cost;
 	const size_t shift = rest->range.end - stack_base;
 	for (size_t i = 0; i < parts.count; i++) {
 		struct dmg_occlusion_task *task = &occlusion->tasks.items[occlusion->tasks.count++];
@@ -124,12 +125,14 @@ static bool cut(struct dmg_occlusion *occlusion, const struct dmg_occlusion_task
 			return false;
 		}
 		task->range = (struct dmg_stack_range){task->range.first - shift, task->range.end - shift};
-		occlusion->budget -= task->cost;
+		saved -= task->cost;
 	}
 	const size_t count = occlusion->stack.count - rest->range.end;
 	struct dmg_piece *const pieces = occlusion->stack.items;
 	memmove(pieces + stack_base, pieces + rest->range.end, count * sizeof(*pieces));
-	occlusion->budget += rest->cost - (occlusion->steps - steps) * DMG_STEP_COST;
+	// Overdraw often hits the cache, so it costs less than the model says.
+	occlusion->budget +=
+		(saved > 0 ? saved / 4 : saved) - (occlusion->steps - steps) * DMG_STEP_COST;
 	occlusion->spare_pieces +=
 		(int64_t)(range_length(rest->range) + 1) - (int64_t)(count + parts.count);
 	return true;

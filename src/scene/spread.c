@@ -21,7 +21,7 @@ struct dmg_spreader dmg_spreader_begin(struct dmg_view *view, size_t changed_lea
 	const int64_t waste_budget = DMG_MIN_BUDGET + pixels / 32;
 	return (struct dmg_spreader){
 		.view = view,
-		.budget = DMG_MIN_BUDGET + pixels / 8 + DMG_LEAF_COST * (int64_t)view->leaves.count +
+		.budget = DMG_MIN_BUDGET + pixels / 8 + DMG_LEAF_COST / 2 * (int64_t)view->leaves.count +
 			BUDGET_PER_CHANGE * (int64_t)changed_leaves,
 		// With more changes than it could look at, it looks at a few to see whether that pays.
 		.waste_budget = (int64_t)changed_leaves * DMG_SEARCH_COST > waste_budget ? waste_budget / 8

@@ -18,8 +18,12 @@ enum {
 	FRAME_PERCENT = 200,
 	FULL_REPAINT_PERCENT = 200,
 	STEPS_PER_FRAME = 30000,
-	STEPS_PER_NODE_CHANGE = 1500,
-	STEPS_PER_RECTANGLE = 200,
+	STEPS_PER_REQUEST = 3000,
+	STEPS_PER_NODE_CHANGE = 600,
+	STEPS_PER_RECTANGLE = 100,
+	STEPS_PER_BLUR = 400,
+	/* It takes five boxes where the twin paints one. */
+	STEPS_PER_OPAQUE_REGION = 600,
 	STEPS_PER_QUERY = 50,
 	BYTES_PER_SCENE = 8 << 20,
 	BYTES_PER_PIXEL = 24,
@@ -30,9 +34,10 @@ enum {
 struct search {
 	struct random random;
 	struct scene_fixture ours, twin;
-	/* Since the last frame: our steps, and those that the requests are allowed. */
-	int64_t steps, request_allowance;
+	/* The steps that the next frame is allowed for the changes since the last. */
+	int64_t change_allowance;
 	int64_t heap, heap_allowance;
+	int64_t blurs, opaque_regions;
 };
 
 /* Spread evenly over the powers of two. */
@@ -71,6 +76,10 @@ static int64_t end_counting(struct search *search, int64_t start) {
 	return meter_steps() - start;
 }
 
+static void end_requests(struct search *search, int64_t start, int64_t count) {
+	slow_require(SLOW_REQUEST_STEPS, end_counting(search, start), count * STEPS_PER_REQUEST);
+}
+
 static void add_batch(struct search *search) {
 	struct random *random = &search->random;
 	struct batch_spec spec = {.pattern = any_pattern(random, search->ours.bounds, MAX_COUNT)};
@@ -86,11 +95,13 @@ static void add_batch(struct search *search) {
 	if (spec.pattern.count > 1 + MAX_BATCH_PIXELS / pixels) {
 		spec.pattern.count = (int32_t)(1 + MAX_BATCH_PIXELS / pixels);
 	}
+	search->opaque_regions += spec.opacity == BATCH_OPAQUE_INSIDE ? spec.pattern.count : 0;
+	search->blurs += margin > 0 ? spec.pattern.count : 0;
 	search->heap_allowance += (int64_t)spec.pattern.count * BYTES_PER_NODE;
-	search->request_allowance += (int64_t)spec.pattern.count * STEPS_PER_NODE_CHANGE;
+	search->change_allowance += (int64_t)spec.pattern.count * STEPS_PER_NODE_CHANGE;
 	const int64_t start = begin_counting();
 	scene_fixture_add(&search->ours, spec);
-	search->steps += end_counting(search, start);
+	end_requests(search, start, spec.pattern.count + 1);
 	scene_fixture_add(&search->twin, spec);
 }
 
@@ -102,10 +113,10 @@ static void damage_batch(struct search *search, const struct batch *batch, int32
 		boxes[i] = pattern_box(&pattern, i);
 	}
 	search->heap_allowance += (int64_t)surfaces * pattern.count * BYTES_PER_RECTANGLE;
-	search->request_allowance += (int64_t)surfaces * pattern.count * STEPS_PER_RECTANGLE;
+	search->change_allowance += (int64_t)surfaces * pattern.count * STEPS_PER_RECTANGLE;
 	const int64_t start = begin_counting();
 	batch_damage(batch, surfaces, (struct dmg_boxes){boxes, (size_t)pattern.count});
-	search->steps += end_counting(search, start);
+	end_requests(search, start, (int64_t)surfaces * (pattern.count + 1));
 }
 
 enum change {
@@ -136,7 +147,7 @@ static void change_batch(struct search *search) {
 	const struct batch *batch = &search->ours.batches[index];
 	const int32_t count = any_size(random, batch->spec.pattern.count);
 	const int32_t choice = random_between(random, MOVE, DAMAGE + 2);
-	search->request_allowance += (int64_t)count * STEPS_PER_NODE_CHANGE;
+	search->change_allowance += (int64_t)count * STEPS_PER_NODE_CHANGE;
 	if (choice >= DAMAGE) {
 		damage_batch(search, batch, count);
 		return;
@@ -144,7 +155,7 @@ static void change_batch(struct search *search) {
 	const int32_t by = any_size(random, 256);
 	const int64_t start = begin_counting();
 	apply_change(batch, (enum change)choice, count, by);
-	search->steps += end_counting(search, start);
+	end_requests(search, start, count);
 	apply_change(&search->twin.batches[index], (enum change)choice, count, by);
 }
 
@@ -177,7 +188,7 @@ static void check_frame(struct search *search) {
 	struct scene_fixture *ours = &search->ours, *twin = &search->twin;
 	int64_t start = begin_counting();
 	scene_fixture_run_frame(ours);
-	search->steps += end_counting(search, start);
+	const int64_t steps = end_counting(search, start);
 
 	start = begin_counting();
 	const int64_t full = steps_to_paint_all(ours, twin->buffers[0]);
@@ -186,11 +197,13 @@ static void check_frame(struct search *search) {
 	require(memcmp(pixman_image_get_data(ours->buffers[0]), pixman_image_get_data(twin->buffers[0]),
 				sizeof(uint32_t) * (size_t)(ours->bounds.x2 * ours->bounds.y2)) == 0,
 		"the frame differs from the plain painter's");
-	slow_require(
-		SLOW_FULL_REPAINT_STEPS, full, plain * FULL_REPAINT_PERCENT / 100 + STEPS_PER_FRAME);
-	slow_require(SLOW_FRAME_STEPS, search->steps,
-		full * FRAME_PERCENT / 100 + search->request_allowance + STEPS_PER_FRAME);
-	search->steps = search->request_allowance = 0;
+	slow_require(SLOW_FULL_REPAINT_STEPS, full,
+		plain * FULL_REPAINT_PERCENT / 100 + search->opaque_regions * STEPS_PER_OPAQUE_REGION +
+			STEPS_PER_FRAME);
+	slow_require(SLOW_FRAME_STEPS, steps,
+		full * FRAME_PERCENT / 100 + search->change_allowance + search->blurs * STEPS_PER_BLUR +
+			STEPS_PER_FRAME);
+	search->change_allowance = 0;
 	check_queries(search);
 }
 

@@ -15,8 +15,8 @@ __attribute__((used,
 		"__libfuzzer_extra_counters"))) static volatile uint8_t reached[SLOW_BOUND_COUNT][LEVELS];
 
 void slow_require(enum slow_bound bound, int64_t used, int64_t allowed) {
-	static const char *const names[] = {
-		"steps of a frame", "steps of a full repaint", "steps of queries", "heap bytes"};
+	static const char *const names[] = {"steps of a frame", "steps of a full repaint",
+		"steps of requests", "steps of queries", "heap bytes"};
 	static double worst[SLOW_BOUND_COUNT];
 	require(used <= allowed, "%" PRId64 " %s, of %" PRId64 " allowed", used, names[bound], allowed);
 	const double share = used > 0 ? (double)used / (double)allowed : 0;
