@@ -1,6 +1,8 @@
 core_headers += files('../../include/damage/output.h', '../../include/damage/scene.h')
 core_sources += files(
+	'backdrop.c',
 	'cull.c',
+	'culler.c',
 	'leaf_damage.c',
 	'leaf_table.c',
 	'node.c',

@@ -17,6 +17,8 @@
  *   surface_node   keeps nodes in sync with surfaces and their subsurfaces
  *   spread         follows damage up through opaque regions and blurs
  *   update         turns pending state into damage on every view
+ *   culler         stacks leaves, and culls them in some boxes
+ *   backdrop       does that between blurs, adding what they sample
  *   cull           finds the pieces of leaves that affect a clip
  *   visibility     knows which leaves a view shows
  *   plan           groups those pieces into draws

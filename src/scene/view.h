@@ -30,7 +30,7 @@ struct dmg_view_leaf {
 	/* For visibility.c: whether the leaf is shown, and one pixel that it affects. */
 	bool is_shown;
 	int32_t shown_x, shown_y;
-	/* For cull.c: the serials of the last culls that stacked it and that found it visible. */
+	/* For culler.c: the serials of the last culls that stacked it and that found it visible. */
 	uint32_t stacked_serial, visible_serial;
 	/* For plan.c: one more than the index of its draw while a plan is built, and otherwise 0. */
 	uint32_t draw;

@@ -1,0 +1,187 @@
+/*
+ * Stacks the leaves once, and culls each run of them that lies between two blurs, from the top
+ * down. The area that needs painting starts as the clip. Opaque regions subtract from it, and each
+ * blur adds the backdrop that it samples.
+ */
+#include "scene/backdrop.h"
+
+enum {
+	/* The cost of a box in a union. */
+	SWEEP_COST = 32 * DMG_STEP_COST,
+	MAX_BACKDROP_BOXES = 4096,
+};
+
+/* What a blur samples for the pixels of `box`, or an empty box. */
+static pixman_box32_t sampled_by(
+	const struct dmg_view *view, const struct dmg_blur *blur, pixman_box32_t box) {
+	box = dmg_box_intersect(box, blur->area);
+	return dmg_box_is_empty(box) ? box
+								 : dmg_box_intersect(dmg_box_grow(box, blur->radius), view->bounds);
+}
+
+pixman_box32_t dmg_blur_reach(const struct dmg_view *view, pixman_box32_t box) {
+	struct dmg_list *const blurs = &view->scene->blurs;
+	bool is_blurred = false;
+	for (struct dmg_list *link = blurs->previous; link != blurs; link = link->previous) {
+		const struct dmg_blur blur = dmg_view_blur(view, link);
+		const pixman_box32_t sampled = sampled_by(view, &blur, box);
+		if (!dmg_box_is_empty(sampled)) {
+			box = dmg_box_union(box, sampled);
+			is_blurred = true;
+		}
+	}
+	return is_blurred ? box : DMG_BOX_EMPTY;
+}
+
+static bool reset_accumulator(struct dmg_accumulator **accumulator, pixman_box32_t bounds) {
+	if (*accumulator != NULL) {
+		dmg_accumulator_clear(*accumulator);
+		return dmg_accumulator_resize(*accumulator, bounds.x2, bounds.y2) == DMG_OK;
+	}
+	const struct dmg_accumulator_options options = {
+		.size = sizeof(options), .exact_boxes = MAX_BACKDROP_BOXES, .tile_size = 32};
+	return dmg_accumulator_create_owned(bounds.x2, bounds.y2, &options, accumulator) == DMG_OK;
+}
+
+/*
+ * Sets `needed` to the uncovered area plus what the blur's pieces from index `first` on sample, or
+ * to their bounding box once the budget is spent. Whatever it adds is noted in `sampled`.
+ */
+static bool add_backdrop(
+	struct dmg_culler *culler, const struct dmg_blur *blur, size_t first, bool is_over_budget) {
+	const struct dmg_box_array uncovered = culler->background;
+	culler->background = culler->needed;
+	culler->background.count = 0;
+	culler->needed = uncovered;
+	struct dmg_box_array *needed = &culler->needed;
+
+	dmg_accumulator_clear(culler->backdrop);
+	pixman_box32_t extents = DMG_BOX_EMPTY;
+	int64_t cost = 4 * DMG_STEP_COST * (int64_t)needed->count;
+	for (size_t i = first; i < culler->visible.count; i++) {
+		const struct dmg_piece *piece = &culler->visible.items[i];
+		const pixman_box32_t sampled = piece->leaf == blur->leaf->id && !piece->is_opaque
+			? sampled_by(culler->view, blur, piece->box)
+			: DMG_BOX_EMPTY;
+		if (!dmg_box_is_empty(sampled)) {
+			dmg_accumulator_add_box(culler->backdrop, sampled);
+			dmg_accumulator_add_box(culler->sampled, sampled);
+			extents = dmg_box_union(extents, sampled);
+			cost += SWEEP_COST;
+		}
+	}
+	if (is_over_budget && needed->count > 0) {
+		extents = dmg_box_union(extents, dmg_boxes_extents(dmg_box_array_view(needed)));
+		dmg_accumulator_add_box(culler->sampled, extents);
+		needed->items[0] = extents;
+		needed->count = 1;
+		return true;
+	}
+	if (dmg_box_is_empty(extents)) {
+		culler->work += cost;
+		return true;
+	}
+	// Only the boxes near the blur go through the union.
+	size_t kept = 0;
+	for (size_t i = 0; i < needed->count; i++) {
+		if (dmg_box_overlaps(needed->items[i], extents)) {
+			dmg_accumulator_add_box(culler->backdrop, needed->items[i]);
+			cost += SWEEP_COST;
+		} else {
+			needed->items[kept++] = needed->items[i];
+		}
+	}
+	if (!dmg_accumulator_is_exact(culler->backdrop)) {
+		// Rounded boxes may overlap those that were kept, and paint pixels that nothing sampled.
+		dmg_accumulator_add_boxes(culler->backdrop, (struct dmg_boxes){needed->items, kept});
+		dmg_accumulator_add_boxes(culler->sampled, dmg_accumulator_boxes(culler->backdrop));
+		kept = 0;
+	}
+	const struct dmg_boxes backdrop = dmg_accumulator_boxes(culler->backdrop);
+	if (!DMG_RESERVE(needed, kept + backdrop.count)) {
+		return false;
+	}
+	for (size_t i = 0; i < backdrop.count; i++) {
+		needed->items[kept + i] = backdrop.items[i];
+	}
+	needed->count = kept + backdrop.count;
+	cost += DMG_BOX_COST * (int64_t)backdrop.count;
+	culler->work += cost;
+	return true;
+}
+
+/* Finds the pixels outside the clip that blurs sample. They are saved, painted and restored. */
+static bool find_borrowed(struct dmg_culler *culler, struct dmg_boxes clip) {
+	struct dmg_occlusion *occlusion = &culler->view->occlusion;
+	culler->work += SWEEP_COST * (int64_t)clip.count;
+	if (!dmg_culler_may_go_on(culler) || !DMG_RESERVE(&occlusion->stack, clip.count)) {
+		return false;
+	}
+	for (size_t i = 0; i < clip.count; i++) {
+		occlusion->stack.items[i] = (struct dmg_piece){clip.items[i], 0, true, DMG_WEIGHT_NONE};
+	}
+	occlusion->stack.count = clip.count;
+	// This must be exact, or restoring would undo the paint. Disjoint boxes make few pieces.
+	dmg_occlusion_start(occlusion, INT64_MAX / 2, INT64_MAX / 4);
+	// Each box is tested against the whole clip, so keep them few.
+	const struct dmg_budget budget = {16, DMG_BOX_COST};
+	const struct dmg_boxes sampled = dmg_accumulator_cover(culler->sampled, budget).boxes;
+	for (size_t i = 0; i < sampled.count; i++) {
+		if (!dmg_occlusion_cull_box(occlusion, sampled.items[i],
+				dmg_occlusion_whole_stack(occlusion), NULL, &culler->borrowed)) {
+			return false;
+		}
+	}
+	int64_t cost = 0;
+	for (size_t i = 0; i < culler->borrowed.count; i++) {
+		cost += 2 * dmg_box_cost(culler->borrowed.items[i], DMG_WEIGHT_COPY);
+	}
+	return dmg_culler_charge(culler, cost);
+}
+
+bool dmg_cull_with_blurs(struct dmg_culler *culler, struct dmg_boxes clip, pixman_box32_t reach) {
+	struct dmg_view *view = culler->view;
+	struct dmg_list *const blurs = &view->scene->blurs;
+	if (!reset_accumulator(&culler->backdrop, view->bounds) ||
+		!reset_accumulator(&culler->sampled, view->bounds) ||
+		!dmg_culler_stack_leaves(culler, reach)) {
+		return false;
+	}
+	const struct dmg_piece_array *stack = &view->occlusion.stack;
+	// The fallback paints, saves and restores up to all that the blurs can reach.
+	const uint64_t clip_area = dmg_boxes_area(clip), reach_area = dmg_box_area(reach);
+	const int64_t budget = view->occlusion.budget + dmg_view_pixels(view) / 8 +
+		(reach_area > clip_area ? 2 * (int64_t)(reach_area - clip_area) : 0);
+	int64_t spent = 0;
+	struct dmg_boxes needed = clip;
+	pixman_box32_t extents = dmg_boxes_extents(needed);
+	struct dmg_stack_range run = {0, 0};
+	for (struct dmg_list *link = blurs->previous; link != blurs; link = link->previous) {
+		const struct dmg_blur blur = dmg_view_blur(view, link);
+		if (!dmg_box_overlaps(extents, blur.area)) {
+			continue;
+		}
+		while (run.end < stack->count &&
+			view->scene->leaves.items[stack->items[run.end].leaf]->z_first >= blur.leaf->z_first) {
+			run.end++;
+		}
+		const size_t first = culler->visible.count;
+		if (!dmg_culler_cull_boxes(culler, needed, run)) {
+			return false;
+		}
+		const int64_t work = culler->work;
+		if (!add_backdrop(culler, &blur, first, spent > budget)) {
+			return false;
+		}
+		spent += culler->work - work;
+		needed = dmg_box_array_view(&culler->needed);
+		extents = dmg_boxes_extents(needed);
+		run.first = run.end;
+		culler->allowance_per_box = 0;
+	}
+	run.end = stack->count;
+	return dmg_culler_cull_boxes(culler, needed, run) &&
+		((clip.count == 1 &&
+			 dmg_box_contains(clip.items[0], dmg_accumulator_estimate(culler->sampled).extents)) ||
+			find_borrowed(culler, clip));
+}
