@@ -27,6 +27,12 @@ void dmg_leaf_damage_clear(struct dmg_leaf_damage *damage) {
 	damage->list.count = 0;
 }
 
+static bool reserve_list(struct dmg_box_array *list, size_t count) {
+	return count <= MAX_LISTED_BOXES &&
+		(count < MAX_LISTED_BOXES / 2 ? DMG_RESERVE(list, count)
+									  : DMG_RESERVE_BOUND(list, MAX_LISTED_BOXES));
+}
+
 static bool start_overflow(struct dmg_leaf_damage *damage, int32_t width, int32_t height) {
 	const enum dmg_status status = damage->overflow == NULL
 		? dmg_accumulator_create_low_memory(width, height, OVERFLOW_EXACT_BOXES, &damage->overflow)
@@ -48,7 +54,7 @@ void dmg_leaf_damage_add(
 	const size_t count = list->count + boxes.count;
 	if (dmg_box_contains(boxes.items[0], whole)) {
 		damage->is_whole = true;
-	} else if (!damage->has_overflowed && count <= MAX_LISTED_BOXES && DMG_RESERVE(list, count)) {
+	} else if (!damage->has_overflowed && reserve_list(list, count)) {
 		damage->is_disjoint = list->count == 0;
 		for (size_t i = 0; i < boxes.count; i++) {
 			list->items[list->count] = dmg_box_intersect(boxes.items[i], whole);
