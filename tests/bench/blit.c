@@ -229,9 +229,9 @@ static void measure_thumbnail(const char *name, pixman_format_code_t format) {
 	struct thumbnail thumbnail = {.buffer = thumbnail_buffer(format),
 		.target = bench_image(PIXMAN_x8r8g8b8, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT)};
 	struct dmg_tracker *tracker;
-	struct dmg_scene *scene;
-	struct dmg_surface *surface;
-	struct dmg_node *node;
+	struct dmg_scene *scene = NULL;
+	struct dmg_surface *surface = NULL;
+	struct dmg_node *node = NULL;
 	bench_require(dmg_tracker_create(THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT, NULL, &tracker) == DMG_OK &&
 			dmg_scene_create(&scene) == DMG_OK &&
 			dmg_output_create(scene, tracker, &thumbnail.output) == DMG_OK &&
