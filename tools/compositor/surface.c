@@ -12,10 +12,17 @@ enum {
 	COMPOSITOR_VERSION = 5,
 	MAX_CLIENT_SURFACES = 1024,
 	MAX_CLIENT_MEBIBYTES = 512,
+	MAX_CLIENT_UPDATES = 16384,
 	/* The library has no such limit, but no reasonable client comes near it. */
 	MAX_DAMAGE_REQUESTS = 100000,
 	/* wl_subcompositor.bad_parent, which older headers lack. */
 	SUBCOMPOSITOR_ERROR_BAD_PARENT = 1,
+};
+
+/* Running totals for a client's limits. Its surfaces share them, and the last one frees them. */
+struct client_usage {
+	int surfaces, updates;
+	int64_t pixels;
 };
 
 bool surface_check(struct surface *surface, struct wl_resource *resource, enum dmg_status status) {
@@ -94,7 +101,31 @@ static void state_move(struct surface_state *to, struct surface_state *from) {
 	wl_list_init(&from->callbacks);
 }
 
-static void update_destroy(struct surface_state *update) {
+static int64_t larger(int64_t a, int64_t b) {
+	return a > b ? a : b;
+}
+
+static int64_t pixels_of(const struct buffer *buffer) {
+	return (int64_t)buffer->width * buffer->height;
+}
+
+/*
+ * Updates the surface's part of its client's total. Buffers can share their memory, but the copies
+ * cannot, and each queued buffer is copied if the client destroys it.
+ */
+static void count_pixels(struct surface *surface) {
+	pixman_image_t *image = surface->image;
+	const int64_t shown =
+		image ? (int64_t)pixman_image_get_width(image) * pixman_image_get_height(image) : 0;
+	const int64_t pixels =
+		larger(shown, larger(pixels_of(&surface->pending.buffer), surface->queued_pixels));
+	surface->usage->pixels += pixels - surface->counted_pixels;
+	surface->counted_pixels = pixels;
+}
+
+static void update_destroy(struct surface *surface, struct surface_state *update) {
+	surface->usage->updates--;
+	surface->queued_pixels -= pixels_of(&update->buffer);
 	wl_list_remove(&update->link);
 	state_finish(update);
 	free(update);
@@ -113,12 +144,15 @@ static void finish_buffer(struct surface *surface, struct buffer *buffer) {
 }
 
 static void merge_updates(void *data, void *earlier, void *later) {
+	struct surface *surface = data;
 	struct surface_state *to = earlier, *from = later;
 	if (from->attached) {
-		finish_buffer(data, &to->buffer);
+		surface->queued_pixels -= pixels_of(&to->buffer);
+		finish_buffer(surface, &to->buffer);
 	}
 	state_move(to, from);
-	update_destroy(from);
+	update_destroy(surface, from);
+	count_pixels(surface);
 }
 
 /* With --refine, the library calls this just before apply_commit() for a new buffer. */
@@ -152,8 +186,10 @@ static void upload(struct surface *surface, struct buffer *buffer, struct dmg_bo
 /* Called by the library when a commit is applied. The scene receives the damage by itself. */
 static void apply_commit(void *data, const struct dmg_commit *commit) {
 	struct surface *surface = data;
-	state_move(&surface->current, commit->update);
-	update_destroy(commit->update);
+	struct surface_state *update = commit->update;
+	surface->queued_pixels -= pixels_of(&update->buffer);
+	state_move(&surface->current, update);
+	update_destroy(surface, update);
 	surface->dx = commit->dx;
 	surface->dy = commit->dy;
 	if (!commit->attached) {
@@ -167,39 +203,14 @@ static void apply_commit(void *data, const struct dmg_commit *commit) {
 		image_drop(&surface->image);
 		image_drop(&surface->reference_image);
 	}
+	count_pixels(surface);
 	dmg_surface_set_image(surface->dmg_surface, surface->image);
 	output_set_entered(surface, has_buffer);
 }
 
-static int64_t larger(int64_t a, int64_t b) {
-	return a > b ? a : b;
-}
-
-/* Each is copied if the client destroys it. */
-static int64_t queued_pixels(const struct surface *surface) {
-	int64_t pixels = 0;
-	const struct surface_state *update;
-	wl_list_for_each (update, &surface->updates, link) {
-		pixels += (int64_t)update->buffer.width * update->buffer.height;
-	}
-	return pixels;
-}
-
-/* Buffers can share their memory, but the copies cannot, so a client's total is limited. */
 static bool is_within_memory_limit(const struct surface *surface) {
-	int64_t pixels = 0;
-	const struct surface *other;
-	wl_list_for_each (other, &surface->server->surfaces, link) {
-		if (resource_same_client(other->resource, surface->resource)) {
-			const struct buffer *pending = &other->pending.buffer;
-			const int64_t shown = other->image ? (int64_t)pixman_image_get_width(other->image) *
-					pixman_image_get_height(other->image)
-											   : 0;
-			pixels += larger(
-				shown, larger((int64_t)pending->width * pending->height, queued_pixels(other)));
-		}
-	}
-	return pixels * (int64_t)sizeof(uint32_t) <= (int64_t)MAX_CLIENT_MEBIBYTES << 20;
+	return surface->usage->pixels * (int64_t)sizeof(uint32_t) <= (int64_t)MAX_CLIENT_MEBIBYTES
+		<< 20;
 }
 
 static void handle_attach(struct wl_client *client, struct wl_resource *resource,
@@ -216,6 +227,7 @@ static void handle_attach(struct wl_client *client, struct wl_resource *resource
 		return;
 	}
 	surface->pending.attached = true;
+	count_pixels(surface);
 	if (!attached) {
 		dmg_surface_detach(surface->dmg_surface);
 	} else if ((!wl_list_empty(&surface->updates) ||
@@ -287,7 +299,8 @@ static void handle_commit(struct wl_client *client UNUSED, struct wl_resource *r
 	struct surface *surface = wl_resource_get_user_data(resource);
 	surface->server->stats.commits++;
 	surface->damage_requests = 0;
-	struct surface_state *update = calloc(1, sizeof(*update));
+	struct surface_state *update =
+		surface->usage->updates < MAX_CLIENT_UPDATES ? calloc(1, sizeof(*update)) : NULL;
 	if (!update) {
 		wl_resource_post_no_memory(resource);
 		return;
@@ -295,12 +308,18 @@ static void handle_commit(struct wl_client *client UNUSED, struct wl_resource *r
 	state_init(update);
 	state_move(update, &surface->pending);
 	wl_list_insert(surface->updates.prev, &update->link);
+	surface->usage->updates++;
+	surface->queued_pixels += pixels_of(&update->buffer);
+	count_pixels(surface);
+	/* A size that has been accepted stays so, even if the surface has since got a role. */
+	const bool keeps_size = !update->attached && !surface->has_new_geometry;
+	surface->has_new_geometry = false;
 	/* Cursor themes have any size, and a cursor is often committed before it gets its role. */
 	dmg_surface_set_lenient_size(surface->dmg_surface,
-		!surface->role || surface->role->allows_any_size || surface->has_source);
+		keeps_size || !surface->role || surface->role->allows_any_size || surface->has_source);
 	if (!surface_check(
 			surface, resource, dmg_surface_commit_update(surface->dmg_surface, update, 0))) {
-		update_destroy(update);
+		update_destroy(surface, update);
 	} else if (surface->role_object && surface->role->committed) {
 		surface->role->committed(surface, surface->dx, surface->dy);
 	}
@@ -316,6 +335,8 @@ static void handle_set_buffer_transform(
 static void handle_set_buffer_scale(
 	struct wl_client *client UNUSED, struct wl_resource *resource, int32_t scale) {
 	struct surface *surface = wl_resource_get_user_data(resource);
+	surface->has_new_geometry |= scale != surface->pending_scale;
+	surface->pending_scale = scale;
 	surface_check(surface, resource, dmg_surface_set_buffer_scale(surface->dmg_surface, scale));
 }
 
@@ -343,13 +364,17 @@ static void destroy_surface(struct wl_resource *resource) {
 		finish_buffer(surface, &update->buffer);
 	}
 	wl_list_for_each_safe (update, next, &surface->updates, link) {
-		update_destroy(update);
+		update_destroy(surface, update);
 	}
 	state_finish(&surface->pending);
 	state_finish(&surface->current);
 	image_drop(&surface->image);
 	image_drop(&surface->reference_image);
 	dmg_accumulator_destroy(surface->changes);
+	surface->usage->pixels -= surface->counted_pixels;
+	if (--surface->usage->surfaces == 0) {
+		free(surface->usage);
+	}
 	wl_list_remove(&surface->link);
 	free(surface);
 }
@@ -368,13 +393,15 @@ static const struct wl_surface_interface surface_requests = {
 	.offset = handle_offset,
 };
 
-static int count_surfaces(const struct server *server, struct wl_client *client) {
-	int count = 0;
+/* Returns NULL if the client has no surface. */
+static struct client_usage *find_usage(const struct server *server, struct wl_client *client) {
 	const struct surface *surface;
 	wl_list_for_each (surface, &server->surfaces, link) {
-		count += wl_resource_get_client(surface->resource) == client;
+		if (wl_resource_get_client(surface->resource) == client) {
+			return surface->usage;
+		}
 	}
-	return count;
+	return NULL;
 }
 
 static void handle_create_surface(
@@ -382,18 +409,30 @@ static void handle_create_surface(
 	static const struct resource_type type = {
 		&wl_surface_interface, &surface_requests, destroy_surface};
 	struct server *server = wl_resource_get_user_data(compositor);
-	if (count_surfaces(server, client) >= MAX_CLIENT_SURFACES) {
+	struct client_usage *usage = find_usage(server, client);
+	usage = usage ? usage : calloc(1, sizeof(*usage));
+	if (!usage) {
+		wl_client_post_no_memory(client);
+		return;
+	}
+	if (usage->surfaces >= MAX_CLIENT_SURFACES) {
 		wl_client_post_implementation_error(
 			client, "a client may have %d surfaces", MAX_CLIENT_SURFACES);
 		return;
 	}
 	struct wl_resource *resource = resource_allocate(compositor, &type, id, sizeof(struct surface));
 	if (!resource) {
+		if (usage->surfaces == 0) {
+			free(usage);
+		}
 		return;
 	}
 	struct surface *surface = wl_resource_get_user_data(resource);
 	surface->server = server;
 	surface->resource = resource;
+	surface->usage = usage;
+	usage->surfaces++;
+	surface->pending_scale = 1;
 	wl_list_insert(server->surfaces.prev, &surface->link);
 	state_init(&surface->pending);
 	wl_list_init(&surface->updates);

@@ -5,6 +5,7 @@
 #include "buffer.h"
 #include "server.h"
 
+struct client_usage;
 struct surface;
 
 struct role {
@@ -37,6 +38,9 @@ struct surface {
 	struct surface_state pending, current;
 	/* The state of each content update that the library has queued, oldest first. */
 	struct wl_list updates;
+	struct client_usage *usage;
+	/* The size of the buffers in `updates`, and this surface's part of its client's total. */
+	int64_t queued_pixels, counted_pixels;
 	uint32_t damage_requests;
 	/* The offset of the last commit. */
 	int32_t dx, dy;
@@ -54,6 +58,9 @@ struct surface {
 	struct wl_resource *viewport, *fractional_scale;
 	/* Whether the next commit has a viewport source. */
 	bool has_source;
+	/* Whether it changes the scale or sets the viewport. */
+	bool has_new_geometry;
+	int32_t pending_scale;
 };
 
 /* Each of these adds its globals to the display. */

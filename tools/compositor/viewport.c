@@ -20,6 +20,7 @@ static void handle_set_source(struct wl_client *client UNUSED, struct wl_resourc
 		const struct dmg_fixed_rect source = {x, y, width, height};
 		surface_check(surface, resource, dmg_surface_set_source(surface->dmg_surface, source));
 		surface->has_source = width > 0;
+		surface->has_new_geometry = true;
 	}
 }
 
@@ -29,6 +30,7 @@ static void handle_set_destination(
 	if (surface) {
 		surface_check(
 			surface, resource, dmg_surface_set_destination(surface->dmg_surface, width, height));
+		surface->has_new_geometry = true;
 	}
 }
 
@@ -41,6 +43,7 @@ static void destroy_viewport(struct wl_resource *resource) {
 		dmg_surface_set_destination(surface->dmg_surface, -1, -1);
 		surface->viewport = NULL;
 		surface->has_source = false;
+		surface->has_new_geometry = true;
 	}
 }
 

@@ -1,4 +1,5 @@
 /* Misbehaving clients. Each runs beside a good one, whose pixels must be unaffected. */
+#include <errno.h>
 #include <stdarg.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -105,6 +106,29 @@ static void commit_indivisible_size_after_a_source(struct test_window *window) {
 	commit_indivisible_size(window);
 }
 
+static struct test_window *add_child_of_indivisible_size(struct test_window *parent) {
+	struct test_window *child = test_window_create(parent->client, 20, 20);
+	commit_indivisible_size(child);
+	test_window_make_subsurface(child, parent, (struct point){-5, -5});
+	return child;
+}
+
+static void change_to_another_indivisible_scale(struct test_window *window) {
+	struct test_window *child = add_child_of_indivisible_size(window);
+	wl_surface_set_buffer_scale(child->surface, 7);
+	wl_surface_commit(child->surface);
+}
+
+static void give_an_indivisible_size_a_destination(struct test_window *window) {
+	struct test_window *child = add_child_of_indivisible_size(window);
+	wp_viewport_set_destination(test_window_viewport(child), 10, 10);
+	wl_surface_commit(child->surface);
+}
+
+static void attach_an_indivisible_size_again(struct test_window *window) {
+	commit_indivisible_size(add_child_of_indivisible_size(window));
+}
+
 static void use_an_incomplete_positioner(struct test_window *window) {
 	struct client *client = window->client;
 	struct xdg_surface *popup = client_own(client,
@@ -181,6 +205,9 @@ static const struct {
 	{commit_indivisible_size_with_a_destination, &wl_surface_interface,
 		WL_SURFACE_ERROR_INVALID_SIZE},
 	{commit_indivisible_size_after_a_source, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_SIZE},
+	{change_to_another_indivisible_scale, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_SIZE},
+	{give_an_indivisible_size_a_destination, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_SIZE},
+	{attach_an_indivisible_size_again, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_SIZE},
 	{use_an_incomplete_positioner, &xdg_wm_base_interface, XDG_WM_BASE_ERROR_INVALID_POSITIONER},
 	{set_negative_source, &wp_viewport_interface, WP_VIEWPORT_ERROR_BAD_VALUE},
 	{set_empty_destination, &wp_viewport_interface, WP_VIEWPORT_ERROR_BAD_VALUE},
@@ -201,6 +228,47 @@ START_TEST(a_protocol_violation_gets_its_error_and_other_clients_are_unaffected)
 	violations[_i].commit(fixture.bad);
 	expect_error(fixture.bad->client, violations[_i].object, violations[_i].code);
 	ck_assert_int_eq(fixture_finish(&fixture), 1);
+}
+END_TEST
+
+START_TEST(a_size_that_was_accepted_before_the_role_is_not_checked_again) {
+	struct fixture fixture = fixture_start();
+	struct test_window *child = add_child_of_indivisible_size(fixture.bad);
+	wl_surface_commit(child->surface);
+	wl_surface_set_buffer_scale(child->surface, 3);
+	wl_surface_commit(child->surface);
+	test_window_present(fixture.bad);
+	ck_assert_int_eq(fixture_finish(&fixture), 0);
+}
+END_TEST
+
+/*
+ * Each round commits up to a lower ancestor than the last, so that no updates merge. That queues
+ * about 530 a round: 20 rounds are under the limit, however often they are applied, and 40 are not.
+ */
+START_TEST(a_client_may_queue_only_so_many_updates) {
+	enum {
+		DEPTH = 48,
+		LEAVES = 500,
+	};
+	const bool is_under_limit = _i == 0;
+	struct fixture fixture = fixture_start();
+	struct client *client = fixture.bad->client;
+	struct test_window *tree[DEPTH + LEAVES] = {fixture.bad};
+	for (int i = 1; i < DEPTH + LEAVES; i++) {
+		tree[i] = add_child(tree[i < DEPTH ? i - 1 : DEPTH - 1]);
+		client_sync(client);
+	}
+	bool connected = true;
+	for (int round = 0; round < (is_under_limit ? 80 : 40) && connected; round++) {
+		const int top = is_under_limit ? (round + 1) % 20 : round + 1;
+		for (int i = DEPTH + LEAVES - 1; i >= top; i--) {
+			wl_surface_commit(tree[i]->surface);
+		}
+		connected = wl_display_roundtrip(client->display) >= 0;
+	}
+	ck_assert_int_eq(wl_display_get_error(client->display), is_under_limit ? 0 : ENOMEM);
+	ck_assert_int_eq(fixture_finish(&fixture), !is_under_limit);
 }
 END_TEST
 
@@ -279,5 +347,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, a_protocol_violation_gets_its_error_and_other_clients_are_unaffected,
 		0, LENGTH(violations));
 	tcase_add_loop_test(tests, a_rectangle_flood_does_not_affect_other_clients, 0, 2 * FLOODS);
+	tcase_add_test(tests, a_size_that_was_accepted_before_the_role_is_not_checked_again);
+	tcase_add_loop_test(tests, a_client_may_queue_only_so_many_updates, 0, 2);
 	tcase_add_test(tests, disconnecting_mid_commit_does_not_affect_other_clients);
 }
