@@ -108,7 +108,8 @@ struct dmg_xcb_source_options {
  * Starts to watch a window, which may be a root or another client's. It borrows the connection
  * until it is destroyed. `options` may be NULL. To the events that this connection has selected it
  * adds VisibilityChange on the window, and StructureNotify on the window and on each ancestor that
- * it has or gets. Keep them in any later selection, and check which window such an event is for.
+ * it has or gets. Keep them in any later selection. If you want an ancestor's StructureNotify
+ * yourself, select it beforehand.
  *
  * Waits for replies. Returns DMG_ERROR_UNSUPPORTED if the server lacks DAMAGE or XFIXES 2, or for a
  * root that has no pixels, such as rootless Xwayland's. Returns DMG_ERROR_SERVER or
@@ -121,8 +122,12 @@ DMG_API enum dmg_status dmg_xcb_source_create(xcb_connection_t *connection, xcb_
 DMG_API void dmg_xcb_source_destroy(struct dmg_xcb_source *source);
 
 /**
- * Pass every event unchanged; the caller keeps ownership. Never blocks. Returns true only for the
- * source's own DAMAGE events: it reads the other selected events too, but so may the caller.
+ * Pass every event unchanged to every source on the connection, even if one returns true: sources
+ * can share ancestors. The caller keeps ownership. Never blocks.
+ *
+ * Returns true for the source's own events: its DAMAGE events, and those of a present or former
+ * ancestor on which the caller had not selected StructureNotify. It returns false for the watched
+ * window's other events, which it reads too.
  */
 DMG_API bool dmg_xcb_source_handle_event(
 	struct dmg_xcb_source *source, const xcb_generic_event_t *event);

@@ -27,6 +27,7 @@ if xcb.found() and xcb_shm.found() and xcb_damage.found() and xcb_xfixes.found()
 			'xcb/ancestry.c',
 			'xcb/grabber.c',
 			'xcb/presenter.c',
+			'xcb/selection.c',
 			'xcb/server.c',
 			'xcb/source.c',
 			'xcb/transport.c',

@@ -10,40 +10,28 @@
 #include "backend/xcb/server.h"
 #include "base/box.h"
 
-static bool select_events(xcb_connection_t *connection, xcb_window_t window, uint32_t events) {
-	xcb_get_window_attributes_reply_t *attributes = xcb_get_window_attributes_reply(
-		connection, xcb_get_window_attributes(connection, window), NULL);
-	if (attributes == NULL) {
-		return false;
-	}
-	events |= attributes->your_event_mask;
-	free(attributes);
-	dmg_xcb_discard_error(connection,
-		xcb_change_window_attributes_checked(connection, window, XCB_CW_EVENT_MASK, &events));
-	return true;
-}
-
 /* Each parent is asked for after the selection, so any later reparenting raises an event. */
 static enum dmg_status find_path(struct dmg_xcb_ancestry *ancestry) {
 	xcb_connection_t *connection = ancestry->connection;
 	ancestry->is_stale = true;
 	ancestry->path.count = 0;
-	// A change of redirection is seen only as a change of visibility.
-	uint32_t events = XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_VISIBILITY_CHANGE;
 	for (xcb_window_t window = ancestry->window; window != XCB_NONE;) {
 		if (!DMG_RESERVE(&ancestry->path, ancestry->path.count + 1)) {
 			return DMG_ERROR_NO_MEMORY;
 		}
 		ancestry->path.items[ancestry->path.count++] = (struct dmg_xcb_ancestor){.window = window};
-		xcb_query_tree_reply_t *tree = select_events(connection, window, events)
-			? xcb_query_tree_reply(connection, xcb_query_tree(connection, window), NULL)
-			: NULL;
+		const enum dmg_status status = dmg_xcb_selection_add(
+			&ancestry->selection, connection, window, window != ancestry->window);
+		if (status != DMG_OK) {
+			return status;
+		}
+		xcb_query_tree_reply_t *tree =
+			xcb_query_tree_reply(connection, xcb_query_tree(connection, window), NULL);
 		if (tree == NULL) {
 			return dmg_xcb_failure(connection);
 		}
 		window = tree->parent;
 		free(tree);
-		events = XCB_EVENT_MASK_STRUCTURE_NOTIFY;
 	}
 	ancestry->is_stale = false;
 	return DMG_OK;
@@ -56,6 +44,7 @@ enum dmg_status dmg_xcb_ancestry_init(
 }
 
 void dmg_xcb_ancestry_finish(struct dmg_xcb_ancestry *ancestry) {
+	dmg_xcb_selection_finish(&ancestry->selection);
 	free(ancestry->path.items);
 }
 

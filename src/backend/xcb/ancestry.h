@@ -5,6 +5,7 @@
 #include <damage/region.h>
 #include <xcb/xcb.h>
 
+#include "backend/xcb/selection.h"
 #include "base/array.h"
 
 struct dmg_xcb_ancestor {
@@ -20,6 +21,7 @@ struct dmg_xcb_ancestry {
 	xcb_window_t window;
 	/* From the window itself up to the root. */
 	DMG_ARRAY(struct dmg_xcb_ancestor) path;
+	struct dmg_xcb_selection selection;
 	/* The path has to be found again. */
 	bool is_stale;
 };

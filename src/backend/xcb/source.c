@@ -160,7 +160,7 @@ bool dmg_xcb_source_handle_event(struct dmg_xcb_source *source, const xcb_generi
 		source->failures = 0;
 	}
 	source->due = source->due || ours || change != DMG_XCB_UNRELATED;
-	return ours;
+	return ours || dmg_xcb_selection_handle_event(&source->ancestry.selection, event);
 }
 
 bool dmg_xcb_source_is_due(const struct dmg_xcb_source *source) {

@@ -253,6 +253,72 @@ START_TEST(a_window_that_is_too_large_is_not_due_until_it_shrinks) {
 }
 END_TEST
 
+/* Passes every event to both sources, and counts the core events that either leaves unclaimed. */
+static int count_unclaimed(struct dmg_xcb_source *other, xcb_window_t window) {
+	int count = 0;
+	free(xcb_get_input_focus_reply(connection, xcb_get_input_focus(connection), NULL));
+	for (xcb_generic_event_t *event; (event = xcb_poll_for_event(connection)); free(event)) {
+		bool is_claimed = dmg_xcb_source_handle_event(source, event);
+		is_claimed &= other == NULL || dmg_xcb_source_handle_event(other, event);
+		count += !is_claimed && event->response_type <= XCB_GE_GENERIC &&
+			((const xcb_configure_notify_event_t *)event)->event == window;
+	}
+	return count;
+}
+
+START_TEST(an_ancestors_events_are_the_callers_only_if_it_selected_them) {
+	static const uint32_t masks[] = {0, XCB_EVENT_MASK_STRUCTURE_NOTIFY,
+		XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY, XCB_EVENT_MASK_BUTTON_PRESS};
+	connect_to(xvfb, (xcb_rectangle_t){0, 0, 100, 100});
+	child = x11_client_add_child(&client, (xcb_rectangle_t){0, 0, 50, 50}, 0);
+	xcb_change_window_attributes(connection, client.window, XCB_CW_EVENT_MASK, &masks[_i]);
+	watch(child.window, false);
+	x11_client_configure(&client, (xcb_rectangle_t){5, 5, 100, 100});
+	ck_assert_int_eq(count_unclaimed(NULL, client.window), _i == 1);
+	x11_client_configure(&child, (xcb_rectangle_t){5, 5, 50, 50});
+	ck_assert_int_eq(count_unclaimed(NULL, client.window), _i == 2);
+	stop();
+}
+END_TEST
+
+START_TEST(sources_that_share_an_ancestor_each_claim_its_events) {
+	start_with_tall_child(NOT_REDIRECTED);
+	struct dmg_xcb_source *first = source;
+	watch(child.window, false);
+	x11_client_configure(&client, (xcb_rectangle_t){5, 5, 100, 100});
+	ck_assert_int_eq(count_unclaimed(first, client.window), 0);
+	ck_assert(dmg_xcb_source_is_due(first));
+	dmg_xcb_source_destroy(first);
+	x11_client_configure(&client, (xcb_rectangle_t){9, 9, 100, 100});
+	ck_assert_int_eq(count_unclaimed(NULL, client.window), 0);
+	stop();
+}
+END_TEST
+
+START_TEST(a_former_ancestors_events_are_claimed_until_it_is_destroyed) {
+	start_with_tall_child(NOT_REDIRECTED);
+	x11_client_fill(&child, everything, GREEN);
+	read_events();
+	// The fetch finds the new path while the old parent's event is still queued.
+	x11_client_configure(&client, (xcb_rectangle_t){5, 5, 100, 100});
+	reparent(&child, client.root, 0, 0);
+	ck_assert_int_eq(fetch(), DMG_OK);
+	x11_client_check(&client, xcb_destroy_window_checked(client.connection, client.window));
+	ck_assert_int_eq(count_unclaimed(NULL, client.window), 0);
+
+	// A new window with the same id is the caller's business.
+	x11_client_check(&client,
+		xcb_create_window_checked(
+			client.connection, 0, client.window, client.root, 0, 0, 9, 9, 0, 0, 0, 0, NULL));
+	const uint32_t mask = XCB_EVENT_MASK_STRUCTURE_NOTIFY;
+	xcb_change_window_attributes(connection, client.window, XCB_CW_EVENT_MASK, &mask);
+	read_events();
+	x11_client_configure(&client, (xcb_rectangle_t){5, 5, 100, 100});
+	ck_assert_int_eq(count_unclaimed(NULL, client.window), 1);
+	stop();
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	live_require(LIVE_XVFB);
 	tcase_add_loop_test(tests, a_child_is_clipped_to_its_parent, 0, 4);
@@ -264,5 +330,8 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, an_ancestor_may_shrink_during_a_fetch, 0, 4);
 	tcase_add_loop_test(tests, refusals_that_each_have_a_cause_do_not_count_as_lasting, 0, 2);
 	tcase_add_loop_test(tests, the_windows_own_children_are_included, 0, 2);
+	tcase_add_loop_test(tests, an_ancestors_events_are_the_callers_only_if_it_selected_them, 0, 4);
+	tcase_add_test(tests, sources_that_share_an_ancestor_each_claim_its_events);
+	tcase_add_test(tests, a_former_ancestors_events_are_claimed_until_it_is_destroyed);
 	tcase_add_test(tests, a_window_that_is_too_large_is_not_due_until_it_shrinks);
 }

@@ -12,6 +12,7 @@ struct dmg_xcb_source *source;
 pixman_image_t *image, *copy;
 uint64_t fetched_area;
 void (*mid_fetch_hook)(void);
+static xcb_window_t watched;
 
 __attribute__((visibility("default"))) xcb_generic_error_t *xcb_request_check(
 	xcb_connection_t *c, xcb_void_cookie_t cookie) {
@@ -36,6 +37,7 @@ void connect_to(struct live_options options, xcb_rectangle_t geometry) {
 
 void watch(xcb_window_t window, bool no_shm) {
 	const struct dmg_xcb_source_options options = {.size = sizeof(options), .no_shm = no_shm};
+	watched = window;
 	ck_assert_int_eq(dmg_xcb_source_create(connection, window, &options, &source), DMG_OK);
 }
 
@@ -44,7 +46,10 @@ void read_events(void) {
 	for (xcb_generic_event_t *event; (event = xcb_poll_for_event(connection)); free(event)) {
 		ck_assert_int_ne(event->response_type, 0);
 		const bool is_core = event->response_type <= XCB_GE_GENERIC;
-		ck_assert(dmg_xcb_source_handle_event(source, event) == (!is_core && source != NULL));
+		// Every core event that these tests select has its window in this place.
+		const bool is_callers =
+			is_core && ((const xcb_configure_notify_event_t *)event)->event == watched;
+		ck_assert(dmg_xcb_source_handle_event(source, event) == (!is_callers && source != NULL));
 	}
 }
 
