@@ -85,7 +85,8 @@ DMG_API enum dmg_status dmg_egl_upload(pixman_image_t *image, struct dmg_boxes b
  * Gives the texture that is bound to GL_TEXTURE_2D new, undefined contents, in the layout that
  * takes images of `format` without conversion, if the context has one. That may be GL_BGRA_EXT, and
  * on GLES 3 it sets the texture's swizzle, so only sample the texture: do not draw into it or read
- * it back. Clears GL's error flags, and changes no other state.
+ * it back. Clears GL's error flags, and changes no other state. DMG_ERROR_FORMAT, for a format that
+ * dmg_image_blit() does not read, leaves the texture alone.
  * @since 0.2
  */
 DMG_API enum dmg_status dmg_egl_allocate_texture(
@@ -95,6 +96,9 @@ DMG_API enum dmg_status dmg_egl_allocate_texture(
  * As dmg_egl_upload(), for a texture that dmg_egl_allocate_texture() made for the image's format
  * and at least its size. To save calls, it may copy more of the image than the boxes. On GLES 2, a
  * format without alpha leaves the texture's alpha undefined, so the shader must ignore it.
+ *
+ * The texture does not record its format, so an image of another one is not refused: its channels
+ * may be sampled in the wrong order, or GL may reject it (DMG_ERROR_GL). Allocate again first.
  * @since 0.2
  */
 DMG_API enum dmg_status dmg_egl_update_texture(pixman_image_t *image, struct dmg_boxes boxes);

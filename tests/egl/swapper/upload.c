@@ -325,6 +325,9 @@ START_TEST(bad_input_is_reported) {
 	start(GLES3);
 	ck_assert_int_eq(dmg_egl_allocate_texture(PIXMAN_a8r8g8b8, -1, 1), DMG_ERROR_INVALID);
 	ck_assert_int_eq(dmg_egl_allocate_texture(PIXMAN_a8r8g8b8, 20000, 1), DMG_ERROR_GL);
+	ck_assert_int_eq(dmg_egl_allocate_texture(0, 1, 1), DMG_ERROR_FORMAT);
+	ck_assert_int_eq(dmg_egl_allocate_texture(PIXMAN_a8r8g8b8 + 1, 1, 1), DMG_ERROR_FORMAT);
+	ck_assert_int_eq(dmg_egl_allocate_texture(PIXMAN_c8, 1, 1), DMG_ERROR_FORMAT);
 	ck_assert_int_eq(dmg_egl_update_texture(NULL, all), DMG_ERROR_INVALID);
 	ck_assert_int_eq(dmg_egl_upload(NULL, all), DMG_ERROR_INVALID);
 	ck_assert_int_eq(dmg_egl_upload(wide, (struct dmg_boxes){NULL, 1}), DMG_ERROR_INVALID);

@@ -96,3 +96,20 @@ enum dmg_status dmg_gl_source_init(struct dmg_gl_source *source, pixman_image_t 
 		? dmg_image_blit(image, (struct dmg_boxes){0}, image, NULL, 0, 0)
 		: convert_by_blit(&texel, image, (pixman_box32_t){0, 0, 1, 1});
 }
+
+enum dmg_status dmg_gl_source_check_format(pixman_format_code_t format) {
+	if (!pixman_format_supported_source(format)) {
+		return DMG_ERROR_FORMAT;
+	}
+	if (dmg_gl_is_8888(format)) {
+		return DMG_OK;
+	}
+	pixman_image_t *trial = pixman_image_create_bits(format, 4, 2, NULL, 0);
+	if (trial == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	struct dmg_gl_source source;
+	const enum dmg_status status = dmg_gl_source_init(&source, trial);
+	pixman_image_unref(trial);
+	return status;
+}

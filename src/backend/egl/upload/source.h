@@ -26,4 +26,7 @@ static inline const uint32_t *dmg_gl_source_at(
 	return source->pixels + y * source->stride + x;
 }
 
+/* DMG_ERROR_FORMAT unless images of this format can be uploaded. */
+enum dmg_status dmg_gl_source_check_format(pixman_format_code_t format);
+
 #endif

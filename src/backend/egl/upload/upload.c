@@ -185,6 +185,7 @@ enum dmg_status dmg_egl_allocate_texture(
 	struct dmg_gl_unpack_features features;
 	struct dmg_gl_unpack_state saved;
 	enum dmg_status status = dmg_size_check(width, height);
+	status = status == DMG_OK ? dmg_gl_source_check_format(format) : status;
 	status = status == DMG_OK ? dmg_gl_unpack_query(&features, &saved) : status;
 	if (status != DMG_OK) {
 		return status;
