@@ -46,7 +46,9 @@ static bool commit(struct window *window, struct update pending) {
 	for (; *end != NULL; end = &(*end)->next) {
 		is_behind_barrier |= (*end)->sets_barrier;
 	}
-	pending.waits_for_barrier &= is_behind_barrier;
+	// A synchronized subsurface's updates are applied together, so one cannot wait for another.
+	pending.waits_for_barrier &=
+		is_behind_barrier && !dmg_subsurface_is_synchronized(window->surface);
 	const uint32_t holds = (uint32_t)pending.waits_for_barrier + pending.waits_for_fence;
 	struct update *update = *end = malloc(sizeof(*update));
 	if (update == NULL) {

@@ -178,7 +178,8 @@ DMG_API enum dmg_status dmg_surface_commit(struct dmg_surface *surface);
 /**
  * dmg_surface_commit() for a compositor that has state of its own for each commit, such as a buffer
  * and frame callbacks. Unless it is NULL, `update` comes back once, in `applied` or as `later` in
- * `merged`, perhaps before this returns. It does not if this fails or the surface is destroyed.
+ * `merged`, perhaps before this returns. It does not if this fails, if the surface is destroyed, or
+ * if the options lack that callback.
  *
  * The update, and all that depend on it, wait for `holds` calls of dmg_surface_release_update().
  * Holds need an `update`. Once there are any in its tree, a commit can fail with
@@ -219,6 +220,9 @@ DMG_API enum dmg_status dmg_subsurface_place_below(
 
 /** wl_subsurface.set_sync and set_desync. The latter applies the updates that it frees. */
 DMG_API void dmg_subsurface_set_synchronized(struct dmg_surface *surface, bool synchronized);
+
+/** Whether the surface or any of its ancestors is a synchronized subsurface. @since 0.2 */
+DMG_API bool dmg_subsurface_is_synchronized(const struct dmg_surface *surface);
 
 /** Returns the parent of a subsurface, or NULL. */
 DMG_API struct dmg_surface *dmg_surface_parent(const struct dmg_surface *surface);

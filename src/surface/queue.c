@@ -194,7 +194,11 @@ enum dmg_status dmg_queue_commit(
 	struct dmg_surface *surface, const struct dmg_geometry *geometry, void *data, uint32_t holds) {
 	const bool is_synchronized = dmg_subsurface_is_synchronized(surface);
 	const bool will_block = holds > 0 || has_blocked_children(surface);
-	bool is_separate = will_block || !can_join(dmg_update_last(surface), is_synchronized, NULL);
+	// Such a caller would pair the new buffer with the older update, and read outside it.
+	const bool replaces_queued_buffer = surface->has_one_buffer_slot &&
+		surface->pending.changes.attached && surface->queue.length > 0;
+	bool is_separate = will_block ||
+		!(replaces_queued_buffer || can_join(dmg_update_last(surface), is_synchronized, NULL));
 	if (is_separate && surface->queue.length == DMG_MAX_QUEUED_UPDATES) {
 		return DMG_ERROR_TOO_MANY_UPDATES;
 	}

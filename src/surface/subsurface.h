@@ -9,9 +9,6 @@ void dmg_subsurface_tree_init(struct dmg_surface *surface);
 /* Takes a subsurface out of its parent's stacks and lists. */
 void dmg_subsurface_detach(struct dmg_surface *surface);
 
-/* Whether the surface or any ancestor is a synchronized subsurface. */
-bool dmg_subsurface_is_synchronized(const struct dmg_surface *surface);
-
 /* Links the surface through `cached` lists up to its nearest synchronized ancestor. */
 void dmg_subsurface_mark_cached(struct dmg_surface *surface);
 

@@ -27,6 +27,8 @@ enum dmg_status dmg_surface_create(
 	surface->refine = parsed.refine;
 	surface->merged = parsed.merged;
 	surface->data = parsed.data;
+	surface->has_one_buffer_slot =
+		parsed.applied != NULL && options->size <= offsetof(struct dmg_surface_options, merged);
 	surface->pending.settings.scale = 1;
 	const struct dmg_box_spill spill = {.exact_boxes = parsed.exact_boxes};
 	surface->pending.surface_damage.spill = surface->pending.buffer_damage.spill = spill;

@@ -136,6 +136,8 @@ struct dmg_surface {
 	struct dmg_boxes (*refine)(void *data, struct dmg_boxes declared);
 	void (*merged)(void *data, void *earlier, void *later);
 	void *data;
+	/* Its caller was built for 0.1, and so keeps one buffer for all that was committed. */
+	bool has_one_buffer_slot;
 	struct dmg_list observers;
 	pixman_image_t *image;
 	uint32_t commits;

@@ -172,7 +172,65 @@ START_TEST(a_steady_queue_allocates_nothing) {
 }
 END_TEST
 
+/* What a compositor written for 0.1 keeps: the side of the last buffer that was committed. */
+struct buffer_slot {
+	int32_t side, mismatches;
+};
+
+static void check_slot(void *data, const struct dmg_commit *commit) {
+	struct buffer_slot *slot = data;
+	slot->mismatches += dmg_surface_current(commit->surface)->width != slot->side;
+}
+
+START_TEST(a_program_built_for_one_buffer_slot_never_sees_an_older_buffer) {
+	const bool is_old = _i == 0;
+	struct buffer_slot slot = {0};
+	const struct dmg_surface_options options = {
+		.size = is_old ? offsetof(struct dmg_surface_options, merged) : sizeof(options),
+		.applied = check_slot,
+		.data = &slot};
+	struct dmg_surface *top, *child, *grandchild;
+	assert_ok(dmg_surface_create(NULL, &top));
+	assert_ok(dmg_surface_create(NULL, &child));
+	assert_ok(dmg_surface_create(&options, &grandchild));
+	assert_ok(dmg_subsurface_link(child, top));
+	assert_ok(dmg_subsurface_link(grandchild, child));
+	struct dmg_surface *const parents[] = {child, top};
+	for (int i = 0; i < 2; i++) {
+		slot.side = 2000 >> 8 * i;
+		assert_ok(dmg_surface_attach(grandchild, slot.side, slot.side, true));
+		assert_ok(dmg_surface_commit(grandchild));
+		assert_ok(dmg_surface_commit(parents[i]));
+	}
+	ck_assert_int_eq(dmg_surface_current(grandchild)->width, is_old ? 7 : 2000);
+	ck_assert_int_eq(slot.mismatches, !is_old);
+	dmg_surface_destroy(grandchild);
+	dmg_surface_destroy(child);
+	dmg_surface_destroy(top);
+}
+END_TEST
+
+START_TEST(a_subsurface_is_synchronized_if_any_ancestor_is) {
+	struct dmg_surface *surfaces[3];
+	for (int i = 0; i < 3; i++) {
+		assert_ok(dmg_surface_create(NULL, &surfaces[i]));
+		assert_ok(i > 0 ? dmg_subsurface_link(surfaces[i], surfaces[i - 1]) : DMG_OK);
+	}
+	dmg_subsurface_set_synchronized(surfaces[2], false);
+	ck_assert(!dmg_subsurface_is_synchronized(surfaces[0]));
+	ck_assert(dmg_subsurface_is_synchronized(surfaces[2]));
+	dmg_subsurface_set_synchronized(surfaces[1], false);
+	ck_assert(!dmg_subsurface_is_synchronized(surfaces[2]));
+	for (int i = 0; i < 3; i++) {
+		dmg_surface_destroy(surfaces[i]);
+	}
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+	tcase_add_loop_test(
+		tests, a_program_built_for_one_buffer_slot_never_sees_an_older_buffer, 0, 2);
+	tcase_add_test(tests, a_subsurface_is_synchronized_if_any_ancestor_is);
 	tcase_add_checked_fixture(tests, set_up, tear_down);
 	tcase_add_test(tests, an_update_waits_for_all_its_holds_and_later_ones_arrive_with_it);
 	tcase_add_test(tests, a_held_grandchild_holds_the_whole_graph);
