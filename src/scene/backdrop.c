@@ -8,7 +8,10 @@
 enum {
 	/* The cost of a box in a union. */
 	SWEEP_COST = 32 * DMG_STEP_COST,
+	FEW_BOXES = 32,
 	MAX_BACKDROP_BOXES = 4096,
+	/* Past this many tests of a box against a blur, all of a clip is taken to be blurred. */
+	MAX_BLUR_TESTS = 4096,
 };
 
 /* What a blur samples for the pixels of `box`, or an empty box. */
@@ -19,18 +22,37 @@ static pixman_box32_t sampled_by(
 								 : dmg_box_intersect(dmg_box_grow(box, blur->radius), view->bounds);
 }
 
-pixman_box32_t dmg_blur_reach(const struct dmg_view *view, pixman_box32_t box) {
+static pixman_box32_t blurred_extents(const struct dmg_view *view, struct dmg_boxes clip) {
 	struct dmg_list *const blurs = &view->scene->blurs;
-	bool is_blurred = false;
-	for (struct dmg_list *link = blurs->previous; link != blurs; link = link->previous) {
-		const struct dmg_blur blur = dmg_view_blur(view, link);
-		const pixman_box32_t sampled = sampled_by(view, &blur, box);
-		if (!dmg_box_is_empty(sampled)) {
-			box = dmg_box_union(box, sampled);
-			is_blurred = true;
+	const pixman_box32_t extents = dmg_boxes_extents(clip);
+	pixman_box32_t blurred = DMG_BOX_EMPTY;
+	size_t tests = 0;
+	for (struct dmg_list *link = blurs->next; link != blurs; link = link->next) {
+		const pixman_box32_t area = dmg_view_blur(view, link).area;
+		if (!dmg_box_overlaps(area, extents)) {
+			continue;
+		}
+		if ((tests += clip.count) > MAX_BLUR_TESTS || clip.count == 1) {
+			return extents;
+		}
+		for (size_t i = 0; i < clip.count; i++) {
+			blurred = dmg_box_overlaps(area, clip.items[i]) ? dmg_box_union(blurred, clip.items[i])
+															: blurred;
 		}
 	}
-	return is_blurred ? box : DMG_BOX_EMPTY;
+	return blurred;
+}
+
+pixman_box32_t dmg_blur_reach(const struct dmg_view *view, struct dmg_boxes clip) {
+	struct dmg_list *const blurs = &view->scene->blurs;
+	pixman_box32_t reach = dmg_box_intersect(blurred_extents(view, clip), view->bounds);
+	for (struct dmg_list *link = blurs->previous; link != blurs && !dmg_box_is_empty(reach);
+		 link = link->previous) {
+		const struct dmg_blur blur = dmg_view_blur(view, link);
+		const pixman_box32_t sampled = sampled_by(view, &blur, reach);
+		reach = dmg_box_is_empty(sampled) ? reach : dmg_box_union(reach, sampled);
+	}
+	return reach;
 }
 
 static bool reset_accumulator(struct dmg_accumulator **accumulator, pixman_box32_t bounds) {
@@ -43,9 +65,15 @@ static bool reset_accumulator(struct dmg_accumulator **accumulator, pixman_box32
 	return dmg_accumulator_create_owned(bounds.x2, bounds.y2, &options, accumulator) == DMG_OK;
 }
 
+/* Whether cutting every layer beneath into these boxes would cost more than their bounding box. */
+static bool is_too_fragmented(struct dmg_boxes boxes) {
+	return boxes.count > FEW_BOXES &&
+		dmg_one_layer_cost(boxes) > dmg_box_cost(dmg_boxes_extents(boxes), DMG_WEIGHT_COPY);
+}
+
 /*
  * Sets `needed` to the uncovered area plus what the blur's pieces from index `first` on sample, or
- * to their bounding box once the budget is spent. Whatever it adds is noted in `sampled`.
+ * to their bounding box if that is cheaper. Whatever it adds is noted in `sampled`.
  */
 static bool add_backdrop(
 	struct dmg_culler *culler, const struct dmg_blur *blur, size_t first, bool is_over_budget) {
@@ -70,7 +98,7 @@ static bool add_backdrop(
 			cost += SWEEP_COST;
 		}
 	}
-	if (is_over_budget && needed->count > 0) {
+	if ((is_over_budget && needed->count > 0) || is_too_fragmented(dmg_box_array_view(needed))) {
 		extents = dmg_box_union(extents, dmg_boxes_extents(dmg_box_array_view(needed)));
 		dmg_accumulator_add_box(culler->sampled, extents);
 		needed->items[0] = extents;
@@ -110,8 +138,27 @@ static bool add_backdrop(
 	return true;
 }
 
-/* Finds the pixels outside the clip that blurs sample. They are saved, painted and restored. */
-static bool find_borrowed(struct dmg_culler *culler, struct dmg_boxes clip) {
+/* Borrows what the range does not cover of the boxes, halving them to keep the range short. */
+static bool borrow_uncovered(
+	struct dmg_culler *culler, struct dmg_boxes boxes, struct dmg_stack_range range) {
+	struct dmg_occlusion *occlusion = &culler->view->occlusion;
+	if (boxes.count <= 1) {
+		return boxes.count == 0 ||
+			dmg_occlusion_cull_box(occlusion, boxes.items[0], range, NULL, &culler->borrowed);
+	}
+	const size_t count = occlusion->stack.count, half = boxes.count / 2;
+	const bool ok = dmg_occlusion_narrow(occlusion, dmg_boxes_extents(boxes), &range) &&
+		borrow_uncovered(culler, (struct dmg_boxes){boxes.items, half}, range) &&
+		borrow_uncovered(culler, (struct dmg_boxes){boxes.items + half, boxes.count - half}, range);
+	occlusion->stack.count = count;
+	return ok;
+}
+
+bool dmg_find_borrowed(struct dmg_culler *culler, struct dmg_boxes clip, bool in_few_boxes) {
+	const struct dmg_damage_estimate estimate = dmg_accumulator_estimate(culler->sampled);
+	if (clip.count == 1 && dmg_box_contains(clip.items[0], estimate.extents)) {
+		return true;
+	}
 	struct dmg_occlusion *occlusion = &culler->view->occlusion;
 	culler->work += SWEEP_COST * (int64_t)clip.count;
 	if (!dmg_culler_may_go_on(culler) || !DMG_RESERVE(&occlusion->stack, clip.count)) {
@@ -123,14 +170,12 @@ static bool find_borrowed(struct dmg_culler *culler, struct dmg_boxes clip) {
 	occlusion->stack.count = clip.count;
 	// This must be exact, or restoring would undo the paint. Disjoint boxes make few pieces.
 	dmg_occlusion_start(occlusion, INT64_MAX / 2, INT64_MAX / 4);
-	// Each box is tested against the whole clip, so keep them few.
-	const struct dmg_budget budget = {16, DMG_BOX_COST};
-	const struct dmg_boxes sampled = dmg_accumulator_cover(culler->sampled, budget).boxes;
-	for (size_t i = 0; i < sampled.count; i++) {
-		if (!dmg_occlusion_cull_box(occlusion, sampled.items[i],
-				dmg_occlusion_whole_stack(occlusion), NULL, &culler->borrowed)) {
-			return false;
-		}
+	const struct dmg_budget few = {16, DMG_BOX_COST};
+	const struct dmg_boxes sampled = in_few_boxes || estimate.boxes > MAX_BACKDROP_BOXES / 2
+		? dmg_accumulator_cover(culler->sampled, few).boxes
+		: dmg_accumulator_boxes(culler->sampled);
+	if (!borrow_uncovered(culler, sampled, dmg_occlusion_whole_stack(occlusion))) {
+		return false;
 	}
 	int64_t cost = 0;
 	for (size_t i = 0; i < culler->borrowed.count; i++) {
@@ -139,7 +184,7 @@ static bool find_borrowed(struct dmg_culler *culler, struct dmg_boxes clip) {
 	return dmg_culler_charge(culler, cost);
 }
 
-bool dmg_cull_with_blurs(struct dmg_culler *culler, struct dmg_boxes clip, pixman_box32_t reach) {
+bool dmg_cull_with_blurs(struct dmg_culler *culler, struct dmg_boxes boxes, pixman_box32_t reach) {
 	struct dmg_view *view = culler->view;
 	struct dmg_list *const blurs = &view->scene->blurs;
 	if (!reset_accumulator(&culler->backdrop, view->bounds) ||
@@ -149,11 +194,12 @@ bool dmg_cull_with_blurs(struct dmg_culler *culler, struct dmg_boxes clip, pixma
 	}
 	const struct dmg_piece_array *stack = &view->occlusion.stack;
 	// The fallback paints, saves and restores up to all that the blurs can reach.
-	const uint64_t clip_area = dmg_boxes_area(clip), reach_area = dmg_box_area(reach);
+	const uint64_t area = dmg_boxes_area(boxes), reach_area = dmg_box_area(reach);
 	const int64_t budget = view->occlusion.budget + dmg_view_pixels(view) / 8 +
-		(reach_area > clip_area ? 2 * (int64_t)(reach_area - clip_area) : 0);
+		(reach_area > area ? 2 * (int64_t)(reach_area - area) : 0);
+	const int64_t allowance_per_box = culler->allowance_per_box;
 	int64_t spent = 0;
-	struct dmg_boxes needed = clip;
+	struct dmg_boxes needed = boxes;
 	pixman_box32_t extents = dmg_boxes_extents(needed);
 	struct dmg_stack_range run = {0, 0};
 	for (struct dmg_list *link = blurs->previous; link != blurs; link = link->previous) {
@@ -180,8 +226,7 @@ bool dmg_cull_with_blurs(struct dmg_culler *culler, struct dmg_boxes clip, pixma
 		culler->allowance_per_box = 0;
 	}
 	run.end = stack->count;
-	return dmg_culler_cull_boxes(culler, needed, run) &&
-		((clip.count == 1 &&
-			 dmg_box_contains(clip.items[0], dmg_accumulator_estimate(culler->sampled).extents)) ||
-			find_borrowed(culler, clip));
+	const bool ok = dmg_culler_cull_boxes(culler, needed, run);
+	culler->allowance_per_box = allowance_per_box;
+	return ok;
 }

@@ -4,10 +4,18 @@
 
 #include "scene/culler.h"
 
-/* A box that holds `box` and all that blurs may sample for it, or an empty one if none does. */
-pixman_box32_t dmg_blur_reach(const struct dmg_view *view, pixman_box32_t box);
+/* A box that holds the clip's boxes that are blurred and all that is sampled for them, if any. */
+pixman_box32_t dmg_blur_reach(const struct dmg_view *view, struct dmg_boxes clip);
 
-/* `reach` is that of the clip's extents. False if out of memory, or if it is time to give up. */
-bool dmg_cull_with_blurs(struct dmg_culler *culler, struct dmg_boxes clip, pixman_box32_t reach);
+/* These two return false if out of memory, or if it is time to give up. */
+
+/* Culls boxes inside that reach. It must come first, as it replaces the background. */
+bool dmg_cull_with_blurs(struct dmg_culler *culler, struct dmg_boxes boxes, pixman_box32_t reach);
+
+/*
+ * Finds the pixels outside the clip that those blurs sample, to be saved, painted and restored. It
+ * must come last, as it replaces the occlusion budget. `in_few_boxes` allows some more pixels.
+ */
+bool dmg_find_borrowed(struct dmg_culler *culler, struct dmg_boxes clip, bool in_few_boxes);
 
 #endif

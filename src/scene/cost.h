@@ -40,4 +40,13 @@ static inline int64_t dmg_box_cost(pixman_box32_t box, uint32_t weight) {
 	return weight != 0 ? dmg_box_overhead(box, weight) + weight * (int64_t)dmg_box_area(box) : 0;
 }
 
+/* What copying one layer of the scene into the boxes costs. */
+static inline int64_t dmg_one_layer_cost(struct dmg_boxes boxes) {
+	int64_t cost = 0;
+	for (size_t i = 0; i < boxes.count; i++) {
+		cost += dmg_box_cost(boxes.items[i], DMG_WEIGHT_COPY);
+	}
+	return cost;
+}
+
 #endif

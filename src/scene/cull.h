@@ -10,11 +10,15 @@ enum dmg_cull_purpose {
 	DMG_CULL_EXACTLY,
 	/* The software painter, for which small occluders seldom pay. */
 	DMG_CULL_TO_PAINT,
-	/* The same, but it gives up if painting the whole output would be cheaper. */
-	DMG_CULL_IF_CHEAPER,
 };
 
-/* The view must be up to date. False if out of memory, or if it gave up. */
+/* The view must be up to date. False if out of memory. */
 bool dmg_cull(struct dmg_culler *culler, struct dmg_boxes clip, enum dmg_cull_purpose purpose);
+
+/*
+ * The same for the software painter, but false too if painting everything may be cheaper. Pass what
+ * that costs, or 0 to assume only that it paints each pixel.
+ */
+bool dmg_cull_if_cheaper(struct dmg_culler *culler, struct dmg_boxes clip, int64_t full_cost);
 
 #endif

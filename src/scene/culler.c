@@ -12,6 +12,8 @@ void dmg_culler_finish(struct dmg_culler *culler) {
 	free(culler->background.items);
 	free(culler->borrowed.items);
 	free(culler->sorted.items);
+	free(culler->near_blurs.items);
+	free(culler->far_from_blurs.items);
 	free(culler->needed.items);
 	dmg_accumulator_destroy(culler->backdrop);
 	dmg_accumulator_destroy(culler->sampled);
@@ -22,6 +24,8 @@ void dmg_culler_trim(struct dmg_culler *culler) {
 	DMG_TRIM_SCRATCH(&culler->background);
 	DMG_TRIM_SCRATCH(&culler->borrowed);
 	DMG_TRIM_SCRATCH(&culler->sorted);
+	DMG_TRIM_SCRATCH(&culler->near_blurs);
+	DMG_TRIM_SCRATCH(&culler->far_from_blurs);
 	DMG_TRIM_SCRATCH(&culler->needed);
 	struct dmg_accumulator *const accumulators[] = {culler->backdrop, culler->sampled};
 	for (size_t i = 0; i < 2; i++) {
@@ -66,7 +70,6 @@ bool dmg_culler_stack_leaves(struct dmg_culler *culler, pixman_box32_t box) {
 		struct dmg_view_leaf *entry = &view->leaves.items[id];
 		const bool is_new = entry->stacked_serial != culler->serial;
 		culler->allowance += is_new ? DMG_LEAF_COST + 2 * DMG_STEP_COST : 0;
-		culler->leaves_stacked += is_new;
 		entry->stacked_serial = culler->serial;
 	}
 	dmg_sort(culler->sorted.items, count);
@@ -87,9 +90,31 @@ bool dmg_culler_stack_leaves(struct dmg_culler *culler, pixman_box32_t box) {
 	return true;
 }
 
-/* What the pieces from index `first` on cost beyond their share of painting everything. */
-static int64_t repeated_paint_cost(struct dmg_culler *culler, size_t first) {
+int64_t dmg_culler_paint_cost(
+	const struct dmg_culler *culler, size_t first, size_t first_uncovered) {
 	int64_t cost = 0;
+	for (size_t i = first; i < culler->visible.count; i++) {
+		const struct dmg_piece *piece = &culler->visible.items[i];
+		const int32_t radius = piece->is_opaque
+			? 0
+			: culler->view->leaves.items[piece->leaf].projection.backdrop_radius;
+		cost +=
+			dmg_box_cost(dmg_box_intersect(dmg_box_grow(piece->box, radius), culler->view->bounds),
+				piece->weight);
+	}
+	for (size_t i = first_uncovered; i < culler->background.count; i++) {
+		cost += dmg_box_cost(culler->background.items[i], DMG_WEIGHT_COPY);
+	}
+	return cost;
+}
+
+/* What they cost beyond their share of painting everything. */
+static int64_t repeated_paint_cost(
+	struct dmg_culler *culler, size_t first, size_t first_uncovered) {
+	int64_t cost = 0;
+	for (size_t i = first_uncovered; i < culler->background.count; i++) {
+		cost += dmg_box_overhead(culler->background.items[i], DMG_WEIGHT_COPY);
+	}
 	for (size_t i = first; i < culler->visible.count; i++) {
 		const struct dmg_piece *piece = &culler->visible.items[i];
 		struct dmg_view_leaf *entry = &culler->view->leaves.items[piece->leaf];
@@ -111,14 +136,13 @@ static bool cull_box(struct dmg_culler *culler, pixman_box32_t box, struct dmg_s
 		!dmg_occlusion_cull_box(occlusion, box, range, &culler->visible, &culler->background)) {
 		return false;
 	}
+	culler->work += DMG_STEP_COST * (occlusion->steps - steps);
 	if (!culler->may_give_up) {
 		return true;
 	}
-	culler->work += DMG_STEP_COST * (occlusion->steps - steps);
-	int64_t cost = repeated_paint_cost(culler, first);
-	for (size_t i = first_uncovered; i < culler->background.count; i++) {
-		cost += dmg_box_overhead(culler->background.items[i], DMG_WEIGHT_COPY);
-	}
+	const int64_t cost = culler->charges_pixels
+		? dmg_culler_paint_cost(culler, first, first_uncovered)
+		: repeated_paint_cost(culler, first, first_uncovered);
 	return dmg_culler_charge(culler, cost - culler->allowance_per_box);
 }
 

@@ -11,10 +11,10 @@ struct dmg_culler {
 	struct dmg_piece_array visible;
 	/* What no opaque piece covers, and the pixels outside the clip that blurs need painted. */
 	struct dmg_box_array background, borrowed;
-	/* How many leaves it looked at, even if it gave up. */
-	int64_t leaves_stacked;
 
 	DMG_ARRAY(struct dmg_sort_item) sorted;
+	/* The parts of the clip inside and outside the reach of blurs. */
+	struct dmg_box_array near_blurs, far_from_blurs;
 	/* The area to paint below the current blur. */
 	struct dmg_box_array needed;
 	/* Around the current blur, and what all blurs sample. Created lazily. */
@@ -22,6 +22,8 @@ struct dmg_culler {
 
 	uint32_t serial;
 	bool may_give_up;
+	/* Whether the allowance is made from the cost of painting everything, so pixels are charged. */
+	bool charges_pixels;
 	/* How much more the clip's detail may cost, and what each of its boxes adds to that. */
 	int64_t allowance, allowance_per_box;
 	/* What culling has cost so far. */
@@ -43,6 +45,10 @@ static inline bool dmg_culler_charge(struct dmg_culler *culler, int64_t cost) {
 static inline bool dmg_culler_may_go_on(const struct dmg_culler *culler) {
 	return culler->allowance >= culler->work || !culler->may_give_up;
 }
+
+/* What painting the visible pieces and the background costs, from these indices on. */
+int64_t dmg_culler_paint_cost(
+	const struct dmg_culler *culler, size_t first, size_t first_uncovered);
 
 /* These two return false if out of memory, or if it is time to give up. */
 

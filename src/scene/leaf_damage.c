@@ -48,13 +48,11 @@ void dmg_leaf_damage_add(
 	struct dmg_leaf_damage *damage, int32_t width, int32_t height, struct dmg_boxes boxes) {
 	const pixman_box32_t whole = {0, 0, width, height};
 	struct dmg_box_array *list = &damage->list;
+	damage->is_whole |= boxes.count > 0 && dmg_box_contains(boxes.items[0], whole);
 	if (boxes.count == 0 || damage->is_whole) {
 		return;
 	}
-	const size_t count = list->count + boxes.count;
-	if (dmg_box_contains(boxes.items[0], whole)) {
-		damage->is_whole = true;
-	} else if (!damage->has_overflowed && reserve_list(list, count)) {
+	if (!damage->has_overflowed && reserve_list(list, list->count + boxes.count)) {
 		damage->is_disjoint = list->count == 0;
 		for (size_t i = 0; i < boxes.count; i++) {
 			list->items[list->count] = dmg_box_intersect(boxes.items[i], whole);

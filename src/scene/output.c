@@ -177,7 +177,8 @@ enum dmg_status dmg_output_plan(
 		return DMG_ERROR_INVALID;
 	}
 	prepare_plan(output);
-	if (!dmg_planner_build(&output->repainter.planner, clip, DMG_CULL_EXACTLY)) {
+	if (!dmg_cull(&output->culler, clip, DMG_CULL_EXACTLY) ||
+		!dmg_planner_build(&output->repainter.planner)) {
 		return DMG_ERROR_NO_MEMORY;
 	}
 	output->is_plan_lent = true;

@@ -102,12 +102,8 @@ static void build_draws(struct dmg_planner *planner) {
 	}
 }
 
-bool dmg_planner_build(
-	struct dmg_planner *planner, struct dmg_boxes clip, enum dmg_cull_purpose purpose) {
-	struct dmg_culler *culler = planner->culler;
-	if (!dmg_cull(culler, clip, purpose)) {
-		return false;
-	}
+bool dmg_planner_build(struct dmg_planner *planner) {
+	const struct dmg_culler *culler = planner->culler;
 	const size_t pieces = culler->visible.count, leaves = culler->view->leaves.count;
 	const size_t max_draws = pieces < leaves ? pieces : leaves;
 	if (!DMG_RESERVE(&planner->boxes, pieces + culler->background.count + culler->borrowed.count) ||

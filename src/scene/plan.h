@@ -33,9 +33,8 @@ void dmg_planner_trim(struct dmg_planner *planner);
 void dmg_planned_draw_init(
 	struct dmg_planned_draw *planned, const struct dmg_view *view, struct dmg_node *leaf);
 
-/* Fills planner->plan from the scene's current state. Fails as dmg_cull() does. */
-bool dmg_planner_build(
-	struct dmg_planner *planner, struct dmg_boxes clip, enum dmg_cull_purpose purpose);
+/* Fills planner->plan from the results of the last cull. False if out of memory. */
+bool dmg_planner_build(struct dmg_planner *planner);
 
 /* The last plan's most recently damaged surface or caller-drawn node, or NULL. */
 const struct dmg_draw *dmg_planner_last_damaged(const struct dmg_planner *planner);

@@ -1,11 +1,11 @@
 /*
  * A frame is painted in the first of these ways that is cheap enough and finds its memory:
  *
- *   1. The repaint itself.
- *   2. The repaint rounded out to large tiles. A tile costs little more than its pixels, so however
- *      deep the scene is in any place, the tiles there cost about what a full repaint does.
- *   3. Everything.
- *   4. Everything, leaf by leaf from the bottom up, which needs no plan.
+ *   1. The repaint, if it saves more than it adds even where the scene is only one layer deep.
+ *   2. The repaint, if it costs less than a plan of everything turns out to.
+ *   3. The repaint rounded out to large tiles, likewise.
+ *   4. Everything.
+ *   5. Everything, leaf by leaf from the bottom up, which needs no plan.
  */
 #include "scene/repaint.h"
 
@@ -82,49 +82,41 @@ static enum dmg_status paint_without_plan(struct dmg_repainter *repainter, struc
 	return status;
 }
 
-/* Giving up on the plan counts as a lack of memory: either way, a plainer way is tried next. */
-static enum dmg_status plan_and_paint(
-	struct dmg_repainter *repainter, struct dmg_boxes clip, enum dmg_cull_purpose purpose) {
-	return dmg_planner_build(&repainter->planner, clip, purpose)
+static enum dmg_status paint_culled(struct dmg_repainter *repainter) {
+	return dmg_planner_build(&repainter->planner)
 		? dmg_scene_painter_paint(&repainter->painter, &repainter->planner.plan)
 		: DMG_ERROR_NO_MEMORY;
 }
 
 enum dmg_status dmg_repaint_clip(struct dmg_repainter *repainter, struct dmg_boxes clip) {
-	const enum dmg_status status = plan_and_paint(repainter, clip, DMG_CULL_TO_PAINT);
+	const enum dmg_status status = dmg_cull(repainter->planner.culler, clip, DMG_CULL_TO_PAINT)
+		? paint_culled(repainter)
+		: DMG_ERROR_NO_MEMORY;
 	return status == DMG_ERROR_NO_MEMORY ? paint_without_plan(repainter, clip) : status;
 }
 
-/* Paints the clip if that is cheaper than painting everything, and its boxes cost at most `limit`.
- */
-static enum dmg_status try_clip(
-	struct dmg_repainter *repainter, struct dmg_boxes clip, int64_t limit) {
-	int64_t cost = 0;
-	for (size_t i = 0; i < clip.count; i++) {
-		cost += dmg_box_cost(clip.items[i], DMG_WEIGHT_COPY);
-	}
-	return cost <= limit ? plan_and_paint(repainter, clip, DMG_CULL_IF_CHEAPER)
-						 : DMG_ERROR_NO_MEMORY;
-}
-
-static enum dmg_status try_coarse_tiles(struct dmg_repainter *repainter, struct dmg_boxes repaint) {
+static bool cull_coarse_tiles(
+	struct dmg_repainter *repainter, struct dmg_boxes repaint, int64_t full_cost) {
 	const pixman_box32_t bounds = view_of(repainter)->bounds;
 	const struct dmg_accumulator_options options = {
 		.size = sizeof(options), .exact_boxes = 1, .tile_size = COARSE_TILE_SIZE};
-	enum dmg_status status = repainter->coarse == NULL
+	const enum dmg_status status = repainter->coarse == NULL
 		? dmg_accumulator_create_owned(bounds.x2, bounds.y2, &options, &repainter->coarse)
 		: dmg_accumulator_resize(repainter->coarse, bounds.x2, bounds.y2);
-	if (status == DMG_OK) {
-		dmg_accumulator_hint_count(repainter->coarse, repaint.count);
-		dmg_accumulator_add_boxes(repainter->coarse, repaint);
-		status = try_clip(repainter, dmg_accumulator_boxes(repainter->coarse),
-			dmg_view_pixels(view_of(repainter)) * 5 / 8);
-		dmg_accumulator_clear(repainter->coarse);
+	if (status != DMG_OK) {
+		return false;
 	}
-	return status;
+	dmg_accumulator_hint_count(repainter->coarse, repaint.count);
+	dmg_accumulator_add_boxes(repainter->coarse, repaint);
+	const struct dmg_boxes tiles = dmg_accumulator_boxes(repainter->coarse);
+	const bool is_culled =
+		dmg_one_layer_cost(tiles) <= dmg_view_pixels(view_of(repainter)) * 5 / 8 &&
+		dmg_cull_if_cheaper(repainter->planner.culler, tiles, full_cost);
+	dmg_accumulator_clear(repainter->coarse);
+	return is_culled;
 }
 
-/* Whether the repaint is scattered so densely that it is not worth reading out. */
+/* Whether the repaint looks too densely scattered to be worth reading out. Overlaps count twice. */
 static bool is_dense_everywhere(const struct dmg_view *view, const struct dmg_frame *frame) {
 	const struct dmg_damage_estimate estimate = dmg_frame_estimate(frame);
 	const uint64_t pixels = dmg_box_area(view->bounds);
@@ -132,24 +124,36 @@ static bool is_dense_everywhere(const struct dmg_view *view, const struct dmg_fr
 		estimate.boxes * 2 * DMG_BOX_COST + estimate.area / 2 > pixels;
 }
 
-static enum dmg_status try_part(struct dmg_repainter *repainter, struct dmg_frame *frame) {
-	if (is_dense_everywhere(view_of(repainter), frame)) {
-		return DMG_ERROR_NO_MEMORY;
+/* Leaves in the culler what is cheapest to paint. False if out of memory. */
+static bool cull_frame(struct dmg_repainter *repainter, struct dmg_frame *frame) {
+	struct dmg_culler *culler = repainter->planner.culler;
+	const struct dmg_boxes all = {&culler->view->bounds, 1};
+	const int64_t pixels = dmg_view_pixels(culler->view);
+	const int64_t sparse = pixels * 7 / 8;
+	const bool looks_dense = is_dense_everywhere(culler->view, frame);
+	if (!looks_dense && dmg_one_layer_cost(dmg_frame_repaint(frame)) <= sparse &&
+		dmg_cull_if_cheaper(culler, dmg_frame_repaint(frame), 0)) {
+		return true;
+	}
+	if (!dmg_cull(culler, all, DMG_CULL_TO_PAINT)) {
+		return false;
+	}
+	// Trying again means culling again, which must be little beside the painting.
+	const int64_t full_cost = dmg_culler_paint_cost(culler, 0, 0);
+	if (culler->work > full_cost / 16 || (looks_dense && full_cost < 4 * pixels)) {
+		return true;
 	}
 	const struct dmg_boxes repaint = dmg_frame_repaint(frame);
-	const int64_t pixels = dmg_view_pixels(view_of(repainter));
-	struct dmg_culler *culler = repainter->planner.culler;
-	culler->leaves_stacked = 0;
-	const enum dmg_status status = try_clip(repainter, repaint, pixels * 7 / 8);
-	// With many leaves, a second try that failed too would cost a large part of a full repaint.
-	const bool is_worth_retrying =
-		repaint.count > 1 && 2 * DMG_LEAF_COST * culler->leaves_stacked < pixels / 8;
-	return status == DMG_ERROR_NO_MEMORY && is_worth_retrying ? try_coarse_tiles(repainter, repaint)
-															  : status;
+	const uint32_t serial = culler->serial;
+	return (full_cost > 2 * pixels && dmg_one_layer_cost(repaint) <= sparse &&
+			   dmg_cull_if_cheaper(culler, repaint, full_cost)) ||
+		(repaint.count > 1 && cull_coarse_tiles(repainter, repaint, full_cost)) ||
+		culler->serial == serial || dmg_cull(culler, all, DMG_CULL_TO_PAINT);
 }
 
 enum dmg_status dmg_repaint_frame(struct dmg_repainter *repainter, struct dmg_frame *frame) {
-	const enum dmg_status status = try_part(repainter, frame);
+	const enum dmg_status status =
+		cull_frame(repainter, frame) ? paint_culled(repainter) : DMG_ERROR_NO_MEMORY;
 	return status == DMG_ERROR_NO_MEMORY
 		? dmg_repaint_clip(repainter, (struct dmg_boxes){&view_of(repainter)->bounds, 1})
 		: status;

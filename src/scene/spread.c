@@ -31,8 +31,14 @@ struct dmg_spreader dmg_spreader_begin(struct dmg_view *view, size_t changed_lea
 	};
 }
 
-static bool has_budget(const struct dmg_spreader *spreader) {
+static bool may_cull(const struct dmg_spreader *spreader) {
 	return spreader->budget > 0 && spreader->waste_budget > 0;
+}
+
+/* Spreading each box through the blurs is cheap, so it goes on when culling has stopped paying. */
+static bool may_follow(const struct dmg_spreader *spreader) {
+	return may_cull(spreader) ||
+		(spreader->budget > 0 && !dmg_list_empty(&spreader->view->scene->blurs));
 }
 
 /* Stacks the opaque pieces in `box` of the leaves with above < z < below, in no order. */
@@ -60,6 +66,8 @@ static bool stack_occluders(
 			stack->count = covers ? 0 : stack->count;
 			stack->items[stack->count++] = (struct dmg_piece){opaque[j], 0, true, DMG_WEIGHT_NONE};
 			if (covers) {
+				spreader->cover = opaque[j];
+				spreader->cover_z = leaf->z_first;
 				return true;
 			}
 		}
@@ -71,10 +79,15 @@ static bool stack_occluders(
 static bool subtract_occluded(struct dmg_spreader *spreader, uint64_t above, uint64_t below) {
 	struct dmg_view *view = spreader->view;
 	struct dmg_occlusion *occlusion = &view->occlusion;
-	if (spreader->budget <= 0) {
+	const pixman_box32_t extents = dmg_boxes_extents(dmg_box_array_view(&view->spread));
+	if (spreader->cover_z > above && spreader->cover_z < below &&
+		dmg_box_contains(spreader->cover, extents)) {
+		view->spread.count = 0;
 		return true;
 	}
-	const pixman_box32_t extents = dmg_boxes_extents(dmg_box_array_view(&view->spread));
+	if (!may_cull(spreader)) {
+		return true;
+	}
 	if (!stack_occluders(spreader, extents, above, below)) {
 		return false;
 	}
@@ -110,7 +123,7 @@ static bool spread_through(struct dmg_spreader *spreader, const struct dmg_blur 
 		spread->items[0] = dmg_boxes_extents(dmg_box_array_view(spread));
 		spread->count = 1;
 	}
-	spreader->budget -= DMG_STEP_COST * (int64_t)spread->count;
+	spreader->budget -= DMG_STEP_COST * (8 + 4 * (int64_t)spread->count);
 	for (size_t i = spread->count; i-- > 0;) {
 		const pixman_box32_t blurred = blurred_by(blur, spread->items[i]);
 		if (dmg_box_contains(blurred, spread->items[i])) {
@@ -138,7 +151,7 @@ static bool follow_up(
 	uint64_t occluded_up_to = z;
 	for (struct dmg_list *link = blurs->next; link != blurs; link = link->next) {
 		const struct dmg_blur blur = dmg_view_blur(view, link);
-		spreader->budget -= DMG_STEP_COST;
+		spreader->budget -= 2 * DMG_STEP_COST;
 		if (blur.leaf->z_first <= z || dmg_box_is_empty(blurred_by(&blur, box))) {
 			continue;
 		}
@@ -183,12 +196,11 @@ void dmg_spread_box(
 	if (dmg_box_is_empty(box) || dmg_accumulator_is_full(damage)) {
 		return;
 	}
-	if (has_budget(spreader)) {
+	if (may_follow(spreader)) {
 		bool met_blur;
 		dmg_accumulator_add_boxes(damage, affected_boxes(spreader, box, leaf->z_first, &met_blur));
 		return;
 	}
-	dmg_accumulator_hint_count(damage, ++spreader->unspread_count);
 	dmg_accumulator_add_box(damage, box);
 	spreader->unspread = dmg_box_union(spreader->unspread, box);
 	spreader->unspread_z =
@@ -285,8 +297,9 @@ void dmg_spread_content(struct dmg_spreader *spreader, struct dmg_node *leaf) {
 		dmg_spread_box(spreader, leaf, extents);
 		return;
 	}
-	// Cull once for all the boxes. Unless a blur is met, each is then cut to what is visible.
-	if (has_budget(spreader)) {
+	// Cull once for all the boxes, unless they are few and their extents may hold many leaves. If
+	// no blur is met, each is then cut to what is visible.
+	if (may_cull(spreader) && 8 * boxes.count > view->leaves.count) {
 		bool met_blur;
 		const struct dmg_boxes visible =
 			affected_boxes(spreader, extents, leaf->z_first, &met_blur);

@@ -12,7 +12,9 @@ struct dmg_spreader {
 	/* The extents and lowest z value of the damage that was added as it came, over budget. */
 	pixman_box32_t unspread;
 	uint64_t unspread_z;
-	size_t unspread_count;
+	/* The last opaque box that hid a whole change. It often hides the next one too. */
+	pixman_box32_t cover;
+	uint64_t cover_z;
 };
 
 struct dmg_spreader dmg_spreader_begin(struct dmg_view *view, size_t changed_leaves);

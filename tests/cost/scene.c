@@ -20,7 +20,7 @@ static int64_t steps_of_frame(struct scene_run *run) {
 
 static bool same_pixels(pixman_image_t *a, pixman_image_t *b) {
 	return memcmp(pixman_image_get_data(a), pixman_image_get_data(b),
-			   (size_t)(pixman_image_get_stride(a) * pixman_image_get_height(a))) == 0;
+			   (size_t)pixman_image_get_stride(a) * (size_t)pixman_image_get_height(a)) == 0;
 }
 
 START_TEST(a_costly_frame_stays_near_its_peer_and_is_painted_correctly) {
@@ -119,6 +119,45 @@ START_TEST(a_thousand_nodes_that_move_beneath_a_window_make_no_damage) {
 }
 END_TEST
 
+START_TEST(many_small_changes_beside_a_blur_do_not_damage_it) {
+	struct scene_fixture fixture;
+	scene_fixture_init(&fixture, 1920, 1080);
+	const struct batch *strips = scene_fixture_add(&fixture,
+		(struct batch_spec){
+			{320, 0, 0, 4, 4, 12, 1060, 1920, 2000}, CONTENT_COLOR, BATCH_OPAQUE, 0});
+	scene_fixture_add(&fixture,
+		(struct batch_spec){
+			{3, 0, 100, 1900, 880, 0, 0, 1, 1}, CONTENT_COLOR, BATCH_TRANSLUCENT, 8});
+	scene_fixture_run_frame(&fixture);
+	batch_move(strips, 320, 1, 0);
+	assert_ok(dmg_output_update(fixture.output));
+	ck_assert_uint_lt(
+		dmg_boxes_area(dmg_accumulator_boxes(dmg_tracker_damage(fixture.tracker))), 20000);
+	scene_fixture_finish(&fixture);
+}
+END_TEST
+
+START_TEST(two_distant_changes_cost_nothing_for_the_nodes_between_them) {
+	struct scene_fixture fixture;
+	scene_fixture_init(&fixture, 1920, 1080);
+	const struct batch *wallpaper = scene_fixture_add(&fixture, scattered(1, 1920, 1080));
+	scene_fixture_add(&fixture, scattered(20000, 4, 4));
+	scene_fixture_add(&fixture,
+		(struct batch_spec){
+			{1, 900, 500, 50, 50, 0, 0, 1, 1}, CONTENT_COLOR, BATCH_TRANSLUCENT, 4});
+	scene_fixture_run_frame(&fixture);
+	scene_fixture_run_frame(&fixture);
+	// The last is empty at first, and then lies under the blur.
+	const pixman_box32_t dots[] = {
+		{0, 0, 2, 2}, {1918, 1078, 1920, 1080}, {920, 520, 922, 520 + _i}};
+	const int64_t start = meter_steps();
+	batch_damage(wallpaper, 1, (struct dmg_boxes){dots, 3});
+	scene_fixture_run_frame(&fixture);
+	ck_assert_int_lt(meter_steps() - start, 60000);
+	scene_fixture_finish(&fixture);
+}
+END_TEST
+
 static void damage_lines(const struct batch *batch, int32_t pitch) {
 	pixman_box32_t lines[1920 + 1080];
 	size_t count = 0;
@@ -186,7 +225,7 @@ START_TEST(the_memory_of_a_burst_comes_back_and_then_frames_allocate_nothing) {
 	// A tracker counts only the frames that it is given.
 	ck_assert_int_lt(burst.growth, is_idle ? MEGABYTE : MEGABYTE / 8);
 
-	run_quiet_frames(&fixture, 20, false);
+	run_quiet_frames(&fixture, is_idle ? 600 : 20, false);
 	heap_watch(HEAP_UNLIMITED);
 	run_quiet_frames(&fixture, 1100, false);
 	ck_assert_int_eq(heap_stop().requests, 0);
@@ -202,6 +241,8 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_plan_under_crossing_bars_is_small);
 	tcase_add_loop_test(tests, visibility_is_worked_out_once_for_each_change, 0, 4);
 	tcase_add_test(tests, a_thousand_nodes_that_move_beneath_a_window_make_no_damage);
+	tcase_add_test(tests, many_small_changes_beside_a_blur_do_not_damage_it);
+	tcase_add_loop_test(tests, two_distant_changes_cost_nothing_for_the_nodes_between_them, 0, 2);
 	tcase_add_loop_test(tests, a_hundred_surfaces_that_damage_crossing_lines_cost_little, 0, 3);
 	tcase_add_loop_test(
 		tests, the_memory_of_a_burst_comes_back_and_then_frames_allocate_nothing, 0, 4);

@@ -189,23 +189,23 @@ START_TEST(a_program_built_for_one_buffer_slot_never_sees_an_older_buffer) {
 		.size = is_old ? offsetof(struct dmg_surface_options, merged) : sizeof(options),
 		.applied = check_slot,
 		.data = &slot};
-	struct dmg_surface *top, *child, *grandchild;
+	struct dmg_surface *top, *middle, *inner;
 	assert_ok(dmg_surface_create(NULL, &top));
-	assert_ok(dmg_surface_create(NULL, &child));
-	assert_ok(dmg_surface_create(&options, &grandchild));
-	assert_ok(dmg_subsurface_link(child, top));
-	assert_ok(dmg_subsurface_link(grandchild, child));
-	struct dmg_surface *const parents[] = {child, top};
+	assert_ok(dmg_surface_create(NULL, &middle));
+	assert_ok(dmg_surface_create(&options, &inner));
+	assert_ok(dmg_subsurface_link(middle, top));
+	assert_ok(dmg_subsurface_link(inner, middle));
+	struct dmg_surface *const parents[] = {middle, top};
 	for (int i = 0; i < 2; i++) {
 		slot.side = 2000 >> 8 * i;
-		assert_ok(dmg_surface_attach(grandchild, slot.side, slot.side, true));
-		assert_ok(dmg_surface_commit(grandchild));
+		assert_ok(dmg_surface_attach(inner, slot.side, slot.side, true));
+		assert_ok(dmg_surface_commit(inner));
 		assert_ok(dmg_surface_commit(parents[i]));
 	}
-	ck_assert_int_eq(dmg_surface_current(grandchild)->width, is_old ? 7 : 2000);
+	ck_assert_int_eq(dmg_surface_current(inner)->width, is_old ? 7 : 2000);
 	ck_assert_int_eq(slot.mismatches, !is_old);
-	dmg_surface_destroy(grandchild);
-	dmg_surface_destroy(child);
+	dmg_surface_destroy(inner);
+	dmg_surface_destroy(middle);
 	dmg_surface_destroy(top);
 }
 END_TEST
