@@ -219,7 +219,7 @@ START_TEST(the_last_pixels_are_moved_and_compared) {
 				assert_ok(dmg_image_refine(
 					shadow.image, large.image, (struct dmg_boxes){&corner, 1}, changes));
 				ck_assert_uint_eq(dmg_accumulator_boxes(changes).count, 1);
-				ck_assert_mem_eq(dmg_accumulator_boxes(changes).items, &last, sizeof(last));
+				ck_assert(memcmp(dmg_accumulator_boxes(changes).items, &last, sizeof(last)) == 0);
 				assert_corner_equals(&shadow, &small);
 				dmg_accumulator_destroy(changes);
 				canvas_destroy(&shadow);

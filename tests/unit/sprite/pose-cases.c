@@ -187,7 +187,7 @@ START_TEST(a_change_to_one_texel_reaches_every_pixel_that_samples_it) {
 	for (int i = 0; i < 60; i++) {
 		struct posed_sprite posed = random_sprite();
 		posed.image = image;
-		posed.scale_x *= (float)(1 + _i / 2 * 4);
+		posed.scale_x *= (float)(1 + (_i >> 1) * 4);
 		struct posed_sprite *sprite = model_add(posed);
 		present();
 		const int32_t x = pick(23), y = pick(17);
