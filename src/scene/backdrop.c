@@ -184,10 +184,23 @@ bool dmg_find_borrowed(struct dmg_culler *culler, struct dmg_boxes clip, bool in
 	return dmg_culler_charge(culler, cost);
 }
 
+/* Every box passes through every blur's run. This foresees when that alone would be too costly. */
+static bool is_hopeless(
+	const struct dmg_culler *culler, struct dmg_boxes boxes, pixman_box32_t reach) {
+	struct dmg_list *const blurs = &culler->view->scene->blurs;
+	int64_t per_box = 0;
+	for (struct dmg_list *link = blurs->next; link != blurs; link = link->next) {
+		per_box +=
+			dmg_box_overlaps(dmg_view_blur(culler->view, link).area, reach) ? 8 * DMG_STEP_COST : 0;
+	}
+	return (2 * per_box - culler->allowance_per_box) * (int64_t)boxes.count > culler->allowance;
+}
+
 bool dmg_cull_with_blurs(struct dmg_culler *culler, struct dmg_boxes boxes, pixman_box32_t reach) {
 	struct dmg_view *view = culler->view;
 	struct dmg_list *const blurs = &view->scene->blurs;
-	if (!reset_accumulator(&culler->backdrop, view->bounds) ||
+	if ((culler->may_give_up && is_hopeless(culler, boxes, reach)) ||
+		!reset_accumulator(&culler->backdrop, view->bounds) ||
 		!reset_accumulator(&culler->sampled, view->bounds) ||
 		!dmg_culler_stack_leaves(culler, reach)) {
 		return false;

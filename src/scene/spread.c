@@ -12,6 +12,7 @@ enum {
 	/* Content with up to this many boxes of damage never loses its detail for their cost. */
 	FEW_BOXES = 512,
 	BATCH = 64,
+	BLUR_TEST_COST = 2 * DMG_STEP_COST,
 	/* Enough to find that a leaf is hidden, if few others lie near it. */
 	BUDGET_PER_CHANGE = 2 * DMG_SEARCH_COST,
 };
@@ -19,10 +20,19 @@ enum {
 struct dmg_spreader dmg_spreader_begin(struct dmg_view *view, size_t changed_leaves) {
 	const int64_t pixels = dmg_view_pixels(view);
 	const int64_t waste_budget = DMG_MIN_BUDGET + pixels / 32;
+	const int64_t budget = DMG_MIN_BUDGET + pixels / 8 +
+		DMG_LEAF_COST / 2 * (int64_t)view->leaves.count +
+		BUDGET_PER_CHANGE * (int64_t)changed_leaves;
+	// Each change is tested against each blur. There is no point in starting if that alone is too
+	// much.
+	int64_t blur_tests = 0;
+	for (const struct dmg_list *link = view->scene->blurs.next; link != &view->scene->blurs;
+		 link = link->next) {
+		blur_tests += (int64_t)changed_leaves;
+	}
 	return (struct dmg_spreader){
 		.view = view,
-		.budget = DMG_MIN_BUDGET + pixels / 8 + DMG_LEAF_COST / 2 * (int64_t)view->leaves.count +
-			BUDGET_PER_CHANGE * (int64_t)changed_leaves,
+		.budget = blur_tests * BLUR_TEST_COST > 2 * budget ? 0 : budget,
 		// With more changes than it could look at, it looks at a few to see whether that pays.
 		.waste_budget = (int64_t)changed_leaves * DMG_SEARCH_COST > waste_budget ? waste_budget / 8
 																				 : waste_budget,
@@ -151,7 +161,7 @@ static bool follow_up(
 	uint64_t occluded_up_to = z;
 	for (struct dmg_list *link = blurs->next; link != blurs; link = link->next) {
 		const struct dmg_blur blur = dmg_view_blur(view, link);
-		spreader->budget -= 2 * DMG_STEP_COST;
+		spreader->budget -= BLUR_TEST_COST;
 		if (blur.leaf->z_first <= z || dmg_box_is_empty(blurred_by(&blur, box))) {
 			continue;
 		}
