@@ -4,9 +4,7 @@
 #include "scene/scene.h"
 
 enum {
-	MAX_PREFETCHED_SIDE = 48,
-	PREFETCHED_IMAGES = 16,
-	CACHE_LINE = 64,
+	PREFETCHED_IMAGES = 16
 };
 
 void dmg_scene_painter_finish(struct dmg_scene_painter *painter) {
@@ -149,24 +147,6 @@ static void prefetch_images(const struct dmg_plan *plan, size_t first) {
 	}
 }
 
-/* Small nodes lie all over the target, so each would begin with a cache miss on every row. */
-static void prefetch_small_draw(const struct dmg_plane *target, const struct dmg_draw *draw) {
-	const struct dmg_boxes clip =
-		draw->opaque_clip.count > 0 ? draw->opaque_clip : draw->blend_clip;
-	const pixman_box32_t box = clip.items[0];
-	if (box.x2 - box.x1 > MAX_PREFETCHED_SIDE || box.y2 - box.y1 > MAX_PREFETCHED_SIDE) {
-		return;
-	}
-	const ptrdiff_t bytes = (ptrdiff_t)(box.x2 - box.x1) * target->bits / 8;
-	const uint8_t *row = dmg_plane_at(target, box.x1, box.y1);
-	for (int32_t y = box.y1; y < box.y2; y++, row += target->stride) {
-		for (ptrdiff_t offset = 0; offset < bytes; offset += CACHE_LINE) {
-			__builtin_prefetch(row + offset);
-		}
-		__builtin_prefetch(row + bytes - 1);
-	}
-}
-
 enum dmg_status dmg_scene_painter_paint(
 	struct dmg_scene_painter *painter, const struct dmg_plan *plan) {
 	const struct dmg_plane *target = &painter->target;
@@ -178,9 +158,6 @@ enum dmg_status dmg_scene_painter_paint(
 	for (size_t i = 0; i < plan->draw_count && status == DMG_OK; i++) {
 		if (i % PREFETCHED_IMAGES == 0) {
 			prefetch_images(plan, i);
-		}
-		if (i + 1 < plan->draw_count) {
-			prefetch_small_draw(target, plan->draws[i + 1]);
 		}
 		status = dmg_scene_painter_draw(painter, plan->draws[i]);
 	}
