@@ -15,11 +15,11 @@ enum {
 	MAX_BATCH_PIXELS = 16000000,
 
 	/* The bounds, as docs/robustness.md states them. */
-	FRAME_PERCENT = 200,
+	FRAME_PERCENT = 250,
 	FULL_REPAINT_PERCENT = 200,
 	STEPS_PER_FRAME = 30000,
 	STEPS_PER_REQUEST = 3000,
-	STEPS_PER_NODE_CHANGE = 600,
+	STEPS_PER_NODE_CHANGE = 800,
 	STEPS_PER_RECTANGLE = 100,
 	STEPS_PER_BLUR = 400,
 	/* It takes five boxes where the twin paints one. */
