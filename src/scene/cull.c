@@ -91,6 +91,7 @@ bool dmg_cull_if_cheaper(struct dmg_culler *culler, struct dmg_boxes clip, int64
 	const int64_t pixels = dmg_view_pixels(culler->view);
 	culler->may_give_up = true;
 	culler->charges_pixels = full_cost > 0;
+	culler->max_work = full_cost > 0 ? full_cost / 8 : INT64_MAX;
 	// Most of it comes box by box, so a clip that is too costly is found out early.
 	const int64_t saved =
 		full_cost > 0 ? full_cost / 4 * 3 : pixels - (int64_t)dmg_boxes_area(clip);

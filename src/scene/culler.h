@@ -26,8 +26,8 @@ struct dmg_culler {
 	bool charges_pixels;
 	/* How much more the clip's detail may cost, and what each of its boxes adds to that. */
 	int64_t allowance, allowance_per_box;
-	/* What culling has cost so far. */
-	int64_t work;
+	/* What culling has cost so far, and the most that may be lost by giving up. */
+	int64_t work, max_work;
 };
 
 void dmg_culler_finish(struct dmg_culler *culler);
@@ -43,7 +43,8 @@ static inline bool dmg_culler_charge(struct dmg_culler *culler, int64_t cost) {
 
 /* Work that is done cannot be saved by giving up, so it only decides whether more is begun. */
 static inline bool dmg_culler_may_go_on(const struct dmg_culler *culler) {
-	return culler->allowance >= culler->work || !culler->may_give_up;
+	return (culler->work <= culler->allowance && culler->work <= culler->max_work) ||
+		!culler->may_give_up;
 }
 
 /* What painting the visible pieces and the background costs, from these indices on. */
