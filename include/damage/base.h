@@ -46,6 +46,9 @@
 /** The maximum number of sprites in one layer. */
 #define DMG_MAX_SPRITES 16000000
 
+/** The maximum number of threads in a struct dmg_parallel_for. @since 0.2 */
+#define DMG_MAX_THREADS 64
+
 /**
  * The outcome of a call. Zero is success, a positive value means "not now", and a negative one is
  * an error. Later versions may add more of both.
@@ -124,6 +127,23 @@ DMG_API const char *dmg_status_text(enum dmg_status status);
 
 /** Returns the version of the library in use as a static string, such as "0.2.0". */
 DMG_API const char *dmg_version(void);
+
+/** One of the tasks of a parallel-for. @since 0.2 */
+typedef void (*dmg_task_function)(void *context, int32_t index);
+
+/** The caller's threads, lent to a painter. The library starts none of its own. @since 0.2 */
+struct dmg_parallel_for {
+	/**
+	 * Calls `task(context, index)` once for each index below `count`, which is from 2 to `threads`,
+	 * and returns when all have returned. Tasks may run in any order and on any thread, this one
+	 * included, and none waits for another.
+	 */
+	void (*run)(void *data, int32_t count, dmg_task_function task, void *context);
+	/** Passed to `run`. */
+	void *data;
+	/** How many tasks can run at once, from 1 to DMG_MAX_THREADS. */
+	int32_t threads;
+};
 
 /** The SIMD instruction set of the pixel and box kernels. All give identical pixels. */
 enum dmg_kernels {

@@ -52,6 +52,8 @@ enum dmg_filter {
 	DMG_FILTER_NEAREST = 0,
 	/** Samples half a buffer pixel further, on each axis that is scaled or cropped mid-pixel. */
 	DMG_FILTER_BILINEAR = 1,
+	/** A cheaper bilinear filter with coarser weights, which spreads damage as far. @since 0.2 */
+	DMG_FILTER_FAST = 2,
 };
 
 /** A positive scale, such as {150, 120} for 1.25. {0, 0} means 1. */
@@ -138,5 +140,13 @@ DMG_API enum dmg_status dmg_box_to_surface(pixman_box32_t *out, pixman_box32_t b
 /** dmg_region_to_buffer() for one box, without allocating. An empty result is all zeroes. */
 DMG_API enum dmg_status dmg_box_to_buffer(pixman_box32_t *out, pixman_box32_t box,
 	const struct dmg_mapping *mapping, enum dmg_rounding rounding);
+
+/**
+ * For GL renderers: the matrix that takes (x, y, 1) in surface space to texture coordinates, in
+ * which the buffer's first row begins at (0, 0) and its last ends at (1, 1). It is column-major, as
+ * glUniformMatrix3fv() takes it. A buffer without pixels gives DMG_ERROR_INVALID.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_mapping_matrix(const struct dmg_mapping *mapping, float out[9]);
 
 #endif

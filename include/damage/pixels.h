@@ -20,6 +20,7 @@
 #define DAMAGE_PIXELS_H
 
 #include <damage/accumulator.h>
+#include <damage/mapping.h>
 
 /**
  * Copies `part` of the source, or all of it if that is NULL, so that the part's top left corner
@@ -32,6 +33,20 @@ DMG_API enum dmg_status dmg_image_blit(pixman_image_t *target, struct dmg_boxes 
 /** As dmg_image_blit(), but blends the premultiplied source, times `opacity` / 255, with OVER. */
 DMG_API enum dmg_status dmg_image_blend(pixman_image_t *target, struct dmg_boxes clip,
 	pixman_image_t *source, const pixman_box32_t *part, int32_t x, int32_t y, uint8_t opacity);
+
+/**
+ * Copies the source, rotated, cropped, scaled and placed by a mapping whose surface space is the
+ * target's. It paints the box that dmg_box_to_surface() gives for the whole buffer with
+ * DMG_ROUND_NEAREST, and no pixel depends on the clip. A mapping for a buffer of another size than
+ * the source gives DMG_ERROR_INVALID.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_image_blit_mapped(pixman_image_t *target, struct dmg_boxes clip,
+	pixman_image_t *source, const struct dmg_mapping *mapping);
+
+/** As dmg_image_blit_mapped(), but blends as dmg_image_blend() does. @since 0.2 */
+DMG_API enum dmg_status dmg_image_blend_mapped(pixman_image_t *target, struct dmg_boxes clip,
+	pixman_image_t *source, const struct dmg_mapping *mapping, uint8_t opacity);
 
 /** Replaces the pixels with a premultiplied colour. */
 DMG_API enum dmg_status dmg_image_fill(

@@ -5,8 +5,13 @@
 
 enum {
 	/* pixman computes offsets in int, so it is shown no more of an image than this. */
-	MAX_PIXMAN_BYTES = 1 << 30
+	MAX_PIXMAN_BYTES = 1 << 30,
+	MIN_STREAMED_BYTES = 2 << 20,
 };
+
+bool dmg_should_stream(const struct dmg_plane *target, uint64_t pixels) {
+	return pixels * (uint64_t)target->bits / 8 >= MIN_STREAMED_BYTES;
+}
 
 static bool plan_color(struct dmg_job *job) {
 	const pixman_format_code_t format = job->target.format;

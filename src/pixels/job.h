@@ -24,6 +24,8 @@ struct dmg_job {
 	int32_t dx, dy;
 	bool blend;
 	uint8_t opacity;
+	/* A hint that nothing reads the target soon, so it may be written with non-temporal stores. */
+	bool streams;
 	enum dmg_method method;
 	/* For DMG_METHOD_KERNELS. */
 	struct dmg_blend_params params;
@@ -42,6 +44,9 @@ static inline struct dmg_rows dmg_job_rows(const struct dmg_job *job, pixman_box
 	}
 	return rows;
 }
+
+/* Whether so many pixels of a target are better written past the cache. */
+bool dmg_should_stream(const struct dmg_plane *target, uint64_t pixels);
 
 /* Sets `method` and `params` from the other members. */
 enum dmg_status dmg_job_plan(struct dmg_job *job);

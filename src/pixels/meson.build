@@ -21,6 +21,7 @@ core_sources += kernel_sources + files(
 	'taps.c',
 	'gather.c',
 	'resample.c',
+	'mapped.c',
 	'blur.c',
 	'pair.c',
 	'compare.c',

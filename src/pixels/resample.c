@@ -12,11 +12,9 @@
 
 enum {
 	/* Wide for the prefetcher, unless the tile's rows become the target's columns. */
-	TILE_WIDTH = 2048,
+	TILE_WIDTH = 256,
 	SWAPPED_TILE_WIDTH = 128,
 	MAX_TILE_HEIGHT = 128,
-	/* Short of memory, tiles are this wide and on the stack. */
-	STACK_TILE_WIDTH = MAX_TILE_HEIGHT,
 };
 
 /* The workspace grows with the width of the widest tile. These are for each of its columns. */
@@ -46,14 +44,6 @@ struct sampler {
 	/* Blends or converts a tile into the target. */
 	struct dmg_job job;
 };
-
-void dmg_resampler_finish(struct dmg_resampler *resampler) {
-	free(resampler->words.items);
-}
-
-void dmg_resampler_trim(struct dmg_resampler *resampler) {
-	DMG_TRIM_SCRATCH(&resampler->words);
-}
 
 static void *take(uint32_t **words, int32_t count) {
 	*words += count;
@@ -215,15 +205,6 @@ static enum dmg_status paint_clip(
 	return status;
 }
 
-/* Not inlined, so that the usual path has a small stack frame. */
-__attribute__((noinline)) static enum dmg_status paint_clip_on_stack(
-	struct sampler sampler, pixman_box32_t bounds, struct dmg_boxes clip) {
-	_Alignas(DMG_SAMPLING_ALIGNMENT)
-		uint32_t words[(SAMPLING_WORDS + GATHER_WORDS) * STACK_TILE_WIDTH];
-	lay_out_workspace(&sampler, words, STACK_TILE_WIDTH);
-	return paint_clip(&sampler, bounds, clip);
-}
-
 static struct sampler sampler_for(const struct dmg_resample_params *params) {
 	const struct dmg_orientation orientation =
 		dmg_orientation_from_transform(params->mapping->transform);
@@ -242,7 +223,7 @@ static struct sampler sampler_for(const struct dmg_resample_params *params) {
 		.y = orientation.swaps_axes ? across : down,
 		.swaps_axes = orientation.swaps_axes,
 		.is_exact = is_exact,
-		.is_bilinear = !is_exact && params->mapping->filter == DMG_FILTER_BILINEAR,
+		.is_bilinear = !is_exact && params->mapping->filter != DMG_FILTER_NEAREST,
 		.converts = !dmg_format_is_8888(buffer->format),
 		.buffer = buffer,
 		.job = {.target = params->target,
@@ -252,17 +233,11 @@ static struct sampler sampler_for(const struct dmg_resample_params *params) {
 	};
 }
 
-enum dmg_status dmg_resample(struct dmg_resampler *resampler,
-	const struct dmg_resample_params *params, struct dmg_boxes clip) {
+enum dmg_status dmg_resample(const struct dmg_resample_params *params, struct dmg_boxes clip) {
 	struct sampler sampler = sampler_for(params);
 	const pixman_box32_t bounds = dmg_box_intersect(
 		params->box, (pixman_box32_t){0, 0, params->target.width, params->target.height});
-	const size_t words = SAMPLING_WORDS + (sampler.converts ? GATHER_WORDS : 0);
-	const size_t alignment = DMG_SAMPLING_ALIGNMENT / sizeof(uint32_t);
-	if (!DMG_RESERVE_BOUND(&resampler->words, words * TILE_WIDTH + alignment)) {
-		return paint_clip_on_stack(sampler, bounds, clip);
-	}
-	const size_t padding = -(uintptr_t)resampler->words.items / sizeof(uint32_t) % alignment;
-	lay_out_workspace(&sampler, resampler->words.items + padding, TILE_WIDTH);
+	_Alignas(DMG_SAMPLING_ALIGNMENT) uint32_t words[(SAMPLING_WORDS + GATHER_WORDS) * TILE_WIDTH];
+	lay_out_workspace(&sampler, words, TILE_WIDTH);
 	return paint_clip(&sampler, bounds, clip);
 }

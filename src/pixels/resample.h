@@ -6,12 +6,6 @@
 
 #include "scratch.h"
 
-/* Working memory. Zero-initialise it. */
-struct dmg_resampler {
-	/* Taps and tiles, of a fixed size. */
-	DMG_ARRAY(uint32_t) words;
-};
-
 /* The crop of a buffer, stretched over a box of a target. */
 struct dmg_resample_params {
 	struct dmg_plane target, source;
@@ -21,12 +15,9 @@ struct dmg_resample_params {
 	pixman_box32_t box;
 	bool blend;
 	uint8_t opacity;
+	/* As in struct dmg_job. */
+	bool streams;
 };
-
-void dmg_resampler_finish(struct dmg_resampler *resampler);
-
-/* Gives back the memory of a burst. Call it whenever dmg_trim_is_due(). */
-void dmg_resampler_trim(struct dmg_resampler *resampler);
 
 /* Whether each pixel of the box shows exactly one of the buffer, and none is left out. */
 static inline bool dmg_crop_fits_box(struct dmg_fixed_rect crop, pixman_box32_t box) {
@@ -38,7 +29,6 @@ static inline bool dmg_crop_fits_box(struct dmg_fixed_rect crop, pixman_box32_t 
  * Paints what lies in both the clip and the box, with the arithmetic of docs/scene.md. Only pixman
  * can run out of memory, where it converts: see docs/pixels.md.
  */
-enum dmg_status dmg_resample(struct dmg_resampler *resampler,
-	const struct dmg_resample_params *params, struct dmg_boxes clip);
+enum dmg_status dmg_resample(const struct dmg_resample_params *params, struct dmg_boxes clip);
 
 #endif

@@ -187,7 +187,7 @@ static inline bool axis_set_crop(
 static inline void axis_set_filter(struct axis *axis, enum dmg_filter filter) {
 	const bool resamples =
 		axis->numerator != axis->denominator || axis->crop.start % SUBPIXELS != 0;
-	axis->filter_radius = filter == DMG_FILTER_BILINEAR && resamples ? SUBPIXELS / 2 : 0;
+	axis->filter_radius = filter != DMG_FILTER_NEAREST && resamples ? SUBPIXELS / 2 : 0;
 }
 
 static inline void axis_set_rounding(struct axis *axis, enum dmg_rounding rounding) {
@@ -226,7 +226,7 @@ static inline bool resolve_translation(struct translation *translation,
 	const struct dmg_mapping *mapping, enum direction direction, enum dmg_rounding rounding) {
 	if (mapping == NULL || mapping->size != sizeof(*mapping) ||
 		mapping->transform != DMG_TRANSFORM_NORMAL || !is_one(mapping->scale_x) ||
-		!is_one(mapping->scale_y) || (unsigned)mapping->filter > DMG_FILTER_BILINEAR ||
+		!is_one(mapping->scale_y) || !dmg_filter_is_valid(mapping->filter) ||
 		!is_valid_rounding(rounding) || !is_safe_offset(mapping->x) ||
 		!is_safe_offset(mapping->y) ||
 		dmg_size_check(mapping->buffer_width, mapping->buffer_height) != DMG_OK) {
@@ -263,8 +263,7 @@ static enum dmg_status resolve_mapping(struct resolved_mapping *resolved,
 		}
 		mapping = &converted;
 	}
-	if (!dmg_transform_is_valid(mapping->transform) ||
-		(unsigned)mapping->filter > DMG_FILTER_BILINEAR) {
+	if (!dmg_transform_is_valid(mapping->transform) || !dmg_filter_is_valid(mapping->filter)) {
 		return DMG_ERROR_INVALID;
 	}
 	const struct dmg_orientation orientation = dmg_orientation_from_transform(mapping->transform);

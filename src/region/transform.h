@@ -1,4 +1,4 @@
-/* Decomposes a wl_output_transform into an axis swap followed by a flip of either axis. */
+/* Validates a mapping's enums, and decomposes its transform into an axis swap and two flips. */
 #ifndef DMG_REGION_TRANSFORM_H
 #define DMG_REGION_TRANSFORM_H
 
@@ -10,6 +10,10 @@ struct dmg_orientation {
 
 static inline bool dmg_transform_is_valid(enum dmg_transform transform) {
 	return (unsigned)transform <= DMG_TRANSFORM_FLIPPED_270;
+}
+
+static inline bool dmg_filter_is_valid(enum dmg_filter filter) {
+	return (unsigned)filter <= DMG_FILTER_FAST;
 }
 
 static inline struct dmg_orientation dmg_orientation_from_transform(enum dmg_transform transform) {

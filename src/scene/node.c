@@ -1,5 +1,6 @@
 /* Node properties. Setters only record the value and mark the node dirty; update.c adds damage. */
 #include "scene/node.h"
+#include "region/transform.h"
 
 #include "base/box_list.h"
 #include "scene/tree.h"
@@ -110,7 +111,7 @@ enum dmg_status dmg_node_set_placement(struct dmg_node *node, enum dmg_placement
 }
 
 enum dmg_status dmg_node_set_filter(struct dmg_node *node, enum dmg_filter filter) {
-	if (node->kind != DMG_NODE_SURFACE || (unsigned)filter > DMG_FILTER_BILINEAR) {
+	if (node->kind != DMG_NODE_SURFACE || !dmg_filter_is_valid(filter)) {
 		return DMG_ERROR_INVALID;
 	}
 	node->filter = filter;

@@ -10,14 +10,12 @@ enum {
 void dmg_scene_painter_finish(struct dmg_scene_painter *painter) {
 	free(painter->borrowed.items);
 	free(painter->inside.items);
-	dmg_resampler_finish(&painter->resampler);
 	dmg_blur_context_finish(&painter->blur);
 }
 
 void dmg_scene_painter_trim(struct dmg_scene_painter *painter) {
 	DMG_TRIM_SCRATCH(&painter->borrowed);
 	DMG_TRIM_SCRATCH(&painter->inside);
-	dmg_resampler_trim(&painter->resampler);
 	dmg_blur_context_trim(&painter->blur);
 }
 
@@ -100,7 +98,7 @@ static enum dmg_status paint_surface(struct dmg_scene_painter *painter, const st
 		status = dmg_plane_first_color(&params.source, &color);
 		return status == DMG_OK ? paint_color(painter, color, draw->opacity, clip, blend) : status;
 	}
-	return dmg_resample(&painter->resampler, &params, clip);
+	return dmg_resample(&params, clip);
 }
 
 /* Paints one clip of a colour or a surface. */

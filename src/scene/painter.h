@@ -15,7 +15,6 @@ struct dmg_scene_painter {
 
 	struct dmg_scratch borrowed;
 	struct dmg_box_array inside;
-	struct dmg_resampler resampler;
 	struct dmg_blur_context blur;
 };
 

@@ -61,10 +61,8 @@ static struct cost cost_to_show(
 	pixman_image_t *target = image_create(&params.target, PIXMAN_x8r8g8b8, 320, 180);
 	const struct dmg_boxes clip =
 		is_scattered ? grid(&params.target, 9, 9, 9) : (struct dmg_boxes){&params.box, 1};
-	struct dmg_resampler resampler = {0};
 	start();
-	const struct cost cost = stop(dmg_resample(&resampler, &params, clip));
-	dmg_resampler_finish(&resampler);
+	const struct cost cost = stop(dmg_resample(&params, clip));
 	pixman_image_unref(target);
 	return cost;
 }

@@ -4,6 +4,15 @@ cli = declare_dependency(
 	include_directories: include_directories('.'),
 )
 
+thread_pool = declare_dependency(
+	link_with: static_library(
+		'thread-pool',
+		'thread_pool.c',
+		dependencies: [damage, dependency('threads')],
+	),
+	include_directories: include_directories('.'),
+)
+
 # The window and its GL support, for the programs that the option `examples` builds.
 tools_common = dependency('', required: false)
 tools_gl = dependency('', required: false)
