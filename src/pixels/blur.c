@@ -207,7 +207,8 @@ static uint64_t cost_of(const struct dmg_plane *plane, pixman_box32_t box, int32
 }
 
 enum dmg_status dmg_blur_boxes(struct dmg_blur_context *context, const struct dmg_plane *plane,
-	struct dmg_boxes boxes, int32_t radius) {
+	struct dmg_boxes boxes, int32_t radius, const struct dmg_parallel_for *parallel) {
+	(void)parallel;
 	if (boxes.count == 0) {
 		return DMG_OK;
 	}

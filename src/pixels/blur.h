@@ -18,9 +18,10 @@ void dmg_blur_context_trim(struct dmg_blur_context *context);
 
 /*
  * Makes each pixel of the boxes the rounded mean of the square around it, as it was before the
- * call. The boxes lie inside the plane and are not empty. The radius is below 2^20.
+ * call. The boxes lie inside the plane and are not empty. The radius is below 2^20. A zeroed
+ * `parallel` is one thread.
  */
 enum dmg_status dmg_blur_boxes(struct dmg_blur_context *context, const struct dmg_plane *plane,
-	struct dmg_boxes boxes, int32_t radius);
+	struct dmg_boxes boxes, int32_t radius, const struct dmg_parallel_for *parallel);
 
 #endif

@@ -119,7 +119,8 @@ enum dmg_status dmg_scene_painter_draw(
 		return DMG_ERROR_NO_MEMORY;
 	}
 	enum dmg_status status = draw->backdrop_radius > 0
-		? dmg_blur_boxes(&painter->blur, &painter->target, inside, draw->backdrop_radius)
+		? dmg_blur_boxes(&painter->blur, &painter->target, inside, draw->backdrop_radius,
+			  &(struct dmg_parallel_for){0})
 		: DMG_OK;
 	if (status != DMG_OK) {
 		return status;

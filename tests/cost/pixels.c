@@ -85,11 +85,13 @@ START_TEST(a_converted_buffer_that_is_scaled_down_costs_the_pixels_painted) {
 	pixman_image_unref(images[1]);
 }
 
+static const struct dmg_parallel_for one_thread;
+
 static struct cost cost_to_blur(
 	const struct dmg_plane *plane, struct dmg_boxes clip, int32_t radius) {
 	struct dmg_blur_context context = {0};
 	start();
-	const struct cost cost = stop(dmg_blur_boxes(&context, plane, clip, radius));
+	const struct cost cost = stop(dmg_blur_boxes(&context, plane, clip, radius, &one_thread));
 	dmg_blur_context_finish(&context);
 	return cost;
 }
@@ -138,9 +140,11 @@ START_TEST(a_blur_gives_back_a_burst_while_small_ones_go_on) {
 	const pixman_box32_t all = {0, 0, 1920, 1080}, small = {10, 10, 30, 30};
 	struct dmg_blur_context context = {0};
 	heap_watch(HEAP_UNLIMITED);
-	int failures = dmg_blur_boxes(&context, &plane, (struct dmg_boxes){&all, 1}, 500) != DMG_OK;
+	int failures =
+		dmg_blur_boxes(&context, &plane, (struct dmg_boxes){&all, 1}, 500, &one_thread) != DMG_OK;
 	for (int trims = 0; trims < 2; trims++) {
-		failures += dmg_blur_boxes(&context, &plane, (struct dmg_boxes){&small, 1}, 5) != DMG_OK;
+		failures += dmg_blur_boxes(
+						&context, &plane, (struct dmg_boxes){&small, 1}, 5, &one_thread) != DMG_OK;
 		dmg_blur_context_trim(&context);
 	}
 	const struct heap_stats use = heap_stop();
