@@ -96,6 +96,15 @@ DMG_API enum dmg_status dmg_output_set_transform(
 DMG_API enum dmg_status dmg_output_set_scale(struct dmg_output *output, int32_t scale_120);
 
 /**
+ * Lends threads to the software painter, or with NULL takes them back. The struct is copied. Large
+ * repaints are then painted in bands, with the same pixels; small ones never call `run`. The
+ * functions of caller-drawn nodes still run on the thread that paints.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_output_set_parallel_for(
+	struct dmg_output *output, const struct dmg_parallel_for *parallel);
+
+/**
  * Turns the scene's changes into damage on the trackers of all its outputs. Returns DMG_OK if this
  * output has any, and DMG_IDLE if not. DMG_ERROR_NO_MEMORY means that a new subsurface is not
  * shown yet; the frame is valid without it, and the next update tries again.

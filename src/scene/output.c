@@ -1,6 +1,7 @@
 /* The public functions of outputs, and the two functions of a scene that touch all its outputs. */
 #include <damage/output.h>
 
+#include "base/parallel.h"
 #include "region/transform.h"
 #include "scene/leaf_table.h"
 #include "scene/repaint.h"
@@ -101,6 +102,11 @@ enum dmg_status dmg_output_set_scale(struct dmg_output *output, int32_t scale_12
 		dmg_view_invalidate(&output->view);
 	}
 	return DMG_OK;
+}
+
+enum dmg_status dmg_output_set_parallel_for(
+	struct dmg_output *output, const struct dmg_parallel_for *parallel) {
+	return dmg_parallel_set(&output->repainter.painter.parallel, parallel);
 }
 
 static void trim_scene(struct dmg_scene *scene) {

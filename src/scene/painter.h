@@ -13,6 +13,7 @@ struct dmg_scene_painter {
 	pixman_image_t *image;
 	struct dmg_plane target;
 
+	struct dmg_parallel_for parallel;
 	struct dmg_scratch borrowed;
 	struct dmg_box_array inside;
 	struct dmg_blur_context blur;
