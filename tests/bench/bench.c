@@ -40,6 +40,7 @@ static bool json;
 static char **filters;
 static size_t filter_count;
 static struct results *results;
+static cpu_set_t allowed_cores;
 
 double bench_now(void) {
 	struct timespec time;
@@ -223,14 +224,14 @@ void bench_in_child(void (*run)(const void *data), const void *data) {
 		"the child process to succeed");
 }
 
-static void pin_to_one_core(void) {
+void bench_use_all_cores(bool all) {
+	cpu_set_t cores = allowed_cores;
 	const int core = sched_getcpu();
-	if (core >= 0) {
-		cpu_set_t cores;
+	if (!all && core >= 0) {
 		CPU_ZERO(&cores);
 		CPU_SET((size_t)core, &cores);
-		sched_setaffinity(0, sizeof(cores), &cores);
 	}
+	sched_setaffinity(0, sizeof(cores), &cores);
 }
 
 /* Returns the exit status. */
@@ -278,7 +279,8 @@ int main(int argc, char **argv) {
 	results = mmap(NULL, sizeof(*results) + filter_count * sizeof(bool), PROT_READ | PROT_WRITE,
 		MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	bench_require(results != MAP_FAILED, "shared memory for the results");
-	pin_to_one_core();
+	sched_getaffinity(0, sizeof(allowed_cores), &allowed_cores);
+	bench_use_all_cores(false);
 	if (!json) {
 		printf("libdamage %s, pixman %s\n\n", dmg_version(), pixman_version_string());
 		printf(
@@ -290,6 +292,7 @@ int main(int argc, char **argv) {
 	bench_compare();
 	bench_covers();
 	bench_mapping();
+	bench_painter();
 	bench_particles();
 	bench_scene();
 	bench_scene_costs();

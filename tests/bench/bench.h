@@ -52,6 +52,9 @@ void bench_report_ratio(const char *name, const char *peer, double ratio, double
 /* Runs rows in a child process, so that the global state of their libraries ends with it. */
 void bench_in_child(void (*run)(const void *data), const void *data);
 
+/* Rows are pinned to one core. This frees the calling thread and those that it then starts. */
+void bench_use_all_cores(bool all);
+
 /* Exits with a message that says what was expected. */
 _Noreturn void bench_fail(const char *what);
 
@@ -88,6 +91,7 @@ void bench_covers(void);
 void bench_gl(void);
 void bench_mapping(void);
 void bench_layer(void);
+void bench_painter(void);
 void bench_particles(void);
 void bench_scene(void);
 void bench_scene_costs(void);

@@ -4,7 +4,7 @@ bench_args = cc.has_function('mallinfo2') ? ['-DHAVE_MALLINFO2'] : []
 if not meson.is_cross_build() and not get_option('werror')
 	bench_args += cc.get_supported_arguments('-march=native')
 endif
-bench_dependencies = [damage, libm, trace_reader]
+bench_dependencies = [damage, libm, thread_pool, trace_reader]
 bench_args += '-DTRACE_FOLDER="@0@"'.format(meson.project_source_root() / 'tests/data')
 bench_args += '-DDAMAGE_TRACE="@0@"'.format(damage_trace.full_path())
 
@@ -25,6 +25,13 @@ if wlroots.found()
 		dependency('wayland-server', include_type: 'system'),
 		dependency('libdrm', include_type: 'system').partial_dependency(compile_args: true),
 	]
+endif
+
+# A peer of the painter rows. Debian 12 has no pkg-config file for it.
+libyuv = cc.find_library('yuv', has_headers: 'libyuv.h', required: false)
+if libyuv.found()
+	bench_args += '-DHAVE_LIBYUV'
+	bench_dependencies += libyuv
 endif
 
 # The peer of the GL rows.
@@ -51,6 +58,8 @@ executable(
 	'gl_sdl.c',
 	'mapping.c',
 	'layer.c',
+	'painter.c',
+	'painter_peers.c',
 	'particle_fixture.c',
 	'particle_peers.c',
 	'particles.c',
