@@ -42,3 +42,4 @@ if not meson.is_cross_build()
 	subdir('live')
 endif
 subdir('trace')
+subdir('wlroots')

@@ -3,6 +3,7 @@ damage_wayland = dependency('', required: false)
 damage_xcb = dependency('', required: false)
 damage_egl = dependency('', required: false)
 damage_cairo = dependency('', required: false)
+damage_wlroots = dependency('', required: false)
 
 wayland_client = dependency('wayland-client', required: get_option('wayland'), include_type: 'system')
 xcb = dependency('xcb', required: get_option('xcb'), include_type: 'system')
@@ -40,11 +41,13 @@ endif
 
 subdir('cairo')
 subdir('egl')
+subdir('wlroots')
 
 foreach name, backend : backends
-	version_script = meson.current_source_dir() / name / 'damage-@0@.map'.format(name)
+	module = 'damage-' + name + backend.get('suffix', '')
+	version_script = meson.current_source_dir() / name / module + '.map'
 	backend_library = library(
-		'damage-' + name,
+		module,
 		backend['sources'],
 		link_args: version_link_args + ('-Wl,--version-script=' + version_script),
 		link_depends: version_script,
@@ -57,7 +60,7 @@ foreach name, backend : backends
 		dependencies: [damage, backend['public']],
 	)
 	set_variable('damage_' + name, backend_dependency)
-	meson.override_dependency('damage-' + name, backend_dependency)
+	meson.override_dependency(module, backend_dependency)
 	install_headers('../../include/damage' / name + '.h', subdir: 'damage')
 	pkgconfig.generate(
 		backend_library,
