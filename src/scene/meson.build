@@ -1,6 +1,7 @@
 core_headers += files('../../include/damage/output.h', '../../include/damage/scene.h')
 core_sources += files(
 	'backdrop.c',
+	'batch.c',
 	'cull.c',
 	'culler.c',
 	'leaf_damage.c',
@@ -12,6 +13,7 @@ core_sources += files(
 	'plan.c',
 	'repaint.c',
 	'spread.c',
+	'stream_map.c',
 	'surface_node.c',
 	'tree.c',
 	'update.c',

@@ -106,7 +106,7 @@ enum dmg_status dmg_output_set_scale(struct dmg_output *output, int32_t scale_12
 
 enum dmg_status dmg_output_set_parallel_for(
 	struct dmg_output *output, const struct dmg_parallel_for *parallel) {
-	return dmg_parallel_set(&output->repainter.painter.parallel, parallel);
+	return dmg_parallel_set(&output->repainter.painter.batch.parallel, parallel);
 }
 
 static void trim_scene(struct dmg_scene *scene) {

@@ -1,6 +1,11 @@
-/* The software painter: executes a plan on a pixman image. */
+/*
+ * The software painter: executes a plan on a pixman image. Colours and surfaces are queued in a
+ * batch. Whatever reads other pixels of the target than the one it paints flushes that first: a
+ * blur, a caller's function, or a surface that shares the target's memory.
+ */
 #include "scene/painter.h"
 
+#include "pixels/overlap.h"
 #include "scene/scene.h"
 
 enum {
@@ -31,10 +36,135 @@ enum dmg_status dmg_scene_painter_set_target(
 		: DMG_ERROR_INVALID;
 }
 
-/* The blend clip without the outset, if the painter itself draws in it. False if out of memory. */
+static uint16_t fade_channel(uint16_t channel, uint8_t opacity) {
+	return (uint16_t)(((channel >> 8) * opacity + 127) / 255 * 0x101);
+}
+
+static pixman_color_t fade(pixman_color_t color, uint8_t opacity) {
+	if (opacity == UINT8_MAX) {
+		return color;
+	}
+	return (pixman_color_t){fade_channel(color.red, opacity), fade_channel(color.green, opacity),
+		fade_channel(color.blue, opacity), fade_channel(color.alpha, opacity)};
+}
+
+static pixman_box32_t whole(const struct dmg_plane *plane) {
+	return (pixman_box32_t){0, 0, plane->width, plane->height};
+}
+
+/* The batch always has a free command, which counts once it is passed to queue(). */
+static struct dmg_command *next_command(
+	struct dmg_scene_painter *painter, struct dmg_boxes clip, pixman_box32_t box, bool blends) {
+	struct dmg_command *command = &painter->batch.commands[painter->batch.count];
+	command->clip = clip;
+	command->bounds = dmg_box_intersect(box, whole(&painter->target));
+	command->blends = blends;
+	command->resamples = false;
+	return command;
+}
+
+static enum dmg_status queue(struct dmg_batch *batch, struct dmg_command *command) {
+	const enum dmg_status status = command->resamples ? DMG_OK : dmg_job_plan(&command->job);
+	if (status != DMG_OK) {
+		return status;
+	}
+	return ++batch->count == DMG_BATCH_CAPACITY ? dmg_batch_flush(batch) : DMG_OK;
+}
+
+static enum dmg_status queue_color(
+	struct dmg_scene_painter *painter, struct dmg_command *command, pixman_color_t color) {
+	command->job = (struct dmg_job){.target = painter->target,
+		.color = color,
+		.bounds = command->bounds,
+		.blend = command->blends,
+		.opacity = UINT8_MAX};
+	return queue(&painter->batch, command);
+}
+
+static void set_source(struct dmg_command *command, const struct dmg_plane *target,
+	const struct dmg_plane *source, const struct dmg_draw *draw) {
+	const struct dmg_mapping *mapping = draw->mapping;
+	command->resamples =
+		mapping->transform != DMG_TRANSFORM_NORMAL || !dmg_crop_fits_box(mapping->crop, draw->box);
+	if (command->resamples) {
+		command->resample = (struct dmg_resample_params){.target = *target,
+			.source = *source,
+			.mapping = mapping,
+			.box = draw->box,
+			.blend = command->blends,
+			.opacity = draw->opacity};
+		return;
+	}
+	const int32_t dx = mapping->crop.x / 256 - draw->box.x1;
+	const int32_t dy = mapping->crop.y / 256 - draw->box.y1;
+	command->bounds =
+		dmg_box_intersect(command->bounds, dmg_box_translate(whole(source), -dx, -dy));
+	command->job = (struct dmg_job){.target = *target,
+		.source = *source,
+		.bounds = command->bounds,
+		.dx = dx,
+		.dy = dy,
+		.blend = command->blends,
+		.opacity = draw->opacity};
+}
+
+/* Paints a command whose source may share the target's memory, after the batch and in one piece. */
+static enum dmg_status paint_alone(struct dmg_batch *batch, struct dmg_command *command) {
+	enum dmg_status status = dmg_batch_flush(batch);
+	if (status != DMG_OK || dmg_box_is_empty(command->bounds)) {
+		return status;
+	}
+	if (command->resamples) {
+		return dmg_resample(&command->resample, command->clip);
+	}
+	status = dmg_job_plan(&command->job);
+	return status == DMG_OK ? dmg_job_run_overlapping(&command->job, command->clip) : status;
+}
+
+static enum dmg_status queue_surface(
+	struct dmg_scene_painter *painter, struct dmg_command *command, const struct dmg_draw *draw) {
+	pixman_image_t *image = dmg_surface_image(draw->surface);
+	if (image == NULL || pixman_image_get_width(image) != draw->mapping->buffer_width ||
+		pixman_image_get_height(image) != draw->mapping->buffer_height) {
+		return command->blends ? DMG_OK : queue_color(painter, command, (pixman_color_t){0});
+	}
+	const struct dmg_plane *target = &painter->target;
+	struct dmg_plane source;
+	enum dmg_status status = dmg_plane_from_image(&source, image);
+	if (status != DMG_OK) {
+		return status;
+	}
+	set_source(command, target, &source, draw);
+	if (dmg_planes_may_overlap(target, whole(target), &source, whole(&source))) {
+		return paint_alone(&painter->batch, command);
+	}
+	// Clients scale up a single pixel for backgrounds and dimming. Paint it as a solid colour.
+	if (command->resamples && source.width == 1 && source.height == 1) {
+		pixman_color_t color;
+		status = dmg_plane_first_color(&source, &color);
+		command->resamples = false;
+		return status == DMG_OK ? queue_color(painter, command, fade(color, draw->opacity))
+								: status;
+	}
+	return queue(&painter->batch, command);
+}
+
+/* Queues one clip of a colour or a surface. */
+static enum dmg_status queue_content(struct dmg_scene_painter *painter, const struct dmg_draw *draw,
+	struct dmg_boxes clip, bool blends) {
+	if (clip.count == 0) {
+		return DMG_OK;
+	}
+	struct dmg_command *command = next_command(painter, clip, draw->box, blends);
+	return draw->kind == DMG_DRAW_SURFACE
+		? queue_surface(painter, command, draw)
+		: queue_color(painter, command, fade(draw->color, draw->opacity));
+}
+
+/* The blend clip without the outset. False if out of memory. */
 static bool blend_clip_inside_box(
 	struct dmg_scene_painter *painter, const struct dmg_draw *draw, struct dmg_boxes *out) {
-	if (draw->outset == 0 || (draw->kind == DMG_DRAW_CALLER && draw->backdrop_radius == 0)) {
+	if (draw->outset == 0) {
 		*out = draw->blend_clip;
 		return true;
 	}
@@ -49,90 +179,50 @@ static bool blend_clip_inside_box(
 	return true;
 }
 
-static uint16_t fade_channel(uint16_t channel, uint8_t opacity) {
-	return (uint16_t)(((channel >> 8) * opacity + 127) / 255 * 0x101);
-}
-
-static pixman_color_t fade(pixman_color_t color, uint8_t opacity) {
-	if (opacity == UINT8_MAX) {
-		return color;
-	}
-	return (pixman_color_t){fade_channel(color.red, opacity), fade_channel(color.green, opacity),
-		fade_channel(color.blue, opacity), fade_channel(color.alpha, opacity)};
-}
-
-static enum dmg_status paint_color(const struct dmg_scene_painter *painter, pixman_color_t color,
-	uint8_t opacity, struct dmg_boxes clip, bool blend) {
-	return blend ? dmg_image_blend_color(painter->image, clip, fade(color, opacity))
-				 : dmg_image_fill(painter->image, clip, color);
-}
-
-static enum dmg_status paint_surface(struct dmg_scene_painter *painter, const struct dmg_draw *draw,
-	struct dmg_boxes clip, bool blend) {
-	const struct dmg_mapping *mapping = draw->mapping;
-	pixman_image_t *image = dmg_surface_image(draw->surface);
-	if (image == NULL || pixman_image_get_width(image) != mapping->buffer_width ||
-		pixman_image_get_height(image) != mapping->buffer_height) {
-		return blend ? DMG_OK : dmg_image_fill(painter->image, clip, (pixman_color_t){0});
-	}
-	const pixman_box32_t box = draw->box;
-	if (mapping->transform == DMG_TRANSFORM_NORMAL && dmg_crop_fits_box(mapping->crop, box)) {
-		const int32_t x = mapping->crop.x / 256, y = mapping->crop.y / 256;
-		const pixman_box32_t part = {x, y, x + (box.x2 - box.x1), y + (box.y2 - box.y1)};
-		return blend
-			? dmg_image_blend(painter->image, clip, image, &part, box.x1, box.y1, draw->opacity)
-			: dmg_image_blit(painter->image, clip, image, &part, box.x1, box.y1);
-	}
-	struct dmg_resample_params params = {.target = painter->target,
-		.mapping = mapping,
-		.box = box,
-		.blend = blend,
-		.opacity = draw->opacity};
-	enum dmg_status status = dmg_plane_from_image(&params.source, image);
-	if (status != DMG_OK) {
-		return status;
-	}
-	// Clients scale up a single pixel for backgrounds and dimming. Paint it as a solid colour.
-	if (params.source.width == 1 && params.source.height == 1) {
-		pixman_color_t color;
-		status = dmg_plane_first_color(&params.source, &color);
-		return status == DMG_OK ? paint_color(painter, color, draw->opacity, clip, blend) : status;
-	}
-	return dmg_resample(&params, clip);
-}
-
-/* Paints one clip of a colour or a surface. */
-static enum dmg_status paint_content(struct dmg_scene_painter *painter, const struct dmg_draw *draw,
-	struct dmg_boxes clip, bool blend) {
-	if (clip.count == 0) {
-		return DMG_OK;
-	}
-	return draw->kind == DMG_DRAW_SURFACE
-		? paint_surface(painter, draw, clip, blend)
-		: paint_color(painter, draw->color, draw->opacity, clip, blend);
-}
-
-enum dmg_status dmg_scene_painter_draw(
+static enum dmg_status blur_backdrop(
 	struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
 	struct dmg_boxes inside;
 	if (!blend_clip_inside_box(painter, draw, &inside)) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	enum dmg_status status = draw->backdrop_radius > 0
-		? dmg_blur_boxes(&painter->blur, &painter->target, inside, draw->backdrop_radius,
-			  &(struct dmg_parallel_for){0})
-		: DMG_OK;
+	const enum dmg_status status = dmg_batch_flush(&painter->batch);
+	return status == DMG_OK ? dmg_blur_boxes(&painter->blur, &painter->target, inside,
+								  draw->backdrop_radius, &painter->batch.parallel)
+							: status;
+}
+
+static enum dmg_status call_draw_function(
+	struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
+	const enum dmg_status status = dmg_batch_flush(&painter->batch);
+	if (status == DMG_OK && draw->node->draw != NULL) {
+		draw->node->draw(draw->node->data, painter->image, draw);
+	}
+	return status;
+}
+
+static enum dmg_status queue_draw(struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
+	const bool blurs = draw->backdrop_radius > 0 && draw->blend_clip.count > 0;
+	enum dmg_status status = blurs ? blur_backdrop(painter, draw) : DMG_OK;
 	if (status != DMG_OK) {
 		return status;
 	}
 	if (draw->kind == DMG_DRAW_CALLER) {
-		if (draw->node->draw != NULL) {
-			draw->node->draw(draw->node->data, painter->image, draw);
-		}
-		return DMG_OK;
+		return call_draw_function(painter, draw);
 	}
-	status = paint_content(painter, draw, draw->opaque_clip, false);
-	return status == DMG_OK ? paint_content(painter, draw, inside, true) : status;
+	status = queue_content(painter, draw, draw->opaque_clip, false);
+	return status == DMG_OK ? queue_content(painter, draw, draw->blend_clip, true) : status;
+}
+
+/* Empties the batch, which points into the plan, and returns the first error. */
+static enum dmg_status finish_batch(struct dmg_batch *batch, enum dmg_status status) {
+	const enum dmg_status flushed = dmg_batch_flush(batch);
+	batch->stream_map.is_enabled = false;
+	return status == DMG_OK ? flushed : status;
+}
+
+enum dmg_status dmg_scene_painter_draw(
+	struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
+	return finish_batch(&painter->batch, queue_draw(painter, draw));
 }
 
 /* Finding a surface's pixels takes several cache misses in a row. In one loop they overlap. */
@@ -153,13 +243,16 @@ enum dmg_status dmg_scene_painter_paint(
 	if (status != DMG_OK) {
 		return status;
 	}
-	status = dmg_image_fill(painter->image, plan->background, plan->background_color);
+	dmg_stream_map_build(&painter->batch.stream_map, target, plan);
+	status = queue_color(painter, next_command(painter, plan->background, whole(target), false),
+		plan->background_color);
 	for (size_t i = 0; i < plan->draw_count && status == DMG_OK; i++) {
 		if (i % PREFETCHED_IMAGES == 0) {
 			prefetch_images(plan, i);
 		}
-		status = dmg_scene_painter_draw(painter, plan->draws[i]);
+		status = queue_draw(painter, plan->draws[i]);
 	}
+	status = finish_batch(&painter->batch, status);
 	// Restore even after an error: these pixels are not damaged, so no later frame repaints them.
 	const enum dmg_status restored =
 		dmg_scratch_restore(&painter->borrowed, target, target, plan->borrowed);

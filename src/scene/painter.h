@@ -5,7 +5,7 @@
 #include <damage/output.h>
 
 #include "pixels/blur.h"
-#include "pixels/resample.h"
+#include "scene/batch.h"
 
 /* Zero-initialize. */
 struct dmg_scene_painter {
@@ -13,10 +13,10 @@ struct dmg_scene_painter {
 	pixman_image_t *image;
 	struct dmg_plane target;
 
-	struct dmg_parallel_for parallel;
 	struct dmg_scratch borrowed;
 	struct dmg_box_array inside;
 	struct dmg_blur_context blur;
+	struct dmg_batch batch;
 };
 
 void dmg_scene_painter_finish(struct dmg_scene_painter *painter);

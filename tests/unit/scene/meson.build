@@ -1,5 +1,7 @@
+scene_desktop = files('desktop.c')
 scene_model = files('model.c', 'monitor.c', 'random_ops.c')
 unit_tests += {
+	'scene-bands': files('bands.c') + scene_desktop + test_heap,
 	'scene-cases': files('cases.c', 'fixture.c'),
 	'scene-frames': files('fixture.c', 'frames.c') + test_heap,
 	'scene-limits': files('fixture.c', 'limits.c') + test_heap,

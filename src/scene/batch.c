@@ -1,0 +1,176 @@
+/*
+ * Painting a band through all its layers before the next keeps it in the cache, so that it goes to
+ * memory once. Bands also share no pixel, so threads can take one each. Every band looks at every
+ * box, so there are only as many as the work pays for, and a small batch is one band.
+ */
+#include "scene/batch.h"
+
+#include "base/parallel.h"
+#include "scene/cost.h"
+
+enum {
+	/* Several times what it costs to wake a thread. */
+	MIN_WORKER_COST = 1 << 19,
+	/* So that the workers end at about the same time. */
+	BANDS_PER_WORKER = 4,
+	/* Fewer blended pixels than this stay in the cache without bands. */
+	MIN_BANDED_PIXELS = 1 << 17,
+	BAND_PIXELS = 1 << 16,
+	/* The resampler sets up each band anew, and reads a rotated buffer across its rows. */
+	RESAMPLED_BAND_HEIGHT = 64,
+	/* Bands may spend this fraction of the cost on finding their boxes. */
+	SEARCH_DIVISOR = 16,
+	CLIPPED_BOXES = 64,
+};
+
+struct workload {
+	pixman_box32_t extents;
+	int64_t cost, boxes, blended_pixels, resampled_cost;
+};
+
+struct bands {
+	const struct dmg_batch *batch;
+	int32_t top, height;
+};
+
+/* Collects the parts of a command's clip, to paint many in one call. */
+struct clipper {
+	const struct dmg_command *command;
+	enum dmg_status status;
+	size_t count;
+	pixman_box32_t boxes[CLIPPED_BOXES];
+};
+
+static enum dmg_status run(const struct dmg_command *command, struct dmg_boxes clip) {
+	return command->resamples ? dmg_resample(&command->resample, clip)
+							  : dmg_job_run(&command->job, clip);
+}
+
+static enum dmg_status run_streamed(struct dmg_command command, pixman_box32_t box) {
+	*(command.resamples ? &command.resample.streams : &command.job.streams) = true;
+	const enum dmg_status status = command.resamples ? DMG_OK : dmg_job_plan(&command.job);
+	return status == DMG_OK ? run(&command, (struct dmg_boxes){&box, 1}) : status;
+}
+
+static void run_collected(struct clipper *clipper) {
+	if (clipper->count > 0 && clipper->status == DMG_OK) {
+		clipper->status = run(clipper->command, (struct dmg_boxes){clipper->boxes, clipper->count});
+	}
+	clipper->count = 0;
+}
+
+static void add_part(void *data, pixman_box32_t part, bool streams) {
+	struct clipper *clipper = data;
+	if (!streams) {
+		clipper->boxes[clipper->count++] = part;
+	} else if (clipper->status == DMG_OK) {
+		clipper->status = run_streamed(*clipper->command, part);
+	}
+	if (clipper->count == CLIPPED_BOXES) {
+		run_collected(clipper);
+	}
+}
+
+static enum dmg_status paint_rows(
+	const struct dmg_batch *batch, const struct dmg_command *command, int32_t y1, int32_t y2) {
+	const pixman_box32_t bounds =
+		dmg_box_intersect(command->bounds, (pixman_box32_t){0, y1, INT32_MAX, y2});
+	if (dmg_box_is_empty(bounds)) {
+		return DMG_OK;
+	}
+	const bool may_stream =
+		batch->stream_map.is_enabled && !command->blends && dmg_box_may_stream(bounds);
+	if (!may_stream && dmg_box_equal(bounds, command->bounds)) {
+		return run(command, command->clip);
+	}
+	// An initializer would zero the boxes too.
+	struct clipper clipper;
+	clipper.command = command;
+	clipper.status = DMG_OK;
+	clipper.count = 0;
+	for (size_t i = 0; i < command->clip.count; i++) {
+		const pixman_box32_t box = dmg_box_intersect(command->clip.items[i], bounds);
+		if (dmg_box_is_empty(box)) {
+			continue;
+		}
+		if (may_stream && dmg_box_may_stream(box)) {
+			dmg_stream_map_split(&batch->stream_map, box, add_part, &clipper);
+		} else {
+			add_part(&clipper, box, false);
+		}
+	}
+	run_collected(&clipper);
+	return clipper.status;
+}
+
+static enum dmg_status paint_band(void *context, int32_t worker, int32_t band) {
+	(void)worker;
+	const struct bands *bands = context;
+	const int32_t y = bands->top + band * bands->height;
+	enum dmg_status status = DMG_OK;
+	for (size_t i = 0; i < bands->batch->count && status == DMG_OK; i++) {
+		status = paint_rows(bands->batch, &bands->batch->commands[i], y, y + bands->height);
+	}
+	return status;
+}
+
+static uint32_t weight_of(const struct dmg_command *command) {
+	const bool is_slow = command->resamples || command->job.method == DMG_METHOD_PIXMAN;
+	return (is_slow ? DMG_WEIGHT_RESAMPLE : DMG_WEIGHT_COPY) +
+		(command->blends ? DMG_WEIGHT_BLEND - DMG_WEIGHT_COPY : 0U);
+}
+
+static void add_workload(struct workload *load, const struct dmg_command *command) {
+	const uint32_t weight = weight_of(command);
+	int64_t cost = 0, pixels = 0;
+	for (size_t i = 0; i < command->clip.count; i++) {
+		const pixman_box32_t box = dmg_box_intersect(command->clip.items[i], command->bounds);
+		if (!dmg_box_is_empty(box)) {
+			load->extents = dmg_box_union(load->extents, box);
+			cost += dmg_box_cost(box, weight);
+			pixels += (int64_t)dmg_box_area(box);
+		}
+	}
+	load->cost += cost;
+	load->boxes += (int64_t)command->clip.count;
+	load->blended_pixels += command->blends ? pixels : 0;
+	load->resampled_cost += command->resamples ? cost : 0;
+}
+
+static int32_t divide_up(int32_t dividend, int32_t divisor) {
+	return (dividend + divisor - 1) / divisor;
+}
+
+static int32_t band_height(const struct workload *load, int32_t workers) {
+	const int32_t rows = load->extents.y2 - load->extents.y1;
+	if (workers == 1 && load->blended_pixels < MIN_BANDED_PIXELS) {
+		return rows;
+	}
+	int32_t height = divide_up(BAND_PIXELS, load->extents.x2 - load->extents.x1);
+	if (load->resampled_cost > load->cost / 4) {
+		height = dmg_max(height, RESAMPLED_BAND_HEIGHT);
+	}
+	if (workers > 1) {
+		height = dmg_min(height, divide_up(rows, BANDS_PER_WORKER * workers));
+	}
+	const int64_t affordable = load->cost / (SEARCH_DIVISOR * DMG_STEP_COST * load->boxes);
+	const int32_t max_bands = dmg_max(affordable < rows ? (int32_t)affordable : rows, workers);
+	return dmg_max(height, divide_up(rows, max_bands));
+}
+
+enum dmg_status dmg_batch_flush(struct dmg_batch *batch) {
+	struct workload load = {.extents = DMG_BOX_EMPTY};
+	for (size_t i = 0; i < batch->count; i++) {
+		add_workload(&load, &batch->commands[i]);
+	}
+	enum dmg_status status = DMG_OK;
+	if (load.cost > 0) {
+		const int32_t workers =
+			dmg_max(dmg_min(dmg_saturate(load.cost / MIN_WORKER_COST), batch->parallel.threads), 1);
+		struct bands bands = {batch, load.extents.y1, band_height(&load, workers)};
+		const int32_t count = divide_up(load.extents.y2 - bands.top, bands.height);
+		status = dmg_parallel_bands(&batch->parallel, workers, count, paint_band, &bands);
+	}
+	batch->count = 0;
+	return status;
+}
