@@ -42,7 +42,7 @@ damage_compositor = executable(
 	'xdg_popup.c',
 	'xdg_surface.c',
 	'xdg_toplevel.c',
-	dependencies: [tools_common, server_dependencies],
+	dependencies: [tools_common, thread_pool, server_dependencies],
 	install: true,
 	install_rpath: program_run_path,
 )

@@ -12,6 +12,7 @@ enum {
 enum flag {
 	FLAG_SCALE = FLAG_FIRST_PROGRAM,
 	FLAG_TRANSFORM,
+	FLAG_THREADS,
 	FLAG_SHUFFLE,
 	FLAG_HIGHLIGHT,
 	FLAG_REFINE,
@@ -23,6 +24,7 @@ static const struct option flags[] = {
 	{"size", required_argument, NULL, FLAG_SIZE},
 	{"scale", required_argument, NULL, FLAG_SCALE},
 	{"transform", required_argument, NULL, FLAG_TRANSFORM},
+	{"threads", required_argument, NULL, FLAG_THREADS},
 	{"shuffle", no_argument, NULL, FLAG_SHUFFLE},
 	{"highlight", no_argument, NULL, FLAG_HIGHLIGHT},
 	{"refine", no_argument, NULL, FLAG_REFINE},
@@ -45,6 +47,7 @@ static void print_help(void) {
 		   "  --size WxH        the window's size (%dx%d)\n"
 		   "  --scale S         0.25 to 8, rounded to 120ths (1)\n"
 		   "  --transform T     normal, 90, 180, 270, flipped, or flipped-90, -180 or -270\n"
+		   "  --threads N       paint large frames on N threads, 1 to %d (1)\n"
 		   "Checking\n"
 		   "  --shuffle         keep moving, restacking and fading the windows\n"
 		   "  --highlight       tint each frame's damage\n"
@@ -61,12 +64,13 @@ static void print_help(void) {
 		   "\n"
 		   "Exit status: the program's if it failed, 127 if it could not be started, 2 for a\n"
 		   "wrong command line, 1 for stale pixels or another failure, and otherwise 0.\n",
-		DEFAULT_WIDTH, DEFAULT_HEIGHT);
+		DEFAULT_WIDTH, DEFAULT_HEIGHT, DMG_MAX_THREADS);
 }
 
 /* An invalid value stores zero, which is never used. */
 static bool parse_flag(struct options *options, int flag, const char *value) {
 	double scale = 0;
+	int64_t threads = 0;
 	int choice = 0;
 	bool valid = true;
 	switch (flag) {
@@ -78,6 +82,10 @@ static bool parse_flag(struct options *options, int flag, const char *value) {
 		valid = strcmp(value, "0") == 0 ||
 			cli_parse_choice("--transform", value, transform_names, &choice);
 		options->transform = (enum dmg_transform)choice;
+		break;
+	case FLAG_THREADS:
+		valid = cli_parse_integer("--threads", value, 1, DMG_MAX_THREADS, &threads);
+		options->threads = (int32_t)threads;
 		break;
 	case FLAG_SHUFFLE:
 		options->shuffle = true;
@@ -115,6 +123,7 @@ enum options_result options_parse(int argc, char *argv[], struct options *option
 			.title = "libdamage compositor",
 			.app_id = "damage-compositor"},
 		.scale_120 = WINDOW_SCALE_ONE,
+		.threads = 1,
 	};
 	const enum options_result outcome =
 		flags_parse(&command_line, argc, argv, &options->common, options);

@@ -8,7 +8,7 @@
 
 struct options {
 	struct common_options common;
-	int32_t scale_120;
+	int32_t scale_120, threads;
 	enum dmg_transform transform;
 	bool shuffle, highlight, refine, verify;
 	/* The program and its arguments, NULL-terminated. */

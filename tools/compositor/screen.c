@@ -1,15 +1,31 @@
 /* Paints the scene into the window, and sends frame callbacks. */
 #include "screen.h"
 
+#include <errno.h>
+#include <string.h>
+
+#include "cli.h"
 #include "resource.h"
 #include "snapshot.h"
 #include "surface.h"
+#include "thread_pool.h"
 #include "verify.h"
 
 enum {
 	MAX_SCALE_120 = 1920,
 	SUBPIXELS = 256,
 };
+
+/* Workers read only copies of clients' buffers: libwayland would not catch their SIGBUS. */
+static bool start_threads(struct screen *screen, int32_t count) {
+	screen->threads = thread_pool_create(count);
+	if (!screen->threads) {
+		cli_error("cannot start %d threads: %s", count, strerror(errno));
+		return false;
+	}
+	return server_check("lend the threads",
+		dmg_output_set_parallel_for(screen->output, thread_pool_parallel_for(screen->threads)));
+}
 
 bool screen_init(struct server *server) {
 	struct screen *screen = &server->screen;
@@ -22,12 +38,14 @@ bool screen_init(struct server *server) {
 	if (status == DMG_OK && server->options->highlight) {
 		status = dmg_highlight_create(tracker, NULL, &screen->highlight);
 	}
-	return server_check("make an output", status);
+	return server_check("make an output", status) &&
+		start_threads(screen, server->options->threads);
 }
 
 void screen_finish(struct server *server) {
 	dmg_highlight_destroy(server->screen.highlight);
 	dmg_output_destroy(server->screen.output);
+	thread_pool_destroy(server->screen.threads);
 	image_drop(&server->screen.last_window_image);
 	image_drop(&server->verifier.reference);
 }

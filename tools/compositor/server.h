@@ -22,6 +22,7 @@ struct stats {
 /* The one output, which fills the window. */
 struct screen {
 	struct dmg_output *output;
+	struct thread_pool *threads;
 	/* NULL without --highlight. */
 	struct dmg_highlight *highlight;
 	int32_t scale_120;

@@ -16,6 +16,8 @@ static const struct {
 	{"--scale nan", "--scale"},
 	{"--scale 1.5x", "--scale"},
 	{"--transform 45", "--transform"},
+	{"--threads 0", "--threads"},
+	{"--threads 65", "--threads"},
 	{"--frames -1", "--frames"},
 	{"--frames 99999999999999999999", "--frames"},
 	{"--verify=yes", "--verify"},

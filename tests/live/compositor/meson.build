@@ -3,14 +3,14 @@ if not is_variable('damage_compositor') or not protocols['fractional-scale-v1'].
 endif
 
 compositor_tests = ['command-line', 'pictures', 'verifier', 'bad-clients', 'weston-clients', 'toolkits']
-compositor_tests += ['refine', 'popups', 'memory']
+compositor_tests += ['refine', 'popups', 'memory', 'threads']
 failing_compositor = executable(
 	'failing-compositor',
 	files('failures.c') + test_heap,
 	objects: damage_compositor.extract_all_objects(recursive: false),
 	include_directories: test_includes,
 	link_args: '-Wl,--wrap=dmg_output_paint_frame',
-	dependencies: [tools_common, server_dependencies],
+	dependencies: [tools_common, thread_pool, server_dependencies],
 )
 compositor_arguments = [
 	'-DDAMAGE_COMPOSITOR="@0@"'.format(damage_compositor.full_path()),
