@@ -29,7 +29,7 @@ static void set_axis(struct dmg_gather_axis *out, struct dmg_taps *taps,
 	for (int32_t i = 0; i < taps->count; i++) {
 		const int32_t texel = tap[i * step] + axis->first_texel;
 		for (newest = dmg_max(newest, (texel >> shift) - 1); newest < (texel + reach) >> shift;) {
-			out->groups[count++] = ++newest;
+			out->groups[count++] = (int16_t)++newest;
 		}
 		place = texel - ((newest + 1 - count) << shift);
 		tap[i * step] = place - start;
@@ -52,10 +52,20 @@ static int32_t packed_row_words(const struct dmg_gather *gather) {
 	return (gather->columns.group_count * (int32_t)group_bytes(gather->buffer) + 3) / 4;
 }
 
-int32_t dmg_gather_max_rows(const struct dmg_gather *gather, bool is_bilinear) {
+int32_t dmg_gather_max_columns(const struct dmg_gather *gather) {
+	const struct dmg_plane *buffer = gather->buffer;
+	// A tap reads up to two groups in two rows.
+	return gather->capacity / (4 * dmg_max(1 << group_shift(buffer), buffer->bits / 32));
+}
+
+int32_t dmg_gather_max_rows(
+	const struct dmg_gather *gather, const struct dmg_sampled_axis *axis, bool is_bilinear) {
 	const int32_t words =
 		dmg_max(packed_row_words(gather), gather->columns.end - gather->columns.start);
-	return gather->capacity / words / (1 + is_bilinear);
+	const int32_t rows = gather->capacity / words;
+	// Taps that are close share rows: n of them read at most (n - 1) * step + 3.
+	const int64_t if_shared = rows < 3 ? 0 : (rows - 3) * 256 * axis->pixels / axis->subpixels + 1;
+	return dmg_max(rows / (1 + is_bilinear), dmg_saturate(if_shared));
 }
 
 static bool has_gaps(const struct dmg_gather_axis *axis) {

@@ -4,15 +4,10 @@
 
 #include "taps.h"
 
-enum {
-	/* The capacity that a column tap can need: two rows of two groups of eight texels. */
-	DMG_GATHER_TEXELS_PER_TAP = 32
-};
-
 /* The texels that a run of taps reads along one axis. */
 struct dmg_gather_axis {
-	/* In ascending order. There is room for two for each tap. */
-	int32_t *groups;
+	/* In ascending order. The capacity is two for each tap. */
+	int16_t *groups;
 	int32_t group_count;
 	/* Where the texels that are read begin and end, once the groups are laid end to end. */
 	int32_t start, end;
@@ -32,8 +27,10 @@ void dmg_gather_set_columns(struct dmg_gather *gather, struct dmg_taps *taps,
 void dmg_gather_set_rows(struct dmg_gather *gather, struct dmg_taps *taps,
 	const struct dmg_sampled_axis *axis, bool is_bilinear);
 
-/* How many row taps fit, once the columns are set. */
-int32_t dmg_gather_max_rows(const struct dmg_gather *gather, bool is_bilinear);
+/* How many column taps always fit, and how many row taps do once the columns are set. */
+int32_t dmg_gather_max_columns(const struct dmg_gather *gather);
+int32_t dmg_gather_max_rows(
+	const struct dmg_gather *gather, const struct dmg_sampled_axis *axis, bool is_bilinear);
 
 /* Gives the texels of the columns and rows in a8r8g8b8. */
 enum dmg_status dmg_gather_read(const struct dmg_gather *gather, struct dmg_plane *out);

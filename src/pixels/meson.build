@@ -10,6 +10,9 @@ kernel_sources = files(
 	'kernels/dispatch.c',
 )
 core_sources += kernel_sources + files(
+	'kernels/sampling_c.c',
+	'kernels/sampling_128.c',
+	'kernels/sampling_avx2.c',
 	'kernels/sampling.c',
 	'format.c',
 	'plane.c',

@@ -1,8 +1,11 @@
 /*
- * Rotates, crops and scales a buffer, tile by tile. A tile is sampled along the buffer's rows, and
- * transposed if the transform swaps the axes. If no blend or conversion follows, it is written
- * straight into the target. A buffer that is not in an 8888 format is converted for each tile, in
- * the texels that the tile reads. So the work follows the pixels painted, and the memory is fixed.
+ * Rotates, crops and scales a buffer, tile by tile. A tile passes through whichever of these stages
+ * it needs, and the last one writes the target:
+ *
+ *   convert to 8888 -> scale along the buffer's axes -> mirror or transpose -> blend or convert
+ *
+ * Only the texels that a tile reads are converted. So the work follows the pixels painted, and the
+ * memory is fixed: the stages take turns to write two tiles on the stack.
  */
 #include "resample.h"
 
@@ -11,186 +14,232 @@
 #include "region/transform.h"
 
 enum {
-	/* Wide for the prefetcher, unless the tile's rows become the target's columns. */
-	TILE_WIDTH = 256,
-	SWAPPED_TILE_WIDTH = 128,
-	MAX_TILE_HEIGHT = 128,
-};
-
-/* The workspace grows with the width of the widest tile. These are for each of its columns. */
-enum {
-	TILE_PIXELS = 4,
-	GATHERED_TEXELS = 8,
-	/* Two sets of taps, the row cache and two tiles. */
-	SAMPLING_WORDS = 2 * 2 + 4 + 2 * TILE_PIXELS,
-	/* Two lists of groups, and the texels before and after conversion. */
-	GATHER_WORDS = 2 * 2 + 2 * GATHERED_TEXELS,
+	TILE_WORDS = 3072,
+	MAX_TILE_HEIGHT = 192,
+	/* A tile whose rows become the target's columns is narrow, so that it fills cache lines. */
+	SWAPPED_TILE_WIDTH = 192,
+	SWAPPED_CONVERTED_WIDTH = 64,
+	/* For a narrower box, streaming saves less than it costs to paint its unaligned edge apart. */
+	MIN_STREAMED_WIDTH = 64,
 };
 
 struct workspace {
-	int32_t max_width;
-	struct dmg_taps columns, rows;
-	struct dmg_row_cache cache;
-	uint32_t *sampled, *output;
-	/* Only if the buffer is converted. */
-	struct dmg_gather gather;
+	struct dmg_columns columns;
+	_Alignas(DMG_CACHE_LINE) uint32_t tiles[2][TILE_WORDS];
+	int32_t row_texels[MAX_TILE_HEIGHT + DMG_TAP_SLACK],
+		row_weights[MAX_TILE_HEIGHT + DMG_TAP_SLACK];
+	int16_t column_groups[2 * DMG_MAX_COLUMNS], row_groups[2 * MAX_TILE_HEIGHT];
 };
 
 struct sampler {
-	struct workspace memory;
-	struct dmg_sampled_axis x, y;
-	bool swaps_axes, is_exact, is_bilinear, converts;
+	const struct dmg_sampling_kernels *kernels;
+	struct workspace *memory;
 	const struct dmg_plane *buffer;
-	/* Blends or converts a tile into the target. */
+	/* Along the buffer's axes, as are all tiles. */
+	struct dmg_sampled_axis x, y;
+	enum dmg_filter filter;
+	bool swaps_axes, is_exact, converts;
+	/* Whether the sampled pixels need no job to become the target's. */
+	bool is_direct;
+	struct dmg_gather gather;
+	/* Blends or converts a tile into the target. Its source has the sampled pixels' format. */
 	struct dmg_job job;
 };
 
-static void *take(uint32_t **words, int32_t count) {
-	*words += count;
-	return *words - count;
+static struct dmg_plane upside_down_if(bool flips, struct dmg_plane plane) {
+	if (flips) {
+		plane.pixels += (plane.height - 1) * plane.stride;
+		plane.stride = -plane.stride;
+	}
+	return plane;
 }
 
-static void lay_out_workspace(struct sampler *sampler, uint32_t *words, int32_t width) {
-	struct workspace *memory = &sampler->memory;
-	memory->max_width = width;
-	memory->columns.texels = take(&words, width);
-	memory->columns.weights = take(&words, width);
-	memory->rows.texels = take(&words, width);
-	memory->rows.weights = take(&words, width);
-	memory->cache.channels[0] = take(&words, 2 * width);
-	memory->cache.channels[1] = take(&words, 2 * width);
-	memory->sampled = take(&words, TILE_PIXELS * width);
-	memory->output = take(&words, TILE_PIXELS * width);
-	if (sampler->converts) {
-		struct dmg_gather *gather = &memory->gather;
-		gather->buffer = sampler->buffer;
-		gather->capacity = GATHERED_TEXELS * width;
-		gather->columns.groups = take(&words, 2 * width);
-		gather->rows.groups = take(&words, 2 * width);
-		gather->packed = take(&words, gather->capacity);
-		gather->converted = take(&words, gather->capacity);
-	}
+static struct dmg_plane tile_plane(const struct sampler *sampler, int index, pixman_box32_t box) {
+	const struct dmg_plane *layout = &sampler->job.source;
+	const int32_t width = box.x2 - box.x1;
+	return (struct dmg_plane){(uint8_t *)sampler->memory->tiles[index],
+		(ptrdiff_t)((width * layout->bits + 31) / 32) * 4, width, box.y2 - box.y1, layout->format,
+		layout->bits};
+}
+
+/* Where the last stage before the job writes a box of the target. */
+static struct dmg_plane output_plane(const struct sampler *sampler, int index, pixman_box32_t box) {
+	return sampler->is_direct ? dmg_plane_view(&sampler->job.target, box)
+							  : tile_plane(sampler, index, box);
+}
+
+static bool can_stream(const struct sampler *sampler, const struct dmg_plane *out) {
+	return sampler->job.streams && sampler->is_direct &&
+		((uintptr_t)out->pixels | (uintptr_t)out->stride) % DMG_CACHE_LINE == 0;
+}
+
+static enum dmg_status run_job(
+	struct sampler *sampler, const struct dmg_plane *source, pixman_box32_t box) {
+	struct dmg_job *job = &sampler->job;
+	job->source.pixels = source->pixels;
+	job->source.stride = source->stride;
+	job->source.width = source->width;
+	job->source.height = source->height;
+	job->bounds = box;
+	job->dx = -box.x1;
+	job->dy = -box.y1;
+	return dmg_job_run(job, (struct dmg_boxes){&box, 1});
 }
 
 /* The first texel that the pixels from `start` up to `end` show, if nothing is scaled. */
 static int32_t first_shown(const struct dmg_sampled_axis *axis, int32_t start, int32_t end) {
-	const int64_t offset =
-		axis->is_reversed ? axis->box_start + axis->box_length - end : start - axis->box_start;
-	return axis->first_texel + (int32_t)offset;
+	return axis->first_texel +
+		(axis->is_reversed ? axis->texel_count - (end - axis->box_start) : start - axis->box_start);
 }
 
-static enum dmg_status rotate_tile(
-	const struct sampler *sampler, const struct dmg_plane *out, pixman_box32_t tile) {
+static bool keeps_rows(const struct sampler *sampler) {
+	return !sampler->swaps_axes && !sampler->x.is_reversed;
+}
+
+static enum dmg_status rotate_tile(struct sampler *sampler, pixman_box32_t tile) {
 	const int32_t x = first_shown(&sampler->x, tile.x1, tile.x2);
 	const int32_t y = first_shown(&sampler->y, tile.y1, tile.y2);
 	const pixman_box32_t part = {x, y, x + tile.x2 - tile.x1, y + tile.y2 - tile.y1};
 	struct dmg_plane source = dmg_plane_view(sampler->buffer, part);
 	const enum dmg_status status =
-		sampler->converts ? dmg_gather_read_box(&sampler->memory.gather, part, &source) : DMG_OK;
-	if (status == DMG_OK) {
-		const bool leftward = sampler->x.is_reversed, upward = sampler->y.is_reversed;
-		const uint8_t *corner =
-			dmg_plane_at(&source, leftward ? source.width - 1 : 0, upward ? source.height - 1 : 0);
-		(sampler->swaps_axes ? dmg_sample_transpose : dmg_sample_copy)(
-			out, corner, upward ? -source.stride : source.stride, leftward);
+		sampler->converts ? dmg_gather_read_box(&sampler->gather, part, &source) : DMG_OK;
+	if (status != DMG_OK) {
+		return status;
 	}
-	return status;
+	source = upside_down_if(sampler->y.is_reversed, source);
+	const pixman_box32_t box = dmg_box_transpose_if(sampler->swaps_axes, tile);
+	if (keeps_rows(sampler)) {
+		return run_job(sampler, &source, box);
+	}
+	const struct dmg_plane out = output_plane(sampler, 0, box);
+	if (sampler->swaps_axes) {
+		const struct dmg_plane flipped = upside_down_if(sampler->x.is_reversed, out);
+		sampler->kernels->transpose(&flipped, &source, can_stream(sampler, &out));
+	} else {
+		sampler->kernels->mirror(&out, &source, can_stream(sampler, &out));
+	}
+	return sampler->is_direct ? DMG_OK : run_job(sampler, &out, box);
 }
 
 /* Finds the row taps of a tile, and the plane that its taps refer to. */
 static enum dmg_status prepare_rows(
-	struct sampler *sampler, pixman_box32_t tile, struct dmg_plane *source) {
-	struct workspace *memory = &sampler->memory;
+	struct sampler *sampler, pixman_box32_t tile, struct dmg_taps *rows, struct dmg_plane *source) {
 	const struct dmg_sampled_axis *x = &sampler->x, *y = &sampler->y;
-	dmg_taps_find(&memory->rows, y, sampler->is_bilinear, tile.y1, tile.y2);
+	dmg_taps_find(rows, y, sampler->filter, tile.y1, tile.y2);
 	if (!sampler->converts) {
 		*source = dmg_plane_view(sampler->buffer,
 			(pixman_box32_t){x->first_texel, y->first_texel, x->first_texel + x->texel_count,
 				y->first_texel + y->texel_count});
 		return DMG_OK;
 	}
-	dmg_gather_set_rows(&memory->gather, &memory->rows, y, sampler->is_bilinear);
-	dmg_row_cache_reset(&memory->cache);
-	return dmg_gather_read(&memory->gather, source);
+	dmg_gather_set_rows(&sampler->gather, rows, y, sampler->filter != DMG_FILTER_NEAREST);
+	dmg_columns_reset_cache(&sampler->memory->columns);
+	return dmg_gather_read(&sampler->gather, source);
 }
 
-/* The column taps must be ready. */
-static enum dmg_status scale_tile(
-	struct sampler *sampler, const struct dmg_plane *out, pixman_box32_t tile) {
-	struct workspace *memory = &sampler->memory;
+/* The columns must be prepared. */
+static enum dmg_status scale_tile(struct sampler *sampler, pixman_box32_t tile) {
+	struct workspace *memory = sampler->memory;
+	struct dmg_taps rows = {.texels = memory->row_texels, .weights = memory->row_weights};
 	struct dmg_plane source;
-	const enum dmg_status status = prepare_rows(sampler, tile, &source);
+	const enum dmg_status status = prepare_rows(sampler, tile, &rows, &source);
 	if (status != DMG_OK) {
 		return status;
 	}
-	const struct dmg_plane unswapped = {
-		.pixels = (uint8_t *)memory->sampled, .stride = (ptrdiff_t)memory->columns.count * 4};
-	const struct dmg_plane *first = sampler->swaps_axes ? &unswapped : out;
-	if (sampler->is_bilinear) {
-		dmg_sample_bilinear(first, &source, &memory->columns, &memory->rows, &memory->cache);
-	} else {
-		dmg_sample_nearest(first, &source, &memory->columns, &memory->rows);
-	}
-	if (sampler->swaps_axes) {
-		dmg_sample_transpose(out, unswapped.pixels, unswapped.stride, false);
-	}
-	return DMG_OK;
-}
-
-static enum dmg_status paint_tile(struct sampler *sampler, pixman_box32_t tile) {
-	struct dmg_job *job = &sampler->job;
 	const pixman_box32_t box = dmg_box_transpose_if(sampler->swaps_axes, tile);
-	const bool is_copy = job->method == DMG_METHOD_KERNELS && job->params.op == DMG_OP_COPY;
-	struct dmg_plane *out = &job->source;
-	out->width = box.x2 - box.x1;
-	out->height = box.y2 - box.y1;
-	out->pixels =
-		is_copy ? dmg_plane_at(&job->target, box.x1, box.y1) : (uint8_t *)sampler->memory.output;
-	out->stride = is_copy ? job->target.stride : (ptrdiff_t)out->width * 4;
-	const enum dmg_status status =
-		sampler->is_exact ? rotate_tile(sampler, out, tile) : scale_tile(sampler, out, tile);
-	job->bounds = box;
-	job->dx = -box.x1;
-	job->dy = -box.y1;
-	return is_copy || status != DMG_OK ? status : dmg_job_run(job, (struct dmg_boxes){&box, 1});
+	const struct dmg_plane out = output_plane(sampler, sampler->swaps_axes, box);
+	if (sampler->swaps_axes) {
+		const struct dmg_plane scaled = tile_plane(sampler, 0, tile);
+		sampler->kernels->scale(&scaled, &source, &memory->columns, &rows, false);
+		sampler->kernels->transpose(&out, &scaled, can_stream(sampler, &out));
+	} else {
+		sampler->kernels->scale(&out, &source, &memory->columns, &rows, can_stream(sampler, &out));
+	}
+	return sampler->is_direct ? DMG_OK : run_job(sampler, &out, box);
 }
 
-/* Prepares a column of tiles, and returns their height. */
+/* Prepares a strip of tiles for scaling, and returns the most rows that one may have. */
 static int32_t prepare_columns(struct sampler *sampler, int32_t x1, int32_t x2) {
-	struct workspace *memory = &sampler->memory;
-	const int32_t height = dmg_min(TILE_PIXELS * memory->max_width / (x2 - x1), MAX_TILE_HEIGHT);
+	struct workspace *memory = sampler->memory;
+	// No tile is in use between strips.
+	struct dmg_taps taps = {
+		.texels = (int32_t *)memory->tiles[0], .weights = (int32_t *)memory->tiles[1]};
+	dmg_taps_find(&taps, &sampler->x, sampler->filter, x1, x2);
+	int32_t source_width = sampler->x.texel_count, height = MAX_TILE_HEIGHT;
+	if (sampler->converts) {
+		struct dmg_gather *gather = &sampler->gather;
+		const bool is_bilinear = sampler->filter != DMG_FILTER_NEAREST;
+		dmg_gather_set_columns(gather, &taps, &sampler->x, is_bilinear);
+		source_width = gather->columns.end - gather->columns.start;
+		height = dmg_min(height, dmg_gather_max_rows(gather, &sampler->y, is_bilinear));
+	}
+	memory->columns.count = taps.count;
+	memory->columns.filter = sampler->filter;
+	sampler->kernels->prepare(&memory->columns, &taps, source_width);
+	dmg_columns_reset_cache(&memory->columns);
+	return height;
+}
+
+/* Whether any stage writes a tile of the workspace. */
+static bool uses_tiles(const struct sampler *sampler) {
 	if (sampler->is_exact) {
-		return height;
+		return sampler->converts || !(sampler->is_direct || keeps_rows(sampler));
 	}
-	dmg_taps_find(&memory->columns, &sampler->x, sampler->is_bilinear, x1, x2);
-	dmg_row_cache_reset(&memory->cache);
-	if (!sampler->converts) {
-		return height;
-	}
-	dmg_gather_set_columns(&memory->gather, &memory->columns, &sampler->x, sampler->is_bilinear);
-	return dmg_min(height, dmg_gather_max_rows(&memory->gather, sampler->is_bilinear));
+	return sampler->swaps_axes || !sampler->is_direct;
 }
 
-static int32_t tile_width(const struct sampler *sampler) {
-	const struct workspace *memory = &sampler->memory;
-	const int32_t width = sampler->converts && !sampler->is_exact
-		? memory->gather.capacity / DMG_GATHER_TEXELS_PER_TAP
-		: memory->max_width;
-	return sampler->swaps_axes ? dmg_min(width, SWAPPED_TILE_WIDTH) : width;
+static int32_t strip_width(const struct sampler *sampler) {
+	if (sampler->is_exact && !uses_tiles(sampler)) {
+		return sampler->swaps_axes ? 256 : DMG_MAX_SIDE;
+	}
+	int32_t width = DMG_MAX_COLUMNS;
+	if (sampler->swaps_axes) {
+		width =
+			sampler->converts || sampler->is_exact ? SWAPPED_CONVERTED_WIDTH : SWAPPED_TILE_WIDTH;
+	}
+	return sampler->converts && !sampler->is_exact
+		? dmg_min(width, dmg_gather_max_columns(&sampler->gather))
+		: width;
 }
 
-/* The box is along the buffer's axes. */
-static enum dmg_status paint_box(struct sampler *sampler, pixman_box32_t box) {
-	const int32_t width = tile_width(sampler);
+static enum dmg_status paint_strip(struct sampler *sampler, pixman_box32_t strip) {
+	int32_t height =
+		sampler->is_exact ? DMG_MAX_SIDE : prepare_columns(sampler, strip.x1, strip.x2);
+	if (uses_tiles(sampler)) {
+		const int32_t words = (strip.x2 - strip.x1) * ((sampler->job.source.bits + 31) / 32);
+		height = dmg_min(height, TILE_WORDS / words);
+	}
+	if (sampler->swaps_axes && height > DMG_CACHE_LINE / 4 && height < DMG_MAX_SIDE) {
+		height &= -(DMG_CACHE_LINE / 4);
+	}
 	enum dmg_status status = DMG_OK;
-	for (int32_t x = box.x1; x < box.x2 && status == DMG_OK; x += width) {
-		const int32_t end = dmg_min(x + width, box.x2);
-		const int32_t height = prepare_columns(sampler, x, end);
-		for (int32_t y = box.y1; y < box.y2 && status == DMG_OK; y += height) {
-			status = paint_tile(sampler, (pixman_box32_t){x, y, end, dmg_min(y + height, box.y2)});
-		}
+	for (int32_t y = strip.y1; y < strip.y2 && status == DMG_OK; y += height) {
+		const pixman_box32_t tile = {strip.x1, y, strip.x2, dmg_min(y + height, strip.y2)};
+		status = sampler->is_exact ? rotate_tile(sampler, tile) : scale_tile(sampler, tile);
 	}
 	return status;
+}
+
+/* The box is in the target's space, and may be empty. */
+static enum dmg_status paint_box(struct sampler *sampler, pixman_box32_t box) {
+	const int32_t width = strip_width(sampler);
+	enum dmg_status status = DMG_OK;
+	box = dmg_box_transpose_if(sampler->swaps_axes, box);
+	for (; !dmg_box_is_empty(box) && status == DMG_OK; box.x1 += width) {
+		status = paint_strip(
+			sampler, (pixman_box32_t){box.x1, box.y1, dmg_min(box.x1 + width, box.x2), box.y2});
+	}
+	return status;
+}
+
+/* The pixels at the left of a box that are painted apart, so that tiles begin on cache lines. */
+static int32_t unaligned_width(const struct dmg_job *job, pixman_box32_t box) {
+	if (!job->streams || box.x2 - box.x1 < MIN_STREAMED_WIDTH || job->target.bits < 16 ||
+		job->target.stride % DMG_CACHE_LINE != 0) {
+		return 0;
+	}
+	const uintptr_t start = (uintptr_t)dmg_plane_at(&job->target, box.x1, box.y1);
+	return (int32_t)(-start % DMG_CACHE_LINE) * 8 / job->target.bits;
 }
 
 static enum dmg_status paint_clip(
@@ -198,46 +247,81 @@ static enum dmg_status paint_clip(
 	enum dmg_status status = dmg_job_plan(&sampler->job);
 	for (size_t i = 0; i < clip.count && status == DMG_OK; i++) {
 		const pixman_box32_t box = dmg_box_intersect(clip.items[i], bounds);
-		if (!dmg_box_is_empty(box)) {
-			status = paint_box(sampler, dmg_box_transpose_if(sampler->swaps_axes, box));
+		if (dmg_box_is_empty(box)) {
+			continue;
 		}
+		const int32_t x = box.x1 + unaligned_width(&sampler->job, box);
+		if (x > box.x1) {
+			status = paint_box(sampler, (pixman_box32_t){box.x1, box.y1, x, box.y2});
+		}
+		if (status == DMG_OK) {
+			status = paint_box(sampler, (pixman_box32_t){x, box.y1, box.x2, box.y2});
+		}
+	}
+	if (sampler->job.streams && sampler->is_direct) {
+		sampler->kernels->fence();
 	}
 	return status;
 }
 
-static struct sampler sampler_for(const struct dmg_resample_params *params) {
-	const struct dmg_orientation orientation =
-		dmg_orientation_from_transform(params->mapping->transform);
+static void use_ratio(struct dmg_sampled_axis *axis, struct dmg_ratio scale) {
+	axis->subpixels = (int64_t)dmg_max(scale.denominator, 1) * 256;
+	axis->pixels = dmg_max(scale.numerator, 1);
+}
+
+static void set_axes(struct sampler *sampler, const struct dmg_resample_params *params) {
+	const struct dmg_mapping *mapping = params->mapping;
+	const struct dmg_orientation orientation = dmg_orientation_from_transform(mapping->transform);
+	const bool swaps = sampler->swaps_axes = orientation.swaps_axes;
 	const struct dmg_plane *buffer = &params->source;
-	const struct dmg_fixed_rect crop = params->mapping->crop;
-	const pixman_box32_t box = params->box;
-	const struct dmg_sampled_axis across =
-		dmg_sampled_axis_make(orientation.swaps_axes ? buffer->height : buffer->width,
-			orientation.reverses_x, crop.x, crop.width, box.x1, box.x2);
-	const struct dmg_sampled_axis down =
-		dmg_sampled_axis_make(orientation.swaps_axes ? buffer->width : buffer->height,
-			orientation.reverses_y, crop.y, crop.height, box.y1, box.y2);
-	const bool is_exact = dmg_crop_fits_box(crop, box);
-	return (struct sampler){
-		.x = orientation.swaps_axes ? down : across,
-		.y = orientation.swaps_axes ? across : down,
-		.swaps_axes = orientation.swaps_axes,
-		.is_exact = is_exact,
-		.is_bilinear = !is_exact && params->mapping->filter != DMG_FILTER_NEAREST,
-		.converts = !dmg_format_is_8888(buffer->format),
-		.buffer = buffer,
-		.job = {.target = params->target,
-			.source = dmg_plane_as_8888(buffer),
-			.blend = params->blend,
-			.opacity = params->opacity},
-	};
+	struct dmg_sampled_axis *across = swaps ? &sampler->y : &sampler->x;
+	struct dmg_sampled_axis *down = swaps ? &sampler->x : &sampler->y;
+	*across = dmg_sampled_axis_make(swaps ? buffer->height : buffer->width, orientation.reverses_x,
+		mapping->crop.x, mapping->crop.width, params->box.x1, params->box.x2);
+	*down = dmg_sampled_axis_make(swaps ? buffer->width : buffer->height, orientation.reverses_y,
+		mapping->crop.y, mapping->crop.height, params->box.y1, params->box.y2);
+	if (params->uses_ratios) {
+		use_ratio(across, mapping->scale_x);
+		use_ratio(down, mapping->scale_y);
+	}
+	sampler->is_exact = dmg_sampled_axis_is_exact(across) && dmg_sampled_axis_is_exact(down);
+}
+
+/* Whether the job would leave every defined bit of its source as it is. */
+static bool is_plain_copy(const struct dmg_job *job) {
+	const pixman_format_code_t from = job->source.format, to = job->target.format;
+	if (job->blend || job->opacity < UINT8_MAX) {
+		return false;
+	}
+	return from == to ||
+		(dmg_format_is_8888(from) && dmg_format_is_8888(to) && PIXMAN_FORMAT_A((uint32_t)to) == 0 &&
+			PIXMAN_FORMAT_TYPE(from) == PIXMAN_FORMAT_TYPE(to));
 }
 
 enum dmg_status dmg_resample(const struct dmg_resample_params *params, struct dmg_boxes clip) {
-	struct sampler sampler = sampler_for(params);
+	const struct dmg_plane *buffer = &params->source;
+	struct workspace memory;
+	struct sampler sampler = {
+		.kernels = dmg_sampling_current(),
+		.memory = &memory,
+		.buffer = buffer,
+		.filter = params->mapping->filter,
+		.gather = {buffer, memory.tiles[0], memory.tiles[1], TILE_WORDS,
+			{.groups = memory.column_groups}, {.groups = memory.row_groups}},
+		.job = {.target = params->target,
+			.blend = params->blend &&
+				(params->opacity < UINT8_MAX || PIXMAN_FORMAT_A((uint32_t)buffer->format) != 0),
+			.opacity = params->opacity,
+			.streams = params->streams},
+	};
+	set_axes(&sampler, params);
+	// Neighbours in YUY2 share their colour.
+	const bool moves_bytes = params->keeps_depth && sampler.is_exact && buffer->bits % 8 == 0 &&
+		buffer->format != PIXMAN_yuy2;
+	sampler.converts = !moves_bytes && !dmg_format_is_8888(buffer->format);
+	sampler.job.source = sampler.converts ? dmg_plane_as_8888(buffer) : *buffer;
+	sampler.is_direct = is_plain_copy(&sampler.job);
 	const pixman_box32_t bounds = dmg_box_intersect(
 		params->box, (pixman_box32_t){0, 0, params->target.width, params->target.height});
-	_Alignas(DMG_SAMPLING_ALIGNMENT) uint32_t words[(SAMPLING_WORDS + GATHER_WORDS) * TILE_WIDTH];
-	lay_out_workspace(&sampler, words, TILE_WIDTH);
 	return paint_clip(&sampler, bounds, clip);
 }

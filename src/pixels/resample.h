@@ -17,6 +17,10 @@ struct dmg_resample_params {
 	uint8_t opacity;
 	/* As in struct dmg_job. */
 	bool streams;
+	/* The mapping's ratios are read too, and place the texels from the box's corner on. */
+	bool uses_ratios;
+	/* A buffer that is not scaled stays in its format, and is not cut to 8 bits a channel. */
+	bool keeps_depth;
 };
 
 /* Whether each pixel of the box shows exactly one of the buffer, and none is left out. */
@@ -26,8 +30,8 @@ static inline bool dmg_crop_fits_box(struct dmg_fixed_rect crop, pixman_box32_t 
 }
 
 /*
- * Paints what lies in both the clip and the box, with the arithmetic of docs/scene.md. Only pixman
- * can run out of memory, where it converts: see docs/pixels.md.
+ * Paints what lies in both the clip and the box, with the arithmetic of docs/pixels.md. The images
+ * share no memory. Only pixman can run out of memory, where it converts.
  */
 enum dmg_status dmg_resample(const struct dmg_resample_params *params, struct dmg_boxes clip);
 

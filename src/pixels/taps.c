@@ -1,8 +1,7 @@
-/* Steps through the sampling positions of docs/scene.md exactly, with a quotient and a remainder.
- */
+/* Steps through the positions of docs/pixels.md exactly, with a quotient and a remainder. */
 #include "taps.h"
 
-#include "base/box.h"
+#include "base/simd.h"
 
 enum {
 	SUBPIXELS = 256
@@ -16,54 +15,77 @@ struct dmg_sampled_axis dmg_sampled_axis_make(int32_t buffer_length, bool is_rev
 		.first_texel = is_reversed ? buffer_length - end : first,
 		.texel_count = end - first,
 		.crop_start = crop_start % SUBPIXELS,
-		.crop_length = crop_length,
 		.box_start = box_start,
-		.box_length = (int64_t)box_end - box_start,
+		.subpixels = crop_length,
+		.pixels = (int64_t)box_end - box_start,
 		.is_reversed = is_reversed,
 	};
 }
 
-/* Maps a position in the transformed buffer to a texel, and to the weight of the next one. */
-static inline int32_t tap_at(
-	const struct dmg_sampled_axis *axis, bool is_bilinear, int32_t position, int32_t *weight) {
+/* In each lane, a number of subpixels and a fraction of one. */
+struct positions {
+	dmg_simd_i32 whole;
+	dmg_simd_u32 remainder;
+};
+
+DMG_SIMD_INLINE struct positions divide(int64_t value, int64_t divisor) {
+	return (struct positions){dmg_simd_splat((int32_t)(value / divisor)),
+		(dmg_simd_u32){0} + (uint32_t)(value % divisor)};
+}
+
+DMG_SIMD_INLINE struct positions add(struct positions a, struct positions b, uint32_t divisor) {
+	// A true comparison is -1.
+	const dmg_simd_i32 carries = a.remainder >= divisor - b.remainder;
+	return (struct positions){
+		a.whole + b.whole - carries, a.remainder + b.remainder - ((dmg_simd_u32)carries & divisor)};
+}
+
+DMG_SIMD_INLINE struct positions in_lanes(struct positions positions, dmg_simd_i32 mask) {
+	return (struct positions){positions.whole & mask, positions.remainder & (dmg_simd_u32)mask};
+}
+
+/* Maps positions in the transformed buffer to texels, and to the weights of the next ones. */
+DMG_SIMD_INLINE void store_taps(const struct dmg_taps *taps, ptrdiff_t i,
+	const struct dmg_sampled_axis *axis, enum dmg_filter filter, dmg_simd_i32 position) {
 	const int32_t last = axis->texel_count - 1;
-	if (!is_bilinear) {
-		*weight = 0;
-		return axis->is_reversed ? last - position / SUBPIXELS : position / SUBPIXELS;
+	if (filter == DMG_FILTER_NEAREST) {
+		position &= -SUBPIXELS;
+	} else {
+		position -= SUBPIXELS / 2;
+		position = filter == DMG_FILTER_FAST ? (position + 1) & -2 : position;
+		position &= position > 0;
 	}
-	position = dmg_min(dmg_max(position - SUBPIXELS / 2, 0), last * SUBPIXELS);
+	position = dmg_simd_min_i32(position, dmg_simd_splat(last * SUBPIXELS));
 	position = axis->is_reversed ? last * SUBPIXELS - position : position;
 	// The last texel is the second of its pair, so that both can always be read.
-	const int32_t texel = dmg_min(position / SUBPIXELS, dmg_max(last - 1, 0));
-	*weight = position - texel * SUBPIXELS;
-	return texel;
+	const int32_t last_tap = filter == DMG_FILTER_NEAREST ? last : dmg_max(last - 1, 0);
+	const dmg_simd_i32 texel = dmg_simd_min_i16(position >> 8, dmg_simd_splat(last_tap));
+	dmg_simd_store(&taps->texels[i], texel);
+	dmg_simd_store(&taps->weights[i], position - (texel << 8));
+}
+
+void dmg_taps_find(struct dmg_taps *taps, const struct dmg_sampled_axis *axis,
+	enum dmg_filter filter, int32_t start, int32_t end) {
+	taps->count = end - start;
+	// Copies, which the stores cannot alias.
+	const struct dmg_taps out = *taps;
+	const struct dmg_sampled_axis along = *axis;
+	const uint32_t divisor = (uint32_t)axis->pixels;
+	const struct positions one = divide(axis->subpixels, divisor);
+	const struct positions two = add(one, one, divisor), four = add(two, two, divisor);
+	struct positions at =
+		divide((2 * ((int64_t)start - axis->box_start) + 1) * axis->subpixels / 2, divisor);
+	at.whole += axis->crop_start;
+	at = add(at, in_lanes(one, (dmg_simd_i32){0, -1, 0, -1}), divisor);
+	at = add(at, in_lanes(two, (dmg_simd_i32){0, 0, -1, -1}), divisor);
+	for (ptrdiff_t i = 0; i < out.count + DMG_TAP_PADDING; i += DMG_SIMD_WIDTH) {
+		store_taps(&out, i, &along, filter, at.whole);
+		at = add(at, four, divisor);
+	}
 }
 
 void dmg_taps_pad(struct dmg_taps *taps) {
-	for (int32_t i = taps->count; i % DMG_TAP_GROUP != 0; i++) {
-		taps->texels[i] = taps->texels[i - 1];
-		taps->weights[i] = 0;
+	for (int32_t i = 0; i < DMG_TAP_PADDING; i++) {
+		taps->texels[taps->count + i] = taps->texels[taps->count - 1];
 	}
-}
-
-void dmg_taps_find(struct dmg_taps *taps, const struct dmg_sampled_axis *axis, bool is_bilinear,
-	int32_t start, int32_t end) {
-	const int64_t divisor = 2 * axis->box_length;
-	const int64_t centre = (2 * (start - axis->box_start) + 1) * axis->crop_length;
-	const int64_t step = 2 * axis->crop_length / divisor;
-	const int64_t step_remainder = 2 * axis->crop_length % divisor;
-	int64_t position = axis->crop_start + centre / divisor, remainder = centre % divisor;
-	int32_t *restrict texels = taps->texels;
-	uint32_t *restrict weights = taps->weights;
-	for (int32_t i = 0; i < end - start; i++) {
-		int32_t weight;
-		texels[i] = tap_at(axis, is_bilinear, (int32_t)position, &weight);
-		weights[i] = (uint32_t)weight * 0x10001;
-		remainder += step_remainder;
-		const bool carries = remainder >= divisor;
-		remainder -= carries ? divisor : 0;
-		position += step + carries;
-	}
-	taps->count = end - start;
-	dmg_taps_pad(taps);
 }

@@ -462,3 +462,31 @@ enum dmg_status dmg_box_to_buffer(pixman_box32_t *out, pixman_box32_t box,
 	const struct dmg_mapping *mapping, enum dmg_rounding rounding) {
 	return map_box(out, box, mapping, TO_BUFFER, rounding);
 }
+
+/* Writes the row of the matrix that gives one texture coordinate, from surface axis `column`. */
+static void set_matrix_row(float *row, const struct axis *axis, ptrdiff_t column) {
+	const double length = (double)axis->buffer_length;
+	const double slope = (double)axis->denominator / (double)axis->numerator / length;
+	const double origin =
+		(double)axis->crop.start / SUBPIXELS / length - (double)axis->offset * slope;
+	row[3 * column] = (float)(axis->reversed ? -slope : slope);
+	row[3 * (1 - column)] = 0;
+	row[6] = (float)(axis->reversed ? 1 - origin : origin);
+}
+
+enum dmg_status dmg_mapping_matrix(const struct dmg_mapping *mapping, float out[9]) {
+	struct resolved_mapping resolved;
+	const enum dmg_status status =
+		resolve_mapping(&resolved, mapping, TO_BUFFER, DMG_ROUND_OUTWARD);
+	if (status != DMG_OK) {
+		return status;
+	}
+	if (out == NULL || resolved.x.buffer_length == 0 || resolved.y.buffer_length == 0) {
+		return DMG_ERROR_INVALID;
+	}
+	set_matrix_row(&out[resolved.swaps_axes], &resolved.x, 0);
+	set_matrix_row(&out[!resolved.swaps_axes], &resolved.y, 1);
+	out[2] = out[5] = 0;
+	out[8] = 1;
+	return DMG_OK;
+}

@@ -74,11 +74,11 @@ START_TEST(a_converted_buffer_that_is_scaled_down_costs_the_pixels_painted) {
 	struct dmg_plane small, large;
 	pixman_image_t *images[] = {image_create(&small, converted[_i], 640 * group, 640),
 		image_create(&large, converted[_i], 3840 * (group == 8 ? 4 : 1), 2160)};
-	for (int variant = 0; variant < 8 * 2 * 2; variant++) {
+	for (int variant = 0; variant < 8 * 3 * 2; variant++) {
 		const struct dmg_mapping mapping = {.transform = (enum dmg_transform)(variant % 8),
-			.filter = variant / 8 % 2 ? DMG_FILTER_BILINEAR : DMG_FILTER_NEAREST};
-		const struct cost cost = cost_to_show(&large, mapping, variant >= 16);
-		ck_assert_int_lt(cost.steps, 3 * cost_to_show(&small, mapping, variant >= 16).steps);
+			.filter = (enum dmg_filter)(variant / 8 % 3)};
+		const struct cost cost = cost_to_show(&large, mapping, variant >= 24);
+		ck_assert_int_lt(cost.steps, 3 * cost_to_show(&small, mapping, variant >= 24).steps);
 		ck_assert_int_lt(cost.bytes, 512 << 10);
 	}
 	pixman_image_unref(images[0]);

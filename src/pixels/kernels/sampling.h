@@ -1,47 +1,58 @@
-/* The loops that rotate and resample 32-bit pixels. They treat all four bytes alike. */
+/* The kernels that rotate and scale, and their arguments. They treat all channels alike. */
 #ifndef DMG_PIXELS_KERNELS_SAMPLING_H
 #define DMG_PIXELS_KERNELS_SAMPLING_H
 
 #include "pixels/plane.h"
 
 enum {
-	/* Taps are padded with valid ones to a whole SIMD vector. */
-	DMG_TAP_GROUP = 4,
-	/* Keeps vectors from straddling cache lines. */
-	DMG_SAMPLING_ALIGNMENT = 64,
+	DMG_CACHE_LINE = 64,
+	/* The most pixels of a row that are scaled at once. */
+	DMG_MAX_COLUMNS = 512,
+	/* So many valid taps follow the last, to fill a vector and to prefetch rows with. */
+	DMG_TAP_PADDING = 8,
 };
 
 /* For a run of target pixels, the texel and bilinear weight of each along one axis. */
 struct dmg_taps {
 	int32_t count;
 	int32_t *texels;
-	/* The weight of the following texel, from 0 to 256, in both 16-bit halves. */
-	uint32_t *weights;
+	/* The weight of the following texel, from 0 to 256. DMG_FILTER_FAST has only even ones. */
+	int32_t *weights;
 };
 
-/* Caches one even and one odd source row, filtered horizontally, in 16 bits a channel. */
-struct dmg_row_cache {
-	int32_t y[2];
-	/* Two words for each column tap. */
-	uint32_t *channels[2];
+/* The column taps of a strip, in the layout of the kernels that prepared them. */
+struct dmg_columns {
+	_Alignas(DMG_CACHE_LINE) int32_t texels[DMG_MAX_COLUMNS];
+	uint32_t weights[2 * DMG_MAX_COLUMNS], shuffles[2 * DMG_MAX_COLUMNS];
+	/* One even and one odd source row, filtered horizontally, in 16 bits a channel. */
+	uint32_t cache[2][2 * DMG_MAX_COLUMNS];
+	int32_t cached_y[2];
+	int32_t count;
+	enum dmg_filter filter;
+	/* Whether neighbouring taps are so close that one load serves several. */
+	bool is_dense;
 };
 
-static inline void dmg_row_cache_reset(struct dmg_row_cache *cache) {
-	cache->y[0] = cache->y[1] = -1;
+static inline void dmg_columns_reset_cache(struct dmg_columns *columns) {
+	columns->cached_y[0] = columns->cached_y[1] = -1;
 }
 
-/* Fills `out` from the pixel at `corner` on. Source rows are `down` bytes apart. */
-void dmg_sample_copy(
-	const struct dmg_plane *out, const uint8_t *corner, ptrdiff_t down, bool leftward);
+/* With `streams`, each row of `out` must begin on a cache line, and fence() must follow. */
+struct dmg_sampling_kernels {
+	/* Sets `is_dense` and the tables, given `filter`. No texel past `source_width` is read. */
+	void (*prepare)(struct dmg_columns *columns, const struct dmg_taps *taps, int32_t source_width);
+	/* Writes a 32-bit pixel for each column and row, whatever the size of `out`. */
+	void (*scale)(const struct dmg_plane *out, const struct dmg_plane *source,
+		struct dmg_columns *columns, const struct dmg_taps *rows, bool streams);
+	/* These fill `out` with pixels of whole bytes: each row reversed, or columns as rows. */
+	void (*mirror)(const struct dmg_plane *out, const struct dmg_plane *source, bool streams);
+	void (*transpose)(const struct dmg_plane *out, const struct dmg_plane *source, bool streams);
+	void (*fence)(void);
+};
 
-/* The same, but source rows become the columns of `out`. */
-void dmg_sample_transpose(
-	const struct dmg_plane *out, const uint8_t *corner, ptrdiff_t down, bool leftward);
+/* Only those of the target architecture are defined. The 128-bit ones are SSE2 or NEON. */
+extern const struct dmg_sampling_kernels dmg_sampling_c, dmg_sampling_128, dmg_sampling_avx2;
 
-/* These write a pixel for each column and row of taps, and ignore the size of `out`. */
-void dmg_sample_nearest(const struct dmg_plane *out, const struct dmg_plane *source,
-	const struct dmg_taps *columns, const struct dmg_taps *rows);
-void dmg_sample_bilinear(const struct dmg_plane *out, const struct dmg_plane *source,
-	const struct dmg_taps *columns, const struct dmg_taps *rows, struct dmg_row_cache *cache);
+const struct dmg_sampling_kernels *dmg_sampling_current(void);
 
 #endif

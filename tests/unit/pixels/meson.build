@@ -5,11 +5,12 @@ unit_tests += {
 	'pixels-compare': files('compare_oracle.c', 'compare.c') + canvas_sources,
 	'pixels-formats': files('formats.c', 'paint_oracle.c') + canvas_sources,
 	'pixels-large': files('large.c') + canvas_sources,
+	'pixels-mapped': files('mapped.c', 'sample_oracle.c') + canvas_sources + test_heap,
 	'pixels-memory': files('memory.c') + canvas_sources + test_heap,
 	'pixels-overlap': files('overlap.c', 'paint_oracle.c') + canvas_sources,
 	'pixels-paint': files('paint.c', 'paint_oracle.c') + canvas_sources,
 	'pixels-painter': files('painter.c') + canvas_sources + test_heap,
-	'pixels-resample': files('resample.c') + canvas_sources,
+	'pixels-resample': files('resample.c', 'sample_oracle.c') + canvas_sources,
 }
 
 # The library hides these functions, so their test is built with the kernels.

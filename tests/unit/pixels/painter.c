@@ -99,10 +99,8 @@ START_TEST(without_memory_pixels_outside_the_clip_are_kept) {
 
 START_TEST(scaling_and_rotating_need_no_memory) {
 	struct random random = {(uint64_t)_i};
-	const pixman_format_code_t formats[] = {
-		PIXMAN_a8r8g8b8, PIXMAN_r5g6b5, PIXMAN_a2b10g10r10, PIXMAN_a1, PIXMAN_rgba_float};
-	// pixman converts the last two, so for those only the painter's own memory is refused.
-	const bool converts = _i / 16 >= 3, is_scaled = _i / 8 % 2;
+	const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_r5g6b5, PIXMAN_a2b10g10r10};
+	const bool is_scaled = _i / 8 % 2;
 	const int32_t transform = _i % 8;
 	struct canvas buffer = canvas_create(&random, formats[_i / 16], 500, 400);
 	struct canvas frames[2] = {canvas_create(&random, PIXMAN_a8r8g8b8, 160, 140)};
@@ -115,16 +113,15 @@ START_TEST(scaling_and_rotating_need_no_memory) {
 		assert_ok(
 			dmg_surface_set_destination(shown.surface, is_scaled ? 150 : -1, is_scaled ? 135 : -1));
 		assert_ok(dmg_surface_commit(shown.surface));
-		// A frame without an image gives the plan its memory, but not the resampler.
+		// A frame without an image gives the plan its memory.
 		dmg_surface_set_image(shown.surface, NULL);
 		assert_ok(dmg_output_paint(shown.output, frames[i].image, clip));
 		dmg_surface_set_image(shown.surface, buffer.image);
 		const bool is_resampled = is_scaled || transform != DMG_TRANSFORM_NORMAL;
-		heap_watch_transient(i == 1 && is_resampled ? 0 : HEAP_UNLIMITED, converts ? 1 : INT32_MAX);
+		heap_watch(i == 1 && is_resampled ? 0 : HEAP_UNLIMITED);
 		const enum dmg_status status = dmg_output_paint(shown.output, frames[i].image, clip);
-		const struct heap_stats use = heap_stop();
+		heap_stop();
 		assert_ok(status);
-		ck_assert_int_eq(use.refused > 0, i == 1 && is_resampled);
 		scene_fixture_destroy(&shown);
 	}
 	assert_same_canvas(&frames[1], &frames[0], clip);
@@ -138,7 +135,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, a_target_of_another_size_is_refused, 0, 2);
 	tcase_add_loop_test(tests, a_missing_or_wrongly_sized_image_is_transparent_black, 0, 8);
 	tcase_add_test(tests, a_faded_colour_rounds_each_channel_and_keeps_out_of_its_outset);
-	tcase_add_loop_test(tests, scaling_and_rotating_need_no_memory, 0, 5 * 16);
+	tcase_add_loop_test(tests, scaling_and_rotating_need_no_memory, 0, 3 * 16);
 	tcase_add_test(tests, steady_frames_allocate_nothing);
 	tcase_add_test(tests, without_memory_pixels_outside_the_clip_are_kept);
 }

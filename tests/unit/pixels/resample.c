@@ -1,4 +1,5 @@
 /* Rotated, cropped and scaled surfaces against the documented arithmetic, pixel by pixel. */
+#include "sample_oracle.h"
 #include "scene_fixture.h"
 
 static const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_a8r8g8b8, PIXMAN_a8r8g8b8,
@@ -10,56 +11,6 @@ static const pixman_format_code_t converted_formats[] = {PIXMAN_a1, PIXMAN_a1r1g
 	PIXMAN_r5g6b5, PIXMAN_a4r4g4b4, PIXMAN_yuy2, PIXMAN_r8g8b8, PIXMAN_x2r10g10b10,
 	PIXMAN_a2r10g10b10, PIXMAN_x2b10g10r10, PIXMAN_a2b10g10r10, PIXMAN_a8r8g8b8_sRGB, A16B16G16R16,
 	PIXMAN_rgb_float, PIXMAN_rgba_float};
-
-struct view {
-	int32_t transform;
-	/* Of the transformed buffer. */
-	int32_t width, height;
-	struct dmg_fixed_rect crop;
-	pixman_box32_t box;
-	enum dmg_filter filter;
-};
-
-/* The texel nearest to `index` of which the crop shows any part. */
-static int32_t clamp_to_crop(int64_t index, int32_t start, int32_t length) {
-	const int32_t first = start / 256, last = (start + length - 1) / 256;
-	return first + clamp_index(index - first, last - first + 1);
-}
-
-static uint32_t texel(const struct canvas *buffer, const struct view *view, int64_t u, int64_t v) {
-	const int32_t y = clamp_to_crop(v, view->crop.y, view->crop.height), bottom = view->height - 1;
-	const int32_t right = view->width - 1,
-				  unflipped = clamp_to_crop(u, view->crop.x, view->crop.width);
-	const int32_t x = view->transform >= DMG_TRANSFORM_FLIPPED ? right - unflipped : unflipped;
-	const int32_t places[4][2] = {{x, y}, {y, right - x}, {right - x, bottom - y}, {bottom - y, x}};
-	return *word_at(buffer, places[view->transform % 4][0], places[view->transform % 4][1]);
-}
-
-static uint32_t sample(const struct canvas *buffer, const struct view *view, int64_t x, int64_t y) {
-	const pixman_box32_t box = view->box;
-	const int64_t u =
-		view->crop.x + (2 * (x - box.x1) + 1) * view->crop.width / (2 * (int64_t)(box.x2 - box.x1));
-	const int64_t v = view->crop.y +
-		(2 * (y - box.y1) + 1) * view->crop.height / (2 * (int64_t)(box.y2 - box.y1));
-	if (view->filter == DMG_FILTER_NEAREST) {
-		return texel(buffer, view, u / 256, v / 256);
-	}
-	uint32_t pixel = 0;
-	for (int shift = 0; shift < 32; shift += 8) {
-		int64_t sum = 32768;
-		for (int i = 0; i < 2; i++) {
-			for (int j = 0; j < 2; j++) {
-				const int64_t across = (u + 128) % 256, down = (v + 128) % 256;
-				const uint32_t corner =
-					texel(buffer, view, (u + 128) / 256 - 1 + i, (v + 128) / 256 - 1 + j);
-				sum +=
-					(i ? across : 256 - across) * (j ? down : 256 - down) * (corner >> shift & 255);
-			}
-		}
-		pixel |= (uint32_t)(sum >> 16) << shift;
-	}
-	return pixel;
-}
 
 static void random_axis(struct random *random, int32_t texels, int32_t pixels, bool is_exact,
 	int32_t *crop_start, int32_t *crop_length, int32_t *box_start, int32_t *box_end) {
@@ -78,7 +29,7 @@ static void random_axis(struct random *random, int32_t texels, int32_t pixels, b
 static struct view show_at_random(struct random *random, const struct scene_fixture *fixture,
 	const struct canvas *buffer, const struct canvas *target) {
 	struct view view = {.transform = random_between(random, 0, 7),
-		.filter = random_one_in(random, 4) ? DMG_FILTER_NEAREST : DMG_FILTER_BILINEAR};
+		.filter = (enum dmg_filter)random_between(random, 0, DMG_FILTER_FAST)};
 	view.width = view.transform % 2 ? buffer->height : buffer->width;
 	view.height = view.transform % 2 ? buffer->width : buffer->height;
 	const bool is_exact = random_one_in(random, 4);
@@ -86,6 +37,8 @@ static struct view show_at_random(struct random *random, const struct scene_fixt
 		&view.box.x1, &view.box.x2);
 	random_axis(random, view.height, target->height, is_exact, &view.crop.y, &view.crop.height,
 		&view.box.y1, &view.box.y2);
+	view.step_x = (struct step){view.crop.width, view.box.x2 - view.box.x1};
+	view.step_y = (struct step){view.crop.height, view.box.y2 - view.box.y1};
 	assert_ok(dmg_surface_set_buffer_transform(fixture->surface, view.transform));
 	assert_ok(dmg_surface_set_source(fixture->surface, view.crop));
 	assert_ok(dmg_surface_set_destination(
@@ -132,7 +85,7 @@ static void check_one(
 		clamp_index(view.box.y2, target.height + 1)};
 	for (int32_t y = shown.y1; y < shown.y2; y++) {
 		for (int32_t x = shown.x1; x < shown.x2; x++) {
-			*word_at(&sampled, x, y) = sample(&texels, &view, x, y);
+			*word_at(&sampled, x, y) = expected_sample(&texels, &view, x, y);
 		}
 	}
 	assert_ok(dmg_image_fill(expected.image, clip, background));

@@ -174,14 +174,16 @@ END_TEST
 
 START_TEST(a_bad_mapping_is_refused_and_changes_nothing) {
 	const struct dmg_mapping bad[] = {{.buffer_width = 9, .buffer_height = 9},
-		MAPPING(-1, 9, .x = 0), MAPPING(9, 9, .transform = 8), MAPPING(9, 9, .filter = 2),
+		MAPPING(-1, 9, .x = 0), MAPPING(9, 9, .transform = 8), MAPPING(9, 9, .filter = 3),
 		MAPPING(9, 9, .scale_x = {1, 0}), MAPPING(9, 9, .scale_y = {-2, -2}),
 		MAPPING(9, 9, .crop = {1, 0, 9 * 256, 256}), MAPPING(9, 9, .crop = {-1, 0, 256, 256}),
 		MAPPING(9, 9, .crop = {256, 256, 0, 0}),
 		MAPPING(9, 9, .crop = {INT32_MAX, 0, INT32_MAX, 256}),
 		MAPPING(9, 4, .transform = DMG_TRANSFORM_90, .crop = {0, 0, 9 * 256, 4 * 256})};
 	pixman_region32_t region = {RECT(1, 2, 3, 4), NULL};
+	float matrix[9] = {7};
 	for (int i = 0; i < LENGTH(bad); i++) {
+		ck_assert_int_eq(dmg_mapping_matrix(&bad[i], matrix), DMG_ERROR_INVALID);
 		ck_assert_int_eq(dmg_region_to_surface(&region, &region, &bad[i], 0), DMG_ERROR_INVALID);
 		ck_assert_int_eq(
 			dmg_box_to_buffer(&region.extents, EVERYWHERE, &bad[i], 0), DMG_ERROR_INVALID);
@@ -194,6 +196,10 @@ START_TEST(a_bad_mapping_is_refused_and_changes_nothing) {
 	ck_assert_int_eq(
 		dmg_region_scale(&region, &region, (struct dmg_ratio){0, 1}, 0), DMG_ERROR_INVALID);
 	assert_box(region.extents, RECT(1, 2, 3, 4));
+	ck_assert_int_eq(dmg_mapping_matrix(NULL, matrix), DMG_ERROR_INVALID);
+	ck_assert_int_eq(dmg_mapping_matrix(&MAPPING(9, 9, .x = 0), NULL), DMG_ERROR_INVALID);
+	ck_assert_int_eq(dmg_mapping_matrix(&MAPPING(9, 0, .x = 0), matrix), DMG_ERROR_INVALID);
+	ck_assert(matrix[0] == 7);
 }
 END_TEST
 

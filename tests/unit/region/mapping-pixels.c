@@ -25,7 +25,7 @@ struct view {
 static struct view random_view(struct random *random) {
 	struct dmg_mapping mapping = {.size = sizeof(mapping)};
 	mapping.transform = (enum dmg_transform)random_between(random, 0, 7);
-	mapping.filter = (enum dmg_filter)random_between(random, 0, 1);
+	mapping.filter = (enum dmg_filter)random_between(random, 0, DMG_FILTER_FAST);
 	mapping.buffer_width = random_between(random, 3, SIDE);
 	mapping.buffer_height = random_between(random, 3, SIDE);
 	const int32_t sides[2] = {mapping.buffer_width, mapping.buffer_height};
@@ -49,7 +49,7 @@ static struct view random_view(struct random *random) {
 			offset[axis] + length[axis] * ratio[axis].numerator / (256.0 * ratio[axis].denominator);
 		const bool resamples = scale != 1 || start[axis] % 256 != 0;
 		view.filter_radius[axis] =
-			mapping.filter == DMG_FILTER_BILINEAR && resamples ? scale / 2 : 0;
+			mapping.filter != DMG_FILTER_NEAREST && resamples ? scale / 2 : 0;
 		for (int row = 0; row < 2; row++) {
 			const int rotation = rotations[mapping.transform][row][axis];
 			view.matrix.m[row][axis] = rotation / scale;
@@ -110,8 +110,7 @@ static void composite(const struct view *view, struct bitmap buffer, uint32_t *s
 	pixman_image_set_transform(source, &matrix);
 	pixman_image_set_repeat(source, PIXMAN_REPEAT_PAD);
 	pixman_image_set_filter(source,
-		view->mapping.filter == DMG_FILTER_BILINEAR ? PIXMAN_FILTER_BILINEAR
-													: PIXMAN_FILTER_NEAREST,
+		view->mapping.filter != DMG_FILTER_NEAREST ? PIXMAN_FILTER_BILINEAR : PIXMAN_FILTER_NEAREST,
 		NULL, 0);
 	pixman_image_composite32(
 		PIXMAN_OP_SRC, source, NULL, target, 0, 0, 0, 0, 0, 0, SURFACE_SIDE, SURFACE_SIDE);
@@ -274,7 +273,7 @@ START_TEST(a_mapped_region_equals_the_one_that_pixman_builds) {
 			.scale_x = ratio,
 			.scale_y = round % 5 == 0 ? ratios[round % LENGTH(ratios)] : ratio,
 			.x = -(round % 7),
-			.filter = (enum dmg_filter)(round % 3 == 0)};
+			.filter = (enum dmg_filter)(round % 3)};
 		if (random_one_in(&random, 3)) {
 			mapping.crop = (struct dmg_fixed_rect){5 * 256, 20 * 256, 30 * 256, 15 * 256};
 		}
@@ -291,6 +290,22 @@ START_TEST(a_mapped_region_equals_the_one_that_pixman_builds) {
 	}
 	pixman_region32_fini(&region);
 	pixman_region32_fini(&mapped);
+}
+END_TEST
+
+START_TEST(the_matrix_takes_the_surface_to_texture_coordinates) {
+	struct random random = {6};
+	for (int round = 0; round < 2000; round++) {
+		const struct view view = random_view(&random);
+		float matrix[9];
+		require_ok(dmg_mapping_matrix(&view.mapping, matrix));
+		const double sides[3] = {view.mapping.buffer_width, view.mapping.buffer_height, 1};
+		for (int i = 0; i < 9; i++) {
+			const double expected = view.matrix.m[i % 3][i / 3] / sides[i % 3];
+			require(fabs(matrix[i] - expected) < 1e-6, "round %d: element %d is %g, not %g", round,
+				i, matrix[i], expected);
+		}
+	}
 }
 END_TEST
 
@@ -330,6 +345,7 @@ START_TEST(inward_nearest_and_outward_nest_at_int32_extremes) {
 END_TEST
 
 void add_tests(TCase *tests) {
+	tcase_add_test(tests, the_matrix_takes_the_surface_to_texture_coordinates);
 	tcase_add_test(tests, to_surface_matches_pixel_footprints_and_pixman);
 	tcase_add_test(tests, to_buffer_matches_pixel_footprints);
 	tcase_add_test(tests, a_mapped_region_equals_the_one_that_pixman_builds);
