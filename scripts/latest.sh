@@ -5,7 +5,8 @@
 latest_suite=trixie
 latest_root=$roots_cache/$latest_suite
 
-# Creates the root and installs missing packages, under a lock.
+# prepare_latest [PACKAGE...]
+# Creates the root and installs missing packages, and these too, under a lock.
 prepare_latest() {
 	mkdir -p "$roots_cache"
 	(
@@ -21,10 +22,10 @@ prepare_latest() {
 				dpkg --configure -a || true
 				apt-get install -qq -y --no-install-recommends --fix-broken
 			fi
-			need_packages "${build_packages[@]}" "${test_packages[@]}"
+			need_packages "${build_packages[@]}" "${test_packages[@]}" "${latest_packages[@]}" "$@"
 			want_bench_packages
 			apt-get clean
-		' >&2
+		' bash "$@" >&2
 	) 9>"$latest_root.lock"
 }
 

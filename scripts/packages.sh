@@ -19,6 +19,10 @@ abi_packages=(abigail-tools python3)
 # Without these the benchmark leaves some rows out. One wlroots is enough.
 wlroots_packages=(libwlroots-0.18-dev libwlroots-dev)
 bench_packages=(libsdl2-dev libyuv-dev "${wlroots_packages[@]}")
+# shellcheck disable=SC2034 # For latest.sh: compositors on wlroots 0.18, for damage-wlroots.
+latest_packages=(labwc cage)
+# shellcheck disable=SC2034 # For dev: a client in the benchmark's sway rows.
+latest_bench_packages=(mpv)
 # shellcheck disable=SC2034 # For dev.
 fuzz_packages=(check clang libclang-rt-dev llvm)
 # shellcheck disable=SC2034 # For coverage.sh.
