@@ -6,6 +6,7 @@ endif
 
 subdir('common')
 subdir('trace')
+subdir('wlroots')
 
 # The programs that open a window need more than pixman, and belong to the option `examples`.
 if with_examples
