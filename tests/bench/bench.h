@@ -97,6 +97,7 @@ void bench_scene(void);
 void bench_scene_costs(void);
 void bench_sprites(void);
 void bench_surface(void);
+void bench_sway(void);
 void bench_toolkit(void);
 void bench_trace(void);
 void bench_verify(void);

@@ -41,6 +41,23 @@ if damage_egl.found()
 	bench_dependencies += [damage_egl, gles, sdl2]
 endif
 
+# The live tests of damage-wlroots use this client too.
+sway_programs = []
+if is_variable('damage_wlroots_launcher') and protocols['xdg-shell'].found()
+	sway_client = executable(
+		'sway-client',
+		'sway_client.c',
+		dependencies: [
+			pixman,
+			dependency('wayland-client', include_type: 'system'),
+			protocols['xdg-shell'],
+		],
+	)
+	sway_programs = [damage_wlroots_launcher, sway_client]
+	bench_args += '-DDAMAGE_WLROOTS="@0@"'.format(damage_wlroots_launcher.full_path())
+	bench_args += '-DSWAY_CLIENT="@0@"'.format(sway_client.full_path())
+endif
+
 bench_args += '-DHAVE_TOOLKIT=@0@'.format(is_variable('toolkit_widgets').to_int())
 bench_dependencies += get_variable('toolkit_widgets', [])
 
@@ -71,6 +88,7 @@ executable(
 	'sprite_fixture.c',
 	'sprites.c',
 	'surface.c',
+	'sway.c',
 	'toolkit.c',
 	'trace.c',
 	'verify.c',
@@ -80,7 +98,7 @@ executable(
 	'../cost/scene_fixture.c',
 	'../faults/shapes.c',
 	c_args: bench_args,
-	link_depends: damage_trace,
+	link_depends: [damage_trace, sway_programs],
 	include_directories: [test_includes, private_includes],
 	dependencies: bench_dependencies,
 	build_by_default: get_option('tests').enabled(),
