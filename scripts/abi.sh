@@ -21,13 +21,19 @@ compare_library() {
 # check_abi FOLDER [--update]
 # FOLDER holds the libraries, with debug information. An update stores nothing unless all checks pass.
 check_abi() {
-	local library baseline broken=()
+	local library file baseline broken=()
 	local -A files
 	for library in $(library_names); do
-		files[$library]=$(find "$1" -name "$library.so")
+		file=$(find "$1" -name "$library.so")
+		# It needs one exact release of wlroots. symbols.py still checks its names.
+		if [[ -z $file && $library == libdamage-wlroots-* ]]; then
+			echo "abi: $library is not built here, so its types are not compared"
+			continue
+		fi
+		files[$library]=$file
 		baseline=$root/abi/$library.abi
 		# A new library has no baseline. symbols.py rejects released symbols without one.
-		[[ ! -f $baseline ]] || compare_library "${files[$library]}" "$baseline" || broken+=("$library")
+		[[ ! -f $baseline ]] || compare_library "$file" "$baseline" || broken+=("$library")
 	done
 	if ((${#broken[@]} > 0)); then
 		echo "abi: not compatible with the baseline: ${broken[*]}" >&2

@@ -146,6 +146,9 @@ run_mutants() {
 	if (($# > 0)); then
 		selection=$(select_faults "$@")
 		mapfile -t chosen <<<"$selection"
+	elif ! pkg-config --exists wlroots-0.18; then
+		echo "mutants: leaving out the list wlroots, which needs wlroots 0.18" >&2
+		mapfile -t chosen < <(printf '%s\n' "${faults[@]}" | grep -vxFf <(select_faults wlroots))
 	fi
 	check_faults "${chosen[@]}"
 	need_packages "${build_packages[@]}" "${test_packages[@]}"

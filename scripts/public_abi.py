@@ -35,9 +35,10 @@ def field_names(struct: Element) -> list[str]:
 
 
 def hide_private_structs(corpus: Element) -> None:
+    """Those of wlroots too: the headers only name them, and the SONAME pins their layout."""
     for struct in list(corpus.iter("class-decl")):
         name = struct.get("name", "")
-        if name.startswith("dmg_") and not PUBLIC_PATH.search(struct.get("filepath", "")):
+        if name.startswith(("dmg_", "wlr_")) and not PUBLIC_PATH.search(struct.get("filepath", "")):
             identity = struct.attrib["id"]
             struct.clear()
             struct.attrib.update(

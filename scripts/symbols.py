@@ -24,12 +24,22 @@ def read_version_script(path: Path) -> dict[str, list[str]]:
     }
 
 
+def header_name(library: str) -> str:
+    """Gives "xcb" for libdamage-xcb, "wlroots" for libdamage-wlroots-0.18, and "" for the core."""
+    return [*library.split("-"), ""][1]
+
+
+def package_name(library: str) -> str:
+    """Debian puts a hyphen between a digit and the SONAME's number."""
+    return f"{library}-0" if library[-1].isdigit() else f"{library}0"
+
+
 def read_headers(root: Path, library: str, libraries: list[str]) -> dict[str, str]:
     """Returns the release that each function's comment claims. No @since means 0.1."""
     functions = {}
+    backends = {header_name(name) for name in libraries}
     for header in (root / "include/damage").glob("*.h"):
-        backend = f"libdamage-{header.stem}"
-        if library == (backend if backend in libraries else "libdamage"):
+        if header_name(library) == (header.stem if header.stem in backends else ""):
             for comment, name in DECLARATION.findall(header.read_text()):
                 since = re.search(r"@since (\d+\.\d+)", comment)
                 functions[name] = since[1] if since else "0.1"
@@ -81,7 +91,8 @@ def format_debian_symbols(library: str, nodes: dict[str, list[str]]) -> str:
         for release, names in nodes.items()
         for name in [f"DAMAGE_{release}", *names]
     )
-    head = f"{library}.so.0 {library}0 #MINVER#\n* Build-Depends-Package: libdamage-dev\n"
+    dev = f"{library}-dev" if header_name(library) == "wlroots" else "libdamage-dev"
+    head = f"{library}.so.0 {package_name(library)} #MINVER#\n* Build-Depends-Package: {dev}\n"
     return head + "".join(lines)
 
 
@@ -101,7 +112,8 @@ def main() -> None:
         stored = read_baseline(root / f"abi/{library}.abi")
         for error in find_errors(nodes, declared, stored, open_release):
             errors.append(f"{script.relative_to(root)}: {error}")
-        symbols_files[root / f"debian/{library}0.symbols"] = format_debian_symbols(library, nodes)
+        path = root / f"debian/{package_name(library)}.symbols"
+        symbols_files[path] = format_debian_symbols(library, nodes)
     if errors:
         sys.exit("\n".join(f"abi: {error}" for error in errors))
 

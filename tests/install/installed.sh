@@ -22,7 +22,8 @@ install_build() (
 
 # Prints a C file that references every function in a pkg-config module's installed headers.
 use_every_function() {
-	local header=${1#damage-}.h flags
+	local header=${1#damage-} flags
+	header=${header%%-*}.h
 	read -ra flags < <(pkg-config --cflags "$1")
 	echo "#include <damage/$header>"
 	echo 'void (*every_function[])(void) = {'

@@ -56,10 +56,10 @@ try_subproject() {
 		revision = main
 
 		[provide]
-		dependency_names = damage, damage-wayland, damage-xcb, damage-cairo, damage-egl
+		dependency_names = damage, damage-wayland, damage-xcb, damage-cairo, damage-egl, damage-wlroots-0.18
 	END
 	meson setup build parent --force-fallback-for=libdamage -Doptimization=0 -Ddebug=false \
-		-Dlibdamage:{wayland,xcb,cairo,egl}=disabled
+		-Dlibdamage:{wayland,xcb,cairo,egl,wlroots}=disabled
 	local names
 	names=$(meson introspect build --targets --indent | sed -n 's/^ *"name": "\(.*\)",/\1/p' | sort -u | xargs)
 	[[ $names == 'damage program' ]] || fail "the targets are: $names"
