@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/eventfd.h>
@@ -80,6 +81,16 @@ void process_add_server(int fd) {
 
 void process_remove_server(int fd) {
 	replace_server(fd, -1);
+}
+
+bool process_has_lost_server(void) {
+	for (int i = 0; i < MAX_SERVERS; i++) {
+		struct pollfd server = {.fd = server_fds[i]};
+		if (poll(&server, 1, 0) > 0) {
+			return true;
+		}
+	}
+	return false;
 }
 
 bool process_is_closing(void) {

@@ -15,6 +15,9 @@ bool process_catch_close_signals(void);
 void process_add_server(int fd);
 void process_remove_server(int fd);
 
+/* Whether the socket of a server has hung up. It is async-signal-safe. */
+bool process_has_lost_server(void);
+
 /* Whether SIGINT or SIGTERM has arrived. From then on, a lost connection is no error. */
 bool process_is_closing(void);
 

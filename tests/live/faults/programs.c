@@ -160,9 +160,15 @@ END_TEST
 static void expect_signal_to_close(const struct run *run, int number) {
 	expect_idle(run);
 	ck_assert_int_eq(kill(run->process->pid, number), 0);
-	ck_assert_msg(live_process_wait(run->process) == 0 && !*run->process->err, "status %d: %s",
-		run->process->status, live_tail(run->process->err));
-	ck_assert(run->program == TOOLKIT || strstr(run->process->out, "frames") != NULL);
+	const int status = live_process_wait(run->process);
+	// If the server was paused inside a swap, Mesa may never return from it.
+	if (status == 1 && run->program == GL_PARTICLES && run->server->options.kind == LIVE_XVFB) {
+		ck_assert_ptr_nonnull(strstr(run->process->err, "the GL driver failed in a swap"));
+	} else {
+		ck_assert_msg(status == 0 && !*run->process->err, "status %d: %s", status,
+			live_tail(run->process->err));
+		ck_assert(run->program == TOOLKIT || strstr(run->process->out, "frames") != NULL);
+	}
 	live_process_destroy(run->process);
 	stop_servers(run);
 }

@@ -1,6 +1,7 @@
 /*
- * Mesa's software driver on Wayland crashes in a swap if it cannot get a buffer, and that cannot be
- * detected in advance. Between these calls, a crash prints a message and exits with status 1.
+ * Mesa's software driver crashes in a swap if it cannot get a Wayland buffer, and can spin for
+ * minutes if an X11 connection ends during one. Neither can be detected in advance. Between these
+ * calls, both print a message and exit with status 1.
  */
 #ifndef TOOLS_COMMON_GL_CRASH_H
 #define TOOLS_COMMON_GL_CRASH_H
