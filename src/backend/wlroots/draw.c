@@ -7,12 +7,8 @@ enum {
 	SUBPIXELS = 256
 };
 
-static uint32_t green_bits(pixman_image_t *image) {
-	return PIXMAN_FORMAT_G((uint32_t)pixman_image_get_format(image));
-}
-
 static bool is_10_bit(pixman_image_t *image) {
-	return green_bits(image) == 10;
+	return PIXMAN_FORMAT_G((uint32_t)pixman_image_get_format(image)) == 10;
 }
 
 static uint8_t opacity_of(const struct dmg_wlr_draw *draw) {
@@ -92,53 +88,28 @@ static bool needs_fine_alpha(const struct dmg_wlr_draw *draw, pixman_image_t *ta
 		(is_10_bit(target) || is_10_bit(draw->source->pixman));
 }
 
-/* The core rotates at 8 bits a channel. That drops 2 of 10, and rounds twice from 5 or 6 to 10. */
-static bool needs_exact_rotation(const struct dmg_wlr_draw *draw, pixman_image_t *target) {
-	const uint32_t bits = green_bits(draw->source->pixman);
-	return draw->transform != DMG_TRANSFORM_NORMAL && (bits > 8 || (bits < 8 && is_10_bit(target)));
-}
-
-/* Paints a box from the top left of the tile. */
-static enum dmg_status paint_from_tile(const struct dmg_wlr_draw *draw, pixman_image_t *target,
-	pixman_box32_t box, pixman_image_t *tile) {
-	const struct dmg_boxes clip = {&box, 1};
-	if (!draw->blend && draw->alpha == UINT16_MAX) {
-		return dmg_image_blit(target, clip, tile, NULL, box.x1, box.y1);
-	}
-	if (!needs_fine_alpha(draw, target)) {
-		return dmg_image_blend(target, clip, tile, NULL, box.x1, box.y1, opacity_of(draw));
-	}
-	pixman_image_t *mask = pixman_image_create_solid_fill(&(pixman_color_t){.alpha = draw->alpha});
-	if (mask == NULL) {
-		return DMG_ERROR_NO_MEMORY;
-	}
-	pixman_image_composite32(PIXMAN_OP_OVER, tile, mask, target, 0, 0, 0, 0, box.x1, box.y1,
-		box.x2 - box.x1, box.y2 - box.y1);
-	pixman_image_unref(mask);
-	return DMG_OK;
-}
-
-/* Copies what an unscaled draw shows in a box to the top left of the tile, bit for bit. */
-static enum dmg_status load_tile(
-	const struct dmg_wlr_draw *draw, pixman_box32_t box, struct dmg_wlr_image *tile) {
-	pixman_image_t *from = draw->source->pixman, *to = tile->pixman;
-	if (is_10_bit(from)) {
-		from = dmg_wlr_image_as_words(draw->source);
-		to = dmg_wlr_image_as_words(tile);
-	}
-	if (from == NULL || to == NULL) {
-		return DMG_ERROR_NO_MEMORY;
-	}
+/* Rotates what an unscaled draw shows in a box into the tile, and lets pixman blend that. */
+static enum dmg_status fade_tile(const struct dmg_wlr_draw *draw, pixman_image_t *target,
+	pixman_box32_t box, pixman_image_t *tile, pixman_image_t *mask) {
 	struct dmg_mapping mapping = mapping_of(draw);
 	mapping.x -= box.x1;
 	mapping.y -= box.y1;
 	const pixman_box32_t used = {0, 0, box.x2 - box.x1, box.y2 - box.y1};
-	return dmg_image_blit_mapped(to, (struct dmg_boxes){&used, 1}, from, &mapping);
+	const enum dmg_status status =
+		dmg_image_blit_mapped(tile, (struct dmg_boxes){&used, 1}, draw->source->pixman, &mapping);
+	if (status == DMG_OK) {
+		pixman_image_composite32(
+			PIXMAN_OP_OVER, tile, mask, target, 0, 0, 0, 0, box.x1, box.y1, used.x2, used.y2);
+	}
+	return status;
 }
 
-/* Rotates first and then converts or blends, for what needs more than 8 bits a channel. */
-static enum dmg_status paint_in_tiles(const struct dmg_wlr_draw *draw, pixman_image_t *target,
+static enum dmg_status fade_in_pixman(const struct dmg_wlr_draw *draw, pixman_image_t *target,
 	struct dmg_boxes clip, struct dmg_wlr_tile *tile) {
+	pixman_image_t *mask = pixman_image_create_solid_fill(&(pixman_color_t){.alpha = draw->alpha});
+	if (mask == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
 	const pixman_box32_t shown = dmg_box_translate(transformed_bounds(draw),
 		(int64_t)draw->box.x1 - draw->crop.x1, (int64_t)draw->box.y1 - draw->crop.y1);
 	enum dmg_status status =
@@ -149,13 +120,11 @@ static enum dmg_status paint_in_tiles(const struct dmg_wlr_draw *draw, pixman_im
 			for (int32_t x = all.x1; x < all.x2 && status == DMG_OK; x += DMG_WLR_TILE_WIDTH) {
 				const pixman_box32_t box = dmg_box_intersect(
 					all, (pixman_box32_t){x, y, x + DMG_WLR_TILE_WIDTH, y + DMG_WLR_TILE_HEIGHT});
-				status = load_tile(draw, box, &tile->image);
-				if (status == DMG_OK) {
-					status = paint_from_tile(draw, target, box, tile->image.pixman);
-				}
+				status = fade_tile(draw, target, box, tile->image.pixman, mask);
 			}
 		}
 	}
+	pixman_image_unref(mask);
 	return status;
 }
 
@@ -173,11 +142,10 @@ enum dmg_status dmg_wlr_draw_paint(const struct dmg_wlr_draw *draw, pixman_image
 			return status;
 		}
 	}
-	pixman_image_t *source = draw->source->pixman;
-	if (!is_scaled(draw) &&
-		(needs_exact_rotation(draw, target) || needs_fine_alpha(draw, target))) {
-		return paint_in_tiles(draw, target, clip, tile);
+	if (!is_scaled(draw) && needs_fine_alpha(draw, target)) {
+		return fade_in_pixman(draw, target, clip, tile);
 	}
+	pixman_image_t *source = draw->source->pixman;
 	const struct dmg_mapping mapping = mapping_of(draw);
 	return draw->blend || is_faded
 		? dmg_image_blend_mapped(target, clip, source, &mapping, opacity_of(draw))

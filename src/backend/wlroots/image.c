@@ -24,22 +24,9 @@ enum dmg_status dmg_wlr_image_wrap(struct dmg_wlr_image *image, struct dmg_wlr_p
 	return image->pixman != NULL ? DMG_OK : DMG_ERROR_NO_MEMORY;
 }
 
-pixman_image_t *dmg_wlr_image_as_words(struct dmg_wlr_image *image) {
-	pixman_image_t *from = image->pixman;
-	if (image->words == NULL) {
-		image->words = pixman_image_create_bits(PIXMAN_a8r8g8b8, pixman_image_get_width(from),
-			pixman_image_get_height(from), pixman_image_get_data(from),
-			pixman_image_get_stride(from));
-	}
-	return image->words;
-}
-
 void dmg_wlr_image_finish(struct dmg_wlr_image *image) {
 	if (image->pixman != NULL) {
 		pixman_image_unref(image->pixman);
-	}
-	if (image->words != NULL) {
-		pixman_image_unref(image->words);
 	}
 	*image = (struct dmg_wlr_image){0};
 }

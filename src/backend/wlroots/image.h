@@ -15,8 +15,6 @@ struct dmg_wlr_pixels {
 /* All zero is an image of nothing. */
 struct dmg_wlr_image {
 	pixman_image_t *pixman;
-	/* See dmg_wlr_image_as_words(). */
-	pixman_image_t *words;
 };
 
 /*
@@ -24,9 +22,6 @@ struct dmg_wlr_image {
  * pixman does not take, gives DMG_ERROR_INVALID.
  */
 enum dmg_status dmg_wlr_image_wrap(struct dmg_wlr_image *image, struct dmg_wlr_pixels pixels);
-
-/* A 32-bit image as a8r8g8b8, in which a copy keeps every bit. NULL if out of memory. */
-pixman_image_t *dmg_wlr_image_as_words(struct dmg_wlr_image *image);
 
 void dmg_wlr_image_finish(struct dmg_wlr_image *image);
 
