@@ -29,7 +29,7 @@ bool dmg_format_is_writable(pixman_format_code_t format) {
 	return is_usable(format, pixman_format_supported_destination(format));
 }
 
-bool dmg_format_is_8888(pixman_format_code_t format) {
+enum dmg_depth dmg_format_depth(pixman_format_code_t format) {
 	switch (format) {
 	case PIXMAN_a8r8g8b8:
 	case PIXMAN_x8r8g8b8:
@@ -39,10 +39,22 @@ bool dmg_format_is_8888(pixman_format_code_t format) {
 	case PIXMAN_b8g8r8x8:
 	case PIXMAN_r8g8b8a8:
 	case PIXMAN_r8g8b8x8:
-		return true;
+		return DMG_DEPTH_8888;
+	case PIXMAN_r5g6b5:
+	case PIXMAN_b5g6r5:
+		return DMG_DEPTH_565;
+	case PIXMAN_a2r10g10b10:
+	case PIXMAN_x2r10g10b10:
+	case PIXMAN_a2b10g10r10:
+	case PIXMAN_x2b10g10r10:
+		return DMG_DEPTH_2101010;
 	default:
-		return false;
+		return DMG_DEPTH_OTHER;
 	}
+}
+
+bool dmg_format_is_8888(pixman_format_code_t format) {
+	return dmg_format_depth(format) == DMG_DEPTH_8888;
 }
 
 uint8_t dmg_format_alpha_shift(pixman_format_code_t format) {
@@ -50,9 +62,21 @@ uint8_t dmg_format_alpha_shift(pixman_format_code_t format) {
 	return type == PIXMAN_TYPE_ARGB || type == PIXMAN_TYPE_ABGR ? 24 : 0;
 }
 
-uint32_t dmg_format_pack(pixman_format_code_t format, pixman_color_t color) {
+bool dmg_format_is_rgb(pixman_format_code_t format) {
 	const int type = PIXMAN_FORMAT_TYPE(format);
-	const bool red_first = type == PIXMAN_TYPE_ARGB || type == PIXMAN_TYPE_RGBA;
+	return type == PIXMAN_TYPE_ARGB || type == PIXMAN_TYPE_RGBA;
+}
+
+uint32_t dmg_format_shuffle(pixman_format_code_t to, pixman_format_code_t from) {
+	const bool swaps = dmg_format_is_rgb(to) != dmg_format_is_rgb(from);
+	const uint32_t colors =
+		(swaps ? 0x000102U : 0x020100U) + (dmg_format_alpha_shift(from) == 0 ? 0x010101U : 0);
+	const uint32_t alpha = dmg_format_alpha_shift(from) / 8U;
+	return dmg_format_alpha_shift(to) == 0 ? colors << 8 | alpha : alpha << 24 | colors;
+}
+
+uint32_t dmg_format_pack(pixman_format_code_t format, pixman_color_t color) {
+	const bool red_first = dmg_format_is_rgb(format);
 	const uint32_t first = (uint32_t)(red_first ? color.red : color.blue) >> 8;
 	const uint32_t last = (uint32_t)(red_first ? color.blue : color.red) >> 8;
 	const uint32_t colors = first << 16 | (color.green & 0xff00U) | last;

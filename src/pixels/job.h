@@ -8,7 +8,7 @@
 
 enum dmg_method {
 	DMG_METHOD_KERNELS,
-	/* A copy between equal formats whose pixels are whole bytes, but not four. */
+	/* A copy between equal formats whose pixels are whole bytes, but not two or four. */
 	DMG_METHOD_BYTES,
 	DMG_METHOD_PIXMAN,
 };
@@ -27,7 +27,7 @@ struct dmg_job {
 	/* A hint that nothing reads the target soon, so it may be written with non-temporal stores. */
 	bool streams;
 	enum dmg_method method;
-	/* For DMG_METHOD_KERNELS. */
+	/* For the kernels. */
 	struct dmg_blend_params params;
 };
 

@@ -30,12 +30,15 @@ static size_t nth(size_t step, size_t count, bool backward) {
 	return backward ? count - 1 - step : step;
 }
 
-static void move_row(const struct dmg_job *job, pixman_box32_t row, bool leftward) {
-	uint8_t *target = dmg_plane_at(&job->target, row.x1, row.y1);
-	const uint8_t *source = dmg_plane_at(&job->source, row.x1 + job->dx, row.y1 + job->dy);
-	const size_t bytes = (size_t)(row.x2 - row.x1) * (size_t)(job->target.bits / 8);
+static void paint_rows(
+	const struct dmg_job *job, struct dmg_rows rows, int32_t width, int32_t height) {
+	const pixman_box32_t box = {0, 0, width, height};
+	dmg_kernel_set_current()->paint(&job->params, &rows, &box, (struct dmg_boxes){&box, 1}, false);
+}
+
+static void move_row(const struct dmg_job *job, struct dmg_rows row, size_t bytes, bool leftward) {
 	if (job->params.op == DMG_OP_COPY) {
-		memmove(target, source, bytes);
+		memmove(row.target, row.source, bytes);
 		return;
 	}
 	uint32_t chunk[CHUNK_PIXELS];
@@ -43,10 +46,32 @@ static void move_row(const struct dmg_job *job, pixman_box32_t row, bool leftwar
 	for (size_t step = 0; step < chunks; step++) {
 		const size_t start = nth(step, chunks, leftward) * sizeof(chunk);
 		const size_t size = bytes - start < sizeof(chunk) ? bytes - start : sizeof(chunk);
-		memcpy(chunk, source + start, size);
-		const struct dmg_rows part = {target + start, (const uint8_t *)chunk, 0, 0};
-		const pixman_box32_t box = {0, 0, (int32_t)(size / sizeof(*chunk)), 1};
-		dmg_kernel_set_current()->paint(&job->params, &part, box, (struct dmg_boxes){&box, 1});
+		memcpy(chunk, row.source + start, size);
+		const struct dmg_rows part = {row.target + start, (const uint8_t *)chunk, 0, 0};
+		paint_rows(job, part, (int32_t)size * 8 / job->target.bits, 1);
+	}
+}
+
+static void move_box(const struct dmg_job *job, pixman_box32_t box, bool upward, bool leftward) {
+	if (dmg_box_is_empty(box)) {
+		return;
+	}
+	const int32_t width = box.x2 - box.x1, height = box.y2 - box.y1;
+	box.y1 = upward ? box.y2 - 1 : box.y1;
+	struct dmg_rows rows = dmg_job_rows(job, box);
+	const ptrdiff_t stride = upward ? -job->target.stride : job->target.stride;
+	rows.target_stride = rows.source_stride = stride;
+	const size_t bytes = (size_t)width * (size_t)(job->target.bits / 8);
+	const uintptr_t target = (uintptr_t)rows.target, source = (uintptr_t)rows.source;
+	if (job->method == DMG_METHOD_KERNELS &&
+		(leftward ? target - source : source - target) >= bytes) {
+		// No row overlaps its own source.
+		paint_rows(job, rows, width, height);
+		return;
+	}
+	for (int32_t y = 0; y < height; y++) {
+		const struct dmg_rows row = {rows.target + y * stride, rows.source + y * stride, 0, 0};
+		move_row(job, row, bytes, leftward);
 	}
 }
 
@@ -59,17 +84,18 @@ static void move_band(
 	while (band.count > 1 && band.items[band.count - 1].x1 >= job->bounds.x2) {
 		band.count--;
 	}
+	if (band.count == 1) {
+		move_box(job, dmg_box_intersect(band.items[0], job->bounds), upward, leftward);
+		return;
+	}
 	const int32_t top = dmg_max(band.items[0].y1, job->bounds.y1);
 	const int32_t bottom = dmg_min(band.items[0].y2, job->bounds.y2);
 	for (int32_t line = top; line < bottom; line++) {
 		const int32_t y = upward ? bottom - 1 - (line - top) : line;
 		const pixman_box32_t whole_row = {job->bounds.x1, y, job->bounds.x2, y + 1};
 		for (size_t step = 0; step < band.count; step++) {
-			const pixman_box32_t row =
-				dmg_box_intersect(band.items[nth(step, band.count, leftward)], whole_row);
-			if (!dmg_box_is_empty(row)) {
-				move_row(job, row, leftward);
-			}
+			const pixman_box32_t box = band.items[nth(step, band.count, leftward)];
+			move_box(job, dmg_box_intersect(box, whole_row), upward, leftward);
 		}
 	}
 }
@@ -165,7 +191,7 @@ enum dmg_status dmg_job_run_overlapping(const struct dmg_job *job, struct dmg_bo
 		return dmg_job_run(&tight, clip);
 	}
 	if (job->method != DMG_METHOD_PIXMAN && job->target.stride == job->source.stride &&
-		is_banded(clip)) {
+		job->target.bits == job->source.bits && is_banded(clip)) {
 		move_in_place(&tight, clip);
 		return DMG_OK;
 	}

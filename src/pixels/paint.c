@@ -1,6 +1,11 @@
 /* The public blits, blends and fills: validates their arguments and runs them as jobs. */
 #include "overlap.h"
 
+enum {
+	/* A clip of more boxes has mostly short rows, and is not worth measuring. */
+	MAX_STREAMED_BOXES = 64,
+};
+
 static pixman_box32_t whole(const struct dmg_plane *plane) {
 	return (pixman_box32_t){0, 0, plane->width, plane->height};
 }
@@ -15,6 +20,19 @@ static enum dmg_status prepare(struct dmg_job *job, pixman_image_t *target, stru
 	}
 	job->bounds = whole(&job->target);
 	return dmg_job_plan(job);
+}
+
+static bool should_stream(const struct dmg_job *job, struct dmg_boxes clip) {
+	if (clip.count > MAX_STREAMED_BOXES ||
+		!dmg_should_stream(&job->target, dmg_box_area(job->bounds))) {
+		return false;
+	}
+	uint64_t area = 0;
+	for (size_t i = 0; i < clip.count; i++) {
+		const pixman_box32_t box = dmg_box_intersect(clip.items[i], job->bounds);
+		area += dmg_box_is_empty(box) ? 0 : dmg_box_area(box);
+	}
+	return dmg_should_stream(&job->target, area);
 }
 
 static enum dmg_status paint_image(pixman_image_t *target, struct dmg_boxes clip,
@@ -39,6 +57,7 @@ static enum dmg_status paint_image(pixman_image_t *target, struct dmg_boxes clip
 	// The images intersect, so the offset is smaller than their sides.
 	job.dx = (int32_t)dx;
 	job.dy = (int32_t)dy;
+	job.streams = should_stream(&job, clip);
 	return dmg_job_run_overlapping(&job, clip);
 }
 
@@ -49,6 +68,7 @@ static enum dmg_status paint_color(
 	if (status != DMG_OK || dmg_box_is_empty(job.bounds) || clip.count == 0) {
 		return status;
 	}
+	job.streams = should_stream(&job, clip);
 	return dmg_job_run(&job, clip);
 }
 

@@ -7,8 +7,6 @@
 enum {
 	/* The least to allocate, so that small frames of varying size share one allocation. */
 	MIN_WORDS = 16 << 10,
-	/* From this area on, pixman's faster loop for RGB565 repays its setup. */
-	MIN_PIXMAN_PIXELS = 1024,
 };
 
 static pixman_box32_t at_origin(pixman_box32_t box) {
@@ -91,15 +89,11 @@ enum dmg_status dmg_plane_get(
 
 enum dmg_status dmg_plane_get_argb(
 	const struct dmg_plane *argb, const struct dmg_plane *source, pixman_box32_t box) {
-	if (!dmg_can_unpack(source)) {
+	if (dmg_format_depth(source->format) != DMG_DEPTH_OTHER || !dmg_can_unpack(source)) {
 		return dmg_plane_get(argb, source, box);
 	}
-	const bool prefers_pixman =
-		source->format == PIXMAN_r5g6b5 && dmg_box_area(box) >= MIN_PIXMAN_PIXELS;
-	if (!prefers_pixman || dmg_plane_get(argb, source, box) != DMG_OK) {
-		const struct dmg_plane part = dmg_plane_view(source, box);
-		dmg_unpack(argb, &part);
-	}
+	const struct dmg_plane part = dmg_plane_view(source, box);
+	dmg_unpack(argb, &part);
 	return DMG_OK;
 }
 

@@ -1,4 +1,4 @@
-/* Reads RGB565, 10-bit and like formats as a8r8g8b8, for the sampler and the blur. */
+/* Reads formats like a1r5g5b5, which have no kernels, as a8r8g8b8, for the sampler and the blur. */
 #ifndef DMG_PIXELS_UNPACK_H
 #define DMG_PIXELS_UNPACK_H
 

@@ -171,7 +171,7 @@ START_TEST(moving_boxes_within_an_image_costs_the_boxes) {
 	const struct dmg_boxes band = grid(&plane, 1, 4000, 1);
 	start();
 	cost = stop(dmg_image_blit(image, band, image, &part, part.x1, 1));
-	ck_assert_int_lt(cost.steps, 3 * alone.steps);
+	ck_assert_int_lt(cost.steps, alone.steps + 20 * (int64_t)band.count);
 	pixman_image_unref(image);
 }
 

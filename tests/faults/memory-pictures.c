@@ -10,7 +10,7 @@ static void convert_long_rows(void) {
 	enum {
 		WIDTH = 2400
 	};
-	const pixman_format_code_t formats[] = {PIXMAN_a2r10g10b10, PIXMAN_r5g6b5, PIXMAN_b8g8r8a8};
+	const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8_sRGB, PIXMAN_r8g8b8, PIXMAN_r5g6b5};
 	const struct dmg_boxes clip = BOXES(RECT(0, 2, WIDTH, 1), RECT(3, 0, WIDTH - 9, 1));
 	pixman_image_t *source = fault_create_image(PIXMAN_a2b10g10r10, WIDTH, 3);
 	for (size_t i = 0; i < 5 * (size_t)LENGTH(formats); i++) {

@@ -3,18 +3,19 @@
 #include "unit/pixels/compare_oracle.h"
 #include "unit/pixels/paint_oracle.h"
 
-/* The first eight have kernels, and are pairs with and without alpha. */
-static const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8, PIXMAN_a8b8g8r8,
-	PIXMAN_x8b8g8r8, PIXMAN_b8g8r8a8, PIXMAN_b8g8r8x8, PIXMAN_r8g8b8a8, PIXMAN_r8g8b8x8,
-	PIXMAN_a2r10g10b10, PIXMAN_x2r10g10b10, PIXMAN_a2b10g10r10, PIXMAN_x2b10g10r10,
-	PIXMAN_a8r8g8b8_sRGB, PIXMAN_x14r6g6b6, PIXMAN_r8g8b8, PIXMAN_b8g8r8, PIXMAN_r5g6b5,
-	PIXMAN_b5g6r5, PIXMAN_a1r5g5b5, PIXMAN_a4r4g4b4, PIXMAN_a8, PIXMAN_r3g3b2, PIXMAN_a2r2g2b2,
-	PIXMAN_a4, PIXMAN_r1g2b1, PIXMAN_a1, PIXMAN_rgb_float, PIXMAN_rgba_float};
+/* Those left to pixman. Neighbours are painted onto each other most often. */
+static const pixman_format_code_t other_formats[] = {PIXMAN_a8r8g8b8_sRGB, PIXMAN_x14r6g6b6,
+	PIXMAN_r8g8b8, PIXMAN_b8g8r8, PIXMAN_a1r5g5b5, PIXMAN_a4r4g4b4, PIXMAN_a8, PIXMAN_r3g3b2,
+	PIXMAN_a2r2g2b2, PIXMAN_a4, PIXMAN_r1g2b1, PIXMAN_a1, PIXMAN_rgb_float, PIXMAN_rgba_float};
 
 enum {
-	KERNEL_FORMATS = 8,
+	ALL_FORMATS = KERNEL_FORMATS + LENGTH(other_formats),
 	MAX_ROUNDS = 4,
 };
+
+static pixman_format_code_t format_at(int32_t index) {
+	return index < KERNEL_FORMATS ? kernel_formats[index] : other_formats[index - KERNEL_FORMATS];
+}
 
 /* Keeps the order of coordinates, so that disjoint boxes stay so. Some become empty. */
 static int32_t stretched(int32_t edge, int32_t side) {
@@ -39,7 +40,12 @@ static struct dmg_boxes choose_clip(struct random *random,
 static struct canvas choose_canvas(struct random *random, pixman_format_code_t format) {
 	const bool is_long = random_between(random, 0, 31) == 31;
 	const int32_t width = random_between(random, 1, is_long ? 2700 : 80);
-	return canvas_create(random, format, width, random_between(random, 1, is_long ? 2 : 12));
+	const struct canvas canvas =
+		canvas_create(random, format, width, random_between(random, 1, is_long ? 2 : 12));
+	if (is_long) {
+		canvas_add_runs(random, &canvas);
+	}
+	return canvas;
 }
 
 /* A position that brings the source near the target, however far away the part begins. */
@@ -83,13 +89,13 @@ static pixman_image_t *choose_view(
 }
 
 static void check_painting(struct random *random, bool shares_memory) {
-	const int32_t count = random_one_in(random, 2) ? KERNEL_FORMATS : LENGTH(formats);
+	const int32_t count = random_one_in(random, 2) ? KERNEL_FORMATS : ALL_FORMATS;
 	const int32_t to = random_between(random, 0, count - 1);
 	const int32_t from = to ^ random_between(random, 0, 1);
-	const bool converts = random_between(random, 0, 3) == 3;
+	const bool converts = random_between(random, 0, 3) >= 2;
 	const pixman_format_code_t format =
-		formats[converts ? random_between(random, 0, LENGTH(formats) - 1) : from];
-	struct canvas target = choose_canvas(random, formats[to]);
+		format_at(converts ? random_between(random, 0, count - 1) : from);
+	struct canvas target = choose_canvas(random, format_at(to));
 	if (shares_memory) {
 		pixman_image_t *view = choose_view(random, &target, format);
 		paint(random, &target, view);

@@ -19,6 +19,39 @@ DMG_SIMD_INLINE void vector_store_ends(uint8_t *head, uint8_t *tail, int piece, 
 	}
 }
 
+DMG_SIMD_INLINE void vector_stream(uint8_t *to, vector pixels) {
+	_mm256_stream_si256((void *)to, pixels);
+}
+
+DMG_SIMD_INLINE vector widen_128(__m128i pixels) {
+	const words indices = (words)DMG_SIMD_INDICES * 0x02020202 + 0x01000100;
+	return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(pixels), (vector)indices);
+}
+
+DMG_SIMD_INLINE vector vector_widen(vector pixels) {
+	return widen_128(_mm256_castsi256_si128(pixels));
+}
+
+DMG_SIMD_INLINE vector vector_load_wide(const uint8_t *from) {
+	return widen_128(_mm_loadu_si128((const void *)from));
+}
+
+DMG_SIMD_INLINE vector vector_narrow(vector first, vector second) {
+	return _mm256_permute4x64_epi64(_mm256_packus_epi32(first, second), 0xd8);
+}
+
+DMG_SIMD_INLINE void vector_store_narrow(uint8_t *to, vector pixels) {
+	_mm_storeu_si128((void *)to,
+		_mm_packus_epi32(_mm256_castsi256_si128(pixels), _mm256_extracti128_si256(pixels, 1)));
+}
+
+#define VECTOR_SHUFFLES
+
+DMG_SIMD_INLINE vector vector_shuffle(vector pixels, uint32_t indices) {
+	return _mm256_shuffle_epi8(
+		pixels, (vector)((words)DMG_SIMD_INDICES % 4 * 0x04040404 + indices));
+}
+
 DMG_SIMD_INLINE vector vector_factor(vector pixels, int shift) {
 	// An index with its top bit set picks zero.
 	const __m128i first_bytes =
@@ -67,6 +100,7 @@ DMG_SIMD_INLINE void vector_store_first(uint8_t *to, int32_t count, vector pixel
 
 #include "compare_loops.h"
 #include "loops.h"
+#include "paint_loops.h"
 #include "warp_loops.h"
 
 const struct dmg_kernel_set dmg_kernel_set_avx2 = {

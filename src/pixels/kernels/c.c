@@ -4,6 +4,8 @@
 #define VECTOR_PIXELS 1
 
 typedef uint32_t vector;
+typedef uint32_t words;
+typedef float floats;
 
 /* Arithmetic is on two channels at once, each with a spare byte above it. */
 static const uint32_t even_bytes = 0x00ff00ff;
@@ -20,6 +22,37 @@ DMG_SIMD_INLINE void vector_store(uint8_t *to, vector pixel) {
 
 DMG_SIMD_INLINE vector vector_splat(uint32_t pixel) {
 	return pixel;
+}
+
+DMG_SIMD_INLINE vector vector_load_wide(const uint8_t *from) {
+	uint16_t pixel;
+	memcpy(&pixel, from, sizeof(pixel));
+	return pixel * 0x10001U;
+}
+
+DMG_SIMD_INLINE void vector_store_narrow(uint8_t *to, vector pixel) {
+	const uint16_t narrow = (uint16_t)pixel;
+	memcpy(to, &narrow, sizeof(narrow));
+}
+
+DMG_SIMD_INLINE vector vector_mul_low(vector a, vector b) {
+	return (a * b & 0xffff) | (a & 0xffff0000) * (b >> 16);
+}
+
+DMG_SIMD_INLINE vector vector_mul_high(vector a, vector b) {
+	return (a & 0xffff) * (b & 0xffff) >> 16 | ((a >> 16) * (b >> 16) & 0xffff0000);
+}
+
+DMG_SIMD_INLINE floats floats_from(words lane) {
+	return (float)(int32_t)lane;
+}
+
+DMG_SIMD_INLINE words floats_truncate(floats lane) {
+	return (words)(int32_t)lane;
+}
+
+DMG_SIMD_INLINE floats floats_min(floats a, float b) {
+	return a < b ? a : b;
 }
 
 DMG_SIMD_INLINE vector vector_factor(vector pixel, int shift) {
@@ -116,6 +149,7 @@ DMG_SIMD_INLINE uint32_t vector_zero_lanes(vector pixels) {
 
 #include "compare_loops.h"
 #include "loops.h"
+#include "paint_loops.h"
 #include "warp_loops.h"
 
 const struct dmg_kernel_set dmg_kernel_set_c = {

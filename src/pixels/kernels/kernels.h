@@ -6,26 +6,38 @@
 
 #include "base/cpu.h"
 #include "pixels/blit_rect.h"
+#include "pixels/format.h"
 #include "pixels/warp.h"
 
 enum dmg_op {
+	/* These two take 32-bit pixels of any format as 8888, and 16-bit ones as 565. */
 	DMG_OP_FILL,
-	DMG_OP_BLEND_COLOR,
 	DMG_OP_COPY,
-	/* Copies, and sets the bits of `color`: the alpha that the source lacks. */
-	DMG_OP_COPY_OPAQUE,
+	DMG_OP_CONVERT,
+	DMG_OP_BLEND_COLOR,
 	DMG_OP_BLEND,
-	/* Sets the bits of `color` in the source, scales it by `opacity`, and blends. */
+	/* Scales the source by `opacity`, and blends. */
 	DMG_OP_BLEND_FADED,
 };
 
-/* How each 32-bit target pixel is computed. */
+/* How each target pixel is computed. format.h defines the order of a format that is not 8888. */
 struct dmg_blend_params {
 	enum dmg_op op;
+	/* That of a colour is 8888. */
+	enum dmg_depth source_depth, target_depth;
+	/* The bits that a fill stores, or the 8888 pixel in the target's order that is blended. */
 	uint32_t color;
-	/* The lowest bit of alpha: 0 or 24. */
+	/* From the source's order to the target's, as dmg_format_shuffle() gives it. */
+	uint32_t shuffle;
+	/* Whether red and blue change places. */
+	bool swaps;
+	/* Whether the source lacks alpha. */
+	bool is_opaque;
+	/* The lowest bit of alpha in the target's order: 0 or 24. */
 	uint8_t alpha_shift;
 	uint8_t opacity;
+	/* For blends in floats: the colour, lowest channel first, or the opacity alone. */
+	float channels[4];
 };
 
 /* The top left corners of two areas that share no memory. A colour does not read the source. */
@@ -50,9 +62,12 @@ struct dmg_changed_run {
 };
 
 struct dmg_kernel_set {
-	/* Paints what lies in both `clip` and `bounds`. The rows begin at the corner of `bounds`. */
+	/*
+	 * Paints what lies in both `clip` and `bounds`, each box from its first row on. The rows begin
+	 * at the corner of `bounds`. `streams` allows non-temporal stores, which it fences.
+	 */
 	void (*paint)(const struct dmg_blend_params *params, const struct dmg_rows *rows,
-		pixman_box32_t bounds, struct dmg_boxes clip);
+		const pixman_box32_t *bounds, struct dmg_boxes clip, bool streams);
 	void (*draw_rects)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
 		size_t count, const struct dmg_blit_source *sources);
 	void (*erase_rects)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,

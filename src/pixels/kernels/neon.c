@@ -25,6 +25,39 @@ DMG_SIMD_INLINE void vector_store_ends(uint8_t *head, uint8_t *tail, int piece, 
 	}
 }
 
+DMG_SIMD_INLINE vector vector_widen(vector pixels) {
+	return (vector)vzip1q_u16((uint16x8_t)pixels, (uint16x8_t)pixels);
+}
+
+DMG_SIMD_INLINE vector vector_load_wide(const uint8_t *from) {
+	return vector_widen((vector)vcombine_u8(vld1_u8(from), vdup_n_u8(0)));
+}
+
+DMG_SIMD_INLINE vector vector_narrow(vector first, vector second) {
+	return (vector)vuzp1q_u16((uint16x8_t)first, (uint16x8_t)second);
+}
+
+DMG_SIMD_INLINE void vector_store_narrow(uint8_t *to, vector pixels) {
+	vst1_u8(to, (uint8x8_t)vmovn_u32(pixels));
+}
+
+DMG_SIMD_INLINE vector vector_mul_high(vector a, vector b) {
+	const uint16x8_t x = (uint16x8_t)a, y = (uint16x8_t)b;
+	return (vector)vuzp2q_u16(
+		(uint16x8_t)vmull_u16(vget_low_u16(x), vget_low_u16(y)), (uint16x8_t)vmull_high_u16(x, y));
+}
+
+#define VECTOR_SHUFFLES
+
+DMG_SIMD_INLINE vector vector_shuffle(vector pixels, uint32_t indices) {
+	return (vector)vqtbl1q_u8(
+		(uint8x16_t)pixels, (uint8x16_t)((words)DMG_SIMD_INDICES * 0x04040404 + indices));
+}
+
+DMG_SIMD_INLINE floats floats_min(floats a, float b) {
+	return vminq_f32(a, vdupq_n_f32(b));
+}
+
 /* A table lookup broadcasts the byte within its pixel. */
 DMG_SIMD_INLINE vector vector_factor(vector pixels, int shift) {
 	const uint8x16_t first_bytes = {0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12};
@@ -102,6 +135,7 @@ DMG_SIMD_INLINE void vector_store_first(uint8_t *to, int32_t count, vector pixel
 
 #include "compare_loops.h"
 #include "loops.h"
+#include "paint_loops.h"
 #include "warp_loops.h"
 
 const struct dmg_kernel_set dmg_kernel_set_neon = {

@@ -1,6 +1,6 @@
 /*
- * The loops in loops.h, warp_loops.h and compare_loops.h are written once, on top of these
- * primitives. The file of an instruction set defines the primitives and then includes the loops.
+ * The stages and loops in this folder are written once, on top of these primitives.
+ * The file of an instruction set defines the primitives and then includes the loops.
  *
  *   vector, VECTOR_PIXELS          a type that supports |, &, ^ and ~, and holds 1, 4 or 8 pixels
  *   vector_load, _store            a whole vector, at any alignment
@@ -10,6 +10,16 @@
  *   vector_splat                   one pixel in every lane
  *   vector_keep_first              zeroes all but the first pixels
  *   vector_zero_lanes              a bit for each pixel that is zero
+ *
+ * Other formats:
+ *   words, floats                  the lanes of a vector as integers and floats, with C's operators
+ *   vector_load_wide               VECTOR_PIXELS 16-bit pixels, each into both halves of its lane
+ *   vector_store_narrow            stores lanes that fit 16 bits as 16-bit pixels
+ *   vector_widen, _narrow          the same in registers; two vectors are narrowed into one
+ *   vector_mul_low, _mul_high      either half of the unsigned product of each 16 bits
+ *   vector_shuffle                 reorders the bytes of each pixel; VECTOR_SHUFFLES if it exists
+ *   vector_stream, vector_fence    an aligned non-temporal store; VECTOR_STREAMS if it exists
+ *   floats_from, _truncate, _min   convert lanes of up to 31 bits, and take the lesser
  *
  * Blending:
  *   vector_factor                  the byte at bit 0 or 24 of each pixel, as vector_scale takes it

@@ -8,51 +8,36 @@
 #ifndef DMG_PIXELS_KERNELS_RECTANGLE_H
 #define DMG_PIXELS_KERNELS_RECTANGLE_H
 
-#include "primitives.h"
-
-enum {
-	VECTOR_BYTES = VECTOR_PIXELS * PIXEL_BYTES
-};
-
-/* dmg_blend_params in registers. `op` is constant after inlining, so only its branch remains. */
-struct blender {
-	vector color, opacity;
-	enum dmg_op op;
-	int alpha_shift;
-};
-
-DMG_SIMD_INLINE struct blender blender_for(enum dmg_op op, uint32_t color) {
-	return (struct blender){.color = vector_splat(color), .op = op, .alpha_shift = 24};
-}
-
-DMG_SIMD_INLINE bool op_reads_source(enum dmg_op op) {
-	return op != DMG_OP_FILL && op != DMG_OP_BLEND_COLOR;
-}
+#include "blend_stages.h"
 
 /* The compiler drops the load of an unused argument, which is inside the row anyway. */
-DMG_SIMD_INLINE vector blend(struct blender blender, vector source, vector target) {
-	switch (blender.op) {
-	case DMG_OP_FILL:
-		return blender.color;
-	case DMG_OP_COPY:
-		return source;
-	case DMG_OP_COPY_OPAQUE:
-		return source | blender.color;
-	case DMG_OP_BLEND_COLOR:
-		source = blender.color;
-		break;
-	case DMG_OP_BLEND_FADED:
-		source = vector_scale(source | blender.color, blender.opacity);
-		break;
-	case DMG_OP_BLEND:
-		break;
-	}
-	return vector_add(source, vector_scale(target, vector_factor(~source, blender.alpha_shift)));
+DMG_SIMD_INLINE vector blend_at(
+	struct blender blender, const uint8_t *target, const uint8_t *source, ptrdiff_t x) {
+	const struct pass pass = blender.pass;
+	return blend(blender, load_pixels(source_is_widened(pass), source + x * source_bytes(pass)),
+		load_pixels(target_is_widened(pass), target + x * target_bytes(pass)));
 }
 
-DMG_SIMD_INLINE vector blend_at(
-	struct blender blender, const uint8_t *target, const uint8_t *source, ptrdiff_t offset) {
-	return blend(blender, vector_load(source + offset), vector_load(target + offset));
+DMG_SIMD_INLINE void store_at(struct pass pass, uint8_t *target, ptrdiff_t x, vector pixels) {
+	if (target_is_widened(pass)) {
+		vector_store_narrow(target + x * 2, pixels);
+	} else {
+		vector_store(target + x * target_bytes(pass), pixels);
+	}
+}
+
+DMG_SIMD_INLINE struct dmg_rows rows_at(
+	struct pass pass, struct dmg_rows rows, ptrdiff_t x, ptrdiff_t y) {
+	rows.target += y * rows.target_stride + x * target_bytes(pass);
+	if (op_reads_source(pass.op)) {
+		rows.source += y * rows.source_stride + x * source_bytes(pass);
+	}
+	return rows;
+}
+
+/* A colour has the target as a source, which is never used. */
+DMG_SIMD_INLINE const uint8_t *source_of(struct pass pass, struct dmg_rows rows) {
+	return op_reads_source(pass.op) ? rows.source : rows.target;
 }
 
 /*
@@ -71,71 +56,79 @@ DMG_SIMD_INLINE void prefetch(const uint8_t *from, ptrdiff_t offset) {
 	__builtin_prefetch((const void *)((uintptr_t)from + (uintptr_t)offset));
 }
 
-DMG_SIMD_INLINE void prefetch_row(
-	struct lookahead ahead, const uint8_t *target, const uint8_t *source, ptrdiff_t offset) {
+/* Prefetches the last byte of pixel `x`. */
+DMG_SIMD_INLINE void prefetch_row(struct pass pass, struct lookahead ahead, const uint8_t *target,
+	const uint8_t *source, ptrdiff_t x) {
 	if (ahead.prefetches_target) {
-		prefetch(target, ahead.target + offset);
+		prefetch(target, ahead.target + (x + 1) * target_bytes(pass) - 1);
 	}
 	if (ahead.prefetches_source) {
-		prefetch(source, ahead.source + offset);
+		prefetch(source, ahead.source + (x + 1) * source_bytes(pass) - 1);
 	}
 }
 
-/* Rows of `piece` to twice `piece` pixels, or of any more than that if `piece` is 0. */
+/* Paints the first `piece` pixels and those from `tail` on, in one vector. */
+DMG_SIMD_INLINE void paint_ends(
+	struct blender blender, uint8_t *target, const uint8_t *source, ptrdiff_t tail, int piece) {
+	const struct pass pass = blender.pass;
+	const vector pixels =
+		blend(blender, load_ends(source_is_widened(pass), source_bytes(pass), source, tail, piece),
+			load_ends(target_is_widened(pass), target_bytes(pass), target, tail, piece));
+	store_ends(target_is_widened(pass), target_bytes(pass), target, tail, piece, pixels);
+}
+
+/* Rows of `piece` to twice `piece` pixels, or of a vector or more if `piece` is 0. */
 DMG_SIMD_INLINE void paint_row(struct blender blender, uint8_t *target, const uint8_t *source,
-	struct lookahead ahead, int32_t width, int piece) {
-	prefetch_row(ahead, target, source, (ptrdiff_t)width * PIXEL_BYTES - 1);
-	const ptrdiff_t tail = (ptrdiff_t)(width - (piece > 0 ? piece : VECTOR_PIXELS)) * PIXEL_BYTES;
-#if VECTOR_PIXELS > 1
-	if (piece > 0 && piece < VECTOR_PIXELS) {
-		prefetch_row(ahead, target, source, 0);
-		const vector pixels = blend(blender, vector_load_ends(source, source + tail, piece),
-			vector_load_ends(target, target + tail, piece));
-		vector_store_ends(target, target + tail, piece, pixels);
+	struct lookahead ahead, ptrdiff_t width, int piece) {
+	const struct pass pass = blender.pass;
+	const int step = pixels_per_vector(pass);
+	prefetch_row(pass, ahead, target, source, width - 1);
+	const ptrdiff_t tail = width - (piece > 0 ? piece : step);
+	if (piece > 0 && piece < step) {
+		prefetch_row(pass, ahead, target, source, 0);
+		paint_ends(blender, target, source, tail, piece);
 		return;
 	}
-#endif
 	const vector last = blend_at(blender, target, source, tail);
-	ptrdiff_t offset = 0;
+	ptrdiff_t x = 0;
 	do {
-		prefetch_row(ahead, target, source, offset);
-		vector_store(target + offset, blend_at(blender, target, source, offset));
-		offset += VECTOR_BYTES;
-	} while (piece == 0 && offset < tail);
-	vector_store(target + tail, last);
+		prefetch_row(pass, ahead, target, source, x);
+		store_at(pass, target, x, blend_at(blender, target, source, x));
+		x += step;
+	} while (piece == 0 && x < tail);
+	store_at(pass, target, tail, last);
 }
 
 DMG_SIMD_INLINE void paint_rows(struct blender blender, struct dmg_rows rows,
 	struct lookahead ahead, int32_t width, int32_t height, int piece) {
 	for (;;) {
-		paint_row(blender, rows.target, op_reads_source(blender.op) ? rows.source : rows.target,
-			ahead, width, piece);
+		paint_row(blender, rows.target, source_of(blender.pass, rows), ahead, width, piece);
 		if (--height == 0) {
 			return;
 		}
-		rows.target += rows.target_stride;
-		if (op_reads_source(blender.op)) {
-			rows.source += rows.source_stride;
-		}
+		rows = rows_at(blender.pass, rows, 0, 1);
 	}
 }
 
 /* The rectangle is not empty. */
 DMG_SIMD_INLINE void paint_rectangle(struct blender blender, struct dmg_rows rows,
 	struct lookahead ahead, int32_t width, int32_t height) {
-	// NOLINTBEGIN(bugprone-branch-clone): which branches coincide depends on VECTOR_PIXELS.
-	if (width > 2 * VECTOR_PIXELS) {
+	const int step = pixels_per_vector(blender.pass);
+	// Rows of two vectors get their own loop where the arithmetic is short enough for it to show.
+	const bool unrolls = step > 1 && is_all_8888(blender.pass);
+	if (step == 1 || width > (unrolls ? 2 * step : step - 1)) {
 		paint_rows(blender, rows, ahead, width, height, 0);
-	} else if (width >= VECTOR_PIXELS) {
-		paint_rows(blender, rows, ahead, width, height, VECTOR_PIXELS);
-	} else if (width >= 4) {
+	} else if (unrolls && width >= step) {
+		paint_rows(blender, rows, ahead, width, height, step);
+	} else if (step > 8 && width >= 8) {
+		paint_rows(blender, rows, ahead, width, height, 8);
+	} else if (step > 4 && width >= 4) {
 		paint_rows(blender, rows, ahead, width, height, 4);
-	} else if (width >= 2) {
+	} else if (step > 2 && width >= 2) {
 		paint_rows(blender, rows, ahead, width, height, 2);
 	} else {
 		paint_rows(blender, rows, ahead, width, height, 1);
 	}
-	// NOLINTEND(bugprone-branch-clone)
 }
 
 #endif

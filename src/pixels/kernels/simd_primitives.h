@@ -7,6 +7,8 @@
 #define VECTOR_PIXELS DMG_SIMD_WIDTH
 
 typedef dmg_simd_native vector;
+typedef dmg_simd_u32 words;
+typedef dmg_simd_f32 floats;
 
 /* In pixels from the source's corner. dmg_warp_draw() ensures that the stride fits 16 bits. */
 typedef struct {
@@ -27,6 +29,18 @@ DMG_SIMD_INLINE vector vector_splat(uint32_t pixel) {
 
 DMG_SIMD_INLINE uint32_t vector_zero_lanes(vector pixels) {
 	return dmg_simd_movemask((dmg_simd_i32)pixels == 0);
+}
+
+DMG_SIMD_INLINE vector vector_mul_low(vector a, vector b) {
+	return (vector)((dmg_simd_u16)a * (dmg_simd_u16)b);
+}
+
+DMG_SIMD_INLINE floats floats_from(words lanes) {
+	return __builtin_convertvector((dmg_simd_i32)lanes, floats);
+}
+
+DMG_SIMD_INLINE words floats_truncate(floats lanes) {
+	return (words) __builtin_convertvector(lanes, dmg_simd_i32);
 }
 
 DMG_SIMD_INLINE vector vector_even(vector pixels) {

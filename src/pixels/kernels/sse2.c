@@ -8,6 +8,28 @@
 #define vector_load_ends load_ends_128
 #define vector_store_ends store_ends_128
 
+DMG_SIMD_INLINE void vector_stream(uint8_t *to, vector pixels) {
+	_mm_stream_si128((void *)to, pixels);
+}
+
+DMG_SIMD_INLINE vector vector_widen(vector pixels) {
+	return _mm_unpacklo_epi16(pixels, pixels);
+}
+
+DMG_SIMD_INLINE vector vector_load_wide(const uint8_t *from) {
+	return vector_widen(_mm_loadl_epi64((const void *)from));
+}
+
+/* SSE2 packs only signed values. */
+DMG_SIMD_INLINE vector vector_narrow(vector first, vector second) {
+	const vector low_half = vector_splat(1);
+	return _mm_packs_epi32(_mm_madd_epi16(first, low_half), _mm_madd_epi16(second, low_half));
+}
+
+DMG_SIMD_INLINE void vector_store_narrow(uint8_t *to, vector pixels) {
+	_mm_storel_epi64((void *)to, vector_narrow(pixels, pixels));
+}
+
 DMG_SIMD_INLINE vector vector_factor(vector pixels, int shift) {
 	const vector low = _mm_srli_epi32(_mm_slli_epi32(pixels, 24 - shift), 24);
 	return low | _mm_slli_epi32(low, 16);
@@ -56,6 +78,7 @@ DMG_SIMD_INLINE void vector_store_first(uint8_t *to, int32_t count, vector pixel
 
 #include "compare_loops.h"
 #include "loops.h"
+#include "paint_loops.h"
 #include "warp_loops.h"
 
 const struct dmg_kernel_set dmg_kernel_set_sse2 = {

@@ -22,6 +22,20 @@ DMG_SIMD_INLINE vector vector_add(vector a, vector b) {
 	return DMG_MM(adds_epu8)(a, b);
 }
 
+DMG_SIMD_INLINE vector vector_mul_high(vector a, vector b) {
+	return DMG_MM(mulhi_epu16)(a, b);
+}
+
+DMG_SIMD_INLINE floats floats_min(floats a, float b) {
+	return DMG_MM(min_ps)(a, DMG_MM(set1_ps)(b));
+}
+
+#define VECTOR_STREAMS
+
+DMG_SIMD_INLINE void vector_fence(void) {
+	_mm_sfence();
+}
+
 DMG_SIMD_INLINE void vector_address(
 	addresses *at, const struct dmg_warp *warp, vector u, vector v) {
 	const dmg_simd_u32 texel =

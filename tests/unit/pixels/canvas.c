@@ -70,6 +70,25 @@ struct canvas canvas_create(
 		random, format, width, height, random_one_in(random, 3) ? -stride : stride);
 }
 
+void canvas_add_runs(struct random *random, const struct canvas *canvas) {
+	if (bits_of(canvas->format) != 32) {
+		return;
+	}
+	const int type = PIXMAN_FORMAT_TYPE(canvas->format);
+	const uint32_t alpha = type == PIXMAN_TYPE_BGRA || type == PIXMAN_TYPE_RGBA ? 0xff : 0xff000000;
+	uint32_t *pixels = (void *)canvas->bytes;
+	const size_t count = canvas->size / 4;
+	for (size_t start = 0, end = 0; start < count; start = end) {
+		end = start + 1 + random_next(random) % 150;
+		const uint32_t kind = random_next(random) % 5;
+		const uint32_t sets[] = {0, alpha, ~alpha, 0, 0}, clears[] = {0, 0, 0, alpha, UINT32_MAX};
+		const size_t exception = start + random_next(random) % 200;
+		for (size_t i = start; i < end && i < count; i++) {
+			pixels[i] = i == exception ? pixels[i] : (pixels[i] | sets[kind]) & ~clears[kind];
+		}
+	}
+}
+
 struct canvas canvas_clone(const struct canvas *original) {
 	struct canvas canvas = *original;
 	map_canvas(&canvas, true);

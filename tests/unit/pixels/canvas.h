@@ -46,6 +46,9 @@ struct canvas canvas_create_with_stride(struct random *random, pixman_format_cod
 struct canvas canvas_clone(const struct canvas *original);
 void canvas_destroy(struct canvas *canvas);
 
+/* Makes runs of a 32-bit canvas opaque, transparent or without alpha, some but for one pixel. */
+void canvas_add_runs(struct random *random, const struct canvas *canvas);
+
 uint8_t *canvas_row(const struct canvas *canvas, int32_t y);
 
 /* Compares the defined channels inside the clip, and every bit outside it. */

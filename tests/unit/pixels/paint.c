@@ -5,21 +5,18 @@
 
 #include "paint_oracle.h"
 
-/* Pairs of one channel order, with and without alpha. */
-static const pixman_format_code_t formats_8888[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8,
-	PIXMAN_a8b8g8r8, PIXMAN_x8b8g8r8, PIXMAN_b8g8r8a8, PIXMAN_b8g8r8x8, PIXMAN_r8g8b8a8,
-	PIXMAN_r8g8b8x8};
 static const pixman_format_code_t mixed_formats[] = {PIXMAN_a8r8g8b8, PIXMAN_x8b8g8r8,
 	PIXMAN_x2r10g10b10, PIXMAN_a2b10g10r10, PIXMAN_r8g8b8, PIXMAN_r5g6b5, PIXMAN_a8, PIXMAN_a4,
 	PIXMAN_a1, PIXMAN_rgba_float};
 
 static void check_random_op(
-	struct random *random, pixman_format_code_t to, pixman_format_code_t from) {
-	const int32_t widest = random_one_in(random, 10) ? 1500 : 70;
+	struct random *random, int round, pixman_format_code_t to, pixman_format_code_t from) {
+	const int32_t widest = random_one_in(random, 4) ? 600 : 70;
 	const int32_t width = random_between(random, 1, widest);
 	const int32_t height = random_between(random, 1, 12);
 	struct canvas target = canvas_create(random, to, width, height);
 	struct canvas source = canvas_create(random, from, random_between(random, 1, widest), 12);
+	canvas_add_runs(random, &source);
 	pixman_box32_t boxes[MAX_CLIP_BOXES];
 	const struct dmg_boxes clip =
 		random_clip(random, boxes, width, height, random_one_in(random, 2));
@@ -33,7 +30,7 @@ static void check_random_op(
 	const int32_t x = random_between(random, -4, 4);
 	const int32_t y = random_between(random, -4, 4);
 	check_paint_op(
-		random_next(random) % PAINT_OP_COUNT, random, &target, clip, source.image, part, x, y);
+		(enum paint_op)(round % PAINT_OP_COUNT), random, &target, clip, source.image, part, x, y);
 	canvas_destroy(&source);
 	canvas_destroy(&target);
 }
@@ -41,9 +38,10 @@ static void check_random_op(
 START_TEST(kernels_equal_pixman) {
 	use_kernels(_i);
 	struct random random = {1};
-	for (int round = 0; round < 3000; round++) {
-		const size_t to = random_next(&random) % LENGTH(formats_8888);
-		check_random_op(&random, formats_8888[to], formats_8888[to ^ random_next(&random) % 2]);
+	for (int round = 0; round < 15 * KERNEL_FORMATS * KERNEL_FORMATS; round++) {
+		const int pair = round / PAINT_OP_COUNT;
+		check_random_op(&random, round, kernel_formats[pair % KERNEL_FORMATS],
+			kernel_formats[pair / KERNEL_FORMATS % KERNEL_FORMATS]);
 	}
 }
 
@@ -51,7 +49,7 @@ START_TEST(other_formats_and_conversions_equal_pixman) {
 	struct random random = {2};
 	for (int round = 0; round < 4000; round++) {
 		const pixman_format_code_t to = PICK(&random, mixed_formats);
-		check_random_op(&random, to, round % 2 == 0 ? to : PICK(&random, mixed_formats));
+		check_random_op(&random, round, to, round % 2 == 0 ? to : PICK(&random, mixed_formats));
 	}
 }
 

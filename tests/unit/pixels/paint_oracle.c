@@ -1,6 +1,11 @@
 /* Checks one blit, blend or fill against pixman. */
 #include "paint_oracle.h"
 
+const pixman_format_code_t kernel_formats[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8, PIXMAN_a8b8g8r8,
+	PIXMAN_x8b8g8r8, PIXMAN_b8g8r8a8, PIXMAN_b8g8r8x8, PIXMAN_r8g8b8a8, PIXMAN_r8g8b8x8,
+	PIXMAN_a2r10g10b10, PIXMAN_x2r10g10b10, PIXMAN_a2b10g10r10, PIXMAN_x2b10g10r10, PIXMAN_r5g6b5,
+	PIXMAN_b5g6r5};
+
 void check_paint_op(enum paint_op op, struct random *random, const struct canvas *target,
 	struct dmg_boxes clip, pixman_image_t *source, pixman_box32_t part, int32_t x, int32_t y) {
 	struct canvas expected = canvas_clone(target);

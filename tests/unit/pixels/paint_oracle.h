@@ -4,6 +4,14 @@
 
 #include "canvas.h"
 
+enum {
+	KERNEL_FORMATS = 14,
+};
+
+/* Those that the kernels convert and blend. Neighbours differ only in alpha, or the last in order.
+ */
+extern const pixman_format_code_t kernel_formats[KERNEL_FORMATS];
+
 enum paint_op {
 	BLIT,
 	BLEND,
