@@ -250,6 +250,10 @@ void fuzz_run(const uint8_t *data, size_t size) {
 		}
 	}
 	monitor_run_frame(fixture.monitors[0], &counts);
+	// This takes as long as many other inputs together.
+	if (seed % 128 == 1) {
+		monitor_check_threads(fixture.monitors[0]);
+	}
 	model_destroy(fixture.model);
 	for (int i = 0; i < MONITORS; i++) {
 		monitor_destroy(fixture.monitors[i]);

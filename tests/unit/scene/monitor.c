@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fake_threads.h"
 #include "fixture.h"
 
 #define POISON 0xdeadbeefU
@@ -187,4 +188,43 @@ void monitor_run_frame(struct monitor *monitor, struct pixel_counts *counts) {
 	}
 	check(monitor, monitor->screen, whole, "the screen");
 	ck_assert_int_eq(dmg_output_update(monitor->output), DMG_IDLE);
+}
+
+static uint32_t *paint_whole(struct dmg_output *painted, const struct view *view, int filler) {
+	const size_t bytes = (size_t)view->width * (size_t)view->height * sizeof(uint32_t);
+	uint32_t *pixels = malloc(bytes);
+	ck_assert_ptr_nonnull(pixels);
+	memset(pixels, filler, bytes);
+	pixman_image_t *target = pixman_image_create_bits(
+		PIXMAN_a8r8g8b8, view->width, view->height, pixels, view->width * 4);
+	assert_ok(dmg_output_paint(painted, target, BOXES(rect(0, 0, view->width, view->height))));
+	pixman_image_unref(target);
+	return pixels;
+}
+
+int32_t monitor_check_threads(const struct monitor *monitor) {
+	const struct view view = {
+		1280, 1000, monitor->view.x, monitor->view.y, 1900, monitor->view.transform};
+	struct dmg_tracker *large_tracker = NULL;
+	struct dmg_output *large = NULL;
+	assert_ok(dmg_tracker_create(view.width, view.height, NULL, &large_tracker));
+	assert_ok(dmg_output_create(monitor->model->scene, large_tracker, &large));
+	dmg_output_move(large, view.x, view.y);
+	assert_ok(dmg_output_set_scale(large, view.scale_120));
+	assert_ok(dmg_output_set_transform(large, view.transform));
+	monitor->model->painting = &view;
+	uint32_t *expected = paint_whole(large, &view, 0x11);
+
+	struct fake_threads threads = {0};
+	const struct dmg_parallel_for parallel = fake_parallel_for(&threads, 3);
+	assert_ok(dmg_output_set_parallel_for(large, &parallel));
+	uint32_t *pixels = paint_whole(large, &view, 0x22);
+	ck_assert_msg(memcmp(pixels, expected, (size_t)view.width * (size_t)view.height * 4) == 0,
+		"seed %d: threads paint other pixels", (int)monitor->seed);
+	monitor->model->painting = NULL;
+	free(pixels);
+	free(expected);
+	dmg_output_destroy(large);
+	dmg_tracker_destroy(large_tracker);
+	return threads.calls;
 }

@@ -47,4 +47,10 @@ void monitor_destroy(struct monitor *monitor);
 void monitor_configure(struct monitor *monitor, enum output_property property);
 void monitor_run_frame(struct monitor *monitor, struct pixel_counts *counts);
 
+/*
+ * Paints the view enlarged, since it is too small for bands, with and without threads, and compares
+ * the two. Returns how often the parallel-for was called.
+ */
+int32_t monitor_check_threads(const struct monitor *monitor);
+
 #endif

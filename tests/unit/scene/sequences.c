@@ -61,7 +61,22 @@ START_TEST(false_opaque_regions_paint_the_same_in_part_as_in_full) {
 }
 END_TEST
 
+START_TEST(enlarged_random_scenes_are_the_same_with_threads) {
+	int32_t calls = 0;
+	for (uint64_t seed = 0; seed < SCENES; seed++) {
+		struct model *model = model_create(seed, MAX_ITEMS, seed % 2 == 0, seed >= 2);
+		struct monitor *monitor = monitor_create(model, 50, VIEW_SIDE);
+		monitor->seed = seed;
+		calls += monitor_check_threads(monitor);
+		model_destroy(model);
+		monitor_destroy(monitor);
+	}
+	ck_assert_int_ge(calls, SCENES);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+	tcase_add_test(tests, enlarged_random_scenes_are_the_same_with_threads);
 	tcase_add_loop_test(tests, random_scenes_equal_the_naive_painter, 0, test_rounds(ROUNDS));
 	tcase_add_loop_test(tests, random_scenes_with_stacked_blurs_equal_the_naive_painter, ROUNDS,
 		ROUNDS + test_rounds(ROUNDS));
