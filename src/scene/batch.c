@@ -25,12 +25,12 @@ enum {
 
 struct workload {
 	pixman_box32_t extents;
-	int64_t cost, boxes, blended_pixels, resampled_cost;
+	int64_t cost, boxes, resampled_cost;
 };
 
 struct bands {
 	const struct dmg_batch *batch;
-	int32_t top, height;
+	int32_t top, height, count, workers;
 };
 
 /* Collects the parts of a command's clip, to paint many in one call. */
@@ -75,7 +75,7 @@ static enum dmg_status paint_rows(
 	const struct dmg_batch *batch, const struct dmg_command *command, int32_t y1, int32_t y2) {
 	const pixman_box32_t bounds =
 		dmg_box_intersect(command->bounds, (pixman_box32_t){0, y1, INT32_MAX, y2});
-	if (dmg_box_is_empty(bounds)) {
+	if (dmg_box_is_empty(bounds) || command->clip.count == 0) {
 		return DMG_OK;
 	}
 	const bool may_stream =
@@ -122,18 +122,16 @@ static uint32_t weight_of(const struct dmg_command *command) {
 
 static void add_workload(struct workload *load, const struct dmg_command *command) {
 	const uint32_t weight = weight_of(command);
-	int64_t cost = 0, pixels = 0;
+	int64_t cost = 0;
 	for (size_t i = 0; i < command->clip.count; i++) {
 		const pixman_box32_t box = dmg_box_intersect(command->clip.items[i], command->bounds);
 		if (!dmg_box_is_empty(box)) {
 			load->extents = dmg_box_union(load->extents, box);
 			cost += dmg_box_cost(box, weight);
-			pixels += (int64_t)dmg_box_area(box);
 		}
 	}
 	load->cost += cost;
 	load->boxes += (int64_t)command->clip.count;
-	load->blended_pixels += command->blends ? pixels : 0;
 	load->resampled_cost += command->resamples ? cost : 0;
 }
 
@@ -143,9 +141,6 @@ static int32_t divide_up(int32_t dividend, int32_t divisor) {
 
 static int32_t band_height(const struct workload *load, int32_t workers) {
 	const int32_t rows = load->extents.y2 - load->extents.y1;
-	if (workers == 1 && load->blended_pixels < MIN_BANDED_PIXELS) {
-		return rows;
-	}
 	int32_t height = divide_up(BAND_PIXELS, load->extents.x2 - load->extents.x1);
 	if (load->resampled_cost > load->cost / 4) {
 		height = dmg_max(height, RESAMPLED_BAND_HEIGHT);
@@ -158,19 +153,43 @@ static int32_t band_height(const struct workload *load, int32_t workers) {
 	return dmg_max(height, divide_up(rows, max_bands));
 }
 
-enum dmg_status dmg_batch_flush(struct dmg_batch *batch) {
+/* Whether layers are large enough to push each other out of the cache. */
+static bool blends_much(const struct dmg_batch *batch) {
+	uint64_t pixels = 0;
+	for (size_t i = 0; i < batch->count; i++) {
+		const struct dmg_boxes clip = batch->commands[i].clip;
+		for (size_t j = 0; batch->commands[i].blends && j < clip.count; j++) {
+			pixels += dmg_box_area(clip.items[j]);
+		}
+	}
+	return pixels >= MIN_BANDED_PIXELS;
+}
+
+static struct bands divide(const struct dmg_batch *batch) {
+	const struct bands whole = {batch, .height = DMG_MAX_SIDE, .count = 1, .workers = 1};
+	const bool gains_from_cache = blends_much(batch);
+	if (!gains_from_cache && batch->parallel.threads <= 1) {
+		return whole;
+	}
 	struct workload load = {.extents = DMG_BOX_EMPTY};
 	for (size_t i = 0; i < batch->count; i++) {
 		add_workload(&load, &batch->commands[i]);
 	}
-	enum dmg_status status = DMG_OK;
-	if (load.cost > 0) {
-		const int32_t workers =
-			dmg_max(dmg_min(dmg_saturate(load.cost / MIN_WORKER_COST), batch->parallel.threads), 1);
-		struct bands bands = {batch, load.extents.y1, band_height(&load, workers)};
-		const int32_t count = divide_up(load.extents.y2 - bands.top, bands.height);
-		status = dmg_parallel_bands(&batch->parallel, workers, count, paint_band, &bands);
+	const int32_t workers =
+		dmg_max(dmg_min(dmg_saturate(load.cost / MIN_WORKER_COST), batch->parallel.threads), 1);
+	if (load.cost == 0 || (workers == 1 && !gains_from_cache)) {
+		return whole;
 	}
+	const int32_t height = band_height(&load, workers);
+	const int32_t count = divide_up(load.extents.y2 - load.extents.y1, height);
+	return count > 1 ? (struct bands){batch, load.extents.y1, height, count, workers} : whole;
+}
+
+enum dmg_status dmg_batch_flush(struct dmg_batch *batch) {
+	struct bands bands = divide(batch);
+	const enum dmg_status status = bands.count == 1
+		? paint_band(&bands, 0, 0)
+		: dmg_parallel_bands(&batch->parallel, bands.workers, bands.count, paint_band, &bands);
 	batch->count = 0;
 	return status;
 }
