@@ -18,8 +18,8 @@ enum {
 	BAND_PIXELS = 1 << 16,
 	/* The resampler sets up each band anew, and reads a rotated buffer across its rows. */
 	RESAMPLED_BAND_HEIGHT = 64,
-	/* Bands may spend this fraction of the cost on finding their boxes. */
-	SEARCH_DIVISOR = 16,
+	/* Each band tests each box, which may take a sixteenth of the time. */
+	MIN_COST_PER_TEST = 16 * DMG_STEP_COST,
 	CLIPPED_BOXES = 64,
 };
 
@@ -122,14 +122,17 @@ static uint32_t weight_of(const struct dmg_command *command) {
 
 static void add_workload(struct workload *load, const struct dmg_command *command) {
 	const uint32_t weight = weight_of(command);
+	pixman_box32_t extents = load->extents;
 	int64_t cost = 0;
 	for (size_t i = 0; i < command->clip.count; i++) {
 		const pixman_box32_t box = dmg_box_intersect(command->clip.items[i], command->bounds);
 		if (!dmg_box_is_empty(box)) {
-			load->extents = dmg_box_union(load->extents, box);
-			cost += dmg_box_cost(box, weight);
+			extents = dmg_box_union(extents, box);
+			// Most of DMG_BOX_COST is planning, which is done.
+			cost += (weight * (int64_t)(box.x2 - box.x1) + DMG_ROW_COST) * (box.y2 - box.y1);
 		}
 	}
+	load->extents = extents;
 	load->cost += cost;
 	load->boxes += (int64_t)command->clip.count;
 	load->resampled_cost += command->resamples ? cost : 0;
@@ -148,18 +151,18 @@ static int32_t band_height(const struct workload *load, int32_t workers) {
 	if (workers > 1) {
 		height = dmg_min(height, divide_up(rows, BANDS_PER_WORKER * workers));
 	}
-	const int64_t affordable = load->cost / (SEARCH_DIVISOR * DMG_STEP_COST * load->boxes);
+	const int64_t affordable = load->cost / (MIN_COST_PER_TEST * load->boxes);
 	const int32_t max_bands = dmg_max(affordable < rows ? (int32_t)affordable : rows, workers);
 	return dmg_max(height, divide_up(rows, max_bands));
 }
 
-/* Whether layers are large enough to push each other out of the cache. */
+/* Whether layers are large enough to push each other out of the cache, and to pay for bands. */
 static bool blends_much(const struct dmg_batch *batch) {
-	uint64_t pixels = 0;
+	int64_t pixels = 0;
 	for (size_t i = 0; i < batch->count; i++) {
 		const struct dmg_boxes clip = batch->commands[i].clip;
 		for (size_t j = 0; batch->commands[i].blends && j < clip.count; j++) {
-			pixels += dmg_box_area(clip.items[j]);
+			pixels += (int64_t)dmg_box_area(clip.items[j]) - MIN_COST_PER_TEST;
 		}
 	}
 	return pixels >= MIN_BANDED_PIXELS;

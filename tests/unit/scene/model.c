@@ -194,6 +194,18 @@ static uint32_t texel(const struct texture *texture, int32_t x, int32_t y) {
 	return item->pixels[at.y1 * ITEM_SIDE + at.x1] | (item->is_opaque ? 0xff000000 : 0);
 }
 
+/* One pass of DMG_FILTER_FAST. The fraction is in 1/256. */
+static uint32_t mix_fast(uint32_t first, uint32_t second, uint32_t fraction) {
+	const uint32_t weight = (fraction + 1) / 2;
+	uint32_t result = 0;
+	for (int shift = 0; shift < 32; shift += 8) {
+		const uint32_t sum =
+			channel(first, shift) * (128 - weight) + channel(second, shift) * weight;
+		result |= (sum + 64) / 128 << shift;
+	}
+	return result;
+}
+
 static uint32_t surface_pixel(
 	const struct item *item, const struct context *at, pixman_box32_t box, int32_t x, int32_t y) {
 	const bool swapped = (item->transform + at->view->transform) % 2 == 1;
@@ -211,6 +223,12 @@ static uint32_t surface_pixel(
 	const uint32_t right = (uint32_t)(u - 128) & 255, down = (uint32_t)(v - 128) & 255;
 	const uint32_t texels[] = {texel(&texture, left, top), texel(&texture, left + 1, top),
 		texel(&texture, left, top + 1), texel(&texture, left + 1, top + 1)};
+	if (at->filter == DMG_FILTER_FAST) {
+		// The first pass follows the buffer's rows.
+		const uint32_t along = swapped ? down : right, across = swapped ? right : down;
+		return mix_fast(mix_fast(texels[0], texels[swapped ? 2 : 1], along),
+			mix_fast(texels[swapped ? 1 : 2], texels[3], along), across);
+	}
 	const uint32_t weights[] = {
 		(256 - right) * (256 - down), right * (256 - down), (256 - right) * down, right * down};
 	uint32_t result = 0;

@@ -251,6 +251,11 @@ static void change_effects(struct item *item) {
 	assert_ok(dmg_node_set_backdrop_radius(item->node, item->radius));
 }
 
+static void set_filter(struct item *item, enum dmg_filter filter) {
+	item->filter = filter;
+	assert_ok(dmg_node_set_filter(item->node, filter));
+}
+
 static void create_scene_object(struct item *item) {
 	struct dmg_node *parent = item->parent->node;
 	if (item->kind >= SURFACE) {
@@ -296,6 +301,9 @@ static void create(struct model *model) {
 		.color = random_pixel(model, one_in(model, 2))};
 	stack_insert(parent, item, parent->stack_count);
 	create_scene_object(item);
+	if (kind == SURFACE && (item - model->items) % 2 == 0) {
+		set_filter(item, DMG_FILTER_FAST);
+	}
 	if (kind != GROUP) {
 		stack_insert(item, item, 0);
 		new_content(item);
@@ -391,8 +399,7 @@ static void change_node(struct item *item) {
 	} else if (choice == 4) {
 		change_effects(item);
 	} else if (choice == 5 && item->kind == SURFACE) {
-		item->filter = one_in(model, 2) ? DMG_FILTER_NEAREST : DMG_FILTER_BILINEAR;
-		assert_ok(dmg_node_set_filter(item->node, item->filter));
+		set_filter(item, (enum dmg_filter)between(model, DMG_FILTER_NEAREST, DMG_FILTER_FAST));
 	} else {
 		item->placement = one_in(model, 2) ? DMG_PLACE_EDGES : DMG_PLACE_SIZE;
 		assert_ok(dmg_node_set_placement(item->node, item->placement));
