@@ -8,6 +8,9 @@ endif
 
 subdir('support')
 
+# pixman 0.42's aarch64 code prefetches with real loads past the image, which hits guard pages.
+guarded_env = host_machine.cpu_family() == 'aarch64' ? {'PIXMAN_DISABLE': 'arm-neon'} : {}
+
 # Each module's folder adds entries of the form {test name: sources}.
 unit_tests = {}
 subdir('unit/base')
@@ -20,8 +23,6 @@ subdir('unit/atlas')
 subdir('unit/debug')
 subdir('unit/surface')
 subdir('unit/scene')
-# pixman 0.42's aarch64 code prefetches with real loads past the image, which hits guard pages.
-guarded_env = host_machine.cpu_family() == 'aarch64' ? {'PIXMAN_DISABLE': 'arm-neon'} : {}
 foreach name, sources : unit_tests
 	program = executable('test-' + name, sources, dependencies: test_support)
 	env = name.startswith('pixels-') ? guarded_env : {}

@@ -1,226 +1,336 @@
 /*
- * A box blur with running sums, down the columns and then along each row. A column's sum is below
- * 2^29 and a square's below 2^50, so int32 and double hold them exactly.
+ * Blurs in place: results wait in scratch memory until nothing more reads the pixels that they
+ * replace. That takes two passes, each shared among threads in bands of rows.
  *
- * Results wait in scratch memory until nothing more reads the pixels that they replace. A few boxes
- * far apart are each blurred, and then all written. Otherwise their bounding box is blurred in
- * strips, and each strip is written through the boxes once the next has been read.
+ * A few boxes far apart are each blurred in the first pass, and written in the second. Otherwise
+ * their bounding box is blurred in strips, and each strip is written through the boxes once the
+ * blur is a radius past it. Only the ends of a band, which its neighbours read, are left for the
+ * second pass:
+ *
+ *     head      kept in the first slots     the band above reads these rows
+ *     ...       written in the first pass
+ *     tail      still in a ring of slots    the band below reads these
  */
 #include "blur.h"
 
-#include "base/simd.h"
+#include "base/parallel.h"
+#include "blur_rows.h"
 
 enum {
-	CHANNELS = 4,
-	/* A strip sums the radius above and below it anew, so it is several times as tall. */
-	STRIP_RADII = 8,
-	MIN_STRIP_HEIGHT = 64,
+	/* Rows are converted and written in strips: enough to repay a call, and few to stay cached. */
+	MIN_STRIP_ROWS = 8,
+	MIN_STRIP_PIXELS = 8 << 10,
+	STRIP_PIXELS_PER_BOX = 16,
+	MAX_ROWS_FOR_CUTS = 64,
+	/* Copying fewer pixels does not repay waking a thread. */
+	MIN_WRITTEN_PIXELS = 256 << 10,
 };
 
-/* In the time that it takes to blur a pixel. */
+/* In the time that it takes to add a pixel to the column sums. */
 enum {
-	ROW_COST = 6,
-	BOX_COST = 12,
-	/* With pixman's setup for reading and writing it. */
-	CONVERTED_BOX_COST = 160,
+	PIXEL_COST = 5,
+	SAMPLED_ROW_COST = 40,
+	ROW_COST = 120,
+	BOX_COST = 400,
+	/* With the setup for converting it both ways. */
+	CONVERTED_BOX_COST = 2000,
+	/* Less does not repay waking a thread. */
+	MIN_BAND_COST = 768 << 10,
 };
 
-_Static_assert(DMG_SIMD_WIDTH == CHANNELS, "a lane holds a channel");
+/* How each band of the bounding box is divided. The numbers of slots count strips. */
+struct strips {
+	int32_t height;
+	int32_t head_slots, ring_slots;
+	/* The rows of results that one band has. */
+	int32_t kept_rows;
+};
 
-/* Two channels in each vector. */
-struct square_sum {
-	dmg_simd_f64 low, high;
+struct blur {
+	struct dmg_blur_context *context;
+	const struct dmg_plane *plane;
+	/* The format of the results. */
+	struct dmg_plane layout;
+	struct dmg_boxes boxes;
+	pixman_box32_t extents;
+	int32_t radius;
+	/* Of blurring the boxes one by one, if that is the method. */
+	int64_t cost;
+	int32_t bands;
+	/* The rows of all bands, one band below another. The results are only for strips. */
+	struct dmg_plane converted, results;
+	struct strips strips;
+	/* About what the second pass writes. */
+	int64_t kept_pixels;
 };
 
 void dmg_blur_context_finish(struct dmg_blur_context *context) {
 	free(context->results.items);
 	free(context->converted.items);
-	free(context->rows.items);
+	free(context->sums.items);
 }
 
 void dmg_blur_context_trim(struct dmg_blur_context *context) {
 	DMG_TRIM_SCRATCH(&context->results);
 	DMG_TRIM_SCRATCH(&context->converted);
-	DMG_TRIM_SCRATCH(&context->rows);
+	DMG_TRIM_SCRATCH(&context->sums);
 }
 
-/* How many coordinates from `low` to `high` land on `index` once clamped between 0 and `last`. */
-static int32_t times_sampled(int32_t index, int32_t low, int32_t high, int32_t last) {
-	return (index == last ? high : index) - (index == 0 ? low : index) + 1;
+static bool is_converted(const struct blur *blur) {
+	return blur->layout.format != blur->plane->format;
 }
 
-static void start_columns(
-	int32_t *restrict sums, const struct dmg_plane *source, int32_t y, int32_t radius) {
-	const int32_t count = source->width * CHANNELS, last = source->height - 1;
-	memset(sums, 0, (size_t)count * sizeof(*sums));
-	for (int32_t row = dmg_max(y - radius, 0); row <= dmg_min(y + radius, last); row++) {
-		const uint8_t *restrict bytes = dmg_plane_at(source, 0, row);
-		const int32_t times = times_sampled(row, y - radius, y + radius, last);
-		for (int32_t i = 0; i < count; i++) {
-			sums[i] += times == 1 ? bytes[i] : times * bytes[i];
-		}
+static inline int64_t cost_of(const struct blur *blur, pixman_box32_t box) {
+	const pixman_box32_t sampled = dmg_blur_footprint(blur->plane, box, blur->radius);
+	return (int64_t)(sampled.y2 - sampled.y1) * (sampled.x2 - sampled.x1 + SAMPLED_ROW_COST) +
+		(int64_t)(box.y2 - box.y1) * ((box.x2 - box.x1) * PIXEL_COST + ROW_COST) +
+		(is_converted(blur) ? CONVERTED_BOX_COST : BOX_COST);
+}
+
+/* Into how many shares of at least `least` an amount divides, from 1 to `most`. */
+static int32_t count_shares(int64_t amount, int64_t least, int32_t most) {
+	return dmg_max(dmg_min(dmg_saturate(amount / least), most), 1);
+}
+
+/* One of `count` bands of a box, which differ by a row at most. */
+static pixman_box32_t band_of(pixman_box32_t box, int32_t band, int32_t count) {
+	const int32_t height = box.y2 - box.y1;
+	return (pixman_box32_t){
+		box.x1, box.y1 + height * band / count, box.x2, box.y1 + height * (band + 1) / count};
+}
+
+static struct dmg_plane rows_of(const struct dmg_plane *plane, int32_t y, int32_t count) {
+	return dmg_plane_view(plane, (pixman_box32_t){0, y, plane->width, y + count});
+}
+
+static int32_t least_strip_height(int32_t width) {
+	return dmg_max(MIN_STRIP_ROWS, MIN_STRIP_PIXELS / width);
+}
+
+static bool reserve_plane(const struct blur *blur, struct dmg_scratch *scratch, int32_t width,
+	int32_t height, struct dmg_plane *out) {
+	struct dmg_plane layout = blur->layout;
+	layout.height = dmg_max(layout.height, height);
+	const pixman_box32_t box = {0, 0, width, height};
+	if (!dmg_scratch_reserve(scratch, &layout, (struct dmg_boxes){&box, 1})) {
+		return false;
 	}
+	*out = dmg_scratch_take(scratch, &layout, box);
+	return true;
 }
 
-/* Moves the sums from row y - 1 to row y. */
-static void slide_columns(
-	int32_t *restrict sums, const struct dmg_plane *source, int32_t y, int32_t radius) {
-	const uint8_t *entering = dmg_plane_at(source, 0, dmg_min(y + radius, source->height - 1));
-	const uint8_t *leaving = dmg_plane_at(source, 0, dmg_max(y - radius - 1, 0));
-	const int32_t count = source->width * CHANNELS;
-	for (int32_t i = 0; i < count; i++) {
-		sums[i] += entering[i] - leaving[i];
+/* Reserves what dmg_blur_rows needs for any of the boxes, in each band. */
+static bool reserve_rows(struct blur *blur, struct dmg_boxes boxes) {
+	struct dmg_blur_context *context = blur->context;
+	if (!DMG_RESERVE_BOUND(&context->sums, dmg_blur_sum_words(blur->plane) * (size_t)blur->bands)) {
+		return false;
 	}
-}
-
-static dmg_simd_i32 column(const int32_t *sums, int32_t x) {
-	return dmg_simd_load(&sums[(ptrdiff_t)x * CHANNELS]);
-}
-
-static inline void add(struct square_sum *sum, dmg_simd_i32 amount, double times) {
-	const dmg_simd_f64_wide wide = __builtin_convertvector(amount, dmg_simd_f64_wide);
-	sum->low += (dmg_simd_f64){wide[0], wide[1]} * times;
-	sum->high += (dmg_simd_f64){wide[2], wide[3]} * times;
-}
-
-/* Writes the means for the columns from `x1` up to `x2`. */
-static void slide_row(int32_t *restrict means, const int32_t *sums, int32_t last, int32_t x1,
-	int32_t x2, int32_t radius) {
-	const double side = 2.0 * radius + 1, inverse = 1 / (side * side);
-	// The area is odd, so no quotient is then within rounding error of a whole number.
-	const double half = side * side / 2;
-	struct square_sum sum = {{half, half}, {half, half}};
-	// The edge columns stand for those beyond them.
-	add(&sum, column(sums, 0), dmg_max(radius - x1, 0));
-	add(&sum, column(sums, last), dmg_max(x1 + radius - last, 0));
-	int32_t start = dmg_max(x1 - radius, 0);
-	const int32_t end = dmg_min(x1 + radius, last) + 1;
-	// Four columns still fit int32.
-	for (; start + 4 <= end; start += 4) {
-		add(&sum,
-			column(sums, start) + column(sums, start + 1) + column(sums, start + 2) +
-				column(sums, start + 3),
-			1);
+	if (!is_converted(blur)) {
+		return true;
 	}
-	for (; start < end; start++) {
-		add(&sum, column(sums, start), 1);
+	int32_t width = 1, height = 1;
+	for (size_t i = 0; i < boxes.count; i++) {
+		const pixman_box32_t box = dmg_blur_footprint(blur->plane, boxes.items[i], blur->radius);
+		width = dmg_max(width, box.x2 - box.x1);
+		height = dmg_max(height, box.y2 - box.y1);
 	}
-	for (int32_t x = x1; x < x2; x++, means += CHANNELS) {
-		const dmg_simd_f64 low = sum.low * inverse, high = sum.high * inverse;
-		const dmg_simd_i32 mean = __builtin_convertvector(
-			((dmg_simd_f64_wide){low[0], low[1], high[0], high[1]}), dmg_simd_i32);
-		dmg_simd_store(means, mean);
-		const dmg_simd_i32 change =
-			column(sums, dmg_min(x + radius + 1, last)) - column(sums, dmg_max(x - radius, 0));
-		add(&sum, change, 1);
-	}
+	height = dmg_min(height, 2 * blur->radius + 1 + least_strip_height(width));
+	return reserve_plane(blur, &context->converted, width, height * blur->bands, &blur->converted);
 }
 
-static void narrow(uint8_t *restrict bytes, const int32_t *means, int32_t count) {
-	for (int32_t i = 0; i < count; i++) {
-		bytes[i] = (uint8_t)means[i];
+static void init_rows(struct dmg_blur_rows *rows, const struct blur *blur, int32_t band) {
+	const int32_t height = blur->converted.height / blur->bands;
+	const struct dmg_plane converted =
+		height > 0 ? rows_of(&blur->converted, band * height, height) : blur->converted;
+	uint32_t *sums = &blur->context->sums.items[dmg_blur_sum_words(blur->plane) * (size_t)band];
+	dmg_blur_rows_init(rows, blur->plane, blur->radius, sums, &converted);
+}
+
+static bool reserve_boxes(struct blur *blur) {
+	blur->kept_pixels = blur->cost / PIXEL_COST;
+	return reserve_rows(blur, blur->boxes) &&
+		dmg_scratch_reserve(&blur->context->results, &blur->layout, blur->boxes);
+}
+
+/* The row at which a box has had a share of its cost, which may be none or more than all. */
+static int32_t row_at_cost(pixman_box32_t box, int64_t share, int64_t cost) {
+	if (share <= 0 || share >= cost) {
+		return share <= 0 ? box.y1 : box.y2;
 	}
+	return box.y1 + (int32_t)((box.y2 - box.y1) * share / cost);
 }
 
-static pixman_box32_t footprint(const struct dmg_plane *plane, pixman_box32_t box, int32_t radius) {
-	return dmg_box_intersect(
-		dmg_box_grow(box, radius), (pixman_box32_t){0, 0, plane->width, plane->height});
-}
-
-static enum dmg_status blur_box(struct dmg_blur_context *context, const struct dmg_plane *result,
-	const struct dmg_plane *plane, pixman_box32_t box, int32_t radius) {
-	const pixman_box32_t sampled = footprint(plane, box, radius);
-	struct dmg_plane source;
-	const enum dmg_status status =
-		dmg_scratch_read_8888(&context->converted, plane, sampled, &source);
-	if (status != DMG_OK) {
-		return status;
-	}
-	box = dmg_box_translate(box, -sampled.x1, -sampled.y1);
-	int32_t *sums = context->rows.items, *means = &sums[(ptrdiff_t)source.width * CHANNELS];
-	start_columns(sums, &source, box.y1, radius);
-	for (int32_t y = box.y1; y < box.y2; y++) {
-		if (y > box.y1) {
-			slide_columns(sums, &source, y, radius);
-		}
-		slide_row(means, sums, source.width - 1, box.x1, box.x2, radius);
-		narrow(dmg_plane_at(result, 0, y - box.y1), means, result->width * CHANNELS);
-	}
-	return DMG_OK;
-}
-
-static enum dmg_status blur_each(struct dmg_blur_context *context, const struct dmg_plane *plane,
-	struct dmg_boxes boxes, int32_t radius) {
-	const struct dmg_plane layout = dmg_plane_as_8888(plane);
-	enum dmg_status status =
-		dmg_scratch_reserve(&context->results, &layout, boxes) ? DMG_OK : DMG_ERROR_NO_MEMORY;
-	for (size_t i = 0; i < boxes.count && status == DMG_OK; i++) {
-		const struct dmg_plane result =
-			dmg_scratch_take(&context->results, &layout, boxes.items[i]);
-		status = blur_box(context, &result, plane, boxes.items[i], radius);
-	}
-	return status == DMG_OK ? dmg_scratch_restore(&context->results, &layout, plane, boxes)
-							: status;
-}
-
-/* Writing a strip visits every box, so it also has more pixels than there are boxes. */
-static int32_t strip_height(pixman_box32_t extents, size_t box_count, int32_t radius) {
-	const uint64_t for_boxes = 4 * (uint64_t)box_count / (uint64_t)(extents.x2 - extents.x1);
-	return dmg_max(dmg_max(STRIP_RADII * radius, MIN_STRIP_HEIGHT),
-		for_boxes < DMG_MAX_SIDE ? (int32_t)for_boxes : DMG_MAX_SIDE);
-}
-
-static pixman_box32_t strip_at(pixman_box32_t extents, int32_t y, int32_t height) {
-	return (pixman_box32_t){extents.x1, y, extents.x2, dmg_min(y + height, extents.y2)};
-}
-
-static enum dmg_status blur_extents(struct dmg_blur_context *context, const struct dmg_plane *plane,
-	struct dmg_boxes boxes, pixman_box32_t extents, int32_t radius) {
-	const int32_t height = strip_height(extents, boxes.count, radius);
-	const struct dmg_plane layout = dmg_plane_as_8888(plane);
-	const pixman_box32_t two_strips = strip_at(extents, extents.y1, 2 * height);
-	if (!dmg_scratch_reserve(&context->results, &layout, (struct dmg_boxes){&two_strips, 1})) {
-		return DMG_ERROR_NO_MEMORY;
-	}
-	const struct dmg_plane results = dmg_scratch_take(&context->results, &layout, two_strips);
-	struct dmg_plane waiting = {0};
+/* Bands take equal shares of the cost, in the order of the boxes. */
+static enum dmg_status blur_boxes(void *data, int32_t worker, int32_t band) {
+	(void)worker;
+	const struct blur *blur = data;
+	struct dmg_scratch results = blur->context->results;
+	struct dmg_blur_rows rows;
+	init_rows(&rows, blur, band);
+	const int64_t start = blur->cost * band / blur->bands;
+	const int64_t end = blur->cost * (band + 1) / blur->bands;
 	enum dmg_status status = DMG_OK;
-	int32_t y = extents.y1;
-	for (int32_t i = 0; y < extents.y2 && status == DMG_OK; i++, y += height) {
-		const pixman_box32_t strip = strip_at(extents, y, height);
-		const struct dmg_plane result =
-			dmg_plane_view(&results, dmg_box_translate(strip, -strip.x1, i % 2 * height - y));
-		status = blur_box(context, &result, plane, strip, radius);
-		if (status == DMG_OK && i > 0) {
-			status = dmg_plane_put(plane, boxes, &waiting, strip_at(extents, y - height, height));
+	int64_t passed = 0;
+	for (const pixman_box32_t *box = blur->boxes.items; passed < end && status == DMG_OK; box++) {
+		const struct dmg_plane whole = dmg_scratch_take(&results, &blur->layout, *box);
+		const int64_t cost = cost_of(blur, *box);
+		const pixman_box32_t own = {box->x1, row_at_cost(*box, start - passed, cost), box->x2,
+			row_at_cost(*box, end - passed, cost)};
+		if (own.y1 < own.y2) {
+			const struct dmg_plane result = rows_of(&whole, own.y1 - box->y1, own.y2 - own.y1);
+			status = dmg_blur_rows_start(&rows, own);
+			status = status == DMG_OK ? dmg_blur_rows_next(&rows, &result) : status;
 		}
-		waiting = result;
+		passed += cost;
 	}
-	return status == DMG_OK
-		? dmg_plane_put(plane, boxes, &waiting, strip_at(extents, y - height, height))
-		: status;
+	return status;
 }
 
-static uint64_t cost_of(const struct dmg_plane *plane, pixman_box32_t box, int32_t radius) {
-	return dmg_box_area(footprint(plane, box, radius)) + (uint64_t)(box.y2 - box.y1) * ROW_COST +
-		(dmg_format_is_8888(plane->format) ? BOX_COST : CONVERTED_BOX_COST);
+/* Threads write whole rows, since boxes side by side may share a byte. */
+static enum dmg_status write_boxes(void *data, int32_t worker, int32_t band) {
+	(void)worker;
+	const struct blur *blur = data;
+	const pixman_box32_t bounds = band_of(blur->extents, band, blur->bands);
+	struct dmg_scratch results = blur->context->results;
+	enum dmg_status status = DMG_OK;
+	for (size_t i = 0; i < blur->boxes.count && status == DMG_OK; i++) {
+		const pixman_box32_t box = blur->boxes.items[i], own = dmg_box_intersect(box, bounds);
+		const struct dmg_plane result = dmg_scratch_take(&results, &blur->layout, box);
+		if (!dmg_box_is_empty(own)) {
+			status = dmg_plane_put(blur->plane, (struct dmg_boxes){&own, 1}, &result, box);
+		}
+	}
+	return status;
+}
+
+static int32_t divide_up(int32_t a, int32_t b) {
+	return (a + b - 1) / b;
+}
+
+/* Writing a strip visits every box, and cuts those that cross it. */
+static int32_t strip_height(int32_t width, int64_t box_count) {
+	const int32_t for_visits = count_shares(box_count * STRIP_PIXELS_PER_BOX, width, DMG_MAX_SIDE);
+	const int32_t for_cuts = count_shares(box_count, 1, MAX_ROWS_FOR_CUTS);
+	return dmg_max(least_strip_height(width), dmg_max(for_visits, for_cuts));
+}
+
+static bool reserve_strips(struct blur *blur) {
+	const int32_t width = blur->extents.x2 - blur->extents.x1;
+	const int32_t band_height = divide_up(blur->extents.y2 - blur->extents.y1, blur->bands);
+	const int32_t height = strip_height(width, (int64_t)blur->boxes.count);
+	const int32_t radius_slots = divide_up(blur->radius, height);
+	const int32_t head_slots = blur->bands > 1 ? radius_slots : 0, ring_slots = radius_slots + 1;
+	const int32_t kept_rows = dmg_min((head_slots + ring_slots) * height, band_height);
+	blur->strips = (struct strips){height, head_slots, ring_slots, kept_rows};
+	blur->kept_pixels = (int64_t)width * kept_rows * blur->bands;
+	return reserve_rows(blur, (struct dmg_boxes){&blur->extents, 1}) &&
+		reserve_plane(
+			blur, &blur->context->results, width, kept_rows * blur->bands, &blur->results);
+}
+
+struct strip {
+	pixman_box32_t box;
+	struct dmg_plane result;
+};
+
+static int32_t count_strips(const struct blur *blur, int32_t band) {
+	const pixman_box32_t box = band_of(blur->extents, band, blur->bands);
+	return divide_up(box.y2 - box.y1, blur->strips.height);
+}
+
+static struct strip strip_at(const struct blur *blur, int32_t band, int32_t index) {
+	const struct strips *strips = &blur->strips;
+	const int32_t head = strips->head_slots;
+	const int32_t slot = index < head ? index : head + (index - head) % strips->ring_slots;
+	pixman_box32_t box = band_of(blur->extents, band, blur->bands);
+	box.y1 += index * strips->height;
+	box.y2 = dmg_min(box.y1 + strips->height, box.y2);
+	return (struct strip){box,
+		rows_of(&blur->results, band * strips->kept_rows + slot * strips->height, box.y2 - box.y1)};
+}
+
+static enum dmg_status write_strip(const struct blur *blur, int32_t band, int32_t index) {
+	const struct strip strip = strip_at(blur, band, index);
+	return dmg_plane_put(blur->plane, blur->boxes, &strip.result, strip.box);
+}
+
+static enum dmg_status blur_strips(void *data, int32_t worker, int32_t band) {
+	(void)worker;
+	const struct blur *blur = data;
+	struct dmg_blur_rows rows;
+	init_rows(&rows, blur, band);
+	enum dmg_status status = dmg_blur_rows_start(&rows, band_of(blur->extents, band, blur->bands));
+	const int32_t count = count_strips(blur, band);
+	for (int32_t i = 0; i < count && status == DMG_OK; i++) {
+		const int32_t evicted = i - blur->strips.ring_slots;
+		status = evicted >= blur->strips.head_slots ? write_strip(blur, band, evicted) : DMG_OK;
+		const struct strip strip = strip_at(blur, band, i);
+		status = status == DMG_OK ? dmg_blur_rows_next(&rows, &strip.result) : status;
+	}
+	return status;
+}
+
+static enum dmg_status write_kept_strips(void *data, int32_t worker, int32_t band) {
+	(void)worker;
+	const struct blur *blur = data;
+	const int32_t count = count_strips(blur, band);
+	enum dmg_status status = DMG_OK;
+	for (int32_t i = 0; i < count && status == DMG_OK; i++) {
+		if (i < blur->strips.head_slots || i >= count - blur->strips.ring_slots) {
+			status = write_strip(blur, band, i);
+		}
+	}
+	return status;
+}
+
+struct method {
+	bool (*reserve)(struct blur *blur);
+	dmg_band_function first_pass, second_pass;
+};
+
+static const struct method by_boxes = {reserve_boxes, blur_boxes, write_boxes};
+static const struct method by_strips = {reserve_strips, blur_strips, write_kept_strips};
+
+static enum dmg_status run(
+	struct blur *blur, const struct method *method, const struct dmg_parallel_for *parallel) {
+	while (!method->reserve(blur)) {
+		if (blur->bands == 1) {
+			return DMG_ERROR_NO_MEMORY;
+		}
+		blur->bands = 1;
+	}
+	const int32_t bands = blur->bands;
+	const enum dmg_status status =
+		dmg_parallel_bands(parallel, bands, bands, method->first_pass, blur);
+	const int32_t writers = count_shares(blur->kept_pixels, MIN_WRITTEN_PIXELS, bands);
+	return status == DMG_OK
+		? dmg_parallel_bands(parallel, writers, bands, method->second_pass, blur)
+		: status;
 }
 
 enum dmg_status dmg_blur_boxes(struct dmg_blur_context *context, const struct dmg_plane *plane,
 	struct dmg_boxes boxes, int32_t radius, const struct dmg_parallel_for *parallel) {
-	(void)parallel;
 	if (boxes.count == 0) {
 		return DMG_OK;
 	}
-	if (!DMG_RESERVE_BOUND(&context->rows, (size_t)plane->width * 2 * CHANNELS)) {
-		return DMG_ERROR_NO_MEMORY;
+	struct blur blur = {
+		.context = context,
+		.plane = plane,
+		.layout = dmg_plane_as_8888(plane),
+		.boxes = boxes,
+		.extents = dmg_boxes_extents(boxes),
+		.radius = radius,
+	};
+	const int64_t cost_as_one = cost_of(&blur, blur.extents);
+	for (size_t i = 0; i < boxes.count && blur.cost < cost_as_one; i++) {
+		blur.cost += cost_of(&blur, boxes.items[i]);
 	}
-	const pixman_box32_t extents = dmg_boxes_extents(boxes);
-	const uint64_t cost_as_one = cost_of(plane, extents, radius);
-	uint64_t cost = 0;
-	for (size_t i = 0; i < boxes.count && cost < cost_as_one; i++) {
-		cost += cost_of(plane, boxes.items[i], radius);
+	if (blur.cost < cost_as_one) {
+		blur.bands = count_shares(blur.cost, MIN_BAND_COST, parallel->threads);
+		return run(&blur, &by_boxes, parallel);
 	}
-	return cost < cost_as_one ? blur_each(context, plane, boxes, radius)
-							  : blur_extents(context, plane, boxes, extents, radius);
+	// Each band sums the radius above and below it anew, so it is at least as tall as both.
+	blur.bands = count_shares(blur.extents.y2 - blur.extents.y1, 2 * radius + 1,
+		count_shares(cost_as_one, MIN_BAND_COST, parallel->threads));
+	return run(&blur, &by_strips, parallel);
 }

@@ -7,8 +7,8 @@
 /* Working memory. Zero-initialise it. */
 struct dmg_blur_context {
 	struct dmg_scratch results, converted;
-	/* A row of column sums and a row of means, four channels to a pixel. */
-	DMG_ARRAY(int32_t) rows;
+	/* A row of column sums for each band. */
+	DMG_ARRAY(uint32_t) sums;
 };
 
 void dmg_blur_context_finish(struct dmg_blur_context *context);

@@ -26,4 +26,19 @@ test(
 	timeout: 300,
 )
 
+# The same for the blur, whose test has the whole core.
+test(
+	'pixels-blur-boxes',
+	executable(
+		'test-pixels-blur-boxes',
+		files('blur_boxes.c') + canvas_sources + test_heap,
+		objects: libdamage.extract_all_objects(recursive: true),
+		include_directories: private_includes,
+		dependencies: [test_support, thread_pool],
+	),
+	env: guarded_env,
+	suite: 'unit',
+	timeout: 300,
+)
+
 blit_fuzz_sources = files('compare_oracle.c', 'paint_oracle.c') + canvas_sources
