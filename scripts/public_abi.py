@@ -27,6 +27,7 @@ LIBRARY_ALLOCATED = {
     "dmg_plan",
     "dmg_surface_state",
 }
+OPAQUE_PREFIXES = ("dmg_", "wlr_", "_IO_")
 PUBLIC_PATH = re.compile(r"(^|/)include/damage/[^/]+$")
 
 
@@ -35,10 +36,10 @@ def field_names(struct: Element) -> list[str]:
 
 
 def hide_private_structs(corpus: Element) -> None:
-    """Those of wlroots too: the headers only name them, and the SONAME pins their layout."""
+    """Those of wlroots and stdio too, which the headers only point to."""
     for struct in list(corpus.iter("class-decl")):
         name = struct.get("name", "")
-        if name.startswith(("dmg_", "wlr_")) and not PUBLIC_PATH.search(struct.get("filepath", "")):
+        if name.startswith(OPAQUE_PREFIXES) and not PUBLIC_PATH.search(struct.get("filepath", "")):
             identity = struct.attrib["id"]
             struct.clear()
             struct.attrib.update(
@@ -73,16 +74,21 @@ def references(element: Element) -> Iterator[str]:
 
 def keep_reachable(corpus: Element) -> None:
     """Merges the translation units into one, of the exported functions and the types they use."""
+    # Newer releases of abidw list what the library imports as well.
+    for section in [part for part in corpus if part.tag.startswith("undefined-")]:
+        corpus.remove(section)
+    symbols = corpus.findall("*/elf-symbol")
+    names = {symbol.get("name") for symbol in symbols}
     units = corpus.findall("abi-instr")
     types: dict[str, Element] = {}
     exported: dict[str, Element] = {}
     for item in (item for unit in units for item in unit):
         if "elf-symbol-id" in item.attrib:
-            exported[item.attrib["elf-symbol-id"]] = item
+            if item.get("name") in names:
+                exported[item.attrib["elf-symbol-id"]] = item
         elif "id" in item.attrib and len(types.get(item.attrib["id"], ())) == 0:
             types[item.attrib["id"]] = item
 
-    symbols = corpus.findall("*/elf-symbol")
     if not symbols or len(exported) != len(symbols):
         sys.exit(f"abi: debug information describes {len(exported)} of {len(symbols)} symbols")
 
