@@ -178,7 +178,10 @@ DMG_API enum dmg_status dmg_sprite_set_tint(
 DMG_API enum dmg_status dmg_sprite_set_source(
 	struct dmg_layer *layer, dmg_sprite_id sprite, const pixman_box32_t *source);
 
-/** Sets the filter, by default nearest. Only bilinear shows positions between whole pixels. */
+/**
+ * Sets the filter, by default nearest. Only bilinear shows positions between whole pixels.
+ * DMG_FILTER_FAST gives a sprite the same pixels as DMG_FILTER_BILINEAR.
+ */
 DMG_API enum dmg_status dmg_sprite_set_filter(
 	struct dmg_layer *layer, dmg_sprite_id sprite, enum dmg_filter filter);
 

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "region/transform.h"
 #include "sprite/image.h"
 
 bool dmg_arrays_set_poses(const struct dmg_sprite_arrays *arrays) {
@@ -25,7 +26,7 @@ enum dmg_status dmg_sprite_validate(
 		is_valid(arrays->angle, i) && is_valid(arrays->scale_x, i) &&
 		is_valid(arrays->scale_y, i) && is_valid(arrays->origin_x, i) &&
 		is_valid(arrays->origin_y, i) &&
-		(arrays->filter == NULL || (unsigned)arrays->filter[i] <= DMG_FILTER_BILINEAR);
+		(arrays->filter == NULL || dmg_filter_is_valid(arrays->filter[i]));
 	return valid ? DMG_OK : DMG_ERROR_INVALID;
 }
 
@@ -62,7 +63,9 @@ static void assign_pose(struct dmg_pose *pose, const struct dmg_sprite_arrays *a
 		pose->source = arrays->source[i];
 	}
 	if (arrays->filter != NULL) {
-		pose->filter = arrays->filter[i];
+		// The fast filter is separable, which a rotated sprite cannot use.
+		pose->filter =
+			arrays->filter[i] == DMG_FILTER_FAST ? DMG_FILTER_BILINEAR : arrays->filter[i];
 	}
 }
 
