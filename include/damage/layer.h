@@ -211,6 +211,15 @@ DMG_API enum dmg_status dmg_layer_paint(
 DMG_API enum dmg_status dmg_layer_paint_frame(struct dmg_layer *layer, pixman_image_t *target,
 	struct dmg_frame *frame, enum dmg_paint_mode mode);
 
+/**
+ * Lends threads to the painter, or with NULL takes them back. The struct is copied. Large repaints
+ * are then painted in bands, with the same pixels and statistics; small ones never call `run`.
+ * DMG_ERROR_INVALID means that `run` is NULL or `threads` is out of range, and changes nothing.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_layer_set_parallel_for(
+	struct dmg_layer *layer, const struct dmg_parallel_for *parallel);
+
 /** Returns statistics that belong to the layer and change with each paint. */
 DMG_API const struct dmg_paint_stats *dmg_layer_stats(const struct dmg_layer *layer);
 

@@ -1,24 +1,35 @@
-/* Draws batches of small rectangles in 32-bit pixels, for the sprite layer. */
+/* Draws batches of small rectangles, for the sprite layer. */
 #ifndef DMG_PIXELS_BLIT_RECT_H
 #define DMG_PIXELS_BLIT_RECT_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "kernels/kernels.h"
 
 enum dmg_blit_source_kind {
+	/* The fast paths, for 32-bit pixels. A fill or a copy needs no conversion. */
 	DMG_BLIT_FILL,
 	DMG_BLIT_COPY,
-	/* Premultiplied source-over, with alpha in the top byte. */
+	/* A blend that dmg_blend_is_plain(). */
 	DMG_BLIT_BLEND,
+	/* Any other fill, copy, conversion or blend of an image without a fade. */
+	DMG_BLIT_GENERAL,
+	/* The kernels cannot draw it. */
+	DMG_BLIT_UNSUPPORTED,
 };
 
-/* What a rectangle is drawn with, in the channel order of the target. */
+/* What a rectangle is drawn with. */
 struct dmg_blit_source {
-	enum dmg_blit_source_kind kind;
-	uint32_t color;
 	const uint8_t *pixels;
 	ptrdiff_t stride;
+	enum dmg_blit_source_kind kind;
+	/* Those of a planned job. The fast paths read only the colour. */
+	struct dmg_blend_params params;
 };
+
+/* Whether both sides are 8888 in the same order, with alpha in the top byte. */
+static inline bool dmg_blend_is_plain(const struct dmg_blend_params *params) {
+	return params->source_depth == DMG_DEPTH_8888 && params->target_depth == DMG_DEPTH_8888 &&
+		params->shuffle == 0x03020100 && params->alpha_shift == 24;
+}
 
 /* A rectangle that is not empty and lies inside both the target and its source. */
 struct dmg_blit_rect {
@@ -28,11 +39,11 @@ struct dmg_blit_rect {
 	uint32_t source;
 };
 
-/* Draws the rectangles in order. They may overlap. */
-void dmg_blit_rects_draw(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
+/* Draws the rectangles in order, up to an unsupported one, and counts them. They may overlap. */
+size_t dmg_blit_rects_draw(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
 	size_t count, const struct dmg_blit_source *sources);
 
-/* Fills or copies `background` into each rectangle, reading it at the rectangle's x and y. */
+/* Fills, copies or converts `background` into each rectangle, reading it at the same x and y. */
 void dmg_blit_rects_erase(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
 	size_t count, const struct dmg_blit_source *background);
 

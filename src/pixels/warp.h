@@ -1,4 +1,4 @@
-/* Affine texture mapping: blends a tinted image along spans of a8r8g8b8 or x8r8g8b8 pixels. */
+/* Affine texture mapping: blends a tinted a8r8g8b8 image along spans of pixels. */
 #ifndef DMG_PIXELS_WARP_H
 #define DMG_PIXELS_WARP_H
 
@@ -35,10 +35,14 @@ enum {
 	DMG_MAX_SPANS = 64
 };
 
+struct dmg_blend_params;
+
 /* Columns [starts[i], ends[i]) of each row. */
 struct dmg_spans {
 	uint8_t *target;
-	ptrdiff_t stride;
+	ptrdiff_t stride, pixel_bytes;
+	/* A planned blend of a8r8g8b8 into the target. */
+	const struct dmg_blend_params *params;
 	int32_t rows;
 	/* This many pixels after each span may be rewritten unchanged. No other byte is touched. */
 	int32_t spare_columns;

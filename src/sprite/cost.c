@@ -8,6 +8,8 @@
 
 #include <math.h>
 
+#include "sprite/background.h"
+
 enum {
 	MIN_SAMPLES = 16,
 	MAX_SAMPLES = 128,
@@ -25,9 +27,12 @@ static const double searched_level = 15;
 static const struct dmg_rates erased = {10, 2, 0.35};
 static const struct dmg_rates blitted = {8, 1, 0.2};
 static const struct dmg_rates sampled = {120, 6, 1};
-/* A call for each rectangle, where the blit kernels cannot take a batch, and one into pixman. */
-static const double single_call = 50;
-static const double pixman_call = 300;
+/* What is added to those for a 565 target, for a blend in floats, and for a call into pixman. */
+static const struct dmg_rates packing = {2, 1.5, 0.13};
+static const struct dmg_rates in_floats = {2, 4, 0.6};
+static const struct dmg_rates in_pixman = {300, 5, 1};
+/* A box for a job, where the blit kernels cannot erase. */
+static const double job_box = 20;
 static const double listed_slot = 2;
 static const double sorted_sprite = 6;
 static const double visited_sprite = 5;
@@ -42,6 +47,21 @@ static void add_sums(struct dmg_box_sums *sums, struct dmg_box_sums more, double
 	sums->width += more.width * factor;
 	sums->height += more.height * factor;
 	sums->area += more.area * factor;
+}
+
+static struct dmg_rates add_rates(struct dmg_rates a, struct dmg_rates b) {
+	return (struct dmg_rates){a.rect + b.rect, a.row + b.row, a.pixel + b.pixel};
+}
+
+/* Conversions between the kernels' depths are hidden by the time that memory takes. */
+static struct dmg_rates surcharge(enum dmg_depth source, enum dmg_depth target, bool blends) {
+	if (source == DMG_DEPTH_OTHER || target == DMG_DEPTH_OTHER) {
+		return in_pixman;
+	}
+	if (blends && (source == DMG_DEPTH_2101010 || target == DMG_DEPTH_2101010)) {
+		return in_floats;
+	}
+	return blends && target == DMG_DEPTH_565 ? packing : (struct dmg_rates){0};
 }
 
 struct dmg_box_sums dmg_box_sums_of(struct dmg_boxes boxes) {
@@ -71,13 +91,36 @@ static double share_of(double part, double whole) {
 	return whole > 0 ? part / whole : 0;
 }
 
-static void sample_sprites(struct dmg_cost_model *model, const struct dmg_layer *layer) {
+/* The surcharges of some blits, summed over their count, their rows and their pixels. */
+struct surcharges {
+	struct dmg_rates costs;
+	struct dmg_box_sums sizes;
+};
+
+static void add_surcharge(struct surcharges *sum, const struct dmg_layer_image *image,
+	enum dmg_depth target, struct dmg_box_sums size) {
+	const struct dmg_rates rates =
+		surcharge(dmg_format_depth(image->plane.format), target, image->kind == DMG_BLIT_BLEND);
+	sum->costs = add_rates(sum->costs,
+		(struct dmg_rates){rates.rect, rates.row * size.height, rates.pixel * size.area});
+	add_sums(&sum->sizes, size, 1);
+}
+
+static struct dmg_rates mean_surcharge(struct surcharges sum) {
+	return (struct dmg_rates){share_of(sum.costs.rect, sum.sizes.count),
+		share_of(sum.costs.row, sum.sizes.height), share_of(sum.costs.pixel, sum.sizes.area)};
+}
+
+static void sample_sprites(
+	struct dmg_cost_model *model, const struct dmg_layer *layer, enum dmg_depth target) {
 	const int32_t slots = (int32_t)layer->sprites.count;
 	const size_t samples = (size_t)dmg_min(
 		slots, dmg_min(dmg_max(slots / SLOTS_PER_SAMPLE, MIN_SAMPLES), MAX_SAMPLES));
 	const double weight = share_of(slots, (double)samples);
 	// Blits, then quads.
 	struct dmg_box_sums sums[2] = {{0}}, largest[2] = {{0}};
+	const bool has_surcharges = layer->non_argb_images > 0 || target != DMG_DEPTH_8888;
+	struct surcharges surcharges = {0};
 	for (size_t i = 0; i < samples; i++) {
 		const struct dmg_sprite *sprite =
 			&layer->sprites.items[dmg_layer_sample(layer, i, samples)];
@@ -88,6 +131,9 @@ static void sample_sprites(struct dmg_cost_model *model, const struct dmg_layer 
 			add_sums(&sums[is_quad], one, weight);
 			add_sums(&model->reaches, reach_of(sprite->bounds, model->bounds), weight);
 			largest[is_quad] = one.area > largest[is_quad].area ? one : largest[is_quad];
+			if (has_surcharges && !is_quad) {
+				add_surcharge(&surcharges, &layer->images.items[sprite->source], target, one);
+			}
 		}
 	}
 	for (size_t i = 0; i < 2; i++) {
@@ -97,6 +143,7 @@ static void sample_sprites(struct dmg_cost_model *model, const struct dmg_layer 
 		}
 		add_sums(&model->sprites, sums[i], 1);
 	}
+	model->blitting = add_rates(blitted, mean_surcharge(surcharges));
 	const struct dmg_rates blit = model->blitting, quad = model->sampling;
 	model->drawing = (struct dmg_rates){
 		blit.rect + (quad.rect - blit.rect) * share_of(sums[1].count, model->sprites.count),
@@ -106,31 +153,29 @@ static void sample_sprites(struct dmg_cost_model *model, const struct dmg_layer 
 	model->sprites.area = fmin(model->sprites.area, (double)layer->sprite_area);
 }
 
-struct dmg_cost_model dmg_cost_model_of(const struct dmg_layer *layer,
-	const struct dmg_sprite_target *target, pixman_box32_t bounds, bool can_blit_background) {
-	const pixman_format_code_t format = target->plane.format;
-	const bool is_argb = format == PIXMAN_a8r8g8b8 || format == PIXMAN_x8r8g8b8;
-	const bool may_use_pixman = !is_argb || layer->image_needs[DMG_NEEDS_CONVERSION] > 0 ||
-		layer->image_needs[DMG_NEEDS_BGR_ORDER] > 0;
-	const double call = may_use_pixman ? pixman_call : single_call;
-	const double pixel = layer->background != NULL ? copied_pixel : filled_pixel;
+struct dmg_cost_model dmg_cost_model_of(
+	const struct dmg_layer *layer, const struct dmg_sprite_target *target, pixman_box32_t bounds) {
+	const enum dmg_depth depth = dmg_format_depth(target->plane.format);
+	const struct dmg_plane *image = layer->background != NULL ? &layer->background_plane : NULL;
+	const struct dmg_rates restoring =
+		surcharge(image != NULL ? dmg_format_depth(image->format) : DMG_DEPTH_8888, depth, false);
+	// The rates are for 32 bits, and the time follows the bytes.
+	const double pixel = restoring.pixel +
+		(image != NULL ? copied_pixel * (image->bits + target->plane.bits) / 64
+					   : filled_pixel * target->plane.bits / 32);
 	const double miss = cache_miss * fmin((double)layer->sprites.count / UNCACHED_SLOTS, 1);
 	struct dmg_cost_model model = {
 		.bounds = bounds,
-		.restoring = {repainted_box +
+		.restoring = {repainted_box + restoring.rect +
 				searched_level * __builtin_popcount(layer->grid.used_levels | 1),
 			scattered_row, pixel * clipped_pixel_factor},
-		.erasing = erased,
-		.blitting = blitted,
-		.sampling = sampled,
+		.erasing = add_rates(erased, restoring),
+		.sampling = add_rates(sampled, surcharge(DMG_DEPTH_8888, depth, true)),
 		.visit = visited_sprite + miss,
 		.find = found_sprite + 1.5 * miss,
 	};
-	model.erasing.rect += can_blit_background ? 0 : pixman_call;
-	model.restoring.rect += can_blit_background || is_argb ? 0 : single_call;
-	model.blitting.rect += target->can_blit ? 0 : call;
-	model.sampling.rect += is_argb ? 0 : pixman_call;
-	sample_sprites(&model, layer);
+	model.erasing.rect += dmg_background_is_mixed(layer, &target->plane) ? job_box : 0;
+	sample_sprites(&model, layer, depth);
 	model.listing = layer->order_is_current
 		? (double)layer->order.count * listed_slot
 		: layer->sprite_handles.count * (listed_slot + sorted_sprite);

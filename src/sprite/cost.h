@@ -28,8 +28,8 @@ struct dmg_cost_model {
 	double full, listing;
 };
 
-struct dmg_cost_model dmg_cost_model_of(const struct dmg_layer *layer,
-	const struct dmg_sprite_target *target, pixman_box32_t bounds, bool can_blit_background);
+struct dmg_cost_model dmg_cost_model_of(
+	const struct dmg_layer *layer, const struct dmg_sprite_target *target, pixman_box32_t bounds);
 
 struct dmg_box_sums dmg_box_sums_of(struct dmg_boxes boxes);
 

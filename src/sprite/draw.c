@@ -1,63 +1,74 @@
 /* Draws sprites as blits or as quads, into a target of any format. */
 #include "sprite/draw.h"
 
+#include "pixels/overlap.h"
 #include "sprite/blit_list.h"
-#include "sprite/image.h"
+#include "sprite/sources.h"
 
 enum {
-	SCRATCH_WIDTH = 256,
-	SCRATCH_HEIGHT = 32,
+	TILE_PIXELS = 4096,
+	MAX_TILE_WIDTH = 256,
 	/* Sorting into bands takes the quads out of memory order, so they are prefetched. */
 	PREFETCH_DISTANCE = 3,
 };
 
+/* Blends a source whose corner is at (x, y) into a box that it covers. */
+static enum dmg_status blend_by_job(const struct dmg_plane *target, pixman_box32_t box,
+	const struct dmg_plane *source, int32_t x, int32_t y) {
+	struct dmg_job job = {.target = *target,
+		.source = *source,
+		.bounds = box,
+		.dx = -x,
+		.dy = -y,
+		.blend = true,
+		.opacity = UINT8_MAX};
+	const enum dmg_status status = dmg_job_plan(&job);
+	return status == DMG_OK ? dmg_job_run_overlapping(&job, (struct dmg_boxes){&box, 1}) : status;
+}
+
 /* The rectangles' sources must be images. */
 static enum dmg_status draw_blits(const struct dmg_layer *layer,
 	const struct dmg_sprite_target *target, const struct dmg_blit_rect *rects, size_t count) {
-	if (target->can_blit) {
-		dmg_blit_rects_draw(
-			target->plane.pixels, target->plane.stride, rects, count, layer->blit_sources.items);
-		return DMG_OK;
-	}
+	const struct dmg_plane *plane = &target->plane;
 	enum dmg_status status = DMG_OK;
 	for (size_t i = 0; i < count && status == DMG_OK; i++) {
-		const struct dmg_blit_rect *rect = &rects[i];
-		const pixman_box32_t box = dmg_blit_rect_box(rect);
-		status = dmg_image_blend(target->image, (struct dmg_boxes){&box, 1},
-			layer->images.items[rect->source].pixels, NULL, rect->x - rect->source_x,
-			rect->y - rect->source_y, UINT8_MAX);
-	}
-	return status;
-}
-
-/* Draws into a transparent a8r8g8b8 tile, which dmg_image_blend() then converts. */
-static enum dmg_status draw_through_scratch(struct dmg_layer *layer, pixman_image_t *target,
-	const struct dmg_quad *quad, const struct dmg_plane *source, pixman_box32_t part) {
-	if (layer->scratch == NULL) {
-		layer->scratch = pixman_image_create_bits_no_clear(
-			PIXMAN_a8r8g8b8, SCRATCH_WIDTH, SCRATCH_HEIGHT, NULL, 0);
-	}
-	struct dmg_plane scratch;
-	enum dmg_status status = layer->scratch != NULL ? dmg_plane_from_image(&scratch, layer->scratch)
-													: DMG_ERROR_NO_MEMORY;
-	for (int32_t y = part.y1; y < part.y2 && status == DMG_OK; y += SCRATCH_HEIGHT) {
-		for (int32_t x = part.x1; x < part.x2 && status == DMG_OK; x += SCRATCH_WIDTH) {
-			const pixman_box32_t tile = dmg_box_intersect(
-				part, (pixman_box32_t){x, y, x + SCRATCH_WIDTH, y + SCRATCH_HEIGHT});
-			const pixman_box32_t used = dmg_box_translate(tile, -x, -y);
-			dmg_image_fill(layer->scratch, (struct dmg_boxes){&used, 1}, (pixman_color_t){0});
-			dmg_quad_draw(quad, source->pixels, source->stride,
-				(struct dmg_quad_target){scratch.pixels, scratch.stride, x, y, x + SCRATCH_WIDTH},
-				tile);
-			status = dmg_image_blend(
-				target, (struct dmg_boxes){&tile, 1}, layer->scratch, NULL, x, y, UINT8_MAX);
+		i += dmg_blit_rects_draw(
+			plane->pixels, plane->stride, rects + i, count - i, layer->blit_sources.items);
+		if (i < count) {
+			const struct dmg_blit_rect *rect = &rects[i];
+			status = blend_by_job(plane, dmg_blit_rect_box(rect),
+				&layer->images.items[rect->source].plane, rect->x - rect->source_x,
+				rect->y - rect->source_y);
 		}
 	}
 	return status;
 }
 
-static enum dmg_status draw_quad(struct dmg_layer *layer, const struct dmg_sprite_target *target,
-	const struct dmg_blit_rect *rect) {
+/* Draws into transparent a8r8g8b8 tiles, which a job then blends into a target of any format. */
+static enum dmg_status draw_through_tiles(const struct dmg_plane *target,
+	const struct dmg_quad *quad, const struct dmg_plane *source, pixman_box32_t part) {
+	uint32_t pixels[TILE_PIXELS];
+	const int32_t width = dmg_min(part.x2 - part.x1, MAX_TILE_WIDTH);
+	const struct dmg_plane tile = {
+		(uint8_t *)pixels, (ptrdiff_t)width * 4, width, TILE_PIXELS / width, PIXMAN_a8r8g8b8, 32};
+	const struct dmg_blit_source samples = dmg_plan_samples(tile.format);
+	enum dmg_status status = DMG_OK;
+	for (int32_t y = part.y1; y < part.y2 && status == DMG_OK; y += tile.height) {
+		for (int32_t x = part.x1; x < part.x2 && status == DMG_OK; x += width) {
+			const pixman_box32_t box =
+				dmg_box_intersect(part, (pixman_box32_t){x, y, x + width, y + tile.height});
+			const struct dmg_quad_target in_tile = {
+				tile.pixels, tile.stride, x, y, x + width, &samples.params};
+			memset(pixels, 0, (size_t)(tile.stride * (box.y2 - y)));
+			dmg_quad_draw(quad, source->pixels, source->stride, &in_tile, box);
+			status = blend_by_job(target, box, &tile, x, y);
+		}
+	}
+	return status;
+}
+
+static enum dmg_status draw_quad(const struct dmg_layer *layer,
+	const struct dmg_sprite_target *target, const struct dmg_blit_rect *rect) {
 	const struct dmg_quad *quad = &layer->quads.items[rect->source & ~DMG_SOURCE_IS_QUAD];
 	if (dmg_quad_is_blit(quad)) {
 		struct dmg_blit_rect blit = *rect;
@@ -66,18 +77,14 @@ static enum dmg_status draw_quad(struct dmg_layer *layer, const struct dmg_sprit
 		blit.source = quad->image;
 		return draw_blits(layer, target, &blit, 1);
 	}
-	struct dmg_plane source;
-	const enum dmg_status status = dmg_layer_image_argb(&layer->images.items[quad->image], &source);
-	if (status != DMG_OK) {
-		return status;
-	}
+	const struct dmg_plane source = dmg_image_argb(&layer->images.items[quad->image]);
 	const struct dmg_plane *plane = &target->plane;
-	if (plane->format != PIXMAN_a8r8g8b8 && plane->format != PIXMAN_x8r8g8b8) {
-		return draw_through_scratch(layer, target->image, quad, &source, dmg_blit_rect_box(rect));
+	if (target->samples.kind == DMG_BLIT_UNSUPPORTED) {
+		return draw_through_tiles(plane, quad, &source, dmg_blit_rect_box(rect));
 	}
-	dmg_quad_draw(quad, source.pixels, source.stride,
-		(struct dmg_quad_target){plane->pixels, plane->stride, 0, 0, target->writable_x2},
-		dmg_blit_rect_box(rect));
+	const struct dmg_quad_target pixels = {
+		plane->pixels, plane->stride, 0, 0, target->writable_x2, &target->samples.params};
+	dmg_quad_draw(quad, source.pixels, source.stride, &pixels, dmg_blit_rect_box(rect));
 	return DMG_OK;
 }
 
@@ -92,7 +99,7 @@ static inline __attribute__((always_inline)) void prefetch_quad(
 	}
 }
 
-enum dmg_status dmg_layer_draw_rects(struct dmg_layer *layer,
+enum dmg_status dmg_layer_draw_rects(const struct dmg_layer *layer,
 	const struct dmg_sprite_target *target, const struct dmg_blit_rect *rects, size_t count) {
 	// The blits between two quads are drawn in one call.
 	size_t first = 0;

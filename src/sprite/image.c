@@ -1,5 +1,7 @@
-/* Adds and removes the images of a layer, and tracks their formats, opacity and sprites. */
+/* Adds and removes the images of a layer, and tracks their opacity and their sprites. */
 #include "sprite/image.h"
+
+#include "sprite/sources.h"
 
 void dmg_layer_mark_image_changed(
 	struct dmg_layer *layer, uint32_t index, const pixman_box32_t *box) {
@@ -43,41 +45,27 @@ void dmg_layer_unlink_sprite(struct dmg_layer *layer, uint32_t sprite) {
 	shown->sprite_count--;
 }
 
-/* A bit for each enum dmg_image_need. */
-static uint32_t needs_of(pixman_format_code_t format) {
-	switch (format) {
-	case PIXMAN_a8r8g8b8:
-		return 1U << DMG_NEEDS_RGB_ORDER;
-	case PIXMAN_x8r8g8b8:
-		return 1U << DMG_NEEDS_RGB_ORDER | 1U << DMG_NEEDS_NO_ALPHA;
-	case PIXMAN_a8b8g8r8:
-		return 1U << DMG_NEEDS_BGR_ORDER;
-	case PIXMAN_x8b8g8r8:
-		return 1U << DMG_NEEDS_BGR_ORDER | 1U << DMG_NEEDS_NO_ALPHA;
-	default:
-		return 1U << DMG_NEEDS_CONVERSION;
-	}
-}
-
-static void count_needs(struct dmg_layer *layer, pixman_format_code_t format, int32_t change) {
-	for (uint32_t need = 0; need < DMG_NEED_COUNT; need++) {
-		layer->image_needs[need] += (needs_of(format) >> need & 1) * (uint32_t)change;
-	}
-}
-
 static pixman_box32_t whole(const struct dmg_layer_image *image) {
 	return (pixman_box32_t){0, 0, image->plane.width, image->plane.height};
 }
 
-/* Scans the pixels: opaque ones can be copied, and those of a single colour filled. */
-static struct dmg_blit_source choose_blit_source(
-	const struct dmg_plane *plane, pixman_box32_t box) {
-	struct dmg_blit_source source = {DMG_BLIT_BLEND, 0, plane->pixels, plane->stride};
-	if (needs_of(plane->format) == 1U << DMG_NEEDS_CONVERSION || dmg_box_is_empty(box)) {
-		return source;
+/* The bits of a pixel that hold alpha or padding, or zero if the format is not scanned. */
+static uint32_t alpha_mask(pixman_format_code_t format) {
+	if (dmg_format_is_8888(format)) {
+		return 0xffU << dmg_format_alpha_shift(format);
 	}
-	const uint32_t opaque = 0xff000000;
-	const uint32_t padding = PIXMAN_FORMAT_A(plane->format) == 0 ? opaque : 0;
+	return dmg_format_depth(format) == DMG_DEPTH_2101010 ? 0xc0000000 : 0;
+}
+
+/* Scans the pixels: opaque ones can be copied, and those of a single colour filled. */
+static enum dmg_blit_source_kind scan(
+	const struct dmg_plane *plane, pixman_box32_t box, uint32_t *color) {
+	const bool has_alpha = PIXMAN_FORMAT_A((uint32_t)plane->format) != 0;
+	const uint32_t opaque = alpha_mask(plane->format);
+	if (opaque == 0 || dmg_box_is_empty(box)) {
+		return has_alpha ? DMG_BLIT_BLEND : DMG_BLIT_COPY;
+	}
+	const uint32_t padding = has_alpha ? 0 : opaque;
 	uint32_t and_bits = UINT32_MAX;
 	uint32_t or_bits = padding;
 	bool is_decided = false;
@@ -89,54 +77,53 @@ static struct dmg_blit_source choose_blit_source(
 			and_bits &= pixel;
 			or_bits |= pixel;
 		}
-		is_decided = padding != 0 ? (and_bits | padding) != or_bits : and_bits < opaque;
+		is_decided = has_alpha ? (and_bits & opaque) != opaque : (and_bits | padding) != or_bits;
 	}
-	source.color = and_bits | padding;
-	if (source.color >= opaque) {
-		source.kind = source.color == or_bits ? DMG_BLIT_FILL : DMG_BLIT_COPY;
+	*color = and_bits | padding;
+	if ((*color & opaque) != opaque) {
+		return DMG_BLIT_BLEND;
 	}
-	return source;
+	return *color == or_bits ? DMG_BLIT_FILL : DMG_BLIT_COPY;
 }
 
-static void scan_image(struct dmg_layer_image *image, struct dmg_blit_source *source) {
-	*source = choose_blit_source(&image->plane, whole(image));
-	image->translucent = source->kind == DMG_BLIT_BLEND ? whole(image) : DMG_BOX_EMPTY;
+static void scan_image(struct dmg_layer_image *image) {
+	image->kind = scan(&image->plane, whole(image), &image->color);
+	image->translucent = image->kind == DMG_BLIT_BLEND ? whole(image) : DMG_BOX_EMPTY;
 	image->changed_area = 0;
 }
 
 /* A part cannot show that all of an image has become opaque or uniform, so it errs on the slow
  * side. */
-static void scan_part(
-	struct dmg_layer_image *image, struct dmg_blit_source *source, pixman_box32_t box) {
-	const struct dmg_blit_source part = choose_blit_source(&image->plane, box);
-	if (part.kind == DMG_BLIT_BLEND) {
+static void scan_part(struct dmg_layer_image *image, pixman_box32_t box) {
+	uint32_t color = 0;
+	const enum dmg_blit_source_kind kind = scan(&image->plane, box, &color);
+	if (kind == DMG_BLIT_BLEND) {
 		image->translucent = dmg_box_union(image->translucent, box);
 	} else if (dmg_box_contains(box, image->translucent)) {
 		image->translucent = DMG_BOX_EMPTY;
 	}
 	if (!dmg_box_is_empty(image->translucent)) {
-		source->kind = DMG_BLIT_BLEND;
-	} else if (part.kind != DMG_BLIT_FILL || source->kind != DMG_BLIT_FILL ||
-		part.color != source->color) {
-		source->kind = DMG_BLIT_COPY;
+		image->kind = DMG_BLIT_BLEND;
+	} else if (kind != DMG_BLIT_FILL || image->kind != DMG_BLIT_FILL || color != image->color) {
+		image->kind = DMG_BLIT_COPY;
 	}
-}
-
-static enum dmg_status convert_to_argb(const struct dmg_layer_image *image, pixman_box32_t box) {
-	return dmg_image_blit(image->argb, (struct dmg_boxes){&box, 1}, image->pixels, NULL, 0, 0);
 }
 
 void dmg_layer_refresh_image(struct dmg_layer *layer, uint32_t index, pixman_box32_t box) {
 	struct dmg_layer_image *image = &layer->images.items[index];
 	dmg_layer_mark_image_changed(layer, index, &box);
+	const enum dmg_blit_source_kind old_kind = image->kind;
 	// The whole image is worked on only when the parts add up to it, so the cost follows them.
 	image->changed_area += dmg_box_area(box);
 	if (image->changed_area >= dmg_box_area(whole(image))) {
-		scan_image(image, &layer->blit_sources.items[index]);
+		scan_image(image);
 		image->argb_is_current = false;
 	} else {
-		scan_part(image, &layer->blit_sources.items[index], box);
-		image->argb_is_current = image->argb_is_current && convert_to_argb(image, box) == DMG_OK;
+		scan_part(image, box);
+		image->argb_is_current = image->argb_is_current && dmg_image_convert(image, box) == DMG_OK;
+	}
+	if (image->kind != old_kind || image->kind == DMG_BLIT_FILL) {
+		layer->planned_format = image->planned_format = DMG_NO_FORMAT;
 	}
 }
 
@@ -170,8 +157,9 @@ enum dmg_status dmg_layer_add_image(
 	image->pixels = pixman_image_ref(pixels);
 	image->plane = plane;
 	image->first_sprite = DMG_NO_SLOT;
-	scan_image(image, &layer->blit_sources.items[index]);
-	count_needs(layer, plane.format, 1);
+	scan_image(image);
+	layer->planned_format = DMG_NO_FORMAT;
+	layer->non_argb_images += plane.format != PIXMAN_a8r8g8b8;
 	dmg_layer_mark_image_changed(layer, index, NULL);
 	*out = layer->image_handles.slots.items[index].handle;
 	return DMG_OK;
@@ -186,45 +174,11 @@ enum dmg_status dmg_layer_remove_image(struct dmg_layer *layer, dmg_image_id ima
 	if (found->sprite_count > 0) {
 		return DMG_ERROR_IN_USE;
 	}
-	count_needs(layer, found->plane.format, -1);
+	layer->non_argb_images -= found->plane.format != PIXMAN_a8r8g8b8;
+	free(found->argb);
 	pixman_image_unref(found->pixels);
-	if (found->argb != NULL) {
-		pixman_image_unref(found->argb);
-	}
 	dmg_layer_mark_image_changed(layer, index, NULL);
 	*found = (struct dmg_layer_image){.is_changed = found->is_changed};
 	dmg_handles_release(&layer->image_handles, index);
 	return DMG_OK;
-}
-
-bool dmg_layer_can_blit(const struct dmg_layer *layer, pixman_format_code_t format) {
-	const uint32_t *needs = layer->image_needs;
-	const bool is_rgb = format == PIXMAN_a8r8g8b8 || format == PIXMAN_x8r8g8b8;
-	const bool is_bgr = format == PIXMAN_a8b8g8r8 || format == PIXMAN_x8b8g8r8;
-	return (is_rgb || is_bgr) && needs[DMG_NEEDS_CONVERSION] == 0 &&
-		needs[is_rgb ? DMG_NEEDS_BGR_ORDER : DMG_NEEDS_RGB_ORDER] == 0 &&
-		(needs[DMG_NEEDS_NO_ALPHA] == 0 || PIXMAN_FORMAT_A(format) == 0);
-}
-
-enum dmg_status dmg_layer_image_argb(struct dmg_layer_image *image, struct dmg_plane *plane) {
-	if (image->plane.format == PIXMAN_a8r8g8b8) {
-		*plane = image->plane;
-		return DMG_OK;
-	}
-	if (image->argb == NULL) {
-		image->argb = pixman_image_create_bits_no_clear(
-			PIXMAN_a8r8g8b8, image->plane.width, image->plane.height, NULL, 0);
-		image->argb_is_current = false;
-	}
-	if (image->argb == NULL) {
-		return DMG_ERROR_NO_MEMORY;
-	}
-	if (!image->argb_is_current) {
-		const enum dmg_status status = convert_to_argb(image, whole(image));
-		if (status != DMG_OK) {
-			return status;
-		}
-		image->argb_is_current = true;
-	}
-	return dmg_plane_from_image(plane, image->argb);
 }

@@ -1,5 +1,7 @@
-/* Creates and destroys a layer, and sets its background. */
+/* Creates and destroys a layer, and sets its background and its threads. */
 #include "sprite/layer.h"
+
+#include "base/parallel.h"
 
 enum dmg_status dmg_layer_create(struct dmg_accumulator *damage, struct dmg_layer **out) {
 	if (damage == NULL || out == NULL) {
@@ -29,7 +31,7 @@ void dmg_layer_destroy(struct dmg_layer *layer) {
 	unref_image(layer->background);
 	for (size_t i = 0; i < layer->images.count; i++) {
 		unref_image(layer->images.items[i].pixels);
-		unref_image(layer->images.items[i].argb);
+		free(layer->images.items[i].argb);
 	}
 	for (size_t i = 0; i < DMG_BLIT_LISTS; i++) {
 		free(layer->blit_lists[i].rects.items);
@@ -42,7 +44,6 @@ void dmg_layer_destroy(struct dmg_layer *layer) {
 	free(layer->blit_sources.items);
 	free(layer->sprites.items);
 	free(layer->details.items);
-	unref_image(layer->scratch);
 	free(layer->poses.items);
 	free(layer->quads.items);
 	free(layer->changed_quads.items);
@@ -51,6 +52,11 @@ void dmg_layer_destroy(struct dmg_layer *layer) {
 	free(layer->sorted.items);
 	free(layer->batch.items);
 	free(layer);
+}
+
+enum dmg_status dmg_layer_set_parallel_for(
+	struct dmg_layer *layer, const struct dmg_parallel_for *parallel) {
+	return dmg_parallel_set(&layer->parallel, parallel);
 }
 
 const struct dmg_paint_stats *dmg_layer_stats(const struct dmg_layer *layer) {

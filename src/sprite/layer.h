@@ -18,26 +18,22 @@
 #include "sprite/handles.h"
 #include "sprite/pose.h"
 
-/* What an image requires of the target's format for the blit kernels to draw it. */
-enum dmg_image_need {
-	DMG_NEEDS_RGB_ORDER,
-	DMG_NEEDS_BGR_ORDER,
-	DMG_NEEDS_NO_ALPHA,
-	DMG_NEEDS_CONVERSION,
-	DMG_NEED_COUNT,
-};
-
 struct dmg_layer_image {
 	pixman_image_t *pixels;
 	struct dmg_plane plane;
 	/* The list of the sprites that have it. */
 	uint32_t first_sprite, sprite_count;
+	/* Filled if it is all `color`, a pixel of its own format; copied if opaque; or else blended. */
+	enum dmg_blit_source_kind kind;
+	uint32_t color;
 	/* Holds every pixel that is not opaque. */
 	pixman_box32_t translucent;
 	/* The pixels that have changed since all of them were last scanned. */
 	uint64_t changed_area;
-	/* The cached copy of dmg_layer_image_argb(), or NULL. */
-	pixman_image_t *argb;
+	/* The format of target that its blit source was planned for, or zero. */
+	pixman_format_code_t planned_format;
+	/* A copy in a8r8g8b8 for quads to sample, or NULL. */
+	uint8_t *argb;
 	bool argb_is_current;
 	/* Whether it is in layer->changed_images, and for which pixels. */
 	bool is_changed;
@@ -119,8 +115,9 @@ struct dmg_layer {
 	struct dmg_handles image_handles;
 	DMG_ARRAY(struct dmg_layer_image) images;
 	DMG_ARRAY(struct dmg_blit_source) blit_sources;
-	/* How many images have each need. */
-	uint32_t image_needs[DMG_NEED_COUNT];
+	/* The format of target that all of those were planned for, or zero. */
+	pixman_format_code_t planned_format;
+	uint32_t non_argb_images;
 	/* The sprites that dmg_layer_damage_image() has visited in this frame. */
 	uint64_t image_damage_work;
 
@@ -161,8 +158,8 @@ struct dmg_layer {
 	/* Working memory, kept so that steady frames do not allocate. */
 	DMG_ARRAY(struct dmg_sort_item) sorted;
 	DMG_ARRAY(struct dmg_blit_rect) batch;
-	pixman_image_t *scratch;
 
+	struct dmg_parallel_for parallel;
 	struct dmg_blit_list blit_lists[DMG_BLIT_LISTS];
 	struct dmg_backoff backoff;
 	struct dmg_paint_stats stats;

@@ -136,8 +136,7 @@ static bool try_repaint(struct dmg_painter *painter, struct dmg_frame *frame,
 static struct dmg_blit_list *paint_cheapest(
 	struct dmg_painter *painter, struct dmg_frame *frame, const struct dmg_blit_list *shown) {
 	struct dmg_layer *layer = painter->layer;
-	const struct dmg_cost_model model =
-		dmg_cost_model_of(layer, &painter->target, painter->bounds, painter->can_blit_background);
+	const struct dmg_cost_model model = dmg_cost_model_of(layer, &painter->target, painter->bounds);
 	// A grid too dear for one frame is built along with the sprites, which cost far more to add.
 	if (layer->added_sprites > layer->sprites.count / 2 &&
 		dmg_cost_of_grid(layer) > model.full / 2) {

@@ -1,51 +1,32 @@
 /* The CPU painter: restores the background and draws the sprites, in a clip or everywhere. */
 #include "sprite/painter.h"
 
+#include "sprite/background.h"
+#include "sprite/bands.h"
 #include "sprite/blit_list.h"
-#include "sprite/image.h"
 #include "sprite/lookup.h"
+#include "sprite/sources.h"
 
-/* Few enough boxes for their pixels to stay in the cache from restoring to drawing. */
 enum {
-	BOXES_AT_A_TIME = 64
+	/* Few enough boxes for their pixels to stay in the cache from restoring to drawing. */
+	BOXES_PER_GROUP = 64,
+	/* For lent threads, groups are collected until there are this many, or this many sprites. */
+	MAX_GROUPS = 256,
+	MAX_COLLECTED_RECTS = 32 * 1024,
 };
-
-static bool background_covers_target(const struct dmg_painter *painter) {
-	const struct dmg_plane *plane = &painter->layer->background_plane;
-	return plane->width >= painter->target.plane.width &&
-		plane->height >= painter->target.plane.height;
-}
-
-static void init_background(struct dmg_painter *painter) {
-	const struct dmg_layer *layer = painter->layer;
-	const struct dmg_plane *plane = &layer->background_plane;
-	const pixman_format_code_t format = painter->target.plane.format;
-	if (!dmg_format_is_8888(format)) {
-		return;
-	}
-	if (layer->background == NULL) {
-		painter->can_blit_background = true;
-		painter->background.kind = DMG_BLIT_FILL;
-		painter->background.color = dmg_format_pack(format, layer->background_color);
-		return;
-	}
-	painter->can_blit_background = background_covers_target(painter) &&
-		(plane->format == format ||
-			(plane->format == PIXMAN_a8r8g8b8 && format == PIXMAN_x8r8g8b8));
-	painter->background = (struct dmg_blit_source){DMG_BLIT_COPY, 0, plane->pixels, plane->stride};
-}
 
 enum dmg_status dmg_painter_init(
 	struct dmg_painter *painter, struct dmg_layer *layer, pixman_image_t *target) {
-	*painter = (struct dmg_painter){.layer = layer, .target.image = target};
-	const enum dmg_status status = dmg_plane_from_image(&painter->target.plane, target);
+	*painter = (struct dmg_painter){.layer = layer};
+	struct dmg_plane *plane = &painter->target.plane;
+	const enum dmg_status status = dmg_plane_from_image(plane, target);
 	if (status != DMG_OK) {
 		return status;
 	}
-	painter->bounds =
-		(pixman_box32_t){0, 0, painter->target.plane.width, painter->target.plane.height};
-	painter->target.can_blit = dmg_layer_can_blit(layer, painter->target.plane.format);
-	init_background(painter);
+	painter->bounds = (pixman_box32_t){0, 0, plane->width, plane->height};
+	if (layer->quad_sprite_count > 0) {
+		painter->target.samples = dmg_plan_samples(plane->format);
+	}
 	layer->stats = (struct dmg_paint_stats){.mode = DMG_PAINT_DAMAGE};
 	return DMG_OK;
 }
@@ -54,34 +35,24 @@ static void record_status(struct dmg_painter *painter, enum dmg_status status) {
 	painter->status = painter->status != DMG_OK ? painter->status : status;
 }
 
-void dmg_painter_restore(struct dmg_painter *painter, struct dmg_boxes boxes) {
-	const struct dmg_layer *layer = painter->layer;
-	if (!background_covers_target(painter)) {
-		record_status(
-			painter, dmg_image_fill(painter->target.image, boxes, layer->background_color));
-	}
-	if (layer->background != NULL) {
-		record_status(
-			painter, dmg_image_blit(painter->target.image, boxes, layer->background, NULL, 0, 0));
-	}
+/* Whether the rectangles can be drawn. */
+static bool prepare(struct dmg_painter *painter, const struct dmg_blit_rect *rects, size_t count) {
+	record_status(painter,
+		dmg_layer_prepare_sources(painter->layer, painter->target.plane.format, rects, count));
+	return painter->status == DMG_OK;
 }
 
-static void erase(struct dmg_painter *painter, const struct dmg_blit_rect *rects, size_t count) {
-	if (painter->can_blit_background) {
-		dmg_blit_rects_erase(painter->target.plane.pixels, painter->target.plane.stride, rects,
-			count, &painter->background);
-		return;
-	}
-	for (size_t i = 0; i < count; i++) {
-		const pixman_box32_t box = dmg_blit_rect_box(&rects[i]);
-		dmg_painter_restore(painter, (struct dmg_boxes){&box, 1});
-	}
+void dmg_painter_restore(struct dmg_painter *painter, struct dmg_boxes boxes) {
+	record_status(
+		painter, dmg_layer_restore(painter->layer, &painter->target, boxes, painter->bounds));
 }
 
 void dmg_painter_draw(
 	struct dmg_painter *painter, const struct dmg_blit_rect *rects, size_t count) {
 	painter->layer->stats.drawn_sprites += count;
-	record_status(painter, dmg_layer_draw_rects(painter->layer, &painter->target, rects, count));
+	if (prepare(painter, rects, count)) {
+		painter->status = dmg_layer_draw_rects(painter->layer, &painter->target, rects, count);
+	}
 }
 
 /* Adds the sprites that the grid has found in a box to layer->batch. */
@@ -98,6 +69,37 @@ static bool batch_sprites(struct dmg_layer *layer, pixman_box32_t box) {
 	return true;
 }
 
+/*
+ * Takes a group of boxes from the start of `rest`, and adds their sprites to layer->batch. False if
+ * memory or the budget runs out.
+ */
+static bool collect_group(struct dmg_painter *painter, struct dmg_boxes *rest,
+	struct dmg_clip_budget *budget, pixman_box32_t *extents) {
+	struct dmg_layer *layer = painter->layer;
+	const size_t first = layer->batch.count;
+	*extents = DMG_BOX_EMPTY;
+	for (size_t count = 0; rest->count > 0 && count < BOXES_PER_GROUP;
+		 rest->items++, rest->count--) {
+		const pixman_box32_t box = dmg_box_intersect(rest->items[0], painter->bounds);
+		if (dmg_box_is_empty(box)) {
+			continue;
+		}
+		if (budget == NULL) {
+			dmg_grid_search(&layer->grid, box);
+		} else if (!dmg_clip_budget_search(budget, box, *rest)) {
+			return false;
+		}
+		if (!batch_sprites(layer, box)) {
+			return false;
+		}
+		count++;
+		*extents = dmg_box_union(*extents, box);
+		layer->stats.restored_pixels += dmg_box_area(box);
+	}
+	layer->stats.drawn_sprites += layer->batch.count - first;
+	return true;
+}
+
 bool dmg_painter_paint_clip(
 	struct dmg_painter *painter, struct dmg_boxes clip, struct dmg_clip_budget *budget) {
 	struct dmg_layer *layer = painter->layer;
@@ -105,29 +107,26 @@ bool dmg_painter_paint_clip(
 		(!dmg_layer_update_grid(layer, SIZE_MAX) || !DMG_RESERVE(&layer->batch, DMG_MIN_BATCH))) {
 		return false;
 	}
-	for (size_t next = 0; next < clip.count && painter->status == DMG_OK;) {
-		pixman_box32_t boxes[BOXES_AT_A_TIME];
-		size_t count = 0;
+	const size_t max_groups = layer->parallel.threads > 1 ? MAX_GROUPS : 1;
+	while (clip.count > 0 && painter->status == DMG_OK) {
+		struct dmg_clip_group groups[MAX_GROUPS];
+		struct dmg_clip_work work = {.boxes = clip.items, .groups = groups};
+		const uint64_t restored_before = layer->stats.restored_pixels;
 		layer->batch.count = 0;
-		for (; next < clip.count && count < BOXES_AT_A_TIME; next++) {
-			const pixman_box32_t box = dmg_box_intersect(clip.items[next], painter->bounds);
-			if (dmg_box_is_empty(box)) {
-				continue;
-			}
-			if (budget == NULL) {
-				dmg_grid_search(&layer->grid, box);
-			} else if (!dmg_clip_budget_search(
-						   budget, box, (struct dmg_boxes){clip.items + next, clip.count - next})) {
+		do {
+			pixman_box32_t extents;
+			if (!collect_group(painter, &clip, budget, &extents)) {
 				return false;
 			}
-			if (!batch_sprites(layer, box)) {
-				return false;
-			}
-			boxes[count++] = box;
-			layer->stats.restored_pixels += dmg_box_area(box);
+			groups[work.group_count++] = (struct dmg_clip_group){
+				(size_t)(clip.items - work.boxes), layer->batch.count, extents.y1, extents.y2};
+		} while (clip.count > 0 && work.group_count < max_groups &&
+			layer->batch.count < MAX_COLLECTED_RECTS);
+		work.rects = layer->batch.items;
+		work.area = layer->stats.restored_pixels - restored_before;
+		if (work.area > 0 && prepare(painter, work.rects, layer->batch.count)) {
+			painter->status = dmg_bands_paint_clip(layer, &painter->target, painter->bounds, &work);
 		}
-		dmg_painter_restore(painter, (struct dmg_boxes){boxes, count});
-		dmg_painter_draw(painter, layer->batch.items, layer->batch.count);
 	}
 	return true;
 }
@@ -138,26 +137,8 @@ void dmg_painter_paint_list(struct dmg_painter *painter, const struct dmg_blit_l
 	painter->target.writable_x2 = painter->bounds.x2;
 	stats->mode = old != NULL ? DMG_PAINT_ERASE : DMG_PAINT_FULL;
 	stats->restored_pixels = old != NULL ? old->area : dmg_box_area(painter->bounds);
-	const bool erases_by_band = old != NULL && old->band_height == list->band_height &&
-		old->band_ends.count == list->band_ends.count;
-	if (old != NULL && !erases_by_band) {
-		erase(painter, old->rects.items, old->rects.count);
-	}
-
-	// Restoring and drawing a band together loads each cache line once.
-	size_t drawn = 0;
-	size_t erased = 0;
-	for (size_t band = 0; band < list->band_ends.count; band++) {
-		if (old == NULL) {
-			const int32_t top = (int32_t)band * list->band_height;
-			const pixman_box32_t rows = {
-				0, top, painter->bounds.x2, dmg_min(top + list->band_height, painter->bounds.y2)};
-			dmg_painter_restore(painter, (struct dmg_boxes){&rows, 1});
-		} else if (erases_by_band) {
-			erase(painter, old->rects.items + erased, old->band_ends.items[band] - erased);
-			erased = old->band_ends.items[band];
-		}
-		dmg_painter_draw(painter, list->rects.items + drawn, list->band_ends.items[band] - drawn);
-		drawn = list->band_ends.items[band];
+	stats->drawn_sprites += list->rects.count;
+	if (prepare(painter, list->rects.items, list->rects.count)) {
+		painter->status = dmg_bands_paint_list(painter->layer, &painter->target, list, old);
 	}
 }

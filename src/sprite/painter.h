@@ -9,9 +9,6 @@ struct dmg_painter {
 	struct dmg_layer *layer;
 	struct dmg_sprite_target target;
 	pixman_box32_t bounds;
-	/* Whether the blit kernels can draw `background` into this target. */
-	bool can_blit_background;
-	struct dmg_blit_source background;
 	/* The first error. */
 	enum dmg_status status;
 };
@@ -23,6 +20,7 @@ enum dmg_status dmg_painter_init(
 /* The boxes must lie inside the bounds. */
 void dmg_painter_restore(struct dmg_painter *painter, struct dmg_boxes boxes);
 
+/* Draws on this thread. */
 void dmg_painter_draw(struct dmg_painter *painter, const struct dmg_blit_rect *rects, size_t count);
 
 /*

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "pixels/warp.h"
+#include "pixels/kernels/kernels.h"
 
 enum {
 	PIXEL_BYTES = 4,
@@ -208,7 +208,7 @@ static void advance(struct dmg_warp *warp, int32_t columns, int32_t rows) {
 }
 
 void dmg_quad_draw(const struct dmg_quad *quad, const uint8_t *image, ptrdiff_t image_stride,
-	struct dmg_quad_target target, pixman_box32_t part) {
+	const struct dmg_quad_target *target, pixman_box32_t part) {
 	const struct outline outline = outline_of(quad);
 	struct dmg_warp warp = warp_of(quad, image, image_stride);
 	const int32_t bottom = dmg_min(part.y2, outline.bottom);
@@ -217,11 +217,13 @@ void dmg_quad_draw(const struct dmg_quad *quad, const uint8_t *image, ptrdiff_t 
 	for (; part.y1 < bottom; part.y1 = part.y2, advance(&warp, 0, DMG_MAX_SPANS)) {
 		part.y2 = dmg_min(part.y1 + DMG_MAX_SPANS, bottom);
 		struct dmg_spans spans;
-		spans.target = target.pixels + (part.y1 - target.y) * target.stride +
-			(ptrdiff_t)(part.x1 - target.x) * PIXEL_BYTES;
-		spans.stride = target.stride;
+		spans.pixel_bytes = target->params->target_depth == DMG_DEPTH_565 ? 2 : PIXEL_BYTES;
+		spans.target = target->pixels + (part.y1 - target->y) * target->stride +
+			(part.x1 - target->x) * spans.pixel_bytes;
+		spans.stride = target->stride;
+		spans.params = target->params;
 		spans.rows = part.y2 - part.y1;
-		spans.spare_columns = target.writable_x2 - part.x2;
+		spans.spare_columns = target->writable_x2 - part.x2;
 		find_spans(spans.starts, spans.ends, &outline, part);
 		dmg_warp_draw(&warp, &spans);
 	}

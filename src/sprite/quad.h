@@ -5,6 +5,7 @@
 #include <damage/reader.h>
 
 #include "base/box.h"
+#include "pixels/warp.h"
 
 enum {
 	DMG_SUBPIXELS = 256,
@@ -42,17 +43,19 @@ size_t dmg_quad_strips(pixman_box32_t *out, const struct dmg_quad *quad, pixman_
 size_t dmg_quad_cover_texels(
 	pixman_box32_t *out, const struct dmg_quad *quad, pixman_box32_t bounds, pixman_box32_t texels);
 
-/* 32-bit pixels with alpha in the top byte. (x, y) is their top left corner in the layer. */
+/* (x, y) is the top left corner of the pixels, in the layer. */
 struct dmg_quad_target {
 	uint8_t *pixels;
 	ptrdiff_t stride;
 	int32_t x, y;
 	/* Pixels right of a part, up to this x, may be rewritten unchanged, to avoid masked stores. */
 	int32_t writable_x2;
+	/* A planned blend of a8r8g8b8 into these pixels. */
+	const struct dmg_blend_params *params;
 };
 
 /* Blends the part of the quad inside `part`. No pixel's value depends on the part. */
 void dmg_quad_draw(const struct dmg_quad *quad, const uint8_t *image, ptrdiff_t image_stride,
-	struct dmg_quad_target target, pixman_box32_t part);
+	const struct dmg_quad_target *target, pixman_box32_t part);
 
 #endif

@@ -302,6 +302,7 @@ int main(int argc, char **argv) {
 	bench_sprites();
 	bench_surface();
 	bench_layer();
+	bench_layer_formats();
 	bench_worst();
 	bench_sway();
 	bench_gl();

@@ -91,6 +91,7 @@ void bench_covers(void);
 void bench_gl(void);
 void bench_mapping(void);
 void bench_layer(void);
+void bench_layer_formats(void);
 void bench_painter(void);
 void bench_particles(void);
 void bench_scene(void);

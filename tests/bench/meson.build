@@ -75,6 +75,7 @@ executable(
 	'gl_sdl.c',
 	'mapping.c',
 	'layer.c',
+	'layer_formats.c',
 	'painter.c',
 	'painter_peers.c',
 	'particle_fixture.c',

@@ -179,13 +179,20 @@ static const struct workload {
 	{6000, 60, 2, 5, 5, 1, false, 20},
 };
 
-static int64_t steps_to_animate(const struct workload *work, enum dmg_paint_mode mode) {
+struct formats {
+	pixman_format_code_t image, target;
+};
+
+static int64_t steps_to_animate(
+	const struct workload *work, struct formats formats, enum dmg_paint_mode mode) {
 	close_layer();
 	open_layer();
+	pixman_image_unref(target);
+	target = pixman_image_create_bits(formats.target, WIDTH, HEIGHT, NULL, 0);
 	buffers = work->buffers;
 	const float width = WIDTH * work->spread + 3, height = HEIGHT * work->spread + 3;
-	scatter(0, work->count, add_image(PIXMAN_a8r8g8b8, work->width, work->height, 0x80, NULL),
-		width, height);
+	scatter(0, work->count, add_image(formats.image, work->width, work->height, 0x80, NULL), width,
+		height);
 	for (int i = 0; work->is_rotated && i < work->count; i++) {
 		require_ok(dmg_sprite_set_angle(layer, sprites[i], (float)i));
 	}
@@ -207,13 +214,35 @@ static int64_t steps_to_animate(const struct workload *work, enum dmg_paint_mode
 }
 
 START_TEST(an_automatic_frame_costs_no_more_than_a_full_one) {
-	const int64_t full = steps_to_animate(&workloads[_i], DMG_PAINT_FULL);
-	const int64_t automatic = steps_to_animate(&workloads[_i], DMG_PAINT_AUTO);
+	const struct formats argb = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8};
+	const int64_t full = steps_to_animate(&workloads[_i], argb, DMG_PAINT_FULL);
+	const int64_t automatic = steps_to_animate(&workloads[_i], argb, DMG_PAINT_AUTO);
 	ck_assert_int_le(automatic * 100 / full, workloads[_i].percent);
 	// Steps do not show cache misses, which make searching this many sprites several times dearer.
 	if (workloads[_i].count == 100000 && workloads[_i].percent > 100) {
 		ck_assert_int_eq(dmg_layer_stats(layer)->mode, DMG_PAINT_FULL);
 	}
+}
+END_TEST
+
+static const struct formats other_formats[] = {
+	{PIXMAN_a8b8g8r8, PIXMAN_x8r8g8b8},
+	{PIXMAN_a8r8g8b8, PIXMAN_r5g6b5},
+	{PIXMAN_a8r8g8b8, PIXMAN_x2r10g10b10},
+	{PIXMAN_a2r10g10b10, PIXMAN_b8g8r8a8},
+};
+
+START_TEST(an_automatic_frame_in_other_formats_is_near_the_cheapest) {
+	static const struct workload works[] = {
+		{3000, 3000, 2, 5, 5, 1, false, 0},
+		{3000, 200, 2, 24, 24, 1, false, 0},
+		{3000, 20, 2, 24, 24, 1, false, 0},
+	};
+	const struct workload *work = &works[_i % LENGTH(works)];
+	const struct formats formats = other_formats[_i / LENGTH(works)];
+	const int64_t automatic = steps_to_animate(work, formats, DMG_PAINT_AUTO);
+	ck_assert_int_le(automatic * 100 / steps_to_animate(work, formats, DMG_PAINT_FULL), 110);
+	ck_assert_int_le(automatic * 100 / steps_to_animate(work, formats, DMG_PAINT_DAMAGE), 150);
 }
 END_TEST
 
@@ -332,6 +361,8 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, many_changes_to_an_image_of_many_sprites_cost_a_few_repaints_at_most);
 	tcase_add_loop_test(
 		tests, an_automatic_frame_costs_no_more_than_a_full_one, 0, LENGTH(workloads));
+	tcase_add_loop_test(tests, an_automatic_frame_in_other_formats_is_near_the_cheapest, 0,
+		3 * LENGTH(other_formats));
 	tcase_add_loop_test(tests, the_memory_of_a_burst_is_given_back, 0, 2 * PAINTERS);
 	tcase_add_loop_test(tests, steady_frames_allocate_nothing_across_trims, 0, 2 * PAINTERS);
 }

@@ -8,6 +8,7 @@ fault_tests = {
 	'memory-pictures': [files('memory-pictures.c') + test_heap, []],
 	'memory-trace': [files('memory-trace.c') + test_heap, trace_reader],
 	'threads': [files('threads.c'), dependency('threads')],
+	'threads-layer': [files('threads-layer.c'), dependency('threads')],
 	'threads-scene': [files('threads-scene.c') + scene_desktop, thread_pool],
 	'worst': [files('shapes.c', 'worst.c') + test_heap, []],
 }

@@ -12,11 +12,14 @@ enum {
 	/* A random background may be 23 pixels smaller than the fixture. */
 	MIN_SIDE = 24,
 	MAX_STEPS = 60,
+	/* Enough for a repaint to be shared among three threads. */
+	THREADED_PIXELS = 400000,
 };
 
 /* The oracle reads the first two. */
 static const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_x8r8g8b8, PIXMAN_a8b8g8r8,
-	PIXMAN_x8b8g8r8, PIXMAN_b8g8r8a8, PIXMAN_r5g6b5, PIXMAN_r8g8b8, PIXMAN_a8};
+	PIXMAN_x8b8g8r8, PIXMAN_b8g8r8a8, PIXMAN_r5g6b5, PIXMAN_r8g8b8, PIXMAN_a8, PIXMAN_r8g8b8x8,
+	PIXMAN_b5g6r5, PIXMAN_a2r10g10b10, PIXMAN_x2b10g10r10};
 
 static bool is_posed;
 
@@ -203,6 +206,19 @@ static void resize(void) {
 	fixture_resize(width + (width == fixture.width), height);
 }
 
+/* The picture is only made wider, so the edges of the bands cross the sprites. */
+static void paint_on_threads(void) {
+	const int32_t width = fixture.width, height = fixture.height;
+	fixture_lend_threads(2 + pick(4));
+	fixture_resize(THREADED_PIXELS / height, height);
+	const int runs = fixture.parallel_runs;
+	paint(fixture_present);
+	const int32_t middle = 1 + pick(width);
+	fixture_check_clip(BOXES(BOX(middle, 1, fixture.width, height), BOX(0, 0, middle, height - 1)));
+	require(fixture.parallel_runs >= runs + 2, "a large repaint did not use the threads");
+	fixture_resize(width, height);
+}
+
 static void step(bool *has_reader) {
 	const int32_t choice = pick(20);
 	if (choice < 7) {
@@ -226,7 +242,6 @@ static void step(bool *has_reader) {
 
 void fuzz_run(const uint8_t *data, size_t size) {
 	(void)data;
-	(void)size;
 	struct random random = {0};
 	choose_kernels(&random);
 	int32_t width, height;
@@ -252,6 +267,10 @@ void fuzz_run(const uint8_t *data, size_t size) {
 		step(&has_reader);
 	}
 	fixture_present(0, DMG_PAINT_DAMAGE);
+	// Once and seldom, since it takes longer than all the steps.
+	if (size % 32 == 31) {
+		paint_on_threads();
+	}
 	if (has_reader) {
 		reader_model_close();
 	}

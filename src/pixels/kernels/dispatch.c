@@ -1,5 +1,5 @@
 /* Dispatches to the kernels of the current instruction set. */
-#include "kernels.h"
+#include "pixels/blit_rect.h"
 
 const struct dmg_kernel_set *dmg_kernel_set_current(void) {
 	switch (dmg_kernels_current()) {
@@ -17,9 +17,9 @@ const struct dmg_kernel_set *dmg_kernel_set_current(void) {
 	}
 }
 
-void dmg_blit_rects_draw(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
+size_t dmg_blit_rects_draw(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
 	size_t count, const struct dmg_blit_source *sources) {
-	dmg_kernel_set_current()->draw_rects(target, stride, rects, count, sources);
+	return dmg_kernel_set_current()->draw_rects(target, stride, rects, count, sources);
 }
 
 void dmg_blit_rects_erase(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,

@@ -5,7 +5,6 @@
 #include <damage/pixels.h>
 
 #include "base/cpu.h"
-#include "pixels/blit_rect.h"
 #include "pixels/format.h"
 #include "pixels/warp.h"
 
@@ -61,6 +60,9 @@ struct dmg_changed_run {
 	size_t index;
 };
 
+struct dmg_blit_rect;
+struct dmg_blit_source;
+
 struct dmg_kernel_set {
 	/*
 	 * Paints what lies in both `clip` and `bounds`, each box from its first row on. The rows begin
@@ -68,7 +70,7 @@ struct dmg_kernel_set {
 	 */
 	void (*paint)(const struct dmg_blend_params *params, const struct dmg_rows *rows,
 		const pixman_box32_t *bounds, struct dmg_boxes clip, bool streams);
-	void (*draw_rects)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
+	size_t (*draw_rects)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
 		size_t count, const struct dmg_blit_source *sources);
 	void (*erase_rects)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
 		size_t count, const struct dmg_blit_source *background);

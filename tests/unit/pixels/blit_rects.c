@@ -31,7 +31,7 @@ static void draw_expected(const struct canvas *target, struct dmg_blit_rect rect
 		for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
 			uint32_t *row = (void *)canvas_row(target, y);
 			for (int32_t x = rect.x; x < rect.x + rect.width; x++) {
-				row[x] = source->color;
+				row[x] = source->params.color;
 			}
 		}
 		return;
@@ -51,9 +51,9 @@ static void check_rects(bool erase) {
 		struct canvas picture = canvas_create(&random, PIXMAN_a8r8g8b8, WIDTH, HEIGHT);
 		struct canvas expected = canvas_clone(&target);
 		const struct dmg_blit_source sources[] = {
-			{DMG_BLIT_FILL, random_next(&random), NULL, 0},
-			{DMG_BLIT_COPY, 0, canvas_row(&picture, 0), picture.stride},
-			{DMG_BLIT_BLEND, 0, canvas_row(&picture, 0), picture.stride},
+			{NULL, 0, DMG_BLIT_FILL, {.color = random_next(&random)}},
+			{canvas_row(&picture, 0), picture.stride, DMG_BLIT_COPY, {0}},
+			{canvas_row(&picture, 0), picture.stride, DMG_BLIT_BLEND, {0}},
 		};
 		// At the end of the array, so that a sanitizer sees a lookahead that goes too far.
 		struct dmg_blit_rect generated[MAX_RECTS];

@@ -125,6 +125,21 @@ void fixture_resize(int32_t width, int32_t height) {
 	create_buffers(width, height);
 }
 
+static void run_in_reverse(void *data, int32_t count, dmg_task_function task, void *context) {
+	require(count >= 2 && count <= *(const int32_t *)data, "%d tasks", count);
+	fixture.parallel_runs++;
+	while (count > 0) {
+		task(context, --count);
+	}
+}
+
+void fixture_lend_threads(int32_t threads) {
+	static int32_t lent;
+	lent = threads;
+	require_ok(dmg_layer_set_parallel_for(
+		fixture.layer, &(struct dmg_parallel_for){run_in_reverse, &lent, threads}));
+}
+
 void fixture_set_background(pixman_color_t color, pixman_image_t *image) {
 	assert_ok(dmg_layer_set_background(fixture.layer, color, image));
 	if (fixture.background != NULL) {
@@ -242,9 +257,18 @@ static void copy_boxes(pixman_image_t *target, pixman_image_t *source, struct dm
 	}
 }
 
+static uint32_t defined_bits(pixman_image_t *image) {
+	if (pixel_size(image) != 4 || PIXMAN_FORMAT_A(fixture.format) != 0) {
+		return UINT32_MAX;
+	}
+	const uint32_t unused = 32 - 3 * PIXMAN_FORMAT_R(fixture.format);
+	const int type = PIXMAN_FORMAT_TYPE(fixture.format);
+	return type == PIXMAN_TYPE_RGBA || type == PIXMAN_TYPE_BGRA ? UINT32_MAX << unused
+																: UINT32_MAX >> unused;
+}
+
 void fixture_compare(const char *what, pixman_image_t *image, pixman_image_t *expected) {
-	const bool has_unused_byte = pixel_size(image) == 4 && PIXMAN_FORMAT_A(fixture.format) == 0;
-	const uint32_t defined = has_unused_byte ? 0xffffff : UINT32_MAX;
+	const uint32_t defined = defined_bits(image);
 	const uint32_t *words = pixman_image_get_data(image), *right = pixman_image_get_data(expected);
 	const int32_t row_words = pixman_image_get_stride(image) / 4;
 	for (int32_t i = 0; i < row_words * fixture.height; i++) {

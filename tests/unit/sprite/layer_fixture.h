@@ -59,6 +59,8 @@ struct layer_fixture {
 	/* The most that the next frame may damage. */
 	struct bitmap changed;
 	int frames;
+	/* How often the layer has called the parallel-for of fixture_lend_threads(). */
+	int parallel_runs;
 	/* Returns a new picture for frames to be compared with. By default the naive painter. */
 	pixman_image_t *(*paint_expected)(void);
 };
@@ -68,6 +70,9 @@ extern struct layer_fixture fixture;
 void fixture_open(int32_t width, int32_t height, pixman_format_code_t format, uint64_t seed);
 void fixture_close(void);
 void fixture_resize(int32_t width, int32_t height);
+
+/* Lends a parallel-for that runs its tasks on this thread, last first. */
+void fixture_lend_threads(int32_t threads);
 
 pixman_image_t *fixture_create_buffer(void);
 pixman_image_t *fixture_paint_naively(void);
@@ -91,7 +96,7 @@ void fixture_move(struct plain_sprite *sprite, float x, float y);
 /* Allows the next frame to damage the sprite's box. */
 void fixture_allow_damage(const struct plain_sprite *sprite);
 
-/* Compares the padding too, but not the unused top byte of a pixel. */
+/* Compares the padding too, but not the unused bits of a pixel. */
 void fixture_compare(const char *what, pixman_image_t *image, pixman_image_t *expected);
 /* Checks and commits a frame that has been painted. */
 void fixture_commit(int buffer, struct dmg_frame *frame);
@@ -112,7 +117,7 @@ static inline bool one_in(uint32_t chances) {
 	return random_one_in(&fixture.random, chances);
 }
 
-/* The seed also chooses the format, the kernels, the images and the background. */
+/* The seed also chooses the format, the kernels, the threads, the images and the background. */
 void fixture_open_at_random(int32_t width, int32_t height, int seed);
 void fixture_add_random_images(void);
 void fixture_change_background(void);

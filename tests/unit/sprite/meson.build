@@ -10,7 +10,7 @@ sprite_fixture = declare_dependency(
 	dependencies: test_support,
 )
 
-foreach name : ['cases', 'sequences', 'pose-cases', 'pose-sequences', 'reader', 'sampling', 'memory']
+foreach name : ['cases', 'sequences', 'pose-cases', 'pose-sequences', 'reader', 'sampling', 'memory', 'formats']
 	sources = files(name + '.c') + (name == 'sampling' ? canvas_sources : test_heap)
 	program = executable('test-sprite-' + name, sources, dependencies: sprite_fixture)
 	test('sprite-' + name, program, suite: 'unit', timeout: 300)

@@ -62,6 +62,17 @@ START_TEST(many_plain_sprites_get_poses_midway) {
 }
 END_TEST
 
+START_TEST(bands_on_lent_threads_equal_one_thread) {
+	fixture_open_at_random(401, 263, 300 + _i);
+	fixture_lend_threads(2 + _i % 5 * 3);
+	model_open();
+	model_add_at_random(150);
+	run_frames(6, 1 + _i % FIXTURE_MAX_BUFFERS);
+	ck_assert_int_gt(fixture.parallel_runs, 0);
+	fixture_close();
+}
+END_TEST
+
 START_TEST(tiny_and_huge_values_paint_the_same_in_part_and_in_full) {
 	fixture_open_at_random(83, 71, 200 + _i);
 	model_open();
@@ -94,6 +105,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(
 		tests, partial_frames_of_any_kernels_equal_full_ones_in_plain_c, 0, test_rounds(30));
 	tcase_add_loop_test(tests, many_plain_sprites_get_poses_midway, 0, test_rounds(6));
+	tcase_add_loop_test(tests, bands_on_lent_threads_equal_one_thread, 0, test_rounds(5));
 	tcase_add_loop_test(
 		tests, tiny_and_huge_values_paint_the_same_in_part_and_in_full, 0, test_rounds(15));
 	tcase_add_loop_test(tests, a_very_long_sprite_does_not_drift, 0, 2);

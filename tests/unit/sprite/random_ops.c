@@ -65,6 +65,7 @@ void fixture_open_at_random(int32_t width, int32_t height, int seed) {
 		assert_ok(dmg_kernels_select(DMG_KERNELS_AUTO));
 	}
 	fixture_open(width, height, target_formats[seed % LENGTH(target_formats)], (uint64_t)seed);
+	fixture_lend_threads(1 + seed % 7);
 	fixture_add_random_images();
 	fixture_change_background();
 }

@@ -54,6 +54,16 @@ START_TEST(thousands_of_small_sprites_match_the_naive_painter) {
 }
 END_TEST
 
+START_TEST(bands_on_lent_threads_match_the_naive_painter) {
+	// Every seventh seed has one thread. Few sprites are not sorted into bands, and many are.
+	const int seed = 301 + _i / 6 * 7 + 1 + _i % 6;
+	run_frames(_i % 2 ? (struct scenario){1531, 256, 4000, SMALL_IMAGES, 8}
+					  : (struct scenario){701, 397, 200, ALL_IMAGES, 8},
+		seed);
+	ck_assert_int_gt(fixture.parallel_runs, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(
 		tests, a_few_sprites_of_any_size_match_the_naive_painter, 0, test_rounds(30));
@@ -61,4 +71,5 @@ void add_tests(TCase *tests) {
 		tests, hundreds_of_sprites_of_any_size_match_the_naive_painter, 0, test_rounds(6));
 	tcase_add_loop_test(
 		tests, thousands_of_small_sprites_match_the_naive_painter, 0, test_rounds(8));
+	tcase_add_loop_test(tests, bands_on_lent_threads_match_the_naive_painter, 0, test_rounds(6));
 }
