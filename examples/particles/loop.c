@@ -1,12 +1,14 @@
 /* The frame loop: input, animation time, painting and statistics. */
 #include "loop.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
 #include "gpu.h"
 #include "keys.h"
+#include "thread_pool.h"
 
 #define HUD_PERIOD_NS (NS_PER_SECOND / 4)
 /* Caps the time step, so that motion does not jump after the window was hidden. */
@@ -32,6 +34,7 @@ struct frame_loop {
 	struct scene_state state;
 	/* NULL while the CPU paints. */
 	struct gpu *gpu;
+	struct thread_pool *pool;
 
 	enum timing timing;
 	uint64_t frames_left;
@@ -98,6 +101,17 @@ static bool apply_renderer(struct frame_loop *loop, const char *error_suffix) {
 	return true;
 }
 
+static bool lend_threads(struct frame_loop *loop) {
+	loop->pool = thread_pool_create(loop->options->threads);
+	if (!loop->pool) {
+		cli_error("cannot start %d threads: %s", loop->options->threads, strerror(errno));
+		return false;
+	}
+	return succeeded(
+		dmg_layer_set_parallel_for(scene_layer(loop->scene), thread_pool_parallel_for(loop->pool)),
+		"lend threads to the painter");
+}
+
 struct frame_loop *loop_create(struct window *window, const struct options *options) {
 	struct frame_loop *loop = calloc(1, sizeof(*loop));
 	const enum dmg_status status = loop
@@ -112,7 +126,7 @@ struct frame_loop *loop_create(struct window *window, const struct options *opti
 	loop->options = options;
 	loop->state.settings = options->settings;
 	loop->state.paint.mode = loop->last_paint.mode = MODE_AUTO;
-	if (!options->compare && !apply_renderer(loop, "")) {
+	if (!lend_threads(loop) || (!options->compare && !apply_renderer(loop, ""))) {
 		loop_destroy(loop);
 		return NULL;
 	}
@@ -123,6 +137,7 @@ void loop_destroy(struct frame_loop *loop) {
 	if (loop) {
 		gpu_destroy(loop->gpu);
 		scene_destroy(loop->scene);
+		thread_pool_destroy(loop->pool);
 		free(loop);
 	}
 }

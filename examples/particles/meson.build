@@ -16,7 +16,7 @@ damage_particles = executable(
 	'shapes.c',
 	'stats.c',
 	tools_gl.found() ? ['atlas_view.c', 'gpu.c', 'overlay.c'] : ['no-gpu.c'],
-	dependencies: [tools_common, tools_gl],
+	dependencies: [tools_common, tools_gl, thread_pool],
 	install: true,
 	install_rpath: program_run_path,
 )

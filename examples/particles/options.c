@@ -38,6 +38,7 @@ enum flag {
 	FLAG_RENDERER,
 	FLAG_ATLAS_SIZE,
 	FLAG_MODE,
+	FLAG_THREADS,
 	FLAG_COMPARE,
 	FLAG_HIGHLIGHT,
 	FLAG_NO_HUD,
@@ -61,6 +62,7 @@ static const struct option flags[] = {
 	{"renderer", required_argument, NULL, FLAG_RENDERER},
 	{"atlas-size", required_argument, NULL, FLAG_ATLAS_SIZE},
 	{"mode", required_argument, NULL, FLAG_MODE},
+	{"threads", required_argument, NULL, FLAG_THREADS},
 	{"compare", no_argument, NULL, FLAG_COMPARE},
 	{"highlight", no_argument, NULL, FLAG_HIGHLIGHT},
 	{"no-hud", no_argument, NULL, FLAG_NO_HUD},
@@ -96,6 +98,7 @@ static void print_help(void) {
 		   "                    erase   erase each particle's old place\n"
 		   "                    damage  repaint tracked damage\n"
 		   "                    auto    let the library choose the cheapest (the default)\n"
+		   "  --threads N       paint large frames on N threads of the CPU, 1 to %d (1)\n"
 		   "  --compare         run all five and both GL renderers, and print a table\n"
 		   "  --highlight       tint each frame's damage\n"
 		   "  --no-hud          leave out the display of figures\n"
@@ -111,7 +114,7 @@ static void print_help(void) {
 		   "R renderer, V move, T turn, Z zoom, A show the atlas.\n"
 		   "DMG_KERNELS=c, sse2, avx2 or neon in the environment forces a set of pixel loops.\n",
 		DEFAULT_WIDTH, DEFAULT_HEIGHT, WINDOW_MAX_BUFFERS, DEFAULT_COUNT, DEFAULT_SPRITE_SIZE,
-		DEFAULT_FRAMES);
+		DMG_MAX_THREADS, DEFAULT_FRAMES);
 }
 
 /* An invalid value stores zero, which is never used. */
@@ -171,6 +174,10 @@ static bool parse_flag(struct options *options, int flag, const char *value) {
 		valid = cli_parse_choice("--mode", value, mode_names, &choice);
 		options->settings.mode = (enum mode)choice;
 		break;
+	case FLAG_THREADS:
+		valid = cli_parse_integer("--threads", value, 1, DMG_MAX_THREADS, &number);
+		options->threads = (int32_t)number;
+		break;
 	case FLAG_COMPARE:
 		options->compare = true;
 		break;
@@ -229,6 +236,7 @@ enum options_result options_parse(int argc, char *argv[], struct options *option
 		.scene.particles = {.seed = 1, .moving_percent = 100},
 		.scene.hud = true,
 		.settings = {.mode = MODE_AUTO, .count = COUNT_NOT_GIVEN, .motion.moves = true},
+		.threads = 1,
 	};
 	const enum options_result outcome =
 		flags_parse(&command_line, argc, argv, &options->common, options);

@@ -12,6 +12,8 @@ struct options {
 	struct scene_settings settings;
 	/* The side of the atlas's one page, or 0 for the library's pages and budget. */
 	int32_t atlas_size;
+	/* How many threads paint on the CPU, the main one included. */
+	int32_t threads;
 	bool hold, compare;
 };
 

@@ -30,6 +30,9 @@ static const struct {
 	{"--moving nan", "--moving"},
 	{"--buffers 0", "--buffers"},
 	{"--buffers 5", "--buffers"},
+	{"--threads 0", "--threads"},
+	{"--threads 65", "--threads"},
+	{"--threads two", "--threads"},
 	{"--seed x", "--seed"},
 	{"--frames 0", "--frames"},
 	{"--renderer vulkan", "--renderer"},
@@ -77,7 +80,7 @@ START_TEST(help_lists_every_flag_and_version_names_the_library) {
 	static const char *const flags[] = {"--backend", "--size", "--fullscreen", "--count",
 		"--sprite-size", "--opaque", "--moving", "--buffers", "--seed", "--frames", "--hold",
 		"--png", "--no-hud", "--highlight", "--json", "--help", "--version", "--mode", "--compare",
-		"--renderer", "--rotate", "--zoom", "--images", "--atlas-size", "--scroll"};
+		"--renderer", "--rotate", "--zoom", "--images", "--atlas-size", "--scroll", "--threads"};
 	struct live_process *help = run("--help"), *version = run("--version");
 	for (int i = 0; i < LENGTH(flags); i++) {
 		ck_assert_msg(strstr(help->out, flags[i]), "the help lacks %s", flags[i]);

@@ -29,6 +29,20 @@ START_TEST(every_mode_and_buffer_count_paints_the_same) {
 }
 END_TEST
 
+START_TEST(several_threads_paint_the_same_as_one) {
+	// Large enough for every mode to use them.
+	static const char scene[] =
+		"--size 701x503 --frames 6 --count 3000 --sprite-size 13 --images 9 --rotate --moving 60";
+	static const char *const modes[] = {"full", "erase", "damage", "auto"};
+	pixman_image_t *expected = demo_render("%s", scene);
+	for (int mode = 0; mode < LENGTH(modes); mode++) {
+		pixman_image_t *banded = demo_render("%s --mode %s --threads 3", scene, modes[mode]);
+		ck_assert_msg(demo_differences(expected, banded) == 0, "%s differs", modes[mode]);
+	}
+	pixman_image_unref(expected);
+}
+END_TEST
+
 START_TEST(every_simd_level_paints_the_same) {
 	pixman_image_t *expected = demo_render(SCENE " --count 900 --mode full");
 	for (enum dmg_kernels kernels = DMG_KERNELS_C; dmg_kernels_name(kernels); kernels++) {
@@ -155,6 +169,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, every_mode_and_buffer_count_paints_the_same, 0, LENGTH(scenes));
+	tcase_add_test(tests, several_threads_paint_the_same_as_one);
 	tcase_add_test(tests, every_simd_level_paints_the_same);
 	tcase_add_test(tests, each_flag_of_the_scene_changes_the_picture);
 	tcase_add_test(tests, the_background_is_a_picture_except_under_fill);
