@@ -48,8 +48,7 @@ static enum dmg_status run(const struct dmg_command *command, struct dmg_boxes c
 
 static enum dmg_status run_streamed(struct dmg_command command, pixman_box32_t box) {
 	*(command.resamples ? &command.resample.streams : &command.job.streams) = true;
-	const enum dmg_status status = command.resamples ? DMG_OK : dmg_job_plan(&command.job);
-	return status == DMG_OK ? run(&command, (struct dmg_boxes){&box, 1}) : status;
+	return run(&command, (struct dmg_boxes){&box, 1});
 }
 
 static void run_collected(struct clipper *clipper) {

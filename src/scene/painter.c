@@ -8,10 +8,6 @@
 #include "pixels/overlap.h"
 #include "scene/scene.h"
 
-enum {
-	PREFETCHED_IMAGES = 16
-};
-
 void dmg_scene_painter_finish(struct dmg_scene_painter *painter) {
 	free(painter->borrowed.items);
 	free(painter->inside.items);
@@ -225,17 +221,6 @@ enum dmg_status dmg_scene_painter_draw(
 	return finish_batch(&painter->batch, queue_draw(painter, draw));
 }
 
-/* Finding a surface's pixels takes several cache misses in a row. In one loop they overlap. */
-static void prefetch_images(const struct dmg_plan *plan, size_t first) {
-	for (size_t i = first; i < first + PREFETCHED_IMAGES && i < plan->draw_count; i++) {
-		const struct dmg_surface *surface = plan->draws[i]->surface;
-		pixman_image_t *image = surface != NULL ? dmg_surface_image(surface) : NULL;
-		if (image != NULL) {
-			__builtin_prefetch(pixman_image_get_data(image));
-		}
-	}
-}
-
 enum dmg_status dmg_scene_painter_paint(
 	struct dmg_scene_painter *painter, const struct dmg_plan *plan) {
 	const struct dmg_plane *target = &painter->target;
@@ -247,9 +232,6 @@ enum dmg_status dmg_scene_painter_paint(
 	status = queue_color(painter, next_command(painter, plan->background, whole(target), false),
 		plan->background_color);
 	for (size_t i = 0; i < plan->draw_count && status == DMG_OK; i++) {
-		if (i % PREFETCHED_IMAGES == 0) {
-			prefetch_images(plan, i);
-		}
 		status = queue_draw(painter, plan->draws[i]);
 	}
 	status = finish_batch(&painter->batch, status);

@@ -212,6 +212,25 @@ START_TEST(a_surface_that_shows_the_target_reads_all_that_is_beneath_it) {
 }
 END_TEST
 
+START_TEST(a_steady_large_frame_allocates_nothing) {
+	struct desktop desktop = desktop_create((uint64_t)_i, formats[_i], WIDTH, HEIGHT);
+	desktop_populate(&desktop);
+	struct dmg_node *blur = desktop_add_window(&desktop, PIXMAN_a8r8g8b8, 9, 9, desktop.bounds);
+	assert_ok(dmg_node_set_backdrop_radius(blur, 5));
+	struct fake_threads threads = {0};
+	lend(&desktop, &threads, 3);
+	const pixman_box32_t box = rect(20, 20, WIDTH - 40, HEIGHT - 40);
+	paint(&desktop, box);
+	pixman_image_t *target = desktop_target(&desktop);
+	heap_watch(HEAP_UNLIMITED);
+	const enum dmg_status status = dmg_output_paint(desktop.output, target, one_box(&box));
+	ck_assert_int_eq(heap_stop().requests, 0);
+	assert_ok(status);
+	pixman_image_unref(target);
+	desktop_destroy(&desktop);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(
 		tests, a_large_repaint_equals_its_tiles_with_any_number_of_threads, 0, test_rounds(ROUNDS));
@@ -223,4 +242,5 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, an_error_in_a_band_is_returned);
 	tcase_add_test(tests, a_draw_function_is_called_once_between_what_is_beneath_and_above_it);
 	tcase_add_loop_test(tests, a_surface_that_shows_the_target_reads_all_that_is_beneath_it, 0, 2);
+	tcase_add_loop_test(tests, a_steady_large_frame_allocates_nothing, 0, LENGTH(formats));
 }
