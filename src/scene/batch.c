@@ -13,7 +13,7 @@ enum {
 	MIN_WORKER_COST = 1 << 19,
 	/* So that the workers end at about the same time. */
 	BANDS_PER_WORKER = 4,
-	/* Fewer blended pixels than this stay in the cache without bands. */
+	/* Fewer pixels than this stay in the cache without bands. */
 	MIN_BANDED_PIXELS = 1 << 17,
 	BAND_PIXELS = 1 << 16,
 	/* The resampler sets up each band anew, and reads a rotated buffer across its rows. */
@@ -155,13 +155,17 @@ static int32_t band_height(const struct workload *load, int32_t workers) {
 	return dmg_max(height, divide_up(rows, max_bands));
 }
 
-/* Whether layers are large enough to push each other out of the cache, and to pay for bands. */
-static bool blends_much(const struct dmg_batch *batch) {
+/*
+ * Whether layers are large enough to push each other out of the cache, or the resampler's columns
+ * of tiles to do so, and whether their boxes are large enough to pay for bands.
+ */
+static bool exceeds_cache(const struct dmg_batch *batch) {
 	int64_t pixels = 0;
 	for (size_t i = 0; i < batch->count; i++) {
-		const struct dmg_boxes clip = batch->commands[i].clip;
-		for (size_t j = 0; batch->commands[i].blends && j < clip.count; j++) {
-			pixels += (int64_t)dmg_box_area(clip.items[j]) - MIN_COST_PER_TEST;
+		const struct dmg_command *command = &batch->commands[i];
+		const size_t count = command->blends || command->resamples ? command->clip.count : 0;
+		for (size_t j = 0; j < count; j++) {
+			pixels += (int64_t)dmg_box_area(command->clip.items[j]) - MIN_COST_PER_TEST;
 		}
 	}
 	return pixels >= MIN_BANDED_PIXELS;
@@ -169,7 +173,7 @@ static bool blends_much(const struct dmg_batch *batch) {
 
 static struct bands divide(const struct dmg_batch *batch) {
 	const struct bands whole = {batch, .height = DMG_MAX_SIDE, .count = 1, .workers = 1};
-	const bool gains_from_cache = blends_much(batch);
+	const bool gains_from_cache = exceeds_cache(batch);
 	if (!gains_from_cache && batch->parallel.threads <= 1) {
 		return whole;
 	}

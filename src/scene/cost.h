@@ -27,8 +27,8 @@ enum dmg_weight {
 	DMG_WEIGHT_NONE = 0,
 	DMG_WEIGHT_COPY = 1,
 	DMG_WEIGHT_BLEND = 2,
-	DMG_WEIGHT_RESAMPLE = 8,
-	DMG_WEIGHT_BLUR = 16,
+	DMG_WEIGHT_RESAMPLE = 4,
+	DMG_WEIGHT_BLUR = 6,
 };
 
 /* What painting a box costs besides its pixels. Resampling and blurring have more to set up. */
