@@ -17,10 +17,23 @@ enum {
 	TILE_WORDS = 3072,
 	MAX_TILE_HEIGHT = 192,
 	/* A tile whose rows become the target's columns is narrow, so that it fills cache lines. */
-	SWAPPED_TILE_WIDTH = 192,
-	SWAPPED_CONVERTED_WIDTH = 64,
+	SWAPPED_TILE_WIDTH = 64,
+	TRANSPOSED_WIDTH = 32,
+	/* Strips end here, so that the next finds what the processor has prefetched beside them. */
+	BAND_HEIGHT = 64,
+	LINE_PIXELS = DMG_CACHE_LINE / 4,
 	/* For a narrower box, streaming saves less than it costs to paint its unaligned edge apart. */
 	MIN_STREAMED_WIDTH = 64,
+	/* Doubling reads so little that a target of fewer pixels is written faster in the cache. */
+	MIN_STREAMED_DOUBLE = 3 << 20,
+};
+
+enum method {
+	/* Nothing is scaled. */
+	METHOD_ROTATE,
+	METHOD_HALVE,
+	METHOD_DOUBLE,
+	METHOD_TAPS,
 };
 
 struct workspace {
@@ -38,7 +51,8 @@ struct sampler {
 	/* Along the buffer's axes, as are all tiles. */
 	struct dmg_sampled_axis x, y;
 	enum dmg_filter filter;
-	bool swaps_axes, is_exact, converts;
+	enum method method;
+	bool swaps_axes, converts;
 	/* Whether the sampled pixels need no job to become the target's. */
 	bool is_direct;
 	struct dmg_gather gather;
@@ -121,15 +135,35 @@ static enum dmg_status rotate_tile(struct sampler *sampler, pixman_box32_t tile)
 	return sampler->is_direct ? DMG_OK : run_job(sampler, &out, box);
 }
 
+static struct dmg_plane cropped_buffer(const struct sampler *sampler) {
+	const struct dmg_sampled_axis *x = &sampler->x, *y = &sampler->y;
+	return dmg_plane_view(sampler->buffer,
+		(pixman_box32_t){x->first_texel, y->first_texel, x->first_texel + x->texel_count,
+			y->first_texel + y->texel_count});
+}
+
+static enum dmg_status halve_or_double_tile(struct sampler *sampler, pixman_box32_t tile) {
+	const int32_t x = tile.x1 - sampler->x.box_start, y = tile.y1 - sampler->y.box_start;
+	const struct dmg_plane out = output_plane(sampler, 0, tile);
+	const bool streams = can_stream(sampler, &out);
+	struct dmg_plane source = upside_down_if(sampler->y.is_reversed, cropped_buffer(sampler));
+	if (sampler->method == METHOD_HALVE) {
+		source.pixels = dmg_plane_at(&source, x * 2, y * 2);
+		sampler->kernels->halve(&out, &source, sampler->filter, streams);
+	} else {
+		source.pixels = dmg_plane_at(&source, x / 2, y / 2);
+		sampler->kernels->enlarge(&out, &source, x % 2 == 1, y % 2 == 1, streams);
+	}
+	return sampler->is_direct ? DMG_OK : run_job(sampler, &out, tile);
+}
+
 /* Finds the row taps of a tile, and the plane that its taps refer to. */
 static enum dmg_status prepare_rows(
 	struct sampler *sampler, pixman_box32_t tile, struct dmg_taps *rows, struct dmg_plane *source) {
-	const struct dmg_sampled_axis *x = &sampler->x, *y = &sampler->y;
+	const struct dmg_sampled_axis *y = &sampler->y;
 	dmg_taps_find(rows, y, sampler->filter, tile.y1, tile.y2);
 	if (!sampler->converts) {
-		*source = dmg_plane_view(sampler->buffer,
-			(pixman_box32_t){x->first_texel, y->first_texel, x->first_texel + x->texel_count,
-				y->first_texel + y->texel_count});
+		*source = cropped_buffer(sampler);
 		return DMG_OK;
 	}
 	dmg_gather_set_rows(&sampler->gather, rows, y, sampler->filter != DMG_FILTER_NEAREST);
@@ -180,54 +214,66 @@ static int32_t prepare_columns(struct sampler *sampler, int32_t x1, int32_t x2) 
 	return height;
 }
 
+static int32_t words_per_pixel(const struct sampler *sampler) {
+	return (sampler->job.source.bits + 31) / 32;
+}
+
 /* Whether any stage writes a tile of the workspace. */
 static bool uses_tiles(const struct sampler *sampler) {
-	if (sampler->is_exact) {
+	if (sampler->method == METHOD_ROTATE) {
 		return sampler->converts || !(sampler->is_direct || keeps_rows(sampler));
 	}
 	return sampler->swaps_axes || !sampler->is_direct;
 }
 
 static int32_t strip_width(const struct sampler *sampler) {
-	if (sampler->is_exact && !uses_tiles(sampler)) {
-		return sampler->swaps_axes ? 256 : DMG_MAX_SIDE;
+	if (sampler->method == METHOD_ROTATE && sampler->swaps_axes) {
+		return TRANSPOSED_WIDTH;
 	}
-	int32_t width = DMG_MAX_COLUMNS;
-	if (sampler->swaps_axes) {
-		width =
-			sampler->converts || sampler->is_exact ? SWAPPED_CONVERTED_WIDTH : SWAPPED_TILE_WIDTH;
+	if (sampler->method != METHOD_TAPS) {
+		return uses_tiles(sampler) ? TILE_WORDS / words_per_pixel(sampler) : DMG_MAX_SIDE;
 	}
-	return sampler->converts && !sampler->is_exact
-		? dmg_min(width, dmg_gather_max_columns(&sampler->gather))
-		: width;
+	const int32_t width = sampler->swaps_axes ? SWAPPED_TILE_WIDTH : DMG_MAX_COLUMNS;
+	return sampler->converts ? dmg_min(width, dmg_gather_max_columns(&sampler->gather)) : width;
 }
 
 static enum dmg_status paint_strip(struct sampler *sampler, pixman_box32_t strip) {
-	int32_t height =
-		sampler->is_exact ? DMG_MAX_SIDE : prepare_columns(sampler, strip.x1, strip.x2);
+	const int32_t width = strip.x2 - strip.x1;
+	const bool uses_taps = sampler->method == METHOD_TAPS ||
+		(sampler->method == METHOD_HALVE && width < DMG_MIN_HALVED_WIDTH);
+	int32_t height = uses_taps ? prepare_columns(sampler, strip.x1, strip.x2) : DMG_MAX_SIDE;
 	if (uses_tiles(sampler)) {
-		const int32_t words = (strip.x2 - strip.x1) * ((sampler->job.source.bits + 31) / 32);
-		height = dmg_min(height, TILE_WORDS / words);
-	}
-	if (sampler->swaps_axes && height > DMG_CACHE_LINE / 4 && height < DMG_MAX_SIDE) {
-		height &= -(DMG_CACHE_LINE / 4);
+		height = dmg_min(height, TILE_WORDS / (width * words_per_pixel(sampler)));
+		if (sampler->swaps_axes && height > LINE_PIXELS) {
+			height -= height % LINE_PIXELS;
+		}
 	}
 	enum dmg_status status = DMG_OK;
 	for (int32_t y = strip.y1; y < strip.y2 && status == DMG_OK; y += height) {
 		const pixman_box32_t tile = {strip.x1, y, strip.x2, dmg_min(y + height, strip.y2)};
-		status = sampler->is_exact ? rotate_tile(sampler, tile) : scale_tile(sampler, tile);
+		if (uses_taps) {
+			status = scale_tile(sampler, tile);
+		} else if (sampler->method == METHOD_ROTATE) {
+			status = rotate_tile(sampler, tile);
+		} else {
+			status = halve_or_double_tile(sampler, tile);
+		}
 	}
 	return status;
 }
 
-/* The box is in the target's space, and may be empty. */
+/* The box is in the target's space. */
 static enum dmg_status paint_box(struct sampler *sampler, pixman_box32_t box) {
-	const int32_t width = strip_width(sampler);
-	enum dmg_status status = DMG_OK;
 	box = dmg_box_transpose_if(sampler->swaps_axes, box);
-	for (; !dmg_box_is_empty(box) && status == DMG_OK; box.x1 += width) {
-		status = paint_strip(
-			sampler, (pixman_box32_t){box.x1, box.y1, dmg_min(box.x1 + width, box.x2), box.y2});
+	const int32_t width = strip_width(sampler);
+	const bool is_banded = !sampler->swaps_axes && box.x2 - box.x1 > width;
+	const int32_t height = is_banded ? BAND_HEIGHT : DMG_MAX_SIDE;
+	enum dmg_status status = DMG_OK;
+	for (int32_t y = box.y1; y < box.y2; y += height) {
+		for (int32_t x = box.x1; x < box.x2 && status == DMG_OK; x += width) {
+			status = paint_strip(sampler,
+				(pixman_box32_t){x, y, dmg_min(x + width, box.x2), dmg_min(y + height, box.y2)});
+		}
 	}
 	return status;
 }
@@ -284,7 +330,29 @@ static void set_axes(struct sampler *sampler, const struct dmg_resample_params *
 		use_ratio(across, mapping->scale_x);
 		use_ratio(down, mapping->scale_y);
 	}
-	sampler->is_exact = dmg_sampled_axis_is_exact(across) && dmg_sampled_axis_is_exact(down);
+}
+
+/* Whole ratios have cheaper ways to the same pixels. */
+static void choose_method(struct sampler *sampler) {
+	const struct dmg_sampled_axis *x = &sampler->x, *y = &sampler->y;
+	const int32_t across = dmg_sampled_axis_half_texels(x), down = dmg_sampled_axis_half_texels(y);
+	// A pixel that covers an odd number of texels has its centre on the middle one's.
+	if (across % 4 == 2 && down % 4 == 2) {
+		sampler->filter = DMG_FILTER_NEAREST;
+	}
+	const int32_t halves = across == down ? across : 0;
+	const bool reads_rows = keeps_rows(sampler) && dmg_format_is_8888(sampler->buffer->format);
+	if (halves == 2) {
+		sampler->method = METHOD_ROTATE;
+	} else if (halves == 4 && reads_rows && (x->texel_count | y->texel_count) % 2 == 0) {
+		sampler->method = METHOD_HALVE;
+	} else if (halves == 1 && reads_rows && sampler->filter == DMG_FILTER_NEAREST) {
+		sampler->method = METHOD_DOUBLE;
+		const struct dmg_plane *target = &sampler->job.target;
+		sampler->job.streams &= (int64_t)target->width * target->height >= MIN_STREAMED_DOUBLE;
+	} else {
+		sampler->method = METHOD_TAPS;
+	}
 }
 
 /* Whether the job would leave every defined bit of its source as it is. */
@@ -315,9 +383,10 @@ enum dmg_status dmg_resample(const struct dmg_resample_params *params, struct dm
 			.streams = params->streams},
 	};
 	set_axes(&sampler, params);
+	choose_method(&sampler);
 	// Neighbours in YUY2 share their colour.
-	const bool moves_bytes = params->keeps_depth && sampler.is_exact && buffer->bits % 8 == 0 &&
-		buffer->format != PIXMAN_yuy2;
+	const bool moves_bytes = params->keeps_depth && sampler.method == METHOD_ROTATE &&
+		buffer->bits % 8 == 0 && buffer->format != PIXMAN_yuy2;
 	sampler.converts = !moves_bytes && !dmg_format_is_8888(buffer->format);
 	sampler.job.source = sampler.converts ? dmg_plane_as_8888(buffer) : *buffer;
 	sampler.is_direct = is_plain_copy(&sampler.job);

@@ -15,6 +15,10 @@ struct channels {
 	vector low, high;
 };
 
+struct pairs {
+	vector left, right;
+};
+
 struct column_group {
 	const int32_t *texels;
 	vector weights;
@@ -120,6 +124,13 @@ DMG_SIMD_INLINE struct column_group load_group(const struct dmg_columns *columns
 	return (struct column_group){&columns->texels[x], load(&columns->weights[x])};
 }
 
+/* The even and the odd lanes. As floats, because x86 has no two-vector shuffle of integers. */
+DMG_SIMD_INLINE struct pairs unzip(vector first, vector second) {
+	const dmg_simd_f32 a = (dmg_simd_f32)first, b = (dmg_simd_f32)second;
+	return (struct pairs){
+		(vector)DMG_SIMD_SHUFFLE(a, b, 0, 2, 4, 6), (vector)DMG_SIMD_SHUFFLE(a, b, 1, 3, 5, 7)};
+}
+
 DMG_SIMD_INLINE struct channels split_bytes(vector pixels) {
 	return (struct channels){pixels & 0x00ff00ff, (vector)((dmg_simd_u16)pixels >> 8)};
 }
@@ -133,13 +144,10 @@ DMG_SIMD_INLINE struct channels filter_across(
 	const uint8_t *row, const struct column_group *group, enum dmg_filter filter, bool is_dense) {
 	(void)is_dense;
 	const int32_t *at = group->texels;
-	// Shuffled as floats, because x86 has no two-vector shuffle of integers.
-	const dmg_simd_f32 left =
-		(dmg_simd_f32)(dmg_simd_u64){load_pair(row, at[0]), load_pair(row, at[1])};
-	const dmg_simd_f32 right =
-		(dmg_simd_f32)(dmg_simd_u64){load_pair(row, at[2]), load_pair(row, at[3])};
-	const struct channels a = split_bytes((vector)DMG_SIMD_SHUFFLE(left, right, 0, 2, 4, 6));
-	const struct channels b = split_bytes((vector)DMG_SIMD_SHUFFLE(left, right, 1, 3, 5, 7));
+	const struct pairs texels =
+		unzip((vector)(dmg_simd_u64){load_pair(row, at[0]), load_pair(row, at[1])},
+			(vector)(dmg_simd_u64){load_pair(row, at[2]), load_pair(row, at[3])});
+	const struct channels a = split_bytes(texels.left), b = split_bytes(texels.right);
 	const vector weights = group->weights;
 	if (filter == DMG_FILTER_FAST) {
 		return (struct channels){mix(a.low, b.low, weights), mix(a.high, b.high, weights)};
@@ -164,8 +172,26 @@ DMG_SIMD_INLINE vector filter_down(
 		vector)(sum_rows(a.low, b.low, weight) >> 8 | (sum_rows(a.high, b.high, weight) & 0xff00));
 }
 
+DMG_SIMD_INLINE struct pairs load_pairs(const uint8_t *from) {
+	return unzip(load(from), load(from + 16));
+}
+
+DMG_SIMD_INLINE struct pairs interleave(vector a, vector b) {
+	return (struct pairs){DMG_SIMD_SHUFFLE(a, b, 0, 4, 1, 5), DMG_SIMD_SHUFFLE(a, b, 2, 6, 3, 7)};
+}
+
+DMG_SIMD_INLINE vector average(vector a, vector b) {
+#if DMG_X86
+	return (vector)DMG_INTRINSIC(avg_epu8, a, b);
+#else
+	return (vector)vrhaddq_u8((uint8x16_t)a, (uint8x16_t)b);
+#endif
+}
+
+#include "dyadic_loops.h"
 #include "rotate_loops.h"
 
-const struct dmg_sampling_kernels dmg_sampling_128 = {prepare, scale, mirror, transpose, fence};
+const struct dmg_sampling_kernels dmg_sampling_128 = {
+	prepare, scale, halve, enlarge, mirror, transpose, fence};
 
 #endif

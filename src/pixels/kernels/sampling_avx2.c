@@ -28,6 +28,10 @@ struct channels {
 	vector low, high;
 };
 
+struct pairs {
+	vector left, right;
+};
+
 struct column_group {
 	const int32_t *texels;
 	struct channels shuffles, weights;
@@ -227,8 +231,26 @@ DMG_SIMD_INLINE vector filter_down(
 									 : OP(packs_epi16, low, high) ^ 0x80808080;
 }
 
+DMG_SIMD_INLINE struct pairs load_pairs(const uint8_t *from) {
+	const __m256 a = (__m256)load_halves(from, from + 32),
+				 b = (__m256)load_halves(from + 16, from + 48);
+	return (struct pairs){
+		(vector)_mm256_shuffle_ps(a, b, 0x88), (vector)_mm256_shuffle_ps(a, b, 0xdd)};
+}
+
+DMG_SIMD_INLINE struct pairs interleave(vector a, vector b) {
+	return (struct pairs){DMG_SIMD_SHUFFLE(a, b, 0, 8, 1, 9, 2, 10, 3, 11),
+		DMG_SIMD_SHUFFLE(a, b, 4, 12, 5, 13, 6, 14, 7, 15)};
+}
+
+DMG_SIMD_INLINE vector average(vector a, vector b) {
+	return OP(avg_epu8, a, b);
+}
+
+#include "dyadic_loops.h"
 #include "rotate_loops.h"
 
-const struct dmg_sampling_kernels dmg_sampling_avx2 = {prepare, scale, mirror, transpose, fence};
+const struct dmg_sampling_kernels dmg_sampling_avx2 = {
+	prepare, scale, halve, enlarge, mirror, transpose, fence};
 
 #endif

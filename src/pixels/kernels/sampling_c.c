@@ -14,6 +14,10 @@ struct channels {
 	vector low, high;
 };
 
+struct pairs {
+	vector left, right;
+};
+
 struct column_group {
 	ptrdiff_t texel;
 	uint32_t weight;
@@ -91,6 +95,20 @@ DMG_SIMD_INLINE vector filter_down(
 	return mix_rows(a.low, b.low, weight, filter) | mix_rows(a.high, b.high, weight, filter) << 8;
 }
 
+DMG_SIMD_INLINE struct pairs load_pairs(const uint8_t *from) {
+	return (struct pairs){load(from), load(from + 4)};
+}
+
+DMG_SIMD_INLINE struct pairs interleave(vector a, vector b) {
+	return (struct pairs){a, b};
+}
+
+DMG_SIMD_INLINE vector average(vector a, vector b) {
+	return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7f);
+}
+
+#include "dyadic_loops.h"
 #include "rotate_loops.h"
 
-const struct dmg_sampling_kernels dmg_sampling_c = {prepare, scale, mirror, transpose, fence};
+const struct dmg_sampling_kernels dmg_sampling_c = {
+	prepare, scale, halve, enlarge, mirror, transpose, fence};

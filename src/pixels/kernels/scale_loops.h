@@ -32,22 +32,24 @@ struct row_pair {
 	uint32_t *cache[2];
 	/* From each source row to one that will soon be needed, in bytes. */
 	ptrdiff_t ahead;
+	/* The same for the target row. */
+	ptrdiff_t target_ahead;
 	/* That of the second row. */
 	vector weight;
 };
 
-/* The address may lie outside the image. */
+/* The address may lie outside the image. A loop over single pixels is too slow to gain. */
 DMG_SIMD_INLINE void prefetch(const uint8_t *base, ptrdiff_t offset) {
-	// NOLINTNEXTLINE(performance-no-int-to-ptr)
-	__builtin_prefetch((const void *)((uintptr_t)base + (uintptr_t)offset));
+	if (LANES > 1) {
+		// NOLINTNEXTLINE(performance-no-int-to-ptr)
+		__builtin_prefetch((const void *)((uintptr_t)base + (uintptr_t)offset));
+	}
 }
 
 /* Strips are too narrow for the processor's own prefetcher. */
 DMG_SIMD_INLINE void prefetch_taps(
 	const uint8_t *row, ptrdiff_t ahead, const int32_t *texels, bool is_dense) {
-	if (LANES > 1) {
-		prefetch(row + (ptrdiff_t)texels[0] * 4, ahead);
-	}
+	prefetch(row + (ptrdiff_t)texels[0] * 4, ahead);
 	if (LANES > 4 && !is_dense) {
 		prefetch(row + (ptrdiff_t)texels[4] * 4, ahead);
 	}
@@ -89,6 +91,7 @@ DMG_SIMD_INLINE void scale_row(uint8_t *to, const struct row_pair *pair,
 	}
 	for (; x < count; x += LANES) {
 		const vector pixels = sample(pair, columns, x, variant);
+		prefetch(to + x * 4, pair->target_ahead);
 		if (x + LANES <= count) {
 			store(to + x * 4, pixels);
 		} else {
@@ -121,7 +124,8 @@ DMG_SIMD_INLINE void scale_rows(struct dmg_plane out, struct dmg_plane source,
 	for (ptrdiff_t y = 0; y < rows.count; y++) {
 		uint8_t *to = out.pixels + y * out.stride;
 		struct row_pair pair = {
-			.ahead = (rows.texels[y + rows_ahead] - rows.texels[y]) * source.stride};
+			.ahead = (rows.texels[y + rows_ahead] - rows.texels[y]) * source.stride,
+			.target_ahead = rows_ahead * out.stride};
 		if (variant.filter == DMG_FILTER_NEAREST) {
 			pair.source[0] = source.pixels + rows.texels[y] * source.stride;
 			scale_row(to, &pair, columns, streamed, variant);

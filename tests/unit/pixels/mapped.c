@@ -37,24 +37,38 @@ static void random_crop(
 	*length = count * unit;
 }
 
+enum scaling {
+	UNSCALED,
+	/* Up or down by a whole number, which has paths of its own. */
+	WHOLE_RATIO,
+	ANY_RATIO,
+};
+
 static struct dmg_mapping random_mapping(
-	struct random *random, const struct canvas *buffer, bool scales) {
+	struct random *random, const struct canvas *buffer, enum scaling scaling) {
 	struct dmg_mapping mapping = MAPPING(*buffer, .scale_x = {1, 1}, .scale_y = {1, 1});
 	mapping.transform = (enum dmg_transform)random_between(random, 0, 7);
 	mapping.filter = (enum dmg_filter)random_between(random, 0, DMG_FILTER_FAST);
 	mapping.x = random_between(random, -9, 9);
 	mapping.y = random_between(random, -9, 9);
 	const bool swaps = mapping.transform % 2 == 1;
-	const int32_t unit = scales && random_one_in(random, 2) ? 1 : 256;
+	const int32_t unit = scaling == ANY_RATIO && random_one_in(random, 2) ? 1 : 256;
 	struct dmg_fixed_rect *crop = &mapping.crop;
 	random_crop(random, swaps ? buffer->height : buffer->width, unit, &crop->x, &crop->width);
 	random_crop(random, swaps ? buffer->width : buffer->height, unit, &crop->y, &crop->height);
-	if (scales) {
+	if (scaling == ANY_RATIO) {
 		mapping.scale_x = random_ratio(random);
 		mapping.scale_y = random_one_in(random, 2) ? mapping.scale_x : random_ratio(random);
-	} else {
-		crop->width -= random_between(random, 0, 1) * random_between(random, 0, 255);
+		return mapping;
 	}
+	if (scaling == WHOLE_RATIO) {
+		static const struct dmg_ratio ratios[] = {{1, 2}, {1, 2}, {2, 1}, {2, 1}, {1, 3}, {1, 4}};
+		mapping.scale_x = mapping.scale_y = PICK(random, ratios);
+		const int32_t step = random_one_in(random, 4) ? 256 : mapping.scale_x.denominator * 256;
+		crop->width -= crop->width > step ? crop->width % step : 0;
+		crop->height -= crop->height > step ? crop->height % step : 0;
+	}
+	crop->width -= random_between(random, 0, 1) * random_between(random, 0, 255);
 	return mapping;
 }
 
@@ -116,13 +130,13 @@ static void paint(const struct canvas *target, struct dmg_boxes clip, const stru
 }
 
 static void check_one(struct random *random, const pixman_format_code_t from_and_to[2],
-	pixman_box32_t size, bool scales, int32_t opacity) {
+	pixman_box32_t size, enum scaling scaling, int32_t opacity) {
 	// A single pixel is painted as a colour.
 	struct canvas buffer = canvas_create(random, from_and_to[0], random_between(random, 1, size.x2),
 		random_between(random, 2, size.y2));
 	struct canvas target = canvas_create(random, from_and_to[1], size.x2, size.y2);
 	struct canvas expected = canvas_clone(&target);
-	const struct dmg_mapping mapping = random_mapping(random, &buffer, scales);
+	const struct dmg_mapping mapping = random_mapping(random, &buffer, scaling);
 	pixman_box32_t boxes[MAX_CLIP_BOXES] = {size};
 	const struct dmg_boxes clip = random_one_in(random, 2)
 		? random_clip(random, boxes, target.width, target.height, false)
@@ -153,11 +167,12 @@ static pixman_box32_t size_for_round(int round) {
 START_TEST(any_mapping_follows_the_arithmetic) {
 	use_kernels(_i);
 	struct random random = {(uint64_t)_i};
-	for (int round = 0; round < test_rounds(900); round++) {
+	for (int round = 0; round < test_rounds(1500); round++) {
 		const pixman_format_code_t pair[] = {PICK(&random, formats), PICK(&random, formats)};
 		const int32_t opacities[] = {-1, -1, -1, 255, 255, 0, random_between(&random, 1, 254)};
-		const bool scales = !random_one_in(&random, 4);
-		check_one(&random, pair, size_for_round(round), scales, PICK(&random, opacities));
+		const enum scaling scalings[] = {UNSCALED, WHOLE_RATIO, WHOLE_RATIO, ANY_RATIO, ANY_RATIO};
+		check_one(&random, pair, size_for_round(round), PICK(&random, scalings),
+			PICK(&random, opacities));
 	}
 }
 
@@ -169,7 +184,7 @@ START_TEST(rotating_between_equal_formats_keeps_every_bit) {
 	for (int round = 0; round < test_rounds(350); round++) {
 		const pixman_format_code_t format = sizes[round % LENGTH(sizes)];
 		check_one(
-			&random, (pixman_format_code_t[]){format, format}, size_for_round(round), false, -1);
+			&random, (pixman_format_code_t[]){format, format}, size_for_round(round), UNSCALED, -1);
 	}
 }
 
@@ -182,7 +197,8 @@ START_TEST(repainting_the_mapped_damage_equals_a_full_repaint) {
 			random_between(&random, 1, 24), random_between(&random, 1, 24));
 		struct canvas partial = canvas_create(&random, PIXMAN_a8r8g8b8, 64, 64);
 		struct canvas full = canvas_clone(&partial);
-		const struct dmg_mapping mapping = random_mapping(&random, &buffer, round % 8 != 0);
+		const struct dmg_mapping mapping =
+			random_mapping(&random, &buffer, round % 8 < 2 ? (enum scaling)(round % 8) : ANY_RATIO);
 		paint(&partial, everywhere, &buffer, &mapping, -1);
 		pixman_region32_clear(&damage);
 		for (int i = 0; i < 3; i++) {
@@ -202,34 +218,51 @@ START_TEST(repainting_the_mapped_damage_equals_a_full_repaint) {
 	pixman_region32_fini(&damage);
 }
 
+static const struct {
+	pixman_format_code_t from, to;
+	enum dmg_transform transform;
+	struct dmg_ratio scale;
+	enum dmg_filter filter;
+} streamed[] = {
+	{PIXMAN_x8r8g8b8, PIXMAN_x8r8g8b8, DMG_TRANSFORM_90, {1, 1}, DMG_FILTER_NEAREST},
+	{PIXMAN_x8r8g8b8, PIXMAN_x8r8g8b8, DMG_TRANSFORM_180, {1, 1}, DMG_FILTER_NEAREST},
+	{PIXMAN_x8r8g8b8, PIXMAN_x8r8g8b8, DMG_TRANSFORM_NORMAL, {5, 4}, DMG_FILTER_FAST},
+	{PIXMAN_x8r8g8b8, PIXMAN_x8r8g8b8, DMG_TRANSFORM_NORMAL, {1, 2}, DMG_FILTER_FAST},
+	{PIXMAN_x8r8g8b8, PIXMAN_x8r8g8b8, DMG_TRANSFORM_NORMAL, {2, 1}, DMG_FILTER_NEAREST},
+	{PIXMAN_x8r8g8b8, PIXMAN_x8r8g8b8, DMG_TRANSFORM_270, {3, 4}, DMG_FILTER_BILINEAR},
+	{PIXMAN_x8r8g8b8, PIXMAN_a8b8g8r8, DMG_TRANSFORM_90, {3, 2}, DMG_FILTER_NEAREST},
+	{PIXMAN_r5g6b5, PIXMAN_r5g6b5, DMG_TRANSFORM_270, {1, 1}, DMG_FILTER_NEAREST},
+	{PIXMAN_r5g6b5, PIXMAN_r5g6b5, DMG_TRANSFORM_FLIPPED, {1, 1}, DMG_FILTER_NEAREST},
+};
+
+/* The target is large enough for every path to stream, and its rows are whole cache lines. */
 START_TEST(a_large_clip_is_streamed_with_the_same_pixels_and_no_allocation) {
-	use_kernels(_i);
 	struct random random = {30};
-	const pixman_format_code_t pairs[][2] = {{PIXMAN_x8r8g8b8, PIXMAN_x8r8g8b8},
-		{PIXMAN_x8r8g8b8, PIXMAN_a8r8g8b8}, {PIXMAN_r5g6b5, PIXMAN_r5g6b5}};
-	for (int pair = 0; pair < LENGTH(pairs); pair++) {
-		struct canvas buffer = canvas_create(&random, pairs[pair][0], 1501, 1499);
-		struct canvas whole = canvas_create_with_stride(&random, pairs[pair][1], 1531, 1500, 6144);
-		struct canvas banded = canvas_clone(&whole);
-		for (int variant = 0; variant < (pair == 0 ? 12 : 4); variant++) {
-			const struct dmg_ratio scale = {variant < 4 ? 4 : 5, 4};
-			const struct dmg_mapping mapping = MAPPING(buffer, .transform = variant % 4 + pair * 2,
-				.scale_x = scale, .scale_y = scale, .x = 3 * variant + 1, .filter = variant % 3);
-			heap_watch(HEAP_UNLIMITED);
-			const enum dmg_status status =
-				dmg_image_blit_mapped(whole.image, everywhere, buffer.image, &mapping);
-			ck_assert_int_eq(heap_stop().requests, 0);
-			assert_ok(status);
-			for (int32_t y = 0; y < banded.height; y += 37) {
-				const pixman_box32_t band = {0, y, banded.width, y + 37};
-				paint(&banded, (struct dmg_boxes){&band, 1}, &buffer, &mapping, -1);
-			}
-			ck_assert_int_eq(memcmp(whole.bytes, banded.bytes, whole.size), 0);
+	struct canvas buffer = canvas_create(&random, streamed[_i].from, 1502, 1500);
+	struct canvas whole = canvas_create_with_stride(&random, streamed[_i].to, 1531, 2100, 6144);
+	struct canvas banded = canvas_clone(&whole);
+	for (int set = DMG_KERNELS_C; dmg_kernels_name((enum dmg_kernels)set) != NULL; set++) {
+		if (dmg_kernels_select((enum dmg_kernels)set) != DMG_OK) {
+			continue;
 		}
-		canvas_destroy(&banded);
-		canvas_destroy(&whole);
-		canvas_destroy(&buffer);
+		const struct dmg_mapping mapping =
+			MAPPING(buffer, .transform = streamed[_i].transform, .scale_x = streamed[_i].scale,
+				.scale_y = streamed[_i].scale, .x = 5 * set, .filter = streamed[_i].filter);
+		heap_watch(HEAP_UNLIMITED);
+		const enum dmg_status status =
+			dmg_image_blit_mapped(whole.image, everywhere, buffer.image, &mapping);
+		ck_assert_int_eq(heap_stop().requests, 0);
+		assert_ok(status);
+		for (int32_t y = 0; y < banded.height; y += 37) {
+			const pixman_box32_t band = {0, y, banded.width, y + 37};
+			paint(&banded, (struct dmg_boxes){&band, 1}, &buffer, &mapping, -1);
+		}
+		ck_assert_int_eq(memcmp(whole.bytes, banded.bytes, whole.size), 0);
 	}
+	assert_ok(dmg_kernels_select(DMG_KERNELS_AUTO));
+	canvas_destroy(&banded);
+	canvas_destroy(&whole);
+	canvas_destroy(&buffer);
 }
 
 START_TEST(filters_keep_flat_colours_flat_and_colours_within_alpha) {
@@ -379,7 +412,8 @@ START_TEST(extreme_ratios_and_offsets_sample_the_right_texel) {
 void add_tests(TCase *tests) {
 	add_kernel_test(tests, any_mapping_follows_the_arithmetic);
 	add_kernel_test(tests, rotating_between_equal_formats_keeps_every_bit);
-	add_kernel_test(tests, a_large_clip_is_streamed_with_the_same_pixels_and_no_allocation);
+	tcase_add_loop_test(tests, a_large_clip_is_streamed_with_the_same_pixels_and_no_allocation, 0,
+		LENGTH(streamed));
 	tcase_add_test(tests, repainting_the_mapped_damage_equals_a_full_repaint);
 	tcase_add_loop_test(tests, filters_keep_flat_colours_flat_and_colours_within_alpha, 1, 3);
 	tcase_add_test(tests, a_single_pixel_is_stretched_over_its_box);

@@ -120,7 +120,7 @@ START_TEST(scaling_and_rotating_need_no_memory) {
 		const bool is_resampled = is_scaled || transform != DMG_TRANSFORM_NORMAL;
 		heap_watch(i == 1 && is_resampled ? 0 : HEAP_UNLIMITED);
 		const enum dmg_status status = dmg_output_paint(shown.output, frames[i].image, clip);
-		heap_stop();
+		ck_assert_int_eq(heap_stop().refused, 0);
 		assert_ok(status);
 		scene_fixture_destroy(&shown);
 	}
