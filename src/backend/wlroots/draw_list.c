@@ -11,7 +11,8 @@ enum {
 	MIN_LARGE_AREA = 128 * 128,
 	/* Bounds the work of planning. Further boxes are only painted. */
 	MAX_LARGE_BOXES = 32,
-	BAND_PIXELS = 32 * 1024,
+	/* Fits in L2. Smaller bands lose more to the cost of each call than they gain. */
+	BAND_PIXELS = 96 * 1024,
 	/* Bands are a multiple of this, in which a rotation reads whole cache lines. */
 	BAND_ROWS = 16,
 };
