@@ -10,6 +10,7 @@ enum {
 	MAX_TILE_WIDTH = 256,
 	/* Sorting into bands takes the quads out of memory order, so they are prefetched. */
 	PREFETCH_DISTANCE = 3,
+	BLITS_AT_A_TIME = 128,
 };
 
 /* Blends a source whose corner is at (x, y) into a box that it covers. */
@@ -68,23 +69,15 @@ static enum dmg_status draw_through_tiles(const struct dmg_plane *target,
 }
 
 static enum dmg_status draw_quad(const struct dmg_layer *layer,
-	const struct dmg_sprite_target *target, const struct dmg_blit_rect *rect) {
-	const struct dmg_quad *quad = &layer->quads.items[rect->source & ~DMG_SOURCE_IS_QUAD];
-	if (dmg_quad_is_blit(quad)) {
-		struct dmg_blit_rect blit = *rect;
-		blit.source_x = (uint16_t)(blit.source_x + quad->source_x);
-		blit.source_y = (uint16_t)(blit.source_y + quad->source_y);
-		blit.source = quad->image;
-		return draw_blits(layer, target, &blit, 1);
-	}
+	const struct dmg_sprite_target *target, const struct dmg_quad *quad, pixman_box32_t part) {
 	const struct dmg_plane source = dmg_image_argb(&layer->images.items[quad->image]);
 	const struct dmg_plane *plane = &target->plane;
 	if (target->samples.kind == DMG_BLIT_UNSUPPORTED) {
-		return draw_through_tiles(plane, quad, &source, dmg_blit_rect_box(rect));
+		return draw_through_tiles(plane, quad, &source, part);
 	}
 	const struct dmg_quad_target pixels = {
 		plane->pixels, plane->stride, 0, 0, target->writable_x2, &target->samples.params};
-	dmg_quad_draw(quad, source.pixels, source.stride, &pixels, dmg_blit_rect_box(rect));
+	dmg_quad_draw(quad, source.pixels, source.stride, &pixels, part);
 	return DMG_OK;
 }
 
@@ -101,22 +94,35 @@ static inline __attribute__((always_inline)) void prefetch_quad(
 
 enum dmg_status dmg_layer_draw_rects(const struct dmg_layer *layer,
 	const struct dmg_sprite_target *target, const struct dmg_blit_rect *rects, size_t count) {
-	// The blits between two quads are drawn in one call.
-	size_t first = 0;
-	for (size_t i = 0; layer->quad_sprite_count > 0 && i < count; i++) {
+	if (layer->quad_sprite_count == 0) {
+		return draw_blits(layer, target, rects, count);
+	}
+	// The blits between two sampled quads are drawn together, those from a sheet included.
+	struct dmg_blit_rect blits[BLITS_AT_A_TIME];
+	size_t used = 0;
+	enum dmg_status status = DMG_OK;
+	for (size_t i = 0; i < count && status == DMG_OK; i++) {
 		if (i + PREFETCH_DISTANCE < count) {
 			prefetch_quad(layer, rects[i + PREFETCH_DISTANCE].source);
 		}
-		if (!dmg_source_is_quad(rects[i].source)) {
-			continue;
+		const struct dmg_quad *sampled = NULL;
+		blits[used] = rects[i];
+		if (dmg_source_is_quad(rects[i].source)) {
+			const struct dmg_quad *quad =
+				&layer->quads.items[rects[i].source & ~DMG_SOURCE_IS_QUAD];
+			blits[used].source_x += quad->source_x;
+			blits[used].source_y += quad->source_y;
+			blits[used].source = quad->image;
+			sampled = dmg_quad_is_blit(quad) ? NULL : quad;
 		}
-		enum dmg_status status =
-			i > first ? draw_blits(layer, target, rects + first, i - first) : DMG_OK;
-		status = status == DMG_OK ? draw_quad(layer, target, &rects[i]) : status;
-		if (status != DMG_OK) {
-			return status;
+		used += sampled == NULL;
+		if (sampled != NULL || used == BLITS_AT_A_TIME || i + 1 == count) {
+			status = draw_blits(layer, target, blits, used);
+			used = 0;
 		}
-		first = i + 1;
+		if (sampled != NULL && status == DMG_OK) {
+			status = draw_quad(layer, target, sampled, dmg_blit_rect_box(&rects[i]));
+		}
 	}
-	return draw_blits(layer, target, rects + first, count - first);
+	return status;
 }
