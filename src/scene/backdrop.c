@@ -9,6 +9,7 @@ enum {
 	/* The cost of a box in a union. */
 	SWEEP_COST = 32 * DMG_STEP_COST,
 	FEW_BOXES = 32,
+	SHORT_RUN = 4,
 	MAX_BACKDROP_BOXES = 4096,
 	/* Past this many tests of a box against a blur, all of a clip is taken to be blurred. */
 	MAX_BLUR_TESTS = 4096,
@@ -196,6 +197,28 @@ static bool is_hopeless(
 	return (2 * per_box - culler->allowance_per_box) * (int64_t)boxes.count > culler->allowance;
 }
 
+/* Culls a run above a blur. Most boxes miss a short one, and are passed on with a single test. */
+static bool cull_run(
+	struct dmg_culler *culler, struct dmg_boxes boxes, struct dmg_stack_range run) {
+	if (run.end - run.first > SHORT_RUN) {
+		return dmg_culler_cull_boxes(culler, boxes, run);
+	}
+	pixman_box32_t extents = DMG_BOX_EMPTY;
+	for (size_t i = run.first; i < run.end; i++) {
+		extents = dmg_box_union(extents, culler->view->occlusion.stack.items[i].box);
+	}
+	culler->work += DMG_STEP_COST * (int64_t)boxes.count;
+	for (size_t i = 0; i < boxes.count; i++) {
+		const bool misses = !dmg_box_overlaps(boxes.items[i], extents);
+		culler->allowance += misses ? culler->allowance_per_box : 0;
+		if (misses ? !dmg_box_array_push(&culler->background, boxes.items[i])
+				   : !dmg_culler_cull_boxes(culler, (struct dmg_boxes){&boxes.items[i], 1}, run)) {
+			return false;
+		}
+	}
+	return dmg_culler_may_go_on(culler);
+}
+
 bool dmg_cull_with_blurs(struct dmg_culler *culler, struct dmg_boxes boxes, pixman_box32_t reach) {
 	struct dmg_view *view = culler->view;
 	struct dmg_list *const blurs = &view->scene->blurs;
@@ -225,7 +248,7 @@ bool dmg_cull_with_blurs(struct dmg_culler *culler, struct dmg_boxes boxes, pixm
 			run.end++;
 		}
 		const size_t first = culler->visible.count;
-		if (!dmg_culler_cull_boxes(culler, needed, run)) {
+		if (!cull_run(culler, needed, run)) {
 			return false;
 		}
 		const int64_t work = culler->work;
