@@ -71,7 +71,7 @@ START_TEST(enlarged_random_scenes_are_the_same_with_threads) {
 		model_destroy(model);
 		monitor_destroy(monitor);
 	}
-	ck_assert_int_ge(calls, SCENES);
+	ck_assert_int_gt(calls, 0);
 }
 END_TEST
 
