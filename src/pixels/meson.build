@@ -23,6 +23,7 @@ core_sources += kernel_sources + files(
 	'paint.c',
 	'taps.c',
 	'gather.c',
+	'sample_plan.c',
 	'resample.c',
 	'mapped.c',
 	'kernels/blur_c.c',

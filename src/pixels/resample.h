@@ -2,26 +2,8 @@
 #ifndef DMG_PIXELS_RESAMPLE_H
 #define DMG_PIXELS_RESAMPLE_H
 
-#include <damage/mapping.h>
-
+#include "sample_plan.h"
 #include "scratch.h"
-
-/* The crop of a buffer, stretched over a box of a target. */
-struct dmg_resample_params {
-	struct dmg_plane target, source;
-	/* Only its transform, filter and crop are read. The crop is not empty, and lies inside. */
-	const struct dmg_mapping *mapping;
-	/* It may reach far outside the target. */
-	pixman_box32_t box;
-	bool blend;
-	uint8_t opacity;
-	/* As in struct dmg_job. */
-	bool streams;
-	/* The mapping's ratios are read too, and place the texels from the box's corner on. */
-	bool uses_ratios;
-	/* A buffer that is not scaled stays in its format, and is not cut to 8 bits a channel. */
-	bool keeps_depth;
-};
 
 /* Whether each pixel of the box shows exactly one of the buffer, and none is left out. */
 static inline bool dmg_crop_fits_box(struct dmg_fixed_rect crop, pixman_box32_t box) {

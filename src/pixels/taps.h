@@ -25,13 +25,6 @@ struct dmg_sampled_axis {
 struct dmg_sampled_axis dmg_sampled_axis_make(int32_t buffer_length, bool is_reversed,
 	int32_t crop_start, int32_t crop_length, int32_t box_start, int32_t box_end);
 
-/* The half texels that a pixel covers, if that is whole and the crop begins on a texel; else 0. */
-static inline int32_t dmg_sampled_axis_half_texels(const struct dmg_sampled_axis *axis) {
-	const int64_t unit = 128 * axis->pixels;
-	return axis->crop_start == 0 && axis->subpixels % unit == 0 ? (int32_t)(axis->subpixels / unit)
-																: 0;
-}
-
 /* The taps of the pixels from `start` up to `end`. Texels are counted from `first_texel`. */
 void dmg_taps_find(struct dmg_taps *taps, const struct dmg_sampled_axis *axis,
 	enum dmg_filter filter, int32_t start, int32_t end);

@@ -87,6 +87,22 @@ START_TEST(a_converted_buffer_that_is_scaled_down_costs_the_pixels_painted) {
 
 static const struct dmg_parallel_for one_thread;
 
+START_TEST(a_stretched_pixel_costs_a_fill) {
+	struct dmg_plane plane;
+	pixman_image_t *pixel = image_create(&plane, PIXMAN_a8r8g8b8, 1, 1);
+	pixman_image_t *target = image_create(&plane, PIXMAN_x8r8g8b8, 640, 480);
+	const struct dmg_boxes all = {&(pixman_box32_t){0, 0, 640, 480}, 1};
+	const struct dmg_mapping mapping = {
+		sizeof(mapping), 1, 1, .scale_x = {640, 1}, .scale_y = {480, 1}, .filter = DMG_FILTER_FAST};
+	start();
+	const struct cost fill = stop(dmg_image_fill(target, all, (pixman_color_t){0}));
+	start();
+	const struct cost cost = stop(dmg_image_blit_mapped(target, all, pixel, &mapping));
+	ck_assert_int_lt(cost.steps, fill.steps + 1000);
+	pixman_image_unref(target);
+	pixman_image_unref(pixel);
+}
+
 static struct cost cost_to_blur(
 	const struct dmg_plane *plane, struct dmg_boxes clip, int32_t radius) {
 	struct dmg_blur_context context = {0};
@@ -176,6 +192,7 @@ START_TEST(moving_boxes_within_an_image_costs_the_boxes) {
 }
 
 void add_tests(TCase *tests) {
+	tcase_add_test(tests, a_stretched_pixel_costs_a_fill);
 	tcase_add_loop_test(tests, a_converted_buffer_that_is_scaled_down_costs_the_pixels_painted, 0,
 		LENGTH(converted));
 	tcase_add_loop_test(

@@ -10,7 +10,7 @@ enum {
 	DMG_MAX_COLUMNS = 512,
 	/* So many valid taps follow the last, to fill a vector and to prefetch rows with. */
 	DMG_TAP_PADDING = 8,
-	DMG_MIN_HALVED_WIDTH = 8,
+	DMG_MIN_SHRUNK_WIDTH = 8,
 };
 
 /* For a run of target pixels, the texel and bilinear weight of each along one axis. */
@@ -45,8 +45,8 @@ struct dmg_sampling_kernels {
 	/* Writes a 32-bit pixel for each column and row, whatever the size of `out`. */
 	void (*scale)(const struct dmg_plane *out, const struct dmg_plane *source,
 		struct dmg_columns *columns, const struct dmg_taps *rows, bool streams);
-	/* Filters each 2x2 pixels into one of `out`, which is at least DMG_MIN_HALVED_WIDTH wide. */
-	void (*halve)(const struct dmg_plane *out, const struct dmg_plane *source,
+	/* Divides the size by `step`, from 2 up. `out` is at least DMG_MIN_SHRUNK_WIDTH wide. */
+	void (*shrink)(const struct dmg_plane *out, const struct dmg_plane *source, int32_t step,
 		enum dmg_filter filter, bool streams);
 	/* Doubles the size, with the nearest filter. An odd start shows the first texel only once. */
 	void (*enlarge)(const struct dmg_plane *out, const struct dmg_plane *source, bool is_x_odd,

@@ -172,8 +172,12 @@ DMG_SIMD_INLINE vector filter_down(
 		vector)(sum_rows(a.low, b.low, weight) >> 8 | (sum_rows(a.high, b.high, weight) & 0xff00));
 }
 
-DMG_SIMD_INLINE struct pairs load_pairs(const uint8_t *from) {
-	return unzip(load(from), load(from + 16));
+DMG_SIMD_INLINE struct pairs load_pairs(const uint8_t *from, ptrdiff_t step) {
+	if (step == 2) {
+		return unzip(load(from), load(from + 16));
+	}
+	return unzip((vector)(dmg_simd_u64){load_pair(from, 0), load_pair(from, step)},
+		(vector)(dmg_simd_u64){load_pair(from, 2 * step), load_pair(from, 3 * step)});
 }
 
 DMG_SIMD_INLINE struct pairs interleave(vector a, vector b) {
@@ -188,10 +192,10 @@ DMG_SIMD_INLINE vector average(vector a, vector b) {
 #endif
 }
 
-#include "dyadic_loops.h"
 #include "rotate_loops.h"
+#include "whole_ratio_loops.h"
 
 const struct dmg_sampling_kernels dmg_sampling_128 = {
-	prepare, scale, halve, enlarge, mirror, transpose, fence};
+	prepare, scale, shrink, enlarge, mirror, transpose, fence};
 
 #endif

@@ -166,6 +166,12 @@ DMG_SIMD_INLINE vector splat_pair(const uint8_t *row, ptrdiff_t texel) {
 }
 
 /* Broadcasts and blends are faster than a gather instruction, especially on AMD. */
+DMG_SIMD_INLINE vector gather_pairs(
+	const uint8_t *row, ptrdiff_t a, ptrdiff_t b, ptrdiff_t c, ptrdiff_t d) {
+	return BLEND(BLEND(splat_pair(row, a), splat_pair(row, b), 0xcc),
+		BLEND(splat_pair(row, c), splat_pair(row, d), 0xcc), 0xf0);
+}
+
 DMG_SIMD_INLINE vector pick_four(const uint8_t *row, const int32_t *at) {
 	return BLEND(BLEND(splat_texel(row, at[0]), splat_texel(row, at[1]), 0xaa),
 		BLEND(splat_texel(row, at[2]), splat_texel(row, at[3]), 0xaa), 0xcc);
@@ -192,8 +198,7 @@ DMG_SIMD_INLINE vector filter_four(const uint8_t *row, const int32_t *at, vector
 	vector weights, enum dmg_filter filter, bool is_dense) {
 	const vector texels = is_dense
 		? load_halves(row + (ptrdiff_t)at[0] * 4, row + (ptrdiff_t)at[4] * 4)
-		: BLEND(BLEND(splat_pair(row, at[0]), splat_pair(row, at[1]), 0xcc),
-			  BLEND(splat_pair(row, at[4]), splat_pair(row, at[5]), 0xcc), 0xf0);
+		: gather_pairs(row, at[0], at[1], at[4], at[5]);
 	const vector pairs = OP(shuffle_epi8, texels, shuffle);
 	if (filter == DMG_FILTER_FAST) {
 		return OP(mulhrs_epi16, OP(maddubs_epi16, pairs, weights), _mm256_set1_epi16(-256));
@@ -231,9 +236,14 @@ DMG_SIMD_INLINE vector filter_down(
 									 : OP(packs_epi16, low, high) ^ 0x80808080;
 }
 
-DMG_SIMD_INLINE struct pairs load_pairs(const uint8_t *from) {
-	const __m256 a = (__m256)load_halves(from, from + 32),
-				 b = (__m256)load_halves(from + 16, from + 48);
+/* The pairs 0, 1, 4 and 5. */
+DMG_SIMD_INLINE __m256 load_four_pairs(const uint8_t *from, ptrdiff_t step) {
+	return (__m256)(step == 2 ? load_halves(from, from + 32)
+							  : gather_pairs(from, 0, step, 4 * step, 5 * step));
+}
+
+DMG_SIMD_INLINE struct pairs load_pairs(const uint8_t *from, ptrdiff_t step) {
+	const __m256 a = load_four_pairs(from, step), b = load_four_pairs(from + 2 * step * 4, step);
 	return (struct pairs){
 		(vector)_mm256_shuffle_ps(a, b, 0x88), (vector)_mm256_shuffle_ps(a, b, 0xdd)};
 }
@@ -247,10 +257,10 @@ DMG_SIMD_INLINE vector average(vector a, vector b) {
 	return OP(avg_epu8, a, b);
 }
 
-#include "dyadic_loops.h"
 #include "rotate_loops.h"
+#include "whole_ratio_loops.h"
 
 const struct dmg_sampling_kernels dmg_sampling_avx2 = {
-	prepare, scale, halve, enlarge, mirror, transpose, fence};
+	prepare, scale, shrink, enlarge, mirror, transpose, fence};
 
 #endif

@@ -95,7 +95,8 @@ DMG_SIMD_INLINE vector filter_down(
 	return mix_rows(a.low, b.low, weight, filter) | mix_rows(a.high, b.high, weight, filter) << 8;
 }
 
-DMG_SIMD_INLINE struct pairs load_pairs(const uint8_t *from) {
+DMG_SIMD_INLINE struct pairs load_pairs(const uint8_t *from, ptrdiff_t step) {
+	(void)step;
 	return (struct pairs){load(from), load(from + 4)};
 }
 
@@ -107,8 +108,8 @@ DMG_SIMD_INLINE vector average(vector a, vector b) {
 	return (a | b) - ((a ^ b) >> 1 & 0x7f7f7f7f);
 }
 
-#include "dyadic_loops.h"
 #include "rotate_loops.h"
+#include "whole_ratio_loops.h"
 
 const struct dmg_sampling_kernels dmg_sampling_c = {
-	prepare, scale, halve, enlarge, mirror, transpose, fence};
+	prepare, scale, shrink, enlarge, mirror, transpose, fence};

@@ -62,7 +62,8 @@ static struct dmg_mapping random_mapping(
 		return mapping;
 	}
 	if (scaling == WHOLE_RATIO) {
-		static const struct dmg_ratio ratios[] = {{1, 2}, {1, 2}, {2, 1}, {2, 1}, {1, 3}, {1, 4}};
+		static const struct dmg_ratio ratios[] = {
+			{1, 2}, {1, 2}, {2, 1}, {2, 1}, {1, 3}, {1, 4}, {1, 6}};
 		mapping.scale_x = mapping.scale_y = PICK(random, ratios);
 		const int32_t step = random_one_in(random, 4) ? 256 : mapping.scale_x.denominator * 256;
 		crop->width -= crop->width > step ? crop->width % step : 0;

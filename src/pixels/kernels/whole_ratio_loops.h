@@ -1,25 +1,33 @@
 /*
- * The loops for half and double size, which need no taps and so can run along whole rows. Besides
- * what scale_loops.h lists, the including file defines:
+ * The loops that shrink by a whole number and that double. They need no taps, and so can run along
+ * whole rows. Besides what scale_loops.h lists, the including file defines:
  *
  * struct pairs {left, right}  two vectors
- * load_pairs(from)            2 * LANES pixels: the even ones in `left`, the odd in `right`
- * interleave(a, b)            the reverse: a[0], b[0], a[1] and so on, through `left` and `right`
+ * load_pairs(from, step)      LANES pixels that are `step` apart, and their right neighbours
+ * interleave(a, b)            a[0], b[0], a[1] and so on, through `left` and `right`
  * average(a, b)               of each byte, with halves rounded up
  */
-#ifndef DMG_PIXELS_KERNELS_DYADIC_LOOPS_H
-#define DMG_PIXELS_KERNELS_DYADIC_LOOPS_H
+#ifndef DMG_PIXELS_KERNELS_WHOLE_RATIO_LOOPS_H
+#define DMG_PIXELS_KERNELS_WHOLE_RATIO_LOOPS_H
 
 #include "scale_loops.h"
 
-DMG_SIMD_INLINE vector halve_block(const uint8_t *upper, ptrdiff_t down, enum dmg_filter filter) {
-	prefetch(upper, 3 * down);
-	const struct pairs b = load_pairs(upper + down);
+/* Prefetches what the next row of the target will read instead. */
+DMG_SIMD_INLINE struct pairs read_pairs(const uint8_t *from, ptrdiff_t down, ptrdiff_t step) {
+	prefetch(from, step * down);
+	if (LANES > 4 && step != 2) {
+		prefetch(from + LANES / 2 * step * 4, step * down);
+	}
+	return load_pairs(from, step);
+}
+
+DMG_SIMD_INLINE vector shrink_vector(
+	const uint8_t *upper, ptrdiff_t down, ptrdiff_t step, enum dmg_filter filter) {
+	const struct pairs b = read_pairs(upper + down, down, step);
 	if (filter == DMG_FILTER_NEAREST) {
 		return b.right;
 	}
-	prefetch(upper, 2 * down);
-	const struct pairs a = load_pairs(upper);
+	const struct pairs a = read_pairs(upper, down, step);
 	const vector top = average(a.left, a.right), bottom = average(b.left, b.right);
 	if (filter == DMG_FILTER_FAST) {
 		return average(top, bottom);
@@ -29,32 +37,43 @@ DMG_SIMD_INLINE vector halve_block(const uint8_t *upper, ptrdiff_t down, enum dm
 		(((a.left ^ a.right) | (b.left ^ b.right)) & (top ^ bottom) & 0x01010101);
 }
 
-DMG_SIMD_INLINE void halve_rows(
-	struct dmg_plane out, struct dmg_plane source, bool streams, enum dmg_filter filter) {
+DMG_SIMD_INLINE void shrink_rows(struct dmg_plane out, struct dmg_plane source, ptrdiff_t step,
+	enum dmg_filter filter, bool streams) {
 	const ptrdiff_t streamed = streams && CAN_STREAM ? out.width & -(DMG_CACHE_LINE / 4) : 0;
+	const ptrdiff_t down = source.stride, margin = step / 2 - 1;
 	for (ptrdiff_t y = 0; y < out.height; y++) {
 		uint8_t *to = out.pixels + y * out.stride;
-		const uint8_t *from = source.pixels + 2 * y * source.stride;
+		const uint8_t *from = source.pixels + (y * step + margin) * down + margin * 4;
 		ptrdiff_t x = 0;
 		for (; x < streamed; x += LANES) {
-			stream(to + x * 4, halve_block(from + x * 8, source.stride, filter));
+			stream(to + x * 4, shrink_vector(from + x * step * 4, down, step, filter));
 		}
 		// The last vector may overlap another.
 		for (; x < out.width; x += LANES) {
 			const ptrdiff_t at = x + LANES <= out.width ? x : out.width - LANES;
-			store(to + at * 4, halve_block(from + at * 8, source.stride, filter));
+			store(to + at * 4, shrink_vector(from + at * step * 4, down, step, filter));
 		}
 	}
 }
 
-DMG_SIMD_TARGET static void halve(const struct dmg_plane *out, const struct dmg_plane *source,
-	enum dmg_filter filter, bool streams) {
-	if (filter == DMG_FILTER_NEAREST) {
-		halve_rows(*out, *source, streams, DMG_FILTER_NEAREST);
-	} else if (filter == DMG_FILTER_FAST) {
-		halve_rows(*out, *source, streams, DMG_FILTER_FAST);
+DMG_SIMD_INLINE void shrink_with(const struct dmg_plane *out, const struct dmg_plane *source,
+	int32_t step, enum dmg_filter filter, bool streams) {
+	if (step == 2) {
+		shrink_rows(*out, *source, 2, filter, streams);
 	} else {
-		halve_rows(*out, *source, streams, DMG_FILTER_BILINEAR);
+		shrink_rows(*out, *source, step, filter, streams);
+	}
+}
+
+DMG_SIMD_TARGET static void shrink(const struct dmg_plane *out, const struct dmg_plane *source,
+	int32_t step, enum dmg_filter filter, bool streams) {
+	// An odd step puts each pixel's centre on that of a texel.
+	if (filter == DMG_FILTER_NEAREST || step % 2 == 1) {
+		shrink_with(out, source, step, DMG_FILTER_NEAREST, streams);
+	} else if (filter == DMG_FILTER_FAST) {
+		shrink_with(out, source, step, DMG_FILTER_FAST, streams);
+	} else {
+		shrink_with(out, source, step, DMG_FILTER_BILINEAR, streams);
 	}
 }
 
