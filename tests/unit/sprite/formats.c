@@ -17,12 +17,19 @@ enum {
 	HEIGHT = 47,
 };
 
-/* Has two images of each of the first `count` formats, and one of them is translucent. */
+/*
+ * Adds two images of each of the first `count` formats, one of them translucent. The round chooses
+ * the target among those, and the kernels. It skips about, so that a few rounds cover every depth.
+ */
 static void open_with_formats(int32_t width, int32_t height, int round, int count) {
-	if (dmg_kernels_select((enum dmg_kernels)(1 + round / FORMATS)) != DMG_OK) {
+	if (dmg_kernels_select((enum dmg_kernels)(1 + round % KERNEL_SETS)) != DMG_OK) {
 		assert_ok(dmg_kernels_select(DMG_KERNELS_AUTO));
 	}
-	fixture_open(width, height, formats[round % FORMATS], (uint64_t)round);
+	fixture_open(width, height, formats[round * 5 % count], (uint64_t)round);
+#ifndef __x86_64__
+	// pixman's floats round differently elsewhere: its Arm build fuses multiplications and sums.
+	fixture.allows_rounding = true;
+#endif
 	for (int i = 0; i < 2 * count; i++) {
 		const enum texture texture = i % 2 ? TEXTURE_TRANSLUCENT : (enum texture)pick(2);
 		const int32_t image_width = 1 + pick(one_in(2) ? 9 : 40);
@@ -125,7 +132,7 @@ static void run_without_memory(void *data, int32_t count, dmg_task_function task
 }
 
 START_TEST(tasks_allocate_nothing) {
-	open_with_formats(640, 420, 2 * FORMATS + _i, KERNEL_FORMATS);
+	open_with_formats(640, 420, _i, KERNEL_FORMATS);
 	set_background(pick(KERNEL_FORMATS));
 	model_open();
 	model_add_at_random(100);
@@ -142,9 +149,9 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, NULL, fixture_close);
 	tcase_add_loop_test(
-		tests, plain_sprites_and_backgrounds_match_pixman, 0, KERNEL_SETS * FORMATS);
+		tests, plain_sprites_and_backgrounds_match_pixman, 0, test_rounds(KERNEL_SETS * FORMATS));
 	tcase_add_loop_test(tests, one_layer_paints_targets_of_changing_formats, 0, 2);
-	tcase_add_loop_test(
-		tests, posed_sprites_are_blended_as_pixman_blends_their_samples, 0, KERNEL_SETS * FORMATS);
-	tcase_add_loop_test(tests, tasks_allocate_nothing, 0, KERNEL_FORMATS);
+	tcase_add_loop_test(tests, posed_sprites_are_blended_as_pixman_blends_their_samples, 0,
+		test_rounds(KERNEL_SETS * FORMATS));
+	tcase_add_loop_test(tests, tasks_allocate_nothing, 0, test_rounds(KERNEL_FORMATS));
 }

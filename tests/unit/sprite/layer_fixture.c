@@ -267,12 +267,27 @@ static uint32_t defined_bits(pixman_image_t *image) {
 																: UINT32_MAX >> unused;
 }
 
+static bool differ_by_rounding(uint32_t a, uint32_t b) {
+	static const uint32_t widths[][6] = {{8, 8, 8, 8}, {5, 6, 5, 5, 6, 5}, {10, 10, 10, 2}};
+	const uint32_t red = PIXMAN_FORMAT_R(fixture.format);
+	bool is_close = true;
+	for (int i = 0; i < LENGTH(widths[0]); i++) {
+		const uint32_t width = widths[red == 10 ? 2 : red == 5][i], mask = (1U << width) - 1;
+		is_close &= abs((int)(a & mask) - (int)(b & mask)) <= 1;
+		a >>= width;
+		b >>= width;
+	}
+	return is_close;
+}
+
 void fixture_compare(const char *what, pixman_image_t *image, pixman_image_t *expected) {
 	const uint32_t defined = defined_bits(image);
 	const uint32_t *words = pixman_image_get_data(image), *right = pixman_image_get_data(expected);
 	const int32_t row_words = pixman_image_get_stride(image) / 4;
 	for (int32_t i = 0; i < row_words * fixture.height; i++) {
-		require(((words[i] ^ right[i]) & defined) == 0,
+		require(((words[i] ^ right[i]) & defined) == 0 ||
+				(fixture.allows_rounding &&
+					differ_by_rounding(words[i] & defined, right[i] & defined)),
 			"frame %d, mode %d: the %s has %08x for %08x in word %d of row %d", fixture.frames,
 			dmg_layer_stats(fixture.layer)->mode, what, words[i], right[i], i % row_words,
 			i / row_words);

@@ -61,6 +61,8 @@ struct layer_fixture {
 	int frames;
 	/* How often the layer has called the parallel-for of fixture_lend_threads(). */
 	int parallel_runs;
+	/* Whether a channel of 8888, 565 or 2101010 may differ by one from the expected. */
+	bool allows_rounding;
 	/* Returns a new picture for frames to be compared with. By default the naive painter. */
 	pixman_image_t *(*paint_expected)(void);
 };
