@@ -7,6 +7,7 @@ latest_root=$roots_cache/$latest_suite
 
 # prepare_latest [PACKAGE...]
 # Creates the root and installs missing packages, and these too, under a lock.
+# shellcheck disable=SC2120 # dev passes packages.
 prepare_latest() {
 	mkdir -p "$roots_cache"
 	(

@@ -46,7 +46,7 @@ sway_programs = []
 if is_variable('damage_wlroots_launcher') and protocols['xdg-shell'].found()
 	sway_client = executable(
 		'sway-client',
-		'sway_client.c',
+		'wlroots/client.c',
 		dependencies: [
 			pixman,
 			dependency('wayland-client', include_type: 'system'),
@@ -89,10 +89,10 @@ executable(
 	'sprite_fixture.c',
 	'sprites.c',
 	'surface.c',
-	'sway.c',
 	'toolkit.c',
 	'trace.c',
 	'verify.c',
+	'wlroots/sway.c',
 	'workloads.c',
 	'worst.c',
 	'../cost/scene_cases.c',

@@ -12,15 +12,21 @@ enum {
 	STOCK_MAX_RECTS = 20,
 	/* Costs in pixels of a large copy: of a rectangle in wlr_scene and the renderer, and of a row.
 	 */
-	RECT_COST = 600,
+	RECT_COST = 400,
 	ROW_COST = 48,
 	/* What finding a cover costs, in the same pixels: at least, and for each rectangle. */
-	COVER_COST = 50000,
-	COVER_RECT_COST = 40,
+	COVER_COST = 130000,
+	COVER_RECT_COST = 20,
 	/* A region cuts a cover's boxes into bands, so few of them are many rectangles. */
 	COVER_BOXES = 32,
-	COVER_BOX_COST = 8 * RECT_COST,
 	COVER_TILE_SIZE = 32,
+	/* Told of dearer boxes, the search works in cells of 64 tiles, which are wider than a screen.
+	 */
+	COVER_BOX_COST = 255,
+	/* Damage that is sampled in more cells of a grid over its bounding box has no useful cover. */
+	GRID_SIDE = 8,
+	MAX_GRID_CELLS = 40,
+	GRID_SAMPLES = 256,
 };
 
 /* Kept for the life of the process, and as large as the largest output. */
@@ -34,6 +40,27 @@ static uint64_t paint_cost(const pixman_region32_t *region) {
 		cost += RECT_COST + ROW_COST * (uint64_t)(boxes.items[i].y2 - boxes.items[i].y1);
 	}
 	return cost;
+}
+
+static int32_t grid_cell(int32_t position, int32_t start, int32_t end) {
+	return (int32_t)(((int64_t)position - start) * GRID_SIDE / ((int64_t)end - start));
+}
+
+static bool is_spread_out(const pixman_region32_t *region) {
+	const struct dmg_boxes boxes = dmg_boxes_from_region(region);
+	const pixman_box32_t bounds = region->extents;
+	const size_t samples = boxes.count < GRID_SAMPLES ? boxes.count : GRID_SAMPLES;
+	uint64_t cells = 0;
+	for (size_t i = 0; i < samples; i++) {
+		const pixman_box32_t box = boxes.items[i * boxes.count / samples];
+		const uint64_t columns = (2U << grid_cell(box.x2 - 1, bounds.x1, bounds.x2)) -
+			(1U << grid_cell(box.x1, bounds.x1, bounds.x2));
+		const int32_t last_row = grid_cell(box.y2 - 1, bounds.y1, bounds.y2);
+		for (int32_t row = grid_cell(box.y1, bounds.y1, bounds.y2); row <= last_row; row++) {
+			cells |= columns << (row * GRID_SIDE);
+		}
+	}
+	return __builtin_popcountll(cells) > MAX_GRID_CELLS;
 }
 
 static bool fit_accumulator(int32_t width, int32_t height) {
@@ -85,7 +112,8 @@ static void narrow(pixman_region32_t *damage, pixman_region32_t *exact) {
 	}
 	// The search may find nothing, so it must be cheap beside the most that it can save.
 	const uint64_t search = COVER_COST + COVER_RECT_COST * boxes.count;
-	if (dmg_boxes_area(boxes) + 4 * search < paint_cost(damage) && coarsen(exact)) {
+	if (!is_spread_out(exact) && dmg_boxes_area(boxes) + 2 * search < paint_cost(damage) &&
+		coarsen(exact)) {
 		take_if_cheaper(damage, exact);
 	}
 }

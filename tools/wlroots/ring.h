@@ -12,7 +12,7 @@
 
 /* The most rectangles in a result. */
 enum {
-	RING_MAX_RECTS = 2048
+	RING_MAX_RECTS = 4096
 };
 
 void ring_rotate(ring_rotate_function *stock, struct wlr_damage_ring *ring,

@@ -105,7 +105,7 @@ static pixman_image_t *create_page(const struct client *client) {
 			const uint32_t column = x % CELL_WIDTH / 2, row = y % CELL_HEIGHT / 3;
 			const uint32_t glyph = hash(x / CELL_WIDTH, y / CELL_HEIGHT);
 			const bool is_mark = column < 4 && row < 5 && (glyph >> (row * 4 + column) & 1);
-			*pixel++ = is_mark ? 0xff808080 | glyph
+			*pixel++ = is_mark ? 0xff808080 | (glyph & 0x7e7e7e)
 							   : 0xc0000020 | (x * 96 / width) << 16 | (y * 96 / height) << 8;
 		}
 	}
@@ -259,6 +259,7 @@ static void read_command(struct client *client) {
 	if (strcmp(line, "truncate\n") == 0) {
 		struct buffer *buffer = find_free_buffer(client);
 		require(buffer != NULL && ftruncate(buffer->fd, 4096) == 0, "a pool to truncate");
+		client->last_frame = ++client->frame;
 		commit(client, buffer, true);
 	} else {
 		client->last_frame += (int32_t)strtol(line, NULL, 10);

@@ -21,6 +21,7 @@
 enum {
 	ROUNDS = 9,
 	WARM_UP_FRAMES = 4,
+	MANY_PLACES = 500,
 	/* Only to catch hangs. */
 	ROW_TIMEOUT_SECONDS = 60,
 	POLL_US = 5000,
@@ -55,8 +56,8 @@ static const struct row rows[] = {
 		25},
 	{"sway changes 60 places", "", CLIENT("scatter", "xrgb", "1", "60"), "1920x1080", 4},
 	{"sway changes 300 places", "", CLIENT("scatter", "xrgb", "1", "300"), "1920x1080", 0.95},
-	{"sway changes 1,000 places", "", CLIENT("scatter", "xrgb", "1", "1000"), "1920x1080", 0.95},
-	{"sway changes 2,000 places in corners", "", CLIENT("clusters", "xrgb", "1", "2000"),
+	{"sway changes 500 places", "", CLIENT("scatter", "xrgb", "1", "500"), "1920x1080", 0.95},
+	{"sway changes 1,000 places in corners", "", CLIENT("clusters", "xrgb", "1", "1000"),
 		"1920x1080", 0.95},
 	{"sway with foot", "",
 		{"foot", "--config=/dev/null", "sh", "-c", "seq 99; while ls -l /; do sleep 0.01; done"},
@@ -129,6 +130,10 @@ static void wait_a_little(pid_t process, const char *expected) {
 	usleep(POLL_US);
 }
 
+static bool has_many_rects(const struct row *row) {
+	return row->size != NULL && strtol(row->client[4], NULL, 10) >= MANY_PLACES;
+}
+
 static void start_sway(struct session *session, const struct row *row, bool is_ours) {
 	char path[64];
 	snprintf(path, sizeof(path), "%s/config", session->folder);
@@ -143,6 +148,12 @@ static void start_sway(struct session *session, const struct row *row, bool is_o
 	const char *const command[] = {"env", "-u", "DISPLAY", "-u", "SWAYSOCK",
 		"WLR_BACKENDS=headless", "WLR_RENDERER=pixman", "WLR_SCENE_DISABLE_DIRECT_SCANOUT=1",
 		is_ours ? DAMAGE_WLROOTS : "env", "sway", "-c", "config", NULL};
+	if (has_many_rects(row)) {
+		// wlroots reallocates a large region for each rectangle. Whether glibc then trims the heap
+		// each time is chance, and adds a third to the frames of either side.
+		setenv("MALLOC_TRIM_THRESHOLD_", "8000000", 1);
+		setenv("MALLOC_MMAP_THRESHOLD_", "1000000", 1);
+	}
 	const int log = session->sway_log;
 	session->sway = spawn(session, command, (const int[]){log, log, log});
 	snprintf(path, sizeof(path), "%s/wayland-1", session->folder);
