@@ -34,6 +34,8 @@ enum live_kind {
 	LIVE_XVFB,
 	/* On a Weston of its own, with no window manager. It gives no screenshots. */
 	LIVE_XWAYLAND,
+	/* Any compositor that grim can capture. It runs only after live_server_launch(). */
+	LIVE_WLROOTS,
 };
 
 struct live_options {
@@ -72,6 +74,9 @@ void live_require_program(const char *program);
 
 /* Returns once the server accepts clients. */
 struct live_server *live_server_start(struct live_options options);
+
+/* Runs a LIVE_WLROOTS server's command in its folder, and waits for the socket of that name. */
+void live_server_launch(struct live_server *server, const char *const *command, const char *socket);
 
 /* Stops the server, even if paused or killed, and frees it. */
 void live_server_stop(struct live_server *server);

@@ -44,6 +44,7 @@ void live_require(enum live_kind kind) {
 		[LIVE_SWAY] = {"sway", "swaymsg", "grim"},
 		[LIVE_XVFB] = {"Xvfb"},
 		[LIVE_XWAYLAND] = {"Xwayland", "weston", "weston-screenshooter"},
+		[LIVE_WLROOTS] = {"grim"},
 	};
 	for (const char *const *program = programs[kind]; *program != NULL; program++) {
 		live_require_program(*program);
@@ -207,8 +208,16 @@ struct live_server *live_server_start(struct live_options options) {
 		start_weston(server->host);
 		start_xwayland(server);
 		break;
+	case LIVE_WLROOTS:
+		break;
 	}
 	return server;
+}
+
+void live_server_launch(
+	struct live_server *server, const char *const *command, const char *socket) {
+	server->process = live_spawn_as(LIVE_SERVER, server, command);
+	await_socket(server, socket);
 }
 
 static void stop_server(struct live_server *server) {
