@@ -3,6 +3,8 @@
  * Copies, fills and blends through a list of disjoint boxes: a repaint, a cover, or a region
  * through dmg_boxes_from_region(). The boxes are in the target's space and may reach outside either
  * image. No byte outside them is written, and results equal pixman's in every defined channel.
+ * Only a blend to or from 10 bits may differ by a level, on processors other than x86-64 and
+ * aarch64.
  *
  * Images stay the caller's. Only their data, format, size and stride are read: a clip, transform,
  * filter or repeat is neither honoured nor changed. The stride may be negative.
@@ -11,10 +13,10 @@
  * in memory, in YV12, or in a format that pixman cannot use for the work gives DMG_ERROR_FORMAT,
  * and one with a side over DMG_MAX_SIDE, or of more than PTRDIFF_MAX bytes, DMG_ERROR_TOO_LARGE.
  *
- * Nothing is allocated for work within one channel order of 8-bit channels in 32 bits, nor for a
+ * Nothing is allocated for work between any two of the 8888, 565 and 2101010 formats, nor for a
  * blit between equal formats of whole bytes. Other work, and overlap through boxes that are not in
- * a region's order or between unequal strides, allocates and can give DMG_ERROR_NO_MEMORY,
- * after which the boxes may be partly painted.
+ * a region's order or between unequal strides or pixel sizes, allocates and can give
+ * DMG_ERROR_NO_MEMORY, after which the boxes may be partly painted.
  */
 #ifndef DAMAGE_PIXELS_H
 #define DAMAGE_PIXELS_H

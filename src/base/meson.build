@@ -1,3 +1,2 @@
-cpu_sources = files('cpu.c')
-core_sources += cpu_sources + files('grid.c', 'parallel.c', 'sort.c', 'status.c')
+core_sources += files('cpu.c', 'grid.c', 'parallel.c', 'sort.c', 'status.c')
 core_headers += files('../../include/damage/base.h')

@@ -6,7 +6,11 @@
 enum {
 	/* pixman computes offsets in int, so it is shown no more of an image than this. */
 	MAX_PIXMAN_BYTES = 1 << 30,
-	MIN_STREAMED_BYTES = 2 << 20,
+	/*
+	 * A little under a frame of 1080p. Less than that often stays cached, with its source, until
+	 * the next frame or a screen capture, and non-temporal stores then lose up to half the speed.
+	 */
+	MIN_STREAMED_BYTES = 7 << 20,
 };
 
 bool dmg_should_stream(const struct dmg_plane *target, uint64_t pixels) {
@@ -117,13 +121,17 @@ enum dmg_status dmg_job_plan(struct dmg_job *job) {
 	return DMG_OK;
 }
 
+static enum dmg_stores stores_of(const struct dmg_job *job) {
+	return job->streams ? DMG_STORES_STREAMED : DMG_STORES_CACHED;
+}
+
 /* Copies rows as 16-bit pixels, and then the byte that may be left of each. */
 static void copy_bytes(const struct dmg_job *job, pixman_box32_t box) {
 	const struct dmg_rows rows = dmg_job_rows(job, box);
 	const int32_t bytes = (box.x2 - box.x1) * (job->target.bits / 8);
 	const pixman_box32_t pairs = {0, 0, bytes / 2, box.y2 - box.y1};
 	dmg_kernel_set_current()->paint(
-		&job->params, &rows, &pairs, (struct dmg_boxes){&pairs, 1}, job->streams && bytes % 2 == 0);
+		&job->params, &rows, &pairs, (struct dmg_boxes){&pairs, 1}, stores_of(job));
 	for (int32_t y = 0; bytes % 2 == 1 && y < pairs.y2; y++) {
 		rows.target[y * rows.target_stride + bytes - 1] =
 			rows.source[y * rows.source_stride + bytes - 1];
@@ -214,6 +222,6 @@ enum dmg_status dmg_job_run(const struct dmg_job *job, struct dmg_boxes clip) {
 		return run_other(job, clip);
 	}
 	const struct dmg_rows rows = dmg_job_rows(job, job->bounds);
-	dmg_kernel_set_current()->paint(&job->params, &rows, &job->bounds, clip, job->streams);
+	dmg_kernel_set_current()->paint(&job->params, &rows, &job->bounds, clip, stores_of(job));
 	return DMG_OK;
 }

@@ -1,15 +1,13 @@
 core_headers += files('../../include/damage/pixels.h')
 
 # Each file calls only those above it.
-kernel_sources = files(
+core_sources += files(
 	'kernels/rows.c',
 	'kernels/c.c',
 	'kernels/sse2.c',
 	'kernels/avx2.c',
 	'kernels/neon.c',
 	'kernels/dispatch.c',
-)
-core_sources += kernel_sources + files(
 	'kernels/sampling_c.c',
 	'kernels/sampling_128.c',
 	'kernels/sampling_avx2.c',

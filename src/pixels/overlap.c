@@ -33,7 +33,8 @@ static size_t nth(size_t step, size_t count, bool backward) {
 static void paint_rows(
 	const struct dmg_job *job, struct dmg_rows rows, int32_t width, int32_t height) {
 	const pixman_box32_t box = {0, 0, width, height};
-	dmg_kernel_set_current()->paint(&job->params, &rows, &box, (struct dmg_boxes){&box, 1}, false);
+	dmg_kernel_set_current()->paint(
+		&job->params, &rows, &box, (struct dmg_boxes){&box, 1}, DMG_STORES_IN_ORDER);
 }
 
 static void move_row(const struct dmg_job *job, struct dmg_rows row, size_t bytes, bool leftward) {

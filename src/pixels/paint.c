@@ -68,7 +68,6 @@ static enum dmg_status paint_color(
 	if (status != DMG_OK || dmg_box_is_empty(job.bounds) || clip.count == 0) {
 		return status;
 	}
-	job.streams = should_stream(&job, clip);
 	return dmg_job_run(&job, clip);
 }
 

@@ -57,6 +57,11 @@ DMG_SIMD_INLINE bool is_all_8888(struct pass pass) {
 	return pass.source == DMG_DEPTH_8888 && pass.target == DMG_DEPTH_8888;
 }
 
+DMG_SIMD_INLINE bool uses_floats(struct pass pass) {
+	return op_reads_target(pass.op) &&
+		(pass.source == DMG_DEPTH_2101010 || pass.target == DMG_DEPTH_2101010);
+}
+
 DMG_SIMD_INLINE ptrdiff_t target_bytes(struct pass pass) {
 	return pass.target == DMG_DEPTH_565 ? 2 : 4;
 }
@@ -92,7 +97,8 @@ DMG_SIMD_INLINE vector source_8888(struct blender blender, vector source) {
 		pixels = vector_shuffle(pixels, blender.shuffle);
 	}
 	// A source without alpha is converted or faded, never just blended.
-	if (blender.pass.op != DMG_OP_BLEND) {
+	if (blender.pass.op == DMG_OP_BLEND_FADED ||
+		(blender.pass.op == DMG_OP_CONVERT && blender.pass.target != DMG_DEPTH_565)) {
 		pixels |= blender.opaque;
 	}
 	return pixels;
@@ -116,8 +122,8 @@ DMG_SIMD_INLINE vector blend(struct blender blender, vector source, vector targe
 	if (!op_reads_target(pass.op)) {
 		return pass.op == DMG_OP_COPY ? source : convert(blender, source);
 	}
-	if (pass.source == DMG_DEPTH_2101010 || pass.target == DMG_DEPTH_2101010) {
-		return blend_floats(blender.params, source, target);
+	if (uses_floats(pass)) {
+		return blend_floats_out_of_line(blender.params, source, target);
 	}
 	vector over = pass.op == DMG_OP_BLEND_COLOR ? blender.color : source_8888(blender, source);
 	if (pass.op == DMG_OP_BLEND_FADED) {

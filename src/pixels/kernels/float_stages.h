@@ -75,16 +75,28 @@ DMG_SIMD_INLINE struct float_pixels float_source(
 		source.low * opacity, source.green * opacity, source.high * opacity, alpha * opacity};
 }
 
+/* Compilers fuse this in pixman on 64-bit Arm, where every processor can. */
+DMG_SIMD_INLINE floats multiply_add(floats a, floats b, floats addend) {
+#if defined(__aarch64__) && VECTOR_PIXELS == 1
+	return __builtin_fmaf(a, b, addend);
+#elif defined(__aarch64__)
+	return vfmaq_f32(addend, a, b);
+#else
+	return a * b + addend;
+#endif
+}
+
 DMG_SIMD_INLINE words float_over(enum dmg_depth depth, struct float_pixels source, words pixels) {
 	const struct float_pixels target = to_floats(depth, pixels);
 	const floats rest = 1.0F - source.alpha;
 	return from_floats(depth,
-		(struct float_pixels){source.low + target.low * rest, source.green + target.green * rest,
-			source.high + target.high * rest, source.alpha + target.alpha * rest});
+		(struct float_pixels){multiply_add(target.low, rest, source.low),
+			multiply_add(target.green, rest, source.green),
+			multiply_add(target.high, rest, source.high),
+			multiply_add(target.alpha, rest, source.alpha)});
 }
 
-/* Out of line: the call and its branches cost little beside the arithmetic, which is long. */
-DMG_SIMD_TARGET __attribute__((noinline)) static vector blend_floats(
+DMG_SIMD_INLINE vector blend_floats(
 	const struct dmg_blend_params *params, vector source_pixels, vector target_pixels) {
 	const struct float_pixels source = float_source(params, source_pixels);
 	const words target = (words)target_pixels;
@@ -99,6 +111,12 @@ DMG_SIMD_TARGET __attribute__((noinline)) static vector blend_floats(
 	}
 	const words blended = float_over(DMG_DEPTH_8888, source, target >> 8 | target << 24);
 	return (vector)(blended << 8 | blended >> 24);
+}
+
+/* The arithmetic is too long to repeat in every loop. */
+DMG_SIMD_TARGET __attribute__((noinline)) static vector blend_floats_out_of_line(
+	const struct dmg_blend_params *params, vector source, vector target) {
+	return blend_floats(params, source, target);
 }
 
 #endif

@@ -67,6 +67,12 @@ DMG_SIMD_INLINE void store_ends(
 
 #endif
 
+#ifndef VECTOR_STREAMS
+#define VECTOR_STREAMS 0
+#define vector_stream vector_store
+#define vector_fence() ((void)0)
+#endif
+
 #ifndef VECTOR_SHUFFLES
 DMG_SIMD_INLINE words rotate_right(words lanes, uint32_t bytes) {
 	return lanes >> (bytes * 8 & 31) | lanes << (-bytes * 8 & 31);
@@ -105,7 +111,13 @@ DMG_SIMD_INLINE vector convert_565_to_2101010(vector pixels) {
 
 DMG_SIMD_INLINE vector convert_8888_to_565(vector pixels) {
 	const words outer = (words)pixels & 0x00f800f8;
+#if DMG_X86 && VECTOR_PIXELS > 1
+	// One multiplication moves both channels, and adds them.
+	const words moved = (words)DMG_MM(madd_epi16)((vector)outer, vector_splat(0x20000004));
+	return (vector)((moved | ((words)pixels & 0xfc00)) >> 5);
+#else
 	return (vector)(((outer >> 8 | outer >> 3) & 0xf81f) | ((words)pixels >> 5 & 0x07e0));
+#endif
 }
 
 DMG_SIMD_INLINE vector convert_8888_to_2101010(vector pixels) {

@@ -39,7 +39,8 @@ struct dmg_blend_params {
 	float channels[4];
 };
 
-/* The top left corners of two areas that share no memory. A colour does not read the source. */
+/* The top left corners of two areas. No row overlaps its own source. A colour does not read the
+ * source. */
 struct dmg_rows {
 	uint8_t *target;
 	const uint8_t *source;
@@ -63,13 +64,18 @@ struct dmg_changed_run {
 struct dmg_blit_rect;
 struct dmg_blit_source;
 
+enum dmg_stores {
+	DMG_STORES_CACHED,
+	/* Non-temporal where that gains, and fenced before the kernel returns. */
+	DMG_STORES_STREAMED,
+	/* Cached and row after row, so a row may overwrite the source of an earlier one. */
+	DMG_STORES_IN_ORDER,
+};
+
 struct dmg_kernel_set {
-	/*
-	 * Paints what lies in both `clip` and `bounds`, each box from its first row on. The rows begin
-	 * at the corner of `bounds`. `streams` allows non-temporal stores, which it fences.
-	 */
+	/* Paints what lies in both `clip` and `bounds`. The rows begin at the corner of `bounds`. */
 	void (*paint)(const struct dmg_blend_params *params, const struct dmg_rows *rows,
-		const pixman_box32_t *bounds, struct dmg_boxes clip, bool streams);
+		const pixman_box32_t *bounds, struct dmg_boxes clip, enum dmg_stores stores);
 	size_t (*draw_rects)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,
 		size_t count, const struct dmg_blit_source *sources);
 	void (*erase_rects)(uint8_t *target, ptrdiff_t stride, const struct dmg_blit_rect *rects,

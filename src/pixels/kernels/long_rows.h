@@ -3,6 +3,10 @@
  *
  * The middle of a row is painted in runs that fill whole cache lines of the target. A run may be
  * written with non-temporal stores, or be skipped or copied if it need not be blended.
+ *
+ * Outside the cache, these loops wait for memory, and a hardware prefetcher fetches only a few
+ * lines ahead of each stream. So they paint the upper and lower half of a rectangle at once, and
+ * prefetch the next row, whose start the hardware cannot predict.
  */
 #ifndef DMG_PIXELS_KERNELS_LONG_ROWS_H
 #define DMG_PIXELS_KERNELS_LONG_ROWS_H
@@ -11,39 +15,84 @@
 
 enum {
 	CACHE_LINE_BYTES = 64,
+	VECTOR_BYTES = VECTOR_PIXELS * PIXEL_BYTES,
 	RUN_PIXELS = 32,
 	/* Leaves at least one run between the edges. */
 	LONG_ROW_PIXELS = 128,
+	/* A copy of rows this long gains nothing from prefetching the next. */
+	MAX_PREFETCHED_BYTES = 6 << 10,
 };
 
+/* The other passes are rare or limited by arithmetic, as is nearly all of plain C. */
 DMG_SIMD_INLINE bool has_long_loop(struct pass pass) {
-	if (VECTOR_PIXELS == 1) {
+	if (pass.op == DMG_OP_COPY || VECTOR_PIXELS == 1) {
 		return pass.op == DMG_OP_COPY;
 	}
-	return pass.op != DMG_OP_BLEND_COLOR && pass.op != DMG_OP_BLEND_FADED;
-}
-
-/* Paints from pixel `x` until a whole vector of the target is written. Returns the next pixel. */
-DMG_SIMD_INLINE ptrdiff_t stream_vector(
-	struct blender blender, uint8_t *target, const uint8_t *source, ptrdiff_t x) {
-#ifdef VECTOR_STREAMS
-	vector pixels = blend_at(blender, target, source, x);
-	if (target_is_widened(blender.pass)) {
-		pixels = vector_narrow(pixels, blend_at(blender, target, source, x + VECTOR_PIXELS));
+	if (pass.op == DMG_OP_BLEND) {
+		return pass.source == DMG_DEPTH_8888 || pass.target != DMG_DEPTH_565;
 	}
-	vector_stream(target + x * target_bytes(blender.pass), pixels);
-#else
-	(void)target;
-	(void)source;
-#endif
-	return x + VECTOR_PIXELS * 4 / target_bytes(blender.pass);
+	return op_reads_target(pass.op)
+		? is_all_8888(pass)
+		: pass.source == DMG_DEPTH_8888 || pass.target == DMG_DEPTH_8888;
 }
 
-DMG_SIMD_INLINE void paint_run(struct blender blender, uint8_t *target, const uint8_t *source) {
-	const int step = pixels_per_vector(blender.pass);
+/* Fills, and conversions to another size of pixel, gain nothing from non-temporal stores. */
+DMG_SIMD_INLINE bool can_stream(struct pass pass) {
+	return VECTOR_STREAMS && op_reads_source(pass.op) && !op_reads_target(pass.op) &&
+		source_bytes(pass) == target_bytes(pass);
+}
+
+/* The vector of the target that begins at pixel `x`. */
+DMG_SIMD_INLINE vector target_vector(struct blender blender, struct dmg_rows run, ptrdiff_t x) {
+	const uint8_t *source = source_of(blender.pass, run);
+	const vector pixels = blend_at(blender, run.target, source, x);
+#if VECTOR_PIXELS > 1
+	if (target_is_widened(blender.pass)) {
+		return vector_narrow(pixels, blend_at(blender, run.target, source, x + VECTOR_PIXELS));
+	}
+#endif
+	return pixels;
+}
+
+DMG_SIMD_INLINE void paint_run(struct blender blender, struct dmg_rows run) {
+	const ptrdiff_t bytes = target_bytes(blender.pass);
 #pragma GCC unroll 4
-	for (ptrdiff_t x = 0; x < RUN_PIXELS; x += step) {
-		store_at(blender.pass, target, x, blend_at(blender, target, source, x));
+	for (ptrdiff_t at = 0; at < RUN_PIXELS * bytes; at += VECTOR_BYTES) {
+		vector_store(run.target + at, target_vector(blender, run, at / bytes));
+	}
+}
+
+/*
+ * Loads all of a run first. A load waits for an earlier store to the same offset in any page, as
+ * each would if the target lay a few pixels after the source.
+ */
+DMG_SIMD_INLINE void copy_run(struct blender blender, struct dmg_rows run, bool streams) {
+	const ptrdiff_t step = VECTOR_BYTES / target_bytes(blender.pass);
+	vector pixels[RUN_PIXELS / VECTOR_PIXELS];
+#pragma GCC unroll 8
+	for (ptrdiff_t i = 0; i < RUN_PIXELS / step; i++) {
+		pixels[i] = target_vector(blender, run, i * step);
+	}
+#pragma GCC unroll 8
+	for (ptrdiff_t i = 0; i < RUN_PIXELS / step; i++) {
+		if (streams) {
+			vector_stream(run.target + i * VECTOR_BYTES, pixels[i]);
+		} else {
+			vector_store(run.target + i * VECTOR_BYTES, pixels[i]);
+		}
+	}
+}
+
+/* A translucent window on a 10-bit output is common enough to have its floats inlined. */
+DMG_SIMD_INLINE void blend_run_onto_2101010(struct blender blender, struct dmg_rows run) {
+	const struct dmg_blend_params params = {.op = DMG_OP_BLEND,
+		.source_depth = DMG_DEPTH_8888,
+		.target_depth = DMG_DEPTH_2101010,
+		.shuffle = blender.shuffle};
+	for (ptrdiff_t x = 0; x < RUN_PIXELS; x += VECTOR_PIXELS) {
+		vector_store(run.target + x * 4,
+			blend_floats(
+				&params, vector_load(run.source + x * 4), vector_load(run.target + x * 4)));
 	}
 }
 
@@ -75,73 +124,109 @@ DMG_SIMD_INLINE uint32_t alpha_mask(struct blender blender) {
 	return 0xffU << (blender.shuffle >> blender.alpha_shift & 3) * 8;
 }
 
-DMG_SIMD_INLINE void blend_run(struct blender blender, uint8_t *target, const uint8_t *source) {
+DMG_SIMD_INLINE void blend_run(struct blender blender, struct dmg_rows run) {
 	const uint32_t alpha = alpha_mask(blender);
-	if (run_matches(source, alpha, alpha)) {
+	if (run_matches(run.source, alpha, alpha)) {
 		struct blender converter = blender;
 		converter.pass.op = DMG_OP_CONVERT;
-		paint_run(converter, target, source);
-	} else if (!run_matches(source, UINT32_MAX, 0)) {
-		paint_run(blender, target, source);
+		paint_run(converter, run);
+	} else if (run_matches(run.source, UINT32_MAX, 0)) {
+		return;
+	} else if (blender.pass.source == DMG_DEPTH_8888 && uses_floats(blender.pass)) {
+		blend_run_onto_2101010(blender, run);
+	} else {
+		paint_run(blender, run);
 	}
 }
 
-DMG_SIMD_INLINE void paint_long_row(
-	struct blender blender, struct dmg_rows row, ptrdiff_t width, bool streams) {
-	const struct pass pass = blender.pass;
-	const int step = pixels_per_vector(pass);
-	// An edge is empty or holds a vector, so that it shares no cache line with a run.
-	ptrdiff_t start = (ptrdiff_t)(-(uintptr_t)row.target % CACHE_LINE_BYTES) / target_bytes(pass);
-	start += start > 0 && start < step ? CACHE_LINE_BYTES / target_bytes(pass) : 0;
-	ptrdiff_t rest = (width - start) % RUN_PIXELS;
-	rest += rest > 0 && rest < step ? RUN_PIXELS : 0;
-	const ptrdiff_t end = width - rest;
-	if (start > 0) {
-		paint_row(blender, row.target, source_of(pass, row), (struct lookahead){0}, start, 0);
-	}
-	if (streams) {
-		for (ptrdiff_t x = start; x < end;) {
-			x = stream_vector(blender, row.target, source_of(pass, row), x);
+DMG_SIMD_INLINE void prefetch_run(struct pass pass, struct lookahead ahead, struct dmg_rows run) {
+	for (ptrdiff_t at = 0; at < RUN_PIXELS * 4; at += CACHE_LINE_BYTES) {
+		if (ahead.prefetches_target && at < RUN_PIXELS * target_bytes(pass)) {
+			prefetch(run.target, ahead.target + at);
 		}
-	} else {
-		for (ptrdiff_t x = start; x < end; x += RUN_PIXELS) {
-			const struct dmg_rows run = rows_at(pass, row, x, 0);
-			if (pass.op == DMG_OP_BLEND) {
-				blend_run(blender, run.target, run.source);
+		if (op_reads_source(pass.op) && at < RUN_PIXELS * source_bytes(pass)) {
+			prefetch(run.source, ahead.source + at);
+		}
+	}
+}
+
+/* Paints the runs from `start` up to `end` of one or two rows, taking the rows alternately. */
+DMG_SIMD_INLINE void paint_runs(struct blender blender, struct dmg_rows rows, int32_t height,
+	ptrdiff_t start, ptrdiff_t end, struct lookahead ahead, bool streams) {
+	ahead.prefetches_target = !streams;
+	for (ptrdiff_t x = start; x < end; x += RUN_PIXELS) {
+		struct dmg_rows run = rows_at(blender.pass, rows, x, 0);
+		for (int32_t left = height;; run = rows_at(blender.pass, run, 0, 1)) {
+			prefetch_run(blender.pass, ahead, run);
+			if (blender.pass.op == DMG_OP_BLEND) {
+				blend_run(blender, run);
+			} else if (can_stream(blender.pass)) {
+				copy_run(blender, run, streams);
 			} else {
-				paint_run(blender, run.target, source_of(pass, run));
+				paint_run(blender, run);
+			}
+			if (--left == 0) {
+				break;
 			}
 		}
 	}
+}
+
+/* Paints one or two rows whose targets have the same alignment. `next` leads to the next ones. */
+DMG_SIMD_INLINE void paint_aligned_rows(struct blender blender, struct dmg_rows rows, int32_t width,
+	int32_t height, struct lookahead next, bool streams) {
+	const struct pass pass = blender.pass;
+	const int step = pixels_per_vector(pass);
+	// An edge is empty or holds a vector, so that it shares no cache line with a run.
+	ptrdiff_t start = (ptrdiff_t)(-(uintptr_t)rows.target % CACHE_LINE_BYTES) / target_bytes(pass);
+	start += start > 0 && start < step ? CACHE_LINE_BYTES / target_bytes(pass) : 0;
+	ptrdiff_t rest = (width - start) % RUN_PIXELS;
+	rest += rest > 0 && rest < step ? RUN_PIXELS : 0;
+	struct lookahead ahead = next;
+	if (!op_reads_target(pass.op) && width * source_bytes(pass) > MAX_PREFETCHED_BYTES) {
+		ahead.target = ahead.source = 0;
+	}
+	if (start > 0) {
+		paint_rows(blender, rows, next, (int32_t)start, height, 0);
+	}
+	if (streams) {
+		paint_runs(blender, rows, height, start, width - rest, ahead, true);
+	} else {
+		paint_runs(blender, rows, height, start, width - rest, ahead, false);
+	}
 	if (rest > 0) {
-		const struct dmg_rows edge = rows_at(pass, row, end, 0);
-		paint_row(blender, edge.target, source_of(pass, edge), (struct lookahead){0}, rest, 0);
+		paint_rows(blender, rows_at(pass, rows, width - rest, 0), next, (int32_t)rest, height, 0);
 	}
 }
 
-DMG_SIMD_INLINE void paint_long_rows(
-	struct blender blender, struct dmg_rows rows, int32_t width, int32_t height, bool streams) {
+DMG_SIMD_INLINE void paint_long_rows(struct blender blender, struct dmg_rows rows, int32_t width,
+	int32_t height, enum dmg_stores stores) {
 	const struct pass pass = blender.pass;
-#ifdef VECTOR_STREAMS
-	// A caller's pixels may lie at any address, from which no run is aligned.
-	streams = streams && !op_reads_target(pass.op) &&
-		(uintptr_t)rows.target % (size_t)target_bytes(pass) == 0;
-#else
-	streams = false;
 	// On x86, memcpy() is several times slower if the target's alignment just trails the source's.
 	if (pass.op == DMG_OP_COPY && !DMG_X86) {
 		dmg_rows_copy(&rows, (size_t)(width * target_bytes(pass)), height);
 		return;
 	}
-#endif
-	for (int32_t y = 0; y < height; y++) {
-		paint_long_row(blender, rows_at(pass, rows, 0, y), width, streams);
+	// A stride is a multiple of four bytes, so alignment repeats every 16 rows at the latest.
+	const int32_t period = rows.target_stride % CACHE_LINE_BYTES == 0 ? 1 : 16;
+	const int32_t half = stores == DMG_STORES_IN_ORDER ? 0 : height / 2 & -period;
+	// A caller's pixels may lie at an address from which no run is aligned.
+	const bool streams = can_stream(pass) && stores == DMG_STORES_STREAMED &&
+		(uintptr_t)rows.target % (size_t)target_bytes(pass) == 0;
+	const struct lookahead next = {
+		true, op_reads_source(pass.op), rows.target_stride, rows.source_stride};
+	for (int32_t i = 0; i < height - half; i++) {
+		struct dmg_rows pair = rows_at(pass, rows, 0, i < half ? i : i + half);
+		pair.target_stride *= half;
+		pair.source_stride *= half;
+		int32_t count = i < half ? 2 : 1;
+		// Keeps the compiler from repeating every loop for each count.
+		__asm__("" : "+r"(count));
+		paint_aligned_rows(blender, pair, width, count, next, streams);
 	}
-#ifdef VECTOR_STREAMS
 	if (streams) {
 		vector_fence();
 	}
-#endif
 }
 
 #endif

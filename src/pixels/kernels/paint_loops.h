@@ -6,9 +6,9 @@
 #include "long_rows.h"
 
 typedef void long_rows_fn(const struct dmg_blend_params *params, const struct dmg_rows *rows,
-	int32_t width, int32_t height, bool streams);
+	int32_t width, int32_t height, enum dmg_stores stores);
 typedef void paint_fn(const struct dmg_blend_params *params, const struct dmg_rows *rows,
-	const pixman_box32_t *bounds, struct dmg_boxes clip, bool streams);
+	const pixman_box32_t *bounds, struct dmg_boxes clip, enum dmg_stores stores);
 
 /*
  * Fast path for a band that is one row high, as most bands of scattered damage are. Prefetches the
@@ -34,7 +34,7 @@ DMG_SIMD_INLINE const pixman_box32_t *paint_thin_band(struct blender blender, st
 
 DMG_SIMD_INLINE void paint_boxes_with(struct pass pass, long_rows_fn *paint_long,
 	const struct dmg_blend_params *params, struct dmg_rows corner, pixman_box32_t bounds,
-	struct dmg_boxes clip, bool streams) {
+	struct dmg_boxes clip, enum dmg_stores stores) {
 	const struct blender blender = blender_for(pass, params);
 	const pixman_box32_t *end = clip.items + clip.count;
 	for (const pixman_box32_t *next = clip.items; next < end;) {
@@ -50,7 +50,7 @@ DMG_SIMD_INLINE void paint_boxes_with(struct pass pass, long_rows_fn *paint_long
 		if (has_long_loop(pass) && __builtin_expect(width >= LONG_ROW_PIXELS, 0)) {
 			// Passing a copy lets `rows` stay in registers for the other boxes.
 			const struct dmg_rows long_rows = rows;
-			paint_long(params, &long_rows, width, height, streams);
+			paint_long(params, &long_rows, width, height, stores);
 		} else if (is_all_8888(pass) && height == 1) {
 			next = paint_thin_band(blender, row, bounds, next, end);
 			continue;
@@ -85,15 +85,15 @@ DMG_SIMD_INLINE void paint_boxes_with(struct pass pass, long_rows_fn *paint_long
 #define DEFINE_PASS(op, source, target) \
 	DMG_SIMD_TARGET __attribute__((noinline)) static void long_##op##_##source##_##target( \
 		const struct dmg_blend_params *params, const struct dmg_rows *rows, int32_t width, \
-		int32_t height, bool streams) { \
+		int32_t height, enum dmg_stores stores) { \
 		paint_long_rows( \
-			blender_for(PASS(op, source, target), params), *rows, width, height, streams); \
+			blender_for(PASS(op, source, target), params), *rows, width, height, stores); \
 	} \
 	DMG_SIMD_TARGET static void paint_##op##_##source##_##target( \
 		const struct dmg_blend_params *params, const struct dmg_rows *rows, \
-		const pixman_box32_t *bounds, struct dmg_boxes clip, bool streams) { \
+		const pixman_box32_t *bounds, struct dmg_boxes clip, enum dmg_stores stores) { \
 		paint_boxes_with(PASS(op, source, target), long_##op##_##source##_##target, params, *rows, \
-			*bounds, clip, streams); \
+			*bounds, clip, stores); \
 	}
 
 #define LIST_PASS(op, source, target) \
@@ -102,10 +102,10 @@ DMG_SIMD_INLINE void paint_boxes_with(struct pass pass, long_rows_fn *paint_long
 PASSES(DEFINE_PASS)
 
 static void paint_boxes(const struct dmg_blend_params *params, const struct dmg_rows *rows,
-	const pixman_box32_t *bounds, struct dmg_boxes clip, bool streams) {
+	const pixman_box32_t *bounds, struct dmg_boxes clip, enum dmg_stores stores) {
 	static paint_fn *const passes[][DMG_DEPTH_OTHER][DMG_DEPTH_OTHER] = {PASSES(LIST_PASS)};
 	passes[params->op][params->source_depth][params->target_depth](
-		params, rows, bounds, clip, streams);
+		params, rows, bounds, clip, stores);
 }
 
 #endif

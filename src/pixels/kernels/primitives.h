@@ -18,7 +18,7 @@
  *   vector_widen, _narrow          the same in registers; two vectors are narrowed into one
  *   vector_mul_low, _mul_high      either half of the unsigned product of each 16 bits
  *   vector_shuffle                 reorders the bytes of each pixel; VECTOR_SHUFFLES if it exists
- *   vector_stream, vector_fence    an aligned non-temporal store; VECTOR_STREAMS if it exists
+ *   vector_stream, vector_fence    an aligned non-temporal store; VECTOR_STREAMS is 1 if it exists
  *   floats_from, _truncate, _min   convert lanes of up to 31 bits, and take the lesser
  *
  * Blending:

@@ -4,7 +4,12 @@
 #include "kernels.h"
 
 void dmg_rows_copy(const struct dmg_rows *rows, size_t bytes, int32_t height) {
-	if (rows->target_stride == (ptrdiff_t)bytes && rows->source_stride == (ptrdiff_t)bytes) {
+	const uintptr_t target = (uintptr_t)rows->target, source = (uintptr_t)rows->source;
+	// A scroll reads rows that it later overwrites.
+	const bool is_apart =
+		(target > source ? target - source : source - target) >= bytes * (size_t)height;
+	if (rows->target_stride == (ptrdiff_t)bytes && rows->source_stride == (ptrdiff_t)bytes &&
+		is_apart) {
 		memcpy(rows->target, rows->source, bytes * (size_t)height);
 		return;
 	}

@@ -30,7 +30,7 @@ DMG_SIMD_INLINE floats floats_min(floats a, float b) {
 	return DMG_MM(min_ps)(a, DMG_MM(set1_ps)(b));
 }
 
-#define VECTOR_STREAMS
+#define VECTOR_STREAMS 1
 
 DMG_SIMD_INLINE void vector_fence(void) {
 	_mm_sfence();

@@ -1,5 +1,5 @@
 /* What allocates, and what happens when that fails. */
-#include "canvas.h"
+#include "paint_oracle.h"
 #include "support/heap.h"
 
 static const pixman_box32_t bands[] = {{0, 0, 9, 4}, {12, 0, 30, 4}, {2, 4, 25, 5}, {0, 8, 30, 20}};
@@ -36,6 +36,28 @@ START_TEST(kernels_and_overlap_in_order_allocate_nothing) {
 	canvas_destroy(&frame);
 }
 
+START_TEST(no_pair_of_kernel_formats_allocates) {
+	struct random random = {3};
+	const struct dmg_boxes clip = {bands, LENGTH(bands)};
+	const pixman_color_t color = {1000, 2000, 3000, 4000};
+	struct canvas target = canvas_create(&random, kernel_formats[_i], 30, 20);
+	for (int i = 0; i < KERNEL_FORMATS; i++) {
+		struct canvas source = canvas_create(&random, kernel_formats[i], 30, 20);
+		heap_watch(HEAP_UNLIMITED);
+		int failures = dmg_image_fill(target.image, clip, color) != DMG_OK;
+		failures += dmg_image_blend_color(target.image, clip, color) != DMG_OK;
+		failures += dmg_image_blit(target.image, clip, source.image, NULL, 1, 1) != DMG_OK;
+		failures += dmg_image_blend(target.image, clip, source.image, NULL, 1, 1, 255) != DMG_OK;
+		failures += dmg_image_blend(target.image, clip, source.image, NULL, 1, 1, 99) != DMG_OK;
+		failures += dmg_image_blend(target.image, clip, target.image, NULL, 1, 1, 99) != DMG_OK;
+		const struct heap_stats use = heap_stop();
+		ck_assert_int_eq(use.requests, 0);
+		ck_assert_int_eq(failures, 0);
+		canvas_destroy(&source);
+	}
+	canvas_destroy(&target);
+}
+
 START_TEST(without_memory_nothing_is_painted_or_leaked) {
 	// Overlap through unordered boxes, in a format left to pixman, reaches every allocation.
 	struct random random = {2};
@@ -64,5 +86,6 @@ START_TEST(without_memory_nothing_is_painted_or_leaked) {
 
 void add_tests(TCase *tests) {
 	add_kernel_test(tests, kernels_and_overlap_in_order_allocate_nothing);
+	tcase_add_loop_test(tests, no_pair_of_kernel_formats_allocates, 0, KERNEL_FORMATS);
 	tcase_add_test(tests, without_memory_nothing_is_painted_or_leaked);
 }

@@ -2,23 +2,25 @@ canvas_sources = files('canvas.c')
 unit_tests += {
 	'pixels-arguments': files('arguments.c') + canvas_sources,
 	'pixels-blur': files('blur.c') + canvas_sources,
+	'pixels-channels': files('channels.c', 'paint_oracle.c') + canvas_sources,
 	'pixels-compare': files('compare_oracle.c', 'compare.c') + canvas_sources,
 	'pixels-formats': files('formats.c', 'paint_oracle.c') + canvas_sources,
 	'pixels-large': files('large.c') + canvas_sources,
 	'pixels-mapped': files('mapped.c', 'sample_oracle.c') + canvas_sources + test_heap,
-	'pixels-memory': files('memory.c') + canvas_sources + test_heap,
+	'pixels-memory': files('memory.c', 'paint_oracle.c') + canvas_sources + test_heap,
 	'pixels-overlap': files('overlap.c', 'paint_oracle.c') + canvas_sources,
 	'pixels-paint': files('paint.c', 'paint_oracle.c') + canvas_sources,
 	'pixels-painter': files('painter.c') + canvas_sources + test_heap,
 	'pixels-resample': files('resample.c', 'sample_oracle.c') + canvas_sources,
 }
 
-# The library hides these functions, so their test is built with the kernels.
+# The library hides these functions, so their test links its objects.
 test(
 	'pixels-blit-rects',
 	executable(
 		'test-pixels-blit-rects',
-		files('blit_rects.c') + canvas_sources + kernel_sources + cpu_sources,
+		files('blit_rects.c') + canvas_sources,
+		objects: libdamage.extract_all_objects(recursive: true),
 		include_directories: private_includes,
 		dependencies: test_support,
 	),
@@ -26,7 +28,7 @@ test(
 	timeout: 300,
 )
 
-# The same for the blur, whose test has the whole core.
+# The same for the blur.
 test(
 	'pixels-blur-boxes',
 	executable(

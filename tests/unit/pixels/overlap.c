@@ -39,6 +39,22 @@ START_TEST(a_long_row_is_blended_onto_itself_in_both_directions) {
 	}
 }
 
+START_TEST(a_scroll_of_whole_rows_reads_each_before_it_is_overwritten) {
+	use_kernels(_i);
+	const pixman_format_code_t formats[] = {PIXMAN_a8r8g8b8, PIXMAN_r5g6b5, PIXMAN_r8g8b8};
+	struct random random = {5};
+	const pixman_box32_t all = {0, 0, 256, 40};
+	for (int round = 0; round < 60; round++) {
+		const pixman_format_code_t format = formats[round % 3];
+		const int32_t stride = all.x2 * (int32_t)PIXMAN_FORMAT_BPP((uint32_t)format) / 8;
+		struct canvas canvas = canvas_create_with_stride(
+			&random, format, all.x2, all.y2, round % 2 == 0 ? stride : -stride);
+		const int32_t y = random_between(&random, -25, 25);
+		check_move(&random, &canvas, NULL, (struct dmg_boxes){&all, 1}, 0, y);
+		canvas_destroy(&canvas);
+	}
+}
+
 START_TEST(small_boxes_far_apart_read_each_other_as_they_were) {
 	const pixman_format_code_t formats[] = {
 		PIXMAN_a8r8g8b8, PIXMAN_r8g8b8, PIXMAN_r5g6b5, PIXMAN_a1, PIXMAN_rgba_float};
@@ -78,6 +94,7 @@ START_TEST(two_images_may_share_memory) {
 
 void add_tests(TCase *tests) {
 	add_kernel_test(tests, a_move_in_any_direction_is_as_through_a_temporary_image);
+	add_kernel_test(tests, a_scroll_of_whole_rows_reads_each_before_it_is_overwritten);
 	add_kernel_test(tests, two_images_may_share_memory);
 	tcase_add_test(tests, small_boxes_far_apart_read_each_other_as_they_were);
 	tcase_add_test(tests, a_long_row_is_blended_onto_itself_in_both_directions);

@@ -1,4 +1,5 @@
 /* Blits, blends and fills between separate images. */
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,9 +14,10 @@ static void check_random_op(
 	struct random *random, int round, pixman_format_code_t to, pixman_format_code_t from) {
 	const int32_t widest = random_one_in(random, 4) ? 600 : 70;
 	const int32_t width = random_between(random, 1, widest);
-	const int32_t height = random_between(random, 1, 12);
+	const int32_t tallest = random_one_in(random, 10) ? 40 : 12;
+	const int32_t height = random_between(random, 1, tallest);
 	struct canvas target = canvas_create(random, to, width, height);
-	struct canvas source = canvas_create(random, from, random_between(random, 1, widest), 12);
+	struct canvas source = canvas_create(random, from, random_between(random, 1, widest), tallest);
 	canvas_add_runs(random, &source);
 	pixman_box32_t boxes[MAX_CLIP_BOXES];
 	const struct dmg_boxes clip =
@@ -25,7 +27,7 @@ static void check_random_op(
 		part.x1 = random_between(random, 0, source.width / 2);
 		part.y1 = random_between(random, 0, 4);
 		part.x2 = random_between(random, part.x1, source.width);
-		part.y2 = random_between(random, 8, 12);
+		part.y2 = random_between(random, 8, tallest);
 	}
 	const int32_t x = random_between(random, -4, 4);
 	const int32_t y = random_between(random, -4, 4);
@@ -38,7 +40,8 @@ static void check_random_op(
 START_TEST(kernels_equal_pixman) {
 	use_kernels(_i);
 	struct random random = {1};
-	for (int round = 0; round < 15 * KERNEL_FORMATS * KERNEL_FORMATS; round++) {
+	for (int round = 0; round < test_rounds(3) * PAINT_OP_COUNT * KERNEL_FORMATS * KERNEL_FORMATS;
+		 round++) {
 		const int pair = round / PAINT_OP_COUNT;
 		check_random_op(&random, round, kernel_formats[pair % KERNEL_FORMATS],
 			kernel_formats[pair / KERNEL_FORMATS % KERNEL_FORMATS]);
@@ -69,9 +72,10 @@ START_TEST(every_alpha_blends_over_every_value_as_in_pixman) {
 }
 
 /* Rows are three pages long, and only the middle one can be touched. */
-static struct canvas guarded_canvas(struct random *random, int32_t page) {
-	struct canvas canvas =
-		canvas_create_with_stride(random, PIXMAN_a8r8g8b8, 3 * page / 4, 3, 3 * page);
+static struct canvas guarded_canvas(
+	struct random *random, pixman_format_code_t format, int32_t page) {
+	const int32_t width = 3 * page * 8 / (int32_t)PIXMAN_FORMAT_BPP((uint32_t)format);
+	struct canvas canvas = canvas_create_with_stride(random, format, width, 3, 3 * page);
 	ck_assert_int_eq(mprotect(canvas.bytes, canvas.size, PROT_NONE), 0);
 	for (int32_t y = 0; y < 2; y++) {
 		uint8_t *middle = canvas_row(&canvas, y) + page;
@@ -80,26 +84,41 @@ static struct canvas guarded_canvas(struct random *random, int32_t page) {
 	return canvas;
 }
 
+/* Paints boxes of each width that touch the first guard page, and then the second. */
+static void paint_beside_guards(const struct canvas *target, const struct canvas *source) {
+	const pixman_color_t color = {1000, 2000, 3000, 4000};
+	int failures = 0;
+	for (int32_t i = 2; i < 2 * 200; i++) {
+		const int32_t width = i / 2, side = 1 + i % 2;
+		const int32_t x = target->width / 3 * side - i % 2 * width;
+		const int32_t shift = (target->width - source->width) / 3 * side;
+		const struct dmg_boxes clip = {&(pixman_box32_t){x, 0, x + width, 2}, 1};
+		pixman_image_t *to = target->image, *from = source->image;
+		failures += dmg_image_fill(to, clip, color) != DMG_OK;
+		failures += dmg_image_blend_color(to, clip, color) != DMG_OK;
+		failures += dmg_image_blend(to, clip, from, NULL, shift, 0, 255) != DMG_OK;
+		failures += dmg_image_blend(to, clip, from, NULL, shift, 0, 99) != DMG_OK;
+		failures += dmg_image_blit(to, clip, from, NULL, shift, 0) != DMG_OK;
+	}
+	ck_assert_int_eq(failures, 0);
+}
+
 START_TEST(no_byte_beside_a_box_is_read_or_written) {
 	use_kernels(_i);
+	const pixman_format_code_t formats[] = {
+		PIXMAN_a8r8g8b8, PIXMAN_a8b8g8r8, PIXMAN_r5g6b5, PIXMAN_a2r10g10b10};
 	struct random random = {4};
 	const int32_t page = (int32_t)sysconf(_SC_PAGESIZE);
-	struct canvas target = guarded_canvas(&random, page);
-	struct canvas source = guarded_canvas(&random, page);
-	const pixman_color_t color = {1000, 2000, 3000, 4000};
-	for (int32_t width = 1; width <= page / 8; width++) {
-		const pixman_box32_t boxes[] = {
-			{page / 4, 0, page / 4 + width, 2}, {page / 2 - width, 0, page / 2, 2}};
-		const struct dmg_boxes clip = {boxes, 2};
-		assert_ok(dmg_image_fill(target.image, clip, color));
-		assert_ok(dmg_image_blend_color(target.image, clip, color));
-		assert_ok(dmg_image_blend(target.image, clip, source.image, NULL, 0, 0, 255));
-		assert_ok(dmg_image_blend(target.image, clip, source.image, NULL, 0, 0, 99));
-		assert_ok(dmg_image_blit(target.image, clip, source.image, NULL, 0, 0));
+	for (int i = 0; i < LENGTH(formats) * LENGTH(formats); i++) {
+		struct canvas target = guarded_canvas(&random, formats[i % LENGTH(formats)], page);
+		struct canvas source = guarded_canvas(&random, formats[i / LENGTH(formats)], page);
+		paint_beside_guards(&target, &source);
+		if (target.format == source.format) {
+			ck_assert_mem_eq(canvas_row(&target, 1) + page, canvas_row(&source, 1) + page, 300);
+		}
+		canvas_destroy(&source);
+		canvas_destroy(&target);
 	}
-	ck_assert_mem_eq(canvas_row(&target, 1) + page, canvas_row(&source, 1) + page, (size_t)page);
-	canvas_destroy(&source);
-	canvas_destroy(&target);
 }
 
 START_TEST(equal_formats_are_copied_byte_for_byte) {
@@ -141,6 +160,39 @@ START_TEST(whole_and_longest_rows_are_copied) {
 		canvas_destroy(&source);
 		canvas_destroy(&target);
 	}
+}
+
+/* Large enough for non-temporal stores, with rows of every alignment. */
+START_TEST(a_whole_frame_is_copied_and_converted) {
+	use_kernels(_i);
+	const pixman_format_code_t formats[][2] = {{PIXMAN_x8r8g8b8, PIXMAN_x8r8g8b8},
+		{PIXMAN_r8g8b8a8, PIXMAN_x8r8g8b8}, {PIXMAN_r5g6b5, PIXMAN_r5g6b5}};
+	struct random random = {8};
+	for (int i = 0; i < LENGTH(formats); i++) {
+		const int32_t width = 8000 * 8 / (int32_t)PIXMAN_FORMAT_BPP((uint32_t)formats[i][0]);
+		const pixman_box32_t all = {0, 0, width, 1001};
+		struct canvas target = canvas_create_with_stride(&random, formats[i][0], width, 1001, 8004);
+		struct canvas source = canvas_create_with_stride(&random, formats[i][1], width, 1001, 8000);
+		check_paint_op(
+			BLIT, &random, &target, (struct dmg_boxes){&all, 1}, source.image, all, 3, 0);
+		canvas_destroy(&source);
+		canvas_destroy(&target);
+	}
+}
+
+START_TEST(a_whole_frame_is_copied_to_an_odd_address) {
+	use_kernels(_i);
+	struct random random = {9};
+	struct canvas source = canvas_create_with_stride(&random, PIXMAN_a8r8g8b8, 2000, 1000, 8000);
+	uint8_t *bytes = calloc(source.size + 1, 1);
+	pixman_image_t *target =
+		pixman_image_create_bits(source.format, 2000, 1000, (void *)(bytes + 1), 8000);
+	const pixman_box32_t all = {0, 0, 2000, 1000};
+	assert_ok(dmg_image_blit(target, (struct dmg_boxes){&all, 1}, source.image, NULL, 0, 0));
+	ck_assert_int_eq(memcmp(bytes + 1, source.bytes, source.size), 0);
+	pixman_image_unref(target);
+	free(bytes);
+	canvas_destroy(&source);
 }
 
 START_TEST(overlapping_damage_is_blended_once) {
@@ -196,6 +248,8 @@ void add_tests(TCase *tests) {
 	add_kernel_test(tests, every_alpha_blends_over_every_value_as_in_pixman);
 	add_kernel_test(tests, no_byte_beside_a_box_is_read_or_written);
 	add_kernel_test(tests, whole_and_longest_rows_are_copied);
+	add_kernel_test(tests, a_whole_frame_is_copied_and_converted);
+	add_kernel_test(tests, a_whole_frame_is_copied_to_an_odd_address);
 	add_kernel_test(tests, overlapping_damage_is_blended_once);
 	tcase_add_test(tests, other_formats_and_conversions_equal_pixman);
 	tcase_add_test(tests, equal_formats_are_copied_byte_for_byte);

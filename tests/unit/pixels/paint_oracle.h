@@ -21,6 +21,13 @@ enum paint_op {
 	PAINT_OP_COUNT,
 };
 
+/*
+ * After a blend to or from 10 bits, takes each pixel that is within a level of the expected one, on
+ * processors where pixman's floats may round otherwise. Does nothing on x86-64 and aarch64.
+ */
+void allow_float_rounding(
+	const struct canvas *expected, const struct canvas *actual, pixman_format_code_t source);
+
 /* pixman paints a copy of the target first, so the source may share the target's memory. */
 void check_paint_op(enum paint_op op, struct random *random, const struct canvas *target,
 	struct dmg_boxes clip, pixman_image_t *source, pixman_box32_t part, int32_t x, int32_t y);
