@@ -55,9 +55,9 @@ DMG_SIMD_INLINE vector target_vector(struct blender blender, struct dmg_rows run
 }
 
 DMG_SIMD_INLINE void paint_run(struct blender blender, struct dmg_rows run) {
-	const ptrdiff_t bytes = target_bytes(blender.pass);
+	const ptrdiff_t bytes = target_bytes(blender.pass), end = RUN_PIXELS * bytes;
 #pragma GCC unroll 4
-	for (ptrdiff_t at = 0; at < RUN_PIXELS * bytes; at += VECTOR_BYTES) {
+	for (ptrdiff_t at = 0; at < end; at += VECTOR_BYTES) {
 		vector_store(run.target + at, target_vector(blender, run, at / bytes));
 	}
 }
@@ -68,13 +68,14 @@ DMG_SIMD_INLINE void paint_run(struct blender blender, struct dmg_rows run) {
  */
 DMG_SIMD_INLINE void copy_run(struct blender blender, struct dmg_rows run, bool streams) {
 	const ptrdiff_t step = VECTOR_BYTES / target_bytes(blender.pass);
+	const ptrdiff_t count = RUN_PIXELS / step;
 	vector pixels[RUN_PIXELS / VECTOR_PIXELS];
 #pragma GCC unroll 8
-	for (ptrdiff_t i = 0; i < RUN_PIXELS / step; i++) {
+	for (ptrdiff_t i = 0; i < count; i++) {
 		pixels[i] = target_vector(blender, run, i * step);
 	}
 #pragma GCC unroll 8
-	for (ptrdiff_t i = 0; i < RUN_PIXELS / step; i++) {
+	for (ptrdiff_t i = 0; i < count; i++) {
 		if (streams) {
 			vector_stream(run.target + i * VECTOR_BYTES, pixels[i]);
 		} else {
