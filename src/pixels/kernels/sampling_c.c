@@ -33,10 +33,22 @@ DMG_SIMD_INLINE void store(void *to, vector pixel) {
 	memcpy(to, &pixel, sizeof(pixel));
 }
 
-#define stream store
-#define store_first(to, count, pixel) store(to, pixel)
-#define reverse(pixel) (pixel)
-#define row_weight(weight, filter) ((void)(filter), (vector)(weight))
+DMG_SIMD_INLINE void stream(void *to, vector pixel) {
+	store(to, pixel);
+}
+
+DMG_SIMD_INLINE void store_first(uint8_t *to, int32_t count, vector pixel) {
+	memcpy(to, &pixel, (size_t)count * sizeof(pixel));
+}
+
+DMG_SIMD_INLINE vector reverse(vector pixel) {
+	return pixel;
+}
+
+DMG_SIMD_INLINE vector row_weight(int32_t weight, enum dmg_filter filter) {
+	(void)filter;
+	return (vector)weight;
+}
 
 DMG_SIMD_INLINE void load_columns(vector columns[static 4], const uint8_t *from, ptrdiff_t down) {
 	(void)down;
