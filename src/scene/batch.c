@@ -13,7 +13,7 @@ enum {
 	MIN_WORKER_COST = 1 << 19,
 	/* So that the workers end at about the same time. */
 	BANDS_PER_WORKER = 4,
-	/* Fewer pixels than this stay in the cache without bands. */
+	/* Fewer blended pixels than this stay in the cache without bands. */
 	MIN_BANDED_PIXELS = 1 << 17,
 	BAND_PIXELS = 1 << 16,
 	/* The resampler sets up each band anew, and reads a rotated buffer across its rows. */
@@ -155,16 +155,12 @@ static int32_t band_height(const struct workload *load, int32_t workers) {
 	return dmg_max(height, divide_up(rows, max_bands));
 }
 
-/*
- * Whether layers are large enough to push each other out of the cache, or the resampler's columns
- * of tiles to do so, and whether their boxes are large enough to pay for bands.
- */
+/* Whether layers are large enough to push each other out of the cache, and to pay for bands. */
 static bool exceeds_cache(const struct dmg_batch *batch) {
 	int64_t pixels = 0;
 	for (size_t i = 0; i < batch->count; i++) {
 		const struct dmg_command *command = &batch->commands[i];
-		const size_t count = command->blends || command->resamples ? command->clip.count : 0;
-		for (size_t j = 0; j < count; j++) {
+		for (size_t j = 0; command->blends && j < command->clip.count; j++) {
 			pixels += (int64_t)dmg_box_area(command->clip.items[j]) - MIN_COST_PER_TEST;
 		}
 	}
