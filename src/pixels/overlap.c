@@ -58,10 +58,10 @@ static void move_box(const struct dmg_job *job, pixman_box32_t box, bool upward,
 		return;
 	}
 	const int32_t width = box.x2 - box.x1, height = box.y2 - box.y1;
-	box.y1 = upward ? box.y2 - 1 : box.y1;
-	struct dmg_rows rows = dmg_job_rows(job, box);
+	const int32_t first = upward ? box.y2 - 1 : box.y1;
 	const ptrdiff_t stride = upward ? -job->target.stride : job->target.stride;
-	rows.target_stride = rows.source_stride = stride;
+	const struct dmg_rows rows = {dmg_plane_at(&job->target, box.x1, first),
+		dmg_plane_at(&job->source, box.x1 + job->dx, first + job->dy), stride, stride};
 	const size_t bytes = (size_t)width * (size_t)(job->target.bits / 8);
 	const uintptr_t target = (uintptr_t)rows.target, source = (uintptr_t)rows.source;
 	if (job->method == DMG_METHOD_KERNELS &&

@@ -104,34 +104,40 @@ DMG_SIMD_INLINE vector source_8888(struct blender blender, vector source) {
 	return pixels;
 }
 
-DMG_SIMD_INLINE vector convert(struct blender blender, vector source) {
-	const struct pass pass = blender.pass;
-	if (pass.target != DMG_DEPTH_2101010 || pass.source == DMG_DEPTH_8888) {
-		return from_8888(pass.target, source_8888(blender, source));
+/* From 565 or 2101010, which would lose bits in 8888. */
+DMG_SIMD_INLINE vector convert_to_2101010(struct blender blender, vector pixels) {
+	if (blender.pass.source == DMG_DEPTH_565) {
+		pixels = convert_565_to_2101010(pixels);
 	}
-	const vector pixels = pass.source == DMG_DEPTH_565 ? convert_565_to_2101010(source) : source;
-	return (blender.swaps ? swap_2101010(pixels) : pixels) |
-		(blender.opaque & vector_splat(0xc0000000));
+	if (blender.swaps) {
+		pixels = swap_2101010(pixels);
+	}
+	return pixels | (blender.opaque & vector_splat(0xc0000000));
 }
 
 DMG_SIMD_INLINE vector blend(struct blender blender, vector source, vector target) {
 	const struct pass pass = blender.pass;
-	if (pass.op == DMG_OP_FILL) {
-		return blender.color;
-	}
-	if (!op_reads_target(pass.op)) {
-		return pass.op == DMG_OP_COPY ? source : convert(blender, source);
+	if (!uses_lanes(pass)) {
+		return pass.op == DMG_OP_FILL ? blender.color : source;
 	}
 	if (uses_floats(pass)) {
 		return blend_floats_out_of_line(blender.params, source, target);
 	}
-	vector over = pass.op == DMG_OP_BLEND_COLOR ? blender.color : source_8888(blender, source);
-	if (pass.op == DMG_OP_BLEND_FADED) {
-		over = vector_scale(over, blender.opacity);
+	if (pass.target == DMG_DEPTH_2101010 && pass.source != DMG_DEPTH_8888) {
+		return convert_to_2101010(blender, source);
 	}
-	const vector under =
-		vector_scale(to_8888(pass.target, target), vector_factor(~over, blender.alpha_shift));
-	return from_8888(pass.target, vector_add(over, under));
+	vector pixels = pass.op == DMG_OP_BLEND_COLOR ? blender.color : source_8888(blender, source);
+	if (pass.op == DMG_OP_BLEND_FADED) {
+		pixels = vector_scale(pixels, blender.opacity);
+	}
+	if (pass.op != DMG_OP_CONVERT) {
+		if (pass.target == DMG_DEPTH_565) {
+			target = convert_565_to_8888(target);
+		}
+		pixels =
+			vector_add(pixels, vector_scale(target, vector_factor(~pixels, blender.alpha_shift)));
+	}
+	return from_8888(pass.target, pixels);
 }
 
 #endif

@@ -69,7 +69,6 @@ DMG_SIMD_INLINE void store_ends(
 
 #ifndef VECTOR_STREAMS
 #define VECTOR_STREAMS 0
-#define vector_stream vector_store
 #define vector_fence() ((void)0)
 #endif
 

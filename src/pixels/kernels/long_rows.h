@@ -23,19 +23,6 @@ enum {
 	MAX_PREFETCHED_BYTES = 6 << 10,
 };
 
-/* The other passes are rare or limited by arithmetic, as is nearly all of plain C. */
-DMG_SIMD_INLINE bool has_long_loop(struct pass pass) {
-	if (pass.op == DMG_OP_COPY || VECTOR_PIXELS == 1) {
-		return pass.op == DMG_OP_COPY;
-	}
-	if (pass.op == DMG_OP_BLEND) {
-		return pass.source == DMG_DEPTH_8888 || pass.target != DMG_DEPTH_565;
-	}
-	return op_reads_target(pass.op)
-		? is_all_8888(pass)
-		: pass.source == DMG_DEPTH_8888 || pass.target == DMG_DEPTH_8888;
-}
-
 /* Fills, and conversions to another size of pixel, gain nothing from non-temporal stores. */
 DMG_SIMD_INLINE bool can_stream(struct pass pass) {
 	return VECTOR_STREAMS && op_reads_source(pass.op) && !op_reads_target(pass.op) &&
@@ -74,13 +61,19 @@ DMG_SIMD_INLINE void copy_run(struct blender blender, struct dmg_rows run, bool 
 	for (ptrdiff_t i = 0; i < count; i++) {
 		pixels[i] = target_vector(blender, run, i * step);
 	}
+#if VECTOR_STREAMS
+	if (streams) {
+#pragma GCC unroll 8
+		for (ptrdiff_t i = 0; i < count; i++) {
+			vector_stream(run.target + i * VECTOR_BYTES, pixels[i]);
+		}
+		return;
+	}
+#endif
+	(void)streams;
 #pragma GCC unroll 8
 	for (ptrdiff_t i = 0; i < count; i++) {
-		if (streams) {
-			vector_stream(run.target + i * VECTOR_BYTES, pixels[i]);
-		} else {
-			vector_store(run.target + i * VECTOR_BYTES, pixels[i]);
-		}
+		vector_store(run.target + i * VECTOR_BYTES, pixels[i]);
 	}
 }
 
@@ -190,11 +183,7 @@ DMG_SIMD_INLINE void paint_aligned_rows(struct blender blender, struct dmg_rows 
 	if (start > 0) {
 		paint_rows(blender, rows, next, (int32_t)start, height, 0);
 	}
-	if (streams) {
-		paint_runs(blender, rows, height, start, width - rest, ahead, true);
-	} else {
-		paint_runs(blender, rows, height, start, width - rest, ahead, false);
-	}
+	paint_runs(blender, rows, height, start, width - rest, ahead, streams);
 	if (rest > 0) {
 		paint_rows(blender, rows_at(pass, rows, width - rest, 0), next, (int32_t)rest, height, 0);
 	}

@@ -10,6 +10,55 @@ typedef void long_rows_fn(const struct dmg_blend_params *params, const struct dm
 typedef void paint_fn(const struct dmg_blend_params *params, const struct dmg_rows *rows,
 	const pixman_box32_t *bounds, struct dmg_boxes clip, enum dmg_stores stores);
 
+/* The channel order is an argument, so there is a pass only for each operation and pair of depths.
+ */
+// clang-format off
+#define ONTO_EACH_DEPTH(X, op, source) X(op, source, 8888) X(op, source, 565) X(op, source, 2101010)
+#define PASSES(X) \
+	X(FILL, 8888, 8888) X(FILL, 8888, 565) \
+	X(COPY, 8888, 8888) X(COPY, 565, 565) \
+	ONTO_EACH_DEPTH(X, CONVERT, 8888) \
+	ONTO_EACH_DEPTH(X, CONVERT, 565) \
+	ONTO_EACH_DEPTH(X, CONVERT, 2101010) \
+	ONTO_EACH_DEPTH(X, BLEND_COLOR, 8888) \
+	ONTO_EACH_DEPTH(X, BLEND, 8888) \
+	ONTO_EACH_DEPTH(X, BLEND, 2101010) \
+	ONTO_EACH_DEPTH(X, BLEND_FADED, 8888) \
+	ONTO_EACH_DEPTH(X, BLEND_FADED, 565) \
+	ONTO_EACH_DEPTH(X, BLEND_FADED, 2101010)
+
+/* Those with a loop for long rows. The rest are rare or limited by arithmetic, as plain C is. */
+#if VECTOR_PIXELS == 1
+#define LONG_PASSES(X) X(COPY, 8888, 8888) X(COPY, 565, 565)
+#else
+#define LONG_PASSES(X) \
+	X(FILL, 8888, 8888) X(FILL, 8888, 565) \
+	X(COPY, 8888, 8888) X(COPY, 565, 565) \
+	ONTO_EACH_DEPTH(X, CONVERT, 8888) X(CONVERT, 565, 8888) X(CONVERT, 2101010, 8888) \
+	ONTO_EACH_DEPTH(X, BLEND, 8888) X(BLEND, 2101010, 8888) X(BLEND, 2101010, 2101010) \
+	X(BLEND_COLOR, 8888, 8888) X(BLEND_FADED, 8888, 8888)
+#endif
+// clang-format on
+
+#define PASS(op, source, target) \
+	((struct pass){DMG_OP_##op, DMG_DEPTH_##source, DMG_DEPTH_##target, true})
+
+#define DEFINE_LONG_PASS(op, source, target) \
+	DMG_SIMD_TARGET __attribute__((noinline)) static void long_##op##_##source##_##target( \
+		const struct dmg_blend_params *params, const struct dmg_rows *rows, int32_t width, \
+		int32_t height, enum dmg_stores stores) { \
+		paint_long_rows( \
+			blender_for(PASS(op, source, target), params), *rows, width, height, stores); \
+	}
+
+#define LIST_LONG_PASS(op, source, target) \
+	[DMG_OP_##op][DMG_DEPTH_##source][DMG_DEPTH_##target] = long_##op##_##source##_##target,
+
+LONG_PASSES(DEFINE_LONG_PASS)
+
+static long_rows_fn *const long_passes[DMG_OP_BLEND_FADED + 1][DMG_DEPTH_OTHER][DMG_DEPTH_OTHER] = {
+	LONG_PASSES(LIST_LONG_PASS)};
+
 /*
  * Fast path for a band that is one row high, as most bands of scattered damage are. Prefetches the
  * row below, where the next band usually continues. Returns the box after the band.
@@ -32,10 +81,10 @@ DMG_SIMD_INLINE const pixman_box32_t *paint_thin_band(struct blender blender, st
 	return box;
 }
 
-DMG_SIMD_INLINE void paint_boxes_with(struct pass pass, long_rows_fn *paint_long,
-	const struct dmg_blend_params *params, struct dmg_rows corner, pixman_box32_t bounds,
-	struct dmg_boxes clip, enum dmg_stores stores) {
+DMG_SIMD_INLINE void paint_boxes_with(struct pass pass, const struct dmg_blend_params *params,
+	struct dmg_rows corner, pixman_box32_t bounds, struct dmg_boxes clip, enum dmg_stores stores) {
 	const struct blender blender = blender_for(pass, params);
+	long_rows_fn *const paint_long = long_passes[pass.op][pass.source][pass.target];
 	const pixman_box32_t *end = clip.items + clip.count;
 	for (const pixman_box32_t *next = clip.items; next < end;) {
 		const pixman_box32_t box = dmg_box_intersect(*next, bounds);
@@ -47,7 +96,7 @@ DMG_SIMD_INLINE void paint_boxes_with(struct pass pass, long_rows_fn *paint_long
 		const int32_t height = box.y2 - box.y1;
 		const struct dmg_rows row = rows_at(pass, corner, 0, box.y1 - bounds.y1);
 		const struct dmg_rows rows = rows_at(pass, row, box.x1 - bounds.x1, 0);
-		if (has_long_loop(pass) && __builtin_expect(width >= LONG_ROW_PIXELS, 0)) {
+		if (paint_long != NULL && __builtin_expect(width >= LONG_ROW_PIXELS, 0)) {
 			// Passing a copy lets `rows` stay in registers for the other boxes.
 			const struct dmg_rows long_rows = rows;
 			paint_long(params, &long_rows, width, height, stores);
@@ -61,39 +110,11 @@ DMG_SIMD_INLINE void paint_boxes_with(struct pass pass, long_rows_fn *paint_long
 	}
 }
 
-/* The channel order is an argument, so there is a pass only for each operation and pair of depths.
- */
-// clang-format off
-#define ONTO_EACH_DEPTH(X, op, source) X(op, source, 8888) X(op, source, 565) X(op, source, 2101010)
-#define PASSES(X) \
-	X(FILL, 8888, 8888) X(FILL, 8888, 565) \
-	X(COPY, 8888, 8888) X(COPY, 565, 565) \
-	ONTO_EACH_DEPTH(X, CONVERT, 8888) \
-	ONTO_EACH_DEPTH(X, CONVERT, 565) \
-	ONTO_EACH_DEPTH(X, CONVERT, 2101010) \
-	ONTO_EACH_DEPTH(X, BLEND_COLOR, 8888) \
-	ONTO_EACH_DEPTH(X, BLEND, 8888) \
-	ONTO_EACH_DEPTH(X, BLEND, 2101010) \
-	ONTO_EACH_DEPTH(X, BLEND_FADED, 8888) \
-	ONTO_EACH_DEPTH(X, BLEND_FADED, 565) \
-	ONTO_EACH_DEPTH(X, BLEND_FADED, 2101010)
-// clang-format on
-
-#define PASS(op, source, target) \
-	((struct pass){DMG_OP_##op, DMG_DEPTH_##source, DMG_DEPTH_##target, true})
-
 #define DEFINE_PASS(op, source, target) \
-	DMG_SIMD_TARGET __attribute__((noinline)) static void long_##op##_##source##_##target( \
-		const struct dmg_blend_params *params, const struct dmg_rows *rows, int32_t width, \
-		int32_t height, enum dmg_stores stores) { \
-		paint_long_rows( \
-			blender_for(PASS(op, source, target), params), *rows, width, height, stores); \
-	} \
 	DMG_SIMD_TARGET static void paint_##op##_##source##_##target( \
 		const struct dmg_blend_params *params, const struct dmg_rows *rows, \
 		const pixman_box32_t *bounds, struct dmg_boxes clip, enum dmg_stores stores) { \
-		paint_boxes_with(PASS(op, source, target), long_##op##_##source##_##target, params, *rows, \
-			*bounds, clip, stores); \
+		paint_boxes_with(PASS(op, source, target), params, *rows, *bounds, clip, stores); \
 	}
 
 #define LIST_PASS(op, source, target) \

@@ -34,7 +34,7 @@ void allow_float_rounding(
 	const struct canvas *expected, const struct canvas *actual, pixman_format_code_t source) {
 	const uint32_t format = actual->format;
 	const size_t bytes = PIXMAN_FORMAT_BPP(format) / 8;
-	if (rounds_as_pixman || (bytes != 2 && bytes != 4) ||
+	if ((bytes != 2 && bytes != 4) || rounds_as_pixman ||
 		(PIXMAN_FORMAT_G(format) != 10 && PIXMAN_FORMAT_G((uint32_t)source) != 10)) {
 		return;
 	}
