@@ -189,7 +189,7 @@ DMG_SIMD_INLINE void paint_aligned_rows(struct blender blender, struct dmg_rows 
 	}
 }
 
-DMG_SIMD_INLINE void paint_long_rows(struct blender blender, struct dmg_rows rows, int32_t width,
+PASS_INLINE void paint_long_rows(struct blender blender, struct dmg_rows rows, int32_t width,
 	int32_t height, enum dmg_stores stores) {
 	const struct pass pass = blender.pass;
 	// On x86, memcpy() is several times slower if the target's alignment just trails the source's.

@@ -10,6 +10,16 @@
 
 #include "blend_stages.h"
 
+/*
+ * gcc takes half a minute to instrument a copy of these loops for each pass. Under its sanitizers
+ * the passes share one, and choose their stages as they run.
+ */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define PASS_INLINE static __attribute__((noinline)) DMG_SIMD_TARGET
+#else
+#define PASS_INLINE DMG_SIMD_INLINE
+#endif
+
 /* The compiler drops the load of an unused argument, which is inside the row anyway. */
 DMG_SIMD_INLINE vector blend_at(
 	struct blender blender, const uint8_t *target, const uint8_t *source, ptrdiff_t x) {
@@ -111,7 +121,7 @@ DMG_SIMD_INLINE void paint_rows(struct blender blender, struct dmg_rows rows,
 }
 
 /* The rectangle is not empty. */
-DMG_SIMD_INLINE void paint_rectangle(struct blender blender, struct dmg_rows rows,
+PASS_INLINE void paint_rectangle(struct blender blender, struct dmg_rows rows,
 	struct lookahead ahead, int32_t width, int32_t height) {
 	const int step = pixels_per_vector(blender.pass);
 	// Rows of two vectors get their own loop where the arithmetic is short enough for it to show.
