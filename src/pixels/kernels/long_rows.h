@@ -15,6 +15,7 @@
 
 enum {
 	CACHE_LINE_BYTES = 64,
+	PAGE_BYTES = 4096,
 	VECTOR_BYTES = VECTOR_PIXELS * PIXEL_BYTES,
 	RUN_PIXELS = 32,
 	/* Leaves at least one run between the edges. */
@@ -189,6 +190,16 @@ DMG_SIMD_INLINE void paint_aligned_rows(struct blender blender, struct dmg_rows 
 	}
 }
 
+/* The rows from each one of the upper half to its partner, which must have the same alignment. */
+DMG_SIMD_INLINE int32_t pair_distance(struct dmg_rows rows, int32_t height) {
+	// A stride is a multiple of four bytes, so alignment repeats every 16 rows at the latest.
+	const int32_t period = rows.target_stride % CACHE_LINE_BYTES == 0 ? 1 : 16;
+	const int32_t half = height / 2 & -period;
+	// At the same offset in a page, each row's loads would wait for the other's stores.
+	const bool aliases = half > 0 && half * rows.target_stride % PAGE_BYTES == 0;
+	return aliases ? half - period : half;
+}
+
 PASS_INLINE void paint_long_rows(struct blender blender, struct dmg_rows rows, int32_t width,
 	int32_t height, enum dmg_stores stores) {
 	const struct pass pass = blender.pass;
@@ -197,9 +208,7 @@ PASS_INLINE void paint_long_rows(struct blender blender, struct dmg_rows rows, i
 		dmg_rows_copy(&rows, (size_t)(width * target_bytes(pass)), height);
 		return;
 	}
-	// A stride is a multiple of four bytes, so alignment repeats every 16 rows at the latest.
-	const int32_t period = rows.target_stride % CACHE_LINE_BYTES == 0 ? 1 : 16;
-	const int32_t half = stores == DMG_STORES_IN_ORDER ? 0 : height / 2 & -period;
+	const int32_t half = stores == DMG_STORES_IN_ORDER ? 0 : pair_distance(rows, height);
 	// A caller's pixels may lie at an address from which no run is aligned.
 	const bool streams = can_stream(pass) && stores == DMG_STORES_STREAMED &&
 		(uintptr_t)rows.target % (size_t)target_bytes(pass) == 0;
