@@ -8,7 +8,7 @@ enum {
 	MAX_PIXMAN_BYTES = 1 << 30,
 	/*
 	 * A little under a frame of 1080p. Less than that often stays cached, with its source, until
-	 * the next frame or a screen capture, and non-temporal stores then lose up to half the speed.
+	 * the next frame or a screen capture, and non-temporal stores then lose.
 	 */
 	MIN_STREAMED_BYTES = 7 << 20,
 };

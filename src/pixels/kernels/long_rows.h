@@ -156,7 +156,9 @@ DMG_SIMD_INLINE void paint_runs(struct blender blender, struct dmg_rows rows, in
 			if (blender.pass.op == DMG_OP_BLEND) {
 				blend_run(blender, run);
 			} else if (can_stream(blender.pass)) {
-				copy_run(blender, run, streams);
+				// Streaming only the lower row of a pair uses the cache and the memory bus at once,
+				// which is faster than either alone, whether or not the frame is cached.
+				copy_run(blender, run, streams && left == 1);
 			} else {
 				paint_run(blender, run);
 			}
