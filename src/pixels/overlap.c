@@ -102,8 +102,9 @@ static void move_band(
 }
 
 static void move_in_place(const struct dmg_job *job, struct dmg_boxes clip) {
-	const struct dmg_rows corner = dmg_job_rows(job, job->bounds);
-	const bool leftward = (uintptr_t)corner.target > (uintptr_t)corner.source;
+	const int32_t x = job->bounds.x1, y = job->bounds.y1;
+	const bool leftward = (uintptr_t)dmg_plane_at(&job->target, x, y) >
+		(uintptr_t)dmg_plane_at(&job->source, x + job->dx, y + job->dy);
 	const bool upward = leftward == (job->target.stride > 0);
 	for (size_t start = 0, end = 0; start < clip.count; start = end) {
 		const int32_t top = clip.items[nth(start, clip.count, upward)].y1;
