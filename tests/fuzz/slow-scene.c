@@ -22,8 +22,9 @@ enum {
 	STEPS_PER_NODE_CHANGE = 800,
 	STEPS_PER_RECTANGLE = 100,
 	STEPS_PER_BLUR = 400,
-	/* It takes five boxes where the twin paints one. */
+	/* It takes five boxes where the twin paints one, and three of them in most rows. */
 	STEPS_PER_OPAQUE_REGION = 600,
+	STEPS_PER_OPAQUE_ROW = 16,
 	STEPS_PER_QUERY = 50,
 	BYTES_PER_SCENE = 8 << 20,
 	BYTES_PER_PIXEL = 24,
@@ -37,7 +38,7 @@ struct search {
 	/* The steps that the next frame is allowed for the changes since the last. */
 	int64_t change_allowance;
 	int64_t heap, heap_allowance;
-	int64_t blurs, opaque_regions;
+	int64_t blurs, opaque_allowance;
 };
 
 /* Spread evenly over the powers of two. */
@@ -95,7 +96,10 @@ static void add_batch(struct search *search) {
 	if (spec.pattern.count > 1 + MAX_BATCH_PIXELS / pixels) {
 		spec.pattern.count = (int32_t)(1 + MAX_BATCH_PIXELS / pixels);
 	}
-	search->opaque_regions += spec.opacity == BATCH_OPAQUE_INSIDE ? spec.pattern.count : 0;
+	if (spec.opacity == BATCH_OPAQUE_INSIDE) {
+		search->opaque_allowance += (int64_t)spec.pattern.count *
+			(STEPS_PER_OPAQUE_REGION + STEPS_PER_OPAQUE_ROW * spec.pattern.height);
+	}
 	search->blurs += margin > 0 ? spec.pattern.count : 0;
 	search->heap_allowance += (int64_t)spec.pattern.count * BYTES_PER_NODE;
 	search->change_allowance += (int64_t)spec.pattern.count * STEPS_PER_NODE_CHANGE;
@@ -198,8 +202,7 @@ static void check_frame(struct search *search) {
 				sizeof(uint32_t) * (size_t)(ours->bounds.x2 * ours->bounds.y2)) == 0,
 		"the frame differs from the plain painter's");
 	slow_require(SLOW_FULL_REPAINT_STEPS, full,
-		plain * FULL_REPAINT_PERCENT / 100 + search->opaque_regions * STEPS_PER_OPAQUE_REGION +
-			STEPS_PER_FRAME);
+		plain * FULL_REPAINT_PERCENT / 100 + search->opaque_allowance + STEPS_PER_FRAME);
 	slow_require(SLOW_FRAME_STEPS, steps,
 		full * FRAME_PERCENT / 100 + search->change_allowance + search->blurs * STEPS_PER_BLUR +
 			STEPS_PER_FRAME);
