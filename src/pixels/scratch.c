@@ -129,20 +129,6 @@ struct dmg_plane dmg_plane_as_8888(const struct dmg_plane *plane) {
 	};
 }
 
-enum dmg_status dmg_scratch_read_8888(struct dmg_scratch *scratch, const struct dmg_plane *plane,
-	pixman_box32_t box, struct dmg_plane *out) {
-	if (dmg_format_is_8888(plane->format)) {
-		*out = dmg_plane_view(plane, box);
-		return DMG_OK;
-	}
-	const struct dmg_plane layout = dmg_plane_as_8888(plane);
-	if (!dmg_scratch_reserve(scratch, &layout, (struct dmg_boxes){&box, 1})) {
-		return DMG_ERROR_NO_MEMORY;
-	}
-	*out = dmg_scratch_take(scratch, &layout, box);
-	return dmg_plane_get_argb(out, plane, box);
-}
-
 enum dmg_status dmg_plane_first_color(const struct dmg_plane *plane, pixman_color_t *out) {
 	uint32_t pixel = 0;
 	const struct dmg_plane argb = {.pixels = (uint8_t *)&pixel,

@@ -30,10 +30,6 @@ enum dmg_status dmg_scratch_save(
 enum dmg_status dmg_scratch_restore(struct dmg_scratch *scratch, const struct dmg_plane *layout,
 	const struct dmg_plane *target, struct dmg_boxes boxes);
 
-/* Gives a box of a plane in dmg_plane_as_8888()'s format: in place, or converted in the scratch. */
-enum dmg_status dmg_scratch_read_8888(struct dmg_scratch *scratch, const struct dmg_plane *plane,
-	pixman_box32_t box, struct dmg_plane *out);
-
 /* The plane's size with an 8888 format, its own if it is one, and without pixels. */
 struct dmg_plane dmg_plane_as_8888(const struct dmg_plane *plane);
 
