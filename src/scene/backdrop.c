@@ -10,6 +10,9 @@ enum {
 	SWEEP_COST = 32 * DMG_STEP_COST,
 	FEW_BOXES = 32,
 	SHORT_RUN = 4,
+	/* A long run is judged by at most this many of its pieces, and one in four. */
+	LONG_RUN = 16,
+	RUN_SAMPLES = 16,
 	MAX_BACKDROP_BOXES = 4096,
 	/* Past this many tests of a box against a blur, all of a clip is taken to be blurred. */
 	MAX_BLUR_TESTS = 4096,
@@ -72,6 +75,46 @@ static bool is_too_fragmented(struct dmg_boxes boxes) {
 		dmg_one_layer_cost(boxes) > dmg_box_cost(dmg_boxes_extents(boxes), DMG_WEIGHT_COPY);
 }
 
+/* Replaces `needed`, which is not empty, with a box that holds it. */
+static void need_box(struct dmg_culler *culler, pixman_box32_t box) {
+	dmg_accumulator_add_box(culler->sampled, box);
+	culler->needed.items[0] = box;
+	culler->needed.count = 1;
+}
+
+/*
+ * Occluders above a blur cut `needed` without knowing how many pieces lie beneath. This takes its
+ * bounding box if cutting the run along those edges would cost more than it saves.
+ */
+static void merge_if_run_is_deep(struct dmg_culler *culler, struct dmg_stack_range run) {
+	const struct dmg_occlusion *occlusion = &culler->view->occlusion;
+	const struct dmg_boxes needed = dmg_box_array_view(&culler->needed);
+	const size_t count = run.end - run.first;
+	if (needed.count <= 1 || count < LONG_RUN) {
+		return;
+	}
+	const pixman_box32_t extents = dmg_boxes_extents(needed);
+	const size_t step = count / RUN_SAMPLES < 4 ? 4 : count / RUN_SAMPLES + 1;
+	int64_t loss = 0;
+	for (size_t i = run.first; i < run.end; i += step) {
+		const struct dmg_piece *piece = &occlusion->stack.items[i];
+		const pixman_box32_t whole = dmg_box_intersect(piece->box, extents);
+		if (dmg_box_is_empty(whole)) {
+			continue;
+		}
+		loss -= dmg_box_cost(whole, piece->weight) + DMG_LEAF_COST;
+		for (size_t j = 0; j < needed.count; j++) {
+			const pixman_box32_t part = dmg_box_intersect(whole, needed.items[j]);
+			loss += dmg_box_is_empty(part) ? 0 : dmg_box_cost(part, piece->weight) + DMG_LEAF_COST;
+		}
+		culler->work += DMG_STEP_COST * (int64_t)needed.count;
+	}
+	const int64_t saved = dmg_box_cost(extents, DMG_WEIGHT_COPY) - dmg_one_layer_cost(needed);
+	if (loss * (int64_t)step > saved + (occlusion->budget > 0 ? occlusion->budget : 0)) {
+		need_box(culler, extents);
+	}
+}
+
 /*
  * Sets `needed` to the uncovered area plus what the blur's pieces from index `first` on sample, or
  * to their bounding box if that is cheaper. Whatever it adds is noted in `sampled`.
@@ -100,10 +143,7 @@ static bool add_backdrop(
 		}
 	}
 	if ((is_over_budget && needed->count > 0) || is_too_fragmented(dmg_box_array_view(needed))) {
-		extents = dmg_box_union(extents, dmg_boxes_extents(dmg_box_array_view(needed)));
-		dmg_accumulator_add_box(culler->sampled, extents);
-		needed->items[0] = extents;
-		needed->count = 1;
+		need_box(culler, dmg_box_union(extents, dmg_boxes_extents(dmg_box_array_view(needed))));
 		return true;
 	}
 	if (dmg_box_is_empty(extents)) {
@@ -197,9 +237,13 @@ static bool is_hopeless(
 	return (2 * per_box - culler->allowance_per_box) * (int64_t)boxes.count > culler->allowance;
 }
 
-/* Culls a run above a blur. Most boxes miss a short one, and are passed on with a single test. */
+/* Culls a run in the clip or in `needed`. Most boxes miss a short one, and take a single test. */
 static bool cull_run(
 	struct dmg_culler *culler, struct dmg_boxes boxes, struct dmg_stack_range run) {
+	if (boxes.items == culler->needed.items) {
+		merge_if_run_is_deep(culler, run);
+		boxes = dmg_box_array_view(&culler->needed);
+	}
 	if (run.end - run.first > SHORT_RUN) {
 		return dmg_culler_cull_boxes(culler, boxes, run);
 	}
@@ -262,7 +306,7 @@ bool dmg_cull_with_blurs(struct dmg_culler *culler, struct dmg_boxes boxes, pixm
 		culler->allowance_per_box = 0;
 	}
 	run.end = stack->count;
-	const bool ok = dmg_culler_cull_boxes(culler, needed, run);
+	const bool ok = cull_run(culler, needed, run);
 	culler->allowance_per_box = allowance_per_box;
 	return ok;
 }
