@@ -169,6 +169,32 @@ static void damage_lines(const struct batch *batch, int32_t pitch) {
 	batch_damage(batch, batch->spec.pattern.count, (struct dmg_boxes){lines, count});
 }
 
+static int64_t steps_to_paint_bars_over_a_blur(bool is_unculled) {
+	const struct batch_spec batches[] = {
+		{{2000, 0, 0, 4, 40, 0, 0, 1, 1}, CONTENT_SCALED, BATCH_TRANSLUCENT, 0},
+		{{1, 600, 400, 20, 20, 0, 0, 1, 1}, CONTENT_COLOR, BATCH_TRANSLUCENT, 8},
+		{{10, 0, 2, 1280, 1, 0, 4, 1, 720}, CONTENT_BUFFER, BATCH_OPAQUE, 0},
+	};
+	struct scene_fixture fixture;
+	scene_fixture_init(&fixture, 1280, 720);
+	fixture.is_unculled = is_unculled;
+	for (size_t i = 0; i < sizeof(batches) / sizeof(*batches); i++) {
+		scene_fixture_add(&fixture, batches[i]);
+	}
+	assert_ok(dmg_output_update(fixture.output));
+	const int64_t start = meter_steps();
+	scene_fixture_paint_all(&fixture, fixture.buffers[0]);
+	const int64_t steps = meter_steps() - start;
+	scene_fixture_finish(&fixture);
+	return steps;
+}
+
+START_TEST(bars_above_a_blur_do_not_cut_a_deep_stack_beneath_it) {
+	ck_assert_int_lt(
+		steps_to_paint_bars_over_a_blur(false), steps_to_paint_bars_over_a_blur(true) * 5 / 4);
+}
+END_TEST
+
 START_TEST(a_hundred_surfaces_that_damage_crossing_lines_cost_little) {
 	struct scene_fixture fixture;
 	scene_fixture_init(&fixture, 1920, 1080);
@@ -241,6 +267,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_plan_under_crossing_bars_is_small);
 	tcase_add_loop_test(tests, visibility_is_worked_out_once_for_each_change, 0, 4);
 	tcase_add_test(tests, a_thousand_nodes_that_move_beneath_a_window_make_no_damage);
+	tcase_add_test(tests, bars_above_a_blur_do_not_cut_a_deep_stack_beneath_it);
 	tcase_add_test(tests, many_small_changes_beside_a_blur_do_not_damage_it);
 	tcase_add_loop_test(tests, two_distant_changes_cost_nothing_for_the_nodes_between_them, 0, 2);
 	tcase_add_loop_test(tests, a_hundred_surfaces_that_damage_crossing_lines_cost_little, 0, 3);
