@@ -35,8 +35,9 @@ enum {
 struct search {
 	struct random random;
 	struct scene_fixture ours, twin;
-	/* The steps that the next frame is allowed for the changes since the last. */
-	int64_t change_allowance;
+	/* For the changes since the last frame, and for those before it, which the older buffer lacks.
+	 */
+	int64_t change_allowance, older_allowance;
 	int64_t heap, heap_allowance;
 	int64_t blurs, opaque_allowance;
 };
@@ -204,8 +205,9 @@ static void check_frame(struct search *search) {
 	slow_require(SLOW_FULL_REPAINT_STEPS, full,
 		plain * FULL_REPAINT_PERCENT / 100 + search->opaque_allowance + STEPS_PER_FRAME);
 	slow_require(SLOW_FRAME_STEPS, steps,
-		full * FRAME_PERCENT / 100 + search->change_allowance + search->blurs * STEPS_PER_BLUR +
-			STEPS_PER_FRAME);
+		full * FRAME_PERCENT / 100 + search->change_allowance + search->older_allowance +
+			search->blurs * STEPS_PER_BLUR + STEPS_PER_FRAME);
+	search->older_allowance = search->change_allowance;
 	search->change_allowance = 0;
 	check_queries(search);
 }
@@ -231,6 +233,7 @@ void fuzz_run(const uint8_t *data, size_t size) {
 	check_frame(&search);
 	// The second buffer is painted in full too. Only later frames can be partial.
 	scene_fixture_run_frame(&search.ours);
+	search.older_allowance = 0;
 	for (int i = 0; i < MAX_OPERATIONS && fuzz_has_input(); i++) {
 		if (search.ours.batch_count < MAX_BATCHES && random_one_in(random, 16)) {
 			add_batch(&search);
