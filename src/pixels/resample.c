@@ -18,6 +18,9 @@ enum {
 	/* A tile whose rows become the target's columns is narrow: scaled, and only transposed. */
 	SWAPPED_TILE_WIDTH = 64,
 	TRANSPOSED_WIDTH = 32,
+	/* Streaming is fastest with four lines of each target row, and a long run of such rows. */
+	STREAMED_TILE_WIDTH = TILE_WORDS / 64,
+	STREAMED_TRANSPOSED_WIDTH = 512,
 	/* Strips are short, so that the next finds what the processor has prefetched beside one. */
 	BAND_HEIGHT = 64,
 	LINE_PIXELS = DMG_CACHE_LINE / 4,
@@ -63,9 +66,12 @@ static struct dmg_plane output_plane(const struct sampler *sampler, int index, p
 								   : tile_plane(sampler, index, box);
 }
 
+static bool streams_lines(const struct dmg_sample_plan *plan) {
+	return plan->job.streams && plan->is_direct && plan->job.target.stride % DMG_CACHE_LINE == 0;
+}
+
 static bool can_stream(const struct sampler *sampler, const struct dmg_plane *out) {
-	return sampler->plan.job.streams && sampler->plan.is_direct &&
-		((uintptr_t)out->pixels | (uintptr_t)out->stride) % DMG_CACHE_LINE == 0;
+	return streams_lines(&sampler->plan) && (uintptr_t)out->pixels % DMG_CACHE_LINE == 0;
 }
 
 static enum dmg_status run_job(
@@ -206,13 +212,15 @@ static bool uses_tiles(const struct sampler *sampler) {
 }
 
 static int32_t strip_width(const struct sampler *sampler) {
+	const bool streams = streams_lines(&sampler->plan);
 	if (sampler->plan.method == DMG_SAMPLE_ROTATE && sampler->plan.swaps_axes) {
-		return TRANSPOSED_WIDTH;
+		return streams && !uses_tiles(sampler) ? STREAMED_TRANSPOSED_WIDTH : TRANSPOSED_WIDTH;
 	}
 	if (sampler->plan.method != DMG_SAMPLE_TAPS) {
 		return uses_tiles(sampler) ? TILE_WORDS / words_per_pixel(sampler) : DMG_MAX_SIDE;
 	}
-	const int32_t width = sampler->plan.swaps_axes ? SWAPPED_TILE_WIDTH : DMG_MAX_COLUMNS;
+	const int32_t swapped = streams ? STREAMED_TILE_WIDTH : SWAPPED_TILE_WIDTH;
+	const int32_t width = sampler->plan.swaps_axes ? swapped : DMG_MAX_COLUMNS;
 	return sampler->plan.converts ? dmg_min(width, dmg_gather_max_columns(&sampler->gather))
 								  : width;
 }

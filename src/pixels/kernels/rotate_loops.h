@@ -17,6 +17,8 @@ enum {
 	LINE_VECTORS = DMG_CACHE_LINE / VECTOR_BYTES,
 	/* What load_columns() reads of each row. */
 	BLOCK_BYTES = 16,
+	/* With fewer in a row, non-temporal stores are slow at strides that are multiples of 512. */
+	STREAMED_LINES = 4,
 };
 
 /* The source pixel of (x, y) is at `from + x * across + y * down`. */
@@ -74,7 +76,7 @@ DMG_SIMD_TARGET static void mirror(
 
 /* Writes `count` vectors to each of BLOCK_BYTES / `size` rows, one row after another. */
 DMG_SIMD_INLINE void transpose_block(uint8_t *to, ptrdiff_t stride, const uint8_t *from,
-	ptrdiff_t down, ptrdiff_t count, bool streams, ptrdiff_t size) {
+	ptrdiff_t down, ptrdiff_t count, ptrdiff_t size) {
 	const ptrdiff_t rows = BLOCK_BYTES / size;
 	vector even[LINE_VECTORS][4], odd[LINE_VECTORS][4];
 #pragma GCC unroll 4
@@ -94,18 +96,14 @@ DMG_SIMD_INLINE void transpose_block(uint8_t *to, ptrdiff_t stride, const uint8_
 				pixels = y % 2 == 0 ? (pixels & 0xffff) | odd[i][y / 2] << 16
 									: pixels >> 16 | (odd[i][y / 2] & 0xffff0000);
 			}
-			if (streams) {
-				stream(to + y * stride + i * VECTOR_BYTES, pixels);
-			} else {
-				store(to + y * stride + i * VECTOR_BYTES, pixels);
-			}
+			store(to + y * stride + i * VECTOR_BYTES, pixels);
 		}
 	}
 }
 
 /* Fills `count` vectors of each row from column `x` on. The last block may overlap another. */
 DMG_SIMD_INLINE void transpose_strip(const struct dmg_plane *out, const struct dmg_plane *source,
-	ptrdiff_t x, ptrdiff_t count, bool streams, ptrdiff_t size) {
+	ptrdiff_t x, ptrdiff_t count, ptrdiff_t size) {
 	const ptrdiff_t block = BLOCK_BYTES / size, line = DMG_CACHE_LINE / size;
 	const ptrdiff_t ahead = (out->height >= 64 ? 1 : out->height >= 32 ? 2 : 4) * line;
 	const ptrdiff_t prefetched = count == LINE_VECTORS ? block : 0;
@@ -117,15 +115,49 @@ DMG_SIMD_INLINE void transpose_strip(const struct dmg_plane *out, const struct d
 #pragma GCC unroll 8
 		for (ptrdiff_t i = 0; i < prefetched; i++) {
 			prefetch(from + y * size, (ahead + (next & (line - 1)) + i) * source->stride);
-			if (!streams) {
-				prefetch(to + i * out->stride, DMG_CACHE_LINE);
-			}
+			prefetch(to + i * out->stride, DMG_CACHE_LINE);
 		}
-		transpose_block(to, out->stride, from + y * size, source->stride, count, streams, size);
+		transpose_block(to, out->stride, from + y * size, source->stride, count, size);
 	}
 }
 
-/* Works in strips whose rows are a cache line of `out`, and so reads along the source's rows. */
+/*
+ * The same for `bytes` of each row, which are whole lines. They pass through a buffer, so that each
+ * line of the source is read at once and those of a target row are written together.
+ */
+DMG_SIMD_INLINE void stream_strip(const struct dmg_plane *out, const struct dmg_plane *source,
+	ptrdiff_t x, ptrdiff_t bytes, ptrdiff_t size) {
+	_Alignas(DMG_CACHE_LINE) uint8_t rows[DMG_CACHE_LINE / 2][STREAMED_LINES * DMG_CACHE_LINE];
+	const ptrdiff_t line = DMG_CACHE_LINE / size, height = out->height;
+	const ptrdiff_t stride = out->stride, down = source->stride;
+	const uint8_t *from = source->pixels + x * down;
+	uint8_t *to = out->pixels + x * size;
+	for (ptrdiff_t next = 0; next < height; next += line) {
+		const ptrdiff_t y = next + line <= height ? next : height - line;
+		for (ptrdiff_t i = 0; i < bytes; i += VECTOR_BYTES) {
+#pragma GCC unroll 4
+			for (ptrdiff_t j = 0; j < line; j += BLOCK_BYTES / size) {
+				transpose_block(&rows[j][i], sizeof(rows[0]),
+					from + i / size * down + (y + j) * size, down, 1, size);
+			}
+		}
+		// Two lines on, which at the end is in the next strip.
+		const ptrdiff_t soon = next + 2 * line;
+		ptrdiff_t ahead =
+			soon < height ? soon * size : bytes / size * down + (soon - height) * size;
+		for (ptrdiff_t j = next - y; j < line; j++) {
+			for (ptrdiff_t i = 0; i < bytes; i += DMG_CACHE_LINE, ahead += down) {
+				prefetch(from, ahead);
+#pragma GCC unroll 4
+				for (ptrdiff_t k = 0; k < DMG_CACHE_LINE; k += VECTOR_BYTES) {
+					stream(to + (y + j) * stride + i + k, load(&rows[j][i + k]));
+				}
+			}
+		}
+	}
+}
+
+/* Works in strips whose rows are cache lines of `out`, and so reads along the source's rows. */
 DMG_SIMD_INLINE void transpose_sized(
 	struct dmg_plane out, struct dmg_plane source, bool streams, ptrdiff_t size) {
 	const ptrdiff_t narrowest = VECTOR_BYTES / size, line = DMG_CACHE_LINE / size;
@@ -134,15 +166,17 @@ DMG_SIMD_INLINE void transpose_sized(
 		return;
 	}
 	ptrdiff_t x = 0;
-	for (; streams && CAN_STREAM && x + line <= out.width; x += line) {
-		transpose_strip(&out, &source, x, LINE_VECTORS, true, size);
+	while (streams && CAN_STREAM && out.height >= line && x + line <= out.width) {
+		const ptrdiff_t lines = dmg_min((int32_t)((out.width - x) / line), STREAMED_LINES);
+		stream_strip(&out, &source, x, lines * DMG_CACHE_LINE, size);
+		x += lines * line;
 	}
 	for (; x + line <= out.width; x += line) {
-		transpose_strip(&out, &source, x, LINE_VECTORS, false, size);
+		transpose_strip(&out, &source, x, LINE_VECTORS, size);
 	}
 	for (; x < out.width; x += narrowest) {
 		transpose_strip(
-			&out, &source, x + narrowest <= out.width ? x : out.width - narrowest, 1, false, size);
+			&out, &source, x + narrowest <= out.width ? x : out.width - narrowest, 1, size);
 	}
 }
 
