@@ -25,10 +25,23 @@ enum {
 DMG_SIMD_INLINE void move_pixels(
 	struct dmg_plane out, const uint8_t *from, ptrdiff_t across, ptrdiff_t down, ptrdiff_t size) {
 	for (ptrdiff_t y = 0; y < out.height; y++) {
+#pragma GCC unroll 4
 		for (ptrdiff_t x = 0; x < out.width; x++) {
 			memcpy(
 				out.pixels + y * out.stride + x * size, from + x * across + y * down, (size_t)size);
 		}
+	}
+}
+
+DMG_SIMD_INLINE void move_any_pixels(
+	struct dmg_plane out, const uint8_t *from, ptrdiff_t across, ptrdiff_t down) {
+	// A constant size turns each memcpy() into a move.
+	if (out.bits == 8) {
+		move_pixels(out, from, across, down, 1);
+	} else if (out.bits == 24) {
+		move_pixels(out, from, across, down, 3);
+	} else {
+		move_pixels(out, from, across, down, out.bits / 8);
 	}
 }
 
@@ -40,7 +53,7 @@ DMG_SIMD_INLINE vector load_reversed(const uint8_t *end, ptrdiff_t size) {
 DMG_SIMD_INLINE void mirror_sized(
 	struct dmg_plane out, struct dmg_plane source, bool streams, ptrdiff_t size) {
 	const ptrdiff_t bytes = out.width * size;
-	if (bytes < VECTOR_BYTES || (size != 2 && size != 4)) {
+	if (bytes < VECTOR_BYTES) {
 		move_pixels(out, source.pixels + bytes - size, -size, source.stride, size);
 		return;
 	}
@@ -70,7 +83,8 @@ DMG_SIMD_TARGET static void mirror(
 	} else if (out->bits == 16) {
 		mirror_sized(*out, *source, streams, 2);
 	} else {
-		mirror_sized(*out, *source, false, out->bits / 8);
+		move_any_pixels(
+			*out, dmg_plane_at(source, out->width - 1, 0), -out->bits / 8, source->stride);
 	}
 }
 
@@ -187,7 +201,7 @@ DMG_SIMD_TARGET static void transpose(
 	} else if (out->bits == 16 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
 		transpose_sized(*out, *source, streams, 2);
 	} else {
-		move_pixels(*out, source->pixels, source->stride, out->bits / 8, out->bits / 8);
+		move_any_pixels(*out, source->pixels, source->stride, out->bits / 8);
 	}
 }
 
