@@ -39,9 +39,10 @@ DMG_API enum dmg_status dmg_image_blend(pixman_image_t *target, struct dmg_boxes
 /**
  * Copies the source, rotated, cropped, scaled and placed by a mapping whose surface space is the
  * target's. It paints the box that dmg_box_to_surface() gives for the whole buffer with
- * DMG_ROUND_NEAREST, and no pixel depends on the clip. Scaling works at 8 bits a channel.
- * DMG_ERROR_INVALID is the answer to a mapping for a buffer of another size than the source, and to
- * rotating or scaling onto the pixels that are read.
+ * DMG_ROUND_NEAREST, and no pixel depends on the clip. Scaling works at 8 bits a channel, but the
+ * nearest filter copies all 10 between equal formats. DMG_ERROR_INVALID is the answer to a mapping
+ * for a buffer of another size than the source, and to rotating or scaling onto the pixels that are
+ * read.
  * @since 0.2
  */
 DMG_API enum dmg_status dmg_image_blit_mapped(pixman_image_t *target, struct dmg_boxes clip,

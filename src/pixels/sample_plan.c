@@ -43,7 +43,7 @@ static void choose_method(struct dmg_sample_plan *plan) {
 	const int32_t halves = across == half_texels(&plan->y) ? across : 0;
 	const int32_t step = plan->step = halves % 2 == 0 ? halves / 2 : 0;
 	const bool reads_rows =
-		dmg_sample_plan_keeps_rows(plan) && dmg_format_is_8888(plan->buffer->format);
+		dmg_sample_plan_keeps_rows(plan) && !plan->converts && plan->buffer->bits == 32;
 	if (step == 1) {
 		plan->method = DMG_SAMPLE_ROTATE;
 	} else if (step > 1 && reads_rows && plan->x.texel_count % step == 0 &&
@@ -69,6 +69,15 @@ static bool is_plain_copy(const struct dmg_job *job) {
 			PIXMAN_FORMAT_TYPE(from) == PIXMAN_FORMAT_TYPE(to));
 }
 
+/* Whether texels can be copied to the target as they are. Widening 565 would change nothing. */
+static bool copies_texels(const struct dmg_sample_plan *plan, bool keeps_depth) {
+	const struct dmg_job *job = &plan->job;
+	const enum dmg_depth depth = dmg_format_depth(plan->buffer->format);
+	return plan->filter == DMG_FILTER_NEAREST && plan->buffer->format == job->target.format &&
+		!job->blend && job->opacity == UINT8_MAX &&
+		(depth == DMG_DEPTH_565 || (depth == DMG_DEPTH_2101010 && keeps_depth));
+}
+
 enum dmg_status dmg_sample_plan_init(
 	struct dmg_sample_plan *plan, const struct dmg_resample_params *params) {
 	const struct dmg_plane *buffer = plan->buffer = &params->source;
@@ -80,11 +89,13 @@ enum dmg_status dmg_sample_plan_init(
 		.streams = params->streams};
 	plan->filter = params->mapping->filter;
 	set_axes(plan, params);
+	plan->converts =
+		!dmg_format_is_8888(buffer->format) && !copies_texels(plan, params->keeps_depth);
 	choose_method(plan);
 	// Neighbours in YUY2 share their colour.
 	const bool moves_bytes = params->keeps_depth && plan->method == DMG_SAMPLE_ROTATE &&
 		buffer->bits % 8 == 0 && buffer->format != PIXMAN_yuy2;
-	plan->converts = !moves_bytes && !dmg_format_is_8888(buffer->format);
+	plan->converts &= !moves_bytes;
 	plan->job.source = plan->converts ? dmg_plane_as_8888(buffer) : *buffer;
 	plan->is_direct = is_plain_copy(&plan->job);
 	return dmg_job_plan(&plan->job);

@@ -20,7 +20,7 @@ struct dmg_resample_params {
 	bool streams;
 	/* The mapping's ratios are read too, and place the texels from the box's corner on. */
 	bool uses_ratios;
-	/* A buffer that is not scaled stays in its format, and is not cut to 8 bits a channel. */
+	/* A buffer that is not scaled, or is copied with the nearest filter, is not cut to 8 bits. */
 	bool keeps_depth;
 };
 

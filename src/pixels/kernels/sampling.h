@@ -2,6 +2,8 @@
 #ifndef DMG_PIXELS_KERNELS_SAMPLING_H
 #define DMG_PIXELS_KERNELS_SAMPLING_H
 
+#include <string.h>
+
 #include "pixels/plane.h"
 
 enum {
@@ -38,11 +40,17 @@ static inline void dmg_columns_reset_cache(struct dmg_columns *columns) {
 	columns->cached_y[0] = columns->cached_y[1] = -1;
 }
 
+static inline uint16_t dmg_load_16(const uint8_t *row, ptrdiff_t texel) {
+	uint16_t value;
+	memcpy(&value, row + texel * 2, sizeof(value));
+	return value;
+}
+
 /* With `streams`, each row of `out` must begin on a cache line, and fence() must follow. */
 struct dmg_sampling_kernels {
 	/* Sets `is_dense` and the tables, given `filter`. No texel past `source_width` is read. */
 	void (*prepare)(struct dmg_columns *columns, const struct dmg_taps *taps, int32_t source_width);
-	/* Writes a 32-bit pixel for each column and row, whatever the size of `out`. */
+	/* Writes a pixel for each column and row, whatever the size of `out`. 16 bits need nearest. */
 	void (*scale)(const struct dmg_plane *out, const struct dmg_plane *source,
 		struct dmg_columns *columns, const struct dmg_taps *rows, bool streams);
 	/* Divides the size by `step`, from 2 up. `out` is at least DMG_MIN_SHRUNK_WIDTH wide. */

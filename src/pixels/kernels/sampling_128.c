@@ -120,6 +120,16 @@ DMG_SIMD_INLINE vector pick(
 		load_texel(row, at[3])};
 }
 
+DMG_SIMD_INLINE void pick_16(uint8_t *to, const uint8_t *row, const struct dmg_columns *columns,
+	ptrdiff_t x, bool is_dense) {
+	(void)is_dense;
+	const int32_t *at = &columns->texels[x];
+	const dmg_simd_u16 pixels = {dmg_load_16(row, at[0]), dmg_load_16(row, at[1]),
+		dmg_load_16(row, at[2]), dmg_load_16(row, at[3])};
+	const uint64_t four = ((dmg_simd_u64)pixels)[0];
+	memcpy(to, &four, sizeof(four));
+}
+
 DMG_SIMD_INLINE struct column_group load_group(const struct dmg_columns *columns, ptrdiff_t x) {
 	return (struct column_group){&columns->texels[x], load(&columns->weights[x])};
 }

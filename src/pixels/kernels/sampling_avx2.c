@@ -187,6 +187,25 @@ DMG_SIMD_INLINE vector pick(
 	return BLEND(pick_four(row, at), pick_four(row, at + 4), 0xf0);
 }
 
+DMG_SIMD_INLINE void pick_16(uint8_t *to, const uint8_t *row, const struct dmg_columns *columns,
+	ptrdiff_t x, bool is_dense) {
+	const int32_t *at = &columns->texels[x];
+	__m128i pixels;
+	if (is_dense) {
+		const __m128i texels = _mm_loadu_si128((const void *)(row + (ptrdiff_t)at[0] * 2));
+		const __m256i picked = _mm256_permutevar8x32_epi32(
+			_mm256_cvtepu16_epi32(texels), (__m256i)load(&columns->shuffles[x]));
+		pixels =
+			_mm_packus_epi32(_mm256_castsi256_si128(picked), _mm256_extracti128_si256(picked, 1));
+	} else {
+		typedef uint16_t eight __attribute__((vector_size(16)));
+		pixels = (__m128i)(eight){dmg_load_16(row, at[0]), dmg_load_16(row, at[1]),
+			dmg_load_16(row, at[2]), dmg_load_16(row, at[3]), dmg_load_16(row, at[4]),
+			dmg_load_16(row, at[5]), dmg_load_16(row, at[6]), dmg_load_16(row, at[7])};
+	}
+	_mm_storeu_si128((void *)to, pixels);
+}
+
 DMG_SIMD_INLINE struct column_group load_group(const struct dmg_columns *columns, ptrdiff_t x) {
 	const uint32_t *shuffles = &columns->shuffles[2 * x], *weights = &columns->weights[2 * x];
 	return (struct column_group){&columns->texels[x], {load(shuffles), load(shuffles + LANES)},

@@ -69,6 +69,12 @@ DMG_SIMD_INLINE vector pick(
 	return load(row + (ptrdiff_t)columns->texels[x] * 4);
 }
 
+DMG_SIMD_INLINE void pick_16(uint8_t *to, const uint8_t *row, const struct dmg_columns *columns,
+	ptrdiff_t x, bool is_dense) {
+	(void)is_dense;
+	memcpy(to, row + (ptrdiff_t)columns->texels[x] * 2, 2);
+}
+
 DMG_SIMD_INLINE struct column_group load_group(const struct dmg_columns *columns, ptrdiff_t x) {
 	return (struct column_group){columns->texels[x], columns->weights[x]};
 }

@@ -6,6 +6,7 @@
  * load, store, stream, CAN_STREAM `stream` is aligned, and non-temporal if CAN_STREAM
  * store_first(to, count, pixels)  fewer than LANES
  * pick(row, columns, x, is_dense) the nearest texels of the taps from x on
+ * pick_16(to, row, columns, ...)  stores the same, for pixels of 16 bits
  * struct column_group, load_group the same taps, ready to filter any row
  * filter_across, filter_down      the two passes; row_weight() prepares the second one's weight
  *
@@ -162,10 +163,32 @@ DMG_SIMD_INLINE void scale_with(const struct dmg_plane *out, const struct dmg_pl
 	}
 }
 
+/* Each source row is picked once, into the cache, and copied to the rows that show it. */
+DMG_SIMD_INLINE void scale_16(struct dmg_plane out, struct dmg_plane source,
+	struct dmg_columns *columns, struct dmg_taps rows, bool is_dense) {
+	const ptrdiff_t count = columns->count;
+	uint8_t *picked = (uint8_t *)columns->cache[0];
+	for (ptrdiff_t y = 0; y < rows.count; y++) {
+		const uint8_t *row = source.pixels + rows.texels[y] * source.stride;
+		const ptrdiff_t ahead = (rows.texels[y + 4] - rows.texels[y]) * source.stride;
+		const bool is_new = y == 0 || rows.texels[y] != rows.texels[y - 1];
+		for (ptrdiff_t x = 0; is_new && x < count; x += LANES) {
+			prefetch(row + (ptrdiff_t)columns->texels[x] * 2, ahead);
+			prefetch(out.pixels + x * 2, (y + 4) * out.stride);
+			pick_16(picked + x * 2, row, columns, x, is_dense);
+		}
+		memcpy(out.pixels + y * out.stride, picked, (size_t)count * 2);
+	}
+}
+
 DMG_SIMD_TARGET static void scale(const struct dmg_plane *out, const struct dmg_plane *source,
 	struct dmg_columns *columns, const struct dmg_taps *rows, bool streams) {
 	streams = streams && CAN_STREAM;
-	if (columns->filter == DMG_FILTER_NEAREST) {
+	if (source->bits == 16 && LANES > 4 && columns->is_dense) {
+		scale_16(*out, *source, columns, *rows, true);
+	} else if (source->bits == 16) {
+		scale_16(*out, *source, columns, *rows, false);
+	} else if (columns->filter == DMG_FILTER_NEAREST) {
 		scale_with(out, source, columns, rows, streams, DMG_FILTER_NEAREST);
 	} else if (columns->filter == DMG_FILTER_FAST) {
 		scale_with(out, source, columns, rows, streams, DMG_FILTER_FAST);

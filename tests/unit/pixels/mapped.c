@@ -98,18 +98,28 @@ static bool is_scaled(const struct view *view) {
 		view->step_y.subpixels != 256 * view->step_y.pixels;
 }
 
-/* What a view shows in a box: scaled in a8r8g8b8, or else in the buffer's format. */
+/* Words of any format are sampled as they are. */
+static bool copies_words(const struct canvas *buffer, const struct canvas *target,
+	const struct view *view, int32_t opacity) {
+	const uint32_t format = (uint32_t)buffer->format;
+	return view->filter == DMG_FILTER_NEAREST && buffer->format == target->format &&
+		PIXMAN_FORMAT_R(format) == 10 &&
+		(opacity < 0 || (opacity == 255 && PIXMAN_FORMAT_A(format) == 0));
+}
+
+/* What a view shows in a box: in a8r8g8b8 if scaling converts, or else in the buffer's format. */
 static struct canvas expected_picture(struct random *random, const struct canvas *buffer,
-	const struct view *view, pixman_box32_t shown) {
+	const struct view *view, pixman_box32_t shown, bool keeps_words) {
 	const bool scales = is_scaled(view);
-	const pixman_format_code_t format = scales ? PIXMAN_a8r8g8b8 : buffer->format;
+	const pixman_format_code_t format = scales && !keeps_words ? PIXMAN_a8r8g8b8 : buffer->format;
 	const size_t size = PIXMAN_FORMAT_BPP((uint32_t)format) / 8;
 	struct canvas texels = as_argb(random, buffer);
 	const struct canvas picture = canvas_create(random, format, shown.x2 + 1, shown.y2 + 1);
 	for (int32_t y = shown.y1; y < shown.y2; y++) {
 		for (int32_t x = shown.x1; x < shown.x2; x++) {
 			if (scales) {
-				*word_at(&picture, x, y) = expected_sample(&texels, view, x, y);
+				*word_at(&picture, x, y) =
+					expected_sample(keeps_words ? buffer : &texels, view, x, y);
 			} else {
 				memcpy(canvas_row(&picture, y) + (size_t)x * size,
 					texel_bytes(buffer, view, view->crop.x / 256 + x - view->box.x1,
@@ -148,7 +158,8 @@ static void check_one(struct random *random, const pixman_format_code_t from_and
 	const pixman_box32_t shown = {clamp_index(view.box.x1, size.x2 + 1),
 		clamp_index(view.box.y1, size.y2 + 1), clamp_index(view.box.x2, size.x2 + 1),
 		clamp_index(view.box.y2, size.y2 + 1)};
-	struct canvas picture = expected_picture(random, &buffer, &view, shown);
+	struct canvas picture = expected_picture(
+		random, &buffer, &view, shown, copies_words(&buffer, &target, &view, opacity));
 	assert_ok(opacity < 0
 			? dmg_image_blit(expected.image, clip, picture.image, &shown, shown.x1, shown.y1)
 			: dmg_image_blend(expected.image, clip, picture.image, &shown, shown.x1, shown.y1,
@@ -186,6 +197,18 @@ START_TEST(rotating_between_equal_formats_keeps_every_bit) {
 		const pixman_format_code_t format = sizes[round % LENGTH(sizes)];
 		check_one(
 			&random, (pixman_format_code_t[]){format, format}, size_for_round(round), UNSCALED, -1);
+	}
+}
+
+START_TEST(scaling_between_equal_formats_follows_the_arithmetic) {
+	static const pixman_format_code_t narrow_or_deep[] = {
+		PIXMAN_r5g6b5, PIXMAN_b5g6r5, PIXMAN_r5g6b5, PIXMAN_a2r10g10b10, PIXMAN_x2b10g10r10};
+	use_kernels(_i);
+	struct random random = {(uint64_t)_i + 15};
+	for (int round = 0; round < test_rounds(600); round++) {
+		const pixman_format_code_t format = narrow_or_deep[round % LENGTH(narrow_or_deep)];
+		check_one(&random, (pixman_format_code_t[]){format, format}, size_for_round(round),
+			round % 3 == 0 ? WHOLE_RATIO : ANY_RATIO, round % 7 == 0 ? 255 : -1);
 	}
 }
 
@@ -233,6 +256,7 @@ static const struct {
 	{PIXMAN_x8r8g8b8, PIXMAN_x8r8g8b8, DMG_TRANSFORM_270, {3, 4}, DMG_FILTER_BILINEAR},
 	{PIXMAN_x8r8g8b8, PIXMAN_a8b8g8r8, DMG_TRANSFORM_90, {3, 2}, DMG_FILTER_NEAREST},
 	{PIXMAN_r5g6b5, PIXMAN_r5g6b5, DMG_TRANSFORM_270, {1, 1}, DMG_FILTER_NEAREST},
+	{PIXMAN_r5g6b5, PIXMAN_r5g6b5, DMG_TRANSFORM_90, {3, 2}, DMG_FILTER_NEAREST},
 	{PIXMAN_r5g6b5, PIXMAN_r5g6b5, DMG_TRANSFORM_FLIPPED, {1, 1}, DMG_FILTER_NEAREST},
 };
 
@@ -413,6 +437,7 @@ START_TEST(extreme_ratios_and_offsets_sample_the_right_texel) {
 void add_tests(TCase *tests) {
 	add_kernel_test(tests, any_mapping_follows_the_arithmetic);
 	add_kernel_test(tests, rotating_between_equal_formats_keeps_every_bit);
+	add_kernel_test(tests, scaling_between_equal_formats_follows_the_arithmetic);
 	tcase_add_loop_test(tests, a_large_clip_is_streamed_with_the_same_pixels_and_no_allocation, 0,
 		LENGTH(streamed));
 	tcase_add_test(tests, repainting_the_mapped_damage_equals_a_full_repaint);
