@@ -15,17 +15,13 @@ static enum dmg_status read_arguments(struct dmg_resample_params *params,
 	enum dmg_status status =
 		given == NULL ? DMG_ERROR_INVALID : dmg_options_read(mapping, sizeof(*mapping), given);
 	if (status == DMG_OK) {
-		status = dmg_plane_from_source(&params->source, source);
+		status = dmg_plane_from_image(&params->source, source);
 	}
 	if (status == DMG_OK) {
 		status = dmg_plane_from_image(&params->target, target);
 	}
 	if (status != DMG_OK) {
 		return status;
-	}
-	if (!dmg_format_is_8888(params->target.format) &&
-		!dmg_format_is_writable(params->target.format)) {
-		return DMG_ERROR_FORMAT;
 	}
 	if (mapping->buffer_width != params->source.width ||
 		mapping->buffer_height != params->source.height) {
@@ -47,13 +43,29 @@ static bool is_unscaled(const struct dmg_mapping *mapping) {
 		((mapping->crop.x | mapping->crop.y) & 255) == 0;
 }
 
+static uintptr_t row_bytes(const struct dmg_plane *plane, pixman_box32_t box) {
+	return (uintptr_t)((box.x2 * plane->bits + 7) / 8 - box.x1 * plane->bits / 8);
+}
+
+/* Whether two boxes in rows of one stride lie side by side, so that their rows interleave. */
+static bool are_side_by_side(const struct dmg_plane *a, pixman_box32_t in_a,
+	const struct dmg_plane *b, pixman_box32_t in_b) {
+	const uintptr_t stride = (uintptr_t)llabs(a->stride);
+	if (a->stride != b->stride || stride == 0) {
+		return false;
+	}
+	const uintptr_t start_a = (uintptr_t)dmg_plane_at(a, in_a.x1, 0) % stride;
+	const uintptr_t start_b = (uintptr_t)dmg_plane_at(b, in_b.x1, 0) % stride;
+	const uintptr_t distance = (start_b + stride - start_a) % stride;
+	return distance >= row_bytes(a, in_a) && distance + row_bytes(b, in_b) <= stride;
+}
+
 /* Whether painting `bounds` could change a texel that the crop shows. */
 static bool may_overlap(const struct dmg_resample_params *params, pixman_box32_t bounds) {
 	const struct dmg_plane *source = &params->source, *target = &params->target;
 	if (!dmg_planes_may_overlap(source, whole(source), target, bounds)) {
 		return false;
 	}
-	// Two parts of one image may lie side by side, so that their rows interleave.
 	const struct dmg_mapping *mapping = params->mapping;
 	const struct dmg_mapping uncropped = {.size = sizeof(uncropped),
 		.buffer_width = source->width,
@@ -62,10 +74,9 @@ static bool may_overlap(const struct dmg_resample_params *params, pixman_box32_t
 	const struct dmg_fixed_rect crop = mapping->crop;
 	pixman_box32_t shown = {crop.x / 256, crop.y / 256, (crop.x + crop.width + 255) / 256,
 		(crop.y + crop.height + 255) / 256};
-	return source->pixels != target->pixels || source->stride != target->stride ||
-		source->bits != target->bits ||
-		dmg_box_to_buffer(&shown, shown, &uncropped, DMG_ROUND_OUTWARD) != DMG_OK ||
-		dmg_box_overlaps(shown, bounds);
+	return dmg_box_to_buffer(&shown, shown, &uncropped, DMG_ROUND_OUTWARD) != DMG_OK ||
+		(dmg_planes_may_overlap(source, shown, target, bounds) &&
+			!are_side_by_side(source, shown, target, bounds));
 }
 
 static uint16_t fade(uint16_t channel, uint8_t opacity) {
@@ -113,7 +124,7 @@ static enum dmg_status paint_mapped(pixman_image_t *target, struct dmg_boxes cli
 		.keeps_depth = true};
 	const enum dmg_status status = read_arguments(&params, &mapping, target, source, given);
 	const pixman_box32_t box = params.box, bounds = dmg_box_intersect(box, whole(&params.target));
-	if (status != DMG_OK || dmg_box_is_empty(bounds)) {
+	if (status != DMG_OK) {
 		return status;
 	}
 	if (mapping.transform == DMG_TRANSFORM_NORMAL && is_unscaled(&mapping)) {
@@ -121,6 +132,14 @@ static enum dmg_status paint_mapped(pixman_image_t *target, struct dmg_boxes cli
 		const pixman_box32_t part = {x, y, x + (box.x2 - box.x1), y + (box.y2 - box.y1)};
 		return blend ? dmg_image_blend(target, clip, source, &part, box.x1, box.y1, opacity)
 					 : dmg_image_blit(target, clip, source, &part, box.x1, box.y1);
+	}
+	if (!dmg_format_is_readable(params.source.format) ||
+		!(dmg_format_is_8888(params.target.format) ||
+			dmg_format_is_writable(params.target.format))) {
+		return DMG_ERROR_FORMAT;
+	}
+	if (dmg_box_is_empty(bounds)) {
+		return DMG_OK;
 	}
 	if (may_overlap(&params, bounds)) {
 		return DMG_ERROR_INVALID;

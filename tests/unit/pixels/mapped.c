@@ -1,4 +1,5 @@
 /* The blit and blend through a mapping: their arithmetic, their damage and their arguments. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "sample_oracle.h"
@@ -359,6 +360,42 @@ START_TEST(an_image_may_scroll_or_be_rotated_beside_itself_but_not_onto_itself) 
 	canvas_destroy(&image);
 }
 
+START_TEST(two_images_in_one_buffer_are_refused_only_if_they_share_a_pixel) {
+	struct random random = {65};
+	const int32_t stride = _i == 0 ? 160 : -160;
+	struct canvas both = canvas_create_with_stride(&random, PIXMAN_a8r8g8b8, 40, 20, stride);
+	pixman_image_t *source =
+		pixman_image_create_bits(both.format, 10, 6, word_at(&both, 15, 7), stride);
+	const struct dmg_mapping mapping = {.size = sizeof(mapping),
+		.buffer_width = 10,
+		.buffer_height = 6,
+		.transform = DMG_TRANSFORM_180};
+	for (int32_t y = 0; y <= 14; y++) {
+		for (int32_t x = 0; x <= 30; x++) {
+			pixman_image_t *target =
+				pixman_image_create_bits(both.format, 10, 6, word_at(&both, x, y), stride);
+			const bool shares = abs(x - 15) < 10 && abs(y - 7) < 6;
+			ck_assert_int_eq(dmg_image_blit_mapped(target, everywhere, source, &mapping),
+				shares ? DMG_ERROR_INVALID : DMG_OK);
+			ck_assert(shares || *word_at(&both, x, y) == *word_at(&both, 24, 12));
+			pixman_image_unref(target);
+		}
+	}
+	pixman_image_unref(source);
+	canvas_destroy(&both);
+}
+
+START_TEST(a_mapping_that_only_moves_takes_what_a_blit_takes) {
+	struct random random = {66};
+	struct canvas buffer = canvas_create(&random, PIXMAN_c8, 8, 6);
+	struct canvas target = canvas_create(&random, PIXMAN_c8, 9, 6);
+	paint(&target, everywhere, &buffer, &MAPPING(buffer, .x = INT32_MAX), -1);
+	paint(&target, everywhere, &buffer, &MAPPING(buffer, .x = 1), -1);
+	ck_assert_mem_eq(canvas_row(&target, 5) + 1, canvas_row(&buffer, 5), 8);
+	canvas_destroy(&target);
+	canvas_destroy(&buffer);
+}
+
 START_TEST(bad_arguments_are_refused_and_paint_nothing) {
 	struct random random = {70};
 	struct canvas buffer = canvas_create(&random, PIXMAN_a8r8g8b8, 8, 6);
@@ -445,6 +482,9 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_single_pixel_is_stretched_over_its_box);
 	tcase_add_loop_test(
 		tests, an_image_may_scroll_or_be_rotated_beside_itself_but_not_onto_itself, 0, 2);
+	tcase_add_loop_test(
+		tests, two_images_in_one_buffer_are_refused_only_if_they_share_a_pixel, 0, 2);
+	tcase_add_test(tests, a_mapping_that_only_moves_takes_what_a_blit_takes);
 	tcase_add_test(tests, bad_arguments_are_refused_and_paint_nothing);
 	tcase_add_loop_test(tests, extreme_ratios_and_offsets_sample_the_right_texel, 0, 12);
 }
