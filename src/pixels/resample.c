@@ -192,6 +192,7 @@ static int32_t prepare_columns(struct sampler *sampler, int32_t x1, int32_t x2) 
 		height = dmg_min(height, dmg_gather_max_rows(gather, &sampler->plan.y, is_bilinear));
 	}
 	memory->columns.count = taps.count;
+	memory->columns.bits = sampler->plan.job.source.bits;
 	memory->columns.filter = sampler->plan.filter;
 	sampler->kernels->prepare(&memory->columns, &taps, source_width);
 	dmg_columns_reset_cache(&memory->columns);

@@ -32,6 +32,8 @@ struct dmg_columns {
 	int32_t cached_y[2];
 	int32_t count;
 	enum dmg_filter filter;
+	/* Of a texel: 32, or with the nearest filter 16. */
+	int32_t bits;
 	/* Whether neighbouring taps are so close that one load serves several. */
 	bool is_dense;
 };
@@ -48,9 +50,9 @@ static inline uint16_t dmg_load_16(const uint8_t *row, ptrdiff_t texel) {
 
 /* With `streams`, each row of `out` must begin on a cache line, and fence() must follow. */
 struct dmg_sampling_kernels {
-	/* Sets `is_dense` and the tables, given `filter`. No texel past `source_width` is read. */
+	/* Sets `is_dense` and the tables, given the rest. No texel past `source_width` is read. */
 	void (*prepare)(struct dmg_columns *columns, const struct dmg_taps *taps, int32_t source_width);
-	/* Writes a pixel for each column and row, whatever the size of `out`. 16 bits need nearest. */
+	/* Writes a pixel for each column and row, whatever the size of `out`. */
 	void (*scale)(const struct dmg_plane *out, const struct dmg_plane *source,
 		struct dmg_columns *columns, const struct dmg_taps *rows, bool streams);
 	/* Divides the size by `step`, from 2 up. `out` is at least DMG_MIN_SHRUNK_WIDTH wide. */

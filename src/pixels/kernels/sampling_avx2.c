@@ -97,11 +97,11 @@ DMG_SIMD_INLINE dmg_simd_i32 first_of_load(dmg_simd_i32 texels, bool is_nearest)
 	return dmg_simd_min_i32(texels, DMG_SIMD_SHUFFLE(texels, texels, 1, 0, 3, 2, 5, 4, 7, 6));
 }
 
-DMG_SIMD_INLINE bool is_dense_run(const struct dmg_taps *taps, bool is_nearest) {
+DMG_SIMD_INLINE bool is_dense_run(const struct dmg_taps *taps, bool is_nearest, int32_t loaded) {
 	dmg_simd_i32 is_too_far = {0};
 	for (ptrdiff_t x = 0; x < taps->count; x += LANES) {
 		const dmg_simd_i32 texels = dmg_simd_load(&taps->texels[x]);
-		is_too_far |= texels - first_of_load(texels, is_nearest) > (is_nearest ? LANES - 1 : 2);
+		is_too_far |= texels - first_of_load(texels, is_nearest) > loaded - (is_nearest ? 1 : 2);
 	}
 	return dmg_simd_movemask(is_too_far) == 0;
 }
@@ -135,8 +135,10 @@ DMG_SIMD_TARGET static void prepare(
 	const struct dmg_taps taps = *given;
 	const enum dmg_filter filter = columns->filter;
 	const bool is_nearest = filter == DMG_FILTER_NEAREST;
-	const int32_t last_load = source_width - (is_nearest ? LANES : 4);
-	const bool is_dense = columns->is_dense = last_load >= 0 && is_dense_run(&taps, is_nearest);
+	const int32_t loaded = !is_nearest ? 4 : columns->bits == 16 ? 2 * LANES : LANES;
+	const int32_t last_load = source_width - loaded;
+	const bool is_dense = columns->is_dense =
+		last_load >= 0 && is_dense_run(&taps, is_nearest, loaded);
 	for (ptrdiff_t x = 0; x < taps.count; x += LANES) {
 		dmg_simd_i32 texels = dmg_simd_load(&taps.texels[x]), places = (DMG_SIMD_INDICES & 1) * 2;
 		if (is_dense) {
@@ -192,9 +194,10 @@ DMG_SIMD_INLINE void pick_16(uint8_t *to, const uint8_t *row, const struct dmg_c
 	const int32_t *at = &columns->texels[x];
 	__m128i pixels;
 	if (is_dense) {
-		const __m128i texels = _mm_loadu_si128((const void *)(row + (ptrdiff_t)at[0] * 2));
-		const __m256i picked = _mm256_permutevar8x32_epi32(
-			_mm256_cvtepu16_epi32(texels), (__m256i)load(&columns->shuffles[x]));
+		const vector places = load(&columns->shuffles[x]);
+		const vector pairs =
+			OP(permutevar8x32_epi32, load(row + (ptrdiff_t)at[0] * 2), places >> 1);
+		const __m256i picked = (__m256i)(OP(srlv_epi32, pairs, (places & 1) << 4) & 0xffff);
 		pixels =
 			_mm_packus_epi32(_mm256_castsi256_si128(picked), _mm256_extracti128_si256(picked, 1));
 	} else {

@@ -184,9 +184,9 @@ DMG_SIMD_INLINE void scale_16(struct dmg_plane out, struct dmg_plane source,
 DMG_SIMD_TARGET static void scale(const struct dmg_plane *out, const struct dmg_plane *source,
 	struct dmg_columns *columns, const struct dmg_taps *rows, bool streams) {
 	streams = streams && CAN_STREAM;
-	if (source->bits == 16 && LANES > 4 && columns->is_dense) {
+	if (columns->bits == 16 && LANES > 4 && columns->is_dense) {
 		scale_16(*out, *source, columns, *rows, true);
-	} else if (source->bits == 16) {
+	} else if (columns->bits == 16) {
 		scale_16(*out, *source, columns, *rows, false);
 	} else if (columns->filter == DMG_FILTER_NEAREST) {
 		scale_with(out, source, columns, rows, streams, DMG_FILTER_NEAREST);
