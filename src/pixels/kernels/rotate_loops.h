@@ -5,7 +5,7 @@
  * reverse(pixels)                   the lanes in reverse order
  * load_columns(columns, from, down) four columns of 32 bits, from LANES rows `down` bytes apart
  *
- * Pixels of 16 bits are moved in pairs, and those of other sizes one by one.
+ * Pixels of 16 bits are moved in pairs, and bytes are transposed in fours. Others go one by one.
  */
 #ifndef DMG_PIXELS_KERNELS_ROTATE_LOOPS_H
 #define DMG_PIXELS_KERNELS_ROTATE_LOOPS_H
@@ -91,24 +91,26 @@ DMG_SIMD_TARGET static void mirror(
 /* Writes `count` vectors to each of BLOCK_BYTES / `size` rows, one row after another. */
 DMG_SIMD_INLINE void transpose_block(uint8_t *to, ptrdiff_t stride, const uint8_t *from,
 	ptrdiff_t down, ptrdiff_t count, ptrdiff_t size) {
-	const ptrdiff_t rows = BLOCK_BYTES / size;
-	vector even[LINE_VECTORS][4], odd[LINE_VECTORS][4];
+	const ptrdiff_t rows = BLOCK_BYTES / size, per_lane = 4 / size;
+	const uint32_t mask = UINT32_MAX >> (32 - 8 * size);
+	// The pixels that share a lane of the target come from adjacent rows of the source.
+	vector columns[LINE_VECTORS][4][4];
 #pragma GCC unroll 4
 	for (ptrdiff_t i = 0; i < count; i++) {
-		const uint8_t *first = from + i * (VECTOR_BYTES / size) * down;
-		load_columns(even[i], first, 4 / size * down);
-		if (size == 2) {
-			load_columns(odd[i], first + down, 2 * down);
+#pragma GCC unroll 4
+		for (ptrdiff_t j = 0; j < per_lane; j++) {
+			load_columns(columns[i][j], from + (i * LANES * per_lane + j) * down, per_lane * down);
 		}
 	}
-#pragma GCC unroll 8
+#pragma GCC unroll 16
 	for (ptrdiff_t y = 0; y < rows; y++) {
+		const int shift = (int)(y % per_lane * size * 8);
 #pragma GCC unroll 4
 		for (ptrdiff_t i = 0; i < count; i++) {
-			vector pixels = even[i][y * size / 4];
-			if (size == 2) {
-				pixels = y % 2 == 0 ? (pixels & 0xffff) | odd[i][y / 2] << 16
-									: pixels >> 16 | (odd[i][y / 2] & 0xffff0000);
+			vector pixels = columns[i][0][y / per_lane] >> shift & mask;
+#pragma GCC unroll 4
+			for (ptrdiff_t j = 1; j < per_lane; j++) {
+				pixels |= (columns[i][j][y / per_lane] >> shift & mask) << (int)(j * size * 8);
 			}
 			store(to + y * stride + i * VECTOR_BYTES, pixels);
 		}
@@ -200,6 +202,8 @@ DMG_SIMD_TARGET static void transpose(
 		transpose_sized(*out, *source, streams, 4);
 	} else if (out->bits == 16 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
 		transpose_sized(*out, *source, streams, 2);
+	} else if (out->bits == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
+		transpose_sized(*out, *source, false, 1);
 	} else {
 		move_any_pixels(*out, source->pixels, source->stride, out->bits / 8);
 	}
