@@ -42,8 +42,8 @@ static inline void dmg_columns_reset_cache(struct dmg_columns *columns) {
 	columns->cached_y[0] = columns->cached_y[1] = -1;
 }
 
-static inline uint16_t dmg_load_16(const uint8_t *row, ptrdiff_t texel) {
-	uint16_t value;
+static inline int16_t dmg_load_16(const uint8_t *row, ptrdiff_t texel) {
+	int16_t value;
 	memcpy(&value, row + texel * 2, sizeof(value));
 	return value;
 }

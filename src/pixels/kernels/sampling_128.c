@@ -124,7 +124,7 @@ DMG_SIMD_INLINE void pick_16(uint8_t *to, const uint8_t *row, const struct dmg_c
 	ptrdiff_t x, bool is_dense) {
 	(void)is_dense;
 	const int32_t *at = &columns->texels[x];
-	const dmg_simd_u16 pixels = {dmg_load_16(row, at[0]), dmg_load_16(row, at[1]),
+	const dmg_simd_i16 pixels = {dmg_load_16(row, at[0]), dmg_load_16(row, at[1]),
 		dmg_load_16(row, at[2]), dmg_load_16(row, at[3])};
 	const uint64_t four = ((dmg_simd_u64)pixels)[0];
 	memcpy(to, &four, sizeof(four));

@@ -201,10 +201,9 @@ DMG_SIMD_INLINE void pick_16(uint8_t *to, const uint8_t *row, const struct dmg_c
 		pixels =
 			_mm_packus_epi32(_mm256_castsi256_si128(picked), _mm256_extracti128_si256(picked, 1));
 	} else {
-		typedef uint16_t eight __attribute__((vector_size(16)));
-		pixels = (__m128i)(eight){dmg_load_16(row, at[0]), dmg_load_16(row, at[1]),
+		pixels = _mm_setr_epi16(dmg_load_16(row, at[0]), dmg_load_16(row, at[1]),
 			dmg_load_16(row, at[2]), dmg_load_16(row, at[3]), dmg_load_16(row, at[4]),
-			dmg_load_16(row, at[5]), dmg_load_16(row, at[6]), dmg_load_16(row, at[7])};
+			dmg_load_16(row, at[5]), dmg_load_16(row, at[6]), dmg_load_16(row, at[7]));
 	}
 	_mm_storeu_si128((void *)to, pixels);
 }
