@@ -67,7 +67,7 @@ static bool stack_occluders(
 		}
 		pixman_box32_t opaque[DMG_MAX_OPAQUE_BOXES];
 		const size_t count = dmg_view_opaque(opaque, view, leaf, &leaf->current_opaque);
-		spreader->budget -= DMG_LEAF_COST / 2 * (int64_t)count;
+		spreader->budget -= count > 0 ? DMG_LEAF_COST / 2 * (int64_t)count : 3 * DMG_STEP_COST;
 		if (!DMG_RESERVE(stack, stack->count + count)) {
 			return false;
 		}
