@@ -1,5 +1,5 @@
 /*
- * Sprites that crowd around the damage make a clip dearer than the cost model expects. So what
+ * Sprites that crowd around the damage make a clip costlier than the cost model expects. So what
  * each search finds is charged before it is sorted or drawn, and from time to time the cost so far
  * is extrapolated to the rest of the clip. A single search may be too dear to finish as well. It is
  * cut short, and a sample of the sprites is tested against the boxes instead.

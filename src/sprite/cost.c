@@ -39,7 +39,7 @@ static const double visited_sprite = 5;
 static const double found_sprite = 25;
 static const double cache_miss = 36;
 static const double indexed_sprite = 14;
-/* Scattered pixels are dearer than those of a full repaint, which the processor prefetches. */
+/* Scattered pixels cost more than those of a full repaint, which the processor prefetches. */
 static const double clipped_pixel_factor = 1.3;
 
 static void add_sums(struct dmg_box_sums *sums, struct dmg_box_sums more, double factor) {

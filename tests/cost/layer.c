@@ -218,7 +218,7 @@ START_TEST(an_automatic_frame_costs_no_more_than_a_full_one) {
 	const int64_t full = steps_to_animate(&workloads[_i], argb, DMG_PAINT_FULL);
 	const int64_t automatic = steps_to_animate(&workloads[_i], argb, DMG_PAINT_AUTO);
 	ck_assert_int_le(automatic * 100 / full, workloads[_i].percent);
-	// Steps do not show cache misses, which make searching this many sprites several times dearer.
+	// Steps do not show cache misses, which make searching this many sprites several times slower.
 	if (workloads[_i].count == 100000 && workloads[_i].percent > 100) {
 		ck_assert_int_eq(dmg_layer_stats(layer)->mode, DMG_PAINT_FULL);
 	}

@@ -20,8 +20,7 @@ enum {
 	/* A region cuts a cover's boxes into bands, so few of them are many rectangles. */
 	COVER_BOXES = 32,
 	COVER_TILE_SIZE = 32,
-	/* Told of dearer boxes, the search works in cells of 64 tiles, which are wider than a screen.
-	 */
+	/* At a higher cost, the search works in cells of 64 tiles, which are wider than a screen. */
 	COVER_BOX_COST = 255,
 	/* Damage that is sampled in more cells of a grid over its bounding box has no useful cover. */
 	GRID_SIDE = 8,
