@@ -25,6 +25,10 @@ subdir('surface')
 subdir('scene')
 
 core_args = cc.get_supported_arguments('-fno-semantic-interposition', '-fno-math-errno')
+if get_option('optimization') == 'g'
+	# Defines __NO_INLINE__ for base/simd.h, as -O0 does.
+	core_args += '-fno-inline'
+endif
 version_script = meson.current_source_dir() / 'damage.map'
 libdamage = library(
 	'damage',

@@ -36,7 +36,12 @@ typedef uint32x4_t dmg_simd_native;
 	((dmg_simd_i32)DMG_MM(name)((dmg_simd_native)(a), (dmg_simd_native)(b)))
 #endif
 
+/* Without optimisation no dead branch is dropped, and inlining the kernels would take gigabytes. */
+#ifndef __NO_INLINE__
 #define DMG_SIMD_INLINE static inline __attribute__((always_inline)) DMG_SIMD_TARGET
+#else
+#define DMG_SIMD_INLINE static inline DMG_SIMD_TARGET
+#endif
 
 /* Picks 32-bit lanes from `a` and `b` by index, counting on into `b`. */
 #ifdef __clang__
