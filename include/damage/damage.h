@@ -32,6 +32,7 @@
 #include <damage/debug.h>
 #include <damage/history.h>
 #include <damage/layer.h>
+#include <damage/list.h>
 #include <damage/mapping.h>
 #include <damage/output.h>
 #include <damage/pixels.h>
