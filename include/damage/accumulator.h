@@ -8,7 +8,7 @@
 #ifndef DAMAGE_ACCUMULATOR_H
 #define DAMAGE_ACCUMULATOR_H
 
-#include <damage/region.h>
+#include <damage/mapping.h>
 
 /**
  * @struct dmg_accumulator
@@ -39,6 +39,26 @@ struct dmg_budget {
 	/** What one more box costs, in pixels. Zero asks for the least area, which takes longer. */
 	uint32_t box_cost;
 };
+
+/**
+ * @def DMG_BUDGET
+ * A struct dmg_budget as an expression, in C and C++. Later versions may tune the named ones below.
+ * @since 0.2
+ */
+#ifdef __cplusplus
+#define DMG_BUDGET(max_boxes, box_cost) (dmg_budget{(max_boxes), (box_cost)})
+#else
+#define DMG_BUDGET(max_boxes, box_cost) ((struct dmg_budget){(max_boxes), (box_cost)})
+#endif
+
+/** For damage sent to a compositor, whose work grows with the square of the boxes. @since 0.2 */
+#define DMG_COMPOSITOR_BUDGET DMG_BUDGET(32, 8000)
+
+/** For a GL repaint in which each box costs a scissor and a pass over the scene. @since 0.2 */
+#define DMG_GL_REPAINT_BUDGET DMG_BUDGET(32, 4000)
+
+/** For a GL repaint in which each box draws only the triangles that touch it. @since 0.2 */
+#define DMG_GL_MESH_BUDGET DMG_BUDGET(128, 1000)
 
 /** Disjoint boxes that hold all of some damage, within a budget. */
 struct dmg_cover {
@@ -84,6 +104,16 @@ DMG_API void dmg_accumulator_add_region(
 /** Adds what `other` holds, moved by dx, dy. The two may differ in size or be the same object. */
 DMG_API void dmg_accumulator_add_accumulator(
 	struct dmg_accumulator *accumulator, struct dmg_accumulator *other, int32_t dx, int32_t dy);
+
+/**
+ * Adds a surface's damage to an output's. Each box is mapped from the buffer space of `from` to its
+ * surface space, moved by dx, dy, and mapped to the buffer space of `to`, rounding outward. Either
+ * mapping may be NULL, which leaves out its step. If `from` has a filter and `to` scales, the boxes
+ * first grow by a pixel, which that filter samples. An invalid mapping damages everything.
+ * @since 0.2
+ */
+DMG_API void dmg_accumulator_add_mapped(struct dmg_accumulator *accumulator, struct dmg_boxes boxes,
+	const struct dmg_mapping *from, int32_t dx, int32_t dy, const struct dmg_mapping *to);
 
 /** Damages the whole area. */
 DMG_API void dmg_accumulator_add_all(struct dmg_accumulator *accumulator);

@@ -8,8 +8,8 @@
  *
  * Results are exact, so nothing caps their size. Scales, crops and filters give at most a few boxes
  * for each of the region's. A transform that swaps the axes can give n * n for n: a pixman region
- * cuts staggered vertical bars at every end. For a client's damage, map each box into an
- * accumulator, which bounds them.
+ * cuts staggered vertical bars at every end. For a client's damage, use
+ * dmg_accumulator_add_mapped(), which bounds them.
  */
 #ifndef DAMAGE_MAPPING_H
 #define DAMAGE_MAPPING_H

@@ -27,6 +27,13 @@ struct dmg_boxes {
 /** Builds a box from a corner and a size. A size of zero or less gives the box of all zeroes. */
 DMG_API pixman_box32_t dmg_box_from_rect(int32_t x, int32_t y, int32_t width, int32_t height);
 
+/**
+ * Returns whether two boxes share a pixel. `out`, which may be NULL, gets what they share, or else
+ * the box of all zeroes.
+ * @since 0.2
+ */
+DMG_API bool dmg_box_intersection(pixman_box32_t *out, pixman_box32_t a, pixman_box32_t b);
+
 /** Returns the number of pixels in the boxes. */
 DMG_API uint64_t dmg_boxes_area(struct dmg_boxes boxes);
 

@@ -146,11 +146,21 @@ DMG_API int32_t dmg_frame_age(const struct dmg_frame *frame);
 /** Returns the frame damage: what differs from the previous frame (EGL's surface damage). */
 DMG_API struct dmg_boxes dmg_frame_damage(struct dmg_frame *frame);
 
+/**
+ * Returns the frame damage as a region, which belongs to the frame. If memory runs out, it is the
+ * bounding box.
+ * @since 0.2
+ */
+DMG_API const pixman_region32_t *dmg_frame_damage_region(struct dmg_frame *frame);
+
 /** Returns a cover of the frame damage, to report onward. It replaces the previous such cover. */
 DMG_API struct dmg_cover dmg_frame_damage_cover(struct dmg_frame *frame, struct dmg_budget budget);
 
 /** Returns the repaint: what is stale in the frame's buffer (buffer damage in EGL and wlroots). */
 DMG_API struct dmg_boxes dmg_frame_repaint(struct dmg_frame *frame);
+
+/** Returns the repaint as a region, as dmg_frame_damage_region() does. @since 0.2 */
+DMG_API const pixman_region32_t *dmg_frame_repaint_region(struct dmg_frame *frame);
 
 /** Returns a cover of the repaint, to paint in its place. It replaces the previous such cover. */
 DMG_API struct dmg_cover dmg_frame_repaint_cover(struct dmg_frame *frame, struct dmg_budget budget);

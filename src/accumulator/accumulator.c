@@ -161,13 +161,18 @@ void dmg_accumulator_add_all(struct dmg_accumulator *accumulator) {
 	dmg_accumulator_add_box(accumulator, accumulator->storage.config.bounds);
 }
 
+void dmg_accumulator_add_unknown(struct dmg_accumulator *accumulator) {
+	const struct dmg_boxes everything = {&accumulator->storage.config.bounds, 1};
+	add(accumulator, (struct addition){.boxes = everything, .is_rounded = true});
+}
+
 void dmg_accumulator_add_region(
 	struct dmg_accumulator *accumulator, const pixman_region32_t *region, int32_t dx, int32_t dy) {
-	const struct dmg_boxes everything = {&accumulator->storage.config.bounds, 1};
-	add(accumulator,
-		dmg_region_is_broken(region)
-			? (struct addition){.boxes = everything, .is_rounded = true}
-			: (struct addition){.boxes = dmg_boxes_from_region(region), .dx = dx, .dy = dy});
+	if (dmg_region_is_broken(region)) {
+		dmg_accumulator_add_unknown(accumulator);
+		return;
+	}
+	add(accumulator, (struct addition){.boxes = dmg_boxes_from_region(region), .dx = dx, .dy = dy});
 }
 
 void dmg_accumulator_add_accumulator(

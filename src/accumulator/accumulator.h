@@ -36,6 +36,9 @@ void dmg_accumulator_share_needs(struct dmg_accumulator *to, const struct dmg_ac
 
 pixman_box32_t dmg_accumulator_bounds(const struct dmg_accumulator *accumulator);
 
+/* Damages everything in place of damage that is not known, so the result is not exact. */
+void dmg_accumulator_add_unknown(struct dmg_accumulator *accumulator);
+
 /* Grows with every add, so an owner that counts its own can tell whether anyone else has added. */
 uint64_t dmg_accumulator_add_count(const struct dmg_accumulator *accumulator);
 

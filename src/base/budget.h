@@ -1,4 +1,4 @@
-/* Default cover budgets. Inline only, so that the back ends and tools can share them. */
+/* The cover budgets that are not public. Inline only, so that back ends and tools can use them. */
 #ifndef DMG_BASE_BUDGET_H
 #define DMG_BASE_BUDGET_H
 
@@ -6,17 +6,9 @@
 
 #define DMG_DEFAULT_MAX_BOXES 32
 
-/* For damage sent to a compositor, whose work grows roughly with the square of the box count. */
-#define DMG_COMPOSITOR_BUDGET \
-	((struct dmg_budget){.max_boxes = DMG_DEFAULT_MAX_BOXES, .box_cost = 8000})
-
-/* For a GL repaint, where each box usually costs a scissor and a pass over the scene. */
-#define DMG_GL_REPAINT_BUDGET \
-	((struct dmg_budget){.max_boxes = DMG_DEFAULT_MAX_BOXES, .box_cost = 4000})
-
 /* For the X11 presenter. A request costs about the same on both, but pixels more on the socket. */
-#define DMG_X11_SHM_BUDGET ((struct dmg_budget){.max_boxes = 128, .box_cost = 4000})
-#define DMG_X11_SOCKET_BUDGET ((struct dmg_budget){.max_boxes = 256, .box_cost = 500})
+#define DMG_X11_SHM_BUDGET DMG_BUDGET(128, 4000)
+#define DMG_X11_SOCKET_BUDGET DMG_BUDGET(256, 500)
 
 /* Replaces the zero fields of `wanted` with their defaults, and caps max_boxes at `box_limit`. */
 static inline struct dmg_budget dmg_budget_resolve(

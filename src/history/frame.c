@@ -9,11 +9,15 @@ bool dmg_frame_init(struct dmg_frame *frame, struct dmg_history *history) {
 		.repaint = dmg_history_create_accumulator(history),
 		.copy_forward = dmg_history_create_accumulator(history),
 	};
+	pixman_region32_init(&frame->damage_region);
+	pixman_region32_init(&frame->repaint_region);
 	return frame->damage != NULL && frame->uncopied != NULL && frame->repaint != NULL &&
 		frame->copy_forward != NULL;
 }
 
 void dmg_frame_finish(struct dmg_frame *frame) {
+	pixman_region32_fini(&frame->damage_region);
+	pixman_region32_fini(&frame->repaint_region);
 	dmg_accumulator_destroy(frame->damage);
 	dmg_accumulator_destroy(frame->uncopied);
 	dmg_accumulator_destroy(frame->repaint);
@@ -58,6 +62,8 @@ void dmg_frame_open(struct dmg_frame *frame, struct dmg_frame_target target,
 
 void dmg_frame_close(struct dmg_frame *frame) {
 	frame->is_open = frame->has_repaint = false;
+	pixman_region32_clear(&frame->damage_region);
+	pixman_region32_clear(&frame->repaint_region);
 }
 
 int32_t dmg_frame_age(const struct dmg_frame *frame) {
@@ -90,6 +96,21 @@ struct dmg_boxes dmg_frame_repaint(struct dmg_frame *frame) {
 
 struct dmg_cover dmg_frame_repaint_cover(struct dmg_frame *frame, struct dmg_budget budget) {
 	return dmg_accumulator_cover(get_repaint(frame), budget);
+}
+
+static const pixman_region32_t *get_region(pixman_region32_t *region, struct dmg_boxes boxes) {
+	if (dmg_box_is_empty(region->extents)) {
+		(void)dmg_region_set_boxes(region, boxes);
+	}
+	return region;
+}
+
+const pixman_region32_t *dmg_frame_damage_region(struct dmg_frame *frame) {
+	return get_region(&frame->damage_region, dmg_frame_damage(frame));
+}
+
+const pixman_region32_t *dmg_frame_repaint_region(struct dmg_frame *frame) {
+	return get_region(&frame->repaint_region, dmg_frame_repaint(frame));
 }
 
 /* Copy-forward goes first, because rounding may extend it into what a scroll writes. */

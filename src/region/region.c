@@ -70,6 +70,14 @@ pixman_box32_t dmg_box_from_rect(int32_t x, int32_t y, int32_t width, int32_t he
 	return dmg_box_is_empty(box) ? (pixman_box32_t){0} : box;
 }
 
+bool dmg_box_intersection(pixman_box32_t *out, pixman_box32_t a, pixman_box32_t b) {
+	const bool overlaps = dmg_box_overlaps(a, b);
+	if (out != NULL) {
+		*out = overlaps ? dmg_box_intersect(a, b) : (pixman_box32_t){0};
+	}
+	return overlaps;
+}
+
 uint64_t dmg_boxes_area(struct dmg_boxes boxes) {
 	uint64_t area = 0;
 	for (size_t i = 0; boxes.items != NULL && i < boxes.count; i++) {

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "base/budget.h"
 #include "bench.h"
 #include "support/random.h"
 

@@ -20,3 +20,13 @@ for path in "$include_dir"/damage/*.h; do
 	compiled=$((compiled + 1))
 done
 ((compiled > 0))
+
+# A macro is compiled only where it is used.
+"$@" -I "$include_dir" -Wall -Wextra -Wconversion -pedantic -Werror -fsyntax-only - <<'END'
+#include <damage/accumulator.h>
+uint32_t use(struct dmg_accumulator *damage, uint32_t cost) {
+	dmg_accumulator_cover(damage, DMG_BUDGET(4, cost));
+	dmg_accumulator_cover(damage, DMG_COMPOSITOR_BUDGET);
+	return DMG_GL_REPAINT_BUDGET.max_boxes + DMG_GL_MESH_BUDGET.box_cost;
+}
+END

@@ -53,6 +53,25 @@ START_TEST(the_repaint_is_the_union_over_the_buffer_age) {
 }
 END_TEST
 
+START_TEST(the_regions_of_a_frame_hold_its_boxes_or_their_bounds) {
+	present(&p, ALL);
+	present(&q, A);
+	damage(B);
+	begin(&p, C);
+	assert_boxes(dmg_boxes_from_region(dmg_frame_damage_region(frame)), BOXES(B, C));
+	assert_boxes(dmg_boxes_from_region(dmg_frame_repaint_region(frame)), BOXES(A, B, C));
+	assert_ok(dmg_frame_commit(frame));
+
+	begin(&q, A);
+	assert_boxes(dmg_boxes_from_region(dmg_frame_damage_region(frame)), BOXES(A));
+	assert_boxes(dmg_frame_repaint(frame), BOXES(A, B, C));
+	heap_watch(0);
+	const pixman_region32_t *bounds = dmg_frame_repaint_region(frame);
+	heap_stop();
+	assert_boxes(dmg_boxes_from_region(bounds), BOXES(BOX(1, 1, 45, 59)));
+}
+END_TEST
+
 START_TEST(buffers_are_aged_by_identity) {
 	const void *buffers[] = {&p, &q, &p, &q, &q, &p};
 	const int32_t ages[] = {0, 0, 2, 2, 1, 3};
@@ -355,6 +374,7 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
 	tcase_add_loop_test(tests, the_repaint_is_the_union_over_the_buffer_age, 0, 8);
+	tcase_add_test(tests, the_regions_of_a_frame_hold_its_boxes_or_their_bounds);
 	tcase_add_test(tests, buffers_are_aged_by_identity);
 	tcase_add_loop_test(tests, abort_keeps_the_damage_and_invalidates_the_buffer, 0, 2);
 	tcase_add_test(tests, abort_leaves_other_buffers_valid);

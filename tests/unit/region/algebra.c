@@ -138,6 +138,24 @@ START_TEST(rectangles_saturate_to_int32) {
 }
 END_TEST
 
+START_TEST(boxes_intersect_in_their_common_pixels_or_in_zeroes) {
+	const pixman_box32_t cases[][3] = {
+		{{1, 2, 10, 20}, {5, -5, 30, 7}, {5, 2, 10, 7}},
+		{{INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}, {INT32_MIN, 3, 4, INT32_MAX},
+			{INT32_MIN, 3, 4, INT32_MAX}},
+		{{1, 2, 10, 20}, {10, 2, 30, 20}, {0}},
+		{{1, 2, 10, 20}, {9, 9, 3, 3}, {0}},
+		{{INT32_MIN, 0, INT32_MIN + 1, 1}, {INT32_MAX - 1, 0, INT32_MAX, 1}, {0}},
+	};
+	for (int i = 0; i < LENGTH(cases); i++) {
+		pixman_box32_t box = cases[i][0];
+		ck_assert(dmg_box_intersection(&box, box, cases[i][1]) == (i < 2));
+		ck_assert_mem_eq(&box, &cases[i][2], sizeof(box));
+		ck_assert(dmg_box_intersection(NULL, cases[i][1], cases[i][0]) == (i < 2));
+	}
+}
+END_TEST
+
 START_TEST(areas_take_64_bits) {
 	ck_assert_uint_eq(dmg_boxes_area(BOXES(RECT(0, 0, 1920, 35791423))), 68719532160U);
 	ck_assert_uint_eq(dmg_boxes_area(BOXES(EVERYWHERE)), (uint64_t)UINT32_MAX * UINT32_MAX);
@@ -280,6 +298,7 @@ void add_tests(TCase *tests) {
 		tests, every_pair_of_grid_regions_combines_as_bit_masks_do, 0, LENGTH(grids));
 	tcase_add_loop_test(tests, translate_grow_and_clip_match_point_sampling, 0, 2);
 	tcase_add_test(tests, rectangles_saturate_to_int32);
+	tcase_add_test(tests, boxes_intersect_in_their_common_pixels_or_in_zeroes);
 	tcase_add_test(tests, areas_take_64_bits);
 	tcase_add_test(tests, a_region_with_no_pixels_is_empty_whatever_pixman_claims);
 	tcase_add_test(tests, a_broken_region_counts_as_everything_except_when_subtracted);

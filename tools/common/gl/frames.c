@@ -1,5 +1,4 @@
 /* Beginning, committing and reading back GL frames. */
-#include "base/budget.h"
 #include "crash.h"
 #include "state.h"
 
