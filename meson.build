@@ -44,6 +44,9 @@ with_tools = get_option('tools').disable_auto_if(meson.is_subproject()).allowed(
 with_examples = get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
 with_tests = get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
 
+# Replaced in examples/imgui if ImGui, EGL and a C++ compiler are there.
+imgui_adapter = dependency('', required: false)
+
 subdir('src')
 if with_examples or with_tests
 	subdir('protocols')

@@ -1,5 +1,6 @@
 test('hello', executable('hello', 'hello.c', dependencies: damage), suite: 'unit')
 
 subdir('guides')
+subdir('imgui')
 subdir('particles')
 subdir('toolkit')

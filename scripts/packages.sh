@@ -9,7 +9,7 @@ build_packages=(
 	libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri
 )
 test_packages=(
-	check g++ weston sway grim wtype xvfb xwayland xdotool util-linux foot gtk-3-examples xterm x11-apps
+	check g++ libimgui-dev libgl1 weston sway grim wtype xvfb xwayland xdotool util-linux foot gtk-3-examples xterm x11-apps
 	libxcb-composite0-dev
 )
 # shellcheck disable=SC2034 # For dev.
@@ -75,7 +75,7 @@ provides() {
 	gtk-3-examples) command -v gtk3-widget-factory ;;
 	x11-apps) command -v ico ;;
 	util-linux) command -v setpriv ;;
-	fonts-* | *-keyring | *-plugin-* | *-mesa*) true ;;
+	fonts-* | *-keyring | *-plugin-* | *-mesa* | libgl1) true ;;
 	libgles-dev) pkg-config --exists glesv2 ;;
 	check | wayland-protocols) pkg-config --exists "$1" ;;
 	libcairo2-dev) pkg-config --exists cairo ;;
