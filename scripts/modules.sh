@@ -8,6 +8,7 @@ declare -Ar module_uses=(
 	[region]='base'
 	[accumulator]='base region'
 	[history]='base region accumulator'
+	[list]='base region accumulator'
 	[pixels]='base region accumulator'
 	[surface]='base region accumulator'
 	[atlas]='base region accumulator pixels'

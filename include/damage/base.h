@@ -120,6 +120,8 @@ enum dmg_status {
 	DMG_ERROR_GL = -26,
 	/** A surface's queue already holds DMG_MAX_QUEUED_UPDATES. @since 0.2 */
 	DMG_ERROR_TOO_MANY_UPDATES = -27,
+	/** A frame of a draw list exceeds DMG_MAX_ITEMS or DMG_MAX_ITEM_BYTES. @since 0.2 */
+	DMG_ERROR_TOO_MANY_ITEMS = -28,
 };
 
 /** Returns a static, human-readable message, never NULL. */

@@ -12,11 +12,12 @@
 
 #include <damage/accumulator.h>
 
-/** The maximum number of items, and of groups, in one frame of a draw list. @since 0.2 */
+/** The maximum number of items, of groups and of changed textures in one frame of a draw list.
+ * @since 0.2 */
 #define DMG_MAX_ITEMS 1000000
 
 /** The maximum number of bytes that the items of one frame hold together. @since 0.2 */
-#define DMG_MAX_ITEM_BYTES (128 * 1024 * 1024)
+#define DMG_MAX_ITEM_BYTES 128000000
 
 /**
  * @struct dmg_list
@@ -27,7 +28,8 @@ struct dmg_list;
 
 /** One draw command. All of it but the tag is compared. @since 0.2 */
 struct dmg_item {
-	/** Holds every pixel that the item can change, after clipping. If empty, the item is ignored. */
+	/** Holds every pixel that the item can change, after clipping. If empty, the item is ignored.
+	 */
 	pixman_box32_t box;
 	/** Everything else that decides its pixels, with any padding zeroed. NULL if there is none. */
 	const void *bytes;

@@ -71,6 +71,8 @@ const char *dmg_status_text(enum dmg_status status) {
 		return "EGL or GL refused a call";
 	case DMG_ERROR_TOO_MANY_UPDATES:
 		return "the surface has reached the limit of 512 queued content updates";
+	case DMG_ERROR_TOO_MANY_ITEMS:
+		return "the draw list has exceeded the limit of a million items or 128 MB in one frame";
 	}
 	return "unknown status";
 }

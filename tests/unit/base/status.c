@@ -6,11 +6,11 @@
 START_TEST(each_status_has_a_distinct_message) {
 	const char *unknown = dmg_status_text((enum dmg_status)1000);
 	ck_assert_str_ne(unknown, "");
-	for (int status = DMG_ERROR_TOO_MANY_UPDATES; status <= DMG_ATLAS_FULL; status++) {
+	for (int status = DMG_ERROR_TOO_MANY_ITEMS; status <= DMG_ATLAS_FULL; status++) {
 		const char *text = dmg_status_text((enum dmg_status)status);
 		ck_assert_str_ne(text, "");
 		ck_assert_str_ne(text, unknown);
-		for (int other = DMG_ERROR_TOO_MANY_UPDATES; other < status; other++) {
+		for (int other = DMG_ERROR_TOO_MANY_ITEMS; other < status; other++) {
 			ck_assert_str_ne(text, dmg_status_text((enum dmg_status)other));
 		}
 	}

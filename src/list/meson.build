@@ -1,0 +1,12 @@
+core_sources += files(
+	'box_tree.c',
+	'id_table.c',
+	'list.c',
+	'match.c',
+	'mesh.c',
+	'query.c',
+	'reorder.c',
+	'store.c',
+	'triangles.c',
+)
+core_headers += files('../../include/damage/list.h')
