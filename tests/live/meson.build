@@ -11,6 +11,7 @@ endforeach
 
 subdir('support')
 subdir('presenters')
+subdir('examples')
 subdir('particles')
 subdir('window')
 subdir('compositor')
