@@ -38,6 +38,7 @@ endif
 pixman = dependency('pixman-1', version: '>= 0.40', include_type: 'system')
 libm = cc.find_library('m', required: false)
 public_includes = include_directories('include')
+examples_folder = get_option('datadir') / 'libdamage' / 'examples'
 
 # As a subproject, build only the libraries by default.
 with_tools = get_option('tools').disable_auto_if(meson.is_subproject()).allowed()

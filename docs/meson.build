@@ -9,3 +9,19 @@ foreach name : ['compositor', 'particles', 'trace', 'wlroots', 'xmirror']
 		manual_pages += {'name': name, 'program': get_variable(variable), 'page': page}
 	endif
 endforeach
+
+# The sources that the guides tell people to copy, whether or not they are built here.
+install_subdir(
+	'../examples/guides',
+	install_dir: examples_folder,
+	strip_directory: true,
+	exclude_files: 'meson.build',
+)
+install_data(
+	'../examples/hello.c',
+	'../examples/wayland.c',
+	'../examples/x11.c',
+	'../tools/common/thread_pool.c',
+	'../tools/common/thread_pool.h',
+	install_dir: examples_folder,
+)

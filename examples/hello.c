@@ -39,7 +39,7 @@ int main(void) {
 		paint(buffers[at % 2], dmg_frame_repaint(frame), at);
 		painted = (int)dmg_boxes_area(dmg_frame_repaint(frame));
 		// A display server is told only what differs from the previous frame, in few boxes.
-		const struct dmg_cover report = dmg_frame_damage_cover(frame, (struct dmg_budget){4, 100});
+		const struct dmg_cover report = dmg_frame_damage_cover(frame, DMG_COMPOSITOR_BUDGET);
 		printf("frame %d: repainted %d pixels, reported %d\n", at, painted, (int)report.area);
 		dmg_frame_commit(frame);
 	}

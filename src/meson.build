@@ -52,6 +52,7 @@ pkgconfig.generate(
 	libdamage,
 	description: 'Finds what changed on screen and repaints only that',
 	requires: 'pixman-1',
+	variables: {'examplesdir': '${prefix}' / examples_folder},
 )
 
 subdir('backend')

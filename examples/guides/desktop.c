@@ -61,7 +61,7 @@ static bool repaint(const struct desktop *desktop) {
 	for (size_t i = 0; i < plan->draw_count; i++) {
 		print_boxes("draw", plan->draws[i]->opaque_clip);
 	}
-	print_boxes("report", dmg_frame_damage_cover(frame, (struct dmg_budget){32, 8000}).boxes);
+	print_boxes("report", dmg_frame_damage_cover(frame, DMG_COMPOSITOR_BUDGET).boxes);
 	return dmg_frame_commit(frame) == DMG_OK;
 }
 

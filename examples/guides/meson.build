@@ -3,7 +3,7 @@ guide_programs = {}
 foreach name, need : {
 	'desktop': damage,
 	'fifo': damage,
-	'sprites': damage,
+	'sprites': damage_cairo,
 	'stale': damage,
 	'widgets': damage_cairo,
 }

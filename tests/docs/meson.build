@@ -1,4 +1,4 @@
-foreach name : ['links', 'names']
+foreach name : ['commands', 'links', 'names']
 	test(
 		'docs-' + name,
 		find_program(name + '.sh'),
@@ -36,7 +36,8 @@ guides = {
 }
 foreach name, program : get_variable('guide_programs', {})
 	page = files('../../docs' / guides[name] + '.md')
-	test('docs-guide-' + guides[name], check_output, args: [program, page], suite: 'docs')
+	inputs = name == 'sprites' ? files('../../examples/guides/ball.png') : []
+	test('docs-guide-' + guides[name], check_output, args: [program, page, inputs], suite: 'docs')
 endforeach
 
 foreach manual : manual_pages

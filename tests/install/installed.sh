@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs this build in a temporary folder, and builds a downstream program against it.
-# Usage: installed.sh shared|static|cxx|cmake|programs [PROGRAM...]
+# Usage: installed.sh shared|static|cxx|cmake|guides|programs [PROGRAM...]
 set -euo pipefail
 # shellcheck source=tests/install/common.sh
 source "$(dirname "$0")/common.sh"
@@ -78,6 +78,35 @@ try_cmake() {
 	CC=$PACKAGE_CC cmake -G Ninja -S "$downstream" -B cmake
 	cmake --build cmake
 	run_downstream cmake/program
+}
+
+# Runs the commands on standard input in an empty folder, with this build's compiler as cc.
+run_as_reader() (
+	cd "$(mktemp -d "$scratch/reader.XXXXXX")"
+	export LD_LIBRARY_PATH=$libdir
+	unset DISPLAY WAYLAND_DISPLAY WAYLAND_SOCKET XDG_RUNTIME_DIR
+	bash -euo pipefail -c "cc() { command $PACKAGE_CC -Wall -Werror \"\$@\"; }; $(cat)"
+)
+
+# Each guide's first commands print what the guide shows, and an example's opening comment builds it.
+try_guides() {
+	local block=$PACKAGE_SOURCE/tests/docs/block.sh page commands printed name examples
+	for page in "$PACKAGE_SOURCE"/docs/*.md; do
+		grep -q '](\.\./examples/guides/' "$page" || continue
+		echo "$page"
+		commands=$(awk '/^```sh/ { block = ""; next } /^```text/ { exit } /^```/ { last = block }
+			{ block = block $0 "\n" } END { print last }' "$page")
+		printed=$(run_as_reader <<<"$commands")
+		diff -u <("$block" text "$page") - <<<"$printed"
+	done
+	examples=$(pkg-config --variable=examplesdir damage)
+	for name in wayland x11; do
+		commands=$(sed -n '1,/\*\//s/^ \*   //p' "$examples/$name.c")
+		[[ $(<"$PACKAGE_SOURCE/docs/presenters.md") == *"$commands"* ]] ||
+			fail "presenters.md builds $name.c in another way"
+		printed=$(run_as_reader <<<"cp '$examples/$name.c' .; $commands; ! ./$name 2>&1")
+		[[ $printed == *"$name: cannot connect"* ]] || fail "$name printed: $printed"
+	done
 }
 
 # Without LD_LIBRARY_PATH: the programs must find the libraries by their run path.

@@ -55,6 +55,9 @@ installed_tests = {}
 if get_option('default_library') != 'static'
 	installed_tests += {'shared': [], 'cmake': [], 'cxx': []}
 endif
+if get_option('default_library') != 'static' and damage_cairo.found() and is_variable('example_wayland') and is_variable('example_x11')
+	installed_tests += {'guides': []}
+endif
 if get_option('default_library') != 'shared'
 	installed_tests += {'static': []}
 endif

@@ -1,3 +1,20 @@
+if 'sprites' in get_variable('guide_programs', {})
+	test(
+		'example-sprites',
+		executable(
+			'test-example-sprites',
+			'sprites.c',
+			c_args: [
+				'-DSPRITES="@0@"'.format(guide_programs['sprites'].full_path()),
+				'-DPNG_FOLDER="@0@"'.format(meson.current_source_dir() / 'png'),
+			],
+			dependencies: live_support,
+		),
+		depends: guide_programs['sprites'],
+		suite: 'live',
+	)
+endif
+
 if is_variable('example_wayland') and is_variable('example_x11') and is_variable('damage_compositor')
 	test(
 		'example-windows',
