@@ -11,7 +11,9 @@
 static pixman_image_t *load_png(const char *path) {
 	cairo_surface_t *png = cairo_image_surface_create_from_png(path);
 	if (cairo_surface_status(png) != CAIRO_STATUS_SUCCESS) {
-		fprintf(stderr, "%s: %s\n", path, cairo_status_to_string(cairo_surface_status(png)));
+		// cairo 1.16 reports a file that is not a PNG as a lack of memory.
+		fprintf(stderr, "%s: not a readable PNG (%s)\n", path,
+			cairo_status_to_string(cairo_surface_status(png)));
 		cairo_surface_destroy(png);
 		return NULL;
 	}

@@ -33,9 +33,10 @@ START_TEST(each_kind_of_png_shows_its_colours) {
 END_TEST
 
 START_TEST(a_bad_file_is_named) {
+	live_expect_failure(live_spawn(NULL, LIVE_COMMAND(SPRITES, "missing.png")), 1,
+		"missing.png: not a readable PNG (file not found)");
 	live_expect_failure(
-		live_spawn(NULL, LIVE_COMMAND(SPRITES, "missing.png")), 1, "missing.png: file not found");
-	live_expect_failure(live_spawn(NULL, LIVE_COMMAND(SPRITES, SPRITES)), 1, SPRITES ": ");
+		live_spawn(NULL, LIVE_COMMAND(SPRITES, SPRITES)), 1, SPRITES ": not a readable PNG");
 }
 END_TEST
 
