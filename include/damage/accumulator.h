@@ -30,6 +30,16 @@ struct dmg_accumulator_options {
 	 * of the whole area fit in 256 KB.
 	 */
 	uint32_t tile_size;
+	/**
+	 * For panels that are written in blocks: every box that is read, or is part of a cover, starts
+	 * and ends on a multiple of this, or ends at the right edge. It may be any number, and
+	 * DMG_MAX_SIDE gives whole rows. The default is 1. What is added first grows to whole blocks,
+	 * which counts neither as rounding nor as waste.
+	 * @since 0.2
+	 */
+	size_t align_x;
+	/** The same for the top and bottom of each box. @since 0.2 */
+	size_t align_y;
 };
 
 /** The rectangle cap of a consumer of boxes, and what each one costs it. */
@@ -77,7 +87,10 @@ DMG_API enum dmg_status dmg_accumulator_create(int32_t width, int32_t height,
 /** Frees the accumulator. Takes NULL. */
 DMG_API void dmg_accumulator_destroy(struct dmg_accumulator *accumulator);
 
-/** Changes the size. Existing damage stays, clipped; the new area is not damaged. */
+/**
+ * Changes the size. Existing damage stays, clipped. The new area is not damaged, except to complete
+ * an aligned block that the old edge cut short.
+ */
 DMG_API enum dmg_status dmg_accumulator_resize(
 	struct dmg_accumulator *accumulator, int32_t width, int32_t height);
 
@@ -127,7 +140,7 @@ DMG_API bool dmg_accumulator_is_empty(const struct dmg_accumulator *accumulator)
  */
 DMG_API bool dmg_accumulator_is_full(const struct dmg_accumulator *accumulator);
 
-/** Whether dmg_accumulator_boxes() holds exactly what was added, with no rounding. */
+/** Whether dmg_accumulator_boxes() holds exactly what was added, rounded only to be aligned. */
 DMG_API bool dmg_accumulator_is_exact(struct dmg_accumulator *accumulator);
 
 /**

@@ -27,6 +27,14 @@ struct dmg_history_options {
 	uint32_t exact_boxes;
 	/** For each frame's damage: see dmg_accumulator_options::tile_size. */
 	uint32_t tile_size;
+	/**
+	 * Aligns each frame's damage and repaint, their covers and the boxes of its copy plan: see
+	 * dmg_accumulator_options::align_x.
+	 * @since 0.2
+	 */
+	size_t align_x;
+	/** The same for the top and bottom of each box. @since 0.2 */
+	size_t align_y;
 };
 
 /** Creates a history with no frames. `options` may be NULL. */

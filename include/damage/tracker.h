@@ -81,7 +81,7 @@ struct dmg_counters {
 	uint64_t repaint_boxes;
 	/** The pixels in them. */
 	uint64_t repaint_pixels;
-	/** Whether the frame damage may hold more than was added. */
+	/** Whether the frame damage may hold more than was added, apart from alignment. */
 	bool damage_is_rounded;
 	/** The same for the repaint. */
 	bool repaint_is_rounded;
@@ -120,7 +120,8 @@ DMG_API struct dmg_history *dmg_tracker_history(struct dmg_tracker *tracker);
  * over the area without moving, now or in the previous frame. Add later damage at its new place.
  *
  * The area is simply damaged if the distance is fractional, if it overlaps a different area that
- * scrolls in the same frame, or if eight others do.
+ * scrolls in the same frame, or if eight others do. An aligned tracker copies whole blocks, from
+ * any distance, and draws the rest.
  */
 DMG_API void dmg_tracker_scroll(struct dmg_tracker *tracker, pixman_box32_t area, double dx,
 	double dy, struct dmg_boxes overlays);

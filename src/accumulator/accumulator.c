@@ -18,12 +18,13 @@
  * `exact_boxes`, the list is rounded outward into a bitmap with one bit a tile (tiles.c). Later
  * adds then set bits, and this one reads back as the single box (0,0)-(8,8). Once 7/8 of the area
  * is marked, or memory runs out, only a bounding box is kept. storage.c moves between these three
- * forms, and cover/ fits the result to a budget.
+ * forms, and cover/ fits the result to a budget. With an alignment, all of that counts in blocks of
+ * pixels, and blocks.c converts what goes in and out.
  */
 #include "accumulator/accumulator.h"
 
+#include "accumulator/blocks.h"
 #include "accumulator/cover/cover.h"
-#include "accumulator/storage.h"
 #include "base/options.h"
 #include "region/region.h"
 
@@ -36,18 +37,33 @@ enum {
 
 struct dmg_accumulator {
 	struct dmg_storage storage;
+	struct dmg_block_grid grid;
 	uint64_t add_count;
 	struct dmg_cover_search cover;
+	/* Used only with an alignment. */
+	struct dmg_pixel_boxes aligned_boxes, aligned_cover;
 	bool trims_itself;
 	uint32_t clears;
 };
 
-static struct dmg_accumulator *create(struct dmg_storage_config config) {
+static struct dmg_accumulator *create(
+	struct dmg_block_grid grid, struct dmg_storage_config config) {
 	struct dmg_accumulator *accumulator = calloc(1, sizeof(*accumulator));
 	if (accumulator != NULL) {
+		accumulator->grid = grid;
 		dmg_storage_init(&accumulator->storage, config);
 	}
 	return accumulator;
+}
+
+static int32_t block_side(size_t alignment) {
+	return alignment == 0 ? 1 : alignment < DMG_MAX_SIDE ? (int32_t)alignment : DMG_MAX_SIDE;
+}
+
+/* A tile has a power of two of blocks a side: as many as fit in `tile_size`, or else one. */
+static int32_t tile_shift(const struct dmg_block_grid *grid, uint32_t tile_size) {
+	const uint32_t blocks = tile_size / (uint32_t)dmg_max(grid->width, grid->height);
+	return 31 - __builtin_clz(blocks | 1);
 }
 
 static enum dmg_status create_checked(int32_t width, int32_t height,
@@ -62,12 +78,15 @@ static enum dmg_status create_checked(int32_t width, int32_t height,
 	}
 	const uint32_t exact_boxes =
 		options.exact_boxes != 0 ? options.exact_boxes : DEFAULT_EXACT_BOXES;
-	struct dmg_accumulator *accumulator = create((struct dmg_storage_config){
-		.bounds = {0, 0, width, height},
-		.exact_boxes = exact_boxes < MAX_EXACT_BOXES ? exact_boxes : MAX_EXACT_BOXES,
-		.tile_shift = __builtin_ctz(tile_size),
-		.low_memory = low_memory,
-	});
+	const struct dmg_block_grid grid = {
+		{0, 0, width, height}, block_side(options.align_x), block_side(options.align_y)};
+	struct dmg_accumulator *accumulator = create(grid,
+		(struct dmg_storage_config){
+			.bounds = dmg_blocks_touching(&grid, grid.bounds),
+			.exact_boxes = exact_boxes < MAX_EXACT_BOXES ? exact_boxes : MAX_EXACT_BOXES,
+			.tile_shift = tile_shift(&grid, tile_size),
+			.low_memory = low_memory,
+		});
 	if (accumulator == NULL) {
 		return DMG_ERROR_NO_MEMORY;
 	}
@@ -101,13 +120,15 @@ enum dmg_status dmg_accumulator_create_low_memory(
 }
 
 struct dmg_accumulator *dmg_accumulator_create_like(const struct dmg_accumulator *model) {
-	return create(model->storage.config);
+	return create(model->grid, model->storage.config);
 }
 
 void dmg_accumulator_destroy(struct dmg_accumulator *accumulator) {
 	if (accumulator != NULL) {
 		dmg_storage_finish(&accumulator->storage);
 		dmg_cover_search_finish(&accumulator->cover);
+		free(accumulator->aligned_boxes.array.items);
+		free(accumulator->aligned_cover.array.items);
 		free(accumulator);
 	}
 }
@@ -116,6 +137,8 @@ void dmg_accumulator_trim(struct dmg_accumulator *accumulator) {
 	if (accumulator != NULL) {
 		dmg_cover_search_trim(&accumulator->cover);
 		dmg_storage_trim(&accumulator->storage);
+		DMG_TRIM_SCRATCH(&accumulator->aligned_boxes.array);
+		DMG_TRIM_SCRATCH(&accumulator->aligned_cover.array);
 	}
 }
 
@@ -123,7 +146,7 @@ void dmg_accumulator_share_needs(struct dmg_accumulator *to, const struct dmg_ac
 	dmg_storage_share_needs(&to->storage, &from->storage);
 }
 
-/* What one call adds: boxes, or the damage of some storage. */
+/* What one call adds: boxes of pixels, or the damage of a storage that counts in the same units. */
 struct addition {
 	struct dmg_boxes boxes;
 	struct dmg_storage *storage;
@@ -138,6 +161,8 @@ static void add(struct dmg_accumulator *accumulator, struct addition addition) {
 	accumulator->add_count++;
 	if (addition.storage != NULL) {
 		dmg_storage_add_storage(storage, addition.storage, addition.dx, addition.dy);
+	} else if (dmg_blocks_are_used(&accumulator->grid)) {
+		dmg_blocks_add(&accumulator->grid, storage, addition.boxes, addition.dx, addition.dy);
 	} else {
 		dmg_storage_add_boxes(storage, addition.boxes, addition.dx, addition.dy);
 	}
@@ -158,11 +183,11 @@ void dmg_accumulator_add_rect(
 }
 
 void dmg_accumulator_add_all(struct dmg_accumulator *accumulator) {
-	dmg_accumulator_add_box(accumulator, accumulator->storage.config.bounds);
+	dmg_accumulator_add_box(accumulator, accumulator->grid.bounds);
 }
 
 void dmg_accumulator_add_unknown(struct dmg_accumulator *accumulator) {
-	const struct dmg_boxes everything = {&accumulator->storage.config.bounds, 1};
+	const struct dmg_boxes everything = {&accumulator->grid.bounds, 1};
 	add(accumulator, (struct addition){.boxes = everything, .is_rounded = true});
 }
 
@@ -175,9 +200,23 @@ void dmg_accumulator_add_region(
 	add(accumulator, (struct addition){.boxes = dmg_boxes_from_region(region), .dx = dx, .dy = dy});
 }
 
+/* Whether the storage of `from`, moved by dx, dy, can be added with no conversion. */
+static bool units_match(
+	const struct dmg_block_grid *to, const struct dmg_block_grid *from, int32_t dx, int32_t dy) {
+	return to->width == from->width && to->height == from->height &&
+		(!dmg_blocks_are_used(to) || (dx == 0 && dy == 0));
+}
+
 void dmg_accumulator_add_accumulator(
 	struct dmg_accumulator *accumulator, struct dmg_accumulator *other, int32_t dx, int32_t dy) {
-	add(accumulator, (struct addition){.storage = &other->storage, .dx = dx, .dy = dy});
+	struct addition addition = {.dx = dx, .dy = dy};
+	if (units_match(&accumulator->grid, &other->grid, dx, dy)) {
+		addition.storage = &other->storage;
+	} else if (!dmg_accumulator_is_empty(other) && !dmg_accumulator_is_full(accumulator)) {
+		addition.boxes = dmg_accumulator_overlapping_boxes(other);
+		addition.is_rounded = other->storage.damage.is_rounded;
+	}
+	add(accumulator, addition);
 }
 
 uint64_t dmg_accumulator_add_count(const struct dmg_accumulator *accumulator) {
@@ -195,12 +234,14 @@ void dmg_accumulator_hint_count(struct dmg_accumulator *accumulator, size_t boxe
 enum dmg_status dmg_accumulator_resize(
 	struct dmg_accumulator *accumulator, int32_t width, int32_t height) {
 	const enum dmg_status status = dmg_size_check(width, height);
-	struct dmg_storage_config config = accumulator->storage.config;
-	if (status != DMG_OK || (width == config.bounds.x2 && height == config.bounds.y2)) {
+	const pixman_box32_t bounds = {0, 0, width, height};
+	if (status != DMG_OK || dmg_box_equal(bounds, accumulator->grid.bounds)) {
 		return status;
 	}
+	accumulator->grid.bounds = bounds;
 	struct dmg_storage old = accumulator->storage;
-	config.bounds = (pixman_box32_t){0, 0, width, height};
+	struct dmg_storage_config config = old.config;
+	config.bounds = dmg_blocks_touching(&accumulator->grid, bounds);
 	dmg_storage_init(&accumulator->storage, config);
 	add(accumulator, (struct addition){.storage = &old});
 	dmg_storage_finish(&old);
@@ -219,11 +260,22 @@ void dmg_accumulator_move(struct dmg_accumulator *to, struct dmg_accumulator *fr
 }
 
 void dmg_accumulator_subtract(struct dmg_accumulator *accumulator, struct dmg_boxes holes) {
-	dmg_storage_subtract(&accumulator->storage, holes);
+	if (dmg_blocks_are_used(&accumulator->grid)) {
+		dmg_blocks_subtract(
+			&accumulator->grid, &accumulator->storage, holes, &accumulator->aligned_boxes.array);
+	} else {
+		dmg_storage_subtract(&accumulator->storage, holes);
+	}
 }
 
 pixman_box32_t dmg_accumulator_bounds(const struct dmg_accumulator *accumulator) {
-	return accumulator->storage.config.bounds;
+	return accumulator->grid.bounds;
+}
+
+pixman_box32_t dmg_accumulator_align_inward(
+	const struct dmg_accumulator *accumulator, pixman_box32_t box) {
+	const struct dmg_block_grid *grid = &accumulator->grid;
+	return dmg_box_is_empty(box) ? box : dmg_blocks_to_pixels(grid, dmg_blocks_within(grid, box));
 }
 
 bool dmg_accumulator_is_empty(const struct dmg_accumulator *accumulator) {
@@ -240,14 +292,18 @@ bool dmg_accumulator_is_exact(struct dmg_accumulator *accumulator) {
 }
 
 struct dmg_boxes dmg_accumulator_boxes(struct dmg_accumulator *accumulator) {
-	return dmg_storage_boxes(&accumulator->storage);
+	return dmg_blocks_are_used(&accumulator->grid)
+		? dmg_blocks_read(&accumulator->grid, &accumulator->storage, &accumulator->aligned_boxes)
+		: dmg_storage_boxes(&accumulator->storage);
 }
 
 struct dmg_boxes dmg_accumulator_overlapping_boxes(struct dmg_accumulator *accumulator) {
-	return dmg_storage_overlapping_boxes(&accumulator->storage);
+	return dmg_blocks_are_used(&accumulator->grid)
+		? dmg_accumulator_boxes(accumulator)
+		: dmg_storage_overlapping_boxes(&accumulator->storage);
 }
 
-struct dmg_cover dmg_accumulator_cover(
+static struct dmg_cover cover_storage(
 	struct dmg_accumulator *accumulator, struct dmg_budget budget) {
 	struct dmg_storage *storage = &accumulator->storage;
 	const struct dmg_stored_damage *damage = &storage->damage;
@@ -266,11 +322,20 @@ struct dmg_cover dmg_accumulator_cover(
 		&accumulator->cover, &storage->sweep, dmg_storage_boxes(storage), budget);
 }
 
-struct dmg_damage_estimate dmg_accumulator_estimate(const struct dmg_accumulator *accumulator) {
-	const struct dmg_stored_damage *damage = &accumulator->storage.damage;
-	if (dmg_accumulator_is_empty(accumulator)) {
-		return (struct dmg_damage_estimate){0, 0, DMG_BOX_EMPTY};
+struct dmg_cover dmg_accumulator_cover(
+	struct dmg_accumulator *accumulator, struct dmg_budget budget) {
+	const struct dmg_block_grid *grid = &accumulator->grid;
+	if (!dmg_blocks_are_used(grid)) {
+		return cover_storage(accumulator, budget);
 	}
+	const uint64_t pixels = dmg_blocks_pixels_each(grid);
+	const struct dmg_budget in_blocks = {
+		budget.max_boxes, (uint32_t)((budget.box_cost + pixels / 2) / pixels)};
+	return dmg_blocks_convert_cover(grid, &accumulator->storage,
+		cover_storage(accumulator, in_blocks).boxes, budget.box_cost, &accumulator->aligned_cover);
+}
+
+static struct dmg_damage_estimate estimate_stored(const struct dmg_stored_damage *damage) {
 	if (damage->form == DMG_FORM_LIST) {
 		return (struct dmg_damage_estimate){
 			damage->list.count, dmg_boxes_area(dmg_box_array_view(&damage->list)), damage->extents};
@@ -280,4 +345,14 @@ struct dmg_damage_estimate dmg_accumulator_estimate(const struct dmg_accumulator
 			damage->marked_boxes, damage->marked_pixels, damage->extents};
 	}
 	return (struct dmg_damage_estimate){1, dmg_box_area(damage->extents), damage->extents};
+}
+
+struct dmg_damage_estimate dmg_accumulator_estimate(const struct dmg_accumulator *accumulator) {
+	if (dmg_accumulator_is_empty(accumulator)) {
+		return (struct dmg_damage_estimate){0, 0, DMG_BOX_EMPTY};
+	}
+	const struct dmg_block_grid *grid = &accumulator->grid;
+	const struct dmg_damage_estimate stored = estimate_stored(&accumulator->storage.damage);
+	return (struct dmg_damage_estimate){stored.boxes, stored.area * dmg_blocks_pixels_each(grid),
+		dmg_blocks_to_pixels(grid, stored.extents)};
 }

@@ -36,6 +36,10 @@ void dmg_accumulator_share_needs(struct dmg_accumulator *to, const struct dmg_ac
 
 pixman_box32_t dmg_accumulator_bounds(const struct dmg_accumulator *accumulator);
 
+/* The largest aligned box in a box that is empty or inside the bounds. It may be inverted. */
+pixman_box32_t dmg_accumulator_align_inward(
+	const struct dmg_accumulator *accumulator, pixman_box32_t box);
+
 /* Damages everything in place of damage that is not known, so the result is not exact. */
 void dmg_accumulator_add_unknown(struct dmg_accumulator *accumulator);
 
@@ -52,8 +56,9 @@ void dmg_accumulator_move(struct dmg_accumulator *to, struct dmg_accumulator *fr
 void dmg_accumulator_hint_count(struct dmg_accumulator *accumulator, size_t boxes);
 
 /*
- * Removes the pixels of `holes`, or only some of them if the damage is rounded or memory runs out.
- * The holes must lie inside the bounds, and be neither empty nor this accumulator's own boxes.
+ * Removes the pixels of `holes`, or only some if the damage is rounded, a hole is not aligned or
+ * memory runs out. The holes must lie inside the bounds, and be neither empty nor this
+ * accumulator's own boxes.
  */
 void dmg_accumulator_subtract(struct dmg_accumulator *accumulator, struct dmg_boxes holes);
 

@@ -138,8 +138,7 @@ void dmg_storage_move(struct dmg_storage *to, struct dmg_storage *from) {
 	}
 }
 
-/* `extents` must contain all the damage. */
-static void use_extents(struct dmg_storage *storage, pixman_box32_t extents, bool is_rounded) {
+void dmg_storage_use_extents(struct dmg_storage *storage, pixman_box32_t extents, bool is_rounded) {
 	dmg_storage_clear(storage);
 	storage->damage.form = DMG_FORM_EXTENTS;
 	storage->damage.extents = extents;
@@ -163,7 +162,7 @@ static void tiles_were_marked(struct dmg_storage *storage, uint64_t boxes, uint6
 	const uint64_t threshold = nearly_full_area(storage);
 	const uint64_t area = dmg_tiles_area(&damage->tiles, damage->extents);
 	if (area >= threshold) {
-		use_extents(storage, storage->config.bounds, true);
+		dmg_storage_use_extents(storage, storage->config.bounds, true);
 	} else {
 		damage->marked_pixels = area;
 		damage->recount_at = area + threshold / 64 > threshold ? area + threshold / 64 : threshold;
@@ -210,10 +209,10 @@ void dmg_storage_normalize(struct dmg_storage *storage) {
 		damage->list_is_disjoint = true;
 		if (damage->list.count == 1 &&
 			dmg_box_equal(damage->list.items[0], storage->config.bounds)) {
-			use_extents(storage, storage->config.bounds, damage->is_rounded);
+			dmg_storage_use_extents(storage, storage->config.bounds, damage->is_rounded);
 		}
 	} else if (!dmg_storage_use_tiles(storage)) {
-		use_extents(storage, damage->extents, true);
+		dmg_storage_use_extents(storage, damage->extents, true);
 	}
 }
 
@@ -225,7 +224,7 @@ static void add_box(struct dmg_storage *storage, pixman_box32_t box) {
 		return;
 	}
 	if (dmg_box_equal(box, storage->config.bounds)) {
-		use_extents(storage, box, false);
+		dmg_storage_use_extents(storage, box, false);
 		return;
 	}
 	if (dmg_box_contains(box, damage->extents)) {
@@ -241,7 +240,7 @@ static void add_box(struct dmg_storage *storage, pixman_box32_t box) {
 		(list->count == 0 || !dmg_box_contains(list->items[list->count - 1], box))) {
 		damage->list_is_disjoint = list->count == 0;
 		if (!push(storage, box)) {
-			use_extents(storage, damage->extents, true);
+			dmg_storage_use_extents(storage, damage->extents, true);
 		}
 	}
 }
@@ -431,7 +430,7 @@ struct dmg_boxes dmg_storage_boxes(struct dmg_storage *storage) {
 										: dmg_storage_read_tiles(storage, SIZE_MAX))) {
 			return dmg_box_array_view(&storage->tile_boxes);
 		}
-		use_extents(storage, damage->extents, true);
+		dmg_storage_use_extents(storage, damage->extents, true);
 	}
 	return (struct dmg_boxes){&damage->extents, 1};
 }

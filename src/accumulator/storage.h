@@ -76,6 +76,9 @@ void dmg_storage_move(struct dmg_storage *to, struct dmg_storage *from);
 /* Converts a list to tiles. False if out of memory. */
 bool dmg_storage_use_tiles(struct dmg_storage *storage);
 
+/* Keeps only `extents`, which must contain all the damage. */
+void dmg_storage_use_extents(struct dmg_storage *storage, pixman_box32_t extents, bool is_rounded);
+
 /* Makes a list disjoint, or converts it to tiles if that takes more than `exact_boxes`. */
 void dmg_storage_normalize(struct dmg_storage *storage);
 

@@ -142,22 +142,29 @@ static bool is_marked(const struct dmg_tiles *tiles, int32_t column, int32_t row
 	return (row_at(tiles, row)[column / WORD_BITS] >> column % WORD_BITS) & 1;
 }
 
-uint64_t dmg_tiles_area(const struct dmg_tiles *tiles, pixman_box32_t extents) {
+uint64_t dmg_tiles_scaled_area(const struct dmg_tiles *tiles, pixman_box32_t extents,
+	int32_t scale_x, int32_t scale_y, pixman_box32_t clip) {
 	const pixman_box32_t span = to_tiles(tiles->shift, extents);
-	const int32_t shift = tiles->shift;
-	uint64_t area = popcount_words(row_at(tiles, span.y1), words_in_rows(tiles, span))
-		<< (2 * shift);
+	const uint64_t width = (uint64_t)scale_x << tiles->shift;
+	const uint64_t height = (uint64_t)scale_y << tiles->shift;
+	uint64_t area =
+		popcount_words(row_at(tiles, span.y1), words_in_rows(tiles, span)) * width * height;
 
 	// The last column and the last row may hang over the edge.
-	const uint64_t over_x = (uint64_t)((tiles->columns << shift) - tiles->width);
-	const uint64_t over_y = (uint64_t)((tiles->rows << shift) - tiles->height);
+	const uint64_t over_x = (uint64_t)tiles->columns * width - (uint64_t)clip.x2;
+	const uint64_t over_y = (uint64_t)tiles->rows * height - (uint64_t)clip.y2;
 	area += is_marked(tiles, tiles->columns - 1, tiles->rows - 1) * over_x * over_y;
-	area -= (popcount_words(row_at(tiles, tiles->rows - 1), (size_t)tiles->row_words) * over_y)
-		<< shift;
+	area -=
+		popcount_words(row_at(tiles, tiles->rows - 1), (size_t)tiles->row_words) * over_y * width;
 	for (int32_t row = span.y1; over_x != 0 && row < span.y2; row++) {
-		area -= (is_marked(tiles, tiles->columns - 1, row) * over_x) << shift;
+		area -= is_marked(tiles, tiles->columns - 1, row) * over_x * height;
 	}
 	return area;
+}
+
+uint64_t dmg_tiles_area(const struct dmg_tiles *tiles, pixman_box32_t extents) {
+	return dmg_tiles_scaled_area(
+		tiles, extents, 1, 1, (pixman_box32_t){0, 0, tiles->width, tiles->height});
 }
 
 /* The 64 bits of the row that end with `bit` of this word. */

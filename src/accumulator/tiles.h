@@ -44,6 +44,10 @@ void dmg_tiles_add(struct dmg_tiles *tiles, const struct dmg_tiles *other, pixma
 /* Returns the number of pixels in marked tiles. */
 uint64_t dmg_tiles_area(const struct dmg_tiles *tiles, pixman_box32_t extents);
 
+/* The same when the area is enlarged by these factors, and then clipped within its last tiles. */
+uint64_t dmg_tiles_scaled_area(const struct dmg_tiles *tiles, pixman_box32_t extents,
+	int32_t scale_x, int32_t scale_y, pixman_box32_t clip);
+
 enum {
 	/* The most boxes that start in one word. */
 	DMG_TILES_OVERRUN = 32

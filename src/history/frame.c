@@ -42,6 +42,17 @@ void dmg_frame_resize(struct dmg_frame *frame, int32_t width, int32_t height) {
 	}
 }
 
+/* A block on the border of a scrolled area holds pixels that move and pixels that stay. */
+static void damage_unaligned_borders(struct dmg_frame *frame) {
+	for (size_t i = 0; i < frame->scrolls.count; i++) {
+		const pixman_box32_t area = frame->scrolls.items[i].area;
+		pixman_box32_t border[4];
+		const size_t count =
+			dmg_box_subtract(border, area, dmg_accumulator_align_inward(frame->damage, area));
+		dmg_accumulator_add_boxes(frame->damage, (struct dmg_boxes){border, count});
+	}
+}
+
 void dmg_frame_open(struct dmg_frame *frame, struct dmg_frame_target target,
 	struct dmg_accumulator *damage, struct dmg_scrolls *scrolls) {
 	frame->is_open = true;
@@ -52,6 +63,7 @@ void dmg_frame_open(struct dmg_frame *frame, struct dmg_frame_target target,
 	frame->scrolls = *scrolls;
 	scrolls->count = 0;
 	if (frame->scrolls.count > 0) {
+		damage_unaligned_borders(frame);
 		// Reading may round, so read first: what is drawn must lie inside what is reported.
 		dmg_accumulator_boxes(frame->damage);
 		dmg_accumulator_clear(frame->uncopied);
@@ -130,7 +142,9 @@ static void plan_copies(struct dmg_frame *frame, struct dmg_boxes draw) {
 	frame->copy_count = frame->copies[0].boxes.count != 0;
 	for (size_t i = 0; i < frame->scrolls.count; i++) {
 		const struct dmg_scroll *scroll = &frame->scrolls.items[i];
-		frame->scroll_targets[i] = dmg_scroll_apply(scroll, scroll->area);
+		// The blocks that this leaves out touch what is exposed or the border, so they are drawn.
+		frame->scroll_targets[i] =
+			dmg_accumulator_align_inward(frame->damage, dmg_scroll_apply(scroll, scroll->area));
 		if (!dmg_box_is_empty(frame->scroll_targets[i])) {
 			frame->copies[frame->copy_count++] =
 				(struct dmg_copy){{&frame->scroll_targets[i], 1}, scroll->dx, scroll->dy};

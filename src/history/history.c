@@ -47,6 +47,8 @@ static enum dmg_status read_options(const struct dmg_history_options *options, s
 		.size = sizeof(*accumulator),
 		.exact_boxes = read.exact_boxes,
 		.tile_size = read.tile_size,
+		.align_x = read.align_x,
+		.align_y = read.align_y,
 	};
 	return status == DMG_OK && *depth > MAX_DEPTH ? DMG_ERROR_INVALID : status;
 }

@@ -142,7 +142,9 @@ START_TEST(partial_equals_full) {
 		scene.widgets[i] = random_widget(&random, scene.scale);
 	}
 	struct dmg_tracker *tracker;
-	assert_ok(dmg_tracker_create(SIDE, SIDE, NULL, &tracker));
+	const struct dmg_history_options aligned = {
+		.size = sizeof(aligned), .align_x = 6, .align_y = 4};
+	assert_ok(dmg_tracker_create(SIDE, SIDE, _i < 6 * STYLES ? NULL : &aligned, &tracker));
 	pixman_image_t *images[MAX_BUFFERS];
 	for (int i = 0; i < MAX_BUFFERS; i++) {
 		images[i] = create_image(PIXMAN_a8r8g8b8);
@@ -199,6 +201,6 @@ START_TEST(begin_copies_a_scroll_and_clips_to_the_rest) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, partial_equals_full, 0, 6 * STYLES);
+	tcase_add_loop_test(tests, partial_equals_full, 0, 7 * STYLES);
 	tcase_add_test(tests, begin_copies_a_scroll_and_clips_to_the_rest);
 }

@@ -25,9 +25,12 @@ struct program {
 	struct dmg_tracker *tracker;
 };
 
-static struct program program_create(enum owner owner, uint32_t exact_boxes, uint32_t depth) {
-	const struct dmg_history_options options = {sizeof(options), depth, exact_boxes, 0};
-	const struct dmg_accumulator_options own = {sizeof(own), exact_boxes, 0};
+static struct program program_create(
+	enum owner owner, uint32_t exact_boxes, uint32_t depth, size_t align) {
+	const struct dmg_history_options options = {
+		.size = sizeof(options), .depth = depth, .exact_boxes = exact_boxes, .align_x = align};
+	const struct dmg_accumulator_options own = {
+		.size = sizeof(own), .exact_boxes = exact_boxes, .align_x = align};
 	struct program program = {0};
 	if (owner == TRACKER) {
 		assert_ok(dmg_tracker_create(WIDTH, HEIGHT, &options, &program.tracker));
@@ -82,9 +85,9 @@ static void run_frames(struct program program, int count, int32_t even_dots, int
 
 START_TEST(the_memory_of_a_burst_comes_back) {
 	// Bursts that stay a list or become tiles, just after a trim and just before one.
-	const struct program program =
-		program_create((enum owner)(_i % OWNERS), _i / OWNERS % 2 ? 100000 : 0, 0);
-	run_frames(program, _i / OWNERS / 2 ? 254 : 257, 3, 3);
+	const struct program program = program_create(
+		(enum owner)(_i % OWNERS), _i / OWNERS % 2 ? 100000 : 0, 0, _i / OWNERS / 4 ? 3 : 1);
+	run_frames(program, _i / OWNERS / 2 % 2 ? 254 : 257, 3, 3);
 	heap_watch(HEAP_UNLIMITED);
 	run_frame(program, 14000);
 	run_frames(program, QUIET_FRAMES, 3, 3);
@@ -96,9 +99,9 @@ START_TEST(the_memory_of_a_burst_comes_back) {
 END_TEST
 
 START_TEST(steady_frames_allocate_nothing_across_trims) {
-	const struct program program =
-		program_create((enum owner)(_i % OWNERS), _i / OWNERS % 2 ? 100000 : 0, 0);
-	const int32_t odd_dots = _i / OWNERS / 2 ? 1 : 260;
+	const struct program program = program_create(
+		(enum owner)(_i % OWNERS), _i / OWNERS % 2 ? 100000 : 0, 0, _i / OWNERS / 4 ? 3 : 1);
+	const int32_t odd_dots = _i / OWNERS / 2 % 2 ? 1 : 260;
 	run_frames(program, 30, 300, odd_dots);
 	heap_watch(HEAP_UNLIMITED);
 	run_frames(program, 520, 300, odd_dots);
@@ -110,7 +113,7 @@ END_TEST
 
 /* Each frame's storage is idle for longer than a trim waits. */
 START_TEST(steady_frames_allocate_nothing_in_a_deep_history) {
-	const struct program program = program_create(TRACKER, 0, 400);
+	const struct program program = program_create(TRACKER, 0, 400, 1);
 	run_frames(program, 820, 300, 1);
 	heap_watch(HEAP_UNLIMITED);
 	run_frames(program, 400, 300, 1);
@@ -205,7 +208,7 @@ START_TEST(a_low_memory_accumulator_stays_small_and_reads_out_few_boxes) {
 END_TEST
 
 static int64_t steps_to_cover(struct dmg_boxes boxes, struct dmg_budget budget) {
-	const struct program program = program_create(CALLER, 0, 0);
+	const struct program program = program_create(CALLER, 0, 0, 1);
 	dmg_accumulator_add_boxes(program.damage, boxes);
 	const int64_t before = meter_steps();
 	dmg_accumulator_cover(program.damage, budget);
@@ -226,7 +229,7 @@ END_TEST
 
 /* The buffer has missed everything, so each box of the damage is a hole in the copy. */
 static int64_t steps_to_plan(int32_t width, int32_t height) {
-	const struct dmg_history_options options = {sizeof(options), 0, UINT32_MAX, 0};
+	const struct dmg_history_options options = {.size = sizeof(options), .exact_boxes = UINT32_MAX};
 	struct dmg_tracker *tracker;
 	struct dmg_frame *frame;
 	assert_ok(dmg_tracker_create(width, height, &options, &tracker));
@@ -251,8 +254,8 @@ START_TEST(exact_damage_is_read_and_planned_in_linear_time) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_loop_test(tests, the_memory_of_a_burst_comes_back, 0, 4 * OWNERS);
-	tcase_add_loop_test(tests, steady_frames_allocate_nothing_across_trims, 0, 4 * OWNERS);
+	tcase_add_loop_test(tests, the_memory_of_a_burst_comes_back, 0, 6 * OWNERS);
+	tcase_add_loop_test(tests, steady_frames_allocate_nothing_across_trims, 0, 6 * OWNERS);
 	tcase_add_test(tests, steady_frames_allocate_nothing_in_a_deep_history);
 	tcase_add_loop_test(tests, a_low_memory_accumulator_stays_small_and_reads_out_few_boxes, 0,
 		LENGTH(dense_shapes));

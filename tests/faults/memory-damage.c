@@ -151,8 +151,7 @@ static void follow_copy_plan(struct dmg_canvas canvas, pixman_image_t *content) 
 	verify(ok_unless_oom(dmg_image_blit(canvas.image, plan.draw, content, NULL, 0, 0)));
 }
 
-static void scroll_and_copy_forward(void) {
-	struct screen screen = screen_create();
+static void scroll_and_copy_forward_on(struct screen screen) {
 	pixman_image_t *content = fault_create_image(PIXMAN_a8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT);
 	pixman_image_t *viewer = fault_create_image(PIXMAN_a8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT);
 	uint32_t *pixels = pixman_image_get_data(content);
@@ -184,8 +183,7 @@ static void scroll_and_copy_forward(void) {
 	screen_destroy(screen);
 }
 
-static void highlight_and_clean_up(void) {
-	struct screen screen = screen_create();
+static void highlight_and_clean_up_on(struct screen screen) {
 	pixman_image_t *content = fault_create_image(PIXMAN_a8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT);
 	struct dmg_highlight *highlight = NULL;
 	const struct dmg_highlight_options options = {.size = sizeof(options), .frames = 3};
@@ -212,6 +210,22 @@ static void highlight_and_clean_up(void) {
 	screen_destroy(screen);
 }
 
+static void scroll_and_copy_forward(void) {
+	scroll_and_copy_forward_on(screen_create());
+}
+
+static void highlight_and_clean_up(void) {
+	highlight_and_clean_up_on(screen_create());
+}
+
+static void scroll_when_aligned(void) {
+	scroll_and_copy_forward_on(screen_create_aligned(3, 2));
+}
+
+static void highlight_when_aligned(void) {
+	highlight_and_clean_up_on(screen_create_aligned(3, 2));
+}
+
 void (*const fault_scripts[])(void) = {change_regions_in_place, accumulate_and_push_history,
-	scroll_and_copy_forward, highlight_and_clean_up};
+	scroll_and_copy_forward, highlight_and_clean_up, scroll_when_aligned, highlight_when_aligned};
 const int fault_script_count = LENGTH(fault_scripts);

@@ -20,14 +20,19 @@ struct screen {
 	size_t commits;
 };
 
-static inline struct screen screen_create(void) {
+static inline struct screen screen_create_aligned(size_t align_x, size_t align_y) {
 	struct screen screen = {0};
-	const struct dmg_history_options options = {.size = sizeof(options), .exact_boxes = 12};
+	const struct dmg_history_options options = {
+		.size = sizeof(options), .exact_boxes = 12, .align_x = align_x, .align_y = align_y};
 	retry_on_oom(dmg_tracker_create(SCREEN_WIDTH, SCREEN_HEIGHT, &options, &screen.tracker));
 	for (int i = 0; i < 2; i++) {
 		screen.buffers[i] = fault_create_image(PIXMAN_a8r8g8b8, SCREEN_WIDTH, SCREEN_HEIGHT);
 	}
 	return screen;
+}
+
+static inline struct screen screen_create(void) {
+	return screen_create_aligned(1, 1);
 }
 
 static inline void screen_destroy(struct screen screen) {

@@ -22,6 +22,12 @@ struct dmg_budget choose_budget(struct random *random) {
 	return (struct dmg_budget){max_boxes, random_choice(random, cost) & cost};
 }
 
+struct alignment alignment_at(int32_t index) {
+	const int32_t widths[] = {2, 3, 12, DMG_MAX_SIDE}, heights[] = {1, 2, 5, 8};
+	return index % 2 == 0 ? (struct alignment){1, 1}
+						  : (struct alignment){widths[index / 2 % 4], heights[index / 8]};
+}
+
 static int32_t clip(int64_t value, int32_t side) {
 	return value < 0 ? 0 : value > side ? side : (int32_t)value;
 }
@@ -43,6 +49,23 @@ void clipped_add(pixman_region32_t *region, struct dmg_boxes boxes, int32_t dx, 
 	pixman_region32_union(region, region, &added);
 	pixman_region32_fini(&added);
 	free(kept);
+}
+
+void clipped_align(pixman_region32_t *region, struct alignment align, pixman_box32_t bounds) {
+	if (align.x == 1 && align.y == 1) {
+		return;
+	}
+	const struct dmg_boxes boxes = clipped_boxes(region);
+	pixman_box32_t *grown = calloc(boxes.count + 1, sizeof(*grown));
+	require(grown != NULL, "no memory");
+	for (size_t i = 0; i < boxes.count; i++) {
+		const pixman_box32_t box = boxes.items[i];
+		grown[i] = BOX(box.x1 - box.x1 % align.x, box.y1 - box.y1 % align.y,
+			box.x2 + (align.x - box.x2 % align.x) % align.x,
+			box.y2 + (align.y - box.y2 % align.y) % align.y);
+	}
+	clipped_add(region, (struct dmg_boxes){grown, boxes.count}, 0, 0, bounds);
+	free(grown);
 }
 
 void clipped_init_checked(

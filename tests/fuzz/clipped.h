@@ -10,7 +10,11 @@
 /* A side length, usually at most `typical` but sometimes up to DMG_MAX_SIDE. */
 int32_t choose_side(struct random *random, int32_t typical);
 struct dmg_budget choose_budget(struct random *random);
+/* For 0 to 31, half of which give no alignment. */
+struct alignment alignment_at(int32_t index);
 
+/* Grows a region to whole blocks, and clips it to the bounds. */
+void clipped_align(pixman_region32_t *region, struct alignment align, pixman_box32_t bounds);
 /* Adds the boxes, translated and clipped to the bounds. */
 void clipped_add(pixman_region32_t *region, struct dmg_boxes boxes, int32_t dx, int32_t dy,
 	pixman_box32_t bounds);

@@ -213,7 +213,7 @@ static void change_monitor(struct fixture *fixture, struct monitor **slot) {
 	} else if (choice == PROPERTY_COUNT + 1) {
 		dmg_output_destroy(monitor->output);
 		monitor_destroy(monitor);
-		*slot = monitor_create(fixture->model, 1, MAX_OUTPUT_SIDE);
+		*slot = monitor_create(fixture->model, 1, MAX_OUTPUT_SIDE, NULL);
 	} else {
 		const bool is_anywhere = random_one_in(random, 4);
 		const struct point point = pick_point_of(random, model_pick(fixture->model));
@@ -234,8 +234,11 @@ void fuzz_run(const uint8_t *data, size_t size) {
 	const uint32_t extreme_one_in = 1U << random_between(&first, 1, 4);
 	struct fixture fixture = {.model = model_create(seed, INITIAL_ITEMS, blurs, false_opaque)};
 	fixture.random = &fixture.model->random;
-	fixture.monitors[0] = monitor_create(fixture.model, MAX_OUTPUT_SIDE * 3 / 4, MAX_OUTPUT_SIDE);
-	fixture.monitors[1] = monitor_create(fixture.model, 1, MAX_OUTPUT_SIDE);
+	fixture.monitors[0] =
+		monitor_create(fixture.model, MAX_OUTPUT_SIDE * 3 / 4, MAX_OUTPUT_SIDE, NULL);
+	const struct dmg_history_options aligned = {
+		.size = sizeof(aligned), .align_x = 3, .align_y = 2};
+	fixture.monitors[1] = monitor_create(fixture.model, 1, MAX_OUTPUT_SIDE, &aligned);
 	struct pixel_counts counts = {0};
 	for (int step = 0; fuzz_has_input() || step < MIN_STEPS; step++) {
 		const int32_t choice = random_between(fixture.random, 0, 15);

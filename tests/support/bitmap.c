@@ -41,17 +41,27 @@ struct bitmap bitmap_from_boxes(int32_t width, int32_t height, struct dmg_boxes 
 	return bitmap;
 }
 
-struct bitmap bitmap_round_to_tiles(struct bitmap bitmap, int32_t tile_size) {
+static struct bitmap round_to_blocks(struct bitmap bitmap, struct alignment align) {
 	const struct bitmap snapped = bitmap_create(bitmap.width, bitmap.height);
 	for (int32_t y = 0; y < bitmap.height; y++) {
 		for (int32_t x = 0; x < bitmap.width; x++) {
 			if (bitmap_get(bitmap, x, y) && !bitmap_get(snapped, x, y)) {
-				const int32_t left = x - x % tile_size, top = y - y % tile_size;
-				bitmap_set_box(snapped, RECT(left, top, tile_size, tile_size), true);
+				const int32_t left = x - x % align.x, top = y - y % align.y;
+				bitmap_set_box(snapped, RECT(left, top, align.x, align.y), true);
 			}
 		}
 	}
 	return snapped;
+}
+
+struct bitmap bitmap_round_to_tiles(struct bitmap bitmap, int32_t tile_size) {
+	return round_to_blocks(bitmap, (struct alignment){tile_size, tile_size});
+}
+
+void bitmap_align(struct bitmap bitmap, struct alignment align) {
+	const struct bitmap snapped = round_to_blocks(bitmap, align);
+	bitmap_add_bitmap(bitmap, snapped, 0, 0);
+	bitmap_destroy(snapped);
 }
 
 void bitmap_resize(struct bitmap *bitmap, int32_t width, int32_t height) {
@@ -159,6 +169,19 @@ bool boxes_contain(struct dmg_boxes outer, struct dmg_boxes inner) {
 
 bool boxes_equal(struct dmg_boxes a, struct dmg_boxes b) {
 	return boxes_contain(a, b) && boxes_contain(b, a);
+}
+
+bool boxes_are_aligned(
+	struct dmg_boxes boxes, struct alignment align, int32_t width, int32_t height) {
+	for (size_t i = 0; i < boxes.count; i++) {
+		const pixman_box32_t box = boxes.items[i];
+		if (box.x1 % align.x != 0 || box.y1 % align.y != 0 ||
+			(box.x2 % align.x != 0 && box.x2 != width) ||
+			(box.y2 % align.y != 0 && box.y2 != height)) {
+			return false;
+		}
+	}
+	return true;
 }
 
 pixman_box32_t random_box(struct random *random, int32_t width, int32_t height, int32_t longest) {

@@ -23,12 +23,19 @@ struct bitmap {
 	bool *pixels;
 };
 
+/* The sides of a block, in pixels. */
+struct alignment {
+	int32_t x, y;
+};
+
 struct bitmap bitmap_create(int32_t width, int32_t height);
 void bitmap_destroy(struct bitmap bitmap);
 /* Fails the test unless the boxes are disjoint, inside the area and not empty. */
 struct bitmap bitmap_from_boxes(int32_t width, int32_t height, struct dmg_boxes boxes);
 /* Returns the bitmap rounded outward to tiles. */
 struct bitmap bitmap_round_to_tiles(struct bitmap bitmap, int32_t tile_size);
+/* Rounds the bitmap outward to blocks, in place. */
+void bitmap_align(struct bitmap bitmap, struct alignment align);
 void bitmap_resize(struct bitmap *bitmap, int32_t width, int32_t height);
 
 /* These clip to the bitmap. */
@@ -53,6 +60,9 @@ bool bitmap_equal(struct bitmap a, struct bitmap b);
 bool boxes_equal(struct dmg_boxes a, struct dmg_boxes b);
 /* Likewise, whether `outer` contains every pixel of `inner`. */
 bool boxes_contain(struct dmg_boxes outer, struct dmg_boxes inner);
+/* Whether each edge of each box is on a multiple, or is the edge of the area. */
+bool boxes_are_aligned(
+	struct dmg_boxes boxes, struct alignment align, int32_t width, int32_t height);
 #define assert_boxes(a, b) ck_assert_msg(boxes_equal((a), (b)), "%s is not %s", #a, #b)
 
 /* A box with sides of 1 to `longest` that may reach outside the area, or lie just beyond it. */

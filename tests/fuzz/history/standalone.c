@@ -17,6 +17,7 @@ struct model {
 	struct random *random;
 	struct dmg_history *history;
 	uint64_t depth;
+	struct alignment align;
 	pixman_box32_t bounds;
 	/* By frame number. */
 	struct entry entries[MAX_STEPS + 1];
@@ -48,6 +49,7 @@ static void push(struct model *model) {
 		dmg_accumulator_add_box(damage, box);
 		clipped_add(&entry->damage, BOXES(box), 0, 0, model->bounds);
 	}
+	clipped_align(&entry->damage, model->align, model->bounds);
 	entry->is_buffered = !random_one_in(random, 3);
 	entry->buffer = entry->is_buffered ? choose_buffer(random) : NULL;
 	const uint64_t number = entry->is_buffered
@@ -143,6 +145,7 @@ void fuzz_standalone_history(struct random *random, const struct dmg_history_opt
 	static void (*const calls[])(struct model *) = {
 		push, push, push, query_changes, query_changes, query_ages, forget, resize};
 	struct model model = {.random = random, .depth = options->depth, .first_of_this_size = 1};
+	model.align = (struct alignment){(int32_t)options->align_x, (int32_t)options->align_y};
 	model.bounds.x2 = choose_side(random, 255);
 	model.bounds.y2 = choose_side(random, 255);
 	require_ok(dmg_history_create(model.bounds.x2, model.bounds.y2, options, &model.history));

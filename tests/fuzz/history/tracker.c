@@ -49,6 +49,7 @@ struct model {
 	/* Kept after the frame ends, to test calls on a closed frame. */
 	struct dmg_frame *frame;
 	uint64_t depth, frames, viewer_frame;
+	struct alignment align;
 	pixman_box32_t bounds;
 	/* How many in four of the buffers are given by age. */
 	int32_t quarters_by_age;
@@ -71,8 +72,14 @@ static void copy(const struct model *model, struct picture *to, const struct pic
 	picture_copy(to, from, what, model->bounds);
 }
 
+static void check_aligned(const struct model *model, struct dmg_boxes boxes, const char *name) {
+	require(boxes_are_aligned(boxes, model->align, model->bounds.x2, model->bounds.y2),
+		"a block of the %s is cut", name);
+}
+
 static void paint_and_check(const struct model *model, struct picture *picture,
 	const struct picture *expected, struct dmg_boxes boxes, const char *name) {
+	check_aligned(model, boxes, name);
 	copy(model, picture, expected, (struct dmg_copy){boxes, 0, 0});
 	require(picture_equal(picture, expected, model->bounds), "the %s is stale", name);
 }
@@ -222,6 +229,7 @@ static void begin(struct model *model) {
 	copy(model, &model->current.expected, &(struct picture){0},
 		(struct dmg_copy){clipped_boxes(&model->declared), 0, 0});
 	pixman_region32_copy(&model->declared, &model->pending);
+	clipped_align(&model->declared, model->align, model->bounds);
 	pixman_region32_clear(&model->pending);
 	require(buffer == NULL || !has_true_age || buffer->frame == 0 ||
 			(is_by_age && buffer->age_is_doubtful) ||
@@ -263,6 +271,7 @@ static struct dmg_boxes checked_cover(struct model *model, bool of_repaint) {
 		(of_repaint ? dmg_frame_repaint_cover : dmg_frame_damage_cover)(model->frame, budget);
 	check_cover(cover, budget, (of_repaint ? dmg_frame_repaint : dmg_frame_damage)(model->frame),
 		model->bounds);
+	check_aligned(model, cover.boxes, "cover");
 	return cover.boxes;
 }
 
@@ -302,6 +311,7 @@ static void paint(struct model *model, struct buffer *buffer) {
 	}
 	for (size_t i = 0; i < plan.copy_count; i++) {
 		require(model->previous != NULL, "a copy has no buffer to read");
+		check_aligned(model, plan.copies[i].boxes, "copy");
 		copy(model, &buffer->picture, &model->previous->picture, plan.copies[i]);
 	}
 	paint_and_check(model, &buffer->picture, &current->expected, plan.draw, "planned buffer");
@@ -365,7 +375,10 @@ static void update_viewer(struct model *model) {
 	struct dmg_history *history = dmg_tracker_history(model->tracker);
 	require(dmg_history_last_frame(history) == model->frames, "the frame's number is wrong");
 	struct dmg_accumulator *missed = NULL;
-	require_ok(dmg_accumulator_create(model->bounds.x2, model->bounds.y2, NULL, &missed));
+	const struct dmg_accumulator_options options = {.size = sizeof(options),
+		.align_x = (size_t)model->align.x,
+		.align_y = (size_t)model->align.y};
+	require_ok(dmg_accumulator_create(model->bounds.x2, model->bounds.y2, &options, &missed));
 	dmg_history_changes_since(history, model->viewer_frame, missed);
 	paint_and_check(model, &model->viewer, &model->screen, dmg_accumulator_boxes(missed), "viewer");
 	model->viewer_frame = model->frames;
@@ -378,6 +391,7 @@ void fuzz_tracker(struct random *random, const struct dmg_history_options *optio
 		resize, update_viewer};
 	struct model model = {.random = random,
 		.depth = options->depth,
+		.align = {(int32_t)options->align_x, (int32_t)options->align_y},
 		.bounds = {0, 0, SIDE, SIDE},
 		.quarters_by_age = random_between(random, 0, 4)};
 	require_ok(dmg_tracker_create(SIDE, SIDE, options, &model.tracker));

@@ -8,6 +8,7 @@
 struct model {
 	struct dmg_accumulator *accumulator;
 	struct dmg_accumulator_options options;
+	struct alignment align;
 	pixman_box32_t bounds;
 	pixman_region32_t lower, upper;
 	bool must_be_exact;
@@ -23,33 +24,28 @@ struct call {
 	size_t max_boxes;
 };
 
-static int32_t tile_size_of(const struct model *model) {
-	int32_t size = model->options.tile_size != 0 ? (int32_t)model->options.tile_size : 4;
+static struct alignment tile_of(const struct model *model) {
+	const int32_t size = model->options.tile_size != 0 ? (int32_t)model->options.tile_size : 4;
+	struct alignment tile = model->align;
 	// Rows of 8-byte words, rounded up and with a border, in 256 KB.
-	while ((model->bounds.x2 / size / 64 + 2) * (model->bounds.y2 / size + 3) * 8 >= 256 * 1000) {
-		size *= 2;
+	while ((2 * tile.x <= size && 2 * tile.y <= size) ||
+		(model->bounds.x2 / tile.x / 64 + 2) * (model->bounds.y2 / tile.y + 3) * 8 >= 256 * 1000) {
+		tile = (struct alignment){2 * tile.x, 2 * tile.y};
 	}
-	return size;
+	return tile;
 }
 
-/* Grows the upper bound by the tile rounding that the header allows. */
+/* Aligns both bounds, and grows the upper one by the tile rounding that the header allows. */
 static void model_round(struct model *model) {
+	clipped_align(&model->lower, model->align, model->bounds);
+	clipped_align(&model->upper, model->align, model->bounds);
 	const uint32_t limit = model->options.exact_boxes != 0 ? model->options.exact_boxes : 256;
 	model->must_be_exact &= clipped_boxes(&model->lower).count <= limit;
 	if (model->must_be_exact) {
 		return;
 	}
-	const int32_t tile = tile_size_of(model);
-	const struct dmg_boxes boxes = clipped_boxes(&model->upper);
-	const struct shape snapped = shape_create(boxes.count);
-	for (size_t i = 0; i < boxes.count; i++) {
-		const pixman_box32_t box = boxes.items[i];
-		snapped.items[i] = BOX(box.x1 & -tile, box.y1 & -tile, (box.x2 + tile - 1) & -tile,
-			(box.y2 + tile - 1) & -tile);
-	}
 	// A tile that hangs over the edge may count as whole.
-	clipped_add(&model->upper, shape_boxes(snapped), 0, 0, EVERYWHERE);
-	free(snapped.items);
+	clipped_align(&model->upper, tile_of(model), EVERYWHERE);
 	if (clipped_area(clipped_boxes(&model->upper)) * 8 >= clipped_area(BOXES(model->bounds)) * 7) {
 		clipped_add(&model->upper, BOXES(EVERYWHERE), 0, 0, model->bounds);
 	}
@@ -219,6 +215,8 @@ static void check_contents(struct call call) {
 	const bool is_exact = dmg_accumulator_is_exact(model->accumulator);
 	pixman_region32_t held;
 	clipped_init_checked(&held, boxes, model->bounds);
+	require(boxes_are_aligned(boxes, model->align, model->bounds.x2, model->bounds.y2),
+		"a block is cut");
 	require(clipped_contains(&held, &model->lower), "damage is lost");
 	require(clipped_contains(&model->upper, &held), "too much is held");
 	require(is_exact || !model->must_be_exact, "rounded within the limit");
@@ -235,12 +233,19 @@ static void cover(struct call call) {
 	const struct dmg_budget budget = choose_budget(call.random);
 	const struct dmg_cover result = dmg_accumulator_cover(accumulator, budget);
 	check_cover(result, budget, dmg_accumulator_boxes(accumulator), call.model->bounds);
+	require(boxes_are_aligned(
+				result.boxes, call.model->align, call.model->bounds.x2, call.model->bounds.y2),
+		"the cover cuts a block");
 }
 
 static struct model choose_model(struct random *random, const struct limits *limits) {
 	const uint32_t counts[] = {0, 1, 2, 5, 16, 100, 400, UINT32_MAX};
 	struct model model = {.options.size = sizeof(model.options), .must_be_exact = true};
-	model.options.exact_boxes = counts[random_between(random, 0, LENGTH(counts) - 1)];
+	const int32_t choice = random_between(random, 0, 255);
+	model.options.exact_boxes = counts[choice % LENGTH(counts)];
+	model.align = alignment_at(choice / LENGTH(counts));
+	model.options.align_x = (size_t)model.align.x;
+	model.options.align_y = (size_t)model.align.y;
 	model.options.tile_size = (1U << random_between(random, 0, 11)) / 2;
 	model.bounds.x2 = side_within(random, limits);
 	model.bounds.y2 = side_within(random, limits);

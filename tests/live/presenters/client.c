@@ -64,7 +64,8 @@ struct client *client_start(struct setup setup) {
 	ck_assert_ptr_nonnull(client);
 	*client = (struct client){.setup = setup, .server = live_server_start(setup.server)};
 	create_picture(client, setup.server.width, setup.server.height);
-	assert_ok(dmg_tracker_create(setup.server.width, setup.server.height, NULL, &client->tracker));
+	assert_ok(dmg_tracker_create(
+		setup.server.width, setup.server.height, setup.tracker, &client->tracker));
 	window_open(client);
 	client_present(client);
 	ck_assert(window_sync(client));

@@ -11,6 +11,7 @@ struct setup {
 	struct live_options server;
 	uint32_t buffers;
 	struct dmg_budget budget;
+	const struct dmg_history_options *tracker;
 	/* Wayland: the wl_compositor version, by default 4, and a wl_output_transform. */
 	uint32_t version;
 	int32_t transform;
@@ -70,6 +71,7 @@ int count_buffers(pid_t pid);
 
 /* Behaviours that both back ends share, for each to run on its own setups. */
 void check_partial_frames_equal_a_full_repaint(struct setup setup);
+void check_aligned_frames_equal_a_full_repaint(struct setup setup);
 void check_unreported_damage_stays_stale(struct setup setup);
 void check_a_stopped_server_loses_nothing(struct setup setup);
 void check_resizes_leak_no_buffers(struct setup setup);

@@ -92,6 +92,18 @@ void check_partial_frames_equal_a_full_repaint(struct setup setup) {
 	client_stop(client);
 }
 
+void check_aligned_frames_equal_a_full_repaint(struct setup setup) {
+	const struct dmg_history_options options = {
+		.size = sizeof(options), .align_x = 6, .align_y = 7};
+	setup.tracker = &options;
+	struct client *client = client_start(setup);
+	present_random_frames(client, 50);
+	client_change(client, (pixman_box32_t){7, 8, 13, 9});
+	assert_sent_only(client_present(client), (pixman_box32_t){6, 7, 18, 14});
+	live_expect_screen(client->server, client->picture);
+	client_stop(client);
+}
+
 void check_unreported_damage_stays_stale(struct setup setup) {
 	struct client *client = client_start(setup);
 	const pixman_box32_t reported = {10, 10, 30, 30}, withheld = {200, 150, 230, 170};

@@ -31,6 +31,11 @@ START_TEST(partial_frames_equal_a_full_repaint) {
 }
 END_TEST
 
+START_TEST(aligned_frames_equal_a_full_repaint) {
+	check_aligned_frames_equal_a_full_repaint(setups[0]);
+}
+END_TEST
+
 START_TEST(unreported_damage_stays_stale) {
 	check_unreported_damage_stays_stale(compositors[_i]);
 }
@@ -229,6 +234,7 @@ START_TEST(bad_arguments_are_refused) {
 END_TEST
 
 void add_tests(TCase *tests) {
+	tcase_add_test(tests, aligned_frames_equal_a_full_repaint);
 	live_require(LIVE_WESTON);
 	live_require(LIVE_SWAY);
 	tcase_add_loop_test(tests, partial_frames_equal_a_full_repaint, 0, LENGTH(setups));

@@ -3,7 +3,8 @@
 
 static struct dmg_accumulator *create(
 	int32_t width, int32_t height, uint32_t exact_boxes, uint32_t tile_size) {
-	const struct dmg_accumulator_options options = {sizeof(options), exact_boxes, tile_size};
+	const struct dmg_accumulator_options options = {
+		.size = sizeof(options), .exact_boxes = exact_boxes, .tile_size = tile_size};
 	struct dmg_accumulator *accumulator = NULL;
 	require_ok(dmg_accumulator_create(width, height, &options, &accumulator));
 	return accumulator;
@@ -402,7 +403,7 @@ START_TEST(bad_sizes_and_options_are_refused) {
 	ck_assert_int_eq(dmg_accumulator_create(1, 32767, NULL, &accumulator), DMG_ERROR_TOO_LARGE);
 	ck_assert_int_eq(dmg_accumulator_create(1, 1, NULL, NULL), DMG_ERROR_INVALID);
 	const struct dmg_accumulator_options bad[] = {
-		{0, 0, 0}, {sizeof(*bad), 0, 3}, {sizeof(*bad), 0, 2048}};
+		{0}, {.size = sizeof(*bad), .tile_size = 3}, {.size = sizeof(*bad), .tile_size = 2048}};
 	for (int i = 0; i < LENGTH(bad); i++) {
 		ck_assert_int_eq(dmg_accumulator_create(1, 1, &bad[i], &accumulator), DMG_ERROR_INVALID);
 	}

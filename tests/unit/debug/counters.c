@@ -29,7 +29,8 @@ static void damage(int32_t x, int32_t y, int32_t width, int32_t height) {
 }
 
 static void set_up(void) {
-	const struct dmg_history_options options = {sizeof(options), DEPTH, 8, 4};
+	const struct dmg_history_options options = {
+		.size = sizeof(options), .depth = DEPTH, .exact_boxes = 8, .tile_size = 4};
 	assert_ok(dmg_tracker_create(SIDE, SIDE, &options, &tracker));
 	assert_reason(0, DMG_WHOLE_UNKNOWN_BUFFER);
 }

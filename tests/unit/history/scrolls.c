@@ -67,11 +67,40 @@ START_TEST(the_ninth_area_repaints) {
 }
 END_TEST
 
+START_TEST(an_aligned_scroll_copies_whole_blocks_and_draws_the_rest) {
+	const struct dmg_history_options options = {
+		.size = sizeof(options), .align_x = 3, .align_y = 8};
+	struct dmg_tracker *tracker;
+	struct dmg_frame *frame;
+	assert_ok(dmg_tracker_create(44, 45, &options, &tracker));
+	assert_ok(dmg_tracker_begin_age(tracker, 0, &frame));
+	assert_ok(dmg_frame_commit(frame));
+	dmg_tracker_scroll(tracker, BOX(4, 8, 44, 45), 0, 5, NO_BOXES);
+	assert_ok(dmg_tracker_begin_age(tracker, 1, &frame));
+	const struct dmg_copy_plan plan = dmg_frame_copy_plan(frame);
+	ck_assert(plan.copy_count == 1 && plan.copies->dx == 0 && plan.copies->dy == 5);
+	assert_boxes(plan.copies->boxes, BOXES(BOX(6, 16, 44, 45)));
+	assert_boxes(plan.draw, BOXES(BOX(3, 8, 44, 16), BOX(3, 16, 6, 45)));
+	assert_boxes(dmg_frame_damage(frame), BOXES(BOX(3, 8, 44, 45)));
+	ck_assert_uint_eq(dmg_frame_counters(frame)->damage_pixels, 41 * 37);
+	ck_assert(!dmg_frame_counters(frame)->damage_is_rounded);
+	assert_ok(dmg_frame_commit(frame));
+
+	// The next buffer copies forward all that it missed, less the block that it draws.
+	dmg_accumulator_add_rect(dmg_tracker_damage(tracker), 43, 44, 1, 1);
+	assert_ok(dmg_tracker_begin_age(tracker, 2, &frame));
+	assert_boxes(
+		dmg_frame_copy_plan(frame).copies->boxes, BOXES(BOX(3, 8, 44, 40), BOX(3, 40, 42, 45)));
+	dmg_tracker_destroy(tracker);
+}
+END_TEST
+
 struct model {
 	struct random random;
 	struct dmg_tracker *tracker;
 	struct dmg_highlight *highlight;
 	int32_t width, height;
+	struct alignment align;
 	/* The scrolling content, and a solid overlay above it. */
 	struct picture content;
 	pixman_box32_t overlay;
@@ -91,6 +120,10 @@ struct model {
 
 static pixman_box32_t bounds_of(const struct model *model) {
 	return BOX(0, 0, model->width, model->height);
+}
+
+static void check_aligned(const struct model *model, struct dmg_boxes boxes) {
+	require(boxes_are_aligned(boxes, model->align, model->width, model->height), "a block is cut");
 }
 
 static void move_content(struct model *model, pixman_box32_t area, int32_t dx, int32_t dy) {
@@ -162,6 +195,7 @@ static void add_tints(const struct model *model, struct picture *target) {
 
 static void copy(struct model *model, struct picture *target, struct dmg_copy copy) {
 	picture_copy(target, &model->buffers[model->previous], copy, bounds_of(model));
+	check_aligned(model, copy.boxes);
 	model->scroll_copies += copy.dx != 0 || copy.dy != 0;
 }
 
@@ -178,6 +212,10 @@ static struct dmg_frame *paint(struct model *model, int index) {
 	for (size_t i = 0; i < plan.copy_count; i++) {
 		copy(model, buffer, plan.copies[i]);
 	}
+	check_aligned(model, plan.draw);
+	check_aligned(model, dmg_frame_damage(frame));
+	check_aligned(model, dmg_frame_damage_cover(frame, DMG_BUDGET(3, 0)).boxes);
+	check_aligned(model, dmg_frame_repaint_cover(frame, DMG_BUDGET(5, 20)).boxes);
 	draw(model, buffer, plan.draw);
 	add_tints(model, buffer);
 	return frame;
@@ -227,7 +265,9 @@ static void run_frame(struct model *model, int seed) {
 }
 
 START_TEST(sequences_equal_a_full_repaint) {
+	const struct alignment aligns[] = {{2, 2}, {3, 1}, {1, 8}, {6, 5}, {2, 1}};
 	struct model model = {
+		.align = _i < 32 ? (struct alignment){1, 1} : aligns[_i % LENGTH(aligns)],
 		.random = {(uint64_t)_i},
 		.width = SIDE,
 		.height = SIDE,
@@ -235,8 +275,10 @@ START_TEST(sequences_equal_a_full_repaint) {
 		.buffer_count = 1 + _i % MAX_BUFFERS,
 		.is_by_age = (_i & 4) != 0,
 	};
-	const struct dmg_history_options options = {
-		.size = sizeof(options), .exact_boxes = (_i & 8) != 0 ? 5 : 0};
+	const struct dmg_history_options options = {.size = sizeof(options),
+		.exact_boxes = (_i & 8) != 0 ? 5 : 0,
+		.align_x = (size_t)model.align.x,
+		.align_y = (size_t)model.align.y};
 	assert_ok(dmg_tracker_create(SIDE, SIDE, &options, &model.tracker));
 	if ((_i & 16) != 0) {
 		const struct dmg_highlight_options two_frames = {.size = sizeof(two_frames), .frames = 2};
@@ -263,5 +305,6 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, damage_and_overlays_are_drawn_at_old_and_new_positions);
 	tcase_add_loop_test(tests, fractions_and_long_distances_repaint, 0, LENGTH(uncopyable));
 	tcase_add_test(tests, the_ninth_area_repaints);
-	tcase_add_loop_test(tests, sequences_equal_a_full_repaint, 0, 32);
+	tcase_add_test(tests, an_aligned_scroll_copies_whole_blocks_and_draws_the_rest);
+	tcase_add_loop_test(tests, sequences_equal_a_full_repaint, 0, 64);
 }

@@ -20,7 +20,9 @@ enum variant {
 	LOW_MEMORY = 4,
 	/* Chooses between age and identity for each frame. */
 	MIXED = 8,
-	VARIANTS = 16
+	VARIANTS = 16,
+	/* For each variant. The last few have an alignment. */
+	SEEDS = 11,
 };
 
 struct buffer {
@@ -41,6 +43,7 @@ static struct run {
 	int seed, step;
 	struct dmg_tracker *tracker;
 	int32_t width, height;
+	struct alignment align;
 	struct buffer reference, screen, buffers[MAX_BUFFERS], viewers[VIEWERS];
 	/* The history may merge unbuffered frames with earlier ones, back to this frame. */
 	struct buffer last_buffered, viewers_last_buffered[VIEWERS];
@@ -57,6 +60,7 @@ static struct run {
 
 static void copy_boxes(struct buffer *to, const struct buffer *from, struct dmg_copy copy) {
 	bitmap_destroy(bitmap_from_boxes(run.width, run.height, copy.boxes));
+	check(boxes_are_aligned(copy.boxes, run.align, run.width, run.height));
 	picture_copy(&to->pixels, &from->pixels, copy, BOX(0, 0, run.width, run.height));
 }
 
@@ -80,8 +84,10 @@ static void check_no_more_than_stale(const struct buffer *picture, struct dmg_bo
 				picture->pixels.at[y][x] != run.reference.pixels.at[y][x];
 		}
 	}
-	const struct bitmap upper_bound =
-		bitmap_round_to_tiles(stale, run.variant & TILED ? TILE_SIZE : 1);
+	// An aligned tile is a single block here.
+	const bool has_tiles = (run.variant & TILED) && run.align.x == 1 && run.align.y == 1;
+	const struct bitmap upper_bound = bitmap_round_to_tiles(stale, has_tiles ? TILE_SIZE : 1);
+	bitmap_align(upper_bound, run.align);
 	const struct bitmap given = bitmap_from_boxes(run.width, run.height, boxes);
 	const bool may_be_full = (run.variant & TILED) &&
 		bitmap_area(upper_bound) * 4 >= (uint64_t)run.width * (uint64_t)run.height * 3;
@@ -245,15 +251,22 @@ static void run_frame(void) {
 
 START_TEST(buffers_screen_and_viewers_repaint_exactly_the_stale_pixels) {
 	int partial_repaints = 0, copies = 0;
-	for (int seed = 0; seed < 8; seed++) {
+	const struct alignment aligns[] = {{3, 2}, {1, 8}, {DMG_MAX_SIDE, 1}};
+	for (int seed = 0; seed < SEEDS; seed++) {
+		const int from_end = SEEDS - 1 - seed;
 		run = (struct run){.random = {(uint64_t)(seed * VARIANTS + _i)},
 			.variant = (enum variant)_i,
 			.seed = seed,
+			.align = from_end < LENGTH(aligns) ? aligns[from_end] : (struct alignment){1, 1},
 			.width = SIDE,
 			.height = SIDE,
 			.buffer_count = 1 + seed % MAX_BUFFERS};
-		const struct dmg_history_options options = {
-			sizeof(options), DEPTH, _i & TILED ? 5 : 4000, TILE_SIZE};
+		const struct dmg_history_options options = {.size = sizeof(options),
+			.depth = DEPTH,
+			.exact_boxes = _i & TILED ? 5 : 4000,
+			.tile_size = TILE_SIZE,
+			.align_x = (size_t)run.align.x,
+			.align_y = (size_t)run.align.y};
 		assert_ok(dmg_tracker_create(SIDE, SIDE, &options, &run.tracker));
 		change_reference(EVERYWHERE);
 		for (; run.step < 100; run.step++) {

@@ -35,14 +35,15 @@ void monitor_configure(struct monitor *monitor, enum output_property property) {
 	monitor->reconfigured = true;
 }
 
-struct monitor *monitor_create(struct model *model, int32_t min_side, int32_t max_side) {
+struct monitor *monitor_create(struct model *model, int32_t min_side, int32_t max_side,
+	const struct dmg_history_options *options) {
 	struct monitor *monitor = calloc(1, sizeof(*monitor));
 	ck_assert_ptr_nonnull(monitor);
 	monitor->model = model;
 	monitor->min_side = min_side;
 	monitor->max_side = max_side;
 	monitor->format = random_one_in(&model->random, 2) ? PIXMAN_a8r8g8b8 : PIXMAN_x8r8g8b8;
-	assert_ok(dmg_tracker_create(1, 1, NULL, &monitor->tracker));
+	assert_ok(dmg_tracker_create(1, 1, options, &monitor->tracker));
 	assert_ok(dmg_output_create(model->scene, monitor->tracker, &monitor->output));
 	for (int property = 0; property < PROPERTY_COUNT; property++) {
 		monitor_configure(monitor, (enum output_property)property);

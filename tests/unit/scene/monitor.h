@@ -40,7 +40,8 @@ struct monitor {
 };
 
 /* Its sides are random, and at most VIEW_SIDE. */
-struct monitor *monitor_create(struct model *model, int32_t min_side, int32_t max_side);
+struct monitor *monitor_create(struct model *model, int32_t min_side, int32_t max_side,
+	const struct dmg_history_options *options);
 /* Destroy the output or the model first. */
 void monitor_destroy(struct monitor *monitor);
 

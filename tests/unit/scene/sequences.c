@@ -8,11 +8,12 @@ enum {
 	ROUNDS = 8
 };
 
-static void run_scene(uint64_t seed, bool blurs, bool false_opaque, struct pixel_counts *counts) {
+static void run_scene(uint64_t seed, bool blurs, bool false_opaque,
+	const struct dmg_history_options *options, struct pixel_counts *counts) {
 	struct model *model = model_create(seed, MAX_ITEMS, blurs, false_opaque);
 	struct monitor *monitors[2];
 	for (int i = 0; i < 2; i++) {
-		monitors[i] = monitor_create(model, 50, VIEW_SIDE);
+		monitors[i] = monitor_create(model, 50, VIEW_SIDE, options);
 		monitors[i]->seed = seed;
 	}
 	for (int step = 0; step < STEPS; step++) {
@@ -38,7 +39,7 @@ static void run_scene(uint64_t seed, bool blurs, bool false_opaque, struct pixel
 static void run_round(int round, bool blurs, bool false_opaque) {
 	struct pixel_counts counts = {0};
 	for (int i = 0; i < SCENES; i++) {
-		run_scene((uint64_t)(round * SCENES) + (uint64_t)i, blurs, false_opaque, &counts);
+		run_scene((uint64_t)(round * SCENES) + (uint64_t)i, blurs, false_opaque, NULL, &counts);
 	}
 	const int64_t allowed = 2 * counts.changed;
 	ck_assert_int_le(counts.damaged, allowed);
@@ -61,11 +62,20 @@ START_TEST(false_opaque_regions_paint_the_same_in_part_as_in_full) {
 }
 END_TEST
 
+START_TEST(random_scenes_on_aligned_trackers_equal_the_naive_painter) {
+	const struct dmg_history_options options = {
+		.size = sizeof(options), .align_x = 2 + (size_t)_i, .align_y = 6 - (size_t)_i};
+	struct pixel_counts counts = {0};
+	run_scene((uint64_t)_i, _i % 2 == 1, _i >= 4, &options, &counts);
+	ck_assert_int_lt(counts.damaged, counts.all * 2 / 3);
+}
+END_TEST
+
 START_TEST(enlarged_random_scenes_are_the_same_with_threads) {
 	int32_t calls = 0;
 	for (uint64_t seed = 0; seed < SCENES; seed++) {
 		struct model *model = model_create(seed, MAX_ITEMS, seed % 2 == 0, seed >= 2);
-		struct monitor *monitor = monitor_create(model, 50, VIEW_SIDE);
+		struct monitor *monitor = monitor_create(model, 50, VIEW_SIDE, NULL);
 		monitor->seed = seed;
 		calls += monitor_check_threads(monitor);
 		model_destroy(model);
@@ -76,6 +86,8 @@ START_TEST(enlarged_random_scenes_are_the_same_with_threads) {
 END_TEST
 
 void add_tests(TCase *tests) {
+	tcase_add_loop_test(
+		tests, random_scenes_on_aligned_trackers_equal_the_naive_painter, 0, test_rounds(6));
 	tcase_add_test(tests, enlarged_random_scenes_are_the_same_with_threads);
 	tcase_add_loop_test(tests, random_scenes_equal_the_naive_painter, 0, test_rounds(ROUNDS));
 	tcase_add_loop_test(tests, random_scenes_with_stacked_blurs_equal_the_naive_painter, ROUNDS,

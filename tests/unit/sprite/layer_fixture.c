@@ -103,7 +103,13 @@ void fixture_open(int32_t width, int32_t height, pixman_format_code_t format, ui
 	fixture.random.state = seed;
 	fixture.format = format;
 	fixture.paint_expected = fixture_paint_naively;
-	assert_ok(dmg_tracker_create(width, height, NULL, &fixture.tracker));
+	const struct alignment aligns[] = {{8, 4}, {12, 4}, {4, 8}};
+	fixture.align =
+		seed < FIXTURE_ALIGNED_SEED ? (struct alignment){1, 1} : aligns[seed % LENGTH(aligns)];
+	const struct dmg_history_options options = {.size = sizeof(options),
+		.align_x = (size_t)fixture.align.x,
+		.align_y = (size_t)fixture.align.y};
+	assert_ok(dmg_tracker_create(width, height, &options, &fixture.tracker));
 	assert_ok(dmg_layer_create(dmg_tracker_damage(fixture.tracker), &fixture.layer));
 	create_buffers(width, height);
 }
@@ -309,6 +315,9 @@ static struct dmg_frame *paint_frame(pixman_image_t *buffer, enum dmg_paint_mode
 /* Keeps "damage everything" from passing. */
 static void check_damage_is_bounded(struct dmg_boxes damage) {
 	const struct bitmap most = bitmap_round_to_tiles(fixture.changed, 4);
+	bitmap_align(most, fixture.align);
+	require(
+		boxes_are_aligned(damage, fixture.align, fixture.width, fixture.height), "a block is cut");
 	const struct bitmap damaged = bitmap_from_boxes(fixture.width, fixture.height, damage);
 	const bool may_be_full =
 		bitmap_area(most) * 4 > (uint64_t)most.width * (uint64_t)most.height * 3;

@@ -58,6 +58,7 @@ struct layer_fixture {
 	pixman_image_t *screen;
 	/* The most that the next frame may damage. */
 	struct bitmap changed;
+	struct alignment align;
 	int frames;
 	/* How often the layer has called the parallel-for of fixture_lend_threads(). */
 	int parallel_runs;
@@ -68,6 +69,9 @@ struct layer_fixture {
 };
 
 extern struct layer_fixture fixture;
+
+/* Seeds from this one up give the tracker an alignment. */
+#define FIXTURE_ALIGNED_SEED 1000000
 
 void fixture_open(int32_t width, int32_t height, pixman_format_code_t format, uint64_t seed);
 void fixture_close(void);

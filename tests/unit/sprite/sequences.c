@@ -54,6 +54,12 @@ START_TEST(thousands_of_small_sprites_match_the_naive_painter) {
 }
 END_TEST
 
+START_TEST(sprites_on_an_aligned_tracker_match_the_naive_painter) {
+	run_frames((struct scenario){203, 150, _i % 2 ? 600 : 20, SMALL_IMAGES, 40},
+		FIXTURE_ALIGNED_SEED + _i);
+}
+END_TEST
+
 START_TEST(bands_on_lent_threads_match_the_naive_painter) {
 	// Every seventh seed has one thread. Few sprites are not sorted into bands, and many are.
 	const int seed = 301 + _i / 6 * 7 + 1 + _i % 6;
@@ -71,5 +77,7 @@ void add_tests(TCase *tests) {
 		tests, hundreds_of_sprites_of_any_size_match_the_naive_painter, 0, test_rounds(6));
 	tcase_add_loop_test(
 		tests, thousands_of_small_sprites_match_the_naive_painter, 0, test_rounds(8));
+	tcase_add_loop_test(
+		tests, sprites_on_an_aligned_tracker_match_the_naive_painter, 0, test_rounds(6));
 	tcase_add_loop_test(tests, bands_on_lent_threads_match_the_naive_painter, 0, test_rounds(6));
 }
