@@ -36,7 +36,8 @@ struct gpu *gpu_create(struct window *window, struct scene *scene, const struct 
 		return NULL;
 	}
 	*gpu = (struct gpu){.window = window, .scene = scene, .atlas_size = options->atlas_size};
-	gpu->gl = window_gl_create(window, options->common.png != NULL, error);
+	gpu->gl = window_gl_create(
+		window, (struct window_gl_options){.reads_back = options->common.png != NULL}, error);
 	if (!gpu->gl) {
 		free(gpu);
 		return NULL;

@@ -70,6 +70,7 @@ struct window {
 	size_t first_event, event_count, event_capacity;
 	int watched_fd;
 
+	bool edits_text;
 	/* The keyboard state last reported to the program, if it asked for modifiers. */
 	bool reports_modifiers;
 	struct window_modifiers modifiers;

@@ -1,5 +1,5 @@
 /*
- * Draws a window's frames with OpenGL ES. While a window_gl exists its context is current, and its
+ * Draws a window's frames with OpenGL. While a window_gl exists its context is current, and its
  * begin and commit replace the window's own. A window without one never initializes EGL.
  */
 #ifndef TOOLS_COMMON_GL_H
@@ -9,13 +9,21 @@
 
 struct window_gl;
 
+struct window_gl_options {
+	/* Enables window_gl_last_image(), which on a display costs a glReadPixels() every frame. */
+	bool reads_back;
+	/* Desktop OpenGL 3 instead of OpenGL ES. */
+	bool desktop;
+	/* For the cover of the repaint. Each field that is zero gets a default. */
+	struct dmg_budget repaint_budget;
+};
+
 /*
  * Damages the whole window. If GL is unavailable, returns NULL, fills `error` and leaves the window
- * unchanged. `reads_back` enables window_gl_last_image(), which on a display costs a glReadPixels()
- * every frame.
+ * unchanged.
  */
 struct window_gl *window_gl_create(
-	struct window *window, bool reads_back, struct window_error *error);
+	struct window *window, struct window_gl_options options, struct window_error *error);
 
 /* Returns the window to software rendering, fully damaged. Accepts NULL. */
 void window_gl_destroy(struct window_gl *gl);

@@ -51,13 +51,9 @@ void keyboard_set_modifiers(
 	}
 }
 
-void keyboard_report(
-	struct keyboard *keyboard, struct window *window, uint32_t code, bool pressed) {
-	if (code >= KEY_CNT || keyboard->held[code] == pressed) {
-		return;
-	}
-	keyboard->held[code] = pressed;
-
+static void push_key(
+	struct keyboard *keyboard, struct window *window, enum window_event_type type, uint32_t code) {
+	const bool pressed = keyboard->held[code];
 	struct window_key key = {.code = code, .pressed = pressed};
 	if (keyboard->state) {
 		/* A new keymap can arrive without a modifiers event. */
@@ -71,11 +67,35 @@ void keyboard_report(
 			key.text[0] = '\0';
 		}
 	}
-	window_push_event(window, (struct window_event){.type = WINDOW_EVENT_KEY, .key = key});
+	window_push_event(window, (struct window_event){.type = type, .key = key});
+}
+
+void keyboard_report(
+	struct keyboard *keyboard, struct window *window, uint32_t code, bool pressed) {
+	if (code < KEY_CNT && keyboard->held[code] != pressed) {
+		keyboard->held[code] = pressed;
+		push_key(keyboard, window, WINDOW_EVENT_KEY, code);
+	}
+}
+
+void keyboard_repeat(struct keyboard *keyboard, struct window *window, uint32_t code) {
+	if (window->edits_text && code < KEY_CNT && keyboard->held[code]) {
+		push_key(keyboard, window, WINDOW_EVENT_KEY_REPEAT, code);
+	}
 }
 
 void keyboard_release_all(struct keyboard *keyboard, struct window *window) {
 	for (uint32_t code = 0; code < KEY_CNT; code++) {
 		keyboard_report(keyboard, window, code, false);
+	}
+}
+
+void keyboard_set_focus(struct keyboard *keyboard, struct window *window, bool focused) {
+	if (!focused) {
+		keyboard_release_all(keyboard, window);
+	}
+	if (window->edits_text) {
+		window_push_event(
+			window, (struct window_event){.type = WINDOW_EVENT_FOCUS, .focused = focused});
 	}
 }

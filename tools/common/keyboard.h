@@ -33,6 +33,12 @@ void keyboard_set_modifiers(
 /* Queues an event for this evdev code, unless the key is already in that state. */
 void keyboard_report(struct keyboard *keyboard, struct window *window, uint32_t code, bool pressed);
 
+/* Queues a repeat of this key if it is held, under the current modifiers. */
+void keyboard_repeat(struct keyboard *keyboard, struct window *window, uint32_t code);
+
 void keyboard_release_all(struct keyboard *keyboard, struct window *window);
+
+/* Losing the focus releases all keys. */
+void keyboard_set_focus(struct keyboard *keyboard, struct window *window, bool focused);
 
 #endif

@@ -109,6 +109,7 @@ static void open_window(struct window *window, const struct window_options *opti
 		return;
 	}
 	window->reports_modifiers = options->reports_modifiers;
+	window->edits_text = options->edits_text;
 	window->waits_for_memory = options->waits_for_memory;
 	window->driver->open(window, options);
 	if (window_failure(window)) {

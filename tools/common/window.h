@@ -37,6 +37,8 @@ struct window_options {
 	bool fullscreen;
 	/* Enables WINDOW_EVENT_MODIFIERS, for programs that forward keyboard input. */
 	bool reports_modifiers;
+	/* Enables WINDOW_EVENT_KEY_REPEAT and WINDOW_EVENT_FOCUS, for programs that edit text. */
+	bool edits_text;
 	/* Short of memory, a frame that cannot begin is offered again later, and events are dropped. */
 	bool waits_for_memory;
 	/* Up to WINDOW_MAX_BUFFERS, or 0 for the back end's default. Wayland raises 1 to 2. */
@@ -62,6 +64,10 @@ enum window_event_type {
 	/* window_size() has changed. The tracker has the new size, and all of it is damaged. */
 	WINDOW_EVENT_RESIZE,
 	WINDOW_EVENT_KEY,
+	/* The key that is held types again, at the rate that the server sets. */
+	WINDOW_EVENT_KEY_REPEAT,
+	/* The window gained or lost the keyboard. On X11 with no window manager it may never come. */
+	WINDOW_EVENT_FOCUS,
 	/* The modifiers or window_keymap() changed. On X11 it waits for the next input event. */
 	WINDOW_EVENT_MODIFIERS,
 	WINDOW_EVENT_POINTER_MOTION,
@@ -82,7 +88,7 @@ struct window_key {
 	uint32_t keysym;
 	/* The evdev code. */
 	uint32_t code;
-	/* Held keys do not repeat, and they are released when the window loses the focus. */
+	/* Held keys are released when the window loses the focus. */
 	bool pressed;
 	/* The UTF-8 that a press types. It may be empty or a control character. */
 	char text[16];
@@ -108,6 +114,7 @@ struct window_event {
 		struct window_key key;
 		struct window_modifiers modifiers;
 		struct window_pointer pointer;
+		bool focused;
 	};
 };
 

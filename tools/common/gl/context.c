@@ -52,8 +52,8 @@ static EGLint attribute(const struct window_gl *gl, EGLConfig config, EGLint nam
 /* EGL treats the sizes as minimums and lists deeper configs first. */
 static EGLConfig choose_config(const struct window_gl *gl, const struct window_native *native) {
 	const EGLint wanted[] = {EGL_SURFACE_TYPE, native->display ? EGL_WINDOW_BIT : 0,
-		EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_RED_SIZE, 8, EGL_GREEN_SIZE, 8, EGL_BLUE_SIZE,
-		8, EGL_NONE};
+		EGL_RENDERABLE_TYPE, gl->options.desktop ? EGL_OPENGL_BIT : EGL_OPENGL_ES2_BIT,
+		EGL_RED_SIZE, 8, EGL_GREEN_SIZE, 8, EGL_BLUE_SIZE, 8, EGL_NONE};
 	EGLConfig configs[MAX_CONFIGS], fallback = NULL;
 	EGLint count = 0;
 	eglChooseConfig(gl->display, wanted, configs, MAX_CONFIGS, &count);
@@ -72,12 +72,16 @@ static EGLConfig choose_config(const struct window_gl *gl, const struct window_n
 }
 
 static const char *create_context(struct window_gl *gl, EGLConfig config) {
-	eglBindAPI(EGL_OPENGL_ES_API);
-	for (EGLint version = 3; version >= 2 && !gl->context; version--) {
+	const bool desktop = gl->options.desktop;
+	eglBindAPI(desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API);
+	for (EGLint version = 3; version >= (desktop ? 3 : 2) && !gl->context; version--) {
 		const EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, version, EGL_NONE};
 		gl->context = eglCreateContext(gl->display, config, EGL_NO_CONTEXT, attributes);
 	}
-	return gl->context ? NULL : "EGL gives no OpenGL ES context";
+	if (gl->context) {
+		return NULL;
+	}
+	return desktop ? "EGL gives no OpenGL 3 context" : "EGL gives no OpenGL ES context";
 }
 
 static const char *create_surface(
@@ -97,8 +101,10 @@ static const char *create_surface(
 	}
 	/* The window paces frames itself. A vsynced swap would block forever while it is hidden. */
 	eglSwapInterval(gl->display, 0);
-	const enum dmg_status status =
-		dmg_egl_swapper_create(gl->display, gl->surface, gl->window->tracker, NULL, &gl->swapper);
+	const struct dmg_egl_swapper_options options = {
+		.size = sizeof(options), .repaint_budget = gl->options.repaint_budget};
+	const enum dmg_status status = dmg_egl_swapper_create(
+		gl->display, gl->surface, gl->window->tracker, &options, &gl->swapper);
 	return status == DMG_OK ? NULL : dmg_status_text(status);
 }
 

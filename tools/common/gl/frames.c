@@ -1,4 +1,5 @@
 /* Beginning, committing and reading back GL frames. */
+#include "base/budget.h"
 #include "crash.h"
 #include "state.h"
 
@@ -15,13 +16,15 @@ static void switch_renderer(struct window *window, bool uses_gl) {
 }
 
 struct window_gl *window_gl_create(
-	struct window *window, bool reads_back, struct window_error *error) {
+	struct window *window, struct window_gl_options options, struct window_error *error) {
 	struct window_gl *gl = malloc(sizeof(*gl));
 	if (!gl) {
 		snprintf(error->text, sizeof(error->text), "%s", dmg_status_text(DMG_ERROR_NO_MEMORY));
 		return NULL;
 	}
-	*gl = (struct window_gl){.window = window, .reads_back = reads_back};
+	options.repaint_budget =
+		dmg_budget_resolve(options.repaint_budget, DMG_GL_REPAINT_BUDGET, UINT32_MAX);
+	*gl = (struct window_gl){.window = window, .options = options};
 	if (!gl_context_start(gl, error)) {
 		gl_context_finish(gl);
 		free(gl);
@@ -96,7 +99,7 @@ static enum dmg_status begin_headless(struct window_gl *gl) {
 	const enum dmg_status status = dmg_tracker_begin_buffer(tracker, framebuffer, &gl->frame);
 	if (status == DMG_OK) {
 		glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
-		gl->repaint = dmg_frame_repaint_cover(gl->frame, DMG_GL_REPAINT_BUDGET).boxes;
+		gl->repaint = dmg_frame_repaint_cover(gl->frame, gl->options.repaint_budget).boxes;
 	}
 	return status;
 }
@@ -116,7 +119,7 @@ enum dmg_status window_gl_begin(struct window_gl *gl, struct dmg_boxes *repaint)
 static enum dmg_status swap(struct window_gl *gl, struct dmg_cover *sent) {
 	struct window *window = gl->window;
 	/* Read back first: the back buffer is undefined after the swap. */
-	const enum dmg_status status = gl->reads_back ? read_back(gl, gl->repaint) : DMG_OK;
+	const enum dmg_status status = gl->options.reads_back ? read_back(gl, gl->repaint) : DMG_OK;
 	if (status != DMG_OK) {
 		dmg_egl_swapper_abort(gl->swapper);
 		return status;

@@ -10,6 +10,7 @@
 
 struct window_gl {
 	struct window *window;
+	struct window_gl_options options;
 	EGLDisplay display;
 	EGLContext context;
 	/* Of the surface or the framebuffers. */
@@ -26,7 +27,7 @@ struct window_gl {
 
 	struct dmg_frame *frame;
 	struct dmg_boxes repaint;
-	bool reads_back, has_committed;
+	bool has_committed;
 	pixman_image_t *last_image;
 };
 

@@ -109,13 +109,16 @@ static bool read_events(struct wayland_client *client, int64_t deadline) {
 
 static void wayland_dispatch(struct window *window, int64_t deadline) {
 	struct wayland_client *client = window->state;
-	if (!read_events(client, deadline)) {
-		return;
+	const int64_t repeat_time = wayland_repeat_time(client);
+	if (read_events(client, repeat_time < deadline ? repeat_time : deadline)) {
+		window->stalled = client->socket_full = false;
+		if (wl_display_dispatch_pending(client->display) < 0 ||
+			wl_display_get_error(client->display)) {
+			fail_connection(client);
+		}
 	}
-	window->stalled = client->socket_full = false;
-	if (wl_display_dispatch_pending(client->display) < 0 || wl_display_get_error(client->display)) {
-		fail_connection(client);
-	}
+	/* After the events, which may release the key. */
+	wayland_repeat_key(client);
 }
 
 static void finish_callback(void *data, struct wl_callback *callback, uint32_t time) {

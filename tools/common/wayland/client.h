@@ -13,6 +13,9 @@ struct wayland_seat {
 	struct wl_keyboard *keyboard;
 	struct wl_pointer *pointer;
 	struct keyboard keys;
+	/* Clients repeat keys themselves. An interval of 0 turns that off. */
+	int64_t repeat_delay, repeat_interval, repeat_time;
+	uint32_t repeat_code;
 
 	/* Whether the pointer is over the window's own surface, not its decorations. */
 	bool inside;
@@ -86,5 +89,9 @@ void wayland_request_size(struct window *window, int32_t width, int32_t height);
 /* seat.c: the keyboard and pointer of the first seat. */
 void wayland_add_seat(struct wayland_client *client, uint32_t name, uint32_t version);
 void wayland_remove_seat(struct wayland_client *client);
+/* Returns when a held key next repeats, or WINDOW_NEVER. */
+int64_t wayland_repeat_time(const struct wayland_client *client);
+/* Repeats that key if it is due. */
+void wayland_repeat_key(struct wayland_client *client);
 
 #endif

@@ -40,22 +40,48 @@ static void set_keymap(
 /* Keys that were pressed before the window had the focus were not meant for it. */
 static void gain_focus(void *data, struct wl_keyboard *keyboard, uint32_t serial,
 	struct wl_surface *surface, struct wl_array *held) {
-	(void)data, (void)keyboard, (void)serial, (void)surface, (void)held;
+	(void)keyboard, (void)serial, (void)surface, (void)held;
+	struct wayland_client *client = data;
+	keyboard_set_focus(&client->seat.keys, client->window, true);
 }
 
 static void lose_focus(
 	void *data, struct wl_keyboard *keyboard, uint32_t serial, struct wl_surface *surface) {
 	(void)keyboard, (void)serial, (void)surface;
 	struct wayland_client *client = data;
-	keyboard_release_all(&client->seat.keys, client->window);
+	keyboard_set_focus(&client->seat.keys, client->window, false);
 }
 
 static void report_key(void *data, struct wl_keyboard *keyboard, uint32_t serial, uint32_t time,
 	uint32_t code, uint32_t state) {
 	(void)keyboard, (void)serial, (void)time;
 	struct wayland_client *client = data;
-	keyboard_report(
-		&client->seat.keys, client->window, code, state == WL_KEYBOARD_KEY_STATE_PRESSED);
+	struct wayland_seat *seat = &client->seat;
+	const bool pressed = state == WL_KEYBOARD_KEY_STATE_PRESSED;
+	keyboard_report(&seat->keys, client->window, code, pressed);
+	if (pressed && code < KEY_CNT && seat->keys.state &&
+		xkb_keymap_key_repeats(
+			xkb_state_get_keymap(seat->keys.state), code + KEYBOARD_XKB_OFFSET)) {
+		seat->repeat_code = code;
+		seat->repeat_time = window_now() + seat->repeat_delay;
+	}
+}
+
+int64_t wayland_repeat_time(const struct wayland_client *client) {
+	const struct wayland_seat *seat = &client->seat;
+	const bool repeats = client->window->edits_text && seat->repeat_interval > 0 &&
+		seat->repeat_code != KEY_RESERVED && seat->keys.held[seat->repeat_code];
+	return repeats ? seat->repeat_time : WINDOW_NEVER;
+}
+
+void wayland_repeat_key(struct wayland_client *client) {
+	struct wayland_seat *seat = &client->seat;
+	const int64_t now = window_now();
+	if (wayland_repeat_time(client) <= now) {
+		keyboard_repeat(&seat->keys, client->window, seat->repeat_code);
+		/* Counted from now, so that a stalled program gets no burst of repeats. */
+		seat->repeat_time = now + seat->repeat_interval;
+	}
 }
 
 static void set_modifiers(void *data, struct wl_keyboard *keyboard, uint32_t serial,
@@ -66,8 +92,11 @@ static void set_modifiers(void *data, struct wl_keyboard *keyboard, uint32_t ser
 		(struct window_modifiers){depressed, latched, locked, group});
 }
 
-static void ignore_repeat(void *data, struct wl_keyboard *keyboard, int32_t rate, int32_t delay) {
-	(void)data, (void)keyboard, (void)rate, (void)delay;
+static void set_repeat(void *data, struct wl_keyboard *keyboard, int32_t rate, int32_t delay) {
+	(void)keyboard;
+	struct wayland_seat *seat = &((struct wayland_client *)data)->seat;
+	seat->repeat_delay = delay * WINDOW_MILLISECOND;
+	seat->repeat_interval = rate > 0 ? WINDOW_SECOND / rate : 0;
 }
 
 static const struct wl_keyboard_listener keyboard_listener = {
@@ -76,7 +105,7 @@ static const struct wl_keyboard_listener keyboard_listener = {
 	.leave = lose_focus,
 	.key = report_key,
 	.modifiers = set_modifiers,
-	.repeat_info = ignore_repeat,
+	.repeat_info = set_repeat,
 };
 
 static void drop_cursor(struct wayland_seat *seat) {

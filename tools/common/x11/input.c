@@ -66,8 +66,11 @@ static void update_modifiers(struct x11_client *client, uint16_t state) {
 
 static void report_key(struct x11_client *client, const xcb_key_press_event_t *key, bool pressed) {
 	update_modifiers(client, key->state);
-	keyboard_report(
-		&client->keys, client->window, (uint32_t)key->detail - KEYBOARD_XKB_OFFSET, pressed);
+	const uint32_t code = (uint32_t)key->detail - KEYBOARD_XKB_OFFSET;
+	if (pressed) {
+		keyboard_repeat(&client->keys, client->window, code);
+	}
+	keyboard_report(&client->keys, client->window, code, pressed);
 }
 
 /* Button, motion and crossing events all keep their position in the same place. */
@@ -105,10 +108,11 @@ void x11_input_handle_event(struct x11_client *client, const xcb_generic_event_t
 	case XCB_FOCUS_IN:
 		client->focused =
 			((const xcb_focus_in_event_t *)event)->detail != XCB_NOTIFY_DETAIL_POINTER;
+		keyboard_set_focus(&client->keys, client->window, true);
 		break;
 	case XCB_FOCUS_OUT:
 		client->focused = false;
-		keyboard_release_all(&client->keys, client->window);
+		keyboard_set_focus(&client->keys, client->window, false);
 		break;
 	case XCB_BUTTON_PRESS:
 	case XCB_BUTTON_RELEASE:
