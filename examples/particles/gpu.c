@@ -101,14 +101,13 @@ enum dmg_status gpu_begin(struct gpu *gpu) {
 	return window_gl_begin(gpu->gl, &gpu->repaint);
 }
 
+static enum dmg_status blend_tint(void *target, struct dmg_boxes boxes, pixman_color_t color) {
+	struct gpu *gpu = target;
+	return overlay_tint(&gpu->overlay, window_size(gpu->window), boxes, color);
+}
+
 static enum dmg_status paint_overlays(struct gpu *gpu, struct window_size size) {
-	enum dmg_status status = DMG_OK;
-	struct dmg_highlight *highlight = scene_highlight(gpu->scene);
-	struct dmg_tint tint;
-	for (size_t i = 0; status == DMG_OK && highlight && dmg_highlight_tint(highlight, i, &tint);
-		 i++) {
-		status = overlay_tint(&gpu->overlay, size, tint.boxes, tint.color);
-	}
+	enum dmg_status status = scene_draw_highlight(gpu->scene, blend_tint, gpu);
 	struct atlas_view *atlas_view = &gpu->atlas_view;
 	if (status == DMG_OK && atlas_view->image && atlas_view->needs_upload) {
 		atlas_view->needs_upload = false;

@@ -50,6 +50,7 @@ enum {
 struct hud {
 	struct dmg_layer *layer;
 	double scale;
+	bool shows_fireworks_key;
 	/* The panel without its values, the panel as shown, and the glyph atlas. */
 	pixman_image_t *blank, *shown, *glyph_atlas;
 	int32_t advances[GLYPHS];
@@ -115,7 +116,18 @@ static void write_label(cairo_t *cairo, double x, double baseline, const char *t
 	cairo_show_text(cairo, text);
 }
 
-static void draw_hints(cairo_t *cairo) {
+static void draw_hint(cairo_t *cairo, double x, double y, const char *key, const char *action) {
+	const double width = round(text_width(cairo, key)) + 10;
+	rounded_rectangle(cairo, x, y, width, 17, 4);
+	cairo_set_source_rgba(cairo, 0.7, 0.8, 1, 0.16);
+	cairo_fill(cairo);
+	cairo_set_source_rgb(cairo, 0.88, 0.91, 1);
+	cairo_move_to(cairo, x + 5, y + 13);
+	cairo_show_text(cairo, key);
+	write_label(cairo, x + width + 6, y + 13, action);
+}
+
+static void draw_hints(const struct hud *hud, cairo_t *cairo) {
 	static const struct {
 		const char *key, *action;
 		int x, line;
@@ -133,15 +145,12 @@ static void draw_hints(cairo_t *cairo) {
 	};
 	set_font(cairo, CAIRO_FONT_WEIGHT_NORMAL, 11);
 	for (size_t i = 0; i < sizeof(hints) / sizeof(*hints); i++) {
-		const double x = PADDING + hints[i].x, y = HINTS_TOP + hints[i].line * HINT_PITCH;
-		const double width = round(text_width(cairo, hints[i].key)) + 10;
-		rounded_rectangle(cairo, x, y, width, 17, 4);
-		cairo_set_source_rgba(cairo, 0.7, 0.8, 1, 0.16);
-		cairo_fill(cairo);
-		cairo_set_source_rgb(cairo, 0.88, 0.91, 1);
-		cairo_move_to(cairo, x + 5, y + 13);
-		cairo_show_text(cairo, hints[i].key);
-		write_label(cairo, x + width + 6, y + 13, hints[i].action);
+		draw_hint(cairo, PADDING + hints[i].x, HINTS_TOP + hints[i].line * HINT_PITCH, hints[i].key,
+			hints[i].action);
+	}
+	if (hud->shows_fireworks_key) {
+		// Beside the title, so that the panel keeps its size.
+		draw_hint(cairo, PADDING + 166, 14, "F", "fireworks");
 	}
 }
 
@@ -164,7 +173,7 @@ static enum dmg_status draw_panel(const struct hud *hud) {
 	cairo_set_source_rgb(cairo, 0.47, 0.94, 0.80);
 	cairo_move_to(cairo, PADDING, 28);
 	cairo_show_text(cairo, "libdamage");
-	draw_hints(cairo);
+	draw_hints(hud, cairo);
 	return end_drawing(cairo);
 }
 
@@ -213,13 +222,15 @@ static enum dmg_status build(struct hud *hud) {
 	return status == DMG_OK ? dmg_sprite_set_z(hud->layer, hud->sprite, 1) : status;
 }
 
-enum dmg_status hud_create(struct dmg_layer *layer, double scale, struct hud **out) {
+enum dmg_status hud_create(
+	struct dmg_layer *layer, double scale, bool shows_fireworks_key, struct hud **out) {
 	struct hud *hud = calloc(1, sizeof(*hud));
 	if (!hud) {
 		return DMG_ERROR_NO_MEMORY;
 	}
 	hud->layer = layer;
 	hud->scale = scale;
+	hud->shows_fireworks_key = shows_fireworks_key;
 	const enum dmg_status status = build(hud);
 	if (status != DMG_OK) {
 		hud_destroy(hud);
@@ -246,6 +257,11 @@ void hud_destroy(struct hud *hud) {
 		}
 	}
 	free(hud);
+}
+
+pixman_box32_t hud_box(const struct hud *hud) {
+	const int32_t margin = to_pixels(hud, MARGIN);
+	return dmg_box_from_rect(margin, margin, to_pixels(hud, WIDTH), to_pixels(hud, HEIGHT));
 }
 
 /* The glyph atlas holds printable ASCII only. */

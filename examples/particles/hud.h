@@ -24,10 +24,14 @@ struct hud_content {
 struct hud;
 
 /* `scale` is buffer pixels for each unit of surface space. */
-enum dmg_status hud_create(struct dmg_layer *layer, double scale, struct hud **out);
+enum dmg_status hud_create(
+	struct dmg_layer *layer, double scale, bool shows_fireworks_key, struct hud **out);
 
 /* Removes the HUD from its layer. Accepts NULL. */
 void hud_destroy(struct hud *hud);
+
+/* Returns what the panel covers, in buffer pixels. */
+pixman_box32_t hud_box(const struct hud *hud);
 
 /* Redraws and damages the rows that differ. */
 enum dmg_status hud_show(struct hud *hud, const struct hud_content *content);

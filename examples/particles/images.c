@@ -1,4 +1,4 @@
-/* Procedural images: the dots, and a background of sky, aurora and mountains. */
+/* Procedural images: the dots and sparks, and a background of sky, aurora and mountains. */
 #include "images.h"
 
 #include <math.h>
@@ -44,15 +44,9 @@ static uint32_t *row_of(pixman_image_t *image, int32_t y) {
 	return pixman_image_get_data(image) + (size_t)y * (size_t)pixman_image_get_stride(image) / 4;
 }
 
-pixman_image_t *images_create_dot(uint32_t variant, int32_t side, bool opaque) {
-	static const struct color hues[] = {{255, 206, 120}, {120, 240, 214}, {140, 190, 255},
-		{255, 150, 190}, {190, 160, 255}, {255, 232, 190}};
-	// Most dots are faint, which gives an impression of depth.
-	static const float strengths[] = {0.9F, 0.46F, 0.28F, 0.18F};
-	_Static_assert(LENGTH(hues) * LENGTH(strengths) == DOT_VARIANTS, "one variant for each pair");
-	const struct color hue = hues[variant % LENGTH(hues)];
-	const float strength = strengths[variant / LENGTH(hues)];
-
+/* `strength` is the alpha at the centre, and `whiteness` is how pale the colour is there. */
+static pixman_image_t *create_glow(
+	struct color hue, float strength, float whiteness, int32_t side, bool opaque) {
 	pixman_image_t *image =
 		pixman_image_create_bits(opaque ? PIXMAN_x8r8g8b8 : PIXMAN_a8r8g8b8, side, side, NULL, 0);
 	if (!image) {
@@ -65,11 +59,39 @@ pixman_image_t *images_create_dot(uint32_t variant, int32_t side, bool opaque) {
 		for (int32_t x = 0; x < side; x++) {
 			const float dx = ((float)x - centre) / radius, dy = ((float)y - centre) / radius;
 			const float inside = clamp_unit(1 - dx * dx - dy * dy), glow = inside * inside;
-			const struct color lit = lerp(hue, (struct color){255, 255, 255}, glow * glow * 0.3F);
+			const struct color lit =
+				lerp(hue, (struct color){255, 255, 255}, glow * glow * whiteness);
 			row[x] = opaque ? solid : pack(lit, glow * strength, 0.5F);
 		}
 	}
 	return image;
+}
+
+pixman_image_t *images_create_dot(uint32_t variant, int32_t side, bool opaque) {
+	static const struct color hues[] = {{255, 206, 120}, {120, 240, 214}, {140, 190, 255},
+		{255, 150, 190}, {190, 160, 255}, {255, 232, 190}};
+	// Most dots are faint, which gives an impression of depth.
+	static const float strengths[] = {0.9F, 0.46F, 0.28F, 0.18F};
+	_Static_assert(LENGTH(hues) * LENGTH(strengths) == DOT_VARIANTS, "one variant for each pair");
+	return create_glow(
+		hues[variant % LENGTH(hues)], strengths[variant / LENGTH(hues)], 0.3F, side, opaque);
+}
+
+pixman_image_t *images_create_spark(uint32_t variant, int32_t side, bool opaque) {
+	static const struct color hues[SPARK_HUES] = {
+		[SPARK_GOLD] = {255, 184, 64},
+		[SPARK_RED] = {255, 56, 64},
+		[SPARK_BLUE] = {64, 168, 255},
+		[SPARK_PINK] = {255, 80, 190},
+		[SPARK_GREEN] = {130, 255, 90},
+		[SPARK_ORANGE] = {255, 120, 40},
+		[SPARK_VIOLET] = {176, 110, 255},
+		[SPARK_SILVER] = {255, 244, 224},
+	};
+	// The brightest are white-hot.
+	const float level = (float)(variant % SPARK_LEVELS) / (SPARK_LEVELS - 1);
+	return create_glow(hues[variant / SPARK_LEVELS], fminf(1.4F * level, 1),
+		0.15F + 0.85F * level * level * level, side, opaque);
 }
 
 /* 1D value noise from 0 to 1, with a random value at each integer. x must not be negative. */

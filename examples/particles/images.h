@@ -5,9 +5,13 @@
 #include <pixman.h>
 #include <stdbool.h>
 
-/* The number of different dot images. */
+#include "fireworks.h"
+
+/* The numbers of different images. A spark has levels of brightness for each hue. */
 enum {
-	DOT_VARIANTS = 24
+	DOT_VARIANTS = 24,
+	SPARK_LEVELS = 16,
+	SPARK_VARIANTS = SPARK_HUES * SPARK_LEVELS,
 };
 
 /* The solid colour that replaces the background image in MODE_FILL. */
@@ -15,6 +19,9 @@ enum {
 
 /* Returns a solid square or a soft premultiplied dot, or NULL when out of memory. */
 pixman_image_t *images_create_dot(uint32_t variant, int32_t side, bool opaque);
+
+/* The same for a spark, whose variant is its hue times SPARK_LEVELS, plus its level. */
+pixman_image_t *images_create_spark(uint32_t variant, int32_t side, bool opaque);
 
 /* Returns an aurora over mountains, or NULL when out of memory. */
 pixman_image_t *images_create_background(int32_t width, int32_t height);

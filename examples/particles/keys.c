@@ -44,6 +44,10 @@ bool keys_change_settings(uint32_t keysym, struct scene_settings *settings) {
 	case XKB_KEY_r:
 		settings->renderer = (enum renderer)((settings->renderer + 1) % RENDERER_COUNT);
 		return true;
+	case XKB_KEY_f:
+		settings->motion.kind =
+			settings->motion.kind == MOTION_DRIFT ? MOTION_FIREWORKS : MOTION_DRIFT;
+		return true;
 	case XKB_KEY_v:
 		settings->motion.moves = !settings->motion.moves;
 		return true;

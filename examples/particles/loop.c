@@ -27,6 +27,12 @@ enum timing {
 	TIMING_STOPPED,
 };
 
+/* What one renderer did in the current run. A span lasts until the next change of renderer. */
+struct renderer_totals {
+	struct counters counters;
+	struct result result;
+};
+
 struct frame_loop {
 	struct window *window;
 	const struct options *options;
@@ -46,13 +52,14 @@ struct frame_loop {
 	int64_t stepped_ns, paused_ns;
 
 	struct counters counters;
-	/* Snapshots from the start of the run, and from the last HUD refresh. */
-	struct counters run_start, hud_start;
+	/* Snapshots from the start of the span, and from the last HUD refresh. */
+	struct counters span_start, hud_start;
 	struct paint_stats last_paint;
 	/* Refresh the HUD right after the next frame, since the animation may be paused. */
 	bool awaits_paint_stats;
-	/* Over the current run. */
-	uint64_t max_draw_calls, evictions;
+	struct renderer_totals totals[RENDERER_COUNT];
+	/* The renderer of the last span that had a frame. */
+	enum renderer last_renderer;
 };
 
 static bool succeeded(enum dmg_status status, const char *action) {
@@ -142,12 +149,12 @@ void loop_destroy(struct frame_loop *loop) {
 	}
 }
 
-/* The last frame of a run shows the statistics of the whole run. */
+/* The last frame of a run shows the statistics of its whole span. */
 static void refresh_hud_stats(struct frame_loop *loop, int64_t now_ns) {
 	const bool last = loop->timing == TIMING_FIXED_STEP && loop->frames_left == 1;
 	if (last || now_ns - loop->hud_start.wall_ns >= HUD_PERIOD_NS) {
 		const struct counters snapshot = counters_snapshot(&loop->counters);
-		loop->state.stats = stats_between(last ? &loop->run_start : &loop->hud_start, &snapshot);
+		loop->state.stats = stats_between(last ? &loop->span_start : &loop->hud_start, &snapshot);
 		loop->state.paint = loop->last_paint;
 		loop->hud_start = snapshot;
 	}
@@ -190,9 +197,10 @@ static void count_frame(
 
 static bool record_paint_stats(struct frame_loop *loop, const struct paint_stats *paint) {
 	loop->last_paint = *paint;
-	loop->evictions += paint->evictions;
-	if (paint->draw_calls > loop->max_draw_calls) {
-		loop->max_draw_calls = paint->draw_calls;
+	struct result *result = &loop->totals[loop->state.settings.renderer].result;
+	result->evictions += paint->evictions;
+	if (paint->draw_calls > result->draw_calls) {
+		result->draw_calls = paint->draw_calls;
 	}
 	if (!loop->awaits_paint_stats) {
 		return true;
@@ -254,20 +262,56 @@ static void set_paused(struct frame_loop *loop, bool paused) {
 		loop->paused_ns = now_ns;
 	} else {
 		const int64_t length_ns = now_ns - loop->paused_ns;
-		loop->run_start.wall_ns += length_ns;
+		loop->span_start.wall_ns += length_ns;
 		loop->hud_start.wall_ns += length_ns;
 		loop->stepped_ns += length_ns;
 	}
 	loop->paused = paused;
 }
 
+/* During a pause the clock reads as it did at its start, as set_paused() expects. */
+static struct counters take_snapshot(const struct frame_loop *loop) {
+	struct counters snapshot = counters_snapshot(&loop->counters);
+	snapshot.wall_ns = loop->paused ? loop->paused_ns : snapshot.wall_ns;
+	return snapshot;
+}
+
+static void begin_span(struct frame_loop *loop) {
+	loop->span_start = loop->hud_start = take_snapshot(loop);
+}
+
+static void end_span(struct frame_loop *loop) {
+	const struct scene_settings *settings = &loop->state.settings;
+	struct renderer_totals *totals = &loop->totals[settings->renderer];
+	const struct counters snapshot = take_snapshot(loop);
+	counters_add_span(&totals->counters, &loop->span_start, &snapshot);
+	if (snapshot.frames > loop->span_start.frames) {
+		loop->last_renderer = settings->renderer;
+	}
+	struct result *result = &totals->result;
+	result->stats = stats_between(&(struct counters){0}, &totals->counters);
+	result->settings = *settings;
+	result->size = window_size(loop->window);
+	snprintf(result->gl_name, sizeof(result->gl_name), "%s", loop->gpu ? loop->state.gl_name : "");
+}
+
 static bool press_key(struct frame_loop *loop, uint32_t keysym) {
+	struct scene_settings settings = loop->state.settings;
 	if (keys_is_pause(keysym)) {
 		set_paused(loop, !loop->paused);
-	} else if (loop->options->compare || !keys_change_settings(keysym, &loop->state.settings)) {
+	} else if (loop->options->compare || !keys_change_settings(keysym, &settings)) {
 		return true;
 	} else {
+		const bool switches = settings.renderer != loop->state.settings.renderer;
+		if (switches) {
+			end_span(loop);
+		}
+		loop->state.settings = settings;
 		apply_renderer(loop, "; staying on the CPU");
+		// Starting and stopping GL is charged to neither renderer.
+		if (switches) {
+			begin_span(loop);
+		}
 	}
 	loop->updated = false;
 	return update_scene(loop);
@@ -276,11 +320,12 @@ static bool press_key(struct frame_loop *loop, uint32_t keysym) {
 static enum loop_outcome run_frames(struct frame_loop *loop, enum timing timing, uint64_t frames) {
 	loop->timing = timing;
 	loop->frames_left = frames;
-	loop->max_draw_calls = loop->evictions = 0;
+	memset(loop->totals, 0, sizeof(loop->totals));
+	loop->last_renderer = loop->state.settings.renderer;
 	// Set up the scene first, to keep that out of the first frame's time.
 	bool ok = timing == TIMING_STOPPED || update_scene(loop);
-	loop->run_start = loop->hud_start = counters_snapshot(&loop->counters);
-	loop->stepped_ns = loop->run_start.wall_ns;
+	begin_span(loop);
+	loop->stepped_ns = loop->span_start.wall_ns;
 
 	while (ok && (timing != TIMING_FIXED_STEP || loop->frames_left > 0)) {
 		const struct window_event event = window_wait(loop->window, is_animating(loop), -1);
@@ -302,23 +347,28 @@ static enum loop_outcome run_frames(struct frame_loop *loop, enum timing timing,
 	return ok ? LOOP_FINISHED : LOOP_FAILED;
 }
 
-enum loop_outcome loop_run(struct frame_loop *loop, struct result *result) {
+enum loop_outcome loop_run(struct frame_loop *loop) {
 	const uint64_t frames = loop->options->common.frames;
 	const enum loop_outcome outcome =
 		run_frames(loop, frames > 0 ? TIMING_FIXED_STEP : TIMING_REAL_TIME, frames);
 	if (loop->paused) {
 		set_paused(loop, false);
 	}
-	const struct counters snapshot = counters_snapshot(&loop->counters);
-	*result = (struct result){
-		.stats = stats_between(&loop->run_start, &snapshot),
-		.settings = loop->state.settings,
-		.size = window_size(loop->window),
-		.draw_calls = loop->max_draw_calls,
-		.evictions = loop->evictions,
-	};
-	snprintf(result->gl_name, sizeof(result->gl_name), "%s", loop->gpu ? loop->state.gl_name : "");
+	end_span(loop);
 	return outcome;
+}
+
+size_t loop_results(const struct frame_loop *loop, struct result results[RENDERER_COUNT]) {
+	size_t count = 0;
+	// The key goes through the renderers in a circle.
+	for (size_t i = 1; i <= RENDERER_COUNT; i++) {
+		const struct result *result =
+			&loop->totals[(loop->last_renderer + i) % RENDERER_COUNT].result;
+		if (result->stats.frames > 0 || i == RENDERER_COUNT) {
+			results[count++] = *result;
+		}
+	}
+	return count;
 }
 
 enum loop_outcome loop_measure(
@@ -335,8 +385,12 @@ enum loop_outcome loop_measure(
 	loop->state.ticks = 0 - (uint64_t)WARM_UP_FRAMES * TICKS_PER_STEP;
 	loop->updated = false;
 	*result = (struct result){0};
-	const enum loop_outcome outcome = run_frames(loop, TIMING_FIXED_STEP, WARM_UP_FRAMES);
-	return outcome == LOOP_FINISHED ? loop_run(loop, result) : outcome;
+	enum loop_outcome outcome = run_frames(loop, TIMING_FIXED_STEP, WARM_UP_FRAMES);
+	if (outcome == LOOP_FINISHED) {
+		outcome = loop_run(loop);
+		*result = loop->totals[renderer].result;
+	}
+	return outcome;
 }
 
 pixman_image_t *loop_last_image(struct frame_loop *loop) {

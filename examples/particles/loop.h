@@ -14,7 +14,7 @@ enum loop_outcome {
 	LOOP_NO_GL,
 };
 
-/* A run of frames, with the size and settings that it ended on. */
+/* One renderer's frames in a run, with the size and settings that it last had. */
 struct result {
 	struct frame_stats stats;
 	struct scene_settings settings;
@@ -35,9 +35,15 @@ struct frame_loop *loop_create(struct window *window, const struct options *opti
 void loop_destroy(struct frame_loop *loop);
 
 /* Runs for --frames fixed steps, or in real time until the window is closed. */
-enum loop_outcome loop_run(struct frame_loop *loop, struct result *result);
+enum loop_outcome loop_run(struct frame_loop *loop);
 
-/* The same with this renderer and mode, after a few warm-up frames. */
+/*
+ * Gives a result for each renderer that had a frame in the last run, the most recently used last,
+ * and returns their number. A run without frames has one result too.
+ */
+size_t loop_results(const struct frame_loop *loop, struct result results[RENDERER_COUNT]);
+
+/* Runs with this renderer and mode, after a few warm-up frames. */
 enum loop_outcome loop_measure(
 	struct frame_loop *loop, enum renderer renderer, enum mode mode, struct result *result);
 

@@ -31,8 +31,10 @@ static enum loop_outcome run_or_compare(struct frame_loop *loop, struct report *
 	if (report->options->compare) {
 		return compare(loop, report);
 	}
-	report->result_count = 1;
-	return loop_run(loop, &report->results[0]);
+	const enum loop_outcome outcome = loop_run(loop);
+	report->result_count = loop_results(loop, report->results);
+	report->png_result = report->result_count - 1;
+	return outcome;
 }
 
 /* The report is printed only after the files are written and the server has the last frame. */

@@ -4,7 +4,9 @@ endif
 
 damage_particles = executable(
 	'damage-particles',
+	'fireworks.c',
 	'hud.c',
+	'image_set.c',
 	'images.c',
 	'keys.c',
 	'loop.c',
@@ -15,6 +17,7 @@ damage_particles = executable(
 	'scene.c',
 	'shapes.c',
 	'stats.c',
+	'tint.c',
 	tools_gl.found() ? ['atlas_view.c', 'gpu.c', 'overlay.c'] : ['no-gpu.c'],
 	dependencies: [tools_common, tools_gl, thread_pool],
 	install: true,

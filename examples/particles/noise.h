@@ -13,9 +13,14 @@ static inline uint32_t noise_bits(uint64_t stream, uint64_t index) {
 	return (uint32_t)(bits >> 32);
 }
 
-/* The same, as a float in [0, 1). */
+/* Scales 32 bits to [0, 1). */
+static inline float unit_from_bits(uint32_t bits) {
+	return (float)(bits >> 8) / (float)(1 << 24);
+}
+
+/* As noise_bits(), in [0, 1). */
 static inline float noise_unit(uint64_t stream, uint64_t index) {
-	return (float)(noise_bits(stream, index) >> 8) / (float)(1 << 24);
+	return unit_from_bits(noise_bits(stream, index));
 }
 
 #endif

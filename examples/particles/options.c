@@ -26,6 +26,7 @@ enum {
 enum flag {
 	FLAG_FULLSCREEN = FLAG_FIRST_PROGRAM,
 	FLAG_BUFFERS,
+	FLAG_MOTION,
 	FLAG_COUNT,
 	FLAG_SPRITE_SIZE,
 	FLAG_OPAQUE,
@@ -50,6 +51,7 @@ static const struct option flags[] = {
 	{"size", required_argument, NULL, FLAG_SIZE},
 	{"fullscreen", no_argument, NULL, FLAG_FULLSCREEN},
 	{"buffers", required_argument, NULL, FLAG_BUFFERS},
+	{"motion", required_argument, NULL, FLAG_MOTION},
 	{"count", required_argument, NULL, FLAG_COUNT},
 	{"sprite-size", required_argument, NULL, FLAG_SPRITE_SIZE},
 	{"opaque", no_argument, NULL, FLAG_OPAQUE},
@@ -82,6 +84,7 @@ static void print_help(void) {
 		   "  --fullscreen      fill the screen\n"
 		   "  --buffers N       1 to %d; Wayland raises 1 to 2\n"
 		   "Particles\n"
+		   "  --motion NAME     drift (the default) everywhere, or fireworks that rise and burst\n"
 		   "  --count N         how many (%d)\n"
 		   "  --sprite-size S   the side of each, in buffer pixels (%d)\n"
 		   "  --opaque          solid squares instead of soft translucent dots\n"
@@ -111,7 +114,7 @@ static void print_help(void) {
 		   "  --help, --version\n"
 		   "\n"
 		   "Keys: M or 1 to 5 mode, + and - count, Space pause, H highlight, Q or Esc quit,\n"
-		   "R renderer, V move, T turn, Z zoom, A show the atlas.\n"
+		   "F fireworks, R renderer, V move, T turn, Z zoom, A show the atlas.\n"
 		   "DMG_KERNELS=c, sse2, avx2 or neon in the environment forces a set of pixel loops.\n",
 		DEFAULT_WIDTH, DEFAULT_HEIGHT, WINDOW_MAX_BUFFERS, DEFAULT_COUNT, DEFAULT_SPRITE_SIZE,
 		DMG_MAX_THREADS, DEFAULT_FRAMES);
@@ -129,6 +132,10 @@ static bool parse_flag(struct options *options, int flag, const char *value) {
 	case FLAG_BUFFERS:
 		valid = cli_parse_integer("--buffers", value, 1, WINDOW_MAX_BUFFERS, &number);
 		options->common.window.buffers = (uint32_t)number;
+		break;
+	case FLAG_MOTION:
+		valid = cli_parse_choice("--motion", value, motion_names, &choice);
+		options->settings.motion.kind = (enum motion_kind)choice;
 		break;
 	case FLAG_COUNT:
 		valid = cli_parse_integer("--count", value, 0, MAX_PARTICLES, &number);

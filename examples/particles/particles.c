@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "fireworks.h"
+#include "image_set.h"
 #include "images.h"
 #include "noise.h"
 #include "shapes.h"
@@ -13,8 +15,6 @@ enum {
 	SINE_STEPS = 1 << SINE_BITS,
 	/* Sprites are updated in batches that fit the CPU cache. */
 	BATCH = 2048,
-	/* Huge sprites get fewer dot variants, to keep their images within this size. */
-	MAX_IMAGE_BYTES = 64 << 20,
 	/* The world repeats after this many screens, and one takes five seconds to pass. */
 	WORLD_SCREENS = 8,
 	SCROLL_PHASE_PER_TICK = UINT32_MAX / (5 * STEPS_PER_SECOND * TICKS_PER_STEP),
@@ -36,8 +36,10 @@ struct particle_system {
 	struct dmg_layer *layer;
 	struct particle_options options;
 	struct particle_motion motion;
-	dmg_image_id *images;
-	uint32_t image_count;
+	/* The dots or shapes, and the sparks that replace dots, which are made when first shown. */
+	struct image_set images, sparks;
+	/* Sparks have an image for each brightness, which blits faster. Shapes and huge dots do not. */
+	bool fades_by_opacity;
 	struct path *paths;
 	dmg_sprite_id *sprites;
 	uint32_t count;
@@ -47,6 +49,8 @@ struct particle_system {
 	uint64_t ticks, moved_ticks;
 	int32_t sine[SINE_STEPS];
 };
+
+const char *const motion_names[] = {"drift", "fireworks", NULL};
 
 enum property {
 	START_X,
@@ -106,18 +110,35 @@ static bool is_transformed(const struct particle_system *particles) {
 	return particles->motion.rotates || particles->motion.zooms;
 }
 
+/* Shapes are assigned round-robin, so that N particles show all N shapes. */
+static dmg_image_id own_image(const struct particle_system *particles, uint32_t particle) {
+	const uint32_t choice =
+		particles->options.images ? particle : random_property(particles, particle, VARIANT);
+	return particles->images.ids[choice % particles->images.count];
+}
+
+/* Sprites wrap around off screen, with enough margin for a rotated one. */
+static int32_t scroll_margin(const struct particle_system *particles) {
+	return particles->options.sprite_size + particles->options.sprite_size / 4 + 1;
+}
+
+/* Returns the phase that scroll() puts at `x` before the camera has moved. */
+static uint32_t scroll_phase(const struct particle_system *particles, float x) {
+	const int32_t hidden = scroll_margin(particles);
+	return (uint32_t)(int64_t)(0x1p32 * ((double)x + hidden) / (particles->range_x + 2 * hidden));
+}
+
 /* A sprite that leaves on the left comes back on the right, as a particle of the next screen. */
-static void scroll(const struct particle_system *particles, const struct path *path, float *x,
-	dmg_image_id *image_id) {
+static void scroll(const struct particle_system *particles, const struct path *path, uint32_t phase,
+	float *x, dmg_image_id *image_id) {
 	const uint64_t camera = particles->moved_ticks * SCROLL_PHASE_PER_TICK;
-	const uint32_t ahead = path->start_x - (uint32_t)camera;
-	// Wrap around off screen, with enough margin for a rotated sprite.
-	const int32_t side = particles->options.sprite_size, hidden = side + side / 4 + 1;
+	const uint32_t ahead = phase - (uint32_t)camera;
+	const int32_t hidden = scroll_margin(particles);
 	const int64_t pixel = (((int64_t)ahead * (particles->range_x + 2 * hidden)) >> 32) - hidden;
 	*x = (float)pixel;
 	// Add jitter, so that one image does not fill a whole column.
 	const uint32_t along = (uint32_t)((camera + ahead) / WORLD_SCREENS) + (path->start_y >> 6);
-	*image_id = particles->images[((uint64_t)along * particles->image_count) >> 32];
+	*image_id = particles->images.ids[((uint64_t)along * particles->images.count) >> 32];
 }
 
 static float angle_at(const struct path *path, uint32_t ticks) {
@@ -133,40 +154,84 @@ static float scale_at(
 	return 0.2F + 0.8F * wave * wave;
 }
 
+/* New values for consecutive sprites. */
+struct batch {
+	uint32_t first, count;
+	float x[BATCH], y[BATCH], angle[BATCH], scale[BATCH];
+	dmg_image_id image[BATCH];
+	uint8_t opacity[BATCH];
+	bool visible[BATCH];
+};
+
+static void place_drifting(
+	const struct particle_system *particles, uint32_t ticks, struct batch *batch) {
+	const struct path *paths = particles->paths + batch->first;
+	const uint32_t count = batch->count;
+	for (uint32_t i = 0; i < count; i++) {
+		position_at(particles, &paths[i], ticks, &batch->x[i], &batch->y[i]);
+	}
+	for (uint32_t i = 0; particles->options.scrolls && i < count; i++) {
+		scroll(particles, &paths[i], paths[i].start_x, &batch->x[i], &batch->image[i]);
+	}
+}
+
+static void place_sparks(
+	const struct particle_system *particles, uint32_t ticks, struct batch *batch) {
+	const int32_t side = particles->options.sprite_size;
+	const struct fireworks fireworks = {particles->options.seed, particles->count,
+		particles->range_x + side, particles->range_y + side};
+	struct spark sparks[BATCH];
+	fireworks_compute(&fireworks, ticks, batch->first, batch->count, sparks);
+	for (uint32_t i = 0; i < batch->count; i++) {
+		const uint32_t particle = batch->first + i;
+		batch->x[i] = sparks[i].x - (float)side / 2;
+		batch->y[i] = sparks[i].y - (float)side / 2;
+		batch->opacity[i] = sparks[i].brightness;
+		const uint32_t level = (uint32_t)sparks[i].brightness * SPARK_LEVELS / (UINT8_MAX + 1);
+		batch->visible[i] = level > 0;
+		batch->image[i] = particles->fades_by_opacity
+			? own_image(particles, particle)
+			: particles->sparks.ids[sparks[i].hue * SPARK_LEVELS + level];
+		if (particles->options.scrolls) {
+			scroll(particles, &particles->paths[particle], scroll_phase(particles, batch->x[i]),
+				&batch->x[i], &batch->image[i]);
+		}
+	}
+}
+
 /* Every phase wraps at 32 bits, so the time may too. Particles that do not move keep time 0. */
 static enum dmg_status update_sprites(
 	struct particle_system *particles, uint32_t first, uint32_t end, bool moving) {
-	float x[BATCH], y[BATCH], angle[BATCH], scale[BATCH];
-	dmg_image_id image_id[BATCH];
+	struct batch batch;
+	const bool fireworks = particles->motion.kind == MOTION_FIREWORKS;
 	const struct dmg_sprite_arrays arrays = {
 		.size = sizeof(arrays),
-		.x = x,
-		.y = y,
-		.image = particles->options.scrolls ? image_id : NULL,
-		.angle = particles->motion.rotates ? angle : NULL,
-		.scale_x = particles->motion.zooms ? scale : NULL,
-		.scale_y = particles->motion.zooms ? scale : NULL,
+		.x = batch.x,
+		.y = batch.y,
+		.image = fireworks || particles->options.scrolls ? batch.image : NULL,
+		.visible = fireworks ? batch.visible : NULL,
+		.opacity = fireworks && particles->fades_by_opacity ? batch.opacity : NULL,
+		.angle = particles->motion.rotates ? batch.angle : NULL,
+		.scale_x = particles->motion.zooms ? batch.scale : NULL,
+		.scale_y = particles->motion.zooms ? batch.scale : NULL,
 	};
 	const uint32_t ticks = moving ? (uint32_t)particles->ticks : 0;
 	const uint32_t moved_ticks = moving ? (uint32_t)particles->moved_ticks : 0;
 	const float origin = (float)particles->options.sprite_size / 2;
 	enum dmg_status status = DMG_OK;
 	for (; first < end && status == DMG_OK; first += BATCH) {
-		const uint32_t count = end - first < BATCH ? end - first : BATCH;
+		batch.first = first;
+		batch.count = end - first < BATCH ? end - first : BATCH;
+		(fireworks ? place_sparks : place_drifting)(particles, moved_ticks, &batch);
 		const struct path *paths = particles->paths + first;
-		for (uint32_t i = 0; i < count; i++) {
-			position_at(particles, &paths[i], moved_ticks, &x[i], &y[i]);
+		for (uint32_t i = 0; is_transformed(particles) && i < batch.count; i++) {
+			batch.x[i] += origin;
+			batch.y[i] += origin;
+			batch.angle[i] = angle_at(&paths[i], ticks);
+			batch.scale[i] = scale_at(particles, &paths[i], ticks);
 		}
-		for (uint32_t i = 0; particles->options.scrolls && i < count; i++) {
-			scroll(particles, &paths[i], &x[i], &image_id[i]);
-		}
-		for (uint32_t i = 0; is_transformed(particles) && i < count; i++) {
-			x[i] += origin;
-			y[i] += origin;
-			angle[i] = angle_at(&paths[i], ticks);
-			scale[i] = scale_at(particles, &paths[i], ticks);
-		}
-		status = dmg_layer_update(particles->layer, particles->sprites + first, count, &arrays);
+		status =
+			dmg_layer_update(particles->layer, particles->sprites + first, batch.count, &arrays);
 	}
 	return status;
 }
@@ -175,6 +240,20 @@ static enum dmg_status update_all_sprites(struct particle_system *particles) {
 	const uint32_t moving = moving_count(particles);
 	const enum dmg_status status = update_sprites(particles, 0, moving, true);
 	return status == DMG_OK ? update_sprites(particles, moving, particles->count, false) : status;
+}
+
+/* Undoes what fireworks did to a sprite. */
+static enum dmg_status reset_image(struct particle_system *particles, uint32_t particle) {
+	const dmg_image_id image = own_image(particles, particle);
+	const bool visible = true;
+	const uint8_t opacity = UINT8_MAX;
+	const struct dmg_sprite_arrays arrays = {
+		.size = sizeof(arrays),
+		.image = &image,
+		.visible = &visible,
+		.opacity = particles->fades_by_opacity ? &opacity : NULL,
+	};
+	return dmg_layer_update(particles->layer, &particles->sprites[particle], 1, &arrays);
 }
 
 /* Resets a sprite's angle and scale, and sets its origin and filter for the current motion. */
@@ -195,31 +274,6 @@ static enum dmg_status reset_transform(struct particle_system *particles, uint32
 	return dmg_layer_update(particles->layer, &particles->sprites[particle], 1, &arrays);
 }
 
-static enum dmg_status add_images(struct particle_system *particles) {
-	const int32_t side = particles->options.sprite_size;
-	const int64_t max_images = MAX_IMAGE_BYTES / ((int64_t)side * side * 4);
-	const uint32_t shapes = particles->options.images;
-	const int64_t dots = max_images < DOT_VARIANTS ? max_images : DOT_VARIANTS;
-	particles->images = calloc(shapes ? shapes : DOT_VARIANTS, sizeof(*particles->images));
-	if (!particles->images) {
-		return DMG_ERROR_NO_MEMORY;
-	}
-	do {
-		pixman_image_t *image = (shapes ? shapes_draw : images_create_dot)(
-			particles->image_count, side, particles->options.opaque);
-		if (!image) {
-			return DMG_ERROR_NO_MEMORY;
-		}
-		const enum dmg_status status = dmg_layer_add_image(
-			particles->layer, image, &particles->images[particles->image_count++]);
-		pixman_image_unref(image);
-		if (status != DMG_OK) {
-			return status;
-		}
-	} while (particles->image_count < (shapes ? shapes : dots));
-	return DMG_OK;
-}
-
 enum dmg_status particles_create(
 	struct dmg_layer *layer, const struct particle_options *options, struct particle_system **out) {
 	struct particle_system *particles = calloc(1, sizeof(*particles));
@@ -233,7 +287,12 @@ enum dmg_status particles_create(
 	for (int i = 0; i < SINE_STEPS; i++) {
 		particles->sine[i] = (int32_t)lround(sin(2 * M_PI * i / SINE_STEPS) * (1 << 25));
 	}
-	const enum dmg_status status = add_images(particles);
+	const uint32_t shapes = options->images, max_images = image_set_max_count(options->sprite_size);
+	const uint32_t dots = max_images < DOT_VARIANTS ? max_images : DOT_VARIANTS;
+	particles->fades_by_opacity = shapes || max_images < SPARK_VARIANTS;
+	const enum dmg_status status =
+		image_set_fill(&particles->images, layer, shapes ? shapes_draw : images_create_dot,
+			shapes ? shapes : dots, options->sprite_size, options->opaque);
 	if (status != DMG_OK) {
 		particles_destroy(particles);
 		return status;
@@ -244,7 +303,8 @@ enum dmg_status particles_create(
 
 void particles_destroy(struct particle_system *particles) {
 	if (particles) {
-		free(particles->images);
+		image_set_finish(&particles->images);
+		image_set_finish(&particles->sparks);
 		free(particles->paths);
 		free(particles->sprites);
 		free(particles);
@@ -267,11 +327,8 @@ static enum dmg_status grow(struct particle_system *particles, uint32_t count) {
 		paths[i] = choose_path(particles, i);
 		float x, y;
 		position_at(particles, &paths[i], 0, &x, &y);
-		// Shapes are assigned round-robin, so that N particles show all N shapes.
-		const uint32_t choice =
-			particles->options.images ? i : random_property(particles, i, VARIANT);
-		const dmg_image_id image_id = particles->images[choice % particles->image_count];
-		enum dmg_status status = dmg_sprite_add(particles->layer, image_id, x, y, &sprites[i]);
+		enum dmg_status status =
+			dmg_sprite_add(particles->layer, own_image(particles, i), x, y, &sprites[i]);
 		if (status == DMG_OK) {
 			particles->count++;
 			status = is_transformed(particles) ? reset_transform(particles, i) : DMG_OK;
@@ -299,14 +356,22 @@ enum dmg_status particles_resize(struct particle_system *particles, int32_t widt
 
 enum dmg_status particles_set_motion(
 	struct particle_system *particles, struct particle_motion motion) {
+	const bool same_kind = motion.kind == particles->motion.kind;
 	const bool same_transform =
 		motion.rotates == particles->motion.rotates && motion.zooms == particles->motion.zooms;
 	particles->motion = motion;
-	if (same_transform) {
+	if (same_kind && same_transform) {
 		return DMG_OK;
 	}
 	enum dmg_status status = DMG_OK;
-	for (uint32_t i = 0; i < particles->count && status == DMG_OK; i++) {
+	if (motion.kind == MOTION_FIREWORKS && !particles->fades_by_opacity && !particles->sparks.ids) {
+		status = image_set_fill(&particles->sparks, particles->layer, images_create_spark,
+			SPARK_VARIANTS, particles->options.sprite_size, particles->options.opaque);
+	}
+	for (uint32_t i = 0; !same_kind && i < particles->count && status == DMG_OK; i++) {
+		status = reset_image(particles, i);
+	}
+	for (uint32_t i = 0; !same_transform && i < particles->count && status == DMG_OK; i++) {
 		status = reset_transform(particles, i);
 	}
 	return status == DMG_OK ? update_all_sprites(particles) : status;

@@ -1,17 +1,21 @@
 /*
- * The particle system. A position is a pure function of the seed, the particle's index, the time
- * and the buffer's size, so it does not depend on the order of resizes and frames.
+ * The particle system. A position is a pure function of the seed, the particle's index, the count,
+ * the time and the buffer's size, so it does not depend on the order of keys, resizes and frames.
  */
 #ifndef PARTICLES_PARTICLES_H
 #define PARTICLES_PARTICLES_H
 
 #include <damage/layer.h>
 
-/* Time is in ticks, finer than steps, so that motion can also follow a real-time clock. */
-enum {
-	STEPS_PER_SECOND = 60,
-	TICKS_PER_STEP = 64,
+#include "ticks.h"
+
+enum motion_kind {
+	MOTION_DRIFT,
+	MOTION_FIREWORKS,
 };
+
+/* In enum order, NULL-terminated. */
+extern const char *const motion_names[];
 
 struct particle_options {
 	uint64_t seed;
@@ -26,6 +30,7 @@ struct particle_options {
 
 /* Which properties of the moving particles are animated. Without `moves`, positions freeze. */
 struct particle_motion {
+	enum motion_kind kind;
 	bool moves, rotates, zooms;
 };
 
@@ -44,7 +49,7 @@ enum dmg_status particles_set_count(struct particle_system *particles, uint32_t 
 /* Spreads the particles over a buffer of this size. */
 enum dmg_status particles_resize(struct particle_system *particles, int32_t width, int32_t height);
 
-/* Initially only `moves` is set. */
+/* Initially they drift, and only `moves` is set. */
 enum dmg_status particles_set_motion(
 	struct particle_system *particles, struct particle_motion motion);
 

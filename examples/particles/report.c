@@ -43,17 +43,35 @@ static void print_json(const struct report *report, const struct result *result,
 		   ",\"gl_renderer\":",
 		renderer_names[result->settings.renderer], result->draw_calls, result->evictions);
 	print_json_text(result->gl_name[0] ? result->gl_name : NULL);
-	puts("}");
+	printf(",\"motion\":\"%s\"}\n", motion_names[result->settings.motion.kind]);
 }
 
-static void print_heading(const struct report *report, const struct result *result) {
+/* A renderer gets a table of its own if the heading above is not true of it. */
+static bool has_heading(const struct report *report, size_t index) {
+	if (index == 0 || report->options->compare) {
+		return index == 0;
+	}
+	const struct result *a = &report->results[index - 1], *b = &report->results[index];
+	return a->settings.count != b->settings.count ||
+		a->settings.motion.kind != b->settings.motion.kind || a->size.width != b->size.width ||
+		a->size.height != b->size.height;
+}
+
+static void print_heading(const struct report *report, size_t index) {
+	const struct result *result = &report->results[index];
 	const struct particle_options *particles = &report->options->scene.particles;
-	printf("%" PRIu32 " %s particles of %" PRId32 "x%" PRId32 ", %g%% moving, ",
+	printf("%" PRIu32 " %s particles of %" PRId32 "x%" PRId32 "%s, %g%% moving, ",
 		result->settings.count, particles->opaque ? "opaque" : "translucent",
-		particles->sprite_size, particles->sprite_size, particles->moving_percent);
+		particles->sprite_size, particles->sprite_size,
+		result->settings.motion.kind == MOTION_FIREWORKS ? " in fireworks" : "",
+		particles->moving_percent);
 	printf("%" PRId32 "x%" PRId32 " %s, %s kernels", result->size.width, result->size.height,
 		window_backend_names[report->backend], dmg_kernels_name(dmg_kernels_current()));
-	const char *gl_name = report->results[report->result_count - 1].gl_name;
+	const char *gl_name = result->gl_name;
+	for (size_t i = index + 1; !gl_name[0] && i < report->result_count && !has_heading(report, i);
+		 i++) {
+		gl_name = report->results[i].gl_name;
+	}
 	if (gl_name[0]) {
 		fputs(", GL on ", stdout);
 		cli_write_json_string(stdout, gl_name);
@@ -86,8 +104,9 @@ void report_print(const struct report *report) {
 			print_json(report, result, i == report->png_result ? report->png : NULL);
 			continue;
 		}
-		if (i == 0) {
-			print_heading(report, result);
+		if (has_heading(report, i)) {
+			fputs(i > 0 ? "\n" : "", stdout);
+			print_heading(report, i);
 		}
 		print_row(report, result);
 	}

@@ -7,7 +7,7 @@
 struct report {
 	const struct options *options;
 	enum window_backend backend;
-	/* One, or under --compare one for each of the CPU's modes and then each GL renderer. */
+	/* One for each renderer used, or under --compare for each of the CPU's modes and then GL. */
 	struct result results[MODE_COUNT + RENDERER_COUNT - 1];
 	size_t result_count;
 	/* The file that the last frame was written to, or NULL. */

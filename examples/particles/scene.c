@@ -1,6 +1,7 @@
 /* Keeps the sprite layer in sync with the scene's state, and paints it on the CPU. */
 #include "scene.h"
 
+#include <damage/pixels.h>
 #include <stdlib.h>
 
 #include "hud.h"
@@ -30,6 +31,7 @@ struct scene {
 	/* What the layer now holds. */
 	int32_t width, height;
 	double hud_scale;
+	bool shows_fireworks_key;
 	enum mode mode;
 };
 
@@ -101,11 +103,16 @@ static enum dmg_status update_particles(struct scene *scene, const struct scene_
 }
 
 static enum dmg_status update_hud(struct scene *scene, const struct scene_state *state) {
-	if (!scene->hud || state->scale != scene->hud_scale) {
+	// The hint appears with the first fireworks, and stays to show the way back to them.
+	const bool adds_key =
+		state->settings.motion.kind == MOTION_FIREWORKS && !scene->shows_fireworks_key;
+	if (!scene->hud || state->scale != scene->hud_scale || adds_key) {
 		hud_destroy(scene->hud);
 		scene->hud = NULL;
 		scene->hud_scale = state->scale;
-		const enum dmg_status status = hud_create(scene->layer, state->scale, &scene->hud);
+		scene->shows_fireworks_key |= adds_key;
+		const enum dmg_status status =
+			hud_create(scene->layer, state->scale, scene->shows_fireworks_key, &scene->hud);
 		if (status != DMG_OK) {
 			return status;
 		}
@@ -169,13 +176,22 @@ enum dmg_status scene_update(struct scene *scene, const struct scene_state *stat
 	return status == DMG_OK ? update_highlight(scene, state->settings.highlight) : status;
 }
 
+enum dmg_status scene_draw_highlight(struct scene *scene, tint_blend_func *blend, void *target) {
+	const pixman_box32_t hud = scene->hud ? hud_box(scene->hud) : (pixman_box32_t){0};
+	return scene->highlight ? tint_draw(scene->highlight, hud, blend, target) : DMG_OK;
+}
+
+static enum dmg_status blend_tint(void *image, struct dmg_boxes boxes, pixman_color_t color) {
+	return dmg_image_blend_color(image, boxes, color);
+}
+
 enum dmg_status scene_paint(
 	struct scene *scene, const struct dmg_canvas *canvas, struct paint_stats *paint) {
 	const enum dmg_paint_mode mode = scene->highlight ? DMG_PAINT_DAMAGE : paint_modes[scene->mode];
 	enum dmg_status status =
 		dmg_layer_paint_frame(scene->layer, canvas->image, canvas->frame, mode);
-	if (status == DMG_OK && scene->highlight) {
-		status = dmg_highlight_draw(scene->highlight, canvas->image);
+	if (status == DMG_OK) {
+		status = scene_draw_highlight(scene, blend_tint, canvas->image);
 	}
 	const struct dmg_paint_stats *stats = dmg_layer_stats(scene->layer);
 	*paint = (struct paint_stats){.repainted_pixels = stats->restored_pixels};
@@ -187,10 +203,6 @@ enum dmg_status scene_paint(
 
 struct dmg_layer *scene_layer(struct scene *scene) {
 	return scene->layer;
-}
-
-struct dmg_highlight *scene_highlight(struct scene *scene) {
-	return scene->highlight;
 }
 
 bool scene_is_moving(const struct scene *scene) {

@@ -6,6 +6,7 @@
 
 #include "particles.h"
 #include "stats.h"
+#include "tint.h"
 
 /* One sprite is reserved for the HUD. */
 #define MAX_PARTICLES (DMG_MAX_SPRITES - 1)
@@ -83,9 +84,11 @@ enum dmg_status scene_update(struct scene *scene, const struct scene_state *stat
 enum dmg_status scene_paint(
 	struct scene *scene, const struct dmg_canvas *canvas, struct paint_stats *paint);
 
-/* For another renderer. The highlight is NULL while it is off. */
+/* For another renderer. */
 struct dmg_layer *scene_layer(struct scene *scene);
-struct dmg_highlight *scene_highlight(struct scene *scene);
+
+/* Draws the highlight, if it is on, everywhere but over the HUD. */
+enum dmg_status scene_draw_highlight(struct scene *scene, tint_blend_func *blend, void *target);
 
 /* Whether time, or one more frame, would change the picture. */
 bool scene_is_moving(const struct scene *scene);

@@ -20,6 +20,18 @@ struct counters counters_snapshot(const struct counters *counters) {
 	return snapshot;
 }
 
+void counters_add_span(
+	struct counters *total, const struct counters *from, const struct counters *to) {
+	total->frames += to->frames - from->frames;
+	total->buffer_pixels += to->buffer_pixels - from->buffer_pixels;
+	total->repainted_pixels += to->repainted_pixels - from->repainted_pixels;
+	total->sent_pixels += to->sent_pixels - from->sent_pixels;
+	total->sent_boxes += to->sent_boxes - from->sent_boxes;
+	total->paint_ns += to->paint_ns - from->paint_ns;
+	total->wall_ns += to->wall_ns - from->wall_ns;
+	total->cpu_ns += to->cpu_ns - from->cpu_ns;
+}
+
 struct frame_stats stats_between(const struct counters *from, const struct counters *to) {
 	if (to->frames == from->frames) {
 		return (struct frame_stats){0};

@@ -11,7 +11,7 @@ struct counters {
 	uint64_t frames;
 	uint64_t buffer_pixels, repainted_pixels, sent_pixels, sent_boxes;
 	int64_t paint_ns;
-	/* Set only by counters_snapshot(). */
+	/* Set only by the functions below. */
 	int64_t wall_ns, cpu_ns;
 };
 
@@ -28,6 +28,10 @@ int64_t monotonic_ns(void);
 
 /* Returns a copy of the counters with the current clock values. */
 struct counters counters_snapshot(const struct counters *counters);
+
+/* Adds what was counted between two snapshots to `total`, clocks included. */
+void counters_add_span(
+	struct counters *total, const struct counters *from, const struct counters *to);
 
 /* All zero if there was no frame between the snapshots. */
 struct frame_stats stats_between(const struct counters *from, const struct counters *to);

@@ -13,6 +13,8 @@ static const char *const scenes[] = {
 	"--no-hud --moving 1",
 	"--no-hud --count 50",
 	"--no-hud --highlight",
+	"--no-hud --motion fireworks",
+	"--motion fireworks --highlight",
 	// With the HUD, which is redrawn on a run's last frame, and more often in a longer run.
 	"--count 6000",
 };

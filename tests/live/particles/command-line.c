@@ -17,6 +17,7 @@ static const struct {
 	{"--backend gdi", "--backend"},
 	{"--mode quick", "--mode"},
 	{"--mode two\nlines", "--mode"},
+	{"--motion rockets", "--motion"},
 	{"--size 640", "--size"},
 	{"--size 0x10", "--size"},
 	{"--size 40000x10", "--size"},
@@ -80,7 +81,8 @@ START_TEST(help_lists_every_flag_and_version_names_the_library) {
 	static const char *const flags[] = {"--backend", "--size", "--fullscreen", "--count",
 		"--sprite-size", "--opaque", "--moving", "--buffers", "--seed", "--frames", "--hold",
 		"--png", "--no-hud", "--highlight", "--json", "--help", "--version", "--mode", "--compare",
-		"--renderer", "--rotate", "--zoom", "--images", "--atlas-size", "--scroll", "--threads"};
+		"--renderer", "--rotate", "--zoom", "--images", "--atlas-size", "--scroll", "--threads",
+		"--motion"};
 	struct live_process *help = run("--help"), *version = run("--version");
 	for (int i = 0; i < LENGTH(flags); i++) {
 		ck_assert_msg(strstr(help->out, flags[i]), "the help lacks %s", flags[i]);

@@ -2,6 +2,7 @@
 #include "fixture.h"
 
 #include <signal.h>
+#include <string.h>
 
 /* Few particles move, so that the reported damage stays a small part of the window. */
 #define SPARSE "--count 1500 --moving 4"
@@ -62,7 +63,9 @@ void check_keys_and_resize(const struct fixture *fixture) {
 		{"2", "--count 200 --mode fill"},
 		{"plus", "--count 400 --mode fill"},
 		{"m", "--count 400"},
-		{"Up", "--count 800"},
+		{"f", "--count 400 --motion fireworks"},
+		{"Up", "--count 800 --motion fireworks"},
+		{"f", "--count 800"},
 	};
 	for (int i = 0; i < LENGTH(steps); i++) {
 		fixture->press(server, steps[i].key);
@@ -79,7 +82,10 @@ void check_keys_and_resize(const struct fixture *fixture) {
 	fixture->press(server, "minus");
 	demo_expect_screen(server, HELD " --moving 50 --count 200");
 
+	fixture->press(server, "f");
 	fixture->shrink(server);
+	demo_expect_screen(server, HELD " --moving 50 --count 200 --size 500x400 --motion fireworks");
+	fixture->press(server, "f");
 	demo_expect_screen(server, HELD " --moving 50 --count 200 --size 500x400");
 	fixture->press(server, "Escape");
 	expect_clean_exit(process);
@@ -127,11 +133,52 @@ void check_gl_keys(const struct fixture *fixture) {
 	demo_expect_screen(server, SHAPES " --size 500x400 --rotate --zoom --renderer gl-unbatched");
 	fixture->press(server, "r");
 	demo_expect_screen(server, SHAPES " --size 500x400 --rotate --zoom");
+	fixture->press(server, "f");
+	demo_expect_screen(server, SHAPES " --size 500x400 --rotate --zoom --motion fireworks");
 	fixture->press(server, "t");
 	fixture->press(server, "z");
+	fixture->press(server, "f");
 	demo_expect_screen(server, SHAPES " --size 500x400");
 	fixture->press(server, "q");
 	expect_clean_exit(process);
+}
+
+/* Presses keys during a pause, and returns once frames are counted again. */
+static void press_while_paused(const struct fixture *fixture, const char *const *keys) {
+	fixture->press(fixture->server, "space");
+	for (; *keys; keys++) {
+		fixture->press(fixture->server, *keys);
+	}
+	fixture->press(fixture->server, "space");
+	// More new pictures than the keys alone could cause.
+	for (int i = 0; i < 8; i++) {
+		await_other_picture(fixture->server, live_screenshot(fixture->server));
+	}
+}
+
+void check_summary_of_renderers(const struct fixture *fixture) {
+	const struct live_server *server = fixture->server;
+	struct live_process *process =
+		demo_spawn(server, "--size 640x480 --count 70 --mode damage --no-hud --json");
+	live_await_motion(server);
+	// `gl` has no frames to report, and only `gl-unbatched` repaints everything.
+	press_while_paused(fixture, LIVE_COMMAND("r", "r", "1"));
+	press_while_paused(fixture, LIVE_COMMAND("r", "4"));
+	fixture->press(server, "q");
+	ck_assert_int_eq(live_process_wait(process), 0);
+
+	ck_assert_int_eq(live_count(process->out, "\n"), 2);
+	const char *gl = process->out, *cpu = strchr(gl, '\n') + 1;
+	ck_assert_ptr_nonnull(strstr(cpu, "\"renderer\":\"cpu\",\"draw_calls\":0,"));
+	ck_assert_ptr_nonnull(strstr(cpu, "\"gl_renderer\":null"));
+	ck_assert_ptr_nonnull(strstr(gl, "\"renderer\":\"gl-unbatched\""));
+	ck_assert_ptr_nonnull(strstr(gl, "\"gl_renderer\":\""));
+	ck_assert_double_eq(live_json_number(gl, "draw_calls"), 70);
+	ck_assert_double_eq(live_json_number(gl, "repainted_percent"), 100);
+	ck_assert_double_lt(live_json_number(cpu, "repainted_percent"), 90);
+	ck_assert_double_gt(live_json_number(gl, "fps"), 0);
+	ck_assert_double_gt(live_json_number(cpu, "fps"), 0);
+	live_process_destroy(process);
 }
 
 /* Waits until the process uses no CPU for longer than any of its timer periods. */

@@ -29,6 +29,9 @@ void check_gl_frames(struct live_options options, const char *flags);
 /* Keys switch the renderer, the motion and the atlas, and GL follows a resize. */
 void check_gl_keys(const struct fixture *fixture);
 
+/* Each renderer that painted has its own line, with only its own frames. */
+void check_summary_of_renderers(const struct fixture *fixture);
+
 void check_gl_idle(const struct fixture *fixture);
 
 #endif

@@ -2,7 +2,7 @@ if not is_variable('damage_particles')
 	subdir_done()
 endif
 
-particle_tests = ['command-line', 'pictures']
+particle_tests = ['command-line', 'fireworks', 'pictures']
 particle_arguments = ['-DDAMAGE_PARTICLES="@0@"'.format(damage_particles.full_path())]
 particle_arguments += '-DHAVE_GL=@0@'.format(tools_gl.found().to_int())
 particle_needs = [damage_particles]

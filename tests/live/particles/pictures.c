@@ -12,6 +12,8 @@ static const char *const scenes[] = {
 	"--count 3000 --sprite-size 3 --seed 7",
 	"--count 6 --sprite-size 70 --moving 50",
 	"--count 60 --sprite-size 24 --images 20 --rotate --zoom --moving 20",
+	"--motion fireworks --count 2500",
+	"--motion fireworks --count 90 --sprite-size 12 --images 20 --rotate --moving 50 --scroll",
 };
 
 START_TEST(every_mode_and_buffer_count_paints_the_same) {
@@ -160,6 +162,21 @@ START_TEST(the_hud_covers_only_its_corner) {
 }
 END_TEST
 
+START_TEST(the_highlight_tints_all_around_the_hud_but_not_over_it) {
+	// The first frame damages everything, and has no figures that depend on the clock.
+#define FIRST_FRAME "--size 400x330 --frames 1 --mode damage --renderer %s"
+	const char *const renderer = _i ? "gl" : "cpu";
+	pixman_image_t *shown = demo_render_with_hud(FIRST_FRAME " --highlight", renderer);
+	pixman_image_t *expected = demo_render(FIRST_FRAME " --highlight", renderer);
+	pixman_image_t *plain = demo_render_with_hud(FIRST_FRAME, renderer);
+	ck_assert_uint_eq(live_count_differences(shown, plain, 0, 0), 400 * 330 - 272 * 283);
+	pixman_image_composite32(PIXMAN_OP_SRC, plain, NULL, expected, 16, 16, 0, 0, 16, 16, 272, 283);
+	ck_assert_uint_eq(demo_differences(shown, expected), 0);
+	pixman_image_unref(plain);
+	pixman_image_unref(shown);
+}
+END_TEST
+
 START_TEST(compare_ends_on_the_same_frame_as_a_plain_run) {
 	pixman_image_t *plain = demo_render(SCENE " --count 300 --mode full");
 	ck_assert_uint_eq(demo_differences(plain, demo_render(SCENE " --count 300 --compare")), 0);
@@ -178,5 +195,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_sprite_may_be_larger_than_the_window);
 	tcase_add_test(tests, the_highlight_tints_one_frame_and_is_erased);
 	tcase_add_test(tests, the_hud_covers_only_its_corner);
+	tcase_add_loop_test(
+		tests, the_highlight_tints_all_around_the_hud_but_not_over_it, 0, 1 + HAVE_GL);
 	tcase_add_test(tests, compare_ends_on_the_same_frame_as_a_plain_run);
 }

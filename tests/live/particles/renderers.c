@@ -20,6 +20,8 @@ static const char *const scenes[] = {
 	SHAPES " --moving 10",
 	"--scroll --count 40 --sprite-size 20 --images 50 --opaque --mode fill",
 	"--count 20 --sprite-size 20 --highlight",
+	"--motion fireworks --count 400 --sprite-size 3",
+	SHAPES " --motion fireworks --count 20",
 };
 
 /* Unrefs both. */

@@ -64,6 +64,11 @@ START_TEST(keys_switch_the_renderer_and_gl_follows_a_resize) {
 }
 END_TEST
 
+START_TEST(the_summary_keeps_renderers_apart) {
+	with_fixture(check_summary_of_renderers);
+}
+END_TEST
+
 START_TEST(the_view_of_an_overflowing_atlas_goes_idle) {
 	with_fixture(check_gl_idle);
 }
@@ -79,6 +84,7 @@ void add_tests(TCase *tests) {
 	if (HAVE_GL) {
 		tcase_add_test(tests, gl_frames_reach_the_screen);
 		tcase_add_test(tests, keys_switch_the_renderer_and_gl_follows_a_resize);
+		tcase_add_test(tests, the_summary_keeps_renderers_apart);
 		tcase_add_test(tests, the_view_of_an_overflowing_atlas_goes_idle);
 	}
 }
