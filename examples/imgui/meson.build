@@ -36,3 +36,21 @@ imgui_adapter = declare_dependency(
 	include_directories: include_directories('.'),
 	dependencies: [damage_egl, imgui, gles],
 )
+
+if tools_gl.found()
+	damage_imgui = executable(
+		'damage-imgui',
+		'input.cpp',
+		'main.cpp',
+		'options.c',
+		'pacing.cpp',
+		'painter.cpp',
+		'script.cpp',
+		'tints.cpp',
+		'ui.cpp',
+		'verifier.cpp',
+		cpp_args: cpp_args,
+		override_options: 'cpp_std=c++14',
+		dependencies: [imgui_adapter, tools_gl],
+	)
+endif
