@@ -191,7 +191,7 @@ bool run_with_gl(App &app) {
 	window_gl_options wanted = {};
 	wanted.reads_back = app.settings.common.png != nullptr;
 	wanted.desktop = true;
-	wanted.repaint_budget = ImGui_ImplDamage_RepaintBudget;
+	wanted.repaint_budget = DMG_GL_MESH_BUDGET;
 	window_error error;
 	window_gl *gl = window_gl_create(app.target, wanted, &error);
 	if (!gl) {

@@ -117,8 +117,8 @@ void show_controls(Ui &ui) {
 		ImGui::TextDisabled("(?)");
 		ui.help_center = item_center();
 		show_help();
-		ImGui::PlotLines(
-			"##plot", plot_value, &ui.plot_phase, PLOT_POINTS, 0, nullptr, -1, 1, {ImGui::GetContentRegionAvail().x, 56});
+		ImGui::PlotLines("##plot", plot_value, &ui.plot_phase, PLOT_POINTS, 0, nullptr, -1, 1,
+			{ImGui::GetContentRegionAvail().x, 48});
 	}
 	ImGui::End();
 }

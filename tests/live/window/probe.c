@@ -19,6 +19,7 @@ static bool read_flags(struct probe *probe, int argc, char **argv) {
 		{"backend", required_argument, NULL, 'b'},
 		{"size", required_argument, NULL, 's'},
 		{"fullscreen", no_argument, NULL, 'f'},
+		{"edits-text", no_argument, NULL, 't'},
 		{"frames", required_argument, NULL, 'n'},
 		{"png", required_argument, NULL, 'p'},
 		{0},
@@ -37,6 +38,8 @@ static bool read_flags(struct probe *probe, int argc, char **argv) {
 			probe->png = optarg;
 		} else if (flag == 'f') {
 			options->fullscreen = true;
+		} else if (flag == 't') {
+			options->edits_text = true;
 		} else {
 			ok = false;
 		}
@@ -77,6 +80,12 @@ static void print_event(const struct window_event *event) {
 	case WINDOW_EVENT_KEY:
 		printf("key %s code %u keysym %#x text '%s'\n", event->key.pressed ? "down" : "up",
 			event->key.code, event->key.keysym, event->key.text);
+		break;
+	case WINDOW_EVENT_KEY_REPEAT:
+		printf("repeat '%s'\n", event->key.text);
+		break;
+	case WINDOW_EVENT_FOCUS:
+		puts(event->focused ? "focus in" : "focus out");
 		break;
 	case WINDOW_EVENT_POINTER_MOTION:
 		printf("motion %g,%g\n", pointer->x, pointer->y);

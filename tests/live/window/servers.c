@@ -159,6 +159,36 @@ START_TEST(wayland_keys_follow_the_keymap) {
 }
 END_TEST
 
+START_TEST(wayland_keys_repeat_until_the_focus_leaves) {
+	START(KIND(LIVE_SWAY), "--frames=0", "--edits-text");
+	live_swaymsg(server, "input * repeat_delay 20");
+	/* This gives the seat a keyboard, which the probe must bind before the press. */
+	struct live_process *idle = live_spawn(server, LIVE_COMMAND("wtype", "-s", "60000"));
+	live_process_await(probe, "focus in");
+	struct live_process *keyboard =
+		live_spawn(server, LIVE_COMMAND("wtype", "-P", "q", "-s", "60000"));
+	live_process_await(probe, "repeat 'q'\nrepeat 'q'\n");
+	live_swaymsg(server, "workspace 2");
+	live_process_await(probe, "keysym 0x71 text ''\nfocus out");
+	expect_sleep();
+	live_process_destroy(keyboard);
+	live_process_destroy(idle);
+	stop();
+}
+END_TEST
+
+START_TEST(x11_keys_repeat_until_the_focus_leaves) {
+	START(KIND(LIVE_XVFB), "--frames=0", "--edits-text");
+	XDOTOOL_ON_PROBE("windowfocus");
+	XDOTOOL("keydown", "q");
+	live_process_await(probe, "focus in");
+	live_process_await(probe, "repeat 'q'\nrepeat 'q'\n");
+	XDOTOOL_ON_PROBE("windowunmap");
+	live_process_await(probe, "keysym 0x71 text ''\nfocus out");
+	stop();
+}
+END_TEST
+
 START_TEST(x11_keys_and_pointer_arrive) {
 	START(KIND(LIVE_XVFB), "--frames=0");
 	XDOTOOL("mousemove", "30", "40", "click", "3", "click", "5", "key", "q", "shift+w");
@@ -232,6 +262,8 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, an_idle_window_follows_the_size_and_scale_of_sway);
 	tcase_add_test(tests, a_window_on_another_workspace_sleeps);
 	tcase_add_test(tests, wayland_keys_follow_the_keymap);
+	tcase_add_test(tests, wayland_keys_repeat_until_the_focus_leaves);
+	tcase_add_test(tests, x11_keys_repeat_until_the_focus_leaves);
 	tcase_add_test(tests, x11_keys_and_pointer_arrive);
 	tcase_add_test(tests, an_idle_x11_window_is_exposed_and_resized);
 	tcase_add_test(tests, a_hidden_x11_window_sleeps);

@@ -1,0 +1,19 @@
+if not is_variable('damage_imgui')
+	subdir_done()
+endif
+
+foreach name : ['headless'] + (window_has['x11'] and window_has['wayland'] ? ['servers'] : [])
+	test(
+		'imgui-' + name,
+		executable(
+			'test-imgui-' + name,
+			name + '.c',
+			c_args: '-DDAMAGE_IMGUI="@0@"'.format(damage_imgui.full_path()),
+			dependencies: live_support,
+		),
+		env: known_leaks_env,
+		depends: damage_imgui,
+		suite: 'live',
+		timeout: 300,
+	)
+endforeach
