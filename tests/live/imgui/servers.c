@@ -130,8 +130,9 @@ static void finish(struct fixture *fixture) {
 /* Types, scrolls and drags with no pauses, so that several events come between two frames. */
 static void expect_input_to_work(struct fixture *fixture) {
 	await_corner(fixture->screen, WIDTH * fixture->scale, HEIGHT * fixture->scale);
-	XDOTOOL(MOVE(100, 44), CLICK("1"), "key", "--delay", "1", "x", "y", "ctrl+a", "i", "i",
-		"exclam", "Home", "H", "Return");
+	// Weston 10 may have the pointer in the wrong place until it enters again.
+	XDOTOOL(MOVE(100, HEIGHT + 20), MOVE(100, 44), CLICK("1"), "key", "--delay", "1", "x", "y",
+		"ctrl+a", "i", "i", "exclam", "Home", "H", "Return");
 	XDOTOOL(MOVE(600, 100), CLICK("5"), CLICK("5"), CLICK("4"));
 	XDOTOOL(MOVE(600, 16), "mousedown", "1", MOVE(560, 28), MOVE(500, 56), "mouseup", "1",
 		MOVE(100, 180), MOVE(100, HEIGHT + 20));
