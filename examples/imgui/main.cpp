@@ -40,7 +40,8 @@ bool is_headless(const App &app) {
 
 void resize(App &app) {
 	const auto size = window_size(app.target);
-	const auto scale = static_cast<float>(app.settings.scale * size.scale / WINDOW_SCALE_ONE);
+	const auto scale =
+		static_cast<float>(app.settings.scale * size.scale / double{WINDOW_SCALE_ONE});
 	if (ui_resize(app.ui, size.width, size.height, scale)) {
 		// GL may give the new texture the old one's id.
 		ImGui_ImplDamage_DamageTexture(app.painter.adapter, ImGui::GetIO().Fonts->TexID);

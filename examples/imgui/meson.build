@@ -8,6 +8,7 @@ imgui = dependency('imgui', version: '>= 1.86', required: needs_imgui, include_t
 if not imgui.found() or not add_languages('cpp', required: needs_imgui, native: false)
 	subdir_done()
 endif
+imgui_version = imgui.version()
 # Debian keeps the back ends' headers apart from imgui.h.
 imgui_backends = imgui.get_variable(pkgconfig: 'includedir', default_value: '') / 'backends'
 if import('fs').is_dir(imgui_backends)
@@ -37,7 +38,8 @@ imgui_adapter = declare_dependency(
 	dependencies: [damage_egl, imgui, gles],
 )
 
-if tools_gl.found()
+# ImGui 1.92 replaced the font functions that the program calls.
+if tools_gl.found() and imgui_version.version_compare('< 1.92')
 	damage_imgui = executable(
 		'damage-imgui',
 		'input.cpp',

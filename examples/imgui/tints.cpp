@@ -11,7 +11,7 @@ constexpr size_t BATCH_BOXES = 8192;
 
 /* ImGui blends colours that are not premultiplied. */
 ImU32 straight_color(pixman_color_t color) {
-	const float alpha = color.alpha ? color.alpha : 1;
+	const float alpha = color.alpha ? static_cast<float>(color.alpha) : 1.0f;
 	return ImGui::ColorConvertFloat4ToU32(
 		{static_cast<float>(color.red) / alpha, static_cast<float>(color.green) / alpha,
 			static_cast<float>(color.blue) / alpha, static_cast<float>(color.alpha) / UINT16_MAX});

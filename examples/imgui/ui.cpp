@@ -36,7 +36,8 @@ Layout lay_out(ImVec2 display) {
 	};
 	Rect left = column(0), middle = column(1);
 	Layout layout;
-	layout.controls = take_rows(left, std::min(CONTROLS_HEIGHT, size.y / (count > 1 ? 2 : 4)));
+	layout.controls =
+		take_rows(left, std::min(CONTROLS_HEIGHT, size.y / (count > 1 ? 2.0f : 4.0f)));
 	if (count > 1) {
 		layout.demo = left;
 		const float height = count > 2 ? size.y : size.y * 0.6f;

@@ -50,12 +50,16 @@ static bool shows_background(const struct live_server *server, int32_t x, int32_
 	return shows;
 }
 
+static void await_background(const struct live_server *server, int32_t x, int32_t y, bool shown) {
+	struct live_wait wait = {0};
+	while (shows_background(server, x, y) != shown) {
+		ck_assert_msg(live_keep_waiting(&wait), "the pixel at %d,%d does not change", x, y);
+	}
+}
+
 /* Waits until the window has painted its bottom right corner there. */
 static void await_corner(const struct live_server *server, double width, double height) {
-	struct live_wait wait = {0};
-	while (!shows_background(server, (int32_t)width - 1, (int32_t)height - 1)) {
-		ck_assert_msg(live_keep_waiting(&wait), "the window does not appear");
-	}
+	await_background(server, (int32_t)width - 1, (int32_t)height - 1, true);
 }
 
 static void start_program(struct fixture *fixture, const char *scale, const char *size_flag) {
@@ -107,13 +111,17 @@ static void expect_last_frame(struct fixture *fixture, pixman_image_t *screen) {
 	ck_assert_double_gt(live_json_number(process->out, "verified_frames"), 1);
 	ck_assert_double_eq(live_json_number(process->out, "scale"), fixture->scale);
 	pixman_image_t *last_frame = live_take_png(&fixture->png);
-	// Weston keeps its cursor at the edge where the pointer left, in the gap below the windows.
+	// Weston draws its cursor, which the test leaves in the gap below the windows.
 	const int width = pixman_image_get_width(last_frame);
 	pixman_image_t *above_cursor = pixman_image_create_bits(PIXMAN_x8r8g8b8, width,
 		pixman_image_get_height(last_frame) - (fixture->nested ? CURSOR_ROWS : 0),
 		pixman_image_get_data(last_frame), pixman_image_get_stride(last_frame));
 	ck_assert_int_eq(width, pixman_image_get_width(screen));
-	ck_assert_uint_eq(live_count_differences(screen, above_cursor, 0, 0), 0);
+	if (live_count_differences(screen, above_cursor, 0, 0) > 0) {
+		live_save_png(screen, "imgui-screen.png");
+		live_save_png(last_frame, "imgui-expected.png");
+		ck_abort_msg("imgui-screen.png and imgui-expected.png differ");
+	}
 	pixman_image_unref(above_cursor);
 	pixman_image_unref(last_frame);
 	pixman_image_unref(screen);
@@ -135,7 +143,7 @@ static void expect_input_to_work(struct fixture *fixture) {
 		"ctrl+a", "i", "i", "exclam", "Home", "H", "Return");
 	XDOTOOL(MOVE(600, 100), CLICK("5"), CLICK("5"), CLICK("4"));
 	XDOTOOL(MOVE(600, 16), "mousedown", "1", MOVE(560, 28), MOVE(500, 56), "mouseup", "1",
-		MOVE(100, 180), MOVE(100, HEIGHT + 20));
+		MOVE(100, 180), MOVE(100, HEIGHT - 1));
 	expect_last_frame(fixture, await_sleep(fixture));
 	const char *out = fixture->process->out;
 	ck_assert_msg(strstr(out, "\"text\":\"Hii!\""), "%s", out);
@@ -172,10 +180,10 @@ START_TEST(a_tooltip_the_caret_and_the_plot_need_no_further_input) {
 	// The tooltip of "(?)" reaches over the gap between the columns.
 	ck_assert(shows_background(fixture->screen, STYLE_X - 4, 95));
 	XDOTOOL(MOVE(200, 67));
-	struct live_wait wait = {0};
-	while (shows_background(fixture->screen, STYLE_X - 4, 95)) {
-		ck_assert_msg(live_keep_waiting(&wait), "the tooltip does not appear");
-	}
+	await_background(fixture->screen, STYLE_X - 4, 95, false);
+	XDOTOOL(MOVE(200, HEIGHT + 20));
+	await_background(fixture->screen, STYLE_X - 4, 95, true);
+
 	XDOTOOL(MOVE(100, 44), CLICK("1"), MOVE(2, 2));
 	// More changes than the click can explain.
 	live_await_motion(fixture->screen);
@@ -238,6 +246,17 @@ START_TEST(a_script_ends_on_the_picture_of_the_stock_back_end) {
 }
 END_TEST
 
+START_TEST(a_lost_server_is_one_error) {
+	struct live_server *server = live_server_start((struct live_options){
+		.kind = _i ? LIVE_SWAY : LIVE_XVFB, .width = WIDTH, .height = HEIGHT});
+	struct live_process *process = live_spawn(server, LIVE_COMMAND(DAMAGE_IMGUI, "--size=680x240"));
+	await_corner(server, WIDTH, HEIGHT);
+	live_server_kill(server);
+	live_expect_failure(process, 1, "connection");
+	live_server_stop(server);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	live_require(LIVE_XVFB);
 	live_require(LIVE_WESTON);
@@ -248,4 +267,5 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_tooltip_the_caret_and_the_plot_need_no_further_input);
 	tcase_add_test(tests, it_follows_the_scale_of_the_output);
 	tcase_add_loop_test(tests, a_script_ends_on_the_picture_of_the_stock_back_end, 0, 2);
+	tcase_add_loop_test(tests, a_lost_server_is_one_error, 0, 2);
 }
