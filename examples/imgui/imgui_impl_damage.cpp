@@ -398,6 +398,11 @@ bool trim(ImGui_ImplDamage &adapter, int vertices) {
 
 /* ---- Drawing ---- */
 
+/* llvmpipe 22 rounds the colour of a whole clear, but may truncate that of a scissored one. */
+float round_to_8_bits(float channel) {
+	return (nearbyintf(channel * 255) + 0.01f) / 255;
+}
+
 /* Leaves the scissor as it was. */
 void clear_boxes(const ImGui_ImplDamage &adapter, dmg_boxes boxes) {
 	const ImVec4 &color = adapter.clear_color;
@@ -405,7 +410,8 @@ void clear_boxes(const ImGui_ImplDamage &adapter, dmg_boxes boxes) {
 	GLint scissor[4];
 	glGetIntegerv(GL_SCISSOR_BOX, scissor);
 	glEnable(GL_SCISSOR_TEST);
-	glClearColor(color.x, color.y, color.z, color.w);
+	glClearColor(round_to_8_bits(color.x), round_to_8_bits(color.y), round_to_8_bits(color.z),
+		round_to_8_bits(color.w));
 	for (size_t i = 0; i < boxes.count; i++) {
 		const pixman_box32_t box = boxes.items[i];
 		glScissor(box.x1, adapter.view.framebuffer.y2 - box.y2, box.x2 - box.x1, box.y2 - box.y1);

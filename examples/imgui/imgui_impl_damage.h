@@ -9,6 +9,8 @@
  *         dmg_egl_swapper_commit(swapper, nullptr);
  *     }
  *
+ * A box costs the adapter little, so give the swapper DMG_GL_MESH_BUDGET as its repaint_budget.
+ *
  * A draw callback counts as changed in every frame, and so do the commands after it, up to the next
  * ImDrawCallback_ResetRenderState. It runs once a frame, and must stay inside its ClipRect.
  *
@@ -24,9 +26,6 @@
 /* The last frame of one viewport of one ImGui context. */
 struct ImGui_ImplDamage;
 
-/* For dmg_egl_swapper_options::repaint_budget: a box costs this adapter little. */
-constexpr dmg_budget ImGui_ImplDamage_RepaintBudget = {128, 1000};
-
 /* Returns nullptr if memory ran out. */
 ImGui_ImplDamage *ImGui_ImplDamage_Create();
 
@@ -35,8 +34,8 @@ void ImGui_ImplDamage_Destroy(ImGui_ImplDamage *adapter);
 
 /*
  * Call after ImGui::Render(). Adds what differs from the last frame to the tracker, which has the
- * framebuffer's size in pixels, and makes no GL call. `clear_color` is as for glClearColor(), or
- * nullptr if you paint what lies below ImGui yourself.
+ * framebuffer's size in pixels, and makes no GL call. `clear_color` is rounded to 8 bits a channel.
+ * Give nullptr if you paint what lies below ImGui yourself.
  */
 void ImGui_ImplDamage_AddDamage(ImGui_ImplDamage *adapter, const ImDrawData *draw_data,
 	const ImVec4 *clear_color, dmg_tracker *tracker);
