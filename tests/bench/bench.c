@@ -306,5 +306,6 @@ int main(int argc, char **argv) {
 	bench_worst();
 	bench_sway();
 	bench_gl();
+	bench_imgui();
 	return summarize(check);
 }

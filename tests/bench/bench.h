@@ -89,6 +89,7 @@ void bench_blit(void);
 void bench_compare(void);
 void bench_covers(void);
 void bench_gl(void);
+void bench_imgui(void);
 void bench_mapping(void);
 void bench_layer(void);
 void bench_layer_formats(void);

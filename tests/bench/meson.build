@@ -61,6 +61,23 @@ endif
 bench_args += '-DHAVE_TOOLKIT=@0@'.format(is_variable('toolkit_widgets').to_int())
 bench_dependencies += get_variable('toolkit_widgets', [])
 
+has_imgui = imgui_adapter.found() and tools_gl.found()
+bench_args += '-DHAVE_IMGUI=@0@'.format(has_imgui.to_int())
+if has_imgui
+	bench_dependencies += declare_dependency(
+		link_with: static_library(
+			'bench-imgui',
+			'imgui/cells.cpp',
+			'imgui/client.cpp',
+			'../imgui/program.cpp',
+			cpp_args: cpp_args,
+			include_directories: test_includes,
+			dependencies: imgui_adapter,
+		),
+		dependencies: tools_gl,
+	)
+endif
+
 executable(
 	'damage-bench',
 	'accumulator.c',
@@ -73,6 +90,7 @@ executable(
 	'damage_sequence.c',
 	'gl.c',
 	'gl_sdl.c',
+	'imgui/rows.c',
 	'mapping.c',
 	'layer.c',
 	'layer_formats.c',
