@@ -55,7 +55,7 @@ may_include() {
 # list_includes FOLDER...
 # Prints FILE:LINE:HEADER for each #include.
 list_includes() {
-	(cd "$root" && grep -rnoE --include='*.[ch]' '^#\s*include ["<][^">]+' "$@") | sed 's/#.*["<]//'
+	(cd "$root" && grep -rnoE --include='*.[ch]' --include='*.cpp' '^#\s*include ["<][^">]+' "$@") | sed 's/#.*["<]//'
 }
 
 check_modules() {

@@ -8,9 +8,11 @@ build_packages=(
 	libxcb1-dev libxcb-shm0-dev libxcb-present-dev libxcb-xkb-dev libxcb-damage0-dev libxcb-xfixes0-dev
 	libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri
 )
+# ImGui's OpenGL back end loads libGL.
+imgui_packages=(g++ libimgui-dev libgl1)
 test_packages=(
-	check g++ libimgui-dev libgl1 weston sway grim wtype xvfb xwayland xdotool util-linux foot gtk-3-examples xterm x11-apps
-	libxcb-composite0-dev
+	check weston sway grim wtype xvfb xwayland xdotool util-linux foot gtk-3-examples xterm x11-apps
+	libxcb-composite0-dev "${imgui_packages[@]}"
 )
 # shellcheck disable=SC2034 # For dev.
 packaging_packages=(git cmake)
@@ -130,13 +132,13 @@ offered_version() {
 	LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]\)/\1/p'
 }
 
-# Installs SDL2, libyuv, and a wlroots that the benchmark can drive, if apt offers one.
+# Installs SDL2, libyuv, ImGui, and a wlroots that the benchmark can drive, if apt offers one.
 want_bench_packages() {
 	can_install || return 0
 	# A fresh system knows of no packages yet.
 	[[ -n $(offered_version libwlroots-0.18-dev)$(offered_version libwlroots-dev) ]] ||
 		update_package_lists
-	need_packages libsdl2-dev libyuv-dev
+	need_packages libsdl2-dev libyuv-dev "${imgui_packages[@]}"
 	local package
 	for package in "${wlroots_packages[@]}"; do
 		if [[ $(offered_version "$package") == 0.1[58].* ]]; then
