@@ -148,8 +148,8 @@ DMG_API int32_t dmg_frame_age(const struct dmg_frame *frame);
 DMG_API struct dmg_boxes dmg_frame_damage(struct dmg_frame *frame);
 
 /**
- * Returns the frame damage as a region, which belongs to the frame. If memory runs out, it is the
- * bounding box.
+ * Returns the frame damage as a region. It belongs to the frame: copy it to change or keep it. If
+ * memory runs out, it is the bounding box.
  * @since 0.2
  */
 DMG_API const pixman_region32_t *dmg_frame_damage_region(struct dmg_frame *frame);

@@ -48,7 +48,7 @@ uint32_t dmg_blocks_pixels_each(const struct dmg_block_grid *grid) {
 void dmg_blocks_add(const struct dmg_block_grid *grid, struct dmg_storage *storage,
 	struct dmg_boxes boxes, int32_t dx, int32_t dy) {
 	pixman_box32_t blocks[BATCH];
-	for (size_t i = 0; i < boxes.count && !dmg_storage_is_full(storage);) {
+	for (size_t i = 0; i < boxes.count;) {
 		size_t count = 0;
 		for (; i < boxes.count && count < BATCH; i++) {
 			// Clipped first, or a box past the edge would damage the block that hangs over it.
@@ -59,6 +59,9 @@ void dmg_blocks_add(const struct dmg_block_grid *grid, struct dmg_storage *stora
 			}
 		}
 		dmg_storage_add_boxes(storage, (struct dmg_boxes){blocks, count}, 0, 0);
+		if (dmg_storage_is_full(storage)) {
+			return;
+		}
 	}
 }
 

@@ -9,15 +9,13 @@ bool dmg_frame_init(struct dmg_frame *frame, struct dmg_history *history) {
 		.repaint = dmg_history_create_accumulator(history),
 		.copy_forward = dmg_history_create_accumulator(history),
 	};
-	pixman_region32_init(&frame->damage_region);
-	pixman_region32_init(&frame->repaint_region);
 	return frame->damage != NULL && frame->uncopied != NULL && frame->repaint != NULL &&
 		frame->copy_forward != NULL;
 }
 
 void dmg_frame_finish(struct dmg_frame *frame) {
-	pixman_region32_fini(&frame->damage_region);
-	pixman_region32_fini(&frame->repaint_region);
+	dmg_reusable_region_finish(&frame->damage_region);
+	dmg_reusable_region_finish(&frame->repaint_region);
 	dmg_accumulator_destroy(frame->damage);
 	dmg_accumulator_destroy(frame->uncopied);
 	dmg_accumulator_destroy(frame->repaint);
@@ -31,6 +29,8 @@ void dmg_frame_trim(struct dmg_frame *frame) {
 		dmg_accumulator_clear(all[i]);
 		dmg_accumulator_trim(all[i]);
 	}
+	dmg_reusable_region_trim(&frame->damage_region);
+	dmg_reusable_region_trim(&frame->repaint_region);
 }
 
 void dmg_frame_resize(struct dmg_frame *frame, int32_t width, int32_t height) {
@@ -74,8 +74,7 @@ void dmg_frame_open(struct dmg_frame *frame, struct dmg_frame_target target,
 
 void dmg_frame_close(struct dmg_frame *frame) {
 	frame->is_open = frame->has_repaint = false;
-	pixman_region32_clear(&frame->damage_region);
-	pixman_region32_clear(&frame->repaint_region);
+	frame->has_damage_region = frame->has_repaint_region = false;
 }
 
 int32_t dmg_frame_age(const struct dmg_frame *frame) {
@@ -110,19 +109,20 @@ struct dmg_cover dmg_frame_repaint_cover(struct dmg_frame *frame, struct dmg_bud
 	return dmg_accumulator_cover(get_repaint(frame), budget);
 }
 
-static const pixman_region32_t *get_region(pixman_region32_t *region, struct dmg_boxes boxes) {
-	if (dmg_box_is_empty(region->extents)) {
-		(void)dmg_region_set_boxes(region, boxes);
-	}
-	return region;
-}
-
 const pixman_region32_t *dmg_frame_damage_region(struct dmg_frame *frame) {
-	return get_region(&frame->damage_region, dmg_frame_damage(frame));
+	if (!frame->has_damage_region) {
+		frame->has_damage_region = frame->is_open;
+		dmg_reusable_region_set(&frame->damage_region, dmg_frame_damage(frame));
+	}
+	return &frame->damage_region.region;
 }
 
 const pixman_region32_t *dmg_frame_repaint_region(struct dmg_frame *frame) {
-	return get_region(&frame->repaint_region, dmg_frame_repaint(frame));
+	if (!frame->has_repaint_region) {
+		frame->has_repaint_region = frame->is_open;
+		dmg_reusable_region_set(&frame->repaint_region, dmg_frame_repaint(frame));
+	}
+	return &frame->repaint_region.region;
 }
 
 /* Copy-forward goes first, because rounding may extend it into what a scroll writes. */

@@ -6,6 +6,7 @@
 
 #include "history/history.h"
 #include "history/scroll.h"
+#include "region/reusable.h"
 
 /* The buffer that a frame is painted into. */
 struct dmg_frame_target {
@@ -34,9 +35,8 @@ struct dmg_frame {
 
 	/* Computed on first use. */
 	struct dmg_accumulator *repaint, *copy_forward;
-	bool has_repaint, has_copy_forward;
-	/* Empty until asked for, and while the frame is closed. */
-	pixman_region32_t damage_region, repaint_region;
+	struct dmg_reusable_region damage_region, repaint_region;
+	bool has_repaint, has_copy_forward, has_damage_region, has_repaint_region;
 	struct dmg_copy copies[1 + DMG_MAX_SCROLLS];
 	size_t copy_count;
 	pixman_box32_t scroll_targets[DMG_MAX_SCROLLS];

@@ -4,7 +4,7 @@
 
 #include "region/bands.h"
 
-/* Starts zeroed, but for `expected`. */
+/* Starts zeroed, but for `expected`, and `data` if an earlier block is to be reused. */
 struct dmg_region_builder {
 	/* The boxes to make room for at first. */
 	size_t expected;

@@ -72,6 +72,8 @@ static void run_frame(struct program program, int32_t dots) {
 	if (dmg_tracker_begin_age(program.tracker, 3, &frame) == DMG_OK) {
 		dmg_frame_damage_cover(frame, budget);
 		dmg_frame_repaint_cover(frame, budget);
+		dmg_frame_damage_region(frame);
+		dmg_frame_repaint_region(frame);
 		dmg_frame_copy_plan(frame);
 		dmg_frame_commit(frame);
 	}

@@ -247,6 +247,14 @@ static void check_tight(struct model *model, struct dmg_boxes boxes, bool is_rou
 	pixman_region32_fini(&given);
 }
 
+static void check_region(
+	const struct model *model, const pixman_region32_t *region, struct dmg_boxes boxes) {
+	pixman_region32_t expected;
+	clipped_init_checked(&expected, boxes, model->bounds);
+	require(pixman_region32_equal(&expected, (pixman_region32_t *)region), "a region is wrong");
+	pixman_region32_fini(&expected);
+}
+
 static void check_counters(struct model *model) {
 	const struct dmg_counters counters = *dmg_frame_counters(model->frame);
 	const struct dmg_boxes damage = dmg_frame_damage(model->frame);
@@ -255,6 +263,8 @@ static void check_counters(struct model *model) {
 			counters.damage_pixels == clipped_area(damage) &&
 			counters.repaint_pixels == clipped_area(repaint),
 		"the counters are wrong");
+	check_region(model, dmg_frame_damage_region(model->frame), damage);
+	check_region(model, dmg_frame_repaint_region(model->frame), repaint);
 	pixman_region32_t nothing;
 	pixman_region32_init(&nothing);
 	check_tight(model, damage, counters.damage_is_rounded, &nothing, "frame damage");

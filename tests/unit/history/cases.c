@@ -53,7 +53,7 @@ START_TEST(the_repaint_is_the_union_over_the_buffer_age) {
 }
 END_TEST
 
-START_TEST(the_regions_of_a_frame_hold_its_boxes_or_their_bounds) {
+START_TEST(the_regions_of_a_frame_hold_its_boxes) {
 	present(&p, ALL);
 	present(&q, A);
 	damage(B);
@@ -64,11 +64,39 @@ START_TEST(the_regions_of_a_frame_hold_its_boxes_or_their_bounds) {
 
 	begin(&q, A);
 	assert_boxes(dmg_boxes_from_region(dmg_frame_damage_region(frame)), BOXES(A));
-	assert_boxes(dmg_frame_repaint(frame), BOXES(A, B, C));
-	heap_watch(0);
+}
+END_TEST
+
+START_TEST(a_region_is_the_bounding_box_if_memory_runs_out) {
+	present(&p, ALL);
+	damage(A);
+	begin(&p, C);
+	assert_boxes(dmg_frame_repaint(frame), BOXES(A, C));
+	heap_watch(_i);
 	const pixman_region32_t *bounds = dmg_frame_repaint_region(frame);
 	heap_stop();
 	assert_boxes(dmg_boxes_from_region(bounds), BOXES(BOX(1, 1, 45, 59)));
+}
+END_TEST
+
+START_TEST(a_region_has_the_bands_that_pixman_would_make) {
+	struct random random = {1};
+	present(&p, ALL);
+	for (int round = 0; round < 300; round++) {
+		for (int i = 0; i < round * round / 200; i++) {
+			damage(random_box(&random, 100, 100, round % 3 == 0 ? 30 : 3));
+		}
+		begin(&p, BOX(0, 0, 0, 0));
+		const struct dmg_boxes boxes = dmg_frame_damage(frame);
+		pixman_region32_t expected, copy;
+		pixman_region32_init_rects(&expected, boxes.items, (int)boxes.count);
+		pixman_region32_init(&copy);
+		pixman_region32_copy(&copy, (pixman_region32_t *)dmg_frame_damage_region(frame));
+		require(pixman_region32_equal(&copy, &expected), "round %d differs", round);
+		pixman_region32_fini(&copy);
+		pixman_region32_fini(&expected);
+		require_ok(dmg_frame_commit(frame));
+	}
 }
 END_TEST
 
@@ -374,7 +402,9 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
 	tcase_add_loop_test(tests, the_repaint_is_the_union_over_the_buffer_age, 0, 8);
-	tcase_add_test(tests, the_regions_of_a_frame_hold_its_boxes_or_their_bounds);
+	tcase_add_test(tests, the_regions_of_a_frame_hold_its_boxes);
+	tcase_add_loop_test(tests, a_region_is_the_bounding_box_if_memory_runs_out, 0, 4);
+	tcase_add_test(tests, a_region_has_the_bands_that_pixman_would_make);
 	tcase_add_test(tests, buffers_are_aged_by_identity);
 	tcase_add_loop_test(tests, abort_keeps_the_damage_and_invalidates_the_buffer, 0, 2);
 	tcase_add_test(tests, abort_leaves_other_buffers_valid);

@@ -1,4 +1,6 @@
 /* Region algebra against bit masks and point sampling, at int32 extremes and out of memory. */
+#include <string.h>
+
 #include "support/bitmap.h"
 #include "support/heap.h"
 
@@ -150,7 +152,7 @@ START_TEST(boxes_intersect_in_their_common_pixels_or_in_zeroes) {
 	for (int i = 0; i < LENGTH(cases); i++) {
 		pixman_box32_t box = cases[i][0];
 		ck_assert(dmg_box_intersection(&box, box, cases[i][1]) == (i < 2));
-		ck_assert_mem_eq(&box, &cases[i][2], sizeof(box));
+		ck_assert(memcmp(&box, &cases[i][2], sizeof(box)) == 0);
 		ck_assert(dmg_box_intersection(NULL, cases[i][1], cases[i][0]) == (i < 2));
 	}
 }
