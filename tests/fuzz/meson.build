@@ -29,6 +29,7 @@ fuzz_targets += {
 	'scene': {'sources': files('scene.c') + scene_fuzz_sources},
 	'slow-scene': {'sources': files('../cost/scene_fixture.c', 'slow-scene.c'), 'metered': true},
 	'surface': {'sources': files('surface.c') + surface_fuzz_sources},
+	'list': {'sources': files('list.c') + list_random_sources},
 }
 
 fuzz_targets += {
