@@ -3,6 +3,7 @@ guide_programs = {}
 foreach name, need : {
 	'desktop': damage,
 	'fifo': damage,
+	'immediate': damage_cairo,
 	'sprites': damage_cairo,
 	'stale': damage,
 	'widgets': damage_cairo,

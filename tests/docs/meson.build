@@ -30,6 +30,7 @@ test(
 guides = {
 	'desktop': 'compositor',
 	'fifo': 'surfaces',
+	'immediate': 'immediate-mode',
 	'sprites': 'sprites',
 	'stale': 'debugging',
 	'widgets': 'toolkit',
@@ -37,7 +38,13 @@ guides = {
 foreach name, program : get_variable('guide_programs', {})
 	page = files('../../docs' / guides[name] + '.md')
 	inputs = name == 'sprites' ? files('../../examples/guides/ball.png') : []
-	test('docs-guide-' + guides[name], check_output, args: [program, page, inputs], suite: 'docs')
+	test(
+		'docs-guide-' + guides[name],
+		check_output,
+		args: [program, page, inputs],
+		env: known_leaks_env,
+		suite: 'docs',
+	)
 endforeach
 
 foreach manual : manual_pages
