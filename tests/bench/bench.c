@@ -303,6 +303,7 @@ int main(int argc, char **argv) {
 	bench_surface();
 	bench_layer();
 	bench_layer_formats();
+	bench_list();
 	bench_worst();
 	bench_sway();
 	bench_gl();

@@ -93,6 +93,7 @@ void bench_imgui(void);
 void bench_mapping(void);
 void bench_layer(void);
 void bench_layer_formats(void);
+void bench_list(void);
 void bench_painter(void);
 void bench_particles(void);
 void bench_scene(void);
