@@ -151,7 +151,7 @@ DMG_API void dmg_list_damage_texture(struct dmg_list *list, uint64_t texture);
 /**
  * Ends the frame, adds to `damage` what differs from the last one, and begins the next. An item
  * that was inserted, removed or edited damages its own box. Two that changed places in the paint
- * order damage their overlap, or the box of one if it overlaps hundreds of others.
+ * order damage their overlap, or if thousands do, perhaps the box of one.
  * @since 0.2
  */
 DMG_API void dmg_list_end_frame(struct dmg_list *list, struct dmg_accumulator *damage);

@@ -14,6 +14,10 @@ struct dmg_list_damage {
 	pixman_box32_t largest;
 };
 
+static inline bool dmg_list_damage_is_full(const struct dmg_list_damage *damage) {
+	return dmg_box_equal(damage->largest, damage->bounds);
+}
+
 /* Whether damaging the box is known to add nothing. */
 static inline bool dmg_list_damage_holds(const struct dmg_list_damage *damage, pixman_box32_t box) {
 	box = dmg_box_intersect(box, damage->bounds);

@@ -122,9 +122,13 @@ static bool damage_declared_changes(struct dmg_list *list, struct dmg_list_damag
 static bool diff(struct dmg_list *list, struct dmg_accumulator *accumulator) {
 	const struct dmg_store *store = &list->store;
 	struct dmg_list_damage damage = {accumulator, dmg_accumulator_bounds(accumulator), {0}};
+	if (dmg_accumulator_is_full(accumulator)) {
+		damage.largest = damage.bounds;
+	}
 	return store->last.status == DMG_OK && store->next.status == DMG_OK &&
 		damage_declared_changes(list, &damage) && dmg_match_items(&list->match, store, &damage) &&
-		dmg_reorder_damage(&list->reorder, store, &list->match, &damage);
+		(dmg_list_damage_is_full(&damage) ||
+			dmg_reorder_damage(&list->reorder, store, &list->match, &damage));
 }
 
 void dmg_list_end_frame(struct dmg_list *list, struct dmg_accumulator *damage) {

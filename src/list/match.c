@@ -108,6 +108,9 @@ bool dmg_match_items(
 	if (!list_old_items(match, store)) {
 		return false;
 	}
+	if (dmg_list_damage_is_full(damage)) {
+		return true;
+	}
 	const struct middle middle = pair_ends(match, store);
 	if (!dmg_id_table_reset(&match->by_hash, middle.old_end - middle.first)) {
 		return false;
@@ -118,7 +121,7 @@ bool dmg_match_items(
 		old[i].next = *head != 0 ? *head : END_OF_CHAIN;
 		*head = i + 1;
 	}
-	for (uint32_t i = middle.first; i < middle.new_end; i++) {
+	for (uint32_t i = middle.first; i < middle.new_end && !dmg_list_damage_is_full(damage); i++) {
 		const uint32_t item = store->first_new + i;
 		uint32_t *head = dmg_id_table_find(&match->by_hash, hash_item(store, item));
 		// Only one candidate is tried, so a collision of hashes costs damage and not time.

@@ -35,7 +35,7 @@ void dmg_match_finish(struct dmg_match *match);
 
 void dmg_match_trim(struct dmg_match *match);
 
-/* Returns false if out of memory. */
+/* Returns false if out of memory. It stops, with no result, once everything is damaged. */
 bool dmg_match_items(
 	struct dmg_match *match, const struct dmg_store *store, struct dmg_list_damage *damage);
 

@@ -100,12 +100,13 @@ static void try_quad(struct primitive *primitive, const struct dmg_mesh *mesh, s
 	}
 }
 
+/* Returns whether it made any item. */
 static bool append_primitive(struct dmg_store *store, const struct dmg_mesh *mesh,
 	const struct primitive *primitive, const struct dmg_stored_item *model) {
 	pixman_box32_t boxes[DMG_MAX_STRIPS];
 	const size_t count = dmg_triangles_boxes(&primitive->shape, mesh->scissor, boxes);
 	if (count == 0) {
-		return true;
+		return false;
 	}
 	struct item_header header = {
 		.origin_x = mesh->origin_x,
@@ -152,7 +153,8 @@ void dmg_mesh_append(struct dmg_store *store, const struct dmg_mesh *given) {
 		try_quad(&primitive, &mesh, first + 3);
 		model.first_index = (uint32_t)first;
 		model.index_count = primitive.shape.is_quad ? 6 : 3;
-		if (!append_primitive(store, &mesh, &primitive, &model)) {
+		model.continues_mesh = append_primitive(store, &mesh, &primitive, &model);
+		if (store->next.status != DMG_OK) {
 			return;
 		}
 	}

@@ -55,7 +55,8 @@ bool dmg_query_tags(
 	if (!DMG_RESERVE(&query->tags, store->last.item_count) ||
 		!dmg_id_table_reserve(&query->seen_tags, store->last.item_count) ||
 		!dmg_box_tree_build(&query->tree, boxes) ||
-		!find_items(query, store, dmg_boxes_extents(boxes), &query->tree) ||
+		!find_items(
+			query, store, dmg_boxes_extents(boxes), boxes.count > 1 ? &query->tree : NULL) ||
 		!dmg_id_table_reset(&query->seen_tags, query->found.count)) {
 		return false;
 	}
@@ -69,11 +70,6 @@ bool dmg_query_tags(
 		}
 	}
 	return true;
-}
-
-static bool extends(const struct dmg_index_range *range, const struct dmg_stored_item *item) {
-	return range->count > 0 && item->index_count > 0 && range->tag == item->tag &&
-		range->first + range->count == item->first_index;
 }
 
 bool dmg_query_ranges(struct dmg_query *query, const struct dmg_store *store, pixman_box32_t box) {
@@ -90,8 +86,11 @@ bool dmg_query_ranges(struct dmg_query *query, const struct dmg_store *store, pi
 		if (first_strip == listed) {
 			continue;
 		}
+		const uint32_t before = first_strip - 1;
+		const bool extends =
+			item->continues_mesh && before - store->items.items[before].strip == listed;
 		listed = first_strip;
-		if (count > 0 && extends(&ranges[count - 1], item)) {
+		if (extends) {
 			ranges[count - 1].count += item->index_count;
 		} else {
 			ranges[count++] =

@@ -8,6 +8,9 @@ enum {
 	 */
 	STEPS_PER_SEARCH = 1024,
 	POOL_STEPS_PER_ITEM = 32,
+	MIN_POOL_STEPS = 1 << 18,
+	/* For adding an overlap to the accumulator. */
+	STEPS_PER_OVERLAP = 16,
 };
 
 #define NO_ITEM UINT32_MAX
@@ -127,19 +130,22 @@ struct moved_item {
 	const struct dmg_reorder *reorder;
 	struct dmg_list_damage *damage;
 	uint32_t index;
+	struct dmg_box_search search;
 };
 
-/* Ends the search if the other item covers all of the moved one. */
+/* Ends the search if the other item covers all of the moved one, or the steps run out. */
 static bool damage_overlap(void *context, uint32_t other) {
-	const struct moved_item *moved = context;
+	struct moved_item *moved = context;
 	const struct dmg_paired_item *items = moved->reorder->items.items;
 	const pixman_box32_t *boxes = moved->reorder->boxes.items;
 	if ((other < moved->index) == (items[other].old_position < items[moved->index].old_position)) {
 		return true;
 	}
-	if (dmg_box_contains(boxes[other], boxes[moved->index])) {
+	if (dmg_box_contains(boxes[other], boxes[moved->index]) ||
+		moved->search.steps < STEPS_PER_OVERLAP) {
 		return false;
 	}
+	moved->search.steps -= STEPS_PER_OVERLAP;
 	dmg_list_damage_add(moved->damage, dmg_box_intersect(boxes[other], boxes[moved->index]));
 	return true;
 }
@@ -147,18 +153,18 @@ static bool damage_overlap(void *context, uint32_t other) {
 /* `unmoved` is the last item of the increasing subsequence. */
 static void damage_overlaps(
 	const struct dmg_reorder *reorder, uint32_t unmoved, struct dmg_list_damage *damage) {
-	size_t pool = POOL_STEPS_PER_ITEM * reorder->items.count;
+	size_t pool = MIN_POOL_STEPS + POOL_STEPS_PER_ITEM * reorder->items.count;
 	for (uint32_t i = (uint32_t)reorder->items.count; i-- > 0;) {
 		const pixman_box32_t box = reorder->boxes.items[i];
 		if (i == unmoved) {
 			unmoved = reorder->items.items[i].previous;
 		} else if (!dmg_list_damage_holds(damage, box)) {
-			struct moved_item moved = {reorder, damage, i};
-			struct dmg_box_search search = {box, damage_overlap, &moved, pool + STEPS_PER_SEARCH};
-			if (!dmg_box_tree_search(&reorder->tree, &search)) {
+			struct moved_item moved = {
+				reorder, damage, i, {box, damage_overlap, &moved, pool + STEPS_PER_SEARCH}};
+			if (!dmg_box_tree_search(&reorder->tree, &moved.search)) {
 				dmg_list_damage_add(damage, box);
 			}
-			pool = search.steps < pool ? search.steps : pool;
+			pool = moved.search.steps < pool ? moved.search.steps : pool;
 		}
 	}
 }

@@ -191,6 +191,8 @@ static void trim(struct dmg_store *store) {
 	DMG_TRIM(&store->bytes);
 	DMG_TRIM(&store->last.runs);
 	DMG_TRIM(&store->next.runs);
+	// These were reserved for the items' old capacity, and follow the new one.
+	store->blocks.peak = 0;
 	DMG_TRIM(&store->blocks);
 	DMG_TRIM_SCRATCH(&store->groups);
 	DMG_TRIM_SCRATCH(&store->runs_by_address);

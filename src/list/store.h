@@ -32,6 +32,8 @@ struct dmg_stored_item {
 	uint8_t index_count;
 	/* How many items before it are strips of the same triangles. */
 	uint8_t strip;
+	/* Whether its triangles directly follow those before them in the same mesh. */
+	bool continues_mesh;
 	bool always_changes;
 };
 

@@ -1,6 +1,6 @@
 /*
- * Bounds are rounded outward to whole pixels. Samples lie inside a pixel, never on its edge, which
- * leaves a margin for the GPU's rounding of vertices.
+ * Bounds are rounded outward to whole pixels. With up to 8 samples, none lies on a pixel's edge,
+ * which leaves a margin for the GPU's rounding of vertices.
  *
  * The bounding box of a long diagonal is mostly empty, so it is cut into strips across its longer
  * side. They begin at multiples of their width, so that a change of scissor leaves most alone.
