@@ -7,7 +7,7 @@ namespace {
 constexpr int SETTLING_FRAMES = 4;
 /* Longer than ImGui's delays, such as a tooltip's. */
 constexpr float POLLING_SECONDS = 1;
-constexpr int POLLING_INTERVAL_MS = 50;
+constexpr int POLLING_INTERVAL_MS = 100;
 constexpr int FRAME_RATE_FRAMES = 30;
 
 } // namespace

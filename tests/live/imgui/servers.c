@@ -14,7 +14,7 @@ enum {
 	STYLE_X = 344,
 	STYLE_Y = 8,
 	/* Longer than the pause between the frames that look for a change. */
-	ASLEEP_MS = 250,
+	ASLEEP_MS = 350,
 	CURSOR_ROWS = 16,
 };
 
