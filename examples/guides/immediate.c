@@ -49,6 +49,7 @@ static void add(
 /* Describes the whole window, and knows nothing of the last frame. */
 static void build(struct ui *ui, const struct state *state) {
 	static const char *const labels[] = {"Back", "Play", "Next"};
+	static const char *const keys[] = {"Left", "Space", "Right"};
 	ui->count = 0;
 	add(ui, RECTANGLE, (pixman_box32_t){0, 0, WIDTH, HEIGHT}, 0xffffff, "");
 	for (int i = 0; i < 3; i++) {
@@ -59,6 +60,11 @@ static void build(struct ui *ui, const struct state *state) {
 	const int knob = 20 + 3 * state->volume;
 	add(ui, RECTANGLE, (pixman_box32_t){20, 78, 340, 82}, 0x999999, "");
 	add(ui, CIRCLE, (pixman_box32_t){knob, 70, knob + 20, 90}, 0x3366cc, "");
+	if (state->hovered >= 0) {
+		const int x = 50 + 130 * state->hovered;
+		add(ui, RECTANGLE, (pixman_box32_t){x, 54, x + 80, 77}, 0xffeeaa, "");
+		add(ui, TEXT, (pixman_box32_t){x, 54, x + 80, 77}, 0x000000, keys[state->hovered]);
+	}
 	if (state->clicks > 0) {
 		char text[24];
 		snprintf(text, sizeof(text), "Clicks: %d", state->clicks);
@@ -82,7 +88,7 @@ static void draw_shape(cairo_t *cairo, const struct command *command) {
 		break;
 	case TEXT:
 		cairo_set_font_size(cairo, 16);
-		cairo_move_to(cairo, box.x1 + 10, box.y2 - 10);
+		cairo_move_to(cairo, box.x1 + 10, box.y1 + height / 2 + 6);
 		cairo_show_text(cairo, command->text);
 		break;
 	}
@@ -125,7 +131,7 @@ static enum dmg_status paint(struct dmg_tracker *tracker, pixman_image_t *image,
 	const struct dmg_boxes repaint = dmg_frame_repaint(canvas.frame);
 	struct dmg_tags tags;
 	const bool has_tags = dmg_list_query_tags(ui->list, repaint, &tags) == DMG_OK;
-	printf("%5d pixels, %d of %d commands", (int)dmg_boxes_area(repaint),
+	printf("%5d pixels, %2d of %2d commands", (int)dmg_boxes_area(repaint),
 		(int)(has_tags ? tags.count : ui->count), (int)ui->count);
 	cairo_t *cairo;
 	status = dmg_cairo_begin(&canvas, 1, &cairo);
@@ -164,7 +170,8 @@ static enum dmg_status run(struct dmg_tracker *tracker, struct ui *ui) {
 		{"wait", .hovered = -1, .volume = 50},
 		{"hover", .hovered = 1, .volume = 50},
 		{"click", .hovered = 1, .volume = 50, .clicks = 1},
-		{"drag", .hovered = 1, .volume = 52, .clicks = 1},
+		{"leave", .hovered = -1, .volume = 50, .clicks = 1},
+		{"drag", .hovered = -1, .volume = 52, .clicks = 1},
 	};
 	pixman_image_t *image = pixman_image_create_bits(PIXMAN_x8r8g8b8, WIDTH, HEIGHT, NULL, 0);
 	pixman_image_t *spare = pixman_image_create_bits(PIXMAN_x8r8g8b8, WIDTH, HEIGHT, NULL, 0);

@@ -100,6 +100,19 @@ START_TEST(rows_that_cross_thousands_of_columns_damage_every_crossing) {
 	}
 }
 
+/* Each pair crosses at a pixel of its own, and overlaps thousands that keep their order. */
+START_TEST(so_do_rows_that_change_places_with_one_column_each) {
+	f->is_crowded = true;
+	for (int32_t swapped = 0; swapped < 2; swapped++) {
+		for (int32_t i = 0; i < 2 * 50 * 40; i++) {
+			const int32_t id = i ^ swapped, x = id / 2 % 50, y = id / 2 / 50;
+			const pixman_box32_t box = id % 2 == 0 ? RECT(x, 0, 1, 40) : RECT(0, y, 50, 1);
+			fixture_add(f, (struct dmg_item){box, &id, sizeof(id), .tag = (uint64_t)id});
+		}
+		assert_boxes(fixture_end_frame(f), BOXES(BOX(0, 0, 50, 40)));
+	}
+}
+
 START_TEST(every_byte_and_the_length_are_compared) {
 	uint8_t bytes[300] = {0};
 	struct dmg_item item = {LETTER('a'), bytes, .byte_count = sizeof(bytes)};
@@ -326,6 +339,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_reordering_damages_only_overlaps);
 	tcase_add_test(tests, items_that_share_a_box_differ_in_order);
 	tcase_add_test(tests, rows_that_cross_thousands_of_columns_damage_every_crossing);
+	tcase_add_test(tests, so_do_rows_that_change_places_with_one_column_each);
 	tcase_add_test(tests, every_byte_and_the_length_are_compared);
 	tcase_add_test(tests, bytes_are_copied);
 	tcase_add_test(tests, a_changed_tag_is_returned_and_damages_nothing);
