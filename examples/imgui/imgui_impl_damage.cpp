@@ -32,7 +32,7 @@
 
 namespace {
 
-/* Past this, floats are too coarse for scissor_to_clip_rect(). */
+/* Further out, a rectangle is not turned into integers, which could overflow. */
 constexpr float MAX_COORDINATE = 1 << 20;
 /* Memory that this many frames did not need is given back. */
 constexpr int TRIM_FRAMES = 512;
@@ -183,8 +183,8 @@ ImVec4 scissor_to_clip_rect(const View &view, pixman_box32_t box) {
 		(float(box.y2 - top) - 0.25f) / view.scale.y + view.position.y};
 }
 
-/* A callback rounds its rectangle in its own way. */
-pixman_box32_t callback_box(const View &view, const ImVec4 &rect) {
+/* Holds the rectangle however it is rounded. */
+pixman_box32_t outer_box(const View &view, const ImVec4 &rect) {
 	const int32_t top = viewport_top(view);
 	return {int32_t(floorf(rect.x)) - 1, int32_t(floorf(rect.y)) - 1 + top,
 		int32_t(ceilf(rect.z)) + 1, int32_t(ceilf(rect.w)) + 1 + top};
@@ -206,20 +206,64 @@ uint64_t texture_key(const ImDrawCmd &cmd) {
 	return texture_key(cmd.GetTexID());
 }
 
-void damage_textures(ImGui_ImplDamage &adapter, const ImDrawData &data) {
+#if HAS_TEXTURE_DATA
+/* The bounds of a triangle's positions, or of its texture coordinates. */
+ImVec4 triangle_bounds(
+	const ImDrawVert *vertices, const ImDrawIdx *indices, ImVec2 ImDrawVert::*member) {
+	const ImVec2 a = vertices[indices[0]].*member, b = vertices[indices[1]].*member,
+				 c = vertices[indices[2]].*member;
+	return {std::min({a.x, b.x, c.x}), std::min({a.y, b.y, c.y}), std::max({a.x, b.x, c.x}),
+		std::max({a.y, b.y, c.y})};
+}
+
+/* Whether filtering from `low` to `high`, clamped to the edge, reads texels of the update. */
+bool reads_texels(float low, float high, int size, int first, int count) {
+	return (first == 0 || high * float(size) > float(first) - 0.75f) &&
+		(first + count == size || low * float(size) < float(first + count) + 0.75f);
+}
+
+/* Each new glyph updates the font texture, which nearly everything reads. */
+void damage_update(
+	const ImGui_ImplDamage &adapter, const ImTextureData &texture, dmg_accumulator *damage) {
+	const ImTextureRect &rect = texture.UpdateRect;
+	for (const Snapshot *snapshot : adapter.frame) {
+		for (const Command &command : snapshot->commands) {
+			const ImDrawVert *vertices = snapshot->copy.VtxBuffer.Data + command.first_vertex;
+			const ImDrawIdx *indices = snapshot->copy.IdxBuffer.Data + command.first_index;
+			for (uint32_t i = 0;
+				 command.texture == uintptr_t(&texture) && i + 3 <= command.index_count; i += 3) {
+				const ImVec4 uv = triangle_bounds(vertices, indices + i, &ImDrawVert::uv);
+				if (reads_texels(uv.x, uv.z, texture.Width, rect.x, rect.w) &&
+					reads_texels(uv.y, uv.w, texture.Height, rect.y, rect.h)) {
+					const ImVec4 place = to_viewport(
+						adapter.view, triangle_bounds(vertices, indices + i, &ImDrawVert::pos));
+					dmg_accumulator_add_box(damage,
+						is_in_range(place) ? intersect(outer_box(adapter.view, place), command.box)
+										   : command.box);
+				}
+			}
+		}
+	}
+}
+#endif
+
+void damage_textures(ImGui_ImplDamage &adapter, const ImDrawData &data, dmg_accumulator *damage) {
 	for (const ImTextureID texture : adapter.damaged_textures) {
 		dmg_list_damage_texture(adapter.list, texture_key(texture));
 	}
 #if HAS_TEXTURE_DATA
 	for (int i = 0; data.Textures && i < data.Textures->Size; i++) {
 		const ImTextureData *texture = (*data.Textures)[i];
-		if (texture->Status != ImTextureStatus_OK ||
+		if (texture->Status == ImTextureStatus_WantCreate ||
 			adapter.damaged_textures.contains(texture->TexID)) {
 			dmg_list_damage_texture(adapter.list, uintptr_t(texture));
+		} else if (texture->Status == ImTextureStatus_WantUpdates) {
+			damage_update(adapter, *texture, damage);
 		}
 	}
 #else
 	IM_UNUSED(data);
+	IM_UNUSED(damage);
 #endif
 	adapter.damaged_textures.resize(0);
 }
@@ -256,7 +300,7 @@ Command describe(const View &view, const ImDrawCmd &cmd, Kind &state) {
 		command.box = view.framebuffer;
 		command.kind = cmd.UserCallback ? Kind::USER_CALLBACK : Kind::UNKNOWN_MESH;
 	} else if (cmd.UserCallback) {
-		command.box = intersect(callback_box(view, rect), view.framebuffer);
+		command.box = intersect(outer_box(view, rect), view.framebuffer);
 	} else if (cmd.ElemCount > 0) {
 		command.box = intersect(scissor_of(view, rect), view.framebuffer);
 	}
@@ -587,12 +631,12 @@ void ImGui_ImplDamage_AddDamage(ImGui_ImplDamage *adapter, const ImDrawData *dra
 	}
 
 	const bool has_copies = !trim(*adapter, draw_data->TotalVtxCount);
-	damage_textures(*adapter, *draw_data);
 	assign_snapshots(*adapter, *draw_data, draw_data->CmdListsCount);
 	Kind state = Kind::MESH;
 	for (Snapshot *snapshot : adapter->frame) {
 		add_list(*adapter, *snapshot, same_view && has_copies, state);
 	}
+	damage_textures(*adapter, *draw_data, damage);
 	dmg_list_end_frame(adapter->list, damage);
 }
 

@@ -44,6 +44,9 @@ void glScissor(GLint, GLint, GLsizei, GLsizei) {
 
 void ImGui_ImplOpenGL3_RenderDrawData(ImDrawData *draw_data) {
 	calls.backend++;
+#if IMGUI_VERSION_NUM >= 19200
+	ImGui::GetIO().Fonts->TexData->SetStatus(ImTextureStatus_OK);
+#endif
 	for (int i = 0; i < draw_data->CmdListsCount; i++) {
 		for (const ImDrawCmd &cmd : draw_data->CmdLists[i]->CmdBuffer) {
 			calls.indices += int(cmd.ElemCount);
