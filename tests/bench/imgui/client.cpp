@@ -47,6 +47,7 @@ static void give_input(imgui_client &client, int frame) {
 	const float direction = step < HALF ? 1 : -1;
 	switch (client.script) {
 	case IMGUI_RESTS:
+	case IMGUI_FILLS_WITH_TEXT:
 		break;
 	case IMGUI_TYPES:
 		type(client, step);
@@ -76,6 +77,17 @@ static void give_input(imgui_client &client, int frame) {
 	}
 }
 
+static void fill_with_text(int step) {
+	char line[270];
+	for (int row = 0; row < 83; row++) {
+		for (int i = 0; i < IM_ARRAYSIZE(line); i++) {
+			line[i] = char('a' + (i + 7 * row + step) % 26);
+		}
+		ImGui::GetBackgroundDrawList()->AddText(
+			{0, float(13 * row)}, IM_COL32_WHITE, line, line + sizeof(line));
+	}
+}
+
 static void run_frame(imgui_client &client) {
 	if (client.program.frames >= LAYOUT_FRAMES) {
 		give_input(client, client.program.frames - LAYOUT_FRAMES);
@@ -83,6 +95,9 @@ static void run_frame(imgui_client &client) {
 	ImGui_ImplOpenGL3_NewFrame();
 	ImGui::NewFrame();
 	program_show(client.program);
+	if (client.script == IMGUI_FILLS_WITH_TEXT) {
+		fill_with_text(client.program.frames % IMGUI_SCRIPT_FRAMES);
+	}
 	ImGui::Render();
 }
 

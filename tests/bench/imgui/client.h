@@ -27,6 +27,8 @@ enum imgui_script {
 	IMGUI_FADES_WINDOWS,
 	/* So does the clear colour. */
 	IMGUI_FADES_ALL,
+	/* Small text fills the screen behind the windows, and all of it changes. */
+	IMGUI_FILLS_WITH_TEXT,
 };
 
 enum imgui_method {

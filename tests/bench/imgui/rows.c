@@ -51,6 +51,7 @@ static const struct row rows[] = {
 	{"imgui scrolls a window", IMGUI_SCROLLS, 2, 2, 0},
 	{"imgui changes every window", IMGUI_FADES_WINDOWS, 0.95, 0.95, 0},
 	{"imgui changes everything", IMGUI_FADES_ALL, 0.95, 0.95, 0},
+	{"imgui changes a screen of text", IMGUI_FILLS_WITH_TEXT, 0.95, 0.95, 0},
 };
 
 static const char *const method_names[] = {
