@@ -19,6 +19,8 @@ install_subdir(
 )
 install_data(
 	'../examples/hello.c',
+	'../examples/imgui/imgui_impl_damage.cpp',
+	'../examples/imgui/imgui_impl_damage.h',
 	'../examples/wayland.c',
 	'../examples/x11.c',
 	'../tools/common/thread_pool.c',

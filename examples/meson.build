@@ -11,7 +11,7 @@ if damage_xcb.found()
 	example_x11 = executable('x11', 'x11.c', dependencies: [damage_xcb, libm])
 endif
 
-subdir('guides')
 subdir('imgui')
+subdir('guides')
 subdir('particles')
 subdir('toolkit')

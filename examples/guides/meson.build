@@ -12,3 +12,13 @@ foreach name, need : {
 		guide_programs += {name: executable(name, name + '.c', dependencies: need)}
 	endif
 endforeach
+
+guide_sdl2 = dependency('sdl2', required: false, include_type: 'system')
+if imgui_adapter.found() and guide_sdl2.found()
+	guide_imgui = executable(
+		'imgui_sdl',
+		'imgui_sdl.cpp',
+		cpp_args: cpp_args,
+		dependencies: [imgui_adapter, guide_sdl2],
+	)
+endif

@@ -92,13 +92,16 @@ run_as_reader() (
 try_guides() {
 	local block=$PACKAGE_SOURCE/tests/docs/block.sh page commands printed name examples
 	for page in "$PACKAGE_SOURCE"/docs/*.md; do
-		grep -q '](\.\./examples/guides/' "$page" || continue
+		grep -q '](\.\./examples/guides/[a-z_]*\.c)' "$page" || continue
 		echo "$page"
 		commands=$(awk '/^```sh/ { block = ""; next } /^```text/ { exit } /^```/ { last = block }
 			{ block = block $0 "\n" } END { print last }' "$page")
 		printed=$(run_as_reader <<<"$commands")
 		diff -u <("$block" text "$page") - <<<"$printed"
 	done
+	if pkg-config --exists damage-egl imgui sdl2; then
+		run_as_reader <<<"$("$block" sh "$PACKAGE_SOURCE/docs/imgui.md"); [[ -x a.out ]]"
+	fi
 	examples=$(pkg-config --variable=examplesdir damage)
 	for name in wayland x11; do
 		commands=$(sed -n '1,/\*\//s/^ \*   //p' "$examples/$name.c")

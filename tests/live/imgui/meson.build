@@ -17,3 +17,20 @@ foreach name : ['headless'] + (window_has['x11'] and window_has['wayland'] ? ['s
 		timeout: 300,
 	)
 endforeach
+
+if is_variable('guide_imgui')
+	test(
+		'imgui-guide',
+		executable(
+			'test-imgui-guide',
+			'guide.c',
+			c_args: '-DIMGUI_SDL="@0@"'.format(guide_imgui.full_path()),
+			dependencies: live_support,
+		),
+		# SDL unloads Mesa's driver, whose globals LeakSanitizer then reports.
+		env: {'LSAN_OPTIONS': 'detect_leaks=0'},
+		depends: guide_imgui,
+		suite: 'live',
+		timeout: 300,
+	)
+endif
