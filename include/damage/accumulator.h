@@ -53,10 +53,12 @@ struct dmg_budget {
 /**
  * @def DMG_BUDGET
  * A struct dmg_budget as an expression, in C and C++. Later versions may tune the named ones below.
+ * In strict C, none of these macros is a constant initializer for a static variable.
  * @since 0.2
  */
 #ifdef __cplusplus
-#define DMG_BUDGET(max_boxes, box_cost) (dmg_budget{(max_boxes), (box_cost)})
+#define DMG_BUDGET(max_boxes, box_cost) \
+	(dmg_budget{static_cast<uint32_t>(max_boxes), static_cast<uint32_t>(box_cost)})
 #else
 #define DMG_BUDGET(max_boxes, box_cost) ((struct dmg_budget){(max_boxes), (box_cost)})
 #endif

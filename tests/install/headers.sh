@@ -29,4 +29,9 @@ uint32_t use(struct dmg_accumulator *damage, uint32_t cost) {
 	dmg_accumulator_cover(damage, DMG_COMPOSITOR_BUDGET);
 	return DMG_GL_REPAINT_BUDGET.max_boxes + DMG_GL_MESH_BUDGET.box_cost;
 }
+#ifdef __cplusplus
+dmg_budget from_ints(int boxes, int cost) {
+	return DMG_BUDGET(boxes, cost);
+}
+#endif
 END
