@@ -43,13 +43,12 @@ struct window {
 	bool is_frame_due, is_closed;
 };
 
-/* A pendulum wave: each square swings a little faster than the one to its left. */
-static void advance(struct window *window, double seconds) {
-	const pixman_box32_t bounds = dmg_tracker_bounds(window->tracker);
+/* Each square swings a little faster than the last. Returns false if nothing more will move. */
+static bool advance(struct window *window, double seconds) {
 	for (int i = 0; i < SQUARES; i++) {
 		const double swing = sin(2 * M_PI * seconds * (SQUARES + i) / 150);
-		const int32_t x = bounds.x2 * (i + 1) / (SQUARES + 1) - SIDE / 2;
-		const int32_t y = (int32_t)((bounds.y2 - SIDE) * (0.5 + 0.4 * swing));
+		const int32_t x = window->width * (i + 1) / (SQUARES + 1) - SIDE / 2;
+		const int32_t y = (int32_t)((window->height - SIDE) * (0.5 + 0.4 * swing));
 		pixman_box32_t *square = &window->squares[i];
 		if (x != square->x1 || y != square->y1) {
 			// Damage where it was and where it is now.
@@ -58,6 +57,7 @@ static void advance(struct window *window, double seconds) {
 			dmg_accumulator_add_box(dmg_tracker_damage(window->tracker), *square);
 		}
 	}
+	return window->height > SIDE;
 }
 
 /* Draws the scene only inside the repaint, which is what is stale in this buffer. */
@@ -163,7 +163,7 @@ static enum dmg_status draw_frame(struct window *window) {
 	if (status != DMG_OK) {
 		return status;
 	}
-	advance(window, window->milliseconds / 1000.0);
+	const bool is_moving = advance(window, window->milliseconds / 1000.0);
 	struct dmg_canvas canvas;
 	status = dmg_wayland_presenter_begin(window->presenter, &canvas);
 	if (status != DMG_OK && status != DMG_IDLE) {
@@ -171,12 +171,12 @@ static enum dmg_status draw_frame(struct window *window) {
 		return status;
 	}
 	window->is_frame_due = false;
-	if (window->frame_callback == NULL) {
+	if (is_moving && window->frame_callback == NULL) {
 		window->frame_callback = wl_surface_frame(window->surface);
 		wl_callback_add_listener(window->frame_callback, &frame_listener, window);
 	}
 	if (status == DMG_IDLE) {
-		// Nothing has moved by a whole pixel. Commit only the request for the next frame.
+		// Nothing has moved by a whole pixel. Commit only the request for the next frame, if any.
 		wl_surface_commit(window->surface);
 		return DMG_OK;
 	}

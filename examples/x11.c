@@ -2,7 +2,6 @@
  * Opens an X11 window, and repaints only what moves in it. With libdamage installed:
  *
  *   cc x11.c $(pkg-config --cflags --libs damage-xcb) -lm -o x11
- *
  * Then run ./x11.
  */
 #include <damage/damage.h>
@@ -34,13 +33,12 @@ struct window {
 	bool is_visible, is_closed;
 };
 
-/* A pendulum wave: each square swings a little faster than the one to its left. */
-static void advance(struct window *window, double seconds) {
-	const pixman_box32_t bounds = dmg_tracker_bounds(window->tracker);
+/* Each square swings a little faster than the last. Returns false if nothing more will move. */
+static bool advance(struct window *window, double seconds) {
 	for (int i = 0; i < SQUARES; i++) {
 		const double swing = sin(2 * M_PI * seconds * (SQUARES + i) / 150);
-		const int32_t x = bounds.x2 * (i + 1) / (SQUARES + 1) - SIDE / 2;
-		const int32_t y = (int32_t)((bounds.y2 - SIDE) * (0.5 + 0.4 * swing));
+		const int32_t x = window->width * (i + 1) / (SQUARES + 1) - SIDE / 2;
+		const int32_t y = (int32_t)((window->height - SIDE) * (0.5 + 0.4 * swing));
 		pixman_box32_t *square = &window->squares[i];
 		if (x != square->x1 || y != square->y1) {
 			// Damage where it was and where it is now.
@@ -49,6 +47,7 @@ static void advance(struct window *window, double seconds) {
 			dmg_accumulator_add_box(dmg_tracker_damage(window->tracker), *square);
 		}
 	}
+	return window->height > SIDE;
 }
 
 /* Draws the scene only inside the repaint, which is what is stale in this buffer. */
@@ -167,7 +166,7 @@ static double now(void) {
 	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-/* The core protocol has no frame callback, so a clock paces the frames while the window shows. */
+/* The core protocol has no frame callback, so a clock paces the frames while motion shows. */
 static enum dmg_status run(struct window *window) {
 	for (double next_frame = 0; !window->is_closed;) {
 		if (window->is_visible && now() >= next_frame) {
@@ -178,8 +177,8 @@ static enum dmg_status run(struct window *window) {
 				return status;
 			}
 			const double frame = floor(now() * FRAMES_PER_SECOND);
-			advance(window, frame / FRAMES_PER_SECOND);
-			next_frame = (frame + 1) / FRAMES_PER_SECOND;
+			const bool is_moving = advance(window, frame / FRAMES_PER_SECOND);
+			next_frame = is_moving ? (frame + 1) / FRAMES_PER_SECOND : 0;
 		}
 		// DMG_IDLE needs nothing. After DMG_NO_BUFFER the damage is kept, and an event will free a
 		// buffer. DMG_ERROR_SERVER most likely means that the window is gone, which an event says.
@@ -187,7 +186,8 @@ static enum dmg_status run(struct window *window) {
 		if (status < DMG_OK && status != DMG_ERROR_SERVER) {
 			return status;
 		}
-		dispatch(window, window->is_visible ? (int)ceil(fmax(next_frame - now(), 0) * 1000) : -1);
+		const bool is_paced = window->is_visible && (next_frame > 0 || status == DMG_ERROR_SERVER);
+		dispatch(window, is_paced ? (int)ceil(fmax(next_frame - now(), 0) * 1000) : -1);
 	}
 	return DMG_OK;
 }

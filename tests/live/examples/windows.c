@@ -69,9 +69,13 @@ START_TEST(on_sway_it_resizes_sleeps_and_closes) {
 	const struct fixture fixture =
 		start((struct live_options){.kind = LIVE_SWAY, .width = 700, .height = 300});
 	expect_animation(&fixture, 700, 300);
-	// At this height the squares cannot move, so no frame has damage.
+	// At this height the squares move by less than a pixel, so no frame has damage.
+	live_swaymsg(fixture.server, "output HEADLESS-1 mode 700x13");
+	await_picture(&fixture, 700, 13);
+	// At this one they cannot move at all.
 	live_swaymsg(fixture.server, "output HEADLESS-1 mode 700x12");
 	await_picture(&fixture, 700, 12);
+	expect_sleep(&fixture);
 	live_swaymsg(fixture.server, "output HEADLESS-1 mode 530x350");
 	expect_animation(&fixture, 530, 350);
 	live_swaymsg(fixture.server, "workspace 2");
@@ -132,6 +136,11 @@ START_TEST(on_x11_it_resizes_sleeps_and_closes) {
 	xcb_connection_t *x = xcb_connect(fixture.server->display, NULL);
 	const xcb_window_t root = xcb_setup_roots_iterator(xcb_get_setup(x)).data->root;
 	const xcb_window_t window = only_child(x, root);
+	// At this height the squares cannot move.
+	check_request(
+		x, xcb_configure_window_checked(x, window, XCB_CONFIG_WINDOW_HEIGHT, (uint32_t[]){12}));
+	await_picture(&fixture, WIDTH, 12);
+	expect_sleep(&fixture);
 	check_request(x,
 		xcb_configure_window_checked(
 			x, window, XCB_CONFIG_WINDOW_WIDTH | XCB_CONFIG_WINDOW_HEIGHT, (uint32_t[]){530, 470}));
