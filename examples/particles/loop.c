@@ -27,8 +27,8 @@ enum timing {
 	TIMING_STOPPED,
 };
 
-/* What one renderer did in the current run. A span lasts until the next change of renderer. */
-struct renderer_totals {
+/* What one renderer did with one motion in the current run. A span lasts until either changes. */
+struct totals {
 	struct counters counters;
 	struct result result;
 };
@@ -57,9 +57,9 @@ struct frame_loop {
 	struct paint_stats last_paint;
 	/* Refresh the HUD right after the next frame, since the animation may be paused. */
 	bool awaits_paint_stats;
-	struct renderer_totals totals[RENDERER_COUNT];
-	/* The renderer of the last span that had a frame. */
-	enum renderer last_renderer;
+	struct totals totals[MOTION_COUNT][RENDERER_COUNT];
+	/* The settings of the last span that had a frame. */
+	struct scene_settings last_settings;
 };
 
 static bool succeeded(enum dmg_status status, const char *action) {
@@ -195,9 +195,13 @@ static void count_frame(
 	counters->paint_ns += paint_ns;
 }
 
+static struct totals *current_totals(struct frame_loop *loop) {
+	return &loop->totals[loop->state.settings.motion.kind][loop->state.settings.renderer];
+}
+
 static bool record_paint_stats(struct frame_loop *loop, const struct paint_stats *paint) {
 	loop->last_paint = *paint;
-	struct result *result = &loop->totals[loop->state.settings.renderer].result;
+	struct result *result = &current_totals(loop)->result;
 	result->evictions += paint->evictions;
 	if (paint->draw_calls > result->draw_calls) {
 		result->draw_calls = paint->draw_calls;
@@ -282,15 +286,16 @@ static void begin_span(struct frame_loop *loop) {
 
 static void end_span(struct frame_loop *loop) {
 	const struct scene_settings *settings = &loop->state.settings;
-	struct renderer_totals *totals = &loop->totals[settings->renderer];
+	struct totals *totals = current_totals(loop);
 	const struct counters snapshot = take_snapshot(loop);
 	counters_add_span(&totals->counters, &loop->span_start, &snapshot);
 	if (snapshot.frames > loop->span_start.frames) {
-		loop->last_renderer = settings->renderer;
+		loop->last_settings = *settings;
 	}
 	struct result *result = &totals->result;
 	result->stats = stats_between(&(struct counters){0}, &totals->counters);
 	result->settings = *settings;
+	result->settings.count = scene_particle_count(loop->scene);
 	result->size = window_size(loop->window);
 	snprintf(result->gl_name, sizeof(result->gl_name), "%s", loop->gpu ? loop->state.gl_name : "");
 }
@@ -302,7 +307,8 @@ static bool press_key(struct frame_loop *loop, uint32_t keysym) {
 	} else if (loop->options->compare || !keys_change_settings(keysym, &settings)) {
 		return true;
 	} else {
-		const bool switches = settings.renderer != loop->state.settings.renderer;
+		const bool switches = settings.renderer != loop->state.settings.renderer ||
+			settings.motion.kind != loop->state.settings.motion.kind;
 		if (switches) {
 			end_span(loop);
 		}
@@ -321,7 +327,7 @@ static enum loop_outcome run_frames(struct frame_loop *loop, enum timing timing,
 	loop->timing = timing;
 	loop->frames_left = frames;
 	memset(loop->totals, 0, sizeof(loop->totals));
-	loop->last_renderer = loop->state.settings.renderer;
+	loop->last_settings = loop->state.settings;
 	// Set up the scene first, to keep that out of the first frame's time.
 	bool ok = timing == TIMING_STOPPED || update_scene(loop);
 	begin_span(loop);
@@ -358,14 +364,18 @@ enum loop_outcome loop_run(struct frame_loop *loop) {
 	return outcome;
 }
 
-size_t loop_results(const struct frame_loop *loop, struct result results[RENDERER_COUNT]) {
+size_t loop_results(const struct frame_loop *loop, struct result results[MAX_RUN_RESULTS]) {
 	size_t count = 0;
-	// The key goes through the renderers in a circle.
-	for (size_t i = 1; i <= RENDERER_COUNT; i++) {
-		const struct result *result =
-			&loop->totals[(loop->last_renderer + i) % RENDERER_COUNT].result;
-		if (result->stats.frames > 0 || i == RENDERER_COUNT) {
-			results[count++] = *result;
+	// The keys go through the motions and the renderers in a circle.
+	for (size_t i = 1; i <= MOTION_COUNT; i++) {
+		const struct totals *totals =
+			loop->totals[(loop->last_settings.motion.kind + i) % MOTION_COUNT];
+		for (size_t j = 1; j <= RENDERER_COUNT; j++) {
+			const struct result *result =
+				&totals[(loop->last_settings.renderer + j) % RENDERER_COUNT].result;
+			if (result->stats.frames > 0 || (i == MOTION_COUNT && j == RENDERER_COUNT)) {
+				results[count++] = *result;
+			}
 		}
 	}
 	return count;
@@ -388,7 +398,7 @@ enum loop_outcome loop_measure(
 	enum loop_outcome outcome = run_frames(loop, TIMING_FIXED_STEP, WARM_UP_FRAMES);
 	if (outcome == LOOP_FINISHED) {
 		outcome = loop_run(loop);
-		*result = loop->totals[renderer].result;
+		*result = current_totals(loop)->result;
 	}
 	return outcome;
 }

@@ -14,7 +14,7 @@ enum loop_outcome {
 	LOOP_NO_GL,
 };
 
-/* One renderer's frames in a run, with the size and settings that it last had. */
+/* A run's frames with one renderer and motion, and the size and settings that they last had. */
 struct result {
 	struct frame_stats stats;
 	struct scene_settings settings;
@@ -25,6 +25,8 @@ struct result {
 	/* The GL driver's name, or empty. */
 	char gl_name[128];
 };
+
+#define MAX_RUN_RESULTS (RENDERER_COUNT * MOTION_COUNT)
 
 struct frame_loop;
 
@@ -38,10 +40,10 @@ void loop_destroy(struct frame_loop *loop);
 enum loop_outcome loop_run(struct frame_loop *loop);
 
 /*
- * Gives a result for each renderer that had a frame in the last run, the most recently used last,
- * and returns their number. A run without frames has one result too.
+ * Gives a result for each renderer and motion that had a frame in the last run, the most recently
+ * used last, and returns their number. A run without frames has one result too.
  */
-size_t loop_results(const struct frame_loop *loop, struct result results[RENDERER_COUNT]);
+size_t loop_results(const struct frame_loop *loop, struct result results[MAX_RUN_RESULTS]);
 
 /* Runs with this renderer and mode, after a few warm-up frames. */
 enum loop_outcome loop_measure(

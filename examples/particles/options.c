@@ -3,12 +3,15 @@
 
 /* Outside the range of --count. */
 #define COUNT_NOT_GIVEN UINT32_MAX
+#define MODE_NOT_GIVEN MODE_COUNT
 
 enum {
 	DEFAULT_WIDTH = 1280,
 	DEFAULT_HEIGHT = 720,
 	DEFAULT_COUNT = 6000,
 	DEFAULT_SPRITE_SIZE = 5,
+	/* In a smaller window, `auto` may repaint everything for even the fewest sparks. */
+	MIN_AUTO_FIREWORKS_AREA = 800 * 600,
 	MAX_SPRITE_SIZE = 8192,
 	/* For headless runs and --compare, which must end by themselves. */
 	DEFAULT_FRAMES = 300,
@@ -85,7 +88,7 @@ static void print_help(void) {
 		   "  --buffers N       1 to %d; Wayland raises 1 to 2\n"
 		   "Particles\n"
 		   "  --motion NAME     drift (the default) everywhere, or fireworks that rise and burst\n"
-		   "  --count N         how many (%d)\n"
+		   "  --count N         how many (%d; fewer for fireworks in a small window)\n"
 		   "  --sprite-size S   the side of each, in buffer pixels (%d)\n"
 		   "  --opaque          solid squares instead of soft translucent dots\n"
 		   "  --moving PERCENT  the share that moves (100)\n"
@@ -100,7 +103,8 @@ static void print_help(void) {
 		   "                    fill    fill with one colour\n"
 		   "                    erase   erase each particle's old place\n"
 		   "                    damage  repaint tracked damage\n"
-		   "                    auto    let the library choose the cheapest (the default)\n"
+		   "                    auto    let the library choose the cheapest (the default,\n"
+		   "                            but fireworks below 800x600 start in damage)\n"
 		   "  --threads N       paint large frames on N threads of the CPU, 1 to %d (1)\n"
 		   "  --compare         run all five and both GL renderers, and print a table\n"
 		   "  --highlight       tint each frame's damage\n"
@@ -203,10 +207,18 @@ static bool parse_flag(struct options *options, int flag, const char *value) {
 	return valid;
 }
 
-/* Applies the defaults that depend on --scroll, and checks the images' memory limit. */
+/* Applies the defaults that depend on other flags, and checks the images' memory limit. */
 static bool apply_scene_defaults(struct options *options) {
 	struct particle_options *particles = &options->scene.particles;
+	if (options->settings.mode == MODE_NOT_GIVEN) {
+		const struct window_options *window = &options->common.window;
+		const bool small = !window->fullscreen &&
+			(int64_t)window->width * window->height < MIN_AUTO_FIREWORKS_AREA;
+		options->settings.mode =
+			small && options->settings.motion.kind == MOTION_FIREWORKS ? MODE_DAMAGE : MODE_AUTO;
+	}
 	if (options->settings.count == COUNT_NOT_GIVEN) {
+		options->scene.scales_count = !particles->scrolls;
 		options->settings.count = particles->scrolls ? WORLD_COUNT : DEFAULT_COUNT;
 	}
 	if (particles->sprite_size == 0) {
@@ -242,7 +254,7 @@ enum options_result options_parse(int argc, char *argv[], struct options *option
 			.app_id = "damage-particles"},
 		.scene.particles = {.seed = 1, .moving_percent = 100},
 		.scene.hud = true,
-		.settings = {.mode = MODE_AUTO, .count = COUNT_NOT_GIVEN, .motion.moves = true},
+		.settings = {.mode = MODE_NOT_GIVEN, .count = COUNT_NOT_GIVEN, .motion.moves = true},
 		.threads = 1,
 	};
 	const enum options_result outcome =

@@ -12,6 +12,7 @@
 enum motion_kind {
 	MOTION_DRIFT,
 	MOTION_FIREWORKS,
+	MOTION_COUNT
 };
 
 /* In enum order, NULL-terminated. */

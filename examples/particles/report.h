@@ -7,7 +7,7 @@
 struct report {
 	const struct options *options;
 	enum window_backend backend;
-	/* One for each renderer used, or under --compare for each of the CPU's modes and then GL. */
+	/* Those of a run, or under --compare one for each of the CPU's modes and then GL. */
 	struct result results[MODE_COUNT + RENDERER_COUNT - 1];
 	size_t result_count;
 	/* The file that the last frame was written to, or NULL. */
@@ -15,6 +15,8 @@ struct report {
 	/* The index of the result that the PNG belongs to. */
 	size_t png_result;
 };
+
+_Static_assert(MAX_RUN_RESULTS <= MODE_COUNT + RENDERER_COUNT - 1, "a report must hold a run");
 
 void report_print(const struct report *report);
 

@@ -2,6 +2,7 @@
 #include "scene.h"
 
 #include <damage/pixels.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "hud.h"
@@ -22,7 +23,7 @@ struct scene {
 	struct dmg_tracker *tracker;
 	struct dmg_layer *layer;
 	struct particle_system *particles;
-	bool wants_hud;
+	bool wants_hud, scales_count;
 	/* Each is NULL while it is not in use. */
 	struct hud *hud;
 	struct dmg_highlight *highlight;
@@ -43,6 +44,7 @@ enum dmg_status scene_create(
 	}
 	scene->tracker = tracker;
 	scene->wants_hud = options->hud;
+	scene->scales_count = options->scales_count;
 	enum dmg_status status = dmg_layer_create(dmg_tracker_damage(tracker), &scene->layer);
 	if (status == DMG_OK) {
 		status = particles_create(scene->layer, &options->particles, &scene->particles);
@@ -84,6 +86,15 @@ static enum dmg_status update_background(struct scene *scene, enum mode mode) {
 		scene->layer, BACKGROUND_COLOR, mode == MODE_FILL ? NULL : scene->background);
 }
 
+/* A small buffer is so quick to repaint whole that only fewer sparks make erasing them cheaper. */
+static uint32_t wanted_count(const struct scene *scene, const struct scene_settings *settings) {
+	if (!scene->scales_count || settings->motion.kind != MOTION_FIREWORKS) {
+		return settings->count;
+	}
+	const double area = fmin((double)scene->width * scene->height / (1280 * 720), 1);
+	return (uint32_t)ceil(fmax(settings->count * area * area, settings->count / 3.0));
+}
+
 static enum dmg_status update_particles(struct scene *scene, const struct scene_state *state) {
 	const pixman_box32_t bounds = dmg_tracker_bounds(scene->tracker);
 	enum dmg_status status = DMG_OK;
@@ -96,8 +107,9 @@ static enum dmg_status update_particles(struct scene *scene, const struct scene_
 	if (status == DMG_OK) {
 		status = particles_set_motion(scene->particles, state->settings.motion);
 	}
-	if (status == DMG_OK && state->settings.count != particles_count(scene->particles)) {
-		status = particles_set_count(scene->particles, state->settings.count);
+	const uint32_t count = wanted_count(scene, &state->settings);
+	if (status == DMG_OK && count != particles_count(scene->particles)) {
+		status = particles_set_count(scene->particles, count);
 	}
 	return status == DMG_OK ? particles_set_time(scene->particles, state->ticks) : status;
 }
@@ -130,7 +142,7 @@ static enum dmg_status update_hud(struct scene *scene, const struct scene_state 
 		.painted_mode = mode_names[state->settings.highlight ? MODE_DAMAGE
 				: chosen									 ? state->paint.mode
 															 : state->settings.mode],
-		.count = state->settings.count,
+		.count = particles_count(scene->particles),
 		.renderer = renderer_names[state->settings.renderer],
 		.gl_name = state->gl_name,
 		.draw_calls = state->paint.draw_calls,
@@ -199,6 +211,10 @@ enum dmg_status scene_paint(
 		: stats->mode == DMG_PAINT_ERASE		? MODE_ERASE
 												: MODE_DAMAGE;
 	return status;
+}
+
+uint32_t scene_particle_count(const struct scene *scene) {
+	return particles_count(scene->particles);
 }
 
 struct dmg_layer *scene_layer(struct scene *scene) {

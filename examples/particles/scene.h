@@ -33,6 +33,8 @@ extern const char *const mode_names[], *const renderer_names[];
 struct scene_options {
 	struct particle_options particles;
 	bool hud;
+	/* Fireworks have only a part of the count in a small buffer. */
+	bool scales_count;
 };
 
 struct scene_settings {
@@ -83,6 +85,9 @@ enum dmg_status scene_update(struct scene *scene, const struct scene_state *stat
 /* Paints an open frame on the CPU. */
 enum dmg_status scene_paint(
 	struct scene *scene, const struct dmg_canvas *canvas, struct paint_stats *paint);
+
+/* The number of particles after the last update. */
+uint32_t scene_particle_count(const struct scene *scene);
 
 /* For another renderer. */
 struct dmg_layer *scene_layer(struct scene *scene);

@@ -20,6 +20,26 @@ START_TEST(several_boxes_and_a_modest_area_are_sent_from_the_start) {
 }
 END_TEST
 
+static const char *const small_sizes[] = {"1100x700", "1024x600", "800x600", "640x480", "400x300"};
+
+START_TEST(a_small_window_repaints_a_part_for_thousands_of_sparks) {
+	struct live_process *process =
+		demo_run(FIREWORKS "--backend headless --json --size %s", small_sizes[_i]);
+	ck_assert_double_ge(live_json_number(process->out, "count"), 2000);
+	ck_assert_double_lt(live_json_number(process->out, "repainted_percent"), 40);
+	live_process_destroy(process);
+}
+END_TEST
+
+START_TEST(a_given_count_and_mode_hold_in_a_small_window) {
+	struct live_process *process =
+		demo_run(SCENE "--backend headless --json --count 6000 --mode auto");
+	ck_assert_double_eq(live_json_number(process->out, "count"), 6000);
+	ck_assert_ptr_nonnull(strstr(process->out, "\"mode\":\"auto\""));
+	live_process_destroy(process);
+}
+END_TEST
+
 START_TEST(drift_is_the_default_and_the_last_motion_counts) {
 	pixman_image_t *plain = demo_render("--size 331x203 --frames 40");
 	ck_assert_uint_eq(demo_differences(plain, demo_render(SCENE "--motion drift")), 0);
@@ -127,6 +147,9 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(
 		tests, several_boxes_and_a_modest_area_are_sent_from_the_start, 0, LENGTH(first_screens));
+	tcase_add_loop_test(
+		tests, a_small_window_repaints_a_part_for_thousands_of_sparks, 0, LENGTH(small_sizes));
+	tcase_add_test(tests, a_given_count_and_mode_hold_in_a_small_window);
 	tcase_add_test(tests, drift_is_the_default_and_the_last_motion_counts);
 	tcase_add_test(tests, the_picture_depends_on_the_scene_alone);
 	tcase_add_test(tests, a_shell_rises_spreads_and_fades);

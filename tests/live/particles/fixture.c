@@ -181,6 +181,25 @@ void check_summary_of_renderers(const struct fixture *fixture) {
 	live_process_destroy(process);
 }
 
+void check_summary_of_motions(const struct fixture *fixture) {
+	struct live_process *process =
+		demo_spawn(fixture->server, "--size 640x480 --mode full --no-hud --json");
+	live_await_motion(fixture->server);
+	press_while_paused(fixture, LIVE_COMMAND("f", "4"));
+	fixture->press(fixture->server, "q");
+	ck_assert_int_eq(live_process_wait(process), 0);
+
+	ck_assert_int_eq(live_count(process->out, "\n"), 2);
+	const char *drift = process->out, *fireworks = strchr(drift, '\n') + 1;
+	ck_assert_int_eq(live_count(process->out, "\"motion\":\"drift\""), 1);
+	ck_assert_ptr_nonnull(strstr(fireworks, "\"motion\":\"fireworks\""));
+	ck_assert_double_eq(live_json_number(drift, "count"), 6000);
+	ck_assert_double_eq(live_json_number(drift, "repainted_percent"), 100);
+	ck_assert_double_eq(live_json_number(fireworks, "count"), 2000);
+	ck_assert_double_lt(live_json_number(fireworks, "repainted_percent"), 90);
+	live_process_destroy(process);
+}
+
 /* Waits until the process uses no CPU for longer than any of its timer periods. */
 static void await_idle(struct live_process *process) {
 	live_process_await_idle(process, 600, 0);

@@ -32,6 +32,9 @@ void check_gl_keys(const struct fixture *fixture);
 /* Each renderer that painted has its own line, with only its own frames. */
 void check_summary_of_renderers(const struct fixture *fixture);
 
+/* The frames before and after F are reported apart. */
+void check_summary_of_motions(const struct fixture *fixture);
+
 void check_gl_idle(const struct fixture *fixture);
 
 #endif

@@ -69,6 +69,11 @@ START_TEST(the_summary_keeps_renderers_apart) {
 }
 END_TEST
 
+START_TEST(the_summary_keeps_motions_apart) {
+	with_fixture(check_summary_of_motions);
+}
+END_TEST
+
 START_TEST(the_view_of_an_overflowing_atlas_goes_idle) {
 	with_fixture(check_gl_idle);
 }
@@ -81,6 +86,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, keys_and_resizing_match_the_equivalent_flags);
 	tcase_add_test(tests, a_paused_or_hidden_window_uses_no_cpu);
 	tcase_add_test(tests, a_lost_connection_is_reported);
+	tcase_add_test(tests, the_summary_keeps_motions_apart);
 	if (HAVE_GL) {
 		tcase_add_test(tests, gl_frames_reach_the_screen);
 		tcase_add_test(tests, keys_switch_the_renderer_and_gl_follows_a_resize);
