@@ -4,6 +4,9 @@
  * that changed. To draw, the copies get new commands, one for each old command and box, with only
  * the indices that touch the box, and go to the stock back end in one call.
  *
+ * While nearly everything changes, that only adds to the cost. Most such frames skip the dmg_list
+ * and damage everything.
+ *
  * SPDX-License-Identifier: MIT
  */
 #include "imgui_impl_damage.h"
@@ -36,6 +39,8 @@ namespace {
 constexpr float MAX_COORDINATE = 1 << 20;
 /* Memory that this many frames did not need is given back. */
 constexpr int TRIM_FRAMES = 512;
+/* The most frames in a row that skip the dmg_list. */
+constexpr int MAX_SKIPS = 31;
 
 enum class Kind : uint32_t {
 	/* Triangles, in the back end's own GL state. */
@@ -98,6 +103,11 @@ struct ImGui_ImplDamage {
 	ImVector<Snapshot *> snapshots;
 	/* The snapshot of each of ImDrawData::CmdLists. */
 	ImVector<Snapshot *> frame;
+
+	int skips_left = 0;
+	/* Whether the last frame skipped the list. Catching up gives damage that is of no use. */
+	bool list_is_behind = false;
+	dmg_accumulator *discarded_damage = nullptr;
 
 	/* The most vertices in a frame since memory was last given back, and in the last frames. */
 	int peak_vertices = 0, recent_vertices = 0, recent_frames = 0;
@@ -265,7 +275,6 @@ void damage_textures(ImGui_ImplDamage &adapter, const ImDrawData &data, dmg_accu
 	IM_UNUSED(data);
 	IM_UNUSED(damage);
 #endif
-	adapter.damaged_textures.resize(0);
 }
 
 /* Returns a callback's kind, and sets `state` to the kind of the meshes that follow it. */
@@ -347,21 +356,7 @@ void add_command(ImGui_ImplDamage &adapter, const Snapshot &snapshot, int index)
 	dmg_list_add_mesh(adapter.list, &mesh);
 }
 
-/* `state` carries on from one list to the next, as GL's does. */
-void add_list(ImGui_ImplDamage &adapter, Snapshot &snapshot, bool same_view, Kind &state) {
-	const ImDrawList &source = *snapshot.source;
-	adapter.commands.resize(0);
-	for (const ImDrawCmd &cmd : source.CmdBuffer) {
-		adapter.commands.push_back(describe(adapter.view, cmd, state));
-	}
-	bool changed = !same_view;
-	changed |= update(snapshot.commands, adapter.commands);
-	changed |= update(snapshot.copy.VtxBuffer, source.VtxBuffer);
-	changed |= update(snapshot.copy.IdxBuffer, source.IdxBuffer);
-	snapshot.index_count = source.IdxBuffer.Size;
-	if (!changed && dmg_list_keep_group(adapter.list, uint64_t(snapshot.slot))) {
-		return;
-	}
+void add_group(ImGui_ImplDamage &adapter, const Snapshot &snapshot) {
 	dmg_list_begin_group(adapter.list, uint64_t(snapshot.slot));
 	for (int i = 0; i < snapshot.commands.Size; i++) {
 		add_command(adapter, snapshot, i);
@@ -369,12 +364,74 @@ void add_list(ImGui_ImplDamage &adapter, Snapshot &snapshot, bool same_view, Kin
 	dmg_list_end_group(adapter.list);
 }
 
+/* Returns whether it changed. `state` carries on from one list to the next, as GL's does. */
+bool update_snapshot(ImGui_ImplDamage &adapter, Snapshot &snapshot, Kind &state) {
+	const ImDrawList &source = *snapshot.source;
+	adapter.commands.resize(0);
+	for (const ImDrawCmd &cmd : source.CmdBuffer) {
+		adapter.commands.push_back(describe(adapter.view, cmd, state));
+	}
+	bool changed = update(snapshot.commands, adapter.commands);
+	changed |= update(snapshot.copy.VtxBuffer, source.VtxBuffer);
+	changed |= update(snapshot.copy.IdxBuffer, source.IdxBuffer);
+	snapshot.index_count = source.IdxBuffer.Size;
+	return changed;
+}
+
+/*
+ * Guesses, from the vertices that are the same as last frame's at their index, whether little would
+ * be saved by finding what changed.
+ */
+bool seems_all_changed(const ImGui_ImplDamage &adapter, const ImDrawData &data) {
+	if (data.CmdListsCount != adapter.frame.Size) {
+		return false;
+	}
+	int same_vertices_left = data.TotalVtxCount / 4;
+	float same_area_left = data.DisplaySize.x * data.DisplaySize.y / 16;
+	for (int i = 0; i < adapter.frame.Size; i++) {
+		const ImVector<ImDrawVert> &now = data.CmdLists[i]->VtxBuffer;
+		const ImVector<ImDrawVert> &last = adapter.frame[i]->copy.VtxBuffer;
+		const int count = std::min(now.Size, last.Size);
+		for (int j = 0; j + 3 <= count; j++) {
+			if (same_bytes(now.Data + j, last.Data + j, 3 * sizeof(ImDrawVert))) {
+				const ImVec2 a = now.Data[j].pos, b = now.Data[j + 1].pos, c = now.Data[j + 2].pos;
+				// A rectangle's four vertices hold two such corners.
+				const bool is_corner = a.y == b.y ? b.x == c.x : a.x == b.x && b.y == c.y;
+				same_area_left -= is_corner ? fabsf((c.x - a.x) * (c.y - a.y)) / 2 : 0;
+				if (--same_vertices_left <= 0 || same_area_left <= 0) {
+					return false;
+				}
+			}
+		}
+	}
+	return same_vertices_left > 0;
+}
+
+bool is_half_damaged(dmg_accumulator *damage, pixman_box32_t framebuffer) {
+	const dmg_boxes boxes = dmg_accumulator_boxes(damage);
+	int64_t area = 0;
+	for (size_t i = 0; i < boxes.count; i++) {
+		const pixman_box32_t box = boxes.items[i];
+		area += int64_t(box.x2 - box.x1) * (box.y2 - box.y1);
+	}
+	return 2 * area >= int64_t(framebuffer.x2) * framebuffer.y2;
+}
+
+/* Gives the list the last frame, which the snapshots still hold. */
+void catch_up(ImGui_ImplDamage &adapter) {
+	for (const Snapshot *snapshot : adapter.frame) {
+		add_group(adapter, *snapshot);
+	}
+	dmg_list_end_frame(adapter.list, adapter.discarded_damage);
+}
+
 bool source_is_before(const Snapshot *snapshot, const ImDrawList *source) {
 	return std::less<const ImDrawList *>()(snapshot->source, source);
 }
 
 /* Gives each list the snapshot that it had, or else one that is spare or new. */
-void assign_snapshots(ImGui_ImplDamage &adapter, const ImDrawData &data, int count) {
+void assign_snapshots(ImGui_ImplDamage &adapter, const ImDrawData &data) {
+	const int count = data.CmdListsCount;
 	ImVector<Snapshot *> &sorted = adapter.by_source;
 	update(sorted, adapter.snapshots);
 	std::sort(sorted.begin(), sorted.end(),
@@ -483,7 +540,7 @@ void add_whole_pieces(ImGui_ImplDamage &adapter, pixman_box32_t box) {
 
 void add_pieces(ImGui_ImplDamage &adapter, pixman_box32_t box) {
 	dmg_index_ranges ranges;
-	if (dmg_list_query_indices(adapter.list, box, &ranges) != DMG_OK) {
+	if (adapter.list_is_behind || dmg_list_query_indices(adapter.list, box, &ranges) != DMG_OK) {
 		add_whole_pieces(adapter, box);
 		return;
 	}
@@ -595,18 +652,19 @@ void draw_lists(ImVector<ImDrawList *> &lists, const ImDrawData &original) {
 } // namespace
 
 ImGui_ImplDamage *ImGui_ImplDamage_Create() {
-	dmg_list *list = nullptr;
-	if (dmg_list_create(&list) != DMG_OK) {
+	ImGui_ImplDamage *adapter = IM_NEW(ImGui_ImplDamage)();
+	if (dmg_list_create(&adapter->list) != DMG_OK ||
+		dmg_accumulator_create(0, 0, nullptr, &adapter->discarded_damage) != DMG_OK) {
+		ImGui_ImplDamage_Destroy(adapter);
 		return nullptr;
 	}
-	ImGui_ImplDamage *adapter = IM_NEW(ImGui_ImplDamage)();
-	adapter->list = list;
 	return adapter;
 }
 
 void ImGui_ImplDamage_Destroy(ImGui_ImplDamage *adapter) {
 	if (adapter) {
 		free_copies(*adapter);
+		dmg_accumulator_destroy(adapter->discarded_damage);
 		dmg_list_destroy(adapter->list);
 		IM_DELETE(adapter);
 	}
@@ -630,14 +688,30 @@ void ImGui_ImplDamage_AddDamage(ImGui_ImplDamage *adapter, const ImDrawData *dra
 		dmg_accumulator_add_all(damage);
 	}
 
-	const bool has_copies = !trim(*adapter, draw_data->TotalVtxCount);
-	assign_snapshots(*adapter, *draw_data, draw_data->CmdListsCount);
+	const bool is_busy = seems_all_changed(*adapter, *draw_data);
+	const bool skips = is_busy && adapter->skips_left > 0;
+	if (adapter->list_is_behind && !skips && same_view) {
+		catch_up(*adapter);
+	}
+	adapter->list_is_behind = skips;
+	const bool can_keep = !trim(*adapter, draw_data->TotalVtxCount) && same_view;
+	assign_snapshots(*adapter, *draw_data);
 	Kind state = Kind::MESH;
 	for (Snapshot *snapshot : adapter->frame) {
-		add_list(*adapter, *snapshot, same_view && has_copies, state);
+		const bool keeps = !update_snapshot(*adapter, *snapshot, state) && can_keep;
+		if (!skips && !(keeps && dmg_list_keep_group(adapter->list, uint64_t(snapshot->slot)))) {
+			add_group(*adapter, *snapshot);
+		}
 	}
-	damage_textures(*adapter, *draw_data, damage);
-	dmg_list_end_frame(adapter->list, damage);
+	if (skips) {
+		adapter->skips_left--;
+		dmg_accumulator_add_all(damage);
+	} else {
+		damage_textures(*adapter, *draw_data, damage);
+		dmg_list_end_frame(adapter->list, damage);
+		adapter->skips_left = is_busy && is_half_damaged(damage, view.framebuffer) ? MAX_SKIPS : 0;
+	}
+	adapter->damaged_textures.resize(0);
 }
 
 void ImGui_ImplDamage_RenderDrawData(

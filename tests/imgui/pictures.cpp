@@ -364,6 +364,42 @@ START_TEST(draws_more_vertices_than_16_bits_count) {
 }
 END_TEST
 
+START_TEST(busy_frames_skip_the_comparison) {
+	Screen screen;
+	struct random random = {5};
+	int shade = 0, count = 0;
+	float width = 300;
+	const auto show = [&] {
+		ImDrawList *list = ImGui::GetBackgroundDrawList();
+		for (int y = 0; y < 300; y++) {
+			list->AddRectFilled({0, float(y)}, {width, float(y + 1)}, IM_COL32(shade, y, 0, 255));
+		}
+		list->AddText({310, 10}, IM_COL32_WHITE, count % 2 ? "odd" : "even");
+	};
+	const auto fade = [&] {
+		shade++;
+		return screen.frame(show);
+	};
+	settle(screen, show);
+	for (int rests = 0; rests < 2; rests++) {
+		ck_assert_int_eq(fade(), 300 * 300);
+		ck_assert_int_eq(fade(), screen.area());
+		screen.check_boxes(&random);
+		// The next quiet frame is exact at once.
+		count += !rests;
+		ck_assert_int_le(screen.frame(show), rests ? 0 : 30 * 15);
+	}
+	// Frames that only seem busy are soon found out.
+	fade();
+	width = 20;
+	int whole_frames = 0;
+	for (int i = 0; i < 35; i++) {
+		whole_frames += fade() == screen.area();
+	}
+	ck_assert_int_eq(whole_frames, 31);
+}
+END_TEST
+
 START_TEST(a_dropped_frame_draws_everything) {
 	Screen screen;
 	struct random random = {3};
@@ -417,6 +453,7 @@ void add_tests(TCase *tests) {
 #endif
 	tcase_add_loop_test(tests, callbacks_count_as_changed, 0, 3);
 	tcase_add_test(tests, state_reaches_later_lists_until_it_is_reset);
+	tcase_add_test(tests, busy_frames_skip_the_comparison);
 	tcase_add_test(tests, a_dropped_frame_draws_everything);
 	tcase_add_test(tests, contexts_are_independent);
 }
