@@ -353,6 +353,7 @@ void add_command(ImGui_ImplDamage &adapter, const Snapshot &snapshot, int index)
 	}
 	mesh.texture = command.texture;
 	mesh.tag = tag;
+	mesh.has_flat_fills = true;
 	dmg_list_add_mesh(adapter.list, &mesh);
 }
 

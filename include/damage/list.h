@@ -79,6 +79,11 @@ struct dmg_mesh {
 	uint64_t texture;
 	/** See dmg_item::tag. */
 	uint64_t tag;
+	/**
+	 * Promises that a rectangle whose vertices differ only in position draws the same in a pixel
+	 * wherever its corners lie. A large one that moves or is resized then damages only its edges.
+	 */
+	bool has_flat_fills;
 };
 
 /** A borrowed list of tags. @since 0.2 */

@@ -1,6 +1,8 @@
 /* Pairs the common prefix and suffix directly, and the items between them by hash. */
 #include "list/match.h"
 
+#include "list/fills.h"
+
 /* Not zero, which would free the slot and hide the hashes that were probed past it. */
 #define END_OF_CHAIN UINT32_MAX
 
@@ -21,7 +23,7 @@ static bool items_equal(const struct dmg_store *store, size_t first, size_t seco
 	const uint8_t *bytes = store->bytes.items;
 	return dmg_box_equal(a->box, b->box) && a->texture == b->texture &&
 		a->index_count == b->index_count && a->always_changes == b->always_changes &&
-		a->byte_count == b->byte_count &&
+		a->is_fill == b->is_fill && a->byte_count == b->byte_count &&
 		memcmp(bytes + a->first_byte, bytes + b->first_byte, a->byte_count) == 0;
 }
 
@@ -70,11 +72,6 @@ static bool list_old_items(struct dmg_match *match, const struct dmg_store *stor
 	return true;
 }
 
-/* What is left to pair: both begin at `first`. New items count from first_new. */
-struct middle {
-	uint32_t first, old_end, new_end;
-};
-
 static bool try_pair(struct dmg_match *match, const struct dmg_store *store, uint32_t old_index,
 	uint32_t new_index) {
 	struct dmg_old_item *old = &match->old.items[old_index];
@@ -86,8 +83,8 @@ static bool try_pair(struct dmg_match *match, const struct dmg_store *store, uin
 	return true;
 }
 
-static struct middle pair_ends(struct dmg_match *match, const struct dmg_store *store) {
-	struct middle middle = {
+static struct dmg_match_middle pair_ends(struct dmg_match *match, const struct dmg_store *store) {
+	struct dmg_match_middle middle = {
 		.old_end = (uint32_t)match->old.count,
 		.new_end = (uint32_t)store->items.count - store->first_new,
 	};
@@ -103,6 +100,20 @@ static struct middle pair_ends(struct dmg_match *match, const struct dmg_store *
 	return middle;
 }
 
+/* Only one candidate is tried, so a collision of hashes costs damage and not time. */
+static bool pair_by_hash(
+	struct dmg_match *match, const struct dmg_store *store, uint32_t new_index) {
+	const struct dmg_old_item *old = match->old.items;
+	uint32_t *head =
+		dmg_id_table_find(&match->by_hash, hash_item(store, store->first_new + new_index));
+	if (*head != 0 && *head != END_OF_CHAIN && try_pair(match, store, *head - 1, new_index)) {
+		*head = old[*head - 1].next;
+		return true;
+	}
+	match->old_positions.items[new_index] = DMG_NO_POSITION;
+	return false;
+}
+
 bool dmg_match_items(
 	struct dmg_match *match, const struct dmg_store *store, struct dmg_list_damage *damage) {
 	if (!list_old_items(match, store)) {
@@ -111,7 +122,7 @@ bool dmg_match_items(
 	if (dmg_list_damage_is_full(damage)) {
 		return true;
 	}
-	const struct middle middle = pair_ends(match, store);
+	const struct dmg_match_middle middle = pair_ends(match, store);
 	if (!dmg_id_table_reset(&match->by_hash, middle.old_end - middle.first)) {
 		return false;
 	}
@@ -121,15 +132,18 @@ bool dmg_match_items(
 		old[i].next = *head != 0 ? *head : END_OF_CHAIN;
 		*head = i + 1;
 	}
+	// Fills go first: one that is damaged whole holds many other items.
+	const struct dmg_stored_item *items = store->items.items + store->first_new;
+	bool has_unpaired_fill = false;
+	for (uint32_t i = middle.first; i < middle.new_end; i++) {
+		has_unpaired_fill |= items[i].is_fill && !pair_by_hash(match, store, i);
+	}
+	if (has_unpaired_fill) {
+		dmg_fills_pair(match, store, middle, damage);
+	}
 	for (uint32_t i = middle.first; i < middle.new_end && !dmg_list_damage_is_full(damage); i++) {
-		const uint32_t item = store->first_new + i;
-		uint32_t *head = dmg_id_table_find(&match->by_hash, hash_item(store, item));
-		// Only one candidate is tried, so a collision of hashes costs damage and not time.
-		if (*head != 0 && *head != END_OF_CHAIN && try_pair(match, store, *head - 1, i)) {
-			*head = old[*head - 1].next;
-		} else {
-			match->old_positions.items[i] = DMG_NO_POSITION;
-			dmg_list_damage_add(damage, store->items.items[item].box);
+		if (!items[i].is_fill && !pair_by_hash(match, store, i)) {
+			dmg_list_damage_add(damage, items[i].box);
 		}
 	}
 	for (uint32_t i = middle.first; i < middle.old_end; i++) {

@@ -31,6 +31,12 @@ struct dmg_match {
 	struct dmg_id_table by_hash;
 };
 
+/* What the common prefix and suffix leave: both begin at `first`. New items count from first_new.
+ */
+struct dmg_match_middle {
+	uint32_t first, old_end, new_end;
+};
+
 void dmg_match_finish(struct dmg_match *match);
 
 void dmg_match_trim(struct dmg_match *match);

@@ -8,7 +8,9 @@
 #include "list/triangles.h"
 
 enum {
-	MAX_VERTEX_SIZE = 1024
+	MAX_VERTEX_SIZE = 1024,
+	/* What a smaller fill saves when it moves does not pay for the boxes round it. */
+	MIN_FILL_SIDE = 48,
 };
 
 /* A triangle, or two that share an edge. */
@@ -100,14 +102,42 @@ static void try_quad(struct primitive *primitive, const struct dmg_mesh *mesh, s
 	}
 }
 
+static bool is_fill(
+	const struct dmg_mesh *mesh, const struct primitive *primitive, pixman_box32_t box) {
+	if (!mesh->has_flat_fills || box.x2 - box.x1 < MIN_FILL_SIDE ||
+		box.y2 - box.y1 < MIN_FILL_SIDE || !dmg_triangles_is_rectangle(&primitive->shape)) {
+		return false;
+	}
+	const size_t after = mesh->position_offset + sizeof(struct dmg_point);
+	const uint8_t *first = vertex_at(mesh, primitive->vertices[0]);
+	for (size_t i = 1; i < 4; i++) {
+		const uint8_t *other = vertex_at(mesh, primitive->vertices[i]);
+		if (memcmp(first, other, mesh->position_offset) != 0 ||
+			memcmp(first + after, other + after, mesh->vertex_size - after) != 0) {
+			return false;
+		}
+	}
+	return true;
+}
+
+/* Takes the positions out of a fill's stored vertices, and puts them at `corners`. */
+static void move_corners(const struct dmg_mesh *mesh, uint8_t *vertices, uint8_t *corners) {
+	for (size_t i = 0; i < 4; i++) {
+		uint8_t *position = vertices + i * mesh->vertex_size + mesh->position_offset;
+		corners = mempcpy(corners, position, sizeof(struct dmg_point));
+		memset(position, 0, sizeof(struct dmg_point));
+	}
+}
+
 /* Returns whether it made any item. */
 static bool append_primitive(struct dmg_store *store, const struct dmg_mesh *mesh,
-	const struct primitive *primitive, const struct dmg_stored_item *model) {
+	const struct primitive *primitive, struct dmg_stored_item *model) {
 	pixman_box32_t boxes[DMG_MAX_STRIPS];
 	const size_t count = dmg_triangles_boxes(&primitive->shape, mesh->scissor, boxes);
 	if (count == 0) {
 		return false;
 	}
+	model->is_fill = is_fill(mesh, primitive, boxes[0]);
 	struct item_header header = {
 		.origin_x = mesh->origin_x,
 		.origin_y = mesh->origin_y,
@@ -119,7 +149,8 @@ static bool append_primitive(struct dmg_store *store, const struct dmg_mesh *mes
 	};
 	memcpy(header.second, primitive->shape.second, sizeof(header.second));
 	uint8_t *bytes = dmg_store_append(store, model, (struct dmg_boxes){boxes, count},
-		sizeof(header) + header.vertex_count * mesh->vertex_size + mesh->byte_count);
+		sizeof(header) + header.vertex_count * mesh->vertex_size + mesh->byte_count +
+			(model->is_fill ? DMG_FILL_CORNER_BYTES : 0));
 	if (bytes == NULL) {
 		return false;
 	}
@@ -129,6 +160,9 @@ static bool append_primitive(struct dmg_store *store, const struct dmg_mesh *mes
 	}
 	if (mesh->byte_count > 0) {
 		memcpy(bytes, mesh->bytes, mesh->byte_count);
+	}
+	if (model->is_fill) {
+		move_corners(mesh, bytes - 4 * mesh->vertex_size, bytes + mesh->byte_count);
 	}
 	return true;
 }

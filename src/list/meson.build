@@ -1,5 +1,6 @@
 core_sources += files(
 	'box_tree.c',
+	'fills.c',
 	'id_table.c',
 	'list.c',
 	'match.c',

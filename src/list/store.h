@@ -20,7 +20,9 @@
 
 enum {
 	/* Consecutive items tend to lie close together, so queries skip this many at a time. */
-	DMG_BLOCK_ITEMS = 32
+	DMG_BLOCK_ITEMS = 32,
+	/* A fill's bytes end with the positions of its corners, and hold them nowhere else. */
+	DMG_FILL_CORNER_BYTES = 8 * sizeof(float),
 };
 
 struct dmg_stored_item {
@@ -35,6 +37,8 @@ struct dmg_stored_item {
 	/* Whether its triangles directly follow those before them in the same mesh. */
 	bool continues_mesh;
 	bool always_changes;
+	/* See fills.h. */
+	bool is_fill;
 };
 
 /* A group, or the items between two groups. */

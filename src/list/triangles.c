@@ -67,6 +67,28 @@ void dmg_triangles_try_add(
 	}
 }
 
+bool dmg_triangles_is_rectangle(const struct dmg_triangles *shape) {
+	const struct dmg_bounds bounds = shape->bounds;
+	uint32_t corners[4], seen = 0;
+	for (size_t i = 0; shape->is_quad && i < 4; i++) {
+		const struct dmg_point point = shape->points[i];
+		if ((point.x != bounds.x1 && point.x != bounds.x2) ||
+			(point.y != bounds.y1 && point.y != bounds.y2)) {
+			return false;
+		}
+		corners[i] = (point.x == bounds.x2 ? 1U : 0) | (point.y == bounds.y2 ? 2U : 0);
+		seen |= 1U << corners[i];
+	}
+	if (seen != 15) {
+		return false;
+	}
+	// The second triangle must lack just the corner that is opposite its own fourth one.
+	const uint8_t *second = shape->second;
+	const uint32_t used =
+		1U << corners[second[0]] | 1U << corners[second[1]] | 1U << corners[second[2]];
+	return used == (15 & ~(1U << (corners[3] ^ 3)));
+}
+
 /* The value must be in range. Without SSE4, floorf() would be a call. */
 static int32_t round_down(float value) {
 	const int32_t whole = (int32_t)value;

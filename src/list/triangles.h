@@ -34,6 +34,9 @@ void dmg_triangles_init(
 void dmg_triangles_try_add(
 	struct dmg_triangles *shape, struct dmg_point point, const uint8_t second[3]);
 
+/* Whether it is a quad that covers its bounds exactly once. */
+bool dmg_triangles_is_rectangle(const struct dmg_triangles *shape);
+
 /* Writes boxes that hold the pixels inside the scissor, none empty, and returns how many. */
 size_t dmg_triangles_boxes(
 	const struct dmg_triangles *shape, pixman_box32_t scissor, pixman_box32_t out[DMG_MAX_STRIPS]);

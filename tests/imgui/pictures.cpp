@@ -135,6 +135,35 @@ START_TEST(damage_is_only_what_changed) {
 }
 END_TEST
 
+START_TEST(a_moved_background_damages_only_its_edges) {
+	Screen screen(screens[_i]);
+	struct random random = {4};
+	ImVec2 low = {40, 30}, high = {300, 220};
+	ImU32 corner = IM_COL32(200, 0, 0, 128);
+	const auto show = [&] {
+		const ImU32 color = IM_COL32(200, 0, 0, 128);
+		ImDrawList *list = ImGui::GetBackgroundDrawList();
+		list->AddCircleFilled({170, 120}, 60, IM_COL32(0, 200, 0, 200));
+		list->AddRectFilledMultiColor(low, high, color, color, corner, color);
+	};
+	const auto move = [&] {
+		for (float *edge : {&low.x, &low.y, &high.x, &high.y}) {
+			*edge += random_float(&random, -3, 3);
+		}
+		return float(screen.frame(show)) / (screens[_i].scale * screens[_i].scale);
+	};
+	screen.frame(show);
+	for (int i = 0; i < 5; i++) {
+		ck_assert(move() < 5000);
+	}
+	// A gradient's pixels depend on its corners.
+	corner = IM_COL32_WHITE;
+	for (int i = 0; i < 2; i++) {
+		ck_assert(move() > 30000);
+	}
+}
+END_TEST
+
 START_TEST(follows_the_display) {
 	Screen screen({{401, 301}, 1.25f, 2, false});
 	ImGuiIO &io = ImGui::GetIO();
@@ -446,6 +475,7 @@ void add_tests(TCase *tests) {
 		return;
 	}
 	tcase_add_test(tests, damage_is_only_what_changed);
+	tcase_add_loop_test(tests, a_moved_background_damages_only_its_edges, 1, 3);
 	tcase_add_test(tests, follows_the_display);
 	tcase_add_test(tests, follows_textures);
 #if IMGUI_VERSION_NUM >= 19280
