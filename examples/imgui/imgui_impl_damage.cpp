@@ -41,6 +41,8 @@ constexpr float MAX_COORDINATE = 1 << 20;
 constexpr int TRIM_FRAMES = 512;
 /* The most frames in a row that skip the dmg_list. */
 constexpr int MAX_SKIPS = 31;
+/* Fewer cost little to compare. */
+constexpr int MIN_VERTICES_TO_SKIP = 1000;
 
 enum class Kind : uint32_t {
 	/* Triangles, in the back end's own GL state. */
@@ -52,6 +54,14 @@ enum class Kind : uint32_t {
 	USER_CALLBACK,
 	/* Sets state of the back end's own, and draws nothing. */
 	BACKEND_CALLBACK,
+};
+
+enum class Change {
+	SOME,
+	/* Three quarters of the vertices. */
+	MOST,
+	/* That, and the others' rectangles cover little of the screen. */
+	NEARLY_ALL,
 };
 
 /* What decides an ImDrawCmd's pixels. It has no padding, so memcmp() can compare it. */
@@ -104,6 +114,8 @@ struct ImGui_ImplDamage {
 	/* The snapshot of each of ImDrawData::CmdLists. */
 	ImVector<Snapshot *> frame;
 
+	/* Of the last frame that did not skip the list, if most of it changed, and otherwise 0. */
+	double damaged_share = 0;
 	int skips_left = 0;
 	/* Whether the last frame skipped the list. Catching up gives damage that is of no use. */
 	bool list_is_behind = false;
@@ -379,43 +391,48 @@ bool update_snapshot(ImGui_ImplDamage &adapter, Snapshot &snapshot, Kind &state)
 	return changed;
 }
 
-/*
- * Guesses, from the vertices that are the same as last frame's at their index, whether little would
- * be saved by finding what changed.
- */
-bool seems_all_changed(const ImGui_ImplDamage &adapter, const ImDrawData &data) {
-	if (data.CmdListsCount != adapter.frame.Size) {
-		return false;
+/* A quick guess at what changed, from the vertices that are as the last frame had them by index. */
+Change guess_change(const ImGui_ImplDamage &adapter, const ImDrawData &data) {
+	if (data.CmdListsCount != adapter.frame.Size || data.TotalVtxCount < MIN_VERTICES_TO_SKIP) {
+		return Change::SOME;
 	}
-	int same_vertices_left = data.TotalVtxCount / 4;
-	float same_area_left = data.DisplaySize.x * data.DisplaySize.y / 16;
+	int same_vertices = 0;
+	float same_area = 0;
 	for (int i = 0; i < adapter.frame.Size; i++) {
 		const ImVector<ImDrawVert> &now = data.CmdLists[i]->VtxBuffer;
 		const ImVector<ImDrawVert> &last = adapter.frame[i]->copy.VtxBuffer;
-		const int count = std::min(now.Size, last.Size);
-		for (int j = 0; j + 3 <= count; j++) {
-			if (same_bytes(now.Data + j, last.Data + j, 3 * sizeof(ImDrawVert))) {
-				const ImVec2 a = now.Data[j].pos, b = now.Data[j + 1].pos, c = now.Data[j + 2].pos;
-				// A rectangle's four vertices hold two such corners.
-				const bool is_corner = a.y == b.y ? b.x == c.x : a.x == b.x && b.y == c.y;
-				same_area_left -= is_corner ? fabsf((c.x - a.x) * (c.y - a.y)) / 2 : 0;
-				if (--same_vertices_left <= 0 || same_area_left <= 0) {
-					return false;
-				}
+		// These steps meet three of a rectangle's four vertices together just once.
+		for (int j = 0; j + 3 <= std::min(now.Size, last.Size); j += 2) {
+			if (!same_bytes(now.Data + j, last.Data + j, 3 * sizeof(ImDrawVert))) {
+				continue;
+			}
+			const ImVec2 a = now.Data[j].pos, b = now.Data[j + 1].pos, c = now.Data[j + 2].pos;
+			const bool is_corner = a.y == b.y ? b.x == c.x : a.x == b.x && b.y == c.y;
+			same_area += is_corner ? fabsf((c.x - a.x) * (c.y - a.y)) : 0;
+			same_vertices += 2;
+			if (same_vertices >= data.TotalVtxCount / 4) {
+				return Change::SOME;
 			}
 		}
 	}
-	return same_vertices_left > 0;
+	const bool is_all = same_area < data.DisplaySize.x * data.DisplaySize.y / 16;
+	return is_all ? Change::NEARLY_ALL : Change::MOST;
 }
 
-bool is_half_damaged(dmg_accumulator *damage, pixman_box32_t framebuffer) {
+/* From 0 to 1. */
+double damaged_share(dmg_accumulator *damage, pixman_box32_t framebuffer) {
 	const dmg_boxes boxes = dmg_accumulator_boxes(damage);
-	int64_t area = 0;
+	double area = 0;
 	for (size_t i = 0; i < boxes.count; i++) {
 		const pixman_box32_t box = boxes.items[i];
-		area += int64_t(box.x2 - box.x1) * (box.y2 - box.y1);
+		area += double(box.x2 - box.x1) * (box.y2 - box.y1);
 	}
-	return 2 * area >= int64_t(framebuffer.x2) * framebuffer.y2;
+	return area / std::max(1.0, double(framebuffer.x2) * framebuffer.y2);
+}
+
+/* Whether a whole frame costs no more, given the last damage that was really found. */
+bool skipping_pays(Change change, double share) {
+	return change != Change::SOME && share >= (change == Change::NEARLY_ALL ? 0.5 : 0.8);
 }
 
 /* Gives the list the last frame, which the snapshots still hold. */
@@ -689,8 +706,8 @@ void ImGui_ImplDamage_AddDamage(ImGui_ImplDamage *adapter, const ImDrawData *dra
 		dmg_accumulator_add_all(damage);
 	}
 
-	const bool is_busy = seems_all_changed(*adapter, *draw_data);
-	const bool skips = is_busy && adapter->skips_left > 0;
+	const Change change = guess_change(*adapter, *draw_data);
+	const bool skips = adapter->skips_left > 0 && skipping_pays(change, adapter->damaged_share);
 	if (adapter->list_is_behind && !skips && same_view) {
 		catch_up(*adapter);
 	}
@@ -710,7 +727,9 @@ void ImGui_ImplDamage_AddDamage(ImGui_ImplDamage *adapter, const ImDrawData *dra
 	} else {
 		damage_textures(*adapter, *draw_data, damage);
 		dmg_list_end_frame(adapter->list, damage);
-		adapter->skips_left = is_busy && is_half_damaged(damage, view.framebuffer) ? MAX_SKIPS : 0;
+		adapter->damaged_share =
+			change == Change::SOME ? 0 : damaged_share(damage, view.framebuffer);
+		adapter->skips_left = MAX_SKIPS;
 	}
 	adapter->damaged_textures.resize(0);
 }

@@ -32,6 +32,7 @@ enum {
 	POLL_US = 5000,
 	PIXELS = BENCH_WIDTH * BENCH_HEIGHT,
 };
+static const double least_round_seconds = 0.02;
 
 struct row {
 	const char *name;
@@ -139,8 +140,12 @@ static void report_times(
 		for (enum imgui_method method = 0; method < IMGUI_METHOD_COUNT; method++) {
 			switch_method(fixture, method);
 			const double start = cpu_seconds();
-			const double repainted = run_frames(fixture, method, IMGUI_SCRIPT_FRAMES);
-			times[method][round] = (cpu_seconds() - start) / IMGUI_SCRIPT_FRAMES;
+			double repainted = 0, frames = 0;
+			do {
+				repainted += run_frames(fixture, method, IMGUI_SCRIPT_FRAMES);
+				frames += IMGUI_SCRIPT_FRAMES;
+			} while (cpu_seconds() - start < least_round_seconds);
+			times[method][round] = (cpu_seconds() - start) / frames;
 			bench_require(method == IMGUI_FULL_REPAINT ||
 					(repainted == 0) == (fixture->row->script == IMGUI_RESTS),
 				"no frame if, and only if, nothing changes");
