@@ -107,7 +107,7 @@ static pixman_box32_t distant_box(const struct dmg_triangles *shape) {
 			return (pixman_box32_t){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX};
 		}
 	}
-	const float far = 1 << 30;
+	const float far = 0x1p30F;
 	const struct dmg_bounds bounds = shape->bounds;
 	return dmg_box_grow(
 		round_outward((struct dmg_bounds){lesser(greater(bounds.x1, -far), far),

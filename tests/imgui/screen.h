@@ -29,7 +29,7 @@ struct Framebuffer {
 /* An ImGui context and its swap chain. All screens share one surfaceless GL context. */
 class Screen {
   public:
-	explicit Screen(const ScreenOptions &options = {});
+	explicit Screen(const ScreenOptions &wanted = {});
 	~Screen();
 	Screen(const Screen &) = delete;
 	Screen &operator=(const Screen &) = delete;
