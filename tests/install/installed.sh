@@ -100,7 +100,7 @@ try_guides() {
 		diff -u <("$block" text "$page") - <<<"$printed"
 	done
 	if pkg-config --exists damage-egl imgui sdl2; then
-		run_as_reader <<<"$("$block" sh <(sed '/^## In your own/q' "$PACKAGE_SOURCE/docs/imgui.md")); [[ -x a.out ]]"
+		run_as_reader <<<"$("$block" sh <(sed '/^```$/q' "$PACKAGE_SOURCE/docs/imgui.md")); [[ -x a.out ]]"
 	fi
 	examples=$(pkg-config --variable=examplesdir damage)
 	for name in wayland x11; do
