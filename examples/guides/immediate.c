@@ -27,7 +27,7 @@ struct command {
 };
 
 struct ui {
-	struct dmg_list *list;
+	struct dmg_draw_list *list;
 	struct command commands[MAX_COMMANDS];
 	size_t count;
 };
@@ -43,7 +43,7 @@ static void add(
 	snprintf(command->text, sizeof(command->text), "%s", text);
 	const struct dmg_item item = {
 		.box = box, .bytes = command, .byte_count = sizeof(*command), .tag = ui->count++};
-	dmg_list_add(ui->list, &item);
+	dmg_draw_list_add(ui->list, &item);
 }
 
 /* Describes the whole window, and knows nothing of the last frame. */
@@ -130,7 +130,7 @@ static enum dmg_status paint(struct dmg_tracker *tracker, pixman_image_t *image,
 	}
 	const struct dmg_boxes repaint = dmg_frame_repaint(canvas.frame);
 	struct dmg_tags tags;
-	const bool has_tags = dmg_list_query_tags(ui->list, repaint, &tags) == DMG_OK;
+	const bool has_tags = dmg_draw_list_query_tags(ui->list, repaint, &tags) == DMG_OK;
 	printf("%5d pixels, %2d of %2d commands", (int)dmg_boxes_area(repaint),
 		(int)(has_tags ? tags.count : ui->count), (int)ui->count);
 	cairo_t *cairo;
@@ -179,7 +179,7 @@ static enum dmg_status run(struct dmg_tracker *tracker, struct ui *ui) {
 	for (size_t i = 0; i < sizeof(states) / sizeof(*states) && status == DMG_OK; i++) {
 		printf("%-6s", states[i].event);
 		build(ui, &states[i]);
-		dmg_list_end_frame(ui->list, dmg_tracker_damage(tracker));
+		dmg_draw_list_end_frame(ui->list, dmg_tracker_damage(tracker));
 		if (dmg_accumulator_is_empty(dmg_tracker_damage(tracker))) {
 			printf("nothing to paint");
 		} else {
@@ -203,12 +203,12 @@ int main(void) {
 	struct dmg_tracker *tracker = NULL;
 	enum dmg_status status = dmg_tracker_create(WIDTH, HEIGHT, NULL, &tracker);
 	if (status == DMG_OK) {
-		status = dmg_list_create(&ui.list);
+		status = dmg_draw_list_create(&ui.list);
 	}
 	if (status == DMG_OK) {
 		status = run(tracker, &ui);
 	}
-	dmg_list_destroy(ui.list);
+	dmg_draw_list_destroy(ui.list);
 	dmg_tracker_destroy(tracker);
 	if (status != DMG_OK) {
 		fprintf(stderr, "immediate: %s\n", dmg_status_text(status));

@@ -1,11 +1,11 @@
 /*
  * Each ImDrawList is compared with a copy from the last frame. If they are equal, its group in the
- * dmg_list is kept; if not, its commands are added as meshes, and the dmg_list finds the triangles
- * that changed. To draw, the copies get new commands, one for each old command and box, with only
- * the indices that touch the box, and go to the stock back end in one call.
+ * dmg_draw_list is kept; if not, its commands are added as meshes, and the dmg_draw_list finds the
+ * triangles that changed. To draw, the copies get new commands, one for each old command and box,
+ * with only the indices that touch the box, and go to the stock back end in one call.
  *
- * While nearly everything changes, that only adds to the cost. Most such frames skip the dmg_list
- * and damage everything.
+ * While nearly everything changes, that only adds to the cost. Most such frames skip the
+ * dmg_draw_list and damage everything.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -39,7 +39,7 @@ namespace {
 constexpr float MAX_COORDINATE = 1 << 20;
 /* Memory that this many frames did not need is given back. */
 constexpr int TRIM_FRAMES = 512;
-/* The most frames in a row that skip the dmg_list. */
+/* The most frames in a row that skip the dmg_draw_list. */
 constexpr int MAX_SKIPS = 31;
 /* Fewer cost little to compare. */
 constexpr int MIN_VERTICES_TO_SKIP = 1000;
@@ -105,7 +105,7 @@ struct Piece {
 } // namespace
 
 struct ImGui_ImplDamage {
-	dmg_list *list = nullptr;
+	dmg_draw_list *list = nullptr;
 	View view = {};
 	bool clears = false;
 	ImVec4 clear_color;
@@ -271,14 +271,14 @@ void damage_update(
 
 void damage_textures(ImGui_ImplDamage &adapter, const ImDrawData &data, dmg_accumulator *damage) {
 	for (const ImTextureID texture : adapter.damaged_textures) {
-		dmg_list_damage_texture(adapter.list, texture_key(texture));
+		dmg_draw_list_damage_texture(adapter.list, texture_key(texture));
 	}
 #if HAS_TEXTURE_DATA
 	for (int i = 0; data.Textures && i < data.Textures->Size; i++) {
 		const ImTextureData *texture = (*data.Textures)[i];
 		if (texture->Status == ImTextureStatus_WantCreate ||
 			adapter.damaged_textures.contains(texture->TexID)) {
-			dmg_list_damage_texture(adapter.list, uintptr_t(texture));
+			dmg_draw_list_damage_texture(adapter.list, uintptr_t(texture));
 		} else if (texture->Status == ImTextureStatus_WantUpdates) {
 			damage_update(adapter, *texture, damage);
 		}
@@ -341,7 +341,7 @@ void add_command(ImGui_ImplDamage &adapter, const Snapshot &snapshot, int index)
 	}
 	if (!is_known_mesh(command)) {
 		const dmg_item item = {command.box, nullptr, 0, 0, tag, true};
-		dmg_list_add(adapter.list, &item);
+		dmg_draw_list_add(adapter.list, &item);
 		return;
 	}
 	dmg_mesh mesh = {};
@@ -366,15 +366,15 @@ void add_command(ImGui_ImplDamage &adapter, const Snapshot &snapshot, int index)
 	mesh.texture = command.texture;
 	mesh.tag = tag;
 	mesh.has_flat_fills = true;
-	dmg_list_add_mesh(adapter.list, &mesh);
+	dmg_draw_list_add_mesh(adapter.list, &mesh);
 }
 
 void add_group(ImGui_ImplDamage &adapter, const Snapshot &snapshot) {
-	dmg_list_begin_group(adapter.list, uint64_t(snapshot.slot));
+	dmg_draw_list_begin_group(adapter.list, uint64_t(snapshot.slot));
 	for (int i = 0; i < snapshot.commands.Size; i++) {
 		add_command(adapter, snapshot, i);
 	}
-	dmg_list_end_group(adapter.list);
+	dmg_draw_list_end_group(adapter.list);
 }
 
 /* Returns whether it changed. `state` carries on from one list to the next, as GL's does. */
@@ -440,7 +440,7 @@ void catch_up(ImGui_ImplDamage &adapter) {
 	for (const Snapshot *snapshot : adapter.frame) {
 		add_group(adapter, *snapshot);
 	}
-	dmg_list_end_frame(adapter.list, adapter.discarded_damage);
+	dmg_draw_list_end_frame(adapter.list, adapter.discarded_damage);
 }
 
 bool source_is_before(const Snapshot *snapshot, const ImDrawList *source) {
@@ -558,7 +558,8 @@ void add_whole_pieces(ImGui_ImplDamage &adapter, pixman_box32_t box) {
 
 void add_pieces(ImGui_ImplDamage &adapter, pixman_box32_t box) {
 	dmg_index_ranges ranges;
-	if (adapter.list_is_behind || dmg_list_query_indices(adapter.list, box, &ranges) != DMG_OK) {
+	if (adapter.list_is_behind ||
+		dmg_draw_list_query_indices(adapter.list, box, &ranges) != DMG_OK) {
 		add_whole_pieces(adapter, box);
 		return;
 	}
@@ -671,7 +672,7 @@ void draw_lists(ImVector<ImDrawList *> &lists, const ImDrawData &original) {
 
 ImGui_ImplDamage *ImGui_ImplDamage_Create() {
 	ImGui_ImplDamage *adapter = IM_NEW(ImGui_ImplDamage)();
-	if (dmg_list_create(&adapter->list) != DMG_OK ||
+	if (dmg_draw_list_create(&adapter->list) != DMG_OK ||
 		dmg_accumulator_create(0, 0, nullptr, &adapter->discarded_damage) != DMG_OK) {
 		ImGui_ImplDamage_Destroy(adapter);
 		return nullptr;
@@ -683,7 +684,7 @@ void ImGui_ImplDamage_Destroy(ImGui_ImplDamage *adapter) {
 	if (adapter) {
 		free_copies(*adapter);
 		dmg_accumulator_destroy(adapter->discarded_damage);
-		dmg_list_destroy(adapter->list);
+		dmg_draw_list_destroy(adapter->list);
 		IM_DELETE(adapter);
 	}
 }
@@ -717,7 +718,8 @@ void ImGui_ImplDamage_AddDamage(ImGui_ImplDamage *adapter, const ImDrawData *dra
 	Kind state = Kind::MESH;
 	for (Snapshot *snapshot : adapter->frame) {
 		const bool keeps = !update_snapshot(*adapter, *snapshot, state) && can_keep;
-		if (!skips && !(keeps && dmg_list_keep_group(adapter->list, uint64_t(snapshot->slot)))) {
+		if (!skips &&
+			!(keeps && dmg_draw_list_keep_group(adapter->list, uint64_t(snapshot->slot)))) {
 			add_group(*adapter, *snapshot);
 		}
 	}
@@ -726,7 +728,7 @@ void ImGui_ImplDamage_AddDamage(ImGui_ImplDamage *adapter, const ImDrawData *dra
 		dmg_accumulator_add_all(damage);
 	} else {
 		damage_textures(*adapter, *draw_data, damage);
-		dmg_list_end_frame(adapter->list, damage);
+		dmg_draw_list_end_frame(adapter->list, damage);
 		adapter->damaged_share =
 			change == Change::SOME ? 0 : damaged_share(damage, view.framebuffer);
 		adapter->skips_left = MAX_SKIPS;

@@ -20,11 +20,11 @@
 #define DMG_MAX_ITEM_BYTES 128000000
 
 /**
- * @struct dmg_list
+ * @struct dmg_draw_list
  * The items of the last frame, and of the one that is being built.
  * @since 0.2
  */
-struct dmg_list;
+struct dmg_draw_list;
 
 /** One draw command. All of it but the tag is compared. @since 0.2 */
 struct dmg_item {
@@ -35,7 +35,7 @@ struct dmg_item {
 	const void *bytes;
 	/** How many bytes there are. They are copied. */
 	size_t byte_count;
-	/** Any id of the texture or image that it reads, for dmg_list_damage_texture(). */
+	/** Any id of the texture or image that it reads, for dmg_draw_list_damage_texture(). */
 	uint64_t texture;
 	/** What queries return for it, such as an index into the caller's commands. */
 	uint64_t tag;
@@ -113,30 +113,30 @@ struct dmg_index_ranges {
 };
 
 /** Creates a draw list whose last frame was empty. @since 0.2 */
-DMG_API enum dmg_status dmg_list_create(struct dmg_list **out);
+DMG_API enum dmg_status dmg_draw_list_create(struct dmg_draw_list **out);
 
 /** Frees the list. Takes NULL. @since 0.2 */
-DMG_API void dmg_list_destroy(struct dmg_list *list);
+DMG_API void dmg_draw_list_destroy(struct dmg_draw_list *list);
 
 /** Adds an item to the frame that is being built, above those before it. @since 0.2 */
-DMG_API void dmg_list_add(struct dmg_list *list, const struct dmg_item *item);
+DMG_API void dmg_draw_list_add(struct dmg_draw_list *list, const struct dmg_item *item);
 
 /**
  * Adds an item for each quad or lone triangle of a mesh, or several for a long diagonal one. They
  * hold what a GPU draws for it, with or without multisampling.
  * @since 0.2
  */
-DMG_API void dmg_list_add_mesh(struct dmg_list *list, const struct dmg_mesh *mesh);
+DMG_API void dmg_draw_list_add_mesh(struct dmg_draw_list *list, const struct dmg_mesh *mesh);
 
 /**
  * Begins a group, whose items later frames can keep by its key. A group inside another is only a
  * part of the outer one.
  * @since 0.2
  */
-DMG_API void dmg_list_begin_group(struct dmg_list *list, uint64_t key);
+DMG_API void dmg_draw_list_begin_group(struct dmg_draw_list *list, uint64_t key);
 
 /** Ends the group that was begun last. The end of a frame ends all of them. @since 0.2 */
-DMG_API void dmg_list_end_group(struct dmg_list *list);
+DMG_API void dmg_draw_list_end_group(struct dmg_draw_list *list);
 
 /**
  * Adds the last frame's group with this key as it was, tags included, in constant time. Returns
@@ -144,14 +144,14 @@ DMG_API void dmg_list_end_group(struct dmg_list *list);
  * has not been kept already, and no group is open.
  * @since 0.2
  */
-DMG_API bool dmg_list_keep_group(struct dmg_list *list, uint64_t key);
+DMG_API bool dmg_draw_list_keep_group(struct dmg_draw_list *list, uint64_t key);
 
 /**
  * Says that a texture's pixels have changed. The frame that is being built damages all its items
  * that read it, whether they were added before this call, after it, or kept.
  * @since 0.2
  */
-DMG_API void dmg_list_damage_texture(struct dmg_list *list, uint64_t texture);
+DMG_API void dmg_draw_list_damage_texture(struct dmg_draw_list *list, uint64_t texture);
 
 /**
  * Ends the frame, adds to `damage` what differs from the last one, and begins the next. An item
@@ -159,7 +159,7 @@ DMG_API void dmg_list_damage_texture(struct dmg_list *list, uint64_t texture);
  * order damage their overlap, or if thousands do, perhaps the box of one.
  * @since 0.2
  */
-DMG_API void dmg_list_end_frame(struct dmg_list *list, struct dmg_accumulator *damage);
+DMG_API void dmg_draw_list_end_frame(struct dmg_draw_list *list, struct dmg_accumulator *damage);
 
 /**
  * Finds the tags of the items that touch any of the boxes, which may overlap, in the frame that
@@ -167,15 +167,15 @@ DMG_API void dmg_list_end_frame(struct dmg_list *list, struct dmg_accumulator *d
  * They are valid until the next such query or the end of a frame. After an error, draw everything.
  * @since 0.2
  */
-DMG_API enum dmg_status dmg_list_query_tags(
-	struct dmg_list *list, struct dmg_boxes boxes, struct dmg_tags *out);
+DMG_API enum dmg_status dmg_draw_list_query_tags(
+	struct dmg_draw_list *list, struct dmg_boxes boxes, struct dmg_tags *out);
 
 /**
- * As dmg_list_query_tags(), for one box and the parts of meshes. Each triangle comes once, and
+ * As dmg_draw_list_query_tags(), for one box and the parts of meshes. Each triangle comes once, and
  * each item that is not from a mesh has a range of its own, in its place in the paint order.
  * @since 0.2
  */
-DMG_API enum dmg_status dmg_list_query_indices(
-	struct dmg_list *list, pixman_box32_t box, struct dmg_index_ranges *out);
+DMG_API enum dmg_status dmg_draw_list_query_indices(
+	struct dmg_draw_list *list, pixman_box32_t box, struct dmg_index_ranges *out);
 
 #endif

@@ -5,7 +5,7 @@
 #include "list/query.h"
 #include "list/reorder.h"
 
-struct dmg_list {
+struct dmg_draw_list {
 	struct dmg_store store;
 	struct dmg_match match;
 	struct dmg_reorder reorder;
@@ -17,20 +17,20 @@ struct dmg_list {
 	uint32_t frames;
 };
 
-enum dmg_status dmg_list_create(struct dmg_list **out) {
+enum dmg_status dmg_draw_list_create(struct dmg_draw_list **out) {
 	if (out == NULL) {
 		return DMG_ERROR_INVALID;
 	}
-	struct dmg_list *list = calloc(1, sizeof(*list));
+	struct dmg_draw_list *list = calloc(1, sizeof(*list));
 	if (list == NULL || !dmg_store_init(&list->store)) {
-		dmg_list_destroy(list);
+		dmg_draw_list_destroy(list);
 		return DMG_ERROR_NO_MEMORY;
 	}
 	*out = list;
 	return DMG_OK;
 }
 
-void dmg_list_destroy(struct dmg_list *list) {
+void dmg_draw_list_destroy(struct dmg_draw_list *list) {
 	if (list == NULL) {
 		return;
 	}
@@ -43,7 +43,7 @@ void dmg_list_destroy(struct dmg_list *list) {
 	free(list);
 }
 
-void dmg_list_add(struct dmg_list *list, const struct dmg_item *item) {
+void dmg_draw_list_add(struct dmg_draw_list *list, const struct dmg_item *item) {
 	if (item == NULL || (item->bytes == NULL && item->byte_count > 0)) {
 		dmg_store_drop_frame(&list->store, DMG_ERROR_INVALID);
 		return;
@@ -63,27 +63,27 @@ void dmg_list_add(struct dmg_list *list, const struct dmg_item *item) {
 	}
 }
 
-void dmg_list_add_mesh(struct dmg_list *list, const struct dmg_mesh *mesh) {
+void dmg_draw_list_add_mesh(struct dmg_draw_list *list, const struct dmg_mesh *mesh) {
 	dmg_mesh_append(&list->store, mesh);
 }
 
-void dmg_list_begin_group(struct dmg_list *list, uint64_t key) {
+void dmg_draw_list_begin_group(struct dmg_draw_list *list, uint64_t key) {
 	if (list->open_groups++ == 0) {
 		dmg_store_begin_group(&list->store, key);
 	}
 }
 
-void dmg_list_end_group(struct dmg_list *list) {
+void dmg_draw_list_end_group(struct dmg_draw_list *list) {
 	if (list->open_groups > 0 && --list->open_groups == 0) {
 		dmg_store_end_group(&list->store);
 	}
 }
 
-bool dmg_list_keep_group(struct dmg_list *list, uint64_t key) {
+bool dmg_draw_list_keep_group(struct dmg_draw_list *list, uint64_t key) {
 	return list->open_groups == 0 && dmg_store_keep_group(&list->store, key);
 }
 
-void dmg_list_damage_texture(struct dmg_list *list, uint64_t texture) {
+void dmg_draw_list_damage_texture(struct dmg_draw_list *list, uint64_t texture) {
 	if (list->textures.count == DMG_MAX_ITEMS) {
 		dmg_store_drop_frame(&list->store, DMG_ERROR_TOO_MANY_ITEMS);
 	} else if (!DMG_RESERVE(&list->textures, list->textures.count + 1)) {
@@ -94,7 +94,7 @@ void dmg_list_damage_texture(struct dmg_list *list, uint64_t texture) {
 }
 
 /* Damages the items that always change, and those whose texture did. */
-static bool damage_declared_changes(struct dmg_list *list, struct dmg_list_damage *damage) {
+static bool damage_declared_changes(struct dmg_draw_list *list, struct dmg_list_damage *damage) {
 	if (!dmg_id_table_reset(&list->texture_set, list->textures.count)) {
 		return false;
 	}
@@ -119,7 +119,7 @@ static bool damage_declared_changes(struct dmg_list *list, struct dmg_list_damag
 }
 
 /* Returns false if the difference is not known. */
-static bool diff(struct dmg_list *list, struct dmg_accumulator *accumulator) {
+static bool diff(struct dmg_draw_list *list, struct dmg_accumulator *accumulator) {
 	const struct dmg_store *store = &list->store;
 	struct dmg_list_damage damage = {accumulator, dmg_accumulator_bounds(accumulator), {0}};
 	if (dmg_accumulator_is_full(accumulator)) {
@@ -131,7 +131,7 @@ static bool diff(struct dmg_list *list, struct dmg_accumulator *accumulator) {
 			dmg_reorder_damage(&list->reorder, store, &list->match, &damage));
 }
 
-void dmg_list_end_frame(struct dmg_list *list, struct dmg_accumulator *damage) {
+void dmg_draw_list_end_frame(struct dmg_draw_list *list, struct dmg_accumulator *damage) {
 	const bool is_known = diff(list, damage), trims = dmg_trim_is_due(&list->frames);
 	dmg_store_end_frame(&list->store, trims);
 	if (!is_known || list->store.last.status != DMG_OK) {
@@ -148,8 +148,8 @@ void dmg_list_end_frame(struct dmg_list *list, struct dmg_accumulator *damage) {
 	}
 }
 
-enum dmg_status dmg_list_query_tags(
-	struct dmg_list *list, struct dmg_boxes boxes, struct dmg_tags *out) {
+enum dmg_status dmg_draw_list_query_tags(
+	struct dmg_draw_list *list, struct dmg_boxes boxes, struct dmg_tags *out) {
 	if (list == NULL || out == NULL || (boxes.items == NULL && boxes.count > 0)) {
 		return DMG_ERROR_INVALID;
 	}
@@ -163,8 +163,8 @@ enum dmg_status dmg_list_query_tags(
 	return DMG_OK;
 }
 
-enum dmg_status dmg_list_query_indices(
-	struct dmg_list *list, pixman_box32_t box, struct dmg_index_ranges *out) {
+enum dmg_status dmg_draw_list_query_indices(
+	struct dmg_draw_list *list, pixman_box32_t box, struct dmg_index_ranges *out) {
 	if (list == NULL || out == NULL) {
 		return DMG_ERROR_INVALID;
 	}

@@ -18,7 +18,7 @@ enum {
 
 /* Shows two frames in alternation. */
 struct player {
-	struct dmg_list *list;
+	struct dmg_draw_list *list;
 	struct dmg_accumulator *damage;
 	struct list_command *frames;
 	int32_t count, next;
@@ -31,7 +31,7 @@ struct player {
 static struct player player_create(int32_t count, int32_t height) {
 	struct player player = {
 		.frames = bench_calloc(2 * (size_t)count, sizeof(*player.frames)), .count = count};
-	bench_require(dmg_list_create(&player.list) == DMG_OK &&
+	bench_require(dmg_draw_list_create(&player.list) == DMG_OK &&
 			dmg_accumulator_create(LIST_WIDTH, height, NULL, &player.damage) == DMG_OK,
 		"a list and an accumulator");
 	return player;
@@ -44,7 +44,7 @@ static struct player player_for_case(const struct list_case *list_case, int32_t 
 }
 
 static void player_destroy(struct player player) {
-	dmg_list_destroy(player.list);
+	dmg_draw_list_destroy(player.list);
 	dmg_accumulator_destroy(player.damage);
 	free(player.frames);
 	free(player.cells);
@@ -57,13 +57,13 @@ static const struct list_command *next_frame(struct player *player) {
 
 static void end_frame(struct player *player) {
 	dmg_accumulator_clear(player->damage);
-	dmg_list_end_frame(player->list, player->damage);
+	dmg_draw_list_end_frame(player->list, player->damage);
 }
 
 static void query(void *state) {
 	struct player *player = state;
 	bench_require(
-		dmg_list_query_tags(player->list, player->boxes, &player->tags) == DMG_OK, "a query");
+		dmg_draw_list_query_tags(player->list, player->boxes, &player->tags) == DMG_OK, "a query");
 }
 
 static void play_frame(void *state) {
@@ -100,16 +100,16 @@ static void bench_growth(const struct list_case *list_case) {
 /* A caret blinks above the group. */
 static void rebuild_group(void *state) {
 	struct player *player = state;
-	dmg_list_begin_group(player->list, 1);
+	dmg_draw_list_begin_group(player->list, 1);
 	list_add_commands(player->list, player->frames, player->count);
-	dmg_list_end_group(player->list);
+	dmg_draw_list_end_group(player->list);
 	list_add_commands(player->list, player->frames, player->next = !player->next);
 	end_frame(player);
 }
 
 static void keep_group(void *state) {
 	struct player *player = state;
-	bench_require(dmg_list_keep_group(player->list, 1), "the group to be kept");
+	bench_require(dmg_draw_list_keep_group(player->list, 1), "the group to be kept");
 	list_add_commands(player->list, player->frames, player->next = !player->next);
 	end_frame(player);
 }

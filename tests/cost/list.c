@@ -12,17 +12,17 @@ enum {
 	QUIET_FRAMES = 600,
 };
 
-static struct dmg_list *list;
+static struct dmg_draw_list *list;
 static struct dmg_accumulator *damage;
 static struct list_command commands[2 * MANY];
 
 static void set_up(void) {
-	assert_ok(dmg_list_create(&list));
+	assert_ok(dmg_draw_list_create(&list));
 	assert_ok(dmg_accumulator_create(LIST_WIDTH, LIST_CASE_HEIGHT, NULL, &damage));
 }
 
 static void tear_down(void) {
-	dmg_list_destroy(list);
+	dmg_draw_list_destroy(list);
 	dmg_accumulator_destroy(damage);
 }
 
@@ -31,15 +31,15 @@ static void end_frame(void) {
 	heap_exempt(true);
 	dmg_accumulator_clear(damage);
 	heap_exempt(false);
-	dmg_list_end_frame(list, damage);
+	dmg_draw_list_end_frame(list, damage);
 }
 
 static void query(struct dmg_boxes boxes) {
 	struct dmg_tags tags;
 	struct dmg_index_ranges ranges;
-	require_ok(dmg_list_query_tags(list, boxes, &tags));
+	require_ok(dmg_draw_list_query_tags(list, boxes, &tags));
 	if (boxes.count > 0) {
-		require_ok(dmg_list_query_indices(list, boxes.items[0], &ranges));
+		require_ok(dmg_draw_list_query_indices(list, boxes.items[0], &ranges));
 	}
 }
 
@@ -75,12 +75,12 @@ static int64_t steps_of_ids(int32_t count, int shift) {
 	for (int frame = 0; frame < 2; frame++) {
 		for (int32_t i = 0; i < count; i++) {
 			const uint64_t id = (uint64_t)(frame == 0 ? i : count - 1 - i) << shift;
-			dmg_list_damage_texture(list, id);
-			if (frame == 0 || !dmg_list_keep_group(list, id)) {
-				dmg_list_begin_group(list, id);
-				dmg_list_add(list,
+			dmg_draw_list_damage_texture(list, id);
+			if (frame == 0 || !dmg_draw_list_keep_group(list, id)) {
+				dmg_draw_list_begin_group(list, id);
+				dmg_draw_list_add(list,
 					&(struct dmg_item){RECT(i % 900, i / 900, 1, 1), .texture = id, .tag = id});
-				dmg_list_end_group(list);
+				dmg_draw_list_end_group(list);
 			}
 		}
 		end_frame_and_query();
@@ -114,14 +114,14 @@ START_TEST(a_query_is_near_linear_in_items_and_boxes) {
 
 static int64_t steps_of_keeping(int32_t count) {
 	list_case_fill(&list_cases[0], commands, count);
-	dmg_list_begin_group(list, 1);
+	dmg_draw_list_begin_group(list, 1);
 	list_add_commands(list, commands, count);
 	int64_t start = 0;
 	for (int32_t frame = 0; frame < QUIET_FRAMES + 4; frame++) {
 		end_frame();
 		start = frame == 4 ? meter_steps() : start;
-		require(dmg_list_keep_group(list, 1), "the group is not kept");
-		dmg_list_add(list, &(struct dmg_item){.box = RECT(frame, 0, 9, 9)});
+		require(dmg_draw_list_keep_group(list, 1), "the group is not kept");
+		dmg_draw_list_add(list, &(struct dmg_item){.box = RECT(frame, 0, 9, 9)});
 	}
 	end_frame();
 	return meter_steps() - start;
@@ -137,7 +137,7 @@ static void add_scrolling_text(int32_t frame) {
 	static const char text[64];
 	for (int32_t row = frame / 4; row < frame / 4 + 50; row++) {
 		for (int32_t word = 0; word < 5 + row * 7 % 11; word++) {
-			dmg_list_add(list,
+			dmg_draw_list_add(list,
 				&(struct dmg_item){RECT(word * 70, row * 20 - frame * 5, 60, 16), text,
 					.byte_count = (size_t)(row * word) % sizeof(text), .tag = (uint64_t)row});
 		}
@@ -145,29 +145,29 @@ static void add_scrolling_text(int32_t frame) {
 }
 
 static void add_window(uint64_t key, int32_t place, int32_t frame) {
-	dmg_list_begin_group(list, key);
+	dmg_draw_list_begin_group(list, key);
 	for (int32_t i = 0; i < 40; i++) {
-		dmg_list_add(list,
+		dmg_draw_list_add(list,
 			&(struct dmg_item){RECT(place * 30 + i * 5, place * 20, 8, 90), &frame,
 				.byte_count = i == 0 ? sizeof(frame) : 0, .texture = key, .tag = key});
 	}
-	dmg_list_end_group(list);
+	dmg_draw_list_end_group(list);
 }
 
 static void add_changing_keys(int32_t frame) {
 	for (int32_t i = 0; i < 20; i++) {
 		const uint64_t key = (uint64_t)frame + (uint64_t)i;
-		if (!dmg_list_keep_group(list, key)) {
+		if (!dmg_draw_list_keep_group(list, key)) {
 			add_window(key, (int32_t)(key % 20), frame);
 		}
 	}
-	dmg_list_damage_texture(list, (uint64_t)frame + 5);
+	dmg_draw_list_damage_texture(list, (uint64_t)frame + 5);
 }
 
 /* One small window is rebuilt in each frame, so the memory of old ones builds up slowly. */
 static void add_kept_windows(int32_t frame) {
 	for (int32_t i = 0; i < 30; i++) {
-		if (i == frame % 7 || !dmg_list_keep_group(list, (uint64_t)i)) {
+		if (i == frame % 7 || !dmg_draw_list_keep_group(list, (uint64_t)i)) {
 			add_window((uint64_t)i, i, frame);
 		}
 	}
@@ -194,7 +194,7 @@ static void add_moving_plot(int32_t frame) {
 	for (int32_t i = 0; i < LENGTH(indices); i++) {
 		indices[i] = (uint16_t)(i / 3 + i % 3);
 	}
-	dmg_list_add_mesh(list,
+	dmg_draw_list_add_mesh(list,
 		&(struct dmg_mesh){.size = sizeof(struct dmg_mesh),
 			.vertices = vertices,
 			.vertex_count = LENGTH(vertices),
@@ -230,7 +230,7 @@ START_TEST(memory_is_given_back_after_a_burst) {
 	steps_of_ids(MANY, 8);
 	list_add_commands(list, commands, MANY);
 	for (int32_t frame = 0; frame < QUIET_FRAMES; frame++) {
-		if (_i == 0 || !dmg_list_keep_group(list, 1)) {
+		if (_i == 0 || !dmg_draw_list_keep_group(list, 1)) {
 			add_window(1, 0, 0);
 		}
 		end_frame_and_query();

@@ -118,9 +118,10 @@ void list_case_fill(const struct list_case *list_case, struct list_command *fram
 	list_case->change(frames + count, count);
 }
 
-void list_add_commands(struct dmg_list *list, const struct list_command *commands, int32_t count) {
+void list_add_commands(
+	struct dmg_draw_list *list, const struct list_command *commands, int32_t count) {
 	for (int32_t i = 0; i < count; i++) {
-		dmg_list_add(list,
+		dmg_draw_list_add(list,
 			&(struct dmg_item){.box = commands[i].box,
 				.bytes = commands[i].look,
 				.byte_count = sizeof(commands[i].look),

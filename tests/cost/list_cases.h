@@ -33,6 +33,7 @@ extern const int list_case_count;
 void list_case_fill(const struct list_case *list_case, struct list_command *frames, int32_t count);
 
 /* Adds the commands, each tagged with its index. */
-void list_add_commands(struct dmg_list *list, const struct list_command *commands, int32_t count);
+void list_add_commands(
+	struct dmg_draw_list *list, const struct list_command *commands, int32_t count);
 
 #endif

@@ -10,8 +10,8 @@ static struct list_fixture *create_fixture(void) {
 	heap_exempt(true);
 	struct list_fixture *f = fixture_create(1);
 	heap_exempt(false);
-	dmg_list_destroy(f->list);
-	retry_on_oom(dmg_list_create(&f->list));
+	dmg_draw_list_destroy(f->list);
+	retry_on_oom(dmg_draw_list_create(&f->list));
 	f->memory_can_fail = !fault_is_reference();
 	return f;
 }

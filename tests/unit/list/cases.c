@@ -41,7 +41,7 @@ static struct dmg_boxes frame(const char *script) {
 
 static void assert_tags(struct dmg_boxes boxes, const char *expected) {
 	struct dmg_tags tags;
-	assert_ok(dmg_list_query_tags(f->list, boxes, &tags));
+	assert_ok(dmg_draw_list_query_tags(f->list, boxes, &tags));
 	ck_assert_uint_eq(tags.count, strlen(expected));
 	for (size_t i = 0; i < tags.count; i++) {
 		ck_assert_uint_eq(tags.items[i], (uint64_t)expected[i]);
@@ -147,18 +147,18 @@ START_TEST(a_changed_tag_is_returned_and_damages_nothing) {
 
 START_TEST(damage_is_added_to_what_the_accumulator_holds) {
 	dmg_accumulator_add_box(f->damage, LETTER('e'));
-	dmg_list_add(f->list, &(struct dmg_item){.box = LETTER('a')});
-	dmg_list_end_frame(f->list, f->damage);
+	dmg_draw_list_add(f->list, &(struct dmg_item){.box = LETTER('a')});
+	dmg_draw_list_end_frame(f->list, f->damage);
 	assert_boxes(dmg_accumulator_boxes(f->damage), BOXES(LETTER('a'), LETTER('e')));
 }
 
 START_TEST(a_frame_that_ends_on_full_damage_is_still_remembered) {
 	dmg_accumulator_add_all(f->damage);
-	dmg_list_add(f->list, &(struct dmg_item){LETTER('a'), .tag = 'a'});
-	dmg_list_end_frame(f->list, f->damage);
+	dmg_draw_list_add(f->list, &(struct dmg_item){LETTER('a'), .tag = 'a'});
+	dmg_draw_list_end_frame(f->list, f->damage);
 	assert_tags(BOXES(EVERYWHERE), "a");
 	dmg_accumulator_clear(f->damage);
-	dmg_list_end_frame(f->list, f->damage);
+	dmg_draw_list_end_frame(f->list, f->damage);
 	assert_boxes(dmg_accumulator_boxes(f->damage), BOXES(LETTER('a')));
 }
 
@@ -296,9 +296,9 @@ START_TEST(a_query_gives_tags_in_paint_order_and_once_each) {
 
 START_TEST(a_tag_that_is_not_consecutive_still_comes_once) {
 	for (const char *c = "abacab"; *c != '\0'; c++) {
-		dmg_list_add(f->list, &(struct dmg_item){LETTER(*c), .tag = (uint64_t)*c});
+		dmg_draw_list_add(f->list, &(struct dmg_item){LETTER(*c), .tag = (uint64_t)*c});
 	}
-	dmg_list_end_frame(f->list, f->damage);
+	dmg_draw_list_end_frame(f->list, f->damage);
 	assert_tags(BOXES(EVERYWHERE), "abc");
 }
 
@@ -306,10 +306,10 @@ START_TEST(tags_outlive_the_other_query_and_the_building_of_a_frame) {
 	frame("abc");
 	struct dmg_tags tags;
 	struct dmg_index_ranges ranges;
-	assert_ok(dmg_list_query_tags(f->list, BOXES(LETTER('a')), &tags));
-	assert_ok(dmg_list_query_indices(f->list, LETTER('c'), &ranges));
+	assert_ok(dmg_draw_list_query_tags(f->list, BOXES(LETTER('a')), &tags));
+	assert_ok(dmg_draw_list_query_indices(f->list, LETTER('c'), &ranges));
 	for (int32_t i = 0; i < 5000; i++) {
-		dmg_list_add(f->list, &(struct dmg_item){.box = RECT(i, 0, 1, 1)});
+		dmg_draw_list_add(f->list, &(struct dmg_item){.box = RECT(i, 0, 1, 1)});
 	}
 	model_check_tags(f->last, BOXES(LETTER('a')), tags, 1);
 	model_check_ranges(f->last, LETTER('c'), ranges, 1);

@@ -26,17 +26,17 @@ struct quad {
 	uint8_t blend;
 };
 
-static struct dmg_list *list;
+static struct dmg_draw_list *list;
 static struct dmg_accumulator *damage;
 
 static void set_up(void) {
-	assert_ok(dmg_list_create(&list));
+	assert_ok(dmg_draw_list_create(&list));
 	assert_ok(dmg_accumulator_create(WIDTH, HEIGHT, NULL, &damage));
 }
 
 static void tear_down(void) {
 	dmg_accumulator_destroy(damage);
-	dmg_list_destroy(list);
+	dmg_draw_list_destroy(list);
 }
 
 static struct quad rectangle(float x1, float y1, float x2, float y2) {
@@ -49,7 +49,7 @@ static struct quad rectangle(float x1, float y1, float x2, float y2) {
 /* Returns the pixels of the damage. */
 static int frame(const struct quad *quads, int count, bool has_flat_fills) {
 	for (const struct quad *quad = quads; quad < quads + count; quad++) {
-		dmg_list_add_mesh(list,
+		dmg_draw_list_add_mesh(list,
 			&(struct dmg_mesh){.size = sizeof(struct dmg_mesh),
 				.vertices = quad->vertices,
 				.vertex_count = 4,
@@ -65,7 +65,7 @@ static int frame(const struct quad *quads, int count, bool has_flat_fills) {
 				.has_flat_fills = has_flat_fills});
 	}
 	dmg_accumulator_clear(damage);
-	dmg_list_end_frame(list, damage);
+	dmg_draw_list_end_frame(list, damage);
 	const struct dmg_boxes boxes = dmg_accumulator_boxes(damage);
 	int area = 0;
 	for (size_t i = 0; i < boxes.count; i++) {

@@ -13,7 +13,7 @@ struct list_fixture *fixture_create(int32_t pitch) {
 	const struct dmg_accumulator_options options = {.size = sizeof(options), .exact_boxes = 100000};
 	require_ok(
 		dmg_accumulator_create(MASK_WIDTH * pitch, MASK_HEIGHT * pitch, &options, &f->damage));
-	require_ok(dmg_list_create(&f->list));
+	require_ok(dmg_draw_list_create(&f->list));
 	f->pitch = pitch;
 	f->model = &f->models[0];
 	f->last = &f->models[1];
@@ -21,28 +21,28 @@ struct list_fixture *fixture_create(int32_t pitch) {
 }
 
 void fixture_destroy(struct list_fixture *f) {
-	dmg_list_destroy(f->list);
+	dmg_draw_list_destroy(f->list);
 	dmg_accumulator_destroy(f->damage);
 	free(f);
 }
 
 void fixture_add(struct list_fixture *f, struct dmg_item item) {
-	dmg_list_add(f->list, &item);
+	dmg_draw_list_add(f->list, &item);
 	model_add(f->model, &item, f->pitch);
 }
 
 void fixture_add_mesh(struct list_fixture *f, const struct dmg_mesh *mesh) {
-	dmg_list_add_mesh(f->list, mesh);
+	dmg_draw_list_add_mesh(f->list, mesh);
 	model_add_mesh(f->model, mesh, f->pitch);
 }
 
 void fixture_begin_group(struct list_fixture *f, uint64_t key) {
-	dmg_list_begin_group(f->list, key);
+	dmg_draw_list_begin_group(f->list, key);
 	model_begin_group(f->model, key);
 }
 
 void fixture_end_group(struct list_fixture *f) {
-	dmg_list_end_group(f->list);
+	dmg_draw_list_end_group(f->list);
 	model_end_group(f->model);
 }
 
@@ -52,7 +52,7 @@ static bool has_dropped_frame(const struct list_fixture *f) {
 
 bool fixture_keep_group(struct list_fixture *f, uint64_t key) {
 	struct model_group *group = model_find_group(f->model, f->last, key);
-	if (!dmg_list_keep_group(f->list, key)) {
+	if (!dmg_draw_list_keep_group(f->list, key)) {
 		require(group == NULL || has_dropped_frame(f) || f->memory_can_fail, "a group is not kept");
 		return false;
 	}
@@ -62,7 +62,7 @@ bool fixture_keep_group(struct list_fixture *f, uint64_t key) {
 }
 
 void fixture_damage_texture(struct list_fixture *f, uint64_t texture) {
-	dmg_list_damage_texture(f->list, texture);
+	dmg_draw_list_damage_texture(f->list, texture);
 	f->texture_versions[texture % FIXTURE_TEXTURES]++;
 }
 
@@ -123,12 +123,12 @@ static bool query_succeeded(const struct list_fixture *f, enum dmg_status status
 
 void fixture_check_queries(struct list_fixture *f, struct dmg_boxes boxes) {
 	struct dmg_tags tags;
-	if (query_succeeded(f, dmg_list_query_tags(f->list, boxes, &tags))) {
+	if (query_succeeded(f, dmg_draw_list_query_tags(f->list, boxes, &tags))) {
 		model_check_tags(f->last, boxes, tags, f->pitch);
 	}
 	for (size_t i = 0; i < boxes.count && i < MAX_RANGE_QUERIES; i++) {
 		struct dmg_index_ranges ranges;
-		if (query_succeeded(f, dmg_list_query_indices(f->list, boxes.items[i], &ranges))) {
+		if (query_succeeded(f, dmg_draw_list_query_indices(f->list, boxes.items[i], &ranges))) {
 			model_check_ranges(f->last, boxes.items[i], ranges, f->pitch);
 		}
 	}
@@ -136,7 +136,7 @@ void fixture_check_queries(struct list_fixture *f, struct dmg_boxes boxes) {
 
 struct dmg_boxes fixture_end_frame(struct list_fixture *f) {
 	dmg_accumulator_clear(f->damage);
-	dmg_list_end_frame(f->list, f->damage);
+	dmg_draw_list_end_frame(f->list, f->damage);
 	const bool damages_all = has_dropped_frame(f);
 	const bool is_exact = !damages_all && !f->is_crowded && !f->memory_can_fail;
 	require(!damages_all || dmg_accumulator_is_full(f->damage),
@@ -161,7 +161,7 @@ struct dmg_boxes fixture_end_frame(struct list_fixture *f) {
 	const struct mask damage = rasterize_boxes(boxes, f->pitch);
 	const struct mask everywhere = rasterize_box(EVERYWHERE, f->pitch);
 	struct dmg_tags tags;
-	const bool has_tags = query_succeeded(f, dmg_list_query_tags(f->list, boxes, &tags));
+	const bool has_tags = query_succeeded(f, dmg_draw_list_query_tags(f->list, boxes, &tags));
 	paint(f, &f->screen, &damage, has_tags ? &tags : NULL);
 	struct picture full;
 	paint(f, &full, &everywhere, NULL);

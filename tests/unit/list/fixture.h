@@ -10,7 +10,7 @@ enum {
 };
 
 struct list_fixture {
-	struct dmg_list *list;
+	struct dmg_draw_list *list;
 	/* That of the frame that ended last. */
 	struct dmg_accumulator *damage;
 	int32_t pitch;

@@ -34,30 +34,30 @@ static void assert_dropped(enum dmg_status status) {
 
 /* Ends a frame that is too large for the model. */
 static void assert_accepted(size_t tag_count) {
-	dmg_list_end_frame(f->list, f->damage);
+	dmg_draw_list_end_frame(f->list, f->damage);
 	struct dmg_tags tags;
-	assert_ok(dmg_list_query_tags(f->list, BOXES(EVERYWHERE), &tags));
+	assert_ok(dmg_draw_list_query_tags(f->list, BOXES(EVERYWHERE), &tags));
 	ck_assert_uint_eq(tags.count, tag_count);
 }
 
 START_TEST(null_arguments_are_refused) {
-	ck_assert_int_eq(dmg_list_create(NULL), DMG_ERROR_INVALID);
-	dmg_list_destroy(NULL);
+	ck_assert_int_eq(dmg_draw_list_create(NULL), DMG_ERROR_INVALID);
+	dmg_draw_list_destroy(NULL);
 	struct dmg_tags tags;
-	ck_assert_int_eq(dmg_list_query_tags(f->list, BOXES(square.box), NULL), DMG_ERROR_INVALID);
+	ck_assert_int_eq(dmg_draw_list_query_tags(f->list, BOXES(square.box), NULL), DMG_ERROR_INVALID);
 	ck_assert_int_eq(
-		dmg_list_query_tags(f->list, (struct dmg_boxes){NULL, 1}, &tags), DMG_ERROR_INVALID);
-	ck_assert_int_eq(dmg_list_query_indices(f->list, square.box, NULL), DMG_ERROR_INVALID);
-	dmg_list_add(f->list, NULL);
+		dmg_draw_list_query_tags(f->list, (struct dmg_boxes){NULL, 1}, &tags), DMG_ERROR_INVALID);
+	ck_assert_int_eq(dmg_draw_list_query_indices(f->list, square.box, NULL), DMG_ERROR_INVALID);
+	dmg_draw_list_add(f->list, NULL);
 	assert_dropped(DMG_ERROR_INVALID);
-	dmg_list_add_mesh(f->list, NULL);
+	dmg_draw_list_add_mesh(f->list, NULL);
 	assert_dropped(DMG_ERROR_INVALID);
 }
 
 START_TEST(an_item_without_its_bytes_drops_the_frame) {
 	ck_assert(fixture_keep_group(f, 1));
 	fixture_begin_group(f, 2);
-	dmg_list_add(f->list, &(struct dmg_item){square.box, .byte_count = 4});
+	dmg_draw_list_add(f->list, &(struct dmg_item){square.box, .byte_count = 4});
 	assert_dropped(DMG_ERROR_INVALID);
 }
 
@@ -94,7 +94,7 @@ START_TEST(an_invalid_mesh_drops_the_frame) {
 	mesh++->index_size = 3;
 	mesh++->byte_count = 1;
 	ck_assert_ptr_eq(mesh, meshes + INVALID_MESHES);
-	dmg_list_add_mesh(f->list, &meshes[_i]);
+	dmg_draw_list_add_mesh(f->list, &meshes[_i]);
 	assert_dropped(DMG_ERROR_INVALID);
 }
 
@@ -111,22 +111,22 @@ START_TEST(indices_that_make_no_triangle_are_not_read) {
 
 static void add_dots(int32_t count) {
 	for (int32_t i = 0; i < count; i++) {
-		dmg_list_add(
+		dmg_draw_list_add(
 			f->list, &(struct dmg_item){RECT(i % 1000, i / 1000, 1, 1), .tag = (uint64_t)i / 1000});
 	}
 }
 
 START_TEST(items_are_limited_and_kept_ones_count) {
-	dmg_list_begin_group(f->list, 2);
+	dmg_draw_list_begin_group(f->list, 2);
 	add_dots(DMG_MAX_ITEMS);
-	dmg_list_add(f->list, &(struct dmg_item){.box = {5, 5, 5, 5}});
+	dmg_draw_list_add(f->list, &(struct dmg_item){.box = {5, 5, 5, 5}});
 	assert_accepted(DMG_MAX_ITEMS / 1000);
-	ck_assert(dmg_list_keep_group(f->list, 2));
+	ck_assert(dmg_draw_list_keep_group(f->list, 2));
 	if (_i == 0) {
 		add_dots(1);
 	} else {
 		const struct dmg_mesh mesh = valid_mesh();
-		dmg_list_add_mesh(f->list, &mesh);
+		dmg_draw_list_add_mesh(f->list, &mesh);
 	}
 	assert_dropped(DMG_ERROR_TOO_MANY_ITEMS);
 }
@@ -134,8 +134,8 @@ START_TEST(items_are_limited_and_kept_ones_count) {
 START_TEST(groups_are_limited) {
 	for (uint64_t count = DMG_MAX_ITEMS; count <= DMG_MAX_ITEMS + 1; count++) {
 		for (uint64_t key = 0; key < count; key++) {
-			dmg_list_begin_group(f->list, key);
-			dmg_list_end_group(f->list);
+			dmg_draw_list_begin_group(f->list, key);
+			dmg_draw_list_end_group(f->list);
 		}
 		if (count == DMG_MAX_ITEMS) {
 			assert_accepted(0);
@@ -147,7 +147,7 @@ START_TEST(groups_are_limited) {
 START_TEST(changed_textures_are_limited) {
 	for (uint64_t count = DMG_MAX_ITEMS; count <= DMG_MAX_ITEMS + 1; count++) {
 		for (uint64_t texture = 0; texture < count; texture++) {
-			dmg_list_damage_texture(f->list, texture);
+			dmg_draw_list_damage_texture(f->list, texture);
 		}
 		if (count == DMG_MAX_ITEMS) {
 			assert_accepted(0);
@@ -158,13 +158,14 @@ START_TEST(changed_textures_are_limited) {
 
 START_TEST(bytes_are_limited_and_kept_ones_count) {
 	static uint8_t bytes[MEGABYTE];
-	dmg_list_begin_group(f->list, 2);
+	dmg_draw_list_begin_group(f->list, 2);
 	for (int i = 0; i < DMG_MAX_ITEM_BYTES / MEGABYTE; i++) {
-		dmg_list_add(f->list, &(struct dmg_item){square.box, bytes, .byte_count = sizeof(bytes)});
+		dmg_draw_list_add(
+			f->list, &(struct dmg_item){square.box, bytes, .byte_count = sizeof(bytes)});
 	}
 	assert_accepted(1);
-	dmg_list_add(f->list, &(struct dmg_item){square.box, bytes, .byte_count = 1});
-	ck_assert(!dmg_list_keep_group(f->list, 2));
+	dmg_draw_list_add(f->list, &(struct dmg_item){square.box, bytes, .byte_count = 1});
+	ck_assert(!dmg_draw_list_keep_group(f->list, 2));
 	assert_dropped(DMG_ERROR_TOO_MANY_ITEMS);
 }
 
@@ -172,10 +173,10 @@ START_TEST(a_byte_count_does_not_overflow) {
 	struct dmg_mesh mesh = valid_mesh();
 	mesh.bytes = &mesh;
 	mesh.byte_count = SIZE_MAX - 3;
-	dmg_list_add_mesh(f->list, &mesh);
+	dmg_draw_list_add_mesh(f->list, &mesh);
 	assert_dropped(DMG_ERROR_TOO_MANY_ITEMS);
-	dmg_list_add(f->list, &(struct dmg_item){square.box, &mesh, .byte_count = 8});
-	dmg_list_add(f->list, &(struct dmg_item){square.box, &mesh, .byte_count = SIZE_MAX - 3});
+	dmg_draw_list_add(f->list, &(struct dmg_item){square.box, &mesh, .byte_count = 8});
+	dmg_draw_list_add(f->list, &(struct dmg_item){square.box, &mesh, .byte_count = SIZE_MAX - 3});
 	assert_dropped(DMG_ERROR_TOO_MANY_ITEMS);
 }
 

@@ -80,7 +80,7 @@ static void assert_about(struct dmg_boxes damage, pixman_box32_t box) {
 
 static void assert_one_range(pixman_box32_t box, uint32_t first, uint32_t count) {
 	struct dmg_index_ranges ranges;
-	assert_ok(dmg_list_query_indices(f->list, box, &ranges));
+	assert_ok(dmg_draw_list_query_indices(f->list, box, &ranges));
 	ck_assert_uint_eq(ranges.count, 1);
 	ck_assert_uint_eq(ranges.items[0].tag, mesh.tag);
 	ck_assert_uint_eq(ranges.items[0].first, first);
@@ -186,14 +186,14 @@ START_TEST(ranges_do_not_join_across_meshes_with_one_tag) {
 	set_text(2, -1);
 	struct dmg_mesh first = mesh;
 	first.index_count = 6;
-	dmg_list_add_mesh(f->list, &first);
-	dmg_list_add_mesh(f->list, &first);
-	dmg_list_add(f->list, &(struct dmg_item){GLYPH(0), .tag = mesh.tag});
-	dmg_list_add(f->list, &(struct dmg_item){GLYPH(0), .tag = mesh.tag});
-	dmg_list_add_mesh(f->list, &mesh);
-	dmg_list_end_frame(f->list, f->damage);
+	dmg_draw_list_add_mesh(f->list, &first);
+	dmg_draw_list_add_mesh(f->list, &first);
+	dmg_draw_list_add(f->list, &(struct dmg_item){GLYPH(0), .tag = mesh.tag});
+	dmg_draw_list_add(f->list, &(struct dmg_item){GLYPH(0), .tag = mesh.tag});
+	dmg_draw_list_add_mesh(f->list, &mesh);
+	dmg_draw_list_end_frame(f->list, f->damage);
 	struct dmg_index_ranges ranges;
-	assert_ok(dmg_list_query_indices(f->list, EVERYWHERE, &ranges));
+	assert_ok(dmg_draw_list_query_indices(f->list, EVERYWHERE, &ranges));
 	static const uint32_t counts[] = {6, 6, 0, 0, 12};
 	ck_assert_uint_eq(ranges.count, LENGTH(counts));
 	for (int i = 0; i < LENGTH(counts); i++) {
@@ -211,7 +211,7 @@ START_TEST(a_long_diagonal_damages_little_and_comes_back_once) {
 	assert_one_range(EVERYWHERE, 0, 6);
 	assert_one_range(RECT((int32_t)(x1 + x2) / 2 - 50, (int32_t)(y1 + y2) / 2 - 50, 99, 99), 0, 6);
 	struct dmg_index_ranges ranges;
-	assert_ok(dmg_list_query_indices(f->list, RECT((int32_t)x1, (int32_t)y2, 9, 9), &ranges));
+	assert_ok(dmg_draw_list_query_indices(f->list, RECT((int32_t)x1, (int32_t)y2, 9, 9), &ranges));
 	ck_assert_uint_eq(ranges.count, 0);
 }
 

@@ -186,7 +186,7 @@ void random_ops_frame(struct random_ops *ops) {
 		}
 		const int32_t event = random_between(random, 0, 199);
 		if (event == 199 && ops->has_invalid_items) {
-			dmg_list_add(f->list, &(struct dmg_item){.box = BOX(0, 0, 1, 1), .byte_count = 1});
+			dmg_draw_list_add(f->list, &(struct dmg_item){.box = BOX(0, 0, 1, 1), .byte_count = 1});
 			f->status = DMG_ERROR_INVALID;
 		} else if (event >= 195) {
 			fixture_damage_texture(f, random_id(ops, TEXTURES));
