@@ -123,7 +123,7 @@ DMG_API void dmg_draw_list_add(struct dmg_draw_list *list, const struct dmg_item
 
 /**
  * Adds an item for each quad or lone triangle of a mesh, or several for a long diagonal one. They
- * hold what a GPU draws for it, with or without multisampling.
+ * hold what a GPU draws for it, with up to 8 samples a pixel if its scissor test is exact.
  * @since 0.2
  */
 DMG_API void dmg_draw_list_add_mesh(struct dmg_draw_list *list, const struct dmg_mesh *mesh);
