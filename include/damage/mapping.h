@@ -54,6 +54,11 @@ enum dmg_filter {
 	DMG_FILTER_BILINEAR = 1,
 	/** A cheaper bilinear filter with coarser weights, which spreads damage as far. @since 0.2 */
 	DMG_FILTER_FAST = 2,
+	/**
+	 * Along an axis that shrinks, the mean of all that a pixel covers, so that thin lines stay.
+	 * Along any other, bilinear. @since 0.2
+	 */
+	DMG_FILTER_AVERAGE = 3,
 };
 
 /** A positive scale, such as {150, 120} for 1.25. {0, 0} means 1. */

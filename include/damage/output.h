@@ -16,7 +16,7 @@
  */
 struct dmg_output;
 
-/** What a draw shows, which follows from the call that made its node. */
+/** What a draw does. Kinds that were added after 0.1 come only of calls that were. */
 enum dmg_draw_kind {
 	/** From dmg_node_create_color(). */
 	DMG_DRAW_COLOR = 0,
@@ -24,11 +24,25 @@ enum dmg_draw_kind {
 	DMG_DRAW_SURFACE = 1,
 	/** From dmg_node_create_drawn(). */
 	DMG_DRAW_CALLER = 2,
+	/** From dmg_node_create_buffer(). @since 0.2 */
+	DMG_DRAW_BUFFER = 3,
+	/** A node on a plane: make the opaque clip transparent black. @since 0.2 */
+	DMG_DRAW_HOLE = 4,
+	/**
+	 * Before a node with a group opacity or rounded corners: save the pixels of the blend clip.
+	 * These nest, and each has its DMG_DRAW_END_GROUP. @since 0.2
+	 */
+	DMG_DRAW_BEGIN_GROUP = 5,
+	/**
+	 * After that node, with the same clip: mix what was drawn since with what was saved. The share
+	 * of the former is `opacity`, times the coverage in the corners of `box`. @since 0.2
+	 */
+	DMG_DRAW_END_GROUP = 6,
 };
 
 /** One node to draw. It may grow. */
 struct dmg_draw {
-	/** Says which of `color` and `surface` is set, if either. */
+	/** Says which of the other members are set. */
 	enum dmg_draw_kind kind;
 	/** For a subsurface, the node that was made for the root of its subsurface tree. */
 	struct dmg_node *node;
@@ -56,6 +70,71 @@ struct dmg_draw {
 	 * corner. Its "surface space" is output space.
 	 */
 	const struct dmg_mapping *mapping;
+	/** For DMG_DRAW_BUFFER, dmg_buffer::handle. @since 0.2 */
+	void *handle;
+	/** The image of a surface or buffer, or NULL. @since 0.2 */
+	pixman_image_t *image;
+	/** Where to blur: the blend clip inside `box` and the backdrop region. @since 0.2 */
+	struct dmg_boxes backdrop_clip;
+	/** For the two group kinds, in output pixels. Only then is their `box` set. @since 0.2 */
+	int32_t corner_radius;
+};
+
+/** How one output shows a node or a surface. @since 0.2 */
+enum dmg_presentation {
+	/** It is painted. The default. */
+	DMG_PRESENT_COMPOSITED = 0,
+	/**
+	 * The caller shows it on a hardware plane. It counts as shown, and its content makes no damage.
+	 * Where it is opaque it hides what is beneath, and the output's buffer has a transparent hole.
+	 */
+	DMG_PRESENT_ON_PLANE = 1,
+	/** The output is as it would be without it. */
+	DMG_PRESENT_LEFT_OUT = 2,
+};
+
+/** A surface or a node that an output has begun or ceased to show. @since 0.2 */
+struct dmg_visibility_change {
+	/** A colour, buffer or caller-drawn node, or NULL. */
+	struct dmg_node *node;
+	/** Otherwise a surface or subsurface, however many nodes it has. */
+	struct dmg_surface *surface;
+	/** True if it entered, and false if it left. */
+	bool is_shown;
+};
+
+/** A borrowed list of changes. @since 0.2 */
+struct dmg_visibility_changes {
+	/** May be NULL if there are none. */
+	const struct dmg_visibility_change *items;
+	/** The number of changes. */
+	size_t count;
+};
+
+/**
+ * What an output tells its owner. Any function may be NULL. They are called in the middle of other
+ * work, so they must not change the scene or a surface, or call a function of an output.
+ * @since 0.2
+ */
+struct dmg_output_listener {
+	/** sizeof(struct dmg_output_listener). */
+	size_t size;
+	/** Passed to each function. */
+	void *data;
+	/** The scene has its first change since an update. Call dmg_output_update() when idle. */
+	void (*needs_update)(void *data);
+	/** The scene has damaged this output, which had no damage. Schedule a frame. */
+	void (*needs_frame)(void *data);
+	/**
+	 * The software painter is about to read a surface or buffer. Returns the image to read, usually
+	 * dmg_draw::image, or NULL for transparent black. With this set, the painter reads one buffer
+	 * at a time, and only on the thread that paints, as wl_shm_buffer_begin_access() requires.
+	 */
+	pixman_image_t *(*begin_read)(void *data, const struct dmg_draw *draw);
+	/** Follows each `begin_read`, even after an error, once the image is no longer used. */
+	void (*end_read)(void *data, const struct dmg_draw *draw);
+	/** The output is about to be freed, perhaps with its scene. */
+	void (*destroyed)(void *data);
 };
 
 /** How to paint some boxes of an output. It may grow. */
@@ -104,6 +183,22 @@ DMG_API enum dmg_status dmg_output_set_scale(struct dmg_output *output, int32_t 
 DMG_API enum dmg_status dmg_output_set_parallel_for(
 	struct dmg_output *output, const struct dmg_parallel_for *parallel);
 
+/** Sets the listener, which is copied, or none for NULL. @since 0.2 */
+DMG_API enum dmg_status dmg_output_set_listener(
+	struct dmg_output *output, const struct dmg_output_listener *listener);
+
+/**
+ * Chooses how this output shows a node and its descendants. Of the values that apply to one, the
+ * highest counts.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_output_present_node(
+	struct dmg_output *output, struct dmg_node *node, enum dmg_presentation presentation);
+
+/** The same for one surface or subsurface in all its nodes, without its subsurfaces. @since 0.2 */
+DMG_API enum dmg_status dmg_output_present_surface(
+	struct dmg_output *output, struct dmg_surface *surface, enum dmg_presentation presentation);
+
 /**
  * Turns the scene's changes into damage on the trackers of all its outputs. Returns DMG_OK if this
  * output has any, and DMG_IDLE if not. DMG_ERROR_NO_MEMORY means that a new subsurface is not
@@ -129,7 +224,7 @@ DMG_API enum dmg_status dmg_output_plan(
  * The software painter: paints `clip` of a target that has the output's size, and leaves its other
  * pixels as they were. Surfaces show the image of dmg_surface_set_image(). A backdrop radius gives
  * a box blur, and only caller-drawn nodes draw in their outset. Short of memory it paints without a
- * plan, but a blur may still fail. After an error, abort the frame.
+ * plan, but an effect may still fail. After an error, abort the frame.
  */
 DMG_API enum dmg_status dmg_output_paint(
 	struct dmg_output *output, pixman_image_t *target, struct dmg_boxes clip);
@@ -154,9 +249,34 @@ DMG_API bool dmg_output_shows_node(struct dmg_output *output, struct dmg_node *n
 DMG_API bool dmg_output_shows_surface(struct dmg_output *output, struct dmg_surface *surface);
 
 /**
+ * Lists what has entered or left the output since this was last called, by those two answers. What
+ * has been destroyed is not listed. The list lasts until the next call, and you may change the
+ * scene while you read it. After an error, the next call has the news.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_output_visibility_changes(
+	struct dmg_output *output, struct dmg_visibility_changes *out);
+
+/**
+ * Returns the output that shows most of a node and its descendants, by area in layout space, or
+ * NULL if none shows any. Of equals it returns the oldest.
+ * @since 0.2
+ */
+DMG_API struct dmg_output *dmg_node_primary_output(struct dmg_node *node);
+
+/**
+ * For direct scan-out: if one opaque surface or buffer is all that the output would paint, returns
+ * its draw, and otherwise NULL. Its mapping says whether it is cropped, scaled or rotated. The
+ * result lasts as a plan does, and replaces the last plan.
+ * @since 0.2
+ */
+DMG_API const struct dmg_draw *dmg_output_scanout(struct dmg_output *output);
+
+/**
  * Names the likeliest cause of a stale pixel, such as the first that dmg_verify() found: of the
- * surfaces and caller-drawn nodes that affect it, the one that last committed or was damaged.
- * Returns NULL if there is none. The result lasts as a plan does, and replaces the last plan.
+ * surfaces, buffers and caller-drawn nodes that affect it, the one that last committed or was
+ * damaged. Returns NULL if there is none. The result lasts as a plan does, and replaces the last
+ * plan.
  */
 DMG_API const struct dmg_draw *dmg_output_blame(struct dmg_output *output, int32_t x, int32_t y);
 

@@ -17,7 +17,7 @@ struct dmg_scene;
 
 /**
  * @struct dmg_node
- * A group, a colour, a surface or something that the caller draws.
+ * A group, a colour, a surface, a buffer or something that the caller draws.
  */
 struct dmg_node;
 
@@ -33,7 +33,88 @@ enum dmg_placement {
 	 * rounded corner. The default for surfaces.
 	 */
 	DMG_PLACE_SIZE = 1,
+	/**
+	 * Each edge's distance from the parent's corner is rounded as a size is, and added to that
+	 * rounded corner. So a window and its borders meet, and keep their sizes as their group moves.
+	 * A node at the group's corner is shown pixel for pixel. It applies to the node's clip too.
+	 * @since 0.2
+	 */
+	DMG_PLACE_IN_GROUP = 2,
 };
+
+/** The call that made a node. @since 0.2 */
+enum dmg_node_kind {
+	/** dmg_node_create_group(), or the root. */
+	DMG_NODE_GROUP = 0,
+	/** dmg_node_create_color(). */
+	DMG_NODE_COLOR = 1,
+	/** dmg_node_create_drawn(). */
+	DMG_NODE_DRAWN = 2,
+	/** dmg_node_create_surface(). */
+	DMG_NODE_SURFACE = 3,
+	/** dmg_node_create_buffer(). */
+	DMG_NODE_BUFFER = 4,
+};
+
+/** What a buffer node shows. @since 0.2 */
+struct dmg_buffer {
+	/** sizeof(struct dmg_buffer). */
+	size_t size;
+	/** Anything that names the buffer to the caller, such as a texture. Draws give it back. */
+	void *handle;
+	/** The pixels for the software painter, or NULL. The node takes a reference. */
+	pixman_image_t *image;
+	/** In buffer pixels, from 1 to DMG_MAX_SIDE. With an image, zero or that of the image. */
+	int32_t width;
+	/** The same for the height. */
+	int32_t height;
+	/** The buffer's rotation and flip. */
+	enum dmg_transform transform;
+	/** The part of the transformed buffer that is shown. It must lie inside; zeroes mean all. */
+	struct dmg_fixed_rect crop;
+	/** Whether its format has no alpha. An image whose format has none needs no saying so. */
+	bool is_opaque;
+};
+
+/** A node as its setters have left it. @since 0.2 */
+struct dmg_node_info {
+	/** The call that made it. */
+	enum dmg_node_kind kind;
+	/** Whether it and all its ancestors are set visible. */
+	bool is_visible;
+	/** Its corner in layout space. */
+	double x;
+	/** The same for y. */
+	double y;
+	/** Its scale times those of its ancestors. */
+	double scale;
+	/** Before that scale. Zero for a group; for a surface node, without subsurfaces. */
+	int32_t width;
+	/** The same for the height. */
+	int32_t height;
+};
+
+/** A point on a node. @since 0.2 */
+struct dmg_hit {
+	/** Never a group. */
+	struct dmg_node *node;
+	/** For a surface node, the surface or subsurface. Otherwise NULL. */
+	struct dmg_surface *surface;
+	/** From the corner of that surface, or else of the node, in its own units. */
+	double x;
+	/** The same for y. */
+	double y;
+};
+
+/** Says whether a node takes input at a point. It must not change the scene. @since 0.2 */
+typedef bool (*dmg_input_function)(void *data, const struct dmg_hit *hit);
+
+/**
+ * Gets the user data of a node that is about to be freed, before its descendants are told. It may
+ * change the scene, but must not destroy an ancestor, or add to or reparent the node.
+ * @since 0.2
+ */
+typedef void (*dmg_destroy_function)(void *data, struct dmg_node *node);
 
 /**
  * Draws a caller-drawn node for the software painter, inside the clips of `draw` and only there.
@@ -79,6 +160,14 @@ DMG_API enum dmg_status dmg_node_create_drawn(struct dmg_node *parent, int32_t w
 DMG_API enum dmg_status dmg_node_create_surface(
 	struct dmg_node *parent, struct dmg_surface *surface, struct dmg_node **out);
 
+/**
+ * Creates a node that fits a buffer to its size, and shows nothing until it is given one. Its
+ * defaults are those of a surface node: DMG_PLACE_SIZE and the bilinear filter.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_node_create_buffer(
+	struct dmg_node *parent, int32_t width, int32_t height, struct dmg_node **out);
+
 /** @} */
 
 /** Frees a node and its descendants. Takes NULL. */
@@ -90,10 +179,52 @@ DMG_API void dmg_node_set_data(struct dmg_node *node, void *data);
 /** Returns the node's user data. */
 DMG_API void *dmg_node_data(const struct dmg_node *node);
 
+/** Sets the function that is told when the node is destroyed, or none for NULL. @since 0.2 */
+DMG_API void dmg_node_set_destroy_function(struct dmg_node *node, dmg_destroy_function destroy);
+
+/** Returns the node's group, or NULL for the root. @since 0.2 */
+DMG_API struct dmg_node *dmg_node_parent(const struct dmg_node *node);
+
+/**
+ * Walks a group's children from the bottom up. Pass NULL for the first; returns NULL after the
+ * last, and for a node that is not a group.
+ * @since 0.2
+ */
+DMG_API struct dmg_node *dmg_node_next_child(
+	const struct dmg_node *parent, const struct dmg_node *previous);
+
+/** Says what a node is, and where. @since 0.2 */
+DMG_API struct dmg_node_info dmg_node_describe(const struct dmg_node *node);
+
+/**
+ * Finds the topmost node at a point of layout space, among `root` and its descendants, and returns
+ * whether there is one. It follows visibility, clips and rounded corners, but not opacity. Unless
+ * `accepts` is NULL, a node that it refuses is passed over.
+ * @since 0.2
+ */
+DMG_API bool dmg_node_at(struct dmg_node *root, double x, double y, dmg_input_function accepts,
+	void *data, struct dmg_hit *out);
+
 /** Moves a node, relative to its parent. */
 DMG_API void dmg_node_move(struct dmg_node *node, int32_t x, int32_t y);
 
-/** Resizes a colour or caller-drawn node. */
+/**
+ * As dmg_node_move(), to the nearest 65,536th. Each output still rounds edges to its pixels. A
+ * position outside int32 gives DMG_ERROR_INVALID.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_node_move_fractional(struct dmg_node *node, double x, double y);
+
+/**
+ * Scales a node, its clip and its descendants about its corner, by 0 to 16, to the nearest
+ * 65,536th. Nested scales multiply, up to 16. Where they do not come to 1, nodes are placed as by
+ * DMG_PLACE_EDGES. While this one is not 1, `filter` replaces that of its surfaces and buffers.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_node_set_scale(
+	struct dmg_node *node, double scale, enum dmg_filter filter);
+
+/** Resizes a colour, buffer or caller-drawn node. */
 DMG_API enum dmg_status dmg_node_resize(struct dmg_node *node, int32_t width, int32_t height);
 
 /** Puts a node just above a sibling, or on top of all for NULL. */
@@ -124,18 +255,44 @@ DMG_API void dmg_node_set_clip(struct dmg_node *node, const pixman_box32_t *clip
  */
 DMG_API void dmg_node_set_opacity(struct dmg_node *node, uint8_t opacity);
 
+/**
+ * Fades a node and its descendants as one picture, so that they do not show through each other. It
+ * costs more than dmg_node_set_opacity(), and at 0 the node is hidden too.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_node_set_group_opacity(struct dmg_node *node, uint8_t opacity);
+
+/**
+ * Rounds the corners of a node's clip, or if it has none of its box, with antialiasing. They are
+ * cut from its descendants, subsurfaces and blurs too, as one picture. A group needs a clip. On an
+ * output the radius is scaled and rounded, and is at most half of the shorter side.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_node_set_corner_radius(struct dmg_node *node, int32_t radius);
+
+/**
+ * Sets what a buffer node shows, or nothing for NULL. `damage` is what differs from the previous
+ * buffer, in buffer space, or NULL for all. A new size, crop or transform damages all of it.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_node_set_buffer(
+	struct dmg_node *node, const struct dmg_buffer *buffer, const pixman_region32_t *damage);
+
 /** Changes the colour of a colour node. It occludes what is beneath if its alpha is 0xffff. */
 DMG_API enum dmg_status dmg_node_set_color(struct dmg_node *node, pixman_color_t color);
 
-/** Chooses the placement of a node that is not a group. Subsurfaces follow their surface's. */
+/**
+ * Chooses a node's placement. Subsurfaces follow their surface's. A group's concerns its own corner
+ * and clip, and cannot be DMG_PLACE_SIZE.
+ */
 DMG_API enum dmg_status dmg_node_set_placement(struct dmg_node *node, enum dmg_placement placement);
 
-/** Chooses how a surface node's buffers are resampled. The default is bilinear. */
+/** Chooses how a surface or buffer node is resampled. The default is bilinear. */
 DMG_API enum dmg_status dmg_node_set_filter(struct dmg_node *node, enum dmg_filter filter);
 
 /**
- * Declares where a caller-drawn node is opaque, relative to its corner, or nowhere for NULL. Here
- * and for surfaces, the eight largest boxes are used.
+ * Declares where a caller-drawn or buffer node is opaque, relative to its corner, or nowhere for
+ * NULL. Here and for surfaces, the eight largest boxes are used.
  */
 DMG_API enum dmg_status dmg_node_set_opaque_region(
 	struct dmg_node *node, const pixman_region32_t *region);
@@ -155,5 +312,13 @@ DMG_API enum dmg_status dmg_node_set_outset(struct dmg_node *node, int32_t outse
  * as for a blur. On an output the distance is scaled and rounded up.
  */
 DMG_API enum dmg_status dmg_node_set_backdrop_radius(struct dmg_node *node, int32_t radius);
+
+/**
+ * Limits that to a region relative to the node's corner, or for NULL lifts the limit. It is one
+ * blur: no box of it reads another's result. The 256 largest boxes are used.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_node_set_backdrop_region(
+	struct dmg_node *node, const pixman_region32_t *region);
 
 #endif

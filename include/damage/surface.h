@@ -43,6 +43,8 @@ struct dmg_surface_state {
 	bool buffer_is_opaque;
 	/** In surface space, clipped to the surface. It may be less than was declared, never more. */
 	struct dmg_boxes opaque;
+	/** From dmg_surface_set_opacity(). @since 0.2 */
+	uint8_t opacity;
 };
 
 /** What applying a commit changed. It may grow. */
@@ -56,8 +58,8 @@ struct dmg_commit {
 	/** What to copy, in buffer space: all of a buffer attached with a new mapping or opacity. */
 	struct dmg_boxes upload_damage;
 	/**
-	 * The upload damage in surface space, plus any change to the opaque region. It is clipped to
-	 * the surface and has no filter margin.
+	 * The upload damage in surface space, plus any change to the opaque region or the opacity. It
+	 * is clipped to the surface and has no filter margin.
 	 */
 	struct dmg_boxes surface_damage;
 	/** The sum of the X offsets, in surface space. Zero for a subsurface, which ignores them. */
@@ -159,6 +161,12 @@ DMG_API enum dmg_status dmg_surface_set_buffer_transform(
 /** wl_surface.set_opaque_region, in surface space. It is copied; NULL means none. */
 DMG_API void dmg_surface_set_opaque_region(
 	struct dmg_surface *surface, const pixman_region32_t *region);
+
+/**
+ * wp_alpha_modifier_surface_v1.set_multiplier, as its top byte: pending state that fades this
+ * surface and not its subsurfaces. It is 255 at first. @since 0.2
+ */
+DMG_API void dmg_surface_set_opacity(struct dmg_surface *surface, uint8_t opacity);
 
 /** wp_viewport.set_source, in wl_fixed_t. All four at -256, which is -1, unset it. */
 DMG_API enum dmg_status dmg_surface_set_source(

@@ -29,6 +29,7 @@ core_sources += files(
 	'kernels/blur_avx2.c',
 	'blur_rows.c',
 	'blur.c',
+	'mix.c',
 	'pair.c',
 	'compare.c',
 )

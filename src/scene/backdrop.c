@@ -132,7 +132,7 @@ static bool add_backdrop(
 	int64_t cost = 4 * DMG_STEP_COST * (int64_t)needed->count;
 	for (size_t i = first; i < culler->visible.count; i++) {
 		const struct dmg_piece *piece = &culler->visible.items[i];
-		const pixman_box32_t sampled = piece->leaf == blur->leaf->id && !piece->is_opaque
+		const pixman_box32_t sampled = piece->leaf == blur->leaf->id && dmg_piece_blends(piece)
 			? sampled_by(culler->view, blur, piece->box)
 			: DMG_BOX_EMPTY;
 		if (!dmg_box_is_empty(sampled)) {
@@ -206,7 +206,7 @@ bool dmg_find_borrowed(struct dmg_culler *culler, struct dmg_boxes clip, bool in
 		return false;
 	}
 	for (size_t i = 0; i < clip.count; i++) {
-		occlusion->stack.items[i] = (struct dmg_piece){clip.items[i], 0, true, DMG_WEIGHT_NONE};
+		occlusion->stack.items[i] = (struct dmg_piece){.box = clip.items[i], .is_opaque = true};
 	}
 	occlusion->stack.count = clip.count;
 	// This must be exact, or restoring would undo the paint. Disjoint boxes make few pieces.
@@ -288,7 +288,7 @@ bool dmg_cull_with_blurs(struct dmg_culler *culler, struct dmg_boxes boxes, pixm
 			continue;
 		}
 		while (run.end < stack->count &&
-			view->scene->leaves.items[stack->items[run.end].leaf]->z_first >= blur.leaf->z_first) {
+			view->scene->leaves.items[stack->items[run.end].leaf]->z_last >= blur.leaf->z_first) {
 			run.end++;
 		}
 		const size_t first = culler->visible.count;

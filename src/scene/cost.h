@@ -28,6 +28,8 @@ enum dmg_weight {
 	DMG_WEIGHT_COPY = 1,
 	DMG_WEIGHT_BLEND = 2,
 	DMG_WEIGHT_RESAMPLE = 4,
+	/* Saving a pixel, and mixing it in again. */
+	DMG_WEIGHT_MASK = 3,
 	DMG_WEIGHT_BLUR = 6,
 };
 

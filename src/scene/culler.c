@@ -7,11 +7,16 @@
  */
 #include "scene/culler.h"
 
+#include "scene/mask.h"
+#include "scene/projection.h"
+
 void dmg_culler_finish(struct dmg_culler *culler) {
 	free(culler->visible.items);
 	free(culler->background.items);
 	free(culler->borrowed.items);
 	free(culler->sorted.items);
+	free(culler->faded.items);
+	free(culler->beside_faded.items);
 	free(culler->near_blurs.items);
 	free(culler->far_from_blurs.items);
 	free(culler->needed.items);
@@ -24,6 +29,8 @@ void dmg_culler_trim(struct dmg_culler *culler) {
 	DMG_TRIM_SCRATCH(&culler->background);
 	DMG_TRIM_SCRATCH(&culler->borrowed);
 	DMG_TRIM_SCRATCH(&culler->sorted);
+	DMG_TRIM_SCRATCH(&culler->faded);
+	DMG_TRIM_SCRATCH(&culler->beside_faded);
 	DMG_TRIM_SCRATCH(&culler->near_blurs);
 	DMG_TRIM_SCRATCH(&culler->far_from_blurs);
 	DMG_TRIM_SCRATCH(&culler->needed);
@@ -44,13 +51,116 @@ static bool stack_leaf(struct dmg_culler *culler, const struct dmg_node *leaf, p
 	if (!DMG_RESERVE(stack, stack->count + boxes.count)) {
 		return false;
 	}
-	const uint8_t weight = view->leaves.items[leaf->id].weight;
-	const uint8_t blend_weight = (uint8_t)(weight + DMG_WEIGHT_BLEND - DMG_WEIGHT_COPY +
-		(leaf->current.backdrop_radius > 0 ? DMG_WEIGHT_BLUR : 0));
+	const struct dmg_view_leaf *entry = &view->leaves.items[leaf->id];
+	const uint8_t weight = entry->weight;
+	const uint8_t blend_weight = entry->projection.is_on_plane
+		? DMG_WEIGHT_NONE
+		: (uint8_t)(weight + DMG_WEIGHT_BLEND - DMG_WEIGHT_COPY +
+			  (entry->projection.backdrop_radius > 0 ? DMG_WEIGHT_BLUR : 0));
 	for (size_t i = 0; i < boxes.count; i++) {
 		const bool is_opaque = i < boxes.opaque_count;
 		stack->items[stack->count++] = (struct dmg_piece){
-			boxes.items[i], leaf->id, is_opaque, is_opaque ? weight : blend_weight};
+			boxes.items[i], leaf->id, is_opaque, is_opaque ? weight : blend_weight, false};
+	}
+	return true;
+}
+
+/* Culls the pieces from `first` on among themselves, unless a blur samples what that would drop. */
+static bool cull_faded(struct dmg_culler *culler, size_t first, pixman_box32_t extents) {
+	struct dmg_occlusion *occlusion = &culler->view->occlusion;
+	struct dmg_piece_array *stack = &occlusion->stack;
+	bool may_hide = false;
+	for (size_t i = first; i < stack->count; i++) {
+		if (culler->view->leaves.items[stack->items[i].leaf].projection.backdrop_radius > 0) {
+			return true;
+		}
+		may_hide |= stack->items[i].is_opaque && i + 1 < stack->count;
+	}
+	if (!may_hide) {
+		return true;
+	}
+	const int64_t steps = occlusion->steps;
+	culler->faded.count = culler->beside_faded.count = 0;
+	if (!dmg_occlusion_cull_box(occlusion, extents, (struct dmg_stack_range){first, stack->count},
+			&culler->faded, &culler->beside_faded) ||
+		!DMG_RESERVE(stack, first + culler->faded.count)) {
+		return false;
+	}
+	culler->work += DMG_STEP_COST * (occlusion->steps - steps);
+	memcpy(stack->items + first, culler->faded.items, culler->faded.count * sizeof(*stack->items));
+	stack->count = first + culler->faded.count;
+	return true;
+}
+
+/* The bounding box of what the pieces from `first` on have inside `area`. */
+static pixman_box32_t extents_in(
+	const struct dmg_piece_array *stack, size_t first, pixman_box32_t area) {
+	pixman_box32_t extents = DMG_BOX_EMPTY;
+	for (size_t i = first; i < stack->count; i++) {
+		const pixman_box32_t part = dmg_box_intersect(stack->items[i].box, area);
+		extents = dmg_box_is_empty(part) ? extents : dmg_box_union(extents, part);
+	}
+	return extents;
+}
+
+/* When all the pieces under a mask are stacked: masks them, and puts its own above them. */
+static bool close_mask(struct dmg_culler *culler, const struct dmg_node *mask) {
+	struct dmg_view *view = culler->view;
+	struct dmg_piece_array *stack = &view->occlusion.stack;
+	const size_t first = view->leaves.items[mask->id].first_piece;
+	pixman_box32_t areas[4] = {view->bounds};
+	const size_t area_count = dmg_mask_is_faded(mask) ? 1 : dmg_mask_corners(view, mask, areas);
+	size_t count = 0;
+	for (size_t i = 0; i < area_count; i++) {
+		areas[count] = extents_in(stack, first, areas[i]);
+		count += !dmg_box_is_empty(areas[count]);
+	}
+	culler->work += DMG_STEP_COST * (int64_t)((1 + area_count) * (stack->count - first));
+	if (count == 0) {
+		return true;
+	}
+	if ((dmg_mask_is_faded(mask) && !cull_faded(culler, first, areas[0])) ||
+		!dmg_mask_pieces(view, mask, first) || !DMG_RESERVE(stack, stack->count + count)) {
+		return false;
+	}
+	struct dmg_piece *pieces = stack->items + first;
+	memmove(pieces + count, pieces, (stack->count - first) * sizeof(*pieces));
+	for (size_t i = 0; i < count; i++) {
+		pieces[i] =
+			(struct dmg_piece){.box = areas[i], .leaf = mask->id, .weight = DMG_WEIGHT_MASK};
+	}
+	stack->count += count;
+	return true;
+}
+
+/* Stacks the sorted leaves from the top down, as far as one that covers the box. */
+static bool stack_sorted(struct dmg_culler *culler, size_t count, pixman_box32_t box) {
+	struct dmg_view *view = culler->view;
+	struct dmg_piece_array *stack = &view->occlusion.stack;
+	stack->count = 0;
+	// The innermost mask that the next leaf may be under.
+	const struct dmg_node *open = NULL;
+	for (size_t checked = 0; count-- > 0;) {
+		const struct dmg_node *leaf = view->scene->leaves.items[culler->sorted.items[count].value];
+		for (const struct dmg_node *mask = leaf->current_mask; mask != open;
+			 mask = mask->current_mask) {
+			view->leaves.items[mask->id].first_piece = (uint32_t)stack->count;
+		}
+		open = leaf->current_mask;
+		if (!stack_leaf(culler, leaf, box)) {
+			return false;
+		}
+		for (; open != NULL && (count == 0 || culler->sorted.items[count - 1].key < open->z_first);
+			 open = open->current_mask) {
+			if (!close_mask(culler, open)) {
+				return false;
+			}
+		}
+		for (; open == NULL && checked < stack->count; checked++) {
+			if (stack->items[checked].is_opaque && dmg_box_equal(stack->items[checked].box, box)) {
+				return true;
+			}
+		}
 	}
 	return true;
 }
@@ -74,20 +184,7 @@ bool dmg_culler_stack_leaves(struct dmg_culler *culler, pixman_box32_t box) {
 	}
 	dmg_sort(culler->sorted.items, count);
 	culler->work += DMG_LEAF_COST * (int64_t)count;
-	struct dmg_piece_array *stack = &view->occlusion.stack;
-	stack->count = 0;
-	for (size_t i = count; i-- > 0;) {
-		const size_t first = stack->count;
-		if (!stack_leaf(culler, scene->leaves.items[culler->sorted.items[i].value], box)) {
-			return false;
-		}
-		// Nothing is visible below a leaf that covers the box.
-		if (stack->count > first && stack->items[first].is_opaque &&
-			dmg_box_equal(stack->items[first].box, box)) {
-			break;
-		}
-	}
-	return true;
+	return stack_sorted(culler, count, box);
 }
 
 int64_t dmg_culler_paint_cost(
@@ -95,7 +192,7 @@ int64_t dmg_culler_paint_cost(
 	int64_t cost = 0;
 	for (size_t i = first; i < culler->visible.count; i++) {
 		const struct dmg_piece *piece = &culler->visible.items[i];
-		const int32_t radius = piece->is_opaque
+		const int32_t radius = !dmg_piece_blends(piece)
 			? 0
 			: culler->view->leaves.items[piece->leaf].projection.backdrop_radius;
 		cost +=

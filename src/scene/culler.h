@@ -13,6 +13,9 @@ struct dmg_culler {
 	struct dmg_box_array background, borrowed;
 
 	DMG_ARRAY(struct dmg_sort_item) sorted;
+	/* What is visible under a faded mask, and what is not covered there. */
+	struct dmg_piece_array faded;
+	struct dmg_box_array beside_faded;
 	/* The parts of the clip inside and outside the reach of blurs. */
 	struct dmg_box_array near_blurs, far_from_blurs;
 	/* The area to paint below the current blur. */

@@ -41,12 +41,18 @@ void dmg_leaf_table_remove(struct dmg_node *leaf) {
 
 void dmg_leaf_table_place(const struct dmg_node *leaf) {
 	const struct dmg_node_state *state = &leaf->current;
-	const pixman_box32_t extents =
-		dmg_box_grow((pixman_box32_t){0, 0, state->width, state->height}, state->outset);
+	const struct dmg_inherited_state *at = &state->inherited;
+	if (at->opacity == 0 || leaf->kind == DMG_NODE_MASK) {
+		dmg_grid_put(&leaf->scene->grid, leaf->id, (pixman_box32_t){0});
+		return;
+	}
+	const int32_t fraction_x = (at->x & (DMG_FIXED_ONE - 1)) != 0;
+	const int32_t fraction_y = (at->y & (DMG_FIXED_ONE - 1)) != 0;
+	const pixman_box32_t box = {0, 0, dmg_distance_to_layout(at, state->width) + fraction_x,
+		dmg_distance_to_layout(at, state->height) + fraction_y};
 	dmg_grid_put(&leaf->scene->grid, leaf->id,
-		state->inherited.opacity != 0
-			? dmg_layout_box_for_grid(extents, state->inherited.x, state->inherited.y)
-			: (pixman_box32_t){0});
+		dmg_layout_box_for_grid(dmg_box_grow(box, dmg_distance_to_layout(at, state->outset)),
+			at->x >> DMG_FIXED_SHIFT, at->y >> DMG_FIXED_SHIFT));
 }
 
 static void renumber(struct dmg_node *leaf, uint32_t id) {

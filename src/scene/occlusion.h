@@ -11,7 +11,14 @@ struct dmg_piece {
 	bool is_opaque;
 	/* An enum dmg_weight. */
 	uint8_t weight;
+	/* Whether it replaces pixels as an opaque piece does, but a mask lets what is beneath through.
+	 */
+	bool is_masked;
 };
+
+static inline bool dmg_piece_blends(const struct dmg_piece *piece) {
+	return !piece->is_opaque && !piece->is_masked;
+}
 
 struct dmg_piece_array {
 	DMG_ARRAY_MEMBERS(struct dmg_piece);

@@ -1,29 +1,18 @@
-/* The public functions of outputs, and the two functions of a scene that touch all its outputs. */
-#include <damage/output.h>
+/* Making, setting and painting outputs, and the functions of a scene that touch all of them. */
+#include "scene/output.h"
 
+#include "base/options.h"
 #include "base/parallel.h"
 #include "region/transform.h"
 #include "scene/leaf_table.h"
-#include "scene/repaint.h"
+#include "scene/record.h"
 #include "scene/surface_node.h"
 #include "scene/tree.h"
 #include "scene/update.h"
-#include "scene/visibility.h"
 
 enum {
 	MIN_SCALE = 12,
 	MAX_SCALE = 1920,
-};
-
-struct dmg_output {
-	struct dmg_view view;
-	struct dmg_culler culler;
-	struct dmg_repainter repainter;
-	uint32_t frames;
-	/* The caller may hold the plan until the scene's update_serial passes this. */
-	bool is_plan_lent;
-	uint64_t plan_serial;
-	bool is_plan_trim_due;
 };
 
 enum dmg_status dmg_output_create(
@@ -38,6 +27,7 @@ enum dmg_status dmg_output_create(
 	}
 	output->culler.view = &output->view;
 	output->repainter.planner.culler = &output->culler;
+	output->repainter.painter.listener = &output->view.listener;
 	*out = output;
 	return DMG_OK;
 }
@@ -46,6 +36,11 @@ void dmg_output_destroy(struct dmg_output *output) {
 	if (output == NULL) {
 		return;
 	}
+	if (output->view.listener.destroyed != NULL) {
+		output->view.listener.destroyed(output->view.listener.data);
+	}
+	free(output->news.items);
+	dmg_view_free_records(&output->view);
 	dmg_repainter_finish(&output->repainter);
 	dmg_culler_finish(&output->culler);
 	dmg_view_finish(&output->view);
@@ -70,7 +65,7 @@ void dmg_scene_set_background(struct dmg_scene *scene, pixman_color_t color) {
 	}
 	scene->background = color;
 	for (struct dmg_list *link = scene->views.next; link != &scene->views; link = link->next) {
-		dmg_accumulator_add_all(dmg_view_from_link(link)->damage);
+		dmg_view_damage_all(dmg_view_from_link(link));
 	}
 }
 
@@ -109,6 +104,56 @@ enum dmg_status dmg_output_set_parallel_for(
 	return dmg_parallel_set(&output->repainter.painter.batch.parallel, parallel);
 }
 
+enum dmg_status dmg_output_set_listener(
+	struct dmg_output *output, const struct dmg_output_listener *listener) {
+	struct dmg_output_listener copy;
+	const enum dmg_status status = dmg_options_read(&copy, sizeof(copy), listener);
+	if (status == DMG_OK) {
+		output->view.listener = copy;
+		// The new listener has not heard of the changes so far, so it hears of the next.
+		output->view.scene->needs_update = false;
+	}
+	return status;
+}
+
+enum dmg_status dmg_output_present_node(
+	struct dmg_output *output, struct dmg_node *node, enum dmg_presentation presentation) {
+	if (node == NULL || node->scene != output->view.scene ||
+		(unsigned)presentation > DMG_PRESENT_LEFT_OUT) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_record *record = dmg_record_for_node(&output->view, node);
+	if (record == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	if (dmg_record_present(record, presentation)) {
+		dmg_node_mark_dirty(node);
+	}
+	return DMG_OK;
+}
+
+enum dmg_status dmg_output_present_surface(
+	struct dmg_output *output, struct dmg_surface *surface, enum dmg_presentation presentation) {
+	if (surface == NULL || (unsigned)presentation > DMG_PRESENT_LEFT_OUT) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_record *record = dmg_record_for_surface(&output->view, surface);
+	if (record == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	if (!dmg_record_present(record, presentation)) {
+		return DMG_OK;
+	}
+	struct dmg_list *observers = dmg_surface_observers(surface);
+	for (struct dmg_list *link = observers->next; link != observers; link = link->next) {
+		const struct dmg_node *node = dmg_node_from_observer_link(link);
+		if (node != NULL && node->scene == output->view.scene) {
+			dmg_node_mark_dirty(node->content);
+		}
+	}
+	return DMG_OK;
+}
+
 static void trim_scene(struct dmg_scene *scene) {
 	dmg_leaf_table_trim(scene);
 	dmg_scene_trim_leaves(scene);
@@ -132,7 +177,7 @@ static void count_frame(struct dmg_output *output) {
 	}
 	if (dmg_trim_is_due(&output->frames)) {
 		dmg_culler_trim(&output->culler);
-		output->is_plan_trim_due = true;
+		output->is_plan_trim_due = output->is_news_trim_due = true;
 	}
 	output->is_plan_lent &= output->plan_serial == output->view.scene->update_serial;
 	trim_plan_if_due(output);
@@ -142,32 +187,6 @@ enum dmg_status dmg_output_update(struct dmg_output *output) {
 	const enum dmg_status status = dmg_view_update(&output->view);
 	count_frame(output);
 	return status == DMG_OK && dmg_accumulator_is_empty(output->view.damage) ? DMG_IDLE : status;
-}
-
-/* False if out of memory. */
-static bool update_visibility(struct dmg_output *output) {
-	return dmg_view_update(&output->view) == DMG_OK && dmg_visibility_update(&output->culler);
-}
-
-bool dmg_output_shows_node(struct dmg_output *output, struct dmg_node *node) {
-	const bool is_known = update_visibility(output);
-	return node->scene == output->view.scene &&
-		(!is_known || dmg_visibility_shows(&output->view, node));
-}
-
-bool dmg_output_shows_surface(struct dmg_output *output, struct dmg_surface *surface) {
-	if (!update_visibility(output)) {
-		return true;
-	}
-	struct dmg_list *observers = dmg_surface_observers(surface);
-	for (struct dmg_list *link = observers->next; link != observers; link = link->next) {
-		const struct dmg_node *node = dmg_node_from_observer_link(link);
-		if (node != NULL && node->scene == output->view.scene &&
-			dmg_visibility_shows(&output->view, node->content)) {
-			return true;
-		}
-	}
-	return false;
 }
 
 /* Ends the last plan, and updates the scene for the next. */
@@ -191,15 +210,6 @@ enum dmg_status dmg_output_plan(
 	output->plan_serial = output->view.scene->update_serial;
 	*out = &output->repainter.planner.plan;
 	return DMG_OK;
-}
-
-const struct dmg_draw *dmg_output_blame(struct dmg_output *output, int32_t x, int32_t y) {
-	const pixman_box32_t pixel = dmg_box_from_rect(x, y, 1, 1);
-	const struct dmg_plan *plan;
-	if (dmg_output_plan(output, (struct dmg_boxes){&pixel, 1}, &plan) != DMG_OK) {
-		return NULL;
-	}
-	return dmg_planner_last_damaged(&output->repainter.planner);
 }
 
 static enum dmg_status prepare_paint(struct dmg_output *output, pixman_image_t *target) {

@@ -1,22 +1,23 @@
 /*
  * The software painter: executes a plan on a pixman image. Colours and surfaces are queued in a
  * batch. Whatever reads other pixels of the target than the one it paints flushes that first: a
- * blur, a caller's function, or a surface that shares the target's memory.
+ * blur, a group, a caller's function, or a surface that shares the target's memory.
  */
 #include "scene/painter.h"
 
+#include "pixels/mix.h"
 #include "pixels/overlap.h"
 #include "scene/scene.h"
 
 void dmg_scene_painter_finish(struct dmg_scene_painter *painter) {
 	free(painter->borrowed.items);
-	free(painter->inside.items);
+	free(painter->saved.items);
 	dmg_blur_context_finish(&painter->blur);
 }
 
 void dmg_scene_painter_trim(struct dmg_scene_painter *painter) {
 	DMG_TRIM_SCRATCH(&painter->borrowed);
-	DMG_TRIM_SCRATCH(&painter->inside);
+	DMG_TRIM_SCRATCH(&painter->saved);
 	dmg_blur_context_trim(&painter->blur);
 }
 
@@ -119,7 +120,7 @@ static enum dmg_status paint_alone(struct dmg_batch *batch, struct dmg_command *
 
 static enum dmg_status queue_surface(
 	struct dmg_scene_painter *painter, struct dmg_command *command, const struct dmg_draw *draw) {
-	pixman_image_t *image = dmg_surface_image(draw->surface);
+	pixman_image_t *image = draw->image;
 	if (image == NULL || pixman_image_get_width(image) != draw->mapping->buffer_width ||
 		pixman_image_get_height(image) != draw->mapping->buffer_height) {
 		return command->blends ? DMG_OK : queue_color(painter, command, (pixman_color_t){0});
@@ -145,46 +146,100 @@ static enum dmg_status queue_surface(
 	return queue(&painter->batch, command);
 }
 
-/* Queues one clip of a colour or a surface. */
+/* Queues one clip of a colour, a surface or a buffer. */
 static enum dmg_status queue_content(struct dmg_scene_painter *painter, const struct dmg_draw *draw,
 	struct dmg_boxes clip, bool blends) {
 	if (clip.count == 0) {
 		return DMG_OK;
 	}
 	struct dmg_command *command = next_command(painter, clip, draw->box, blends);
-	return draw->kind == DMG_DRAW_SURFACE
-		? queue_surface(painter, command, draw)
-		: queue_color(painter, command, fade(draw->color, draw->opacity));
+	return draw->kind == DMG_DRAW_COLOR
+		? queue_color(painter, command, fade(draw->color, draw->opacity))
+		: queue_surface(painter, command, draw);
 }
 
-/* The blend clip without the outset. False if out of memory. */
-static bool blend_clip_inside_box(
-	struct dmg_scene_painter *painter, const struct dmg_draw *draw, struct dmg_boxes *out) {
-	if (draw->outset == 0) {
-		*out = draw->blend_clip;
-		return true;
+static enum dmg_status queue_clips(struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
+	const enum dmg_status status = queue_content(painter, draw, draw->opaque_clip, false);
+	return status == DMG_OK ? queue_content(painter, draw, draw->blend_clip, true) : status;
+}
+
+/* A guard against SIGBUS holds for one buffer and one thread, so this paints at once and alone. */
+static enum dmg_status paint_guarded(
+	struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
+	const struct dmg_output_listener *listener = painter->listener;
+	struct dmg_batch *batch = &painter->batch;
+	enum dmg_status status = dmg_batch_flush(batch);
+	if (status != DMG_OK) {
+		return status;
 	}
-	painter->inside.count = 0;
-	for (size_t i = 0; i < draw->blend_clip.count; i++) {
-		const pixman_box32_t box = dmg_box_intersect(draw->blend_clip.items[i], draw->box);
-		if (!dmg_box_is_empty(box) && !dmg_box_array_push(&painter->inside, box)) {
-			return false;
-		}
+	const struct dmg_parallel_for parallel = batch->parallel;
+	batch->parallel = (struct dmg_parallel_for){0};
+	struct dmg_draw guarded = *draw;
+	if (listener->begin_read != NULL) {
+		guarded.image = listener->begin_read(listener->data, draw);
 	}
-	*out = dmg_box_array_view(&painter->inside);
-	return true;
+	status = queue_clips(painter, &guarded);
+	const enum dmg_status flushed = dmg_batch_flush(batch);
+	if (listener->end_read != NULL) {
+		listener->end_read(listener->data, draw);
+	}
+	batch->parallel = parallel;
+	return status == DMG_OK ? flushed : status;
 }
 
 static enum dmg_status blur_backdrop(
 	struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
-	struct dmg_boxes inside;
-	if (!blend_clip_inside_box(painter, draw, &inside)) {
-		return DMG_ERROR_NO_MEMORY;
-	}
 	const enum dmg_status status = dmg_batch_flush(&painter->batch);
-	return status == DMG_OK ? dmg_blur_boxes(&painter->blur, &painter->target, inside,
+	return status == DMG_OK ? dmg_blur_boxes(&painter->blur, &painter->target, draw->backdrop_clip,
 								  draw->backdrop_radius, &painter->batch.parallel)
 							: status;
+}
+
+static uint64_t saved_words(const struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
+	return dmg_scratch_words(&painter->target, draw->blend_clip, whole(&painter->target));
+}
+
+/* Allocates for the deepest nest of groups, before anything is painted. */
+static enum dmg_status reserve_groups(
+	struct dmg_scene_painter *painter, const struct dmg_plan *plan) {
+	uint64_t words = 0, most = 0;
+	for (size_t i = 0; i < plan->draw_count; i++) {
+		if (plan->draws[i]->kind == DMG_DRAW_BEGIN_GROUP) {
+			words += saved_words(painter, plan->draws[i]);
+			most = words > most ? words : most;
+		} else if (plan->draws[i]->kind == DMG_DRAW_END_GROUP) {
+			words -= saved_words(painter, plan->draws[i]);
+		}
+	}
+	painter->saved.count = 0;
+	if (most > 0 && !dmg_can_mix(&painter->target)) {
+		return DMG_ERROR_FORMAT;
+	}
+	return most <= SIZE_MAX / 4 && DMG_RESERVE(&painter->saved, (size_t)most) ? DMG_OK
+																			  : DMG_ERROR_NO_MEMORY;
+}
+
+static enum dmg_status begin_group(struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
+	enum dmg_status status = dmg_batch_flush(&painter->batch);
+	for (size_t i = 0; i < draw->blend_clip.count && status == DMG_OK; i++) {
+		const pixman_box32_t box = draw->blend_clip.items[i];
+		const struct dmg_plane saved = dmg_scratch_take(&painter->saved, &painter->target, box);
+		status = dmg_plane_get(&saved, &painter->target, box);
+	}
+	return status;
+}
+
+static enum dmg_status end_group(struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
+	const enum dmg_status status = dmg_batch_flush(&painter->batch);
+	const struct dmg_mix_mask mask = {draw->opacity, draw->box, draw->corner_radius};
+	const size_t first = painter->saved.count -= (size_t)saved_words(painter, draw);
+	for (size_t i = 0; i < draw->blend_clip.count && status == DMG_OK; i++) {
+		const pixman_box32_t box = draw->blend_clip.items[i];
+		const struct dmg_plane saved = dmg_scratch_take(&painter->saved, &painter->target, box);
+		dmg_mix(&painter->target, box, &saved, &mask);
+	}
+	painter->saved.count = first;
+	return status;
 }
 
 static enum dmg_status call_draw_function(
@@ -197,16 +252,27 @@ static enum dmg_status call_draw_function(
 }
 
 static enum dmg_status queue_draw(struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
-	const bool blurs = draw->backdrop_radius > 0 && draw->blend_clip.count > 0;
-	enum dmg_status status = blurs ? blur_backdrop(painter, draw) : DMG_OK;
+	const enum dmg_status status =
+		draw->backdrop_clip.count > 0 ? blur_backdrop(painter, draw) : DMG_OK;
 	if (status != DMG_OK) {
 		return status;
 	}
-	if (draw->kind == DMG_DRAW_CALLER) {
+	switch (draw->kind) {
+	case DMG_DRAW_CALLER:
 		return call_draw_function(painter, draw);
+	case DMG_DRAW_HOLE:
+		return queue_color(painter, next_command(painter, draw->opaque_clip, draw->box, false),
+			(pixman_color_t){0});
+	case DMG_DRAW_BEGIN_GROUP:
+		return begin_group(painter, draw);
+	case DMG_DRAW_END_GROUP:
+		return end_group(painter, draw);
+	default:
+		return draw->kind != DMG_DRAW_COLOR &&
+				(painter->listener->begin_read != NULL || painter->listener->end_read != NULL)
+			? paint_guarded(painter, draw)
+			: queue_clips(painter, draw);
 	}
-	status = queue_content(painter, draw, draw->opaque_clip, false);
-	return status == DMG_OK ? queue_content(painter, draw, draw->blend_clip, true) : status;
 }
 
 /* Empties the batch, which points into the plan, and returns the first error. */
@@ -224,7 +290,10 @@ enum dmg_status dmg_scene_painter_draw(
 enum dmg_status dmg_scene_painter_paint(
 	struct dmg_scene_painter *painter, const struct dmg_plan *plan) {
 	const struct dmg_plane *target = &painter->target;
-	enum dmg_status status = dmg_scratch_save(&painter->borrowed, target, plan->borrowed);
+	enum dmg_status status = reserve_groups(painter, plan);
+	if (status == DMG_OK) {
+		status = dmg_scratch_save(&painter->borrowed, target, plan->borrowed);
+	}
 	if (status != DMG_OK) {
 		return status;
 	}

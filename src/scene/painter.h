@@ -7,14 +7,16 @@
 #include "pixels/blur.h"
 #include "scene/batch.h"
 
-/* Zero-initialize. */
+/* Set `listener` and zero the rest. */
 struct dmg_scene_painter {
+	const struct dmg_output_listener *listener;
 	/* Valid only while painting. */
 	pixman_image_t *image;
 	struct dmg_plane target;
 
 	struct dmg_scratch borrowed;
-	struct dmg_box_array inside;
+	/* A stack of the backdrops of the groups that have begun. */
+	struct dmg_scratch saved;
 	struct dmg_blur_context blur;
 	struct dmg_batch batch;
 };

@@ -18,7 +18,7 @@ struct dmg_planner {
 	struct dmg_culler *culler;
 	struct dmg_plan plan;
 	/* All the boxes of the plan, which must outlast other uses of the culler. */
-	struct dmg_box_array boxes;
+	struct dmg_box_array boxes, backdrop_boxes;
 	DMG_ARRAY(struct dmg_planned_draw) draws;
 	DMG_ARRAY(const struct dmg_draw *) draw_pointers;
 	DMG_ARRAY(struct dmg_sort_item) sorted;
@@ -36,7 +36,7 @@ void dmg_planned_draw_init(
 /* Fills planner->plan from the results of the last cull. False if out of memory. */
 bool dmg_planner_build(struct dmg_planner *planner);
 
-/* The last plan's most recently damaged surface or caller-drawn node, or NULL. */
+/* The last plan's most recently damaged surface, buffer or caller-drawn node, or NULL. */
 const struct dmg_draw *dmg_planner_last_damaged(const struct dmg_planner *planner);
 
 #endif

@@ -9,6 +9,7 @@
  */
 #include "scene/repaint.h"
 
+#include "scene/mask.h"
 #include "scene/tree.h"
 
 enum {
@@ -35,11 +36,13 @@ static const struct dmg_view *view_of(const struct dmg_repainter *repainter) {
 
 static enum dmg_status paint_leaf(
 	struct dmg_repainter *repainter, struct dmg_node *leaf, pixman_box32_t box) {
-	// Leaving out an outset that nothing draws in spares the painter a copy of the clip.
-	const bool has_outset = leaf->kind == DMG_NODE_DRAWN;
-	if (!has_outset) {
-		box = dmg_box_intersect(box, dmg_view_projection(view_of(repainter), leaf)->box);
+	// Only a caller draws in an outset. Without it, the blend clip is the backdrop clip too.
+	const struct dmg_projection *projection = dmg_view_projection(view_of(repainter), leaf);
+	const bool has_outset = leaf->kind == DMG_NODE_DRAWN && projection->outset > 0;
+	if (projection->backdrop_radius > 0 && (has_outset || leaf->backdrop_region != NULL)) {
+		return DMG_ERROR_NO_MEMORY;
 	}
+	box = has_outset ? box : dmg_box_intersect(box, projection->box);
 	struct dmg_leaf_boxes boxes;
 	dmg_view_leaf_boxes(view_of(repainter), leaf, box, &boxes);
 	if (boxes.count == 0) {
@@ -47,21 +50,29 @@ static enum dmg_status paint_leaf(
 	}
 	struct dmg_planned_draw planned;
 	dmg_planned_draw_init(&planned, view_of(repainter), leaf);
-	planned.draw.outset = has_outset ? planned.draw.outset : 0;
 	planned.draw.opaque_clip = (struct dmg_boxes){boxes.items, boxes.opaque_count};
 	planned.draw.blend_clip =
 		(struct dmg_boxes){boxes.items + boxes.opaque_count, boxes.count - boxes.opaque_count};
+	if (projection->backdrop_radius > 0) {
+		planned.draw.backdrop_clip = planned.draw.blend_clip;
+	} else if (projection->is_on_plane) {
+		planned.draw.blend_clip = (struct dmg_boxes){0};
+	}
 	return dmg_scene_painter_draw(&repainter->painter, &planned.draw);
 }
 
 static enum dmg_status paint_subtree(
 	struct dmg_repainter *repainter, struct dmg_node *node, pixman_box32_t box) {
+	if (node->mask != NULL && node->mask->current.inherited.opacity != 0 &&
+		(dmg_mask_is_faded(node->mask) || node->corner_radius > 0)) {
+		return DMG_ERROR_NO_MEMORY;
+	}
 	if (dmg_node_is_leaf(node)) {
 		return paint_leaf(repainter, node, box);
 	}
 	enum dmg_status status = DMG_OK;
 	for (struct dmg_node *child = NULL;
-		 status == DMG_OK && (child = dmg_node_next_child(node, child)) != NULL;) {
+		 status == DMG_OK && (child = dmg_tree_next_child(node, child)) != NULL;) {
 		status = paint_subtree(repainter, child, box);
 	}
 	return status;

@@ -9,12 +9,18 @@
  *   node_state.h   the values that determine how a leaf is drawn
  *   leaf_damage    the damage to one leaf's content
  *   scene.h        these structs
- *   view           projects leaves from layout space onto an output
+ *   view           an output's share of the state, and a leaf's mapping and opaque boxes on it
+ *   record         what one view knows of one node or surface
+ *   projection     places leaves from layout space onto an output
  *   leaf_table     gives each leaf an id, and its entry in the grid and in each view
  *   tree           allocates, links and frees nodes
  *   z_order        numbers the nodes from the bottom up
  *   node           property setters and content damage
+ *   effects.c      the setters of scale, masks, outsets and blurs
+ *   buffer_node    nodes that show the caller's buffers
  *   surface_node   keeps nodes in sync with surfaces and their subsurfaces
+ *   lookup.c       reads the tree, and finds the node at a point
+ *   mask           what a faded or rounded node hides
  *   spread         follows damage up through opaque regions and blurs
  *   update         turns pending state into damage on every view
  *   culler         stacks leaves, and culls them in some boxes
@@ -24,7 +30,8 @@
  *   plan           groups those pieces into draws
  *   painter        executes a plan on a pixman image
  *   repaint        chooses what to paint for a frame, and paints without a plan if it must
- *   output.c       the public output, which owns one of each
+ *   output         the public output, which owns one of each
+ *   output_query.c what an output shows
  */
 #ifndef DMG_SCENE_SCENE_H
 #define DMG_SCENE_SCENE_H
@@ -37,13 +44,19 @@
 #include "scene/node_state.h"
 #include "surface/observer.h"
 
-enum dmg_node_kind {
-	DMG_NODE_GROUP,
-	/* Its children are a content leaf and a surface node for each subsurface, in stack order. */
-	DMG_NODE_SURFACE,
-	DMG_NODE_CONTENT,
-	DMG_NODE_COLOR,
-	DMG_NODE_DRAWN,
+/*
+ * Two kinds of leaf that the caller never sees. The children of a surface node are a content leaf
+ * and a surface node for each subsurface, in stack order. For a mask, see mask.h.
+ */
+#define DMG_NODE_CONTENT ((enum dmg_node_kind)(DMG_NODE_BUFFER + 1))
+#define DMG_NODE_MASK ((enum dmg_node_kind)(DMG_NODE_BUFFER + 2))
+
+/* What only a buffer node has. */
+struct dmg_buffer_source {
+	void *handle;
+	pixman_image_t *image;
+	/* Relative to the node's corner, and not yet in content space. */
+	struct dmg_opaque_region opaque;
 };
 
 /* What every move reads comes first: with thousands of nodes, an update is bound by cache misses.
@@ -56,23 +69,33 @@ struct dmg_node {
 	struct dmg_node *parent;
 	/* As set by the caller, relative to the parent. */
 	int32_t x, y;
+	uint16_t fraction_x, fraction_y;
+	uint32_t scale;
 	struct dmg_list dirty_link;
 	/* From the bottom up. */
 	struct dmg_list children, sibling_link;
 	pixman_box32_t clip;
 	enum dmg_placement placement;
 	enum dmg_filter filter;
-	uint8_t opacity;
+	/* For a mask, `opacity` is its owner's group opacity as of the last update. */
+	uint8_t opacity, group_opacity;
 	bool is_visible;
+	/* Whether the node or an ancestor is scaled, and the filter of the nearest that is. */
+	bool is_scaled;
+	enum dmg_filter scale_filter, inherited_scale_filter;
+	/* The node's own mask, which is not one of its children, or NULL. */
+	struct dmg_node *mask;
+	/* The nearest mask over it, its own included. Only leaves have a current one. */
+	struct dmg_node *pending_mask, *current_mask;
 
 	bool is_restacked;
 	/* For a leaf during an update: its state or z-order changed, so all of it is damaged. */
 	bool is_state_changed;
 	/* For a leaf: it was damaged or its opaque region was set since the last update. */
 	bool is_content_changed;
-	/* For a surface node or its content: the surface has changed since it was last read. */
-	bool is_surface_changed;
-	/* For a surface node, as last read. */
+	/* The surface or buffer has changed since it was last read. */
+	bool is_source_changed;
+	/* For a buffer node, and as last read for a surface node. */
 	bool has_buffer;
 	/* scene->update_serial when an update last visited the node. */
 	uint64_t visit_serial;
@@ -92,8 +115,17 @@ struct dmg_node {
 
 	void *data;
 	dmg_draw_function draw;
+	dmg_destroy_function destroy;
+	bool is_dying;
+	int32_t corner_radius;
+	/* NULL for the whole box. A change damages all of the leaf, so there is no pending one. */
+	struct dmg_backdrop_region *backdrop_region;
+	/* For DMG_NODE_BUFFER. */
+	struct dmg_buffer_source *source;
+	/* Of struct dmg_record. */
+	struct dmg_list records;
 
-	/* For content and drawn leaves. */
+	/* For content, buffer and drawn leaves. */
 	struct dmg_leaf_damage damage;
 	/* scene->damage_serial when the leaf was last damaged, for dmg_output_blame() and trims. */
 	uint64_t damage_serial;
@@ -111,6 +143,9 @@ struct dmg_scene {
 	/* One for each output. */
 	struct dmg_list views;
 
+	/* Whether the outputs have been told that an update is needed. */
+	bool needs_update;
+	size_t mask_count;
 	/* Nodes that changed since the last update. */
 	struct dmg_list dirty;
 	/* Surface nodes whose children no longer match their surface's stack. */
@@ -135,5 +170,9 @@ struct dmg_scene {
 	/* Spatial index of the visible leaves, in layout space. */
 	struct dmg_grid grid;
 };
+
+static inline bool dmg_leaf_has_buffer(const struct dmg_node *leaf) {
+	return leaf->kind == DMG_NODE_CONTENT || leaf->kind == DMG_NODE_BUFFER;
+}
 
 #endif

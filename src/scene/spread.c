@@ -6,6 +6,9 @@
  */
 #include "scene/spread.h"
 
+#include "scene/mask.h"
+#include "scene/projection.h"
+
 enum {
 	/* Above this count, the boxes under a blur are replaced by their bounding box. */
 	MAX_SPREAD_BOXES = 128,
@@ -51,6 +54,29 @@ static bool may_follow(const struct dmg_spreader *spreader) {
 		(spreader->budget > 0 && !dmg_list_empty(&spreader->view->scene->blurs));
 }
 
+/* Stacks a leaf's opaque boxes, as the masks over it that the change is not under leave them. */
+static bool push_occluder(
+	struct dmg_spreader *spreader, const struct dmg_node *leaf, struct dmg_boxes opaque) {
+	struct dmg_piece_array *stack = &spreader->view->occlusion.stack;
+	const size_t first = stack->count;
+	if (!DMG_RESERVE(stack, first + opaque.count)) {
+		return false;
+	}
+	for (size_t i = 0; i < opaque.count; i++) {
+		stack->items[stack->count++] =
+			(struct dmg_piece){.box = opaque.items[i], .is_opaque = true};
+	}
+	for (const struct dmg_node *mask = leaf->current_mask;
+		 opaque.count > 0 && mask != NULL && mask->z_first > spreader->z;
+		 mask = mask->current_mask) {
+		if (!dmg_mask_pieces(spreader->view, mask, first)) {
+			return false;
+		}
+		spreader->budget -= 4 * DMG_STEP_COST * (int64_t)(stack->count - first);
+	}
+	return true;
+}
+
 /* Stacks the opaque pieces in `box` of the leaves with above < z < below, in no order. */
 static bool stack_occluders(
 	struct dmg_spreader *spreader, pixman_box32_t box, uint64_t above, uint64_t below) {
@@ -68,16 +94,17 @@ static bool stack_occluders(
 		pixman_box32_t opaque[DMG_MAX_OPAQUE_BOXES];
 		const size_t count = dmg_view_opaque(opaque, view, leaf, &leaf->current_opaque);
 		spreader->budget -= count > 0 ? DMG_LEAF_COST / 2 * (int64_t)count : 3 * DMG_STEP_COST;
-		if (!DMG_RESERVE(stack, stack->count + count)) {
+		const size_t first = stack->count;
+		if (!push_occluder(spreader, leaf, (struct dmg_boxes){opaque, count})) {
 			return false;
 		}
-		for (size_t j = 0; j < count; j++) {
-			const bool covers = dmg_box_contains(opaque[j], box);
-			stack->count = covers ? 0 : stack->count;
-			stack->items[stack->count++] = (struct dmg_piece){opaque[j], 0, true, DMG_WEIGHT_NONE};
-			if (covers) {
-				spreader->cover = opaque[j];
+		for (size_t j = first; j < stack->count; j++) {
+			if (stack->items[j].is_opaque && dmg_box_contains(stack->items[j].box, box)) {
+				stack->items[0] = stack->items[j];
+				stack->count = 1;
+				spreader->cover = stack->items[0].box;
 				spreader->cover_z = leaf->z_first;
+				spreader->cover_floor = leaf->current_mask != NULL ? spreader->z : 0;
 				return true;
 			}
 		}
@@ -91,7 +118,7 @@ static bool subtract_occluded(struct dmg_spreader *spreader, uint64_t above, uin
 	struct dmg_occlusion *occlusion = &view->occlusion;
 	const pixman_box32_t extents = dmg_boxes_extents(dmg_box_array_view(&view->spread));
 	if (spreader->cover_z > above && spreader->cover_z < below &&
-		dmg_box_contains(spreader->cover, extents)) {
+		spreader->z >= spreader->cover_floor && dmg_box_contains(spreader->cover, extents)) {
 		view->spread.count = 0;
 		return true;
 	}
@@ -127,11 +154,36 @@ static pixman_box32_t blurred_by(const struct dmg_blur *blur, pixman_box32_t box
 	return dmg_box_intersect(dmg_box_grow(box, blur->radius), blur->area);
 }
 
+/* Adds what each box of the blur's region samples, where its extents would add more. */
+static bool spread_through_region(struct dmg_spreader *spreader, struct dmg_blur blur) {
+	struct dmg_box_array *spread = &spreader->view->spread;
+	const struct dmg_backdrop_region *region = blur.leaf->backdrop_region;
+	const pixman_box32_t area = blur.area;
+	const size_t count = spread->count;
+	spreader->budget -= DMG_STEP_COST * (int64_t)(region->count * (8 + count));
+	for (size_t i = 0; i < region->count; i++) {
+		blur.area = dmg_box_intersect(
+			area, dmg_view_box_of_leaf(spreader->view, blur.leaf, region->boxes[i]));
+		for (size_t j = 0; j < count; j++) {
+			const pixman_box32_t blurred = blurred_by(&blur, spread->items[j]);
+			if (!dmg_box_is_empty(blurred) && !dmg_box_array_push(spread, blurred)) {
+				return false;
+			}
+		}
+	}
+	return true;
+}
+
 static bool spread_through(struct dmg_spreader *spreader, const struct dmg_blur *blur) {
 	struct dmg_box_array *spread = &spreader->view->spread;
 	if (spread->count > MAX_SPREAD_BOXES || spreader->budget <= 0) {
 		spread->items[0] = dmg_boxes_extents(dmg_box_array_view(spread));
 		spread->count = 1;
+	}
+	const struct dmg_backdrop_region *region = blur->leaf->backdrop_region;
+	if (region != NULL && region->count > 1 && spreader->budget > 0 &&
+		region->count * spread->count <= 4 * MAX_SPREAD_BOXES) {
+		return spread_through_region(spreader, *blur);
 	}
 	spreader->budget -= DMG_STEP_COST * (8 + 4 * (int64_t)spread->count);
 	for (size_t i = spread->count; i-- > 0;) {
@@ -153,6 +205,7 @@ static bool follow_up(
 	struct dmg_spreader *spreader, pixman_box32_t box, uint64_t z, bool *met_blur) {
 	struct dmg_view *view = spreader->view;
 	struct dmg_list *const blurs = &view->scene->blurs;
+	spreader->z = z;
 	view->spread.count = 0;
 	*met_blur = false;
 	if (!dmg_box_array_push(&view->spread, box)) {
@@ -208,13 +261,13 @@ void dmg_spread_box(
 	}
 	if (may_follow(spreader)) {
 		bool met_blur;
-		dmg_accumulator_add_boxes(damage, affected_boxes(spreader, box, leaf->z_first, &met_blur));
+		dmg_accumulator_add_boxes(damage, affected_boxes(spreader, box, leaf->z_last, &met_blur));
 		return;
 	}
 	dmg_accumulator_add_box(damage, box);
 	spreader->unspread = dmg_box_union(spreader->unspread, box);
 	spreader->unspread_z =
-		leaf->z_first < spreader->unspread_z ? leaf->z_first : spreader->unspread_z;
+		leaf->z_last < spreader->unspread_z ? leaf->z_last : spreader->unspread_z;
 }
 
 void dmg_spreader_end(struct dmg_spreader *spreader) {

@@ -12,15 +12,20 @@ struct dmg_spreader {
 	/* The extents and lowest z value of the damage that was added as it came, over budget. */
 	pixman_box32_t unspread;
 	uint64_t unspread_z;
-	/* The last opaque box that hid a whole change. It often hides the next one too. */
+	/* The z value of the change that is being followed. */
+	uint64_t z;
+	/*
+	 * The last opaque box that hid a whole change. It often hides the next one too, unless that is
+	 * below `cover_floor`, and so may be outside a mask that the box is under.
+	 */
 	pixman_box32_t cover;
-	uint64_t cover_z;
+	uint64_t cover_z, cover_floor;
 };
 
 struct dmg_spreader dmg_spreader_begin(struct dmg_view *view, size_t changed_leaves);
 void dmg_spreader_end(struct dmg_spreader *spreader);
 
-/* For a change of the leaf inside a box of output space, which may be empty. */
+/* For a change of the leaf inside a box of output space, which may be empty. A mask is on top. */
 void dmg_spread_box(struct dmg_spreader *spreader, const struct dmg_node *leaf, pixman_box32_t box);
 
 /* For leaf->damage. The leaf's footprint must not be empty. */

@@ -1,25 +1,26 @@
 /* Surface nodes: they observe commits, and keep a child node for each subsurface. */
 #include "scene/surface_node.h"
 
-#include "base/box_list.h"
 #include "scene/node.h"
 #include "scene/tree.h"
 
 static void mark_unsynced(struct dmg_node *node) {
 	if (dmg_list_empty(&node->unsynced_link)) {
 		dmg_list_insert(node->scene->unsynced.previous, &node->unsynced_link);
+		dmg_scene_request_update(node->scene);
 	}
 }
 
 static void handle_surface_event(struct dmg_surface_observer *observer,
 	enum dmg_surface_event event, const struct dmg_commit *commit) {
 	struct dmg_node *node = dmg_container_of(observer, struct dmg_node, observer);
-	node->is_surface_changed = node->content->is_surface_changed = true;
+	node->is_source_changed = node->content->is_source_changed = true;
 	switch (event) {
 	case DMG_SURFACE_APPLIED: {
 		const struct dmg_mapping *mapping = dmg_surface_current(node->surface)->mapping;
 		dmg_leaf_damage(
 			node->content, mapping->buffer_width, mapping->buffer_height, commit->upload_damage);
+		node->content->opacity = dmg_surface_current(node->surface)->opacity;
 		// Gaining or losing its buffer shows or hides the subsurfaces too.
 		if (commit->remapped) {
 			dmg_node_mark_dirty(node);
@@ -61,9 +62,10 @@ static struct dmg_node *add_surface_node(struct dmg_node *parent, struct dmg_sur
 	node->placement = DMG_PLACE_SIZE;
 	node->filter = DMG_FILTER_BILINEAR;
 	node->surface = surface;
+	node->content->opacity = dmg_surface_current(surface)->opacity;
 	// Commits from before the node existed count as damage now, for dmg_output_blame().
 	dmg_leaf_damage(node->content, 0, 0, (struct dmg_boxes){0});
-	node->is_surface_changed = node->content->is_surface_changed = true;
+	node->is_source_changed = node->content->is_source_changed = true;
 	node->observer.notify = handle_surface_event;
 	dmg_list_insert(dmg_surface_observers(surface), &node->observer.link);
 	mark_unsynced(node);
@@ -111,9 +113,9 @@ static void destroy_surface_nodes(struct dmg_list *link, const struct dmg_list *
 
 /* Removes the nodes of former subsurfaces, which would make the siblings above look restacked. */
 static void destroy_unlinked(struct dmg_node *node) {
-	for (struct dmg_node *child = dmg_node_next_child(node, NULL), *next; child != NULL;
+	for (struct dmg_node *child = dmg_tree_next_child(node, NULL), *next; child != NULL;
 		 child = next) {
-		next = dmg_node_next_child(node, child);
+		next = dmg_tree_next_child(node, child);
 		if (child != node->content &&
 			(child->surface == NULL || dmg_surface_parent(child->surface) != node->surface)) {
 			dmg_node_destroy(child);
@@ -164,6 +166,9 @@ enum dmg_status dmg_scene_sync_subsurfaces(struct dmg_scene *scene) {
 }
 
 struct dmg_node *dmg_leaf_owner(struct dmg_node *leaf) {
+	if (leaf->kind == DMG_NODE_MASK) {
+		return leaf->parent;
+	}
 	while (leaf->parent->kind == DMG_NODE_SURFACE) {
 		leaf = leaf->parent;
 	}
@@ -173,7 +178,7 @@ struct dmg_node *dmg_leaf_owner(struct dmg_node *leaf) {
 void dmg_surface_node_read(struct dmg_node *node) {
 	const struct dmg_surface_state *state =
 		node->surface != NULL ? dmg_surface_current(node->surface) : NULL;
-	node->is_surface_changed = false;
+	node->is_source_changed = false;
 	node->has_buffer = state != NULL && state->has_buffer;
 	if (state != NULL && node->parent->kind == DMG_NODE_SURFACE) {
 		node->x = state->x;
@@ -190,27 +195,7 @@ void dmg_content_read_surface(struct dmg_node *content) {
 	state->buffer_height = source->mapping->buffer_height;
 	state->transform = source->mapping->transform;
 	state->crop = source->mapping->crop;
-	content->is_surface_changed = false;
-	content->is_content_changed = true;
-
-	content->pending_opaque.is_whole = source->buffer_is_opaque;
-	content->pending_opaque.count = 0;
-	if (source->buffer_is_opaque || source->opaque.count == 0) {
-		return;
-	}
-	// The filter margin depends on the output, so dmg_view_opaque() subtracts it.
-	struct dmg_mapping unfiltered = *source->mapping;
-	unfiltered.filter = DMG_FILTER_NEAREST;
-	struct dmg_largest_boxes largest = {
-		.items = content->pending_opaque.boxes, .capacity = DMG_MAX_OPAQUE_BOXES};
-	for (size_t i = 0; i < source->opaque.count; i++) {
-		pixman_box32_t box;
-		if (dmg_box_to_buffer(&box, source->opaque.items[i], &unfiltered, DMG_ROUND_INWARD) ==
-			DMG_OK) {
-			dmg_largest_boxes_add(&largest, box);
-		}
-	}
-	content->pending_opaque.count = (uint32_t)largest.count;
+	dmg_leaf_set_opaque(content, source->buffer_is_opaque, source->opaque, *source->mapping);
 }
 
 void dmg_scene_trim_leaves(struct dmg_scene *scene) {

@@ -13,7 +13,8 @@ void dmg_content_read_surface(struct dmg_node *content);
 /* The surface node that owns a link in a surface's observers, or NULL for any other observer. */
 struct dmg_node *dmg_node_from_observer_link(struct dmg_list *link);
 
-/* The node that the caller created: the outermost surface node for content, else the leaf. */
+/* The node that the caller created: for content the outermost surface node, for a mask its owner.
+ */
 struct dmg_node *dmg_leaf_owner(struct dmg_node *leaf);
 
 /* Reads whether the surface has a buffer, and a subsurface's position. */

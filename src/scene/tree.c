@@ -2,6 +2,7 @@
 #include "scene/tree.h"
 
 #include "scene/leaf_table.h"
+#include "scene/record.h"
 
 static struct dmg_node *allocate_node(struct dmg_scene *scene, enum dmg_node_kind kind) {
 	struct dmg_node *node = calloc(1, sizeof(*node));
@@ -11,7 +12,8 @@ static struct dmg_node *allocate_node(struct dmg_scene *scene, enum dmg_node_kin
 	node->kind = kind;
 	node->scene = scene;
 	node->clip = DMG_BOX_EVERYWHERE;
-	node->opacity = UINT8_MAX;
+	node->scale = DMG_FIXED_ONE;
+	node->opacity = node->group_opacity = UINT8_MAX;
 	node->is_visible = true;
 	dmg_list_init(&node->children);
 	dmg_list_init(&node->sibling_link);
@@ -20,6 +22,7 @@ static struct dmg_node *allocate_node(struct dmg_scene *scene, enum dmg_node_kin
 	dmg_list_init(&node->damaged_link);
 	dmg_list_init(&node->observer.link);
 	dmg_list_init(&node->unsynced_link);
+	dmg_list_init(&node->records);
 	return node;
 }
 
@@ -27,13 +30,29 @@ void dmg_node_free(struct dmg_node *node) {
 	if (dmg_node_is_leaf(node)) {
 		dmg_leaf_table_remove(node);
 	}
+	node->scene->mask_count -= node->kind == DMG_NODE_MASK;
 	dmg_leaf_damage_finish(&node->damage);
+	free(node->backdrop_region);
 	free(node);
+}
+
+void dmg_scene_request_update(struct dmg_scene *scene) {
+	if (scene->needs_update) {
+		return;
+	}
+	scene->needs_update = true;
+	for (struct dmg_list *link = scene->views.next; link != &scene->views; link = link->next) {
+		const struct dmg_output_listener *listener = &dmg_view_from_link(link)->listener;
+		if (listener->needs_update != NULL) {
+			listener->needs_update(listener->data);
+		}
+	}
 }
 
 void dmg_node_mark_dirty(struct dmg_node *node) {
 	if (dmg_list_empty(&node->dirty_link)) {
 		dmg_list_insert(node->scene->dirty.previous, &node->dirty_link);
+		dmg_scene_request_update(node->scene);
 	}
 }
 
@@ -47,9 +66,9 @@ void dmg_node_relink(struct dmg_node *node, struct dmg_list *place) {
 	dmg_node_mark_dirty(node);
 }
 
-struct dmg_node *dmg_node_add(struct dmg_node *parent, enum dmg_node_kind kind) {
-	struct dmg_scene *scene = parent->scene;
-	struct dmg_node *node = allocate_node(scene, kind);
+/* Makes a node that its parent does not yet list. */
+static struct dmg_node *create_node(struct dmg_node *parent, enum dmg_node_kind kind) {
+	struct dmg_node *node = allocate_node(parent->scene, kind);
 	if (node == NULL) {
 		return NULL;
 	}
@@ -58,16 +77,43 @@ struct dmg_node *dmg_node_add(struct dmg_node *parent, enum dmg_node_kind kind) 
 		return NULL;
 	}
 	node->parent = parent;
-	dmg_node_relink(node, parent->children.previous);
 	return node;
 }
 
+struct dmg_node *dmg_node_add(struct dmg_node *parent, enum dmg_node_kind kind) {
+	struct dmg_node *node = create_node(parent, kind);
+	if (node != NULL) {
+		dmg_node_relink(node, parent->children.previous);
+	}
+	return node;
+}
+
+bool dmg_node_add_mask(struct dmg_node *owner) {
+	if (owner->mask == NULL && (owner->mask = create_node(owner, DMG_NODE_MASK)) != NULL) {
+		owner->mask->z_first = owner->z_first;
+		owner->mask->z_last = owner->z_last;
+		owner->scene->mask_count++;
+	}
+	return owner->mask != NULL;
+}
+
 static void destroy_subtree(struct dmg_node *node) {
-	for (struct dmg_list *link = node->children.next; link != &node->children;) {
-		struct dmg_node *child = dmg_node_from_sibling_link(link);
-		link = link->next;
+	node->is_dying = true;
+	if (node->destroy != NULL) {
+		node->destroy(node->data, node);
+	}
+	// A child's function may destroy its siblings.
+	for (struct dmg_node *child; (child = dmg_tree_next_child(node, NULL)) != NULL;) {
 		destroy_subtree(child);
 	}
+	if (node->mask != NULL) {
+		destroy_subtree(node->mask);
+	}
+	if (node->source != NULL && node->source->image != NULL) {
+		pixman_image_unref(node->source->image);
+	}
+	free(node->source);
+	dmg_node_free_records(node);
 	dmg_list_remove(&node->sibling_link);
 	dmg_list_remove(&node->dirty_link);
 	dmg_list_remove(&node->damaged_link);
@@ -76,13 +122,14 @@ static void destroy_subtree(struct dmg_node *node) {
 	if (node->current.inherited.opacity != 0) {
 		node->parent = NULL;
 		dmg_list_insert(&node->scene->destroyed, &node->sibling_link);
+		dmg_scene_request_update(node->scene);
 	} else {
 		dmg_node_free(node);
 	}
 }
 
 void dmg_node_destroy(struct dmg_node *node) {
-	if (node != NULL && node->parent != NULL) {
+	if (node != NULL && node->parent != NULL && !node->is_dying) {
 		destroy_subtree(node);
 	}
 }
@@ -106,7 +153,7 @@ enum dmg_status dmg_scene_create(struct dmg_scene **out) {
 	dmg_list_init(&scene->destroyed);
 	dmg_list_init(&scene->blurs);
 	dmg_list_init(&scene->damaged);
-	// Low enough for a z value to be doubled in a sort key.
+	// Low enough for a z value to be tripled in a sort key.
 	root->z_last = UINT64_C(1) << 62;
 	dmg_node_mark_dirty(root);
 	*out = scene;
@@ -143,7 +190,7 @@ static int32_t group_height(const struct dmg_node *node) {
 		return 0;
 	}
 	int32_t below = 0;
-	for (const struct dmg_node *child = NULL; (child = dmg_node_next_child(node, child)) != NULL;) {
+	for (const struct dmg_node *child = NULL; (child = dmg_tree_next_child(node, child)) != NULL;) {
 		below = dmg_max(below, group_height(child));
 	}
 	return below + 1;

@@ -13,7 +13,7 @@ static inline struct dmg_node *dmg_node_from_sibling_link(struct dmg_list *link)
 }
 
 /* Iterates over the children from the bottom up. Pass NULL first; returns NULL at the end. */
-static inline struct dmg_node *dmg_node_next_child(
+static inline struct dmg_node *dmg_tree_next_child(
 	const struct dmg_node *parent, const struct dmg_node *child) {
 	struct dmg_list *link = child != NULL ? child->sibling_link.next : parent->children.next;
 	return link != &parent->children ? dmg_node_from_sibling_link(link) : NULL;
@@ -22,8 +22,14 @@ static inline struct dmg_node *dmg_node_next_child(
 /* Adds a node on top of the parent's children, checking neither kind. NULL if out of memory. */
 struct dmg_node *dmg_node_add(struct dmg_node *parent, enum dmg_node_kind kind);
 
+/* Gives a node a mask, unless it has one. False if out of memory. */
+bool dmg_node_add_mask(struct dmg_node *owner);
+
 /* Checks the arguments that all public create functions share. */
 enum dmg_status dmg_node_check_parent(const struct dmg_node *parent, struct dmg_node *const *out);
+
+/* Tells the outputs, once between two updates. */
+void dmg_scene_request_update(struct dmg_scene *scene);
 
 void dmg_node_mark_dirty(struct dmg_node *node);
 

@@ -6,35 +6,68 @@
 #include "scene/update.h"
 
 #include "base/box_list.h"
+#include "scene/buffer_node.h"
 #include "scene/leaf_table.h"
+#include "scene/mask.h"
+#include "scene/projection.h"
 #include "scene/spread.h"
 #include "scene/surface_node.h"
 #include "scene/tree.h"
 #include "scene/z_order.h"
 
 static const struct dmg_inherited_state root_defaults = {
-	.clip = {INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}, .opacity = UINT8_MAX};
+	.clip = {DMG_FIXED_MIN, DMG_FIXED_MIN, DMG_FIXED_MAX, DMG_FIXED_MAX},
+	.scale = DMG_FIXED_ONE,
+	.opacity = UINT8_MAX,
+};
+
+static int64_t clamp(int64_t value, int64_t low, int64_t high) {
+	return value < low ? low : value > high ? high : value;
+}
+
+static void inherit_geometry(struct dmg_inherited_state *at, const struct dmg_node *node) {
+	const int64_t scale = at->scale;
+	at->x += node->x * scale + (node->fraction_x * scale >> DMG_FIXED_SHIFT);
+	at->y += node->y * scale + (node->fraction_y * scale >> DMG_FIXED_SHIFT);
+	at->scale = (uint32_t)clamp((scale * node->scale + DMG_FIXED_ONE / 2) >> DMG_FIXED_SHIFT, 0,
+		DMG_MAX_NODE_SCALE * DMG_FIXED_ONE);
+	if (!dmg_box_equal(node->clip, DMG_BOX_EVERYWHERE)) {
+		const struct dmg_fixed_box clip = dmg_box_to_layout(at, node->clip);
+		at->clip = (struct dmg_fixed_box){clamp(clip.x1, at->clip.x1, DMG_FIXED_MAX),
+			clamp(clip.y1, at->clip.y1, DMG_FIXED_MAX), clamp(clip.x2, DMG_FIXED_MIN, at->clip.x2),
+			clamp(clip.y2, DMG_FIXED_MIN, at->clip.y2)};
+	}
+}
+
+static void inherit_filter(struct dmg_node *node, bool is_part_of_surface) {
+	const struct dmg_node *parent = node->parent;
+	const bool is_in_scaled = node->scale == DMG_FIXED_ONE && parent != NULL && parent->is_scaled;
+	node->is_scaled = is_in_scaled || node->scale != DMG_FIXED_ONE;
+	node->inherited_scale_filter =
+		is_in_scaled ? parent->inherited_scale_filter : node->scale_filter;
+	node->pending.filter = node->is_scaled && dmg_leaf_has_buffer(node)
+		? node->inherited_scale_filter
+		: is_part_of_surface ? parent->pending.filter
+							 : node->filter;
+}
 
 static void update_inherited_state(struct dmg_node *node) {
 	const struct dmg_node *parent = node->parent;
-	struct dmg_inherited_state inherited =
-		parent != NULL ? parent->pending.inherited : root_defaults;
+	struct dmg_inherited_state *at = &node->pending.inherited;
+	*at = parent != NULL ? parent->pending.inherited : root_defaults;
 	const bool is_part_of_surface = parent != NULL && parent->kind == DMG_NODE_SURFACE;
-	if (node->kind == DMG_NODE_SURFACE && node->is_surface_changed) {
+	if (node->kind == DMG_NODE_SURFACE && node->is_source_changed) {
 		dmg_surface_node_read(node);
 	}
+	const bool needs_buffer = node->kind == DMG_NODE_SURFACE || node->kind == DMG_NODE_BUFFER;
 	const bool is_visible =
-		node->is_visible && (node->kind != DMG_NODE_SURFACE || node->has_buffer);
-	inherited.x += node->x;
-	inherited.y += node->y;
-	inherited.opacity = is_visible ? (inherited.opacity * node->opacity + 127) / UINT8_MAX : 0;
-	inherited.placement = is_part_of_surface ? inherited.placement : node->placement;
-	if (!dmg_box_equal(node->clip, DMG_BOX_EVERYWHERE)) {
-		inherited.clip = dmg_box_intersect(
-			inherited.clip, dmg_box_translate(node->clip, inherited.x, inherited.y));
-	}
-	node->pending.inherited = inherited;
-	node->pending.filter = is_part_of_surface ? parent->pending.filter : node->filter;
+		node->is_visible && node->group_opacity != 0 && (!needs_buffer || node->has_buffer);
+	at->opacity = is_visible ? (uint16_t)((at->opacity * node->opacity + 127) / UINT8_MAX) : 0;
+	at->placement = is_part_of_surface ? at->placement : (uint8_t)node->placement;
+	at->is_placed_in_group |= node->placement == DMG_PLACE_IN_GROUP;
+	inherit_geometry(at, node);
+	inherit_filter(node, is_part_of_surface);
+	node->pending_mask = parent != NULL ? parent->pending_mask : NULL;
 }
 
 /* The leaves that an update looks at, linked by next_changed. */
@@ -43,37 +76,47 @@ struct changes {
 	size_t count;
 };
 
-static bool is_rounding_changed(const struct dmg_node *leaf) {
-	struct dmg_list *const views = &leaf->scene->views;
-	for (struct dmg_list *link = views->next; link != views; link = link->next) {
-		if (dmg_view_rounding_changed(dmg_view_from_link(link), leaf)) {
-			return true;
-		}
-	}
-	return false;
+static void add_change(struct changes *changes, struct dmg_node *leaf) {
+	leaf->next_changed = changes->first;
+	changes->first = leaf;
+	changes->count++;
 }
 
+/* Puts the owner's subtree under its mask. Returns whether the group opacity has changed. */
+static bool collect_mask(struct dmg_node *owner, struct changes *changes) {
+	struct dmg_node *mask = owner->mask;
+	mask->pending.inherited = owner->pending.inherited;
+	mask->pending_mask = owner->pending_mask;
+	owner->pending_mask = mask;
+	add_change(changes, mask);
+	return mask->opacity != owner->group_opacity;
+}
+
+/* Why all the leaves of a subtree are damaged, whatever their own state. */
+struct subtree_change {
+	bool is_restacked, is_faded;
+};
+
 /* Recomputes the pending state of a subtree, and adds its leaves to the changes. */
-static void collect_subtree(struct dmg_node *node, bool is_restacked, struct changes *changes) {
+static void collect_subtree(
+	struct dmg_node *node, struct subtree_change change, struct changes *changes) {
 	node->visit_serial = node->scene->update_serial;
-	is_restacked |= node->is_restacked;
+	change.is_restacked |= node->is_restacked;
 	update_inherited_state(node);
+	change.is_faded |= node->mask != NULL && collect_mask(node, changes);
 	if (!dmg_node_is_leaf(node)) {
-		for (struct dmg_node *child = NULL; (child = dmg_node_next_child(node, child)) != NULL;) {
-			collect_subtree(child, is_restacked, changes);
+		for (struct dmg_node *child = NULL; (child = dmg_tree_next_child(node, child)) != NULL;) {
+			collect_subtree(child, change, changes);
 		}
 		return;
 	}
-	if (node->is_surface_changed && node->pending.inherited.opacity != 0) {
-		dmg_content_read_surface(node);
+	if (node->is_source_changed && node->pending.inherited.opacity != 0) {
+		(node->kind == DMG_NODE_BUFFER ? dmg_buffer_node_read : dmg_content_read_surface)(node);
 	}
-	node->is_state_changed = is_restacked ||
-		memcmp(&node->pending, &node->current, sizeof(node->pending)) != 0 ||
-		is_rounding_changed(node);
-	node->scene->blurs_are_unsorted |= is_restacked && node->pending.backdrop_radius > 0;
-	node->next_changed = changes->first;
-	changes->first = node;
-	changes->count++;
+	node->is_state_changed = change.is_restacked || change.is_faded ||
+		memcmp(&node->pending, &node->current, sizeof(node->pending)) != 0;
+	node->scene->blurs_are_unsorted |= change.is_restacked && node->pending.backdrop_radius > 0;
+	add_change(changes, node);
 }
 
 static struct dmg_node *dirty_node(struct dmg_list *link) {
@@ -92,7 +135,7 @@ static struct changes collect_changes(struct dmg_scene *scene) {
 			 ancestor = ancestor->parent) {
 			top = dmg_list_empty(&ancestor->dirty_link) ? top : ancestor;
 		}
-		collect_subtree(top, false, &changes);
+		collect_subtree(top, (struct subtree_change){0}, &changes);
 	}
 	return changes;
 }
@@ -125,23 +168,45 @@ static void damage_footprint(struct dmg_spreader *spreader, const struct dmg_nod
 
 /* For a leaf that appears, disappears or changes state. */
 static void damage_state_change(struct dmg_spreader *spreader, const struct dmg_node *leaf) {
+	const struct dmg_view *view = spreader->view;
+	const struct dmg_projection *projection = dmg_view_projection(view, leaf);
+	if (dmg_box_is_empty(projection->footprint)) {
+		return;
+	}
 	dmg_view_note_change(spreader->view, leaf);
-	damage_footprint(spreader, leaf);
+	if (leaf->kind != DMG_NODE_MASK && !projection->is_on_plane) {
+		damage_footprint(spreader, leaf);
+		return;
+	}
+	pixman_box32_t boxes[DMG_MAX_OPAQUE_BOXES];
+	const size_t count = projection->is_on_plane
+		? dmg_view_opaque(boxes, view, leaf, &leaf->current_opaque)
+		: dmg_mask_corners(view, leaf, boxes);
+	for (size_t i = 0; i < count; i++) {
+		dmg_spread_box(spreader, leaf, boxes[i]);
+	}
+}
+
+static void damage_content(struct dmg_spreader *spreader, struct dmg_node *leaf) {
+	const struct dmg_projection *projection = dmg_view_projection(spreader->view, leaf);
+	if (dmg_box_is_empty(projection->footprint)) {
+		return;
+	}
+	if (!projection->is_on_plane && leaf->damage.is_whole) {
+		damage_footprint(spreader, leaf);
+	} else if (!projection->is_on_plane) {
+		dmg_spread_content(spreader, leaf);
+	}
+	damage_opaque_change(spreader, leaf);
 }
 
 static void damage_leaf_before(struct dmg_spreader *spreader, struct dmg_node *leaf) {
-	if (dmg_box_is_empty(dmg_view_projection(spreader->view, leaf)->footprint)) {
-		return;
-	}
-	if (leaf->is_state_changed) {
+	struct dmg_view_leaf *entry = &spreader->view->leaves.items[leaf->id];
+	entry->is_changed = leaf->is_state_changed || dmg_view_projection_changes(spreader->view, leaf);
+	if (entry->is_changed) {
 		damage_state_change(spreader, leaf);
 	} else if (leaf->is_content_changed) {
-		if (leaf->damage.is_whole) {
-			damage_footprint(spreader, leaf);
-		} else {
-			dmg_spread_content(spreader, leaf);
-		}
-		damage_opaque_change(spreader, leaf);
+		damage_content(spreader, leaf);
 	}
 }
 
@@ -161,13 +226,13 @@ static void damage_before(struct dmg_view *view, const struct changes *changes) 
 /* The second pass. */
 static void damage_after(struct dmg_view *view, const struct changes *changes) {
 	for (const struct dmg_node *leaf = changes->first; leaf != NULL; leaf = leaf->next_changed) {
-		if (leaf->is_state_changed) {
+		if (view->leaves.items[leaf->id].is_changed) {
 			dmg_view_project(view, leaf);
 		}
 	}
 	struct dmg_spreader spreader = dmg_spreader_begin(view, changes->count);
 	for (const struct dmg_node *leaf = changes->first; leaf != NULL; leaf = leaf->next_changed) {
-		if (leaf->is_state_changed) {
+		if (view->leaves.items[leaf->id].is_changed) {
 			damage_state_change(&spreader, leaf);
 		}
 	}
@@ -181,6 +246,11 @@ static void apply_leaf_state(struct dmg_node *leaf) {
 		leaf->is_content_changed = false;
 		leaf->current_opaque = leaf->pending_opaque;
 		dmg_leaf_damage_clear(&leaf->damage);
+	}
+	leaf->current_mask = leaf->pending_mask;
+	if (leaf->kind == DMG_NODE_MASK) {
+		leaf->current = leaf->pending;
+		leaf->opacity = leaf->parent->group_opacity;
 	}
 	if (!leaf->is_state_changed) {
 		return;
@@ -201,7 +271,7 @@ static void list_blurs(struct dmg_node *node) {
 		dmg_list_remove(&node->blur_link);
 		dmg_list_insert(node->scene->blurs.previous, &node->blur_link);
 	}
-	for (struct dmg_node *child = NULL; (child = dmg_node_next_child(node, child)) != NULL;) {
+	for (struct dmg_node *child = NULL; (child = dmg_tree_next_child(node, child)) != NULL;) {
 		list_blurs(child);
 	}
 }
@@ -234,7 +304,9 @@ static void apply_changes(struct dmg_scene *scene, struct dmg_node *changed) {
 static void damage_changes(struct dmg_scene *scene) {
 	struct dmg_list *const views = &scene->views;
 	for (struct dmg_list *link = views->next; link != views; link = link->next) {
-		dmg_view_refresh(dmg_view_from_link(link));
+		struct dmg_view *view = dmg_view_from_link(link);
+		view->had_damage = !dmg_accumulator_is_empty(view->damage);
+		dmg_view_refresh(view);
 	}
 	const struct changes changes = collect_changes(scene);
 	for (struct dmg_list *link = views->next; link != views; link = link->next) {
@@ -242,17 +314,22 @@ static void damage_changes(struct dmg_scene *scene) {
 	}
 	apply_changes(scene, changes.first);
 	for (struct dmg_list *link = views->next; link != views; link = link->next) {
-		damage_after(dmg_view_from_link(link), &changes);
+		struct dmg_view *view = dmg_view_from_link(link);
+		damage_after(view, &changes);
+		dmg_view_notify_damage(view, view->had_damage);
 	}
 }
 
 enum dmg_status dmg_view_update(struct dmg_view *view) {
 	struct dmg_scene *scene = view->scene;
+	// What the update itself changes is no news to the outputs.
+	scene->needs_update = true;
 	const enum dmg_status status = dmg_scene_sync_subsurfaces(scene);
 	if (!dmg_list_empty(&scene->dirty) || !dmg_list_empty(&scene->destroyed)) {
 		damage_changes(scene);
 	} else {
 		dmg_view_refresh(view);
 	}
+	scene->needs_update = false;
 	return status;
 }

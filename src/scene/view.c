@@ -1,4 +1,4 @@
-/* Projection from layout space to output space: translate, scale, round, then rotate and flip. */
+/* The life of a view, and what follows from where a leaf lies on it. */
 #include "scene/view.h"
 
 #include "base/box_list.h"
@@ -8,11 +8,9 @@ enum {
 	SUBPIXELS = 256
 };
 
-/* Coordinates are clamped to this: far off any output, yet sums of them fit int32. */
-static const int64_t max_coordinate = 1 << 29;
-
 bool dmg_view_init(struct dmg_view *view, struct dmg_scene *scene, struct dmg_accumulator *damage) {
 	*view = (struct dmg_view){.scene = scene, .damage = damage, .scale = DMG_SCALE_ONE};
+	dmg_list_init(&view->records);
 	if (!DMG_RESERVE(&view->leaves, scene->leaves.count)) {
 		return false;
 	}
@@ -39,168 +37,22 @@ void dmg_view_trim(struct dmg_view *view) {
 	DMG_TRIM_SCRATCH(&view->spread_scratch);
 }
 
+void dmg_view_notify_damage(const struct dmg_view *view, bool had_damage) {
+	if (view->listener.needs_frame != NULL && !had_damage &&
+		!dmg_accumulator_is_empty(view->damage)) {
+		view->listener.needs_frame(view->listener.data);
+	}
+}
+
+void dmg_view_damage_all(struct dmg_view *view) {
+	const bool had_damage = !dmg_accumulator_is_empty(view->damage);
+	dmg_accumulator_add_all(view->damage);
+	dmg_view_notify_damage(view, had_damage);
+}
+
 void dmg_view_invalidate(struct dmg_view *view) {
 	view->bounds = DMG_BOX_EMPTY;
-	dmg_accumulator_add_all(view->damage);
-}
-
-static int64_t floor_divide(int64_t value, int64_t divisor) {
-	return value / divisor - (value % divisor < 0);
-}
-
-static int32_t clamp_coordinate(int64_t value) {
-	return (int32_t)(value < -max_coordinate ? -max_coordinate
-			: value > max_coordinate		 ? max_coordinate
-											 : value);
-}
-
-static int64_t scale_unclamped(const struct dmg_view *view, int64_t value) {
-	return view->scale == DMG_SCALE_ONE
-		? value
-		: floor_divide(value * view->scale + DMG_SCALE_ONE / 2, DMG_SCALE_ONE);
-}
-
-static int32_t scale_nearest(const struct dmg_view *view, int64_t value) {
-	return clamp_coordinate(scale_unclamped(view, value));
-}
-
-/* Rounds as a size is rounded, so a subsurface meets its parent on any side. */
-static int64_t scale_offset(const struct dmg_view *view, int64_t offset) {
-	return offset < 0 ? -scale_unclamped(view, -offset) : scale_unclamped(view, offset);
-}
-
-static int32_t scale_up(const struct dmg_view *view, int32_t distance) {
-	return (distance * view->scale + DMG_SCALE_ONE - 1) / DMG_SCALE_ONE;
-}
-
-static pixman_box32_t scale_edges(
-	const struct dmg_view *view, int64_t x1, int64_t y1, int64_t x2, int64_t y2) {
-	return (pixman_box32_t){scale_nearest(view, x1 - view->x), scale_nearest(view, y1 - view->y),
-		scale_nearest(view, x2 - view->x), scale_nearest(view, y2 - view->y)};
-}
-
-/* Applies the flips of the output's transform to an upright box, but not its swap of axes. */
-static pixman_box32_t flip_axes(const struct dmg_view *view, pixman_box32_t box) {
-	const struct dmg_orientation orientation = dmg_orientation_from_transform(view->transform);
-	const pixman_box32_t upright = dmg_box_transpose_if(orientation.swaps_axes, view->bounds);
-	if (orientation.reverses_x) {
-		box = (pixman_box32_t){upright.x2 - box.x2, box.y1, upright.x2 - box.x1, box.y2};
-	}
-	if (orientation.reverses_y) {
-		box = (pixman_box32_t){box.x1, upright.y2 - box.y2, box.x2, upright.y2 - box.y1};
-	}
-	return box;
-}
-
-static pixman_box32_t transform_to_output(const struct dmg_view *view, pixman_box32_t upright) {
-	if (view->transform == DMG_TRANSFORM_NORMAL) {
-		return upright;
-	}
-	return dmg_box_transpose_if(
-		dmg_orientation_from_transform(view->transform).swaps_axes, flip_axes(view, upright));
-}
-
-static bool is_in_subsurface(const struct dmg_node *leaf) {
-	return leaf->kind == DMG_NODE_CONTENT && leaf->parent != NULL &&
-		leaf->parent->parent->kind == DMG_NODE_SURFACE;
-}
-
-/* Whether the leaf's corner is rounded from its parent's, which differs only at some scales. */
-static bool rounds_from_parent(const struct dmg_view *view, const struct dmg_node *leaf) {
-	return view->scale % DMG_SCALE_ONE != 0 &&
-		leaf->current.inherited.placement == DMG_PLACE_SIZE && is_in_subsurface(leaf);
-}
-
-/* The leaf's box in output pixels, before the output's transform. */
-static pixman_box32_t upright_box(const struct dmg_view *view, const struct dmg_node *leaf) {
-	const struct dmg_node_state *state = &leaf->current;
-	const struct dmg_inherited_state *at = &state->inherited;
-	if (at->placement == DMG_PLACE_EDGES) {
-		return scale_edges(view, at->x, at->y, at->x + state->width, at->y + state->height);
-	}
-	int64_t x = 0, y = 0;
-	if (rounds_from_parent(view, leaf)) {
-		for (const struct dmg_node *node = leaf->parent; node->parent->kind == DMG_NODE_SURFACE;
-			 node = node->parent) {
-			at = &node->parent->pending.inherited;
-			x += scale_offset(view, node->pending.inherited.x - at->x);
-			y += scale_offset(view, node->pending.inherited.y - at->y);
-		}
-	}
-	const int32_t x1 = clamp_coordinate(x + scale_unclamped(view, at->x - view->x));
-	const int32_t y1 = clamp_coordinate(y + scale_unclamped(view, at->y - view->y));
-	return (pixman_box32_t){
-		x1, y1, x1 + scale_nearest(view, state->width), y1 + scale_nearest(view, state->height)};
-}
-
-static enum dmg_weight content_weight(
-	const struct dmg_view *view, const struct dmg_node *leaf, pixman_box32_t upright) {
-	const struct dmg_node_state *state = &leaf->current;
-	if (leaf->kind != DMG_NODE_CONTENT || (state->buffer_width == 1 && state->buffer_height == 1)) {
-		return DMG_WEIGHT_COPY;
-	}
-	const int32_t shown_width = state->crop.width != 0 ? state->crop.width / SUBPIXELS
-		: dmg_orientation_from_transform(state->transform).swaps_axes ? state->buffer_height
-																	  : state->buffer_width;
-	return shown_width == upright.x2 - upright.x1 && state->transform == view->transform
-		? DMG_WEIGHT_COPY
-		: DMG_WEIGHT_RESAMPLE;
-}
-
-void dmg_view_project(struct dmg_view *view, const struct dmg_node *leaf) {
-	const struct dmg_node_state *state = &leaf->current;
-	const struct dmg_inherited_state *inherited = &state->inherited;
-	struct dmg_view_leaf *entry = &view->leaves.items[leaf->id];
-	struct dmg_projection *projection = &entry->projection;
-	*entry = (struct dmg_view_leaf){0};
-	if (inherited->opacity == 0) {
-		return;
-	}
-	const pixman_box32_t box = upright_box(view, leaf);
-	if (rounds_from_parent(view, leaf)) {
-		const int32_t drift = dmg_max(abs(box.x1 - scale_nearest(view, inherited->x - view->x)),
-			abs(box.y1 - scale_nearest(view, inherited->y - view->y)));
-		view->max_drift = dmg_max(view->max_drift, drift);
-	}
-	entry->weight = (uint8_t)content_weight(view, leaf, box);
-	projection->box = transform_to_output(view, box);
-	projection->outset = scale_up(view, state->outset);
-	projection->backdrop_radius = scale_up(view, state->backdrop_radius);
-	if (dmg_box_is_empty(box)) {
-		return;
-	}
-	projection->footprint =
-		dmg_box_intersect(dmg_box_grow(projection->box, projection->outset), view->bounds);
-	const pixman_box32_t clip = inherited->clip;
-	if (!dmg_box_equal(clip, DMG_BOX_EVERYWHERE)) {
-		projection->footprint = dmg_box_intersect(projection->footprint,
-			transform_to_output(view, scale_edges(view, clip.x1, clip.y1, clip.x2, clip.y2)));
-	}
-}
-
-void dmg_view_refresh(struct dmg_view *view) {
-	const pixman_box32_t bounds = dmg_accumulator_bounds(view->damage);
-	if (dmg_box_equal(view->bounds, bounds)) {
-		return;
-	}
-	// A destroyed subsurface has no parent left to be rounded from.
-	if (!dmg_list_empty(&view->scene->destroyed)) {
-		dmg_accumulator_add_all(view->damage);
-	}
-	view->bounds = bounds;
-	view->max_drift = 0;
-	view->changed_count = DMG_MAX_CHANGED_BOXES + 1;
-	for (size_t id = 0; id < view->leaves.count; id++) {
-		if (view->scene->leaves.items[id] != NULL) {
-			dmg_view_project(view, view->scene->leaves.items[id]);
-		}
-	}
-}
-
-bool dmg_view_rounding_changed(const struct dmg_view *view, const struct dmg_node *leaf) {
-	return rounds_from_parent(view, leaf) && leaf->current.inherited.opacity != 0 &&
-		!dmg_box_equal(transform_to_output(view, upright_box(view, leaf)),
-			dmg_view_projection(view, leaf)->box);
+	dmg_view_damage_all(view);
 }
 
 void dmg_view_note_change(struct dmg_view *view, const struct dmg_node *leaf) {
@@ -224,9 +76,8 @@ void dmg_view_note_change(struct dmg_view *view, const struct dmg_node *leaf) {
 	}
 }
 
-struct dmg_mapping dmg_view_mapping(const struct dmg_view *view, const struct dmg_node *leaf) {
-	const struct dmg_node_state *state = &leaf->current;
-	const struct dmg_projection *projection = dmg_view_projection(view, leaf);
+static struct dmg_mapping map_onto(const struct dmg_view *view, const struct dmg_node_state *state,
+	const struct dmg_projection *projection) {
 	// Compose the buffer's transform with the inverse of the output's.
 	struct dmg_orientation orientation = dmg_orientation_from_transform(state->transform);
 	const struct dmg_orientation output_orientation =
@@ -258,6 +109,20 @@ struct dmg_mapping dmg_view_mapping(const struct dmg_view *view, const struct dm
 		.y = projection->box.y1,
 		.filter = state->filter,
 	};
+}
+
+struct dmg_mapping dmg_view_mapping(const struct dmg_view *view, const struct dmg_node *leaf) {
+	return map_onto(view, &leaf->current, dmg_view_projection(view, leaf));
+}
+
+pixman_box32_t dmg_view_box_of_leaf(
+	const struct dmg_view *view, const struct dmg_node *leaf, pixman_box32_t box) {
+	const struct dmg_node_state own_space = {
+		.buffer_width = leaf->current.width, .buffer_height = leaf->current.height};
+	const struct dmg_mapping mapping = map_onto(view, &own_space, dmg_view_projection(view, leaf));
+	return dmg_box_to_surface(&box, box, &mapping, DMG_ROUND_NEAREST) == DMG_OK
+		? box
+		: (pixman_box32_t){0};
 }
 
 size_t dmg_view_opaque(pixman_box32_t out[DMG_MAX_OPAQUE_BOXES], const struct dmg_view *view,
@@ -304,18 +169,4 @@ void dmg_view_leaf_boxes(const struct dmg_view *view, const struct dmg_node *lea
 		dmg_box_visit_difference(
 			clip, (struct dmg_boxes){out->items, out->opaque_count}, append_leaf_box, out);
 	}
-}
-
-int64_t dmg_view_search(const struct dmg_view *view, pixman_box32_t box) {
-	box = flip_axes(view,
-		dmg_box_transpose_if(dmg_orientation_from_transform(view->transform).swaps_axes, box));
-	if (view->scale != DMG_SCALE_ONE) {
-		// Rounding its corner, size and outset can move the edge of a leaf by up to two pixels.
-		box = dmg_box_grow(box, 2 + view->max_drift);
-		box = (pixman_box32_t){(int32_t)floor_divide(box.x1 * DMG_SCALE_ONE, view->scale),
-			(int32_t)floor_divide(box.y1 * DMG_SCALE_ONE, view->scale),
-			box.x2 * DMG_SCALE_ONE / view->scale + 1, box.y2 * DMG_SCALE_ONE / view->scale + 1};
-	}
-	dmg_grid_search(&view->scene->grid, dmg_layout_box_for_grid(box, view->x, view->y));
-	return DMG_SEARCH_COST + DMG_STEP_COST * (int64_t)view->scene->grid.visited;
 }

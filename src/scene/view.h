@@ -2,6 +2,8 @@
 #ifndef DMG_SCENE_VIEW_H
 #define DMG_SCENE_VIEW_H
 
+#include <damage/output.h>
+
 #include "accumulator/accumulator.h"
 #include "scene/occlusion.h"
 #include "scene/scene.h"
@@ -20,6 +22,9 @@ struct dmg_projection {
 	/* The box plus its outset, inside the clip and the output. Empty if the leaf is hidden. */
 	pixman_box32_t footprint;
 	int32_t outset, backdrop_radius;
+	/* Only for a mask, whose footprint is empty unless it has corners. */
+	int32_t corner_radius;
+	bool is_on_plane;
 };
 
 /* What a view knows of a leaf, as of the last update. */
@@ -27,11 +32,17 @@ struct dmg_view_leaf {
 	struct dmg_projection projection;
 	/* An enum dmg_weight, for its opaque pieces. */
 	uint8_t weight;
+	/* For update.c: whether all of the leaf is damaged on this view. */
+	bool is_changed;
+	/* Whether the caller was last told that the leaf is shown. */
+	bool is_reported;
 	/* For visibility.c: whether the leaf is shown, and one pixel that it affects. */
 	bool is_shown;
 	int32_t shown_x, shown_y;
 	/* For culler.c: the serials of the last culls that stacked it and that found it visible. */
 	uint32_t stacked_serial, visible_serial;
+	/* For culler.c: where the pieces under a mask begin on the stack. */
+	uint32_t first_piece;
 	/* For plan.c: one more than the index of its draw while a plan is built, and otherwise 0. */
 	uint32_t draw;
 };
@@ -44,13 +55,21 @@ struct dmg_view {
 	int32_t x, y;
 	int32_t scale;
 	enum dmg_transform transform;
+	struct dmg_output_listener listener;
+	/* Of struct dmg_record, and how many of them are not DMG_PRESENT_COMPOSITED. */
+	struct dmg_list records;
+	size_t presented_count;
+	/* During an update: whether there was damage before it. */
+	bool had_damage;
+	/* Whether what is shown may differ from what the caller was last told. */
+	bool has_news;
 
 	/* By leaf id. */
 	DMG_ARRAY(struct dmg_view_leaf) leaves;
 	/* The bounds that the leaves were projected for. DMG_BOX_EMPTY if the view has changed since.
 	 */
 	pixman_box32_t bounds;
-	/* How far rounding the offsets of subsurfaces has moved any leaf, in pixels. */
+	/* How far rounding from a parent's corner has moved any leaf, in pixels. */
 	int32_t max_drift;
 	/* Where visibility may have changed. A count above the capacity means everywhere. */
 	pixman_box32_t changed[DMG_MAX_CHANGED_BOXES];
@@ -83,12 +102,20 @@ struct dmg_blur {
 	int32_t radius;
 };
 
-/* `link` is in scene->blurs. */
+/* Maps a box that is relative to a leaf's corner. The leaf's footprint must not be empty. */
+pixman_box32_t dmg_view_box_of_leaf(
+	const struct dmg_view *view, const struct dmg_node *leaf, pixman_box32_t box);
+
+/* `link` is in scene->blurs. The area holds every pixel that is blurred. */
 static inline struct dmg_blur dmg_view_blur(const struct dmg_view *view, struct dmg_list *link) {
 	const struct dmg_node *leaf = dmg_container_of(link, struct dmg_node, blur_link);
 	const struct dmg_projection *projection = dmg_view_projection(view, leaf);
-	return (struct dmg_blur){leaf, dmg_box_intersect(projection->box, projection->footprint),
-		projection->backdrop_radius};
+	pixman_box32_t area = dmg_box_intersect(projection->box, projection->footprint);
+	if (leaf->backdrop_region != NULL && !dmg_box_is_empty(area)) {
+		area = dmg_box_intersect(
+			area, dmg_view_box_of_leaf(view, leaf, leaf->backdrop_region->extents));
+	}
+	return (struct dmg_blur){leaf, area, projection->backdrop_radius};
 }
 
 /* Translates a box. One that leaves the int32 range keeps a pixel inside, so the grid finds it. */
@@ -106,17 +133,13 @@ void dmg_view_finish(struct dmg_view *view);
 /* Trims its scratch space, and restarts its count of frames. */
 void dmg_view_trim(struct dmg_view *view);
 
+void dmg_view_damage_all(struct dmg_view *view);
+
 /* Damages all of the view, after a change to its position, scale or transform. */
 void dmg_view_invalidate(struct dmg_view *view);
 
-/* Projects the current state of a leaf. */
-void dmg_view_project(struct dmg_view *view, const struct dmg_node *leaf);
-
-/* Projects every leaf again if the view has changed or been resized. */
-void dmg_view_refresh(struct dmg_view *view);
-
-/* Whether moves of a leaf's ancestors that cancel out in layout space are rounded differently. */
-bool dmg_view_rounding_changed(const struct dmg_view *view, const struct dmg_node *leaf);
+/* Tells the listener if there is damage now, and was none before. */
+void dmg_view_notify_damage(const struct dmg_view *view, bool had_damage);
 
 /* Notes that what the leaf hides, or whether it is hidden, may change. */
 void dmg_view_note_change(struct dmg_view *view, const struct dmg_node *leaf);
@@ -137,8 +160,5 @@ struct dmg_leaf_boxes {
 /* Gives the part of a leaf's footprint inside `clip`. */
 void dmg_view_leaf_boxes(const struct dmg_view *view, const struct dmg_node *leaf,
 	pixman_box32_t clip, struct dmg_leaf_boxes *out);
-
-/* Lists in scene->grid.found the leaves that may overlap a box of the output. Returns the cost. */
-int64_t dmg_view_search(const struct dmg_view *view, pixman_box32_t box);
 
 #endif

@@ -7,6 +7,8 @@
  */
 #include "scene/visibility.h"
 
+#include "scene/projection.h"
+#include "scene/record.h"
 #include "scene/tree.h"
 
 enum {
@@ -86,6 +88,7 @@ bool dmg_visibility_update(struct dmg_culler *culler) {
 			return false;
 		}
 	}
+	view->has_news |= view->changed_count > 0;
 	view->changed_count = 0;
 	return true;
 }
@@ -94,10 +97,94 @@ bool dmg_visibility_shows(const struct dmg_view *view, const struct dmg_node *no
 	if (dmg_node_is_leaf(node)) {
 		return view->leaves.items[node->id].is_shown;
 	}
-	for (const struct dmg_node *child = NULL; (child = dmg_node_next_child(node, child)) != NULL;) {
+	for (const struct dmg_node *child = NULL; (child = dmg_tree_next_child(node, child)) != NULL;) {
 		if (dmg_visibility_shows(view, child)) {
 			return true;
 		}
 	}
 	return false;
+}
+
+/* Notes on its record whether each surface is shown, and counts the old records. False if out of
+ * memory. */
+static bool mark_surfaces(struct dmg_view *view, size_t *records) {
+	for (struct dmg_list *link = view->records.next; link != &view->records; link = link->next) {
+		dmg_container_of(link, struct dmg_record, view_link)->is_shown = false;
+		++*records;
+	}
+	for (size_t id = 0; id < view->leaves.count; id++) {
+		const struct dmg_node *leaf = view->scene->leaves.items[id];
+		if (view->leaves.items[id].is_shown && leaf != NULL && leaf->kind == DMG_NODE_CONTENT) {
+			struct dmg_record *record = dmg_record_for_surface(view, leaf->parent->surface);
+			if (record == NULL) {
+				return false;
+			}
+			record->is_shown = true;
+		}
+	}
+	return true;
+}
+
+bool dmg_visibility_news(struct dmg_view *view, struct dmg_visibility_array *news) {
+	news->count = 0;
+	if (!view->has_news) {
+		return true;
+	}
+	size_t records = 0;
+	if (!mark_surfaces(view, &records) || !DMG_RESERVE(news, records + view->leaves.count)) {
+		return false;
+	}
+	for (size_t id = 0; id < view->leaves.count; id++) {
+		struct dmg_view_leaf *entry = &view->leaves.items[id];
+		if (entry->is_shown == entry->is_reported) {
+			continue;
+		}
+		entry->is_reported = entry->is_shown;
+		struct dmg_node *leaf = view->scene->leaves.items[id];
+		if (leaf != NULL && leaf->kind != DMG_NODE_CONTENT && leaf->kind != DMG_NODE_MASK) {
+			news->items[news->count++] =
+				(struct dmg_visibility_change){leaf, NULL, entry->is_shown};
+		}
+	}
+	for (struct dmg_list *link = view->records.next; link != &view->records; link = link->next) {
+		struct dmg_record *record = dmg_container_of(link, struct dmg_record, view_link);
+		if (record->is_shown != record->is_reported) {
+			record->is_reported = record->is_shown;
+			news->items[news->count++] =
+				(struct dmg_visibility_change){NULL, record->surface, record->is_shown};
+		}
+	}
+	view->has_news = false;
+	return true;
+}
+
+static pixman_box32_t shown_extents(const struct dmg_view *view, const struct dmg_node *node) {
+	if (dmg_node_is_leaf(node)) {
+		const struct dmg_view_leaf *entry = &view->leaves.items[node->id];
+		return entry->is_shown ? entry->projection.footprint : DMG_BOX_EMPTY;
+	}
+	pixman_box32_t extents = DMG_BOX_EMPTY;
+	for (const struct dmg_node *child = NULL; (child = dmg_tree_next_child(node, child)) != NULL;) {
+		extents = dmg_box_union(extents, shown_extents(view, child));
+	}
+	return extents;
+}
+
+double dmg_visibility_area(struct dmg_culler *culler, const struct dmg_node *node) {
+	const struct dmg_view *view = culler->view;
+	const pixman_box32_t extents = shown_extents(view, node);
+	if (dmg_box_is_empty(extents) ||
+		!dmg_cull(culler, (struct dmg_boxes){&extents, 1}, DMG_CULL_EXACTLY)) {
+		return 0;
+	}
+	uint64_t pixels = 0;
+	for (size_t i = 0; i < culler->visible.count; i++) {
+		const struct dmg_piece *piece = &culler->visible.items[i];
+		const struct dmg_node *leaf = view->scene->leaves.items[piece->leaf];
+		if (leaf->kind != DMG_NODE_MASK && leaf->z_first >= node->z_first &&
+			leaf->z_first <= node->z_last) {
+			pixels += dmg_box_area(piece->box);
+		}
+	}
+	return (double)pixels * DMG_SCALE_ONE * DMG_SCALE_ONE / view->scale / view->scale;
 }

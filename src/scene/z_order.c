@@ -10,7 +10,7 @@ static const uint64_t max_gap = UINT64_C(1) << 32;
 
 static uint64_t count_z_values(const struct dmg_node *node) {
 	uint64_t count = dmg_node_is_leaf(node) ? 1 : 2;
-	for (const struct dmg_node *child = NULL; (child = dmg_node_next_child(node, child)) != NULL;) {
+	for (const struct dmg_node *child = NULL; (child = dmg_tree_next_child(node, child)) != NULL;) {
 		count += count_z_values(child);
 	}
 	return count;
@@ -20,10 +20,14 @@ static uint64_t count_z_values(const struct dmg_node *node) {
 static uint64_t number_subtree(struct dmg_node *node, uint64_t z, uint64_t gap) {
 	node->is_restacked = false;
 	node->z_first = z += gap;
-	for (struct dmg_node *child = NULL; (child = dmg_node_next_child(node, child)) != NULL;) {
+	for (struct dmg_node *child = NULL; (child = dmg_tree_next_child(node, child)) != NULL;) {
 		z = number_subtree(child, z, gap);
 	}
 	node->z_last = dmg_node_is_leaf(node) ? z : z + gap;
+	if (node->mask != NULL) {
+		node->mask->z_first = node->z_first;
+		node->mask->z_last = node->z_last;
+	}
 	return node->z_last;
 }
 

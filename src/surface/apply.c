@@ -31,7 +31,8 @@ static void apply_state(struct dmg_update *update, bool remapped, struct dmg_box
 	surface->state.buffer_is_opaque = geometry->buffer_is_opaque;
 
 	dmg_box_set_reset(damage, geometry->width, geometry->height);
-	if (remapped) {
+	if (remapped || surface->state.opacity != geometry->opacity) {
+		surface->state.opacity = geometry->opacity;
 		dmg_box_set_add(damage, (pixman_box32_t){0, 0, geometry->width, geometry->height});
 	}
 	if (update->changes.has_new_opaque) {

@@ -46,7 +46,7 @@ enum dmg_status dmg_geometry_resolve(
 	const int32_t width = settings->buffer_width, height = settings->buffer_height;
 	const int32_t scale = settings->scale;
 	const bool has_destination = settings->destination_width != 0;
-	*out = (struct dmg_geometry){
+	*out = (struct dmg_geometry){.opacity = settings->opacity,
 		.mapping = {.size = sizeof(out->mapping), .filter = DMG_FILTER_BILINEAR}};
 	if (!settings->is_lenient && (width % scale != 0 || height % scale != 0)) {
 		return DMG_ERROR_SURFACE_SIZE;

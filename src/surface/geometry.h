@@ -8,6 +8,7 @@
 struct dmg_surface_settings {
 	int32_t buffer_width, buffer_height;
 	bool buffer_is_opaque;
+	uint8_t opacity;
 	int32_t scale;
 	/* Whether the scale need not divide the buffer's size. */
 	bool is_lenient;
@@ -22,6 +23,7 @@ struct dmg_geometry {
 	/* In surface space. */
 	int32_t width, height;
 	bool buffer_is_opaque;
+	uint8_t opacity;
 	struct dmg_mapping mapping;
 };
 

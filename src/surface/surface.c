@@ -30,6 +30,7 @@ enum dmg_status dmg_surface_create(
 	surface->has_one_buffer_slot =
 		parsed.applied != NULL && options->size <= offsetof(struct dmg_surface_options, merged);
 	surface->pending.settings.scale = 1;
+	surface->pending.settings.opacity = surface->state.opacity = UINT8_MAX;
 	const struct dmg_box_spill spill = {.exact_boxes = parsed.exact_boxes};
 	surface->pending.surface_damage.spill = surface->pending.buffer_damage.spill = spill;
 	surface->refined_spill = surface->surface_spill = spill;
@@ -171,6 +172,10 @@ enum dmg_status dmg_surface_set_buffer_scale(struct dmg_surface *surface, int32_
 
 void dmg_surface_set_lenient_size(struct dmg_surface *surface, bool is_lenient) {
 	surface->pending.settings.is_lenient = is_lenient;
+}
+
+void dmg_surface_set_opacity(struct dmg_surface *surface, uint8_t opacity) {
+	surface->pending.settings.opacity = opacity;
 }
 
 enum dmg_status dmg_surface_set_buffer_transform(struct dmg_surface *surface, int32_t transform) {

@@ -1,0 +1,110 @@
+/* The setters of a node's effects. Like the others, they only record the value. */
+#include <math.h>
+
+#include "region/transform.h"
+#include "scene/node.h"
+#include "scene/tree.h"
+
+enum dmg_status dmg_node_set_scale(struct dmg_node *node, double scale, enum dmg_filter filter) {
+	if (!(scale >= 0 && scale <= DMG_MAX_NODE_SCALE) || !dmg_filter_is_valid(filter)) {
+		return DMG_ERROR_INVALID;
+	}
+	const uint32_t fixed = (uint32_t)lround(scale * DMG_FIXED_ONE);
+	if (node->scale != fixed || node->scale_filter != filter) {
+		node->scale = fixed;
+		node->scale_filter = filter;
+		dmg_node_mark_dirty(node);
+	}
+	return DMG_OK;
+}
+
+enum dmg_status dmg_node_set_group_opacity(struct dmg_node *node, uint8_t opacity) {
+	if (node->group_opacity == opacity) {
+		return DMG_OK;
+	}
+	if (!dmg_node_add_mask(node)) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	node->group_opacity = opacity;
+	dmg_node_mark_dirty(node);
+	return DMG_OK;
+}
+
+enum dmg_status dmg_node_set_corner_radius(struct dmg_node *node, int32_t radius) {
+	const enum dmg_status status = dmg_size_check(radius, radius);
+	if (status != DMG_OK || node->corner_radius == radius) {
+		return status;
+	}
+	if (!dmg_node_add_mask(node)) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	node->corner_radius = radius;
+	dmg_node_mark_dirty(node);
+	return DMG_OK;
+}
+
+/* The leaf that has the outset and the blur of a node that is not a group. */
+static struct dmg_node *leaf_of(struct dmg_node *node) {
+	return node->kind == DMG_NODE_SURFACE ? node->content : node;
+}
+
+/* Returns the pending state that holds a node's effects and marks it dirty, or NULL on error. */
+static struct dmg_node_state *edit_effects(
+	struct dmg_node *node, int32_t distance, enum dmg_status *status) {
+	*status = node->kind == DMG_NODE_GROUP ? DMG_ERROR_INVALID : dmg_size_check(distance, distance);
+	if (*status != DMG_OK) {
+		return NULL;
+	}
+	struct dmg_node *leaf = leaf_of(node);
+	dmg_node_mark_dirty(leaf);
+	return &leaf->pending;
+}
+
+enum dmg_status dmg_node_set_outset(struct dmg_node *node, int32_t outset) {
+	enum dmg_status status;
+	struct dmg_node_state *state = edit_effects(node, outset, &status);
+	if (state != NULL) {
+		state->outset = outset;
+	}
+	return status;
+}
+
+enum dmg_status dmg_node_set_backdrop_radius(struct dmg_node *node, int32_t radius) {
+	enum dmg_status status;
+	struct dmg_node_state *state = edit_effects(node, radius, &status);
+	if (state != NULL) {
+		state->backdrop_radius = radius;
+	}
+	return status;
+}
+
+enum dmg_status dmg_node_set_backdrop_region(
+	struct dmg_node *node, const pixman_region32_t *region) {
+	if (node->kind == DMG_NODE_GROUP) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_node *leaf = leaf_of(node);
+	struct dmg_backdrop_region *kept = leaf->backdrop_region;
+	pixman_box32_t boxes[DMG_MAX_BACKDROP_BOXES];
+	const size_t count = dmg_keep_largest_boxes(boxes, DMG_MAX_BACKDROP_BOXES, region);
+	const size_t size = count * sizeof(*boxes);
+	if (region == NULL
+			? kept == NULL
+			: kept != NULL && kept->count == count && memcmp(kept->boxes, boxes, size) == 0) {
+		return DMG_OK;
+	}
+	if (region == NULL) {
+		free(kept);
+		kept = NULL;
+	} else if (kept != NULL || (kept = malloc(sizeof(*kept))) != NULL) {
+		kept->count = count;
+		kept->extents = dmg_boxes_extents((struct dmg_boxes){boxes, count});
+		memcpy(kept->boxes, boxes, size);
+	} else {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	leaf->backdrop_region = kept;
+	leaf->pending.backdrop_serial++;
+	dmg_node_mark_dirty(leaf);
+	return DMG_OK;
+}
