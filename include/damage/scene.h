@@ -182,6 +182,17 @@ DMG_API void *dmg_node_data(const struct dmg_node *node);
 /** Sets the function that is told when the node is destroyed, or none for NULL. @since 0.2 */
 DMG_API void dmg_node_set_destroy_function(struct dmg_node *node, dmg_destroy_function destroy);
 
+/**
+ * For a library that builds on the scene, as libdamage-wlroots does: gives a node one pointer
+ * besides the user data. `destroy` gets it after the node's descendants have gone, and may be NULL
+ * to remove it.
+ * @since 0.2
+ */
+DMG_API void dmg_node_set_addon(struct dmg_node *node, dmg_destroy_function destroy, void *addon);
+
+/** Returns the node's addon if it was set with this function, and otherwise NULL. @since 0.2 */
+DMG_API void *dmg_node_addon(const struct dmg_node *node, dmg_destroy_function destroy);
+
 /** Returns the node's group, or NULL for the root. @since 0.2 */
 DMG_API struct dmg_node *dmg_node_parent(const struct dmg_node *node);
 

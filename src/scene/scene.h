@@ -115,7 +115,8 @@ struct dmg_node {
 
 	void *data;
 	dmg_draw_function draw;
-	dmg_destroy_function destroy;
+	dmg_destroy_function destroy, destroy_addon;
+	void *addon;
 	bool is_dying;
 	int32_t corner_radius;
 	/* NULL for the whole box. A change damages all of the leaf, so there is no pending one. */

@@ -106,6 +106,9 @@ static void destroy_subtree(struct dmg_node *node) {
 	for (struct dmg_node *child; (child = dmg_tree_next_child(node, NULL)) != NULL;) {
 		destroy_subtree(child);
 	}
+	if (node->destroy_addon != NULL) {
+		node->destroy_addon(node->addon, node);
+	}
 	if (node->mask != NULL) {
 		destroy_subtree(node->mask);
 	}
