@@ -34,9 +34,10 @@ enum dmg_placement {
 	 */
 	DMG_PLACE_SIZE = 1,
 	/**
-	 * Each edge's distance from the parent's corner is rounded as a size is, and added to that
-	 * rounded corner. So a window and its borders meet, and keep their sizes as their group moves.
-	 * A node at the group's corner is shown pixel for pixel. It applies to the node's clip too.
+	 * At a fractional scale, each edge's distance from the parent's corner is rounded as a size is,
+	 * and added to that rounded corner. So a window and its borders meet, and keep their sizes as
+	 * their group moves. A node at the group's corner is shown pixel for pixel. It applies to the
+	 * node's clip too.
 	 * @since 0.2
 	 */
 	DMG_PLACE_IN_GROUP = 2,

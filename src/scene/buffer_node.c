@@ -76,13 +76,17 @@ enum dmg_status dmg_node_set_buffer(
 	}
 	source->handle = next.handle;
 	source->opaque.is_whole = next.is_opaque;
+	// The update would miss a mapping that changes and changes back.
+	const struct dmg_node_state *old = &node->pending;
+	const bool is_remapped = old->buffer_width != next.width || old->buffer_height != next.height ||
+		old->transform != next.transform || memcmp(&old->crop, &next.crop, sizeof(next.crop)) != 0;
 	node->pending.buffer_width = next.width;
 	node->pending.buffer_height = next.height;
 	node->pending.transform = next.transform;
 	node->pending.crop = next.crop;
 	const pixman_box32_t whole = {0, 0, next.width, next.height};
 	dmg_leaf_damage(node, next.width, next.height,
-		damage != NULL && node->has_buffer && !dmg_region_is_broken(damage)
+		damage != NULL && !is_remapped && !dmg_region_is_broken(damage)
 			? dmg_boxes_from_region(damage)
 			: (struct dmg_boxes){&whole, 1});
 	node->has_buffer = buffer != NULL;
