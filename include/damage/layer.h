@@ -180,7 +180,7 @@ DMG_API enum dmg_status dmg_sprite_set_source(
 
 /**
  * Sets the filter, by default nearest. Only bilinear shows positions between whole pixels.
- * DMG_FILTER_FAST gives a sprite the same pixels as DMG_FILTER_BILINEAR.
+ * DMG_FILTER_FAST and DMG_FILTER_AVERAGE give a sprite the same pixels as DMG_FILTER_BILINEAR.
  */
 DMG_API enum dmg_status dmg_sprite_set_filter(
 	struct dmg_layer *layer, dmg_sprite_id sprite, enum dmg_filter filter);

@@ -43,7 +43,7 @@ struct dmg_quad {
 	uint32_t color;
 	/** The slot of its image. */
 	uint32_t image;
-	/** DMG_FILTER_NEAREST or DMG_FILTER_BILINEAR, which also stands for DMG_FILTER_FAST. */
+	/** DMG_FILTER_NEAREST or DMG_FILTER_BILINEAR, which also stands for the other filters. */
 	uint32_t filter;
 	/** Reserved for a later version. Ignore it. */
 	uint32_t reserved;

@@ -9,6 +9,7 @@
  */
 #include "resample.h"
 
+#include "average.h"
 #include "gather.h"
 #include "region/transform.h"
 
@@ -29,7 +30,10 @@ enum {
 };
 
 struct workspace {
-	struct dmg_columns columns;
+	union {
+		struct dmg_columns columns;
+		struct dmg_averager averager;
+	};
 	_Alignas(DMG_CACHE_LINE) uint32_t tiles[2][TILE_WORDS];
 	int32_t row_texels[MAX_TILE_HEIGHT + DMG_TAP_SLACK],
 		row_weights[MAX_TILE_HEIGHT + DMG_TAP_SLACK];
@@ -156,22 +160,33 @@ static enum dmg_status prepare_rows(
 }
 
 /* The columns must be prepared. */
-static enum dmg_status scale_tile(struct sampler *sampler, pixman_box32_t tile) {
+static enum dmg_status scale_into(
+	struct sampler *sampler, const struct dmg_plane *out, pixman_box32_t tile, bool streams) {
 	struct workspace *memory = sampler->memory;
+	if (sampler->plan.method == DMG_SAMPLE_AVERAGE) {
+		return dmg_averager_run(&memory->averager, out, tile.y1, tile.y2);
+	}
 	struct dmg_taps rows = {.texels = memory->row_texels, .weights = memory->row_weights};
 	struct dmg_plane source;
 	const enum dmg_status status = prepare_rows(sampler, tile, &rows, &source);
+	if (status == DMG_OK) {
+		sampler->kernels->scale(out, &source, &memory->columns, &rows, streams);
+	}
+	return status;
+}
+
+static enum dmg_status scale_tile(struct sampler *sampler, pixman_box32_t tile) {
+	const bool swaps = sampler->plan.swaps_axes;
+	const pixman_box32_t box = dmg_box_transpose_if(swaps, tile);
+	const struct dmg_plane out = output_plane(sampler, swaps, box);
+	const struct dmg_plane scaled = swaps ? tile_plane(sampler, 0, tile) : out;
+	const bool streams = can_stream(sampler, &out);
+	const enum dmg_status status = scale_into(sampler, &scaled, tile, streams && !swaps);
 	if (status != DMG_OK) {
 		return status;
 	}
-	const pixman_box32_t box = dmg_box_transpose_if(sampler->plan.swaps_axes, tile);
-	const struct dmg_plane out = output_plane(sampler, sampler->plan.swaps_axes, box);
-	if (sampler->plan.swaps_axes) {
-		const struct dmg_plane scaled = tile_plane(sampler, 0, tile);
-		sampler->kernels->scale(&scaled, &source, &memory->columns, &rows, false);
-		sampler->kernels->transpose(&out, &scaled, can_stream(sampler, &out));
-	} else {
-		sampler->kernels->scale(&out, &source, &memory->columns, &rows, can_stream(sampler, &out));
+	if (swaps) {
+		sampler->kernels->transpose(&out, &scaled, streams);
 	}
 	return sampler->plan.is_direct ? DMG_OK : run_job(sampler, &out, box);
 }
@@ -179,6 +194,10 @@ static enum dmg_status scale_tile(struct sampler *sampler, pixman_box32_t tile) 
 /* Prepares a strip of tiles for scaling, and returns the most rows that one may have. */
 static int32_t prepare_columns(struct sampler *sampler, int32_t x1, int32_t x2) {
 	struct workspace *memory = sampler->memory;
+	if (sampler->plan.method == DMG_SAMPLE_AVERAGE) {
+		dmg_averager_set_columns(&memory->averager, x1, x2);
+		return DMG_MAX_SIDE;
+	}
 	// No tile is in use between strips.
 	struct dmg_taps taps = {
 		.texels = (int32_t *)memory->tiles[0], .weights = (int32_t *)memory->tiles[1]};
@@ -217,6 +236,10 @@ static int32_t strip_width(const struct sampler *sampler) {
 	if (sampler->plan.method == DMG_SAMPLE_ROTATE && sampler->plan.swaps_axes) {
 		return streams && !uses_tiles(sampler) ? STREAMED_TRANSPOSED_WIDTH : TRANSPOSED_WIDTH;
 	}
+	if (sampler->plan.method == DMG_SAMPLE_AVERAGE) {
+		return dmg_min(dmg_averager_max_columns(&sampler->memory->averager),
+			sampler->plan.swaps_axes ? SWAPPED_TILE_WIDTH : DMG_MAX_COLUMNS);
+	}
 	if (sampler->plan.method != DMG_SAMPLE_TAPS) {
 		return uses_tiles(sampler) ? TILE_WORDS / words_per_pixel(sampler) : DMG_MAX_SIDE;
 	}
@@ -229,6 +252,7 @@ static int32_t strip_width(const struct sampler *sampler) {
 static enum dmg_status paint_strip(struct sampler *sampler, pixman_box32_t strip) {
 	const int32_t width = strip.x2 - strip.x1;
 	const bool uses_taps = sampler->plan.method == DMG_SAMPLE_TAPS ||
+		sampler->plan.method == DMG_SAMPLE_AVERAGE ||
 		(sampler->plan.method == DMG_SAMPLE_SHRINK && width < DMG_MIN_SHRUNK_WIDTH);
 	int32_t height = uses_taps ? prepare_columns(sampler, strip.x1, strip.x2) : DMG_MAX_SIDE;
 	if (uses_tiles(sampler)) {
@@ -255,7 +279,8 @@ static enum dmg_status paint_strip(struct sampler *sampler, pixman_box32_t strip
 static enum dmg_status paint_box(struct sampler *sampler, pixman_box32_t box) {
 	box = dmg_box_transpose_if(sampler->plan.swaps_axes, box);
 	const int32_t width = strip_width(sampler);
-	const bool is_banded = !sampler->plan.swaps_axes && box.x2 - box.x1 > width;
+	const bool is_banded = !sampler->plan.swaps_axes && box.x2 - box.x1 > width &&
+		sampler->plan.method != DMG_SAMPLE_AVERAGE;
 	const int32_t height = is_banded ? BAND_HEIGHT : DMG_MAX_SIDE;
 	enum dmg_status status = DMG_OK;
 	for (int32_t y = box.y1; y < box.y2; y += height) {
@@ -307,6 +332,12 @@ enum dmg_status dmg_resample(const struct dmg_resample_params *params, struct dm
 	sampler.memory = &memory;
 	sampler.gather = (struct dmg_gather){&params->source, memory.tiles[0], memory.tiles[1],
 		TILE_WORDS, {.groups = memory.column_groups}, {.groups = memory.row_groups}};
+	// An initializer would zero the averager's tables too.
+	memory.averager.buffer = &params->source;
+	memory.averager.x = &sampler.plan.x;
+	memory.averager.y = &sampler.plan.y;
+	memory.averager.converted = memory.tiles[1];
+	memory.averager.converted_capacity = TILE_WORDS;
 	const pixman_box32_t bounds = dmg_box_intersect(
 		params->box, (pixman_box32_t){0, 0, params->target.width, params->target.height});
 	return status == DMG_OK ? paint_clip(&sampler, bounds, clip) : status;

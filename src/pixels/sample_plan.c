@@ -44,7 +44,16 @@ static void choose_method(struct dmg_sample_plan *plan) {
 	const int32_t step = plan->step = halves % 2 == 0 ? halves / 2 : 0;
 	const bool reads_rows =
 		dmg_sample_plan_keeps_rows(plan) && !plan->converts && plan->buffer->bits == 32;
-	if (step == 1) {
+	// Halving with the bilinear filter gives the mean too.
+	if (plan->filter == DMG_FILTER_AVERAGE &&
+		(step == 2 ||
+			!(dmg_sampled_axis_shrinks(&plan->x) || dmg_sampled_axis_shrinks(&plan->y)))) {
+		plan->filter = DMG_FILTER_BILINEAR;
+	}
+	if (plan->filter == DMG_FILTER_AVERAGE) {
+		plan->job.streams = false;
+		plan->method = DMG_SAMPLE_AVERAGE;
+	} else if (step == 1) {
 		plan->method = DMG_SAMPLE_ROTATE;
 	} else if (step > 1 && reads_rows && plan->x.texel_count % step == 0 &&
 		plan->y.texel_count % step == 0) {

@@ -24,9 +24,11 @@ struct dmg_resample_params {
 	bool keeps_depth;
 };
 
-/* Taps suit any scale. The others are cheaper ways to the same pixels. */
+/* The first two suit any scale. The others are cheaper ways to the same pixels. */
 enum dmg_sample_method {
 	DMG_SAMPLE_TAPS,
+	/* For DMG_FILTER_AVERAGE, in place of taps. */
+	DMG_SAMPLE_AVERAGE,
 	/* Nothing is scaled. */
 	DMG_SAMPLE_ROTATE,
 	/* By a whole number. */

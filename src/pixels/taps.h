@@ -21,6 +21,10 @@ struct dmg_sampled_axis {
 	bool is_reversed;
 };
 
+static inline bool dmg_sampled_axis_shrinks(const struct dmg_sampled_axis *axis) {
+	return axis->subpixels > 256 * axis->pixels;
+}
+
 /* The crop is in 1/256 of a texel of the transformed buffer, and lies inside it. */
 struct dmg_sampled_axis dmg_sampled_axis_make(int32_t buffer_length, bool is_reversed,
 	int32_t crop_start, int32_t crop_length, int32_t box_start, int32_t box_end);

@@ -187,7 +187,10 @@ static inline bool axis_set_crop(
 static inline void axis_set_filter(struct axis *axis, enum dmg_filter filter) {
 	const bool resamples =
 		axis->numerator != axis->denominator || axis->crop.start % SUBPIXELS != 0;
-	axis->filter_radius = filter != DMG_FILTER_NEAREST && resamples ? SUBPIXELS / 2 : 0;
+	// A mean reads only what its pixel covers.
+	const bool averages = filter == DMG_FILTER_AVERAGE && axis->numerator < axis->denominator;
+	axis->filter_radius =
+		filter != DMG_FILTER_NEAREST && resamples && !averages ? SUBPIXELS / 2 : 0;
 }
 
 static inline void axis_set_rounding(struct axis *axis, enum dmg_rounding rounding) {

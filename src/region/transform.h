@@ -13,7 +13,7 @@ static inline bool dmg_transform_is_valid(enum dmg_transform transform) {
 }
 
 static inline bool dmg_filter_is_valid(enum dmg_filter filter) {
-	return (unsigned)filter <= DMG_FILTER_FAST;
+	return (unsigned)filter <= DMG_FILTER_AVERAGE;
 }
 
 static inline struct dmg_orientation dmg_orientation_from_transform(enum dmg_transform transform) {

@@ -65,7 +65,7 @@ static void assign_pose(struct dmg_pose *pose, const struct dmg_sprite_arrays *a
 	if (arrays->filter != NULL) {
 		// The fast filter is separable, which a rotated sprite cannot use.
 		pose->filter =
-			arrays->filter[i] == DMG_FILTER_FAST ? DMG_FILTER_BILINEAR : arrays->filter[i];
+			arrays->filter[i] == DMG_FILTER_NEAREST ? DMG_FILTER_NEAREST : DMG_FILTER_BILINEAR;
 	}
 }
 

@@ -201,7 +201,7 @@ bool is_valid_mapping(const struct dmg_mapping *mapping) {
 	return ((given.x | given.y | given.width | given.height) == 0 ||
 			   (given.width > 0 && given.height > 0)) &&
 		is_valid_ratio(mapping->scale_x) && is_valid_ratio(mapping->scale_y) &&
-		(unsigned)mapping->transform < 8 && (unsigned)mapping->filter < 3;
+		(unsigned)mapping->transform < 8 && (unsigned)mapping->filter < 4;
 }
 
 static struct axis axis_of(const struct dmg_mapping *mapping, int axis, bool to_surface) {
@@ -215,7 +215,9 @@ static struct axis axis_of(const struct dmg_mapping *mapping, int axis, bool to_
 	struct pixel_row surface = {
 		offset, visible.start, INT64_C(256) * ratio.denominator, {offset, far_pixel}, 0};
 	surface.pixels = pixels_at(&surface, visible, DMG_ROUND_OUTWARD);
-	const bool resamples = mapping->filter != DMG_FILTER_NEAREST &&
+	const bool averages =
+		mapping->filter == DMG_FILTER_AVERAGE && ratio.numerator < ratio.denominator;
+	const bool resamples = mapping->filter != DMG_FILTER_NEAREST && !averages &&
 		(ratio.numerator != ratio.denominator || crop.start % 256 != 0);
 	return (struct axis){to_surface ? buffer : surface, to_surface ? surface : buffer,
 		resamples ? buffer.step / 2 : 0, visible, !to_surface};

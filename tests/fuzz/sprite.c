@@ -102,7 +102,7 @@ static void pass_bad_number(void) {
 		status = dmg_sprite_set_origin(fixture.layer, id, a, b);
 		break;
 	case 4:
-		status = dmg_sprite_set_filter(fixture.layer, id, (enum dmg_filter)(choose_bits() | 3));
+		status = dmg_sprite_set_filter(fixture.layer, id, (enum dmg_filter)(choose_bits() | 4));
 		break;
 	default:
 		status = dmg_sprite_add(fixture.layer, fixture.image_ids[0], a, b, &added);

@@ -49,7 +49,7 @@ static struct dmg_mapping random_mapping(
 	struct random *random, const struct canvas *buffer, enum scaling scaling) {
 	struct dmg_mapping mapping = MAPPING(*buffer, .scale_x = {1, 1}, .scale_y = {1, 1});
 	mapping.transform = (enum dmg_transform)random_between(random, 0, 7);
-	mapping.filter = (enum dmg_filter)random_between(random, 0, DMG_FILTER_FAST);
+	mapping.filter = (enum dmg_filter)random_between(random, 0, DMG_FILTER_AVERAGE);
 	mapping.x = random_between(random, -9, 9);
 	mapping.y = random_between(random, -9, 9);
 	const bool swaps = mapping.transform % 2 == 1;
@@ -423,7 +423,7 @@ START_TEST(bad_arguments_are_refused_and_paint_nothing) {
 		{target.image, buffer.image, &narrow, DMG_ERROR_INVALID},
 		{target.image, buffer.image, &sizeless, DMG_ERROR_INVALID},
 		{target.image, buffer.image, &MAPPING(buffer, .transform = 8), DMG_ERROR_INVALID},
-		{target.image, buffer.image, &MAPPING(buffer, .filter = 3), DMG_ERROR_INVALID},
+		{target.image, buffer.image, &MAPPING(buffer, .filter = 4), DMG_ERROR_INVALID},
 		{target.image, buffer.image, &MAPPING(buffer, .scale_x = {-1, 1}), DMG_ERROR_INVALID},
 		{target.image, buffer.image, &MAPPING(buffer, .crop = {1, 0, 2048, 1}), DMG_ERROR_INVALID},
 		{target.image, buffer.image, &newer.mapping, DMG_ERROR_UNSUPPORTED},
@@ -458,13 +458,13 @@ START_TEST(extreme_ratios_and_offsets_sample_the_right_texel) {
 	const struct dmg_ratio ratios[] = {
 		{INT32_MAX, 1}, {INT32_MAX, 32000}, {1, 2 * DMG_MAX_SIDE}, {65536, INT32_MAX}};
 	const struct dmg_mapping mapping =
-		MAPPING(buffer, .crop = {0, 0, DMG_MAX_SIDE * 256, 512}, .scale_x = ratios[_i / 3],
-			.scale_y = {1, 1}, .x = _i < 6 ? INT32_MIN : 0, .filter = (enum dmg_filter)(_i % 3));
+		MAPPING(buffer, .crop = {0, 0, DMG_MAX_SIDE * 256, 512}, .scale_x = ratios[_i / 4],
+			.scale_y = {1, 1}, .x = _i < 8 ? INT32_MIN : 0, .filter = (enum dmg_filter)(_i % 4));
 	paint(&target, everywhere, &buffer, &mapping, -1);
 	const struct view view = {0, DMG_MAX_SIDE, 2, mapping.crop, {.x1 = mapping.x},
 		{INT64_C(256) * mapping.scale_x.denominator, mapping.scale_x.numerator}, {256, 1},
 		mapping.filter};
-	for (int32_t x = 0; x < (_i < 6 ? target.width : 1); x++) {
+	for (int32_t x = 0; x < (_i < 8 ? target.width : 1); x++) {
 		ck_assert_uint_eq(*word_at(&target, x, 0), expected_sample(&buffer, &view, x, 0));
 	}
 	canvas_destroy(&target);
@@ -478,7 +478,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, a_large_clip_is_streamed_with_the_same_pixels_and_no_allocation, 0,
 		LENGTH(streamed));
 	tcase_add_test(tests, repainting_the_mapped_damage_equals_a_full_repaint);
-	tcase_add_loop_test(tests, filters_keep_flat_colours_flat_and_colours_within_alpha, 1, 3);
+	tcase_add_loop_test(tests, filters_keep_flat_colours_flat_and_colours_within_alpha, 1, 4);
 	tcase_add_test(tests, a_single_pixel_is_stretched_over_its_box);
 	tcase_add_loop_test(
 		tests, an_image_may_scroll_or_be_rotated_beside_itself_but_not_onto_itself, 0, 2);
@@ -486,5 +486,5 @@ void add_tests(TCase *tests) {
 		tests, two_images_in_one_buffer_are_refused_only_if_they_share_a_pixel, 0, 2);
 	tcase_add_test(tests, a_mapping_that_only_moves_takes_what_a_blit_takes);
 	tcase_add_test(tests, bad_arguments_are_refused_and_paint_nothing);
-	tcase_add_loop_test(tests, extreme_ratios_and_offsets_sample_the_right_texel, 0, 12);
+	tcase_add_loop_test(tests, extreme_ratios_and_offsets_sample_the_right_texel, 0, 16);
 }

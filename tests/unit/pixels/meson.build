@@ -1,6 +1,7 @@
 canvas_sources = files('canvas.c')
 unit_tests += {
 	'pixels-arguments': files('arguments.c') + canvas_sources,
+	'pixels-average': files('average.c', 'sample_oracle.c') + canvas_sources,
 	'pixels-blur': files('blur.c') + canvas_sources,
 	'pixels-channels': files('channels.c', 'paint_oracle.c') + canvas_sources,
 	'pixels-compare': files('compare_oracle.c', 'compare.c') + canvas_sources,

@@ -29,7 +29,7 @@ static void random_axis(struct random *random, int32_t texels, int32_t pixels, b
 static struct view show_at_random(struct random *random, const struct scene_fixture *fixture,
 	const struct canvas *buffer, const struct canvas *target) {
 	struct view view = {.transform = random_between(random, 0, 7),
-		.filter = (enum dmg_filter)random_between(random, 0, DMG_FILTER_FAST)};
+		.filter = (enum dmg_filter)random_between(random, 0, DMG_FILTER_AVERAGE)};
 	view.width = view.transform % 2 ? buffer->height : buffer->width;
 	view.height = view.transform % 2 ? buffer->width : buffer->height;
 	const bool is_exact = random_one_in(random, 4);

@@ -174,7 +174,7 @@ END_TEST
 
 START_TEST(a_bad_mapping_is_refused_and_changes_nothing) {
 	const struct dmg_mapping bad[] = {{.buffer_width = 9, .buffer_height = 9},
-		MAPPING(-1, 9, .x = 0), MAPPING(9, 9, .transform = 8), MAPPING(9, 9, .filter = 3),
+		MAPPING(-1, 9, .x = 0), MAPPING(9, 9, .transform = 8), MAPPING(9, 9, .filter = 4),
 		MAPPING(9, 9, .scale_x = {1, 0}), MAPPING(9, 9, .scale_y = {-2, -2}),
 		MAPPING(9, 9, .crop = {1, 0, 9 * 256, 256}), MAPPING(9, 9, .crop = {-1, 0, 256, 256}),
 		MAPPING(9, 9, .crop = {256, 256, 0, 0}),

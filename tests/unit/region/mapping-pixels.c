@@ -25,7 +25,7 @@ struct view {
 static struct view random_view(struct random *random) {
 	struct dmg_mapping mapping = {.size = sizeof(mapping)};
 	mapping.transform = (enum dmg_transform)random_between(random, 0, 7);
-	mapping.filter = (enum dmg_filter)random_between(random, 0, DMG_FILTER_FAST);
+	mapping.filter = (enum dmg_filter)random_between(random, 0, DMG_FILTER_AVERAGE);
 	mapping.buffer_width = random_between(random, 3, SIDE);
 	mapping.buffer_height = random_between(random, 3, SIDE);
 	const int32_t sides[2] = {mapping.buffer_width, mapping.buffer_height};
@@ -48,8 +48,9 @@ static struct view random_view(struct random *random) {
 		end[axis] =
 			offset[axis] + length[axis] * ratio[axis].numerator / (256.0 * ratio[axis].denominator);
 		const bool resamples = scale != 1 || start[axis] % 256 != 0;
+		const bool averages = mapping.filter == DMG_FILTER_AVERAGE && scale < 1;
 		view.filter_radius[axis] =
-			mapping.filter != DMG_FILTER_NEAREST && resamples ? scale / 2 : 0;
+			mapping.filter != DMG_FILTER_NEAREST && resamples && !averages ? scale / 2 : 0;
 		for (int row = 0; row < 2; row++) {
 			const int rotation = rotations[mapping.transform][row][axis];
 			view.matrix.m[row][axis] = rotation / scale;
@@ -273,7 +274,7 @@ START_TEST(a_mapped_region_equals_the_one_that_pixman_builds) {
 			.scale_x = ratio,
 			.scale_y = round % 5 == 0 ? ratios[round % LENGTH(ratios)] : ratio,
 			.x = -(round % 7),
-			.filter = (enum dmg_filter)(round % 3)};
+			.filter = (enum dmg_filter)(round % 4)};
 		if (random_one_in(&random, 3)) {
 			mapping.crop = (struct dmg_fixed_rect){5 * 256, 20 * 256, 30 * 256, 15 * 256};
 		}

@@ -26,7 +26,7 @@ START_TEST(bad_arguments_are_refused_and_change_nothing) {
 	assert_invalid(dmg_node_set_placement(group, DMG_PLACE_SIZE));
 	assert_invalid(dmg_node_set_placement(color, (enum dmg_placement)3));
 	assert_invalid(dmg_node_set_filter(color, DMG_FILTER_NEAREST));
-	assert_invalid(dmg_node_set_filter(window, (enum dmg_filter)3));
+	assert_invalid(dmg_node_set_filter(window, (enum dmg_filter)4));
 	assert_invalid(dmg_node_set_opaque_region(color, NULL));
 	assert_invalid(dmg_node_damage(color, NULL));
 	assert_invalid(dmg_node_set_outset(group, 1));

@@ -217,9 +217,9 @@ START_TEST(only_bilinear_shows_positions_between_pixels) {
 }
 END_TEST
 
-START_TEST(a_reader_sees_the_fast_filter_as_bilinear) {
+START_TEST(a_reader_sees_the_other_filters_as_bilinear) {
 	struct posed_sprite posed = scaled(NOISE, 10, 10, 2.5F, 2.5F);
-	posed.filter = DMG_FILTER_FAST;
+	posed.filter = _i ? DMG_FILTER_AVERAGE : DMG_FILTER_FAST;
 	model_add(posed);
 	struct dmg_layer_reader *reader = NULL;
 	const struct dmg_layer_reading *reading = NULL;
@@ -288,7 +288,7 @@ START_TEST(values_that_are_not_finite_are_refused_and_change_nothing) {
 		dmg_sprite_set_scale(fixture.layer, id, 5, bad),
 		dmg_sprite_set_origin(fixture.layer, id, bad, 5),
 		dmg_sprite_set_origin(fixture.layer, id, 5, bad),
-		dmg_sprite_set_filter(fixture.layer, id, (enum dmg_filter)(3 + _i * 127))};
+		dmg_sprite_set_filter(fixture.layer, id, (enum dmg_filter)(4 + _i * 127))};
 	for (int i = 0; i < LENGTH(statuses); i++) {
 		require(statuses[i] == DMG_ERROR_INVALID, "call %d gave %d", i, statuses[i]);
 	}
@@ -385,7 +385,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, tint_and_opacity_multiply_the_colours);
 	tcase_add_loop_test(tests, a_change_to_one_texel_reaches_every_pixel_that_samples_it, 0, 4);
 	tcase_add_loop_test(tests, only_bilinear_shows_positions_between_pixels, 0, 2);
-	tcase_add_test(tests, a_reader_sees_the_fast_filter_as_bilinear);
+	tcase_add_loop_test(tests, a_reader_sees_the_other_filters_as_bilinear, 0, 2);
 	tcase_add_loop_test(tests, damage_is_tight_around_a_long_rotated_sprite, 0, 8);
 	tcase_add_loop_test(tests, the_same_values_make_no_damage, 0, 3);
 	tcase_add_test(tests, a_hidden_sprite_makes_no_damage_and_keeps_its_pose);
