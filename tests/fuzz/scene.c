@@ -1,10 +1,11 @@
 /* Fuzzes the unit tests' random scenes on two outputs, adding extreme values to every request. */
 #include "accepted.h"
 #include "fuzz.h"
+#include "unit/scene/model_geometry.h"
 #include "unit/scene/monitor.h"
+#include "unit/scene/random_ops.h"
 
 enum {
-	MONITORS = 2,
 	INITIAL_ITEMS = 12,
 	MIN_STEPS = 24,
 	MAX_OUTPUT_SIDE = 40,
@@ -14,7 +15,7 @@ enum {
 struct fixture {
 	struct model *model;
 	struct random *random;
-	struct monitor *monitors[MONITORS];
+	struct monitor *monitors[MAX_OUTPUTS];
 	/* Surfaces that outlive their node or their parent. */
 	struct dmg_surface *orphans[MAX_ORPHANS];
 	int32_t orphan_count;
@@ -23,15 +24,6 @@ struct fixture {
 struct point {
 	int64_t x, y;
 };
-
-static struct point corner_in_layout(const struct item *item) {
-	struct point corner = {0};
-	for (; item != NULL; item = item->parent) {
-		corner.x += item->x;
-		corner.y += item->y;
-	}
-	return corner;
-}
 
 static int32_t pick_length(struct random *random) {
 	switch (random_between(random, 0, 3)) {
@@ -49,17 +41,17 @@ static bool is_length(int32_t length) {
 }
 
 /* An offset near an edge or the middle of an item, to bring distant items back into view. */
-static int64_t pick_edge(struct random *random, int32_t length, int32_t outset) {
+static int64_t pick_edge(struct random *random, int32_t length, int32_t outset, int64_t scale) {
 	const int32_t edges[] = {0, length, length / 2, -outset, length + outset};
 	const int32_t edge = edges[random_between(random, 0, LENGTH(edges) - 1)];
-	return edge - random_between(random, 0, MAX_OUTPUT_SIDE);
+	return edge * scale / UNIT - random_between(random, 0, MAX_OUTPUT_SIDE);
 }
 
 static struct point pick_point_of(struct random *random, const struct item *item) {
-	struct point point = corner_in_layout(item);
-	point.x += pick_edge(random, item->width, item->outset);
-	point.y += pick_edge(random, item->height, item->outset);
-	return point;
+	const struct location at = locate(item, &(struct view){.scale_120 = 120});
+	const int64_t x = pick_edge(random, item->width, item->outset, at.scale);
+	const int64_t y = pick_edge(random, item->height, item->outset, at.scale);
+	return (struct point){at.corner[0].layout / UNIT + x, at.corner[1].layout / UNIT + y};
 }
 
 static void move_item(struct fixture *fixture, struct item *item) {
@@ -88,6 +80,9 @@ static void stretch(struct random *random, struct item *item) {
 		if (accepted(dmg_node_resize(item->node, width, height), fits && item->kind != GROUP)) {
 			item->width = width;
 			item->height = height;
+		}
+		if (item->kind == BUFFER) {
+			item_declare_opaque(item);
 		}
 		return;
 	}
@@ -118,11 +113,13 @@ static void send_extreme_region(struct random *random, struct item *item) {
 	const pixman_box32_t n = boxes[0];
 	pixman_region32_t region;
 	require(pixman_region32_init_rects(&region, boxes, LENGTH(boxes)), "no memory");
-	const bool declares_opaque = item->model->false_opaque && random_one_in(random, 2);
-	if (item->kind < SURFACE) {
+	const bool declares_opaque = item->model->uses.false_opaque && random_one_in(random, 2);
+	if (item->kind == BUFFER && item->attached && !declares_opaque) {
+		item_set_buffer(item, &n);
+	} else if (item->kind < SURFACE) {
 		accepted(declares_opaque ? dmg_node_set_opaque_region(item->node, &region)
 								 : dmg_node_damage(item->node, &n),
-			item->kind == DRAWN);
+			item->kind == DRAWN || (item->kind == BUFFER && declares_opaque));
 	} else if (declares_opaque) {
 		dmg_surface_set_opaque_region(item->surface, &region);
 	} else {
@@ -146,6 +143,26 @@ static void change_node(struct random *random, struct item *item) {
 					 item->node, distance),
 			is_length(distance) && item->kind != GROUP)) {
 		*(choice == 1 ? &item->outset : &item->radius) = distance;
+	}
+}
+
+static void change_effect(struct random *random, struct item *item) {
+	static const int32_t scales[] = {0, 1, UNIT / 256, UNIT - 1, UNIT + 1, 16 * UNIT};
+	const int32_t choice = random_between(random, 0, item->kind == GROUP ? 2 : 3);
+	if (choice == 0) {
+		item_set_scale(item, scales[random_between(random, 0, LENGTH(scales) - 1)]);
+	} else if (choice == 1) {
+		item_set_scale(item, random_between(random, 0, 16 * UNIT));
+	} else if (choice == 2) {
+		const int32_t radius = pick_length(random);
+		if (accepted(dmg_node_set_corner_radius(item->node, radius), is_length(radius))) {
+			item->corner_radius = radius;
+		}
+	} else {
+		item->has_backdrop_region = true;
+		item->backdrop_region[random_between(random, 0, REGION_BOXES - 1)] =
+			random_extreme_box(random);
+		item_send_backdrop_region(item);
 	}
 }
 
@@ -180,8 +197,11 @@ static void use_orphan(struct fixture *fixture) {
 
 static void change_item(struct fixture *fixture) {
 	struct item *item = model_pick(fixture->model);
-	const int32_t choice = random_between(fixture->random, 0, 9);
-	if (choice < 2) {
+	const int32_t choice =
+		random_between(fixture->random, 0, fixture->model->uses.effects ? 12 : 9);
+	if (choice > 9 && item->node != NULL) {
+		change_effect(fixture->random, item);
+	} else if (choice < 2) {
 		move_item(fixture, item);
 	} else if (choice < 4) {
 		stretch(fixture->random, item);
@@ -211,9 +231,10 @@ static void change_monitor(struct fixture *fixture, struct monitor **slot) {
 			view->scale_120 = scale;
 		}
 	} else if (choice == PROPERTY_COUNT + 1) {
+		const int32_t index = view->index;
 		dmg_output_destroy(monitor->output);
 		monitor_destroy(monitor);
-		*slot = monitor_create(fixture->model, 1, MAX_OUTPUT_SIDE, NULL);
+		*slot = monitor_create(fixture->model, index, 1, MAX_OUTPUT_SIDE, NULL);
 	} else {
 		const bool is_anywhere = random_one_in(random, 4);
 		const struct point point = pick_point_of(random, model_pick(fixture->model));
@@ -227,18 +248,19 @@ void fuzz_run(const uint8_t *data, size_t size) {
 	(void)data;
 	(void)size;
 	struct random first = {0};
+	struct model_options uses = {.effects = !random_one_in(&first, 8)};
 	const uint64_t seed = (uint64_t)random_between(&first, 0, 255);
-	const bool false_opaque = random_between(&first, 0, 3) == 3;
-	const bool blurs = !random_one_in(&first, 3);
+	uses.false_opaque = random_between(&first, 0, 3) == 3;
+	uses.blurs = !random_one_in(&first, 3);
 	// Extreme numbers soon hide everything, so some inputs have few of them.
 	const uint32_t extreme_one_in = 1U << random_between(&first, 1, 4);
-	struct fixture fixture = {.model = model_create(seed, INITIAL_ITEMS, blurs, false_opaque)};
+	struct fixture fixture = {.model = model_create(seed, INITIAL_ITEMS, uses)};
 	fixture.random = &fixture.model->random;
 	fixture.monitors[0] =
-		monitor_create(fixture.model, MAX_OUTPUT_SIDE * 3 / 4, MAX_OUTPUT_SIDE, NULL);
+		monitor_create(fixture.model, 0, MAX_OUTPUT_SIDE * 3 / 4, MAX_OUTPUT_SIDE, NULL);
 	const struct dmg_history_options aligned = {
 		.size = sizeof(aligned), .align_x = 3, .align_y = 2};
-	fixture.monitors[1] = monitor_create(fixture.model, 1, MAX_OUTPUT_SIDE, &aligned);
+	fixture.monitors[1] = monitor_create(fixture.model, 1, 1, MAX_OUTPUT_SIDE, &aligned);
 	struct pixel_counts counts = {0};
 	for (int step = 0; fuzz_has_input() || step < MIN_STEPS; step++) {
 		const int32_t choice = random_between(fixture.random, 0, 15);
@@ -258,7 +280,7 @@ void fuzz_run(const uint8_t *data, size_t size) {
 		monitor_check_threads(fixture.monitors[0]);
 	}
 	model_destroy(fixture.model);
-	for (int i = 0; i < MONITORS; i++) {
+	for (int i = 0; i < MAX_OUTPUTS; i++) {
 		monitor_destroy(fixture.monitors[i]);
 	}
 	while (fixture.orphan_count > 0) {

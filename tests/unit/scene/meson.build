@@ -1,5 +1,15 @@
 scene_desktop = files('desktop.c')
-scene_model = files('model.c', 'monitor.c', 'random_ops.c')
+scene_model = files(
+	'model.c',
+	'model_geometry.c',
+	'model_pixels.c',
+	'monitor.c',
+	'monitor_queries.c',
+	'random_content.c',
+	'random_effects.c',
+	'random_ops.c',
+	'renderer.c',
+)
 unit_tests += {
 	'scene-bands': files('bands.c') + scene_desktop + test_heap,
 	'scene-cases': files('cases.c', 'fixture.c'),

@@ -9,6 +9,10 @@
 
 enum {
 	MAX_ITEMS = 32,
+	MAX_OUTPUTS = 2,
+	REGION_BOXES = 3,
+	/* Positions and scales count 65,536ths. */
+	UNIT = 65536,
 	ITEM_SIDE = 36,
 	VIEW_SIDE = 80,
 	VIEW_PIXELS = VIEW_SIDE * VIEW_SIDE
@@ -19,6 +23,7 @@ enum kind {
 	GROUP,
 	COLOR,
 	DRAWN,
+	BUFFER,
 	SURFACE,
 	SUBSURFACE
 };
@@ -27,6 +32,19 @@ enum kind {
 struct view {
 	int32_t width, height, x, y, scale_120;
 	enum dmg_transform transform;
+	/* Into model::outputs and item::on_output. */
+	int32_t index;
+	/*
+	 * For each pixel, a bit for each item that a full plan takes as opaque there. How much of an
+	 * opaque region is used is the library's choice, and shows in a hole or if the region is false.
+	 */
+	const uint32_t *taken_as_opaque;
+};
+
+struct item_on_output {
+	enum dmg_presentation node, surface;
+	/* Whether the last news of it was that it is shown. */
+	bool is_reported;
 };
 
 struct item {
@@ -45,7 +63,16 @@ struct item {
 	enum dmg_filter filter;
 	uint32_t color;
 
-	/* The content of a surface or a caller-drawn node, with a stride of ITEM_SIDE pixels. */
+	int32_t fraction_x, fraction_y, scale, corner_radius;
+	enum dmg_filter scale_filter;
+	uint8_t group_opacity, surface_opacity;
+	bool has_backdrop_region;
+	/* These may overlap. */
+	pixman_box32_t backdrop_region[REGION_BOXES];
+	struct item_on_output on_output[MAX_OUTPUTS];
+
+	/* The content of a surface, a buffer or a caller-drawn node, with a stride of ITEM_SIDE pixels.
+	 */
 	uint32_t pixels[ITEM_SIDE * ITEM_SIDE];
 	int32_t buffer_width, buffer_height, buffer_scale;
 	enum dmg_transform transform;
@@ -59,43 +86,53 @@ struct item {
 	struct dmg_surface *surface;
 };
 
+struct model_options {
+	bool blurs;
+	/* Whether declared opaque regions may contain translucent pixels. */
+	bool false_opaque;
+	/* Whether to use buffer nodes and all that random_effects.c does. */
+	bool effects;
+};
+
 struct model {
 	/* The first is the root. */
 	struct item items[MAX_ITEMS];
 	uint32_t background;
 	struct dmg_scene *scene;
+	struct dmg_output *outputs[MAX_OUTPUTS];
 	/* The output that the library is painting. */
 	const struct view *painting;
 	struct random random;
 	/* Proportional to the number of items, so that a few still overlap. */
 	int32_t position_range;
-	/* Whether to use blurs, and whether declared opaque regions may contain translucent pixels. */
-	bool blurs, false_opaque;
+	struct model_options uses;
 };
 
 static inline int32_t saturate(int64_t value) {
 	return (int32_t)(value < INT32_MIN ? INT32_MIN : value > INT32_MAX ? INT32_MAX : value);
 }
 
-/* Applies a buffer transform to a box. The size is the buffer's. */
-pixman_box32_t model_upright(
-	pixman_box32_t box, enum dmg_transform transform, int32_t width, int32_t height);
+static inline int32_t clamp(int32_t value, int32_t low, int32_t high) {
+	return value < low ? low : value > high ? high : value;
+}
+
+static inline pixman_box32_t clamp_box(pixman_box32_t box, pixman_box32_t clip) {
+	return (pixman_box32_t){clamp(box.x1, clip.x1, clip.x2), clamp(box.y1, clip.y1, clip.y2),
+		clamp(box.x2, clip.x1, clip.x2), clamp(box.y2, clip.y1, clip.y2)};
+}
+
+static inline int64_t floor_divide(int64_t dividend, int64_t divisor) {
+	return dividend / divisor - (dividend % divisor < 0);
+}
+
+static inline uint32_t item_bit(const struct item *item) {
+	return 1U << (item - item->model->items);
+}
 
 /* Paints the whole view, with a stride of VIEW_SIDE pixels. */
 void model_paint(const struct model *model, const struct view *view, uint32_t *pixels);
 
-/* The draw function of caller-drawn items. */
-void model_draw(void *data, pixman_image_t *target, const struct dmg_draw *draw);
-
-/* random_ops.c: these change both the model and the library's scene. */
-struct model *model_create(uint64_t seed, int32_t max_items, bool blurs, bool false_opaque);
-void model_destroy(struct model *model);
-void model_change(struct model *model);
-struct item *model_pick(struct model *model);
-void item_move(struct item *item, int32_t x, int32_t y);
-void item_declare_opaque(struct item *item);
-/* Commits the surface and its ancestors, so that nothing stays cached. */
-void item_commit(const struct item *item);
-void item_destroy(struct item *item);
+/* Returns NULL if the surface is no item's. */
+struct item *model_find_surface(struct model *model, const struct dmg_surface *surface);
 
 #endif

@@ -6,6 +6,9 @@
 
 #include "fake_threads.h"
 #include "fixture.h"
+#include "monitor_queries.h"
+#include "random_ops.h"
+#include "renderer.h"
 
 #define POISON 0xdeadbeefU
 
@@ -35,8 +38,8 @@ void monitor_configure(struct monitor *monitor, enum output_property property) {
 	monitor->reconfigured = true;
 }
 
-struct monitor *monitor_create(struct model *model, int32_t min_side, int32_t max_side,
-	const struct dmg_history_options *options) {
+struct monitor *monitor_create(struct model *model, int32_t index, int32_t min_side,
+	int32_t max_side, const struct dmg_history_options *options) {
 	struct monitor *monitor = calloc(1, sizeof(*monitor));
 	ck_assert_ptr_nonnull(monitor);
 	monitor->model = model;
@@ -45,6 +48,12 @@ struct monitor *monitor_create(struct model *model, int32_t min_side, int32_t ma
 	monitor->format = random_one_in(&model->random, 2) ? PIXMAN_a8r8g8b8 : PIXMAN_x8r8g8b8;
 	assert_ok(dmg_tracker_create(1, 1, options, &monitor->tracker));
 	assert_ok(dmg_output_create(model->scene, monitor->tracker, &monitor->output));
+	monitor->view.index = index;
+	monitor->view.taken_as_opaque = monitor->taken_as_opaque;
+	model->outputs[index] = monitor->output;
+	for (int32_t i = 0; i < MAX_ITEMS; i++) {
+		model->items[i].on_output[index] = (struct item_on_output){0};
+	}
 	for (int property = 0; property < PROPERTY_COUNT; property++) {
 		monitor_configure(monitor, (enum output_property)property);
 	}
@@ -74,6 +83,12 @@ static void paint_frame(struct monitor *monitor, uint32_t *pixels, struct dmg_fr
 	pixman_image_unref(target);
 }
 
+static void render(struct monitor *monitor, uint32_t *pixels, struct dmg_boxes clip) {
+	const struct dmg_plan *plan;
+	assert_ok(dmg_output_plan(monitor->output, clip, &plan));
+	render_plan(plan, &monitor->view, pixels);
+}
+
 static bool differ(const struct monitor *monitor, uint32_t first, uint32_t second) {
 	return (first ^ second) << (monitor->format == PIXMAN_x8r8g8b8 ? 8 : 0) != 0;
 }
@@ -97,17 +112,39 @@ static void check(
 	}
 }
 
-/* Copies `source` into the boxes, or POISON for NULL, and returns their area. */
-static int64_t overwrite(uint32_t *pixels, const uint32_t *source, struct dmg_boxes boxes) {
-	int64_t area = 0;
+static void poison(uint32_t *pixels, struct dmg_boxes boxes) {
 	for (size_t i = 0; i < boxes.count; i++) {
 		for (int32_t y = boxes.items[i].y1; y < boxes.items[i].y2; y++) {
-			for (int32_t x = boxes.items[i].x1; x < boxes.items[i].x2; x++, area++) {
-				pixels[y * VIEW_SIDE + x] = source != NULL ? source[y * VIEW_SIDE + x] : POISON;
+			for (int32_t x = boxes.items[i].x1; x < boxes.items[i].x2; x++) {
+				pixels[y * VIEW_SIDE + x] = POISON;
 			}
 		}
 	}
-	return area;
+}
+
+static void mark_boxes(uint32_t *marks, struct dmg_boxes boxes, uint32_t bit) {
+	for (size_t i = 0; i < boxes.count; i++) {
+		for (int32_t y = boxes.items[i].y1; y < boxes.items[i].y2; y++) {
+			for (int32_t x = boxes.items[i].x1; x < boxes.items[i].x2; x++) {
+				marks[y * VIEW_SIDE + x] |= bit;
+			}
+		}
+	}
+}
+
+static void read_full_plan(struct monitor *monitor) {
+	const struct dmg_plan *plan;
+	assert_ok(dmg_output_plan(monitor->output, BOXES(bounds(monitor)), &plan));
+	memset(monitor->taken_as_opaque, 0, sizeof(monitor->taken_as_opaque));
+	for (size_t i = 0; i < plan->draw_count; i++) {
+		const struct dmg_draw *draw = plan->draws[i];
+		if (draw->opaque_clip.count > 0) {
+			const struct item *item = draw->surface != NULL
+				? model_find_surface(monitor->model, draw->surface)
+				: dmg_node_data(draw->node);
+			mark_boxes(monitor->taken_as_opaque, draw->opaque_clip, item_bit(item));
+		}
+	}
 }
 
 static void check_painting_one_box(struct monitor *monitor) {
@@ -116,8 +153,8 @@ static void check_painting_one_box(struct monitor *monitor) {
 	const int32_t width = whole.x2 < 20 ? 1 : 20, height = whole.y2 < 15 ? 1 : 15;
 	const int32_t x = random_between(random, 0, whole.x2 - width);
 	const pixman_box32_t box = rect(x, random_between(random, 0, whole.y2 - height), width, height);
-	overwrite(monitor->scratch, NULL, one_box(&whole));
-	paint(monitor, monitor->scratch, one_box(&box));
+	poison(monitor->scratch, one_box(&whole));
+	(monitor->frames % 2 == 0 ? paint : render)(monitor, monitor->scratch, one_box(&box));
 	check(monitor, monitor->scratch, box, "a single box");
 }
 
@@ -138,7 +175,7 @@ static void present(
 	struct monitor *monitor, struct dmg_frame *frame, int32_t buffer, struct pixel_counts *counts) {
 	memcpy(monitor->scratch, monitor->screen, sizeof(monitor->screen));
 	const int64_t damaged =
-		overwrite(monitor->screen, monitor->buffers[buffer], dmg_frame_damage(frame));
+		copy_boxes(monitor->screen, monitor->buffers[buffer], dmg_frame_damage(frame));
 	if (!monitor->reconfigured) {
 		counts->all += monitor->view.width * monitor->view.height;
 		counts->damaged += damaged;
@@ -157,13 +194,10 @@ void monitor_run_frame(struct monitor *monitor, struct pixel_counts *counts) {
 	const pixman_box32_t whole = bounds(monitor);
 	const enum dmg_status status = dmg_output_update(monitor->output);
 	ck_assert_int_ge(status, DMG_OK);
-	if (model->false_opaque) {
-		overwrite(monitor->expected, NULL, one_box(&whole));
-		paint(monitor, monitor->expected, one_box(&whole));
-	} else {
-		model_paint(model, &monitor->view, monitor->expected);
-		check_visibility(monitor);
-	}
+	read_full_plan(monitor);
+	model_paint(model, &monitor->view, monitor->expected);
+	check_visibility(monitor);
+	monitor_check_queries(monitor);
 	check_painting_one_box(monitor);
 
 	if (status == DMG_OK) {
@@ -174,13 +208,15 @@ void monitor_run_frame(struct monitor *monitor, struct pixel_counts *counts) {
 		assert_ok(dmg_tracker_begin_age(
 			monitor->tracker, known ? monitor->frames + 1 - buffer_frame : 0, &frame));
 		const struct dmg_boxes repaint = dmg_frame_repaint(frame);
-		overwrite(monitor->buffers[buffer], NULL, repaint);
+		poison(monitor->buffers[buffer], repaint);
 		if (random_one_in(random, 15)) {
 			assert_ok(dmg_frame_abort(frame));
 			return;
 		}
-		if (monitor->frames % 2 == 0) {
+		if (monitor->frames % 3 == 0) {
 			paint(monitor, monitor->buffers[buffer], repaint);
+		} else if (monitor->frames % 3 == 1) {
+			render(monitor, monitor->buffers[buffer], repaint);
 		} else {
 			paint_frame(monitor, monitor->buffers[buffer], frame);
 		}
@@ -204,15 +240,12 @@ static uint32_t *paint_whole(struct dmg_output *painted, const struct view *view
 }
 
 int32_t monitor_check_threads(const struct monitor *monitor) {
-	const struct view view = {
-		1280, 1000, monitor->view.x, monitor->view.y, 1900, monitor->view.transform};
+	struct view view = monitor->view;
+	view.width = 1280;
+	view.height = 1000;
+	view.scale_120 = 1900;
 	struct dmg_tracker *large_tracker = NULL;
-	struct dmg_output *large = NULL;
-	assert_ok(dmg_tracker_create(view.width, view.height, NULL, &large_tracker));
-	assert_ok(dmg_output_create(monitor->model->scene, large_tracker, &large));
-	dmg_output_move(large, view.x, view.y);
-	assert_ok(dmg_output_set_scale(large, view.scale_120));
-	assert_ok(dmg_output_set_transform(large, view.transform));
+	struct dmg_output *large = create_output_like(monitor->model, &view, &large_tracker);
 	monitor->model->painting = &view;
 	uint32_t *expected = paint_whole(large, &view, 0x11);
 

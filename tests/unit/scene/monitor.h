@@ -34,14 +34,14 @@ struct monitor {
 	int32_t buffer_frame[BUFFERS], frames;
 	/* Receives only frame damage. */
 	uint32_t screen[VIEW_PIXELS];
-	uint32_t expected[VIEW_PIXELS], scratch[VIEW_PIXELS];
+	uint32_t expected[VIEW_PIXELS], scratch[VIEW_PIXELS], taken_as_opaque[VIEW_PIXELS];
 	uint64_t seed;
 	int step;
 };
 
-/* Its sides are random, and at most VIEW_SIDE. */
-struct monitor *monitor_create(struct model *model, int32_t min_side, int32_t max_side,
-	const struct dmg_history_options *options);
+/* It becomes the model's output `index`. Its sides are random, and at most VIEW_SIDE. */
+struct monitor *monitor_create(struct model *model, int32_t index, int32_t min_side,
+	int32_t max_side, const struct dmg_history_options *options);
 /* Destroy the output or the model first. */
 void monitor_destroy(struct monitor *monitor);
 

@@ -1,6 +1,7 @@
 /* Seeded random scenes on two outputs, against the naive painter. */
 #include "fixture.h"
 #include "monitor.h"
+#include "random_ops.h"
 
 enum {
 	STEPS = 60,
@@ -8,12 +9,12 @@ enum {
 	ROUNDS = 8
 };
 
-static void run_scene(uint64_t seed, bool blurs, bool false_opaque,
+static void run_scene(uint64_t seed, struct model_options uses,
 	const struct dmg_history_options *options, struct pixel_counts *counts) {
-	struct model *model = model_create(seed, MAX_ITEMS, blurs, false_opaque);
+	struct model *model = model_create(seed, MAX_ITEMS, uses);
 	struct monitor *monitors[2];
 	for (int i = 0; i < 2; i++) {
-		monitors[i] = monitor_create(model, 50, VIEW_SIDE, options);
+		monitors[i] = monitor_create(model, i, 50, VIEW_SIDE, options);
 		monitors[i]->seed = seed;
 	}
 	for (int step = 0; step < STEPS; step++) {
@@ -36,10 +37,10 @@ static void run_scene(uint64_t seed, bool blurs, bool false_opaque,
 	monitor_destroy(monitors[1]);
 }
 
-static void run_round(int round, bool blurs, bool false_opaque) {
+static void run_round(int round, struct model_options uses) {
 	struct pixel_counts counts = {0};
 	for (int i = 0; i < SCENES; i++) {
-		run_scene((uint64_t)(round * SCENES) + (uint64_t)i, blurs, false_opaque, NULL, &counts);
+		run_scene((uint64_t)(round * SCENES) + (uint64_t)i, uses, NULL, &counts);
 	}
 	const int64_t allowed = 2 * counts.changed;
 	ck_assert_int_le(counts.damaged, allowed);
@@ -48,17 +49,23 @@ static void run_round(int round, bool blurs, bool false_opaque) {
 }
 
 START_TEST(random_scenes_equal_the_naive_painter) {
-	run_round(_i, false, false);
+	run_round(_i, (struct model_options){0});
 }
 END_TEST
 
 START_TEST(random_scenes_with_stacked_blurs_equal_the_naive_painter) {
-	run_round(_i, true, false);
+	run_round(_i, (struct model_options){.blurs = true});
 }
 END_TEST
 
 START_TEST(false_opaque_regions_paint_the_same_in_part_as_in_full) {
-	run_round(_i, _i % 2 == 1, true);
+	run_round(_i, (struct model_options){.blurs = _i % 2 == 1, .false_opaque = true});
+}
+END_TEST
+
+START_TEST(random_scenes_with_effects_equal_the_naive_painter) {
+	run_round(_i,
+		(struct model_options){.blurs = _i % 2 == 1, .false_opaque = _i % 4 >= 2, .effects = true});
 }
 END_TEST
 
@@ -66,7 +73,9 @@ START_TEST(random_scenes_on_aligned_trackers_equal_the_naive_painter) {
 	const struct dmg_history_options options = {
 		.size = sizeof(options), .align_x = 2 + (size_t)_i, .align_y = 6 - (size_t)_i};
 	struct pixel_counts counts = {0};
-	run_scene((uint64_t)_i, _i % 2 == 1, _i >= 4, &options, &counts);
+	const struct model_options uses = {
+		.blurs = _i % 2 == 1, .false_opaque = _i >= 4, .effects = _i % 3 == 2};
+	run_scene((uint64_t)_i, uses, &options, &counts);
 	ck_assert_int_lt(counts.damaged, counts.all * 2 / 3);
 }
 END_TEST
@@ -74,8 +83,10 @@ END_TEST
 START_TEST(enlarged_random_scenes_are_the_same_with_threads) {
 	int32_t calls = 0;
 	for (uint64_t seed = 0; seed < SCENES; seed++) {
-		struct model *model = model_create(seed, MAX_ITEMS, seed % 2 == 0, seed >= 2);
-		struct monitor *monitor = monitor_create(model, 50, VIEW_SIDE, NULL);
+		const struct model_options uses = {
+			.blurs = seed % 2 == 0, .false_opaque = seed >= 2, .effects = seed % 3 != 0};
+		struct model *model = model_create(seed, MAX_ITEMS, uses);
+		struct monitor *monitor = monitor_create(model, 0, 50, VIEW_SIDE, NULL);
 		monitor->seed = seed;
 		calls += monitor_check_threads(monitor);
 		model_destroy(model);
@@ -94,4 +105,6 @@ void add_tests(TCase *tests) {
 		ROUNDS + test_rounds(ROUNDS));
 	tcase_add_loop_test(tests, false_opaque_regions_paint_the_same_in_part_as_in_full, 2 * ROUNDS,
 		2 * ROUNDS + test_rounds(ROUNDS));
+	tcase_add_loop_test(tests, random_scenes_with_effects_equal_the_naive_painter, 3 * ROUNDS,
+		3 * ROUNDS + test_rounds(2 * ROUNDS));
 }
