@@ -152,10 +152,16 @@ static pixman_box32_t upright_box(
 		y1 + (int32_t)scale_unclamped(view, box.y2 - box.y1)};
 }
 
+static int64_t saturate(int64_t edge) {
+	return edge < DMG_FIXED_MIN ? DMG_FIXED_MIN : edge > DMG_FIXED_MAX ? DMG_FIXED_MAX : edge;
+}
+
 /* The node's own clip, likewise. */
 static pixman_box32_t upright_clip(const struct dmg_view *view, const struct dmg_node *node) {
 	const struct dmg_inherited_state *at = &node->pending.inherited;
-	const struct dmg_fixed_box clip = dmg_box_to_layout(at, node->clip);
+	const struct dmg_fixed_box edges = dmg_box_to_layout(at, node->clip);
+	const struct dmg_fixed_box clip = {
+		saturate(edges.x1), saturate(edges.y1), saturate(edges.x2), saturate(edges.y2)};
 	return node->placement == DMG_PLACE_IN_GROUP && node->parent != NULL &&
 			may_round_from_parent(view, at)
 		? edges_in_group(view, node->parent, clip)

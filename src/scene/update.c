@@ -110,7 +110,9 @@ static void collect_subtree(
 		}
 		return;
 	}
-	if (node->is_source_changed && node->pending.inherited.opacity != 0) {
+	// A surface at opacity 0 still has a size, whose corners are cut from its subsurfaces.
+	const struct dmg_node *shown = node->kind == DMG_NODE_CONTENT ? node->parent : node;
+	if (node->is_source_changed && shown->pending.inherited.opacity != 0) {
 		(node->kind == DMG_NODE_BUFFER ? dmg_buffer_node_read : dmg_content_read_surface)(node);
 	}
 	node->is_state_changed = change.is_restacked || change.is_faded ||
