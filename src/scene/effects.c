@@ -48,34 +48,25 @@ static struct dmg_node *leaf_of(struct dmg_node *node) {
 	return node->kind == DMG_NODE_SURFACE ? node->content : node;
 }
 
-/* Returns the pending state that holds a node's effects and marks it dirty, or NULL on error. */
-static struct dmg_node_state *edit_effects(
-	struct dmg_node *node, int32_t distance, enum dmg_status *status) {
-	*status = node->kind == DMG_NODE_GROUP ? DMG_ERROR_INVALID : dmg_size_check(distance, distance);
-	if (*status != DMG_OK) {
-		return NULL;
+/* Sets a member of the leaf's pending state. */
+static enum dmg_status set_distance(struct dmg_node *leaf, int32_t *member, int32_t distance) {
+	const enum dmg_status status =
+		leaf->kind == DMG_NODE_GROUP ? DMG_ERROR_INVALID : dmg_size_check(distance, distance);
+	if (status == DMG_OK && *member != distance) {
+		*member = distance;
+		dmg_node_mark_dirty(leaf);
 	}
-	struct dmg_node *leaf = leaf_of(node);
-	dmg_node_mark_dirty(leaf);
-	return &leaf->pending;
+	return status;
 }
 
 enum dmg_status dmg_node_set_outset(struct dmg_node *node, int32_t outset) {
-	enum dmg_status status;
-	struct dmg_node_state *state = edit_effects(node, outset, &status);
-	if (state != NULL) {
-		state->outset = outset;
-	}
-	return status;
+	struct dmg_node *leaf = leaf_of(node);
+	return set_distance(leaf, &leaf->pending.outset, outset);
 }
 
 enum dmg_status dmg_node_set_backdrop_radius(struct dmg_node *node, int32_t radius) {
-	enum dmg_status status;
-	struct dmg_node_state *state = edit_effects(node, radius, &status);
-	if (state != NULL) {
-		state->backdrop_radius = radius;
-	}
-	return status;
+	struct dmg_node *leaf = leaf_of(node);
+	return set_distance(leaf, &leaf->pending.backdrop_radius, radius);
 }
 
 enum dmg_status dmg_node_set_backdrop_region(

@@ -134,6 +134,9 @@ enum dmg_status dmg_node_set_color(struct dmg_node *node, pixman_color_t color) 
 	if (node->kind != DMG_NODE_COLOR) {
 		return DMG_ERROR_INVALID;
 	}
+	if (memcmp(&node->pending.color, &color, sizeof(color)) == 0) {
+		return DMG_OK;
+	}
 	node->pending.color = color;
 	node->pending_opaque.is_whole = color.alpha == UINT16_MAX;
 	mark_content_changed(node);
@@ -145,8 +148,10 @@ enum dmg_status dmg_node_set_placement(struct dmg_node *node, enum dmg_placement
 		(unsigned)placement > DMG_PLACE_IN_GROUP) {
 		return DMG_ERROR_INVALID;
 	}
-	node->placement = placement;
-	dmg_node_mark_dirty(node);
+	if (node->placement != placement) {
+		node->placement = placement;
+		dmg_node_mark_dirty(node);
+	}
 	return DMG_OK;
 }
 
@@ -155,8 +160,10 @@ enum dmg_status dmg_node_set_filter(struct dmg_node *node, enum dmg_filter filte
 		!dmg_filter_is_valid(filter)) {
 		return DMG_ERROR_INVALID;
 	}
-	node->filter = filter;
-	dmg_node_mark_dirty(node);
+	if (node->filter != filter) {
+		node->filter = filter;
+		dmg_node_mark_dirty(node);
+	}
 	return DMG_OK;
 }
 

@@ -7,8 +7,8 @@
 static void mark_unsynced(struct dmg_node *node) {
 	if (dmg_list_empty(&node->unsynced_link)) {
 		dmg_list_insert(node->scene->unsynced.previous, &node->unsynced_link);
-		dmg_scene_request_update(node->scene);
 	}
+	dmg_scene_request_update(node->scene);
 }
 
 static void handle_surface_event(struct dmg_surface_observer *observer,

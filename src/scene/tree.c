@@ -52,8 +52,8 @@ void dmg_scene_request_update(struct dmg_scene *scene) {
 void dmg_node_mark_dirty(struct dmg_node *node) {
 	if (dmg_list_empty(&node->dirty_link)) {
 		dmg_list_insert(node->scene->dirty.previous, &node->dirty_link);
-		dmg_scene_request_update(node->scene);
 	}
+	dmg_scene_request_update(node->scene);
 }
 
 void dmg_node_relink(struct dmg_node *node, struct dmg_list *place) {
