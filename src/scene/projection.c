@@ -315,7 +315,11 @@ void dmg_view_refresh(struct dmg_view *view) {
 bool dmg_view_projection_changes(const struct dmg_view *view, const struct dmg_node *leaf) {
 	const struct dmg_inherited_state *at = &leaf->pending.inherited;
 	const struct dmg_projection *old = dmg_view_projection(view, leaf);
-	if (leaf->kind != DMG_NODE_MASK && view->presented_count == 0 &&
+	// Its drift may have grown, even if its box stays.
+	if (leaf->is_nudged && rounds_from_parent(view, leaf, at)) {
+		return true;
+	}
+	if (leaf->kind != DMG_NODE_MASK && !leaf->is_nudged && view->presented_count == 0 &&
 		!rounds_from_parent(view, leaf, at) && !rounds_each_clip(view, at) && !old->is_on_plane &&
 		!dmg_box_is_empty(old->box)) {
 		return false;

@@ -91,6 +91,8 @@ struct dmg_node {
 	bool is_restacked;
 	/* For a leaf during an update: its state or z-order changed, so all of it is damaged. */
 	bool is_state_changed;
+	/* But it moved so little that it is damaged only on outputs where its pixels differ. */
+	bool is_nudged;
 	/* For a leaf: it was damaged or its opaque region was set since the last update. */
 	bool is_content_changed;
 	/* The surface or buffer has changed since it was last read. */

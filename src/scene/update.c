@@ -97,6 +97,22 @@ struct subtree_change {
 	bool is_restacked, is_faded;
 };
 
+/* Whether a leaf has moved by less than one unit, and at most its clip has changed besides. */
+static bool is_only_nudged(const struct dmg_node *leaf) {
+	const struct dmg_inherited_state *from = &leaf->current.inherited;
+	const int64_t dx = llabs(leaf->pending.inherited.x - from->x);
+	const int64_t dy = llabs(leaf->pending.inherited.y - from->y);
+	if (dx >= DMG_FIXED_ONE || dy >= DMG_FIXED_ONE || dx + dy == 0 ||
+		leaf->backdrop_region != NULL) {
+		return false;
+	}
+	struct dmg_node_state rest = leaf->pending;
+	rest.inherited.x = from->x;
+	rest.inherited.y = from->y;
+	rest.inherited.clip = from->clip;
+	return memcmp(&rest, &leaf->current, sizeof(rest)) == 0;
+}
+
 /* Recomputes the pending state of a subtree, and adds its leaves to the changes. */
 static void collect_subtree(
 	struct dmg_node *node, struct subtree_change change, struct changes *changes) {
@@ -117,6 +133,8 @@ static void collect_subtree(
 	}
 	node->is_state_changed = change.is_restacked || change.is_faded ||
 		memcmp(&node->pending, &node->current, sizeof(node->pending)) != 0;
+	node->is_nudged =
+		node->is_state_changed && !change.is_restacked && !change.is_faded && is_only_nudged(node);
 	node->scene->blurs_are_unsorted |= change.is_restacked && node->pending.backdrop_radius > 0;
 	add_change(changes, node);
 }
@@ -204,7 +222,8 @@ static void damage_content(struct dmg_spreader *spreader, struct dmg_node *leaf)
 
 static void damage_leaf_before(struct dmg_spreader *spreader, struct dmg_node *leaf) {
 	struct dmg_view_leaf *entry = &spreader->view->leaves.items[leaf->id];
-	entry->is_changed = leaf->is_state_changed || dmg_view_projection_changes(spreader->view, leaf);
+	entry->is_changed = (leaf->is_state_changed && !leaf->is_nudged) ||
+		dmg_view_projection_changes(spreader->view, leaf);
 	if (entry->is_changed) {
 		damage_state_change(spreader, leaf);
 	} else if (leaf->is_content_changed) {
