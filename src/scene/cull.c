@@ -2,6 +2,7 @@
 #include "scene/cull.h"
 
 #include "scene/backdrop.h"
+#include "scene/top_down.h"
 
 enum {
 	/* Occlusion may cost this many frames of pixels when the result should be exact. */
@@ -14,9 +15,21 @@ enum {
 	PIXELS_PER_PIECE = 16,
 };
 
+/* Whether the boxes are few and close together, as those of a window that moved. */
+static bool is_compact(struct dmg_boxes boxes) {
+	if (boxes.count > DMG_MAX_TOP_DOWN_BOXES / 2) {
+		return false;
+	}
+	const pixman_box32_t extents = dmg_boxes_extents(boxes);
+	return !dmg_box_is_empty(extents) && dmg_boxes_area(boxes) > dmg_box_area(extents) / 2;
+}
+
 /* Searches the grid for each box, until it would be cheaper for the rest to share one search. */
 static bool cull_without_blurs(struct dmg_culler *culler, struct dmg_boxes clip) {
 	struct dmg_view *view = culler->view;
+	if (culler->is_exact && is_compact(clip)) {
+		return dmg_cull_top_down(culler, clip);
+	}
 	const int64_t shared_cost = 2 * DMG_LEAF_COST * (int64_t)view->leaves.count;
 	int64_t spent = 0;
 	while (clip.count > 0) {
@@ -69,6 +82,7 @@ static bool cull(struct dmg_culler *culler, struct dmg_boxes clip, enum dmg_cull
 		purpose == DMG_CULL_EXACTLY ? exact_budget : DMG_MIN_BUDGET, pixels / PIXELS_PER_PIECE);
 	culler->visible.count = culler->background.count = culler->borrowed.count = 0;
 	culler->serial++;
+	culler->is_exact = purpose == DMG_CULL_EXACTLY;
 	culler->work = 0;
 	const pixman_box32_t reach = dmg_blur_reach(view, clip);
 	if (dmg_box_is_empty(reach)) {

@@ -133,15 +133,15 @@ static bool close_mask(struct dmg_culler *culler, const struct dmg_node *mask) {
 	return true;
 }
 
-/* Stacks the sorted leaves from the top down, as far as one that covers the box. */
-static bool stack_sorted(struct dmg_culler *culler, size_t count, pixman_box32_t box) {
+bool dmg_culler_stack_sorted(
+	struct dmg_culler *culler, struct dmg_z_list leaves, pixman_box32_t box) {
 	struct dmg_view *view = culler->view;
 	struct dmg_piece_array *stack = &view->occlusion.stack;
 	stack->count = 0;
 	// The innermost mask that the next leaf may be under.
 	const struct dmg_node *open = NULL;
-	for (size_t checked = 0; count-- > 0;) {
-		const struct dmg_node *leaf = view->scene->leaves.items[culler->sorted.items[count].value];
+	for (size_t checked = 0, count = leaves.count; count-- > 0;) {
+		const struct dmg_node *leaf = view->scene->leaves.items[leaves.items[count].value];
 		for (const struct dmg_node *mask = leaf->current_mask; mask != open;
 			 mask = mask->current_mask) {
 			view->leaves.items[mask->id].first_piece = (uint32_t)stack->count;
@@ -150,7 +150,7 @@ static bool stack_sorted(struct dmg_culler *culler, size_t count, pixman_box32_t
 		if (!stack_leaf(culler, leaf, box)) {
 			return false;
 		}
-		for (; open != NULL && (count == 0 || culler->sorted.items[count - 1].key < open->z_first);
+		for (; open != NULL && (count == 0 || leaves.items[count - 1].key < open->z_first);
 			 open = open->current_mask) {
 			if (!close_mask(culler, open)) {
 				return false;
@@ -165,10 +165,9 @@ static bool stack_sorted(struct dmg_culler *culler, size_t count, pixman_box32_t
 	return true;
 }
 
-bool dmg_culler_stack_leaves(struct dmg_culler *culler, pixman_box32_t box) {
+bool dmg_culler_sort_found(struct dmg_culler *culler) {
 	struct dmg_view *view = culler->view;
 	const struct dmg_scene *scene = view->scene;
-	culler->work += dmg_view_search(view, box);
 	const size_t count = scene->grid.found.count;
 	if (!DMG_RESERVE(&culler->sorted, 2 * count)) {
 		return false;
@@ -184,7 +183,14 @@ bool dmg_culler_stack_leaves(struct dmg_culler *culler, pixman_box32_t box) {
 	}
 	dmg_sort(culler->sorted.items, count);
 	culler->work += DMG_LEAF_COST * (int64_t)count;
-	return stack_sorted(culler, count, box);
+	return true;
+}
+
+bool dmg_culler_stack_leaves(struct dmg_culler *culler, pixman_box32_t box) {
+	culler->work += dmg_view_search(culler->view, box);
+	const size_t count = culler->view->scene->grid.found.count;
+	return dmg_culler_sort_found(culler) &&
+		dmg_culler_stack_sorted(culler, (struct dmg_z_list){culler->sorted.items, count}, box);
 }
 
 int64_t dmg_culler_paint_cost(

@@ -2,7 +2,6 @@
 #ifndef DMG_SCENE_CULLER_H
 #define DMG_SCENE_CULLER_H
 
-#include "base/sort.h"
 #include "scene/view.h"
 
 /* The results of the last cull, and scratch space. Set `view` and zero the rest. */
@@ -18,13 +17,13 @@ struct dmg_culler {
 	struct dmg_box_array beside_faded;
 	/* The parts of the clip inside and outside the reach of blurs. */
 	struct dmg_box_array near_blurs, far_from_blurs;
-	/* The area to paint below the current blur. */
+	/* The area to paint below the current blur, or to cull the current leaf in. */
 	struct dmg_box_array needed;
 	/* Around the current blur, and what all blurs sample. Created lazily. */
 	struct dmg_accumulator *backdrop, *sampled;
 
 	uint32_t serial;
-	bool may_give_up;
+	bool is_exact, may_give_up;
 	/* Whether the allowance is made from the cost of painting everything, so pixels are charged. */
 	bool charges_pixels;
 	/* How much more the clip's detail may cost, and what each of its boxes adds to that. */
@@ -54,9 +53,16 @@ static inline bool dmg_culler_may_go_on(const struct dmg_culler *culler) {
 int64_t dmg_culler_paint_cost(
 	const struct dmg_culler *culler, size_t first, size_t first_uncovered);
 
-/* These two return false if out of memory, or if it is time to give up. */
+/* These return false if out of memory, or if it is time to give up. */
 
-/* Fills the occlusion stack with the leaves in the box. */
+/* Puts what the grid last found in `sorted`. */
+bool dmg_culler_sort_found(struct dmg_culler *culler);
+
+/* Fills the occlusion stack with these leaves from the top down, as far as one covers the box. */
+bool dmg_culler_stack_sorted(
+	struct dmg_culler *culler, struct dmg_z_list leaves, pixman_box32_t box);
+
+/* Does both for the leaves in the box. */
 bool dmg_culler_stack_leaves(struct dmg_culler *culler, pixman_box32_t box);
 
 /* Appends to `visible` and `background` what that range of the stack shows in the boxes. */

@@ -6,7 +6,8 @@
 static bool add_free_id(struct dmg_scene *scene) {
 	const size_t count = scene->leaves.count + 1;
 	if (count > INT32_MAX / 2 || !DMG_RESERVE(&scene->leaves, count) ||
-		!DMG_RESERVE(&scene->free_ids, count) || !dmg_grid_reserve(&scene->grid, count)) {
+		!DMG_RESERVE(&scene->free_ids, count) || !DMG_RESERVE(&scene->by_z, 2 * count) ||
+		!dmg_grid_reserve(&scene->grid, count)) {
 		return false;
 	}
 	for (struct dmg_list *link = scene->views.next; link != &scene->views; link = link->next) {
@@ -37,6 +38,20 @@ void dmg_leaf_table_remove(struct dmg_node *leaf) {
 	struct dmg_scene *scene = leaf->scene;
 	scene->leaves.items[leaf->id] = NULL;
 	scene->free_ids.items[scene->free_ids.count++] = leaf->id;
+	scene->by_z.count = 0;
+}
+
+struct dmg_z_list dmg_leaf_table_by_z(struct dmg_scene *scene) {
+	if (scene->by_z.count == 0) {
+		for (uint32_t id = 0; id < scene->leaves.count; id++) {
+			const struct dmg_node *leaf = scene->leaves.items[id];
+			if (leaf != NULL && leaf->kind != DMG_NODE_MASK) {
+				scene->by_z.items[scene->by_z.count++] = (struct dmg_sort_item){leaf->z_first, id};
+			}
+		}
+		dmg_sort(scene->by_z.items, scene->by_z.count);
+	}
+	return (struct dmg_z_list){scene->by_z.items, scene->by_z.count};
 }
 
 void dmg_leaf_table_place(const struct dmg_node *leaf) {
@@ -75,7 +90,7 @@ static void compact(struct dmg_scene *scene) {
 		}
 	}
 	scene->leaves.count = count;
-	scene->free_ids.count = 0;
+	scene->free_ids.count = scene->by_z.count = 0;
 }
 
 void dmg_leaf_table_trim(struct dmg_scene *scene) {
@@ -87,6 +102,8 @@ void dmg_leaf_table_trim(struct dmg_scene *scene) {
 	// Any id may yet be freed.
 	scene->free_ids.peak = scene->leaves.count;
 	DMG_TRIM(&scene->free_ids);
+	scene->by_z.peak = 2 * scene->leaves.count;
+	DMG_TRIM(&scene->by_z);
 	for (struct dmg_list *link = scene->views.next; link != &scene->views; link = link->next) {
 		struct dmg_view *view = dmg_view_from_link(link);
 		view->leaves.count = scene->leaves.count;
@@ -98,4 +115,5 @@ void dmg_leaf_table_finish(struct dmg_scene *scene) {
 	dmg_grid_finish(&scene->grid);
 	free(scene->leaves.items);
 	free(scene->free_ids.items);
+	free(scene->by_z.items);
 }

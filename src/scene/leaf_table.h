@@ -18,4 +18,7 @@ void dmg_leaf_table_finish(struct dmg_scene *scene);
 /* Puts the leaf's current state in the grid. */
 void dmg_leaf_table_place(const struct dmg_node *leaf);
 
+/* All leaves but masks, sorted on the first call after a restack. Not during an update. */
+struct dmg_z_list dmg_leaf_table_by_z(struct dmg_scene *scene);
+
 #endif

@@ -22,6 +22,7 @@ core_sources += files(
 	'spread.c',
 	'stream_map.c',
 	'surface_node.c',
+	'top_down.c',
 	'tree.c',
 	'update.c',
 	'view.c',

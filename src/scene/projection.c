@@ -329,7 +329,7 @@ bool dmg_view_projection_changes(const struct dmg_view *view, const struct dmg_n
 		next.corner_radius != old->corner_radius || next.is_on_plane != old->is_on_plane;
 }
 
-int64_t dmg_view_search(const struct dmg_view *view, pixman_box32_t box) {
+pixman_box32_t dmg_view_grid_box(const struct dmg_view *view, pixman_box32_t box) {
 	box = flip_axes(view,
 		dmg_box_transpose_if(dmg_orientation_from_transform(view->transform).swaps_axes, box));
 	if (view->scale != DMG_SCALE_ONE) {
@@ -339,6 +339,10 @@ int64_t dmg_view_search(const struct dmg_view *view, pixman_box32_t box) {
 			(int32_t)floor_divide(box.y1 * DMG_SCALE_ONE, view->scale),
 			box.x2 * DMG_SCALE_ONE / view->scale + 1, box.y2 * DMG_SCALE_ONE / view->scale + 1};
 	}
-	dmg_grid_search(&view->scene->grid, dmg_layout_box_for_grid(box, view->x, view->y));
+	return dmg_layout_box_for_grid(box, view->x, view->y);
+}
+
+int64_t dmg_view_search(const struct dmg_view *view, pixman_box32_t box) {
+	dmg_grid_search(&view->scene->grid, dmg_view_grid_box(view, box));
 	return DMG_SEARCH_COST + DMG_STEP_COST * (int64_t)view->scene->grid.visited;
 }

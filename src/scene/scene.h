@@ -24,7 +24,8 @@
  *   spread         follows damage up through opaque regions and blurs
  *   update         turns pending state into damage on every view
  *   culler         stacks leaves, and culls them in some boxes
- *   backdrop       does that between blurs, adding what they sample
+ *   top_down       does that in a few boxes, without stacking what is hidden
+ *   backdrop       culls between blurs, adding what they sample
  *   cull           finds the pieces of leaves that affect a clip
  *   visibility     knows which leaves a view shows
  *   plan           groups those pieces into draws
@@ -40,6 +41,7 @@
 
 #include "base/grid.h"
 #include "base/list.h"
+#include "base/sort.h"
 #include "scene/leaf_damage.h"
 #include "scene/node_state.h"
 #include "surface/observer.h"
@@ -172,6 +174,14 @@ struct dmg_scene {
 	DMG_ARRAY(uint32_t) free_ids;
 	/* Spatial index of the visible leaves, in layout space. */
 	struct dmg_grid grid;
+	/* For dmg_leaf_table_by_z(). Emptied when a leaf is restacked, renumbered or freed. */
+	DMG_ARRAY(struct dmg_sort_item) by_z;
+};
+
+/* Leaves from the bottom up: each key is a z value, and each value an id. */
+struct dmg_z_list {
+	const struct dmg_sort_item *items;
+	size_t count;
 };
 
 static inline bool dmg_leaf_has_buffer(const struct dmg_node *leaf) {

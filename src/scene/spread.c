@@ -14,6 +14,7 @@ enum {
 	MAX_SPREAD_BOXES = 128,
 	/* Content with up to this many boxes of damage never loses its detail for their cost. */
 	FEW_BOXES = 512,
+	FEW_LEAVES = 64,
 	BATCH = 64,
 	BLUR_TEST_COST = 2 * DMG_STEP_COST,
 	/* Enough to find that a leaf is hidden, if few others lie near it. */
@@ -77,13 +78,33 @@ static bool push_occluder(
 	return true;
 }
 
+/* Lists in grid.found at least the leaves in `box` that are above a z value. */
+static void find_leaves_above(struct dmg_spreader *spreader, pixman_box32_t box, uint64_t z) {
+	struct dmg_scene *scene = spreader->view->scene;
+	const struct dmg_sort_item *const by_z = scene->by_z.items;
+	const size_t count = scene->by_z.count;
+	// What changes is often near the top, where the leaves above are fewer than a search looks at.
+	if (count == 0 || (count > FEW_LEAVES && by_z[count - FEW_LEAVES].key > z)) {
+		spreader->budget -= dmg_view_search(spreader->view, box);
+		return;
+	}
+	size_t found = 0, i = count;
+	for (; i > 0 && by_z[i - 1].key > z; i--) {
+		const uint32_t id = by_z[i - 1].value;
+		scene->grid.found.items[found] = id;
+		found += dmg_box_overlaps(spreader->view->leaves.items[id].projection.footprint, box);
+	}
+	scene->grid.found.count = found;
+	spreader->budget -= DMG_STEP_COST * (int64_t)(count - i + 1);
+}
+
 /* Stacks the opaque pieces in `box` of the leaves with above < z < below, in no order. */
 static bool stack_occluders(
 	struct dmg_spreader *spreader, pixman_box32_t box, uint64_t above, uint64_t below) {
 	struct dmg_view *view = spreader->view;
 	const struct dmg_scene *scene = view->scene;
 	struct dmg_piece_array *stack = &view->occlusion.stack;
-	spreader->budget -= dmg_view_search(view, box);
+	find_leaves_above(spreader, box, above);
 	stack->count = 0;
 	for (size_t i = 0; i < scene->grid.found.count; i++) {
 		const struct dmg_node *leaf = scene->leaves.items[scene->grid.found.items[i]];

@@ -56,7 +56,7 @@ void dmg_view_invalidate(struct dmg_view *view) {
 }
 
 void dmg_view_note_change(struct dmg_view *view, const struct dmg_node *leaf) {
-	const pixman_box32_t box = dmg_view_projection(view, leaf)->footprint;
+	pixman_box32_t box = dmg_view_projection(view, leaf)->footprint;
 	if (view->changed_count > DMG_MAX_CHANGED_BOXES || dmg_box_is_empty(box)) {
 		return;
 	}
@@ -65,10 +65,11 @@ void dmg_view_note_change(struct dmg_view *view, const struct dmg_node *leaf) {
 		view->changed_count = DMG_MAX_CHANGED_BOXES + 1;
 		return;
 	}
-	for (size_t i = 0; i < view->changed_count; i++) {
-		if (dmg_box_overlaps(view->changed[i], box)) {
-			view->changed[i] = dmg_box_union(view->changed[i], box);
-			return;
+	// Boxes that touch are joined, so a window and its borders become one.
+	for (size_t i = view->changed_count; i-- > 0;) {
+		if (dmg_box_overlaps(view->changed[i], dmg_box_grow(box, 1))) {
+			box = dmg_box_union(view->changed[i], box);
+			view->changed[i] = view->changed[--view->changed_count];
 		}
 	}
 	if (view->changed_count++ < DMG_MAX_CHANGED_BOXES) {

@@ -44,7 +44,7 @@ static bool find_lost_leaves(struct dmg_view *view, struct lost_leaves *lost) {
 	for (size_t i = 0; i < view->changed_count; i++) {
 		dmg_view_search(view, view->changed[i]);
 		visited += grid->visited;
-		if (visited > view->leaves.count / 2 + MAX_LOST_LEAVES) {
+		if (visited > 2 * view->leaves.count + MAX_LOST_LEAVES) {
 			return false;
 		}
 		for (size_t j = 0; j < grid->found.count; j++) {
@@ -62,6 +62,15 @@ static bool find_lost_leaves(struct dmg_view *view, struct lost_leaves *lost) {
 	return true;
 }
 
+static bool is_in_changed_box(const struct dmg_view *view, pixman_box32_t box) {
+	for (size_t i = 0; i < view->changed_count; i++) {
+		if (dmg_box_contains(view->changed[i], box)) {
+			return true;
+		}
+	}
+	return false;
+}
+
 static bool update_changed_boxes(struct dmg_culler *culler) {
 	struct dmg_view *view = culler->view;
 	struct lost_leaves lost = {.count = 0};
@@ -69,12 +78,24 @@ static bool update_changed_boxes(struct dmg_culler *culler) {
 		!mark_shown(culler, (struct dmg_boxes){view->changed, view->changed_count})) {
 		return false;
 	}
+	// Each is culled alone, until that has cost as much as stacking every leaf.
+	int64_t budget = DMG_LEAF_COST * (int64_t)view->leaves.count;
 	pixman_box32_t unsure = DMG_BOX_EMPTY;
 	for (size_t i = 0; i < lost.count; i++) {
 		const struct dmg_view_leaf *entry = &view->leaves.items[lost.ids[i]];
-		unsure = entry->is_shown ? unsure : dmg_box_union(unsure, entry->projection.footprint);
+		const pixman_box32_t footprint = entry->projection.footprint;
+		if (entry->is_shown || is_in_changed_box(view, footprint)) {
+			continue;
+		}
+		if (budget <= 0) {
+			unsure = dmg_box_union(unsure, footprint);
+		} else if (mark_shown(culler, (struct dmg_boxes){&footprint, 1})) {
+			budget -= culler->work;
+		} else {
+			return false;
+		}
 	}
-	return mark_shown(culler, (struct dmg_boxes){&unsure, 1});
+	return dmg_box_is_empty(unsure) || mark_shown(culler, (struct dmg_boxes){&unsure, 1});
 }
 
 bool dmg_visibility_update(struct dmg_culler *culler) {

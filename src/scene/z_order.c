@@ -62,6 +62,7 @@ static bool is_restacked_child(const struct dmg_node *parent, struct dmg_list *l
 }
 
 void dmg_z_order_update(struct dmg_node *node) {
+	node->scene->by_z.count = 0;
 	struct dmg_node *parent = node->parent;
 	for (struct dmg_node *ancestor = parent; ancestor->parent != NULL;
 		 ancestor = ancestor->parent) {
