@@ -296,6 +296,7 @@ int main(int argc, char **argv) {
 	bench_particles();
 	bench_scene();
 	bench_scene_costs();
+	bench_scene_effects();
 	bench_toolkit();
 	bench_trace();
 	bench_verify();

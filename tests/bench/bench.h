@@ -98,6 +98,7 @@ void bench_painter(void);
 void bench_particles(void);
 void bench_scene(void);
 void bench_scene_costs(void);
+void bench_scene_effects(void);
 void bench_sprites(void);
 void bench_surface(void);
 void bench_sway(void);

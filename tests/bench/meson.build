@@ -18,7 +18,9 @@ if not wlroots.found()
 		include_type: 'system',
 	)
 endif
+bench_sources = []
 if wlroots.found()
+	bench_sources += files('headless.c')
 	bench_args += ['-DHAVE_WLROOTS', '-DWLR_USE_UNSTABLE']
 	bench_dependencies += [
 		wlroots,
@@ -104,6 +106,7 @@ executable(
 	'plain.c',
 	'scene.c',
 	'scene_costs.c',
+	'scene_effects.c',
 	'scene_plain.c',
 	'scene_wlroots.c',
 	'sprite_fixture.c',
@@ -119,6 +122,7 @@ executable(
 	'../cost/scene_cases.c',
 	'../cost/scene_fixture.c',
 	'../faults/shapes.c',
+	bench_sources,
 	c_args: bench_args,
 	link_depends: [damage_trace, sway_programs],
 	include_directories: [test_includes, private_includes],
