@@ -83,3 +83,15 @@ uint32_t dmg_format_pack(pixman_format_code_t format, pixman_color_t color) {
 	const uint32_t alpha = (uint32_t)color.alpha >> 8;
 	return dmg_format_alpha_shift(format) == 0 ? colors << 8 | alpha : alpha << 24 | colors;
 }
+
+static uint16_t fade_channel(uint16_t channel, uint8_t opacity) {
+	return (uint16_t)(((channel >> 8) * opacity + 127) / 255 * 0x101);
+}
+
+pixman_color_t dmg_color_fade(pixman_color_t color, uint8_t opacity) {
+	if (opacity == UINT8_MAX) {
+		return color;
+	}
+	return (pixman_color_t){fade_channel(color.red, opacity), fade_channel(color.green, opacity),
+		fade_channel(color.blue, opacity), fade_channel(color.alpha, opacity)};
+}

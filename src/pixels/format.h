@@ -40,4 +40,7 @@ uint32_t dmg_format_shuffle(pixman_format_code_t to, pixman_format_code_t from);
 /* The colour as an 8888 pixel in the format's order. */
 uint32_t dmg_format_pack(pixman_format_code_t format, pixman_color_t color);
 
+/* Multiplies a premultiplied colour by an opacity, at eight bits a channel unless that is 255. */
+pixman_color_t dmg_color_fade(pixman_color_t color, uint8_t opacity);
+
 #endif

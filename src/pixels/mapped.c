@@ -79,19 +79,13 @@ static bool may_overlap(const struct dmg_resample_params *params, pixman_box32_t
 			!are_side_by_side(source, shown, target, bounds));
 }
 
-static uint16_t fade(uint16_t channel, uint8_t opacity) {
-	return (uint16_t)(((channel >> 8) * opacity + 127) / 255 * 0x101);
-}
-
 /* Clients stretch a single pixel for backgrounds and dimming. */
 static enum dmg_status paint_single_pixel(
 	const struct dmg_resample_params *params, pixman_box32_t bounds, struct dmg_boxes clip) {
 	pixman_color_t color;
 	enum dmg_status status = dmg_plane_first_color(&params->source, &color);
-	const uint8_t opacity = params->opacity;
 	struct dmg_job job = {.target = params->target,
-		.color = {fade(color.red, opacity), fade(color.green, opacity), fade(color.blue, opacity),
-			fade(color.alpha, opacity)},
+		.color = dmg_color_fade(color, params->opacity),
 		.bounds = bounds,
 		.blend = params->blend,
 		.opacity = UINT8_MAX,

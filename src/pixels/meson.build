@@ -33,6 +33,8 @@ core_sources += files(
 	'kernels/blur_avx2.c',
 	'blur_rows.c',
 	'blur.c',
+	'kernels/mix_128.c',
+	'kernels/mix_avx2.c',
 	'mix.c',
 	'pair.c',
 	'compare.c',

@@ -13,12 +13,8 @@ static pixman_box32_t at_origin(pixman_box32_t box) {
 	return (pixman_box32_t){0, 0, box.x2 - box.x1, box.y2 - box.y1};
 }
 
-static int32_t row_words(const struct dmg_plane *layout, pixman_box32_t box) {
-	return ((box.x2 - box.x1) * layout->bits + 31) / 32;
-}
-
 static uint64_t words(const struct dmg_plane *layout, pixman_box32_t box) {
-	return (uint64_t)row_words(layout, box) * (uint64_t)(box.y2 - box.y1);
+	return (uint64_t)dmg_scratch_row_words(layout, box) * (uint64_t)(box.y2 - box.y1);
 }
 
 uint64_t dmg_scratch_words(
@@ -56,7 +52,7 @@ struct dmg_plane dmg_scratch_take(
 	struct dmg_scratch *scratch, const struct dmg_plane *layout, pixman_box32_t box) {
 	const struct dmg_plane plane = {
 		.pixels = (uint8_t *)&scratch->items[scratch->count],
-		.stride = (ptrdiff_t)row_words(layout, box) * 4,
+		.stride = (ptrdiff_t)dmg_scratch_row_words(layout, box) * 4,
 		.width = box.x2 - box.x1,
 		.height = box.y2 - box.y1,
 		.format = layout->format,

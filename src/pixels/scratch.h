@@ -10,6 +10,10 @@ struct dmg_scratch {
 	DMG_ARRAY_MEMBERS(uint32_t);
 };
 
+static inline int32_t dmg_scratch_row_words(const struct dmg_plane *layout, pixman_box32_t box) {
+	return ((box.x2 - box.x1) * layout->bits + 31) / 32;
+}
+
 /* The words that the planes for the parts of the boxes inside `bounds` take. */
 uint64_t dmg_scratch_words(
 	const struct dmg_plane *layout, struct dmg_boxes boxes, pixman_box32_t bounds);

@@ -42,12 +42,13 @@ struct clipper {
 };
 
 static enum dmg_status run(const struct dmg_command *command, struct dmg_boxes clip) {
-	return command->resamples ? dmg_resample(&command->resample, clip)
-							  : dmg_job_run(&command->job, clip);
+	return command->kind == DMG_COMMAND_RESAMPLE ? dmg_resample(&command->resample, clip)
+												 : dmg_job_run(&command->job, clip);
 }
 
 static enum dmg_status run_streamed(struct dmg_command command, pixman_box32_t box) {
-	*(command.resamples ? &command.resample.streams : &command.job.streams) = true;
+	*(command.kind == DMG_COMMAND_RESAMPLE ? &command.resample.streams : &command.job.streams) =
+		true;
 	return run(&command, (struct dmg_boxes){&box, 1});
 }
 
@@ -103,20 +104,42 @@ static enum dmg_status paint_rows(
 }
 
 static enum dmg_status paint_band(void *context, int32_t worker, int32_t band) {
-	(void)worker;
 	const struct bands *bands = context;
 	const int32_t y = bands->top + band * bands->height;
+	const struct dmg_band rows = {y, y + bands->height, worker, bands->workers};
 	enum dmg_status status = DMG_OK;
 	for (size_t i = 0; i < bands->batch->count && status == DMG_OK; i++) {
-		status = paint_rows(bands->batch, &bands->batch->commands[i], y, y + bands->height);
+		const struct dmg_command *command = &bands->batch->commands[i];
+		const bool saves = command->kind == DMG_COMMAND_SAVE;
+		status = saves || command->kind == DMG_COMMAND_MIX
+			? dmg_group_pass_run(&command->pass, command->clip, rows, saves)
+			: paint_rows(bands->batch, command, rows.y1, rows.y2);
 	}
 	return status;
 }
 
+/* An average reads all that a pixel covers, at about the cost of copying it. */
+static uint32_t averaging_weight(const struct dmg_resample_params *params) {
+	const struct dmg_fixed_rect crop = params->mapping->crop;
+	const uint64_t texels = (uint64_t)(crop.width / 256) * (uint64_t)(crop.height / 256);
+	return params->mapping->filter == DMG_FILTER_AVERAGE && !dmg_box_is_empty(params->box)
+		? (uint32_t)(texels / dmg_box_area(params->box))
+		: 0;
+}
+
 static uint32_t weight_of(const struct dmg_command *command) {
-	const bool is_slow = command->resamples || command->job.method == DMG_METHOD_PIXMAN;
-	return (is_slow ? DMG_WEIGHT_RESAMPLE : DMG_WEIGHT_COPY) +
-		(command->blends ? DMG_WEIGHT_BLEND - DMG_WEIGHT_COPY : 0U);
+	const uint32_t blending = command->blends ? DMG_WEIGHT_BLEND - DMG_WEIGHT_COPY : 0U;
+	switch (command->kind) {
+	case DMG_COMMAND_JOB:
+		return blending +
+			(command->job.method == DMG_METHOD_PIXMAN ? DMG_WEIGHT_RESAMPLE : DMG_WEIGHT_COPY);
+	case DMG_COMMAND_RESAMPLE:
+		return blending + DMG_WEIGHT_RESAMPLE + averaging_weight(&command->resample);
+	case DMG_COMMAND_SAVE:
+		return DMG_WEIGHT_COPY;
+	default:
+		return DMG_WEIGHT_MASK - DMG_WEIGHT_COPY;
+	}
 }
 
 static void add_workload(struct workload *load, const struct dmg_command *command) {
@@ -134,7 +157,7 @@ static void add_workload(struct workload *load, const struct dmg_command *comman
 	load->extents = extents;
 	load->cost += cost;
 	load->boxes += (int64_t)command->clip.count;
-	load->resampled_cost += command->resamples ? cost : 0;
+	load->resampled_cost += command->kind == DMG_COMMAND_RESAMPLE ? cost : 0;
 }
 
 static int32_t divide_up(int32_t dividend, int32_t divisor) {
@@ -185,6 +208,28 @@ static struct bands divide(const struct dmg_batch *batch) {
 	const int32_t height = band_height(&load, workers);
 	const int32_t count = divide_up(load.extents.y2 - load.extents.y1, height);
 	return count > 1 ? (struct bands){batch, load.extents.y1, height, count, workers} : whole;
+}
+
+static void pair_with_save(struct dmg_batch *batch, struct dmg_group_pass *mix) {
+	for (size_t i = batch->count; i-- > 0 && !mix->is_paired;) {
+		struct dmg_command *command = &batch->commands[i];
+		if (command->kind == DMG_COMMAND_SAVE && command->pass.words == mix->words) {
+			command->pass.is_paired = mix->is_paired = true;
+		}
+	}
+}
+
+enum dmg_status dmg_batch_add(struct dmg_batch *batch) {
+	struct dmg_command *command = &batch->commands[batch->count];
+	const enum dmg_status status =
+		command->kind == DMG_COMMAND_JOB ? dmg_job_plan(&command->job) : DMG_OK;
+	if (status != DMG_OK) {
+		return status;
+	}
+	if (command->kind == DMG_COMMAND_MIX) {
+		pair_with_save(batch, &command->pass);
+	}
+	return ++batch->count == DMG_BATCH_CAPACITY ? dmg_batch_flush(batch) : DMG_OK;
 }
 
 enum dmg_status dmg_batch_flush(struct dmg_batch *batch) {

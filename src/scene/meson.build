@@ -1,6 +1,8 @@
 core_headers += files('../../include/damage/output.h', '../../include/damage/scene.h')
 core_sources += files(
 	'backdrop.c',
+	'group_pass.c',
+	'group_stack.c',
 	'batch.c',
 	'buffer_node.c',
 	'cull.c',

@@ -1,23 +1,22 @@
 /*
- * The software painter: executes a plan on a pixman image. Colours and surfaces are queued in a
- * batch. Whatever reads other pixels of the target than the one it paints flushes that first: a
- * blur, a group, a caller's function, or a surface that shares the target's memory.
+ * The software painter: executes a plan on a pixman image. Colours, surfaces and groups are queued
+ * in a batch. Whatever reads other pixels of the target than the one it paints flushes that first:
+ * a blur, a caller's function, or a surface that shares the target's memory.
  */
 #include "scene/painter.h"
 
-#include "pixels/mix.h"
 #include "pixels/overlap.h"
 #include "scene/scene.h"
 
 void dmg_scene_painter_finish(struct dmg_scene_painter *painter) {
 	free(painter->borrowed.items);
-	free(painter->saved.items);
+	dmg_group_stack_finish(&painter->groups);
 	dmg_blur_context_finish(&painter->blur);
 }
 
 void dmg_scene_painter_trim(struct dmg_scene_painter *painter) {
 	DMG_TRIM_SCRATCH(&painter->borrowed);
-	DMG_TRIM_SCRATCH(&painter->saved);
+	dmg_group_stack_trim(&painter->groups);
 	dmg_blur_context_trim(&painter->blur);
 }
 
@@ -33,39 +32,19 @@ enum dmg_status dmg_scene_painter_set_target(
 		: DMG_ERROR_INVALID;
 }
 
-static uint16_t fade_channel(uint16_t channel, uint8_t opacity) {
-	return (uint16_t)(((channel >> 8) * opacity + 127) / 255 * 0x101);
-}
-
-static pixman_color_t fade(pixman_color_t color, uint8_t opacity) {
-	if (opacity == UINT8_MAX) {
-		return color;
-	}
-	return (pixman_color_t){fade_channel(color.red, opacity), fade_channel(color.green, opacity),
-		fade_channel(color.blue, opacity), fade_channel(color.alpha, opacity)};
-}
-
 static pixman_box32_t whole(const struct dmg_plane *plane) {
 	return (pixman_box32_t){0, 0, plane->width, plane->height};
 }
 
-/* The batch always has a free command, which counts once it is passed to queue(). */
+/* The batch always has a free command, which counts once it is added. */
 static struct dmg_command *next_command(
 	struct dmg_scene_painter *painter, struct dmg_boxes clip, pixman_box32_t box, bool blends) {
 	struct dmg_command *command = &painter->batch.commands[painter->batch.count];
 	command->clip = clip;
 	command->bounds = dmg_box_intersect(box, whole(&painter->target));
 	command->blends = blends;
-	command->resamples = false;
+	command->kind = DMG_COMMAND_JOB;
 	return command;
-}
-
-static enum dmg_status queue(struct dmg_batch *batch, struct dmg_command *command) {
-	const enum dmg_status status = command->resamples ? DMG_OK : dmg_job_plan(&command->job);
-	if (status != DMG_OK) {
-		return status;
-	}
-	return ++batch->count == DMG_BATCH_CAPACITY ? dmg_batch_flush(batch) : DMG_OK;
 }
 
 static enum dmg_status queue_color(
@@ -75,15 +54,15 @@ static enum dmg_status queue_color(
 		.bounds = command->bounds,
 		.blend = command->blends,
 		.opacity = UINT8_MAX};
-	return queue(&painter->batch, command);
+	return dmg_batch_add(&painter->batch);
 }
 
 static void set_source(struct dmg_command *command, const struct dmg_plane *target,
 	const struct dmg_plane *source, const struct dmg_draw *draw) {
 	const struct dmg_mapping *mapping = draw->mapping;
-	command->resamples =
-		mapping->transform != DMG_TRANSFORM_NORMAL || !dmg_crop_fits_box(mapping->crop, draw->box);
-	if (command->resamples) {
+	if (mapping->transform != DMG_TRANSFORM_NORMAL ||
+		!dmg_crop_fits_box(mapping->crop, draw->box)) {
+		command->kind = DMG_COMMAND_RESAMPLE;
 		command->resample = (struct dmg_resample_params){.target = *target,
 			.source = *source,
 			.mapping = mapping,
@@ -111,7 +90,7 @@ static enum dmg_status paint_alone(struct dmg_batch *batch, struct dmg_command *
 	if (status != DMG_OK || dmg_box_is_empty(command->bounds)) {
 		return status;
 	}
-	if (command->resamples) {
+	if (command->kind == DMG_COMMAND_RESAMPLE) {
 		return dmg_resample(&command->resample, command->clip);
 	}
 	status = dmg_job_plan(&command->job);
@@ -136,14 +115,15 @@ static enum dmg_status queue_surface(
 		return paint_alone(&painter->batch, command);
 	}
 	// Clients scale up a single pixel for backgrounds and dimming. Paint it as a solid colour.
-	if (command->resamples && source.width == 1 && source.height == 1) {
+	if (command->kind == DMG_COMMAND_RESAMPLE && source.width == 1 && source.height == 1) {
 		pixman_color_t color;
 		status = dmg_plane_first_color(&source, &color);
-		command->resamples = false;
-		return status == DMG_OK ? queue_color(painter, command, fade(color, draw->opacity))
-								: status;
+		command->kind = DMG_COMMAND_JOB;
+		return status == DMG_OK
+			? queue_color(painter, command, dmg_color_fade(color, draw->opacity))
+			: status;
 	}
-	return queue(&painter->batch, command);
+	return dmg_batch_add(&painter->batch);
 }
 
 /* Queues one clip of a colour, a surface or a buffer. */
@@ -154,7 +134,7 @@ static enum dmg_status queue_content(struct dmg_scene_painter *painter, const st
 	}
 	struct dmg_command *command = next_command(painter, clip, draw->box, blends);
 	return draw->kind == DMG_DRAW_COLOR
-		? queue_color(painter, command, fade(draw->color, draw->opacity))
+		? queue_color(painter, command, dmg_color_fade(draw->color, draw->opacity))
 		: queue_surface(painter, command, draw);
 }
 
@@ -195,51 +175,22 @@ static enum dmg_status blur_backdrop(
 							: status;
 }
 
-static uint64_t saved_words(const struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
-	return dmg_scratch_words(&painter->target, draw->blend_clip, whole(&painter->target));
-}
-
-/* Allocates for the deepest nest of groups, before anything is painted. */
-static enum dmg_status reserve_groups(
-	struct dmg_scene_painter *painter, const struct dmg_plan *plan) {
-	uint64_t words = 0, most = 0;
-	for (size_t i = 0; i < plan->draw_count; i++) {
-		if (plan->draws[i]->kind == DMG_DRAW_BEGIN_GROUP) {
-			words += saved_words(painter, plan->draws[i]);
-			most = words > most ? words : most;
-		} else if (plan->draws[i]->kind == DMG_DRAW_END_GROUP) {
-			words -= saved_words(painter, plan->draws[i]);
-		}
-	}
-	painter->saved.count = 0;
-	if (most > 0 && !dmg_can_mix(&painter->target)) {
-		return DMG_ERROR_FORMAT;
-	}
-	return most <= SIZE_MAX / 4 && DMG_RESERVE(&painter->saved, (size_t)most) ? DMG_OK
-																			  : DMG_ERROR_NO_MEMORY;
+static enum dmg_status queue_group_pass(struct dmg_scene_painter *painter,
+	const struct dmg_draw *draw, enum dmg_command_kind kind, uint32_t *words) {
+	struct dmg_command *command =
+		next_command(painter, draw->blend_clip, whole(&painter->target), true);
+	command->kind = kind;
+	command->pass = (struct dmg_group_pass){
+		.target = &painter->target, .mask = {draw->opacity, draw->box, draw->corner_radius}};
+	command->pass.words = words;
+	return dmg_batch_add(&painter->batch);
 }
 
 static enum dmg_status begin_group(struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
-	enum dmg_status status = dmg_batch_flush(&painter->batch);
-	for (size_t i = 0; i < draw->blend_clip.count && status == DMG_OK; i++) {
-		const pixman_box32_t box = draw->blend_clip.items[i];
-		const struct dmg_plane saved = dmg_scratch_take(&painter->saved, &painter->target, box);
-		status = dmg_plane_get(&saved, &painter->target, box);
-	}
-	return status;
-}
-
-static enum dmg_status end_group(struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
-	const enum dmg_status status = dmg_batch_flush(&painter->batch);
-	const struct dmg_mix_mask mask = {draw->opacity, draw->box, draw->corner_radius};
-	const size_t first = painter->saved.count -= (size_t)saved_words(painter, draw);
-	for (size_t i = 0; i < draw->blend_clip.count && status == DMG_OK; i++) {
-		const pixman_box32_t box = draw->blend_clip.items[i];
-		const struct dmg_plane saved = dmg_scratch_take(&painter->saved, &painter->target, box);
-		dmg_mix(&painter->target, box, &saved, &mask);
-	}
-	painter->saved.count = first;
-	return status;
+	const enum dmg_status status =
+		painter->groups.has_freed_words ? dmg_batch_flush(&painter->batch) : DMG_OK;
+	uint32_t *words = dmg_group_stack_push(&painter->groups, &painter->target, draw->blend_clip);
+	return status == DMG_OK ? queue_group_pass(painter, draw, DMG_COMMAND_SAVE, words) : status;
 }
 
 static enum dmg_status call_draw_function(
@@ -266,7 +217,8 @@ static enum dmg_status queue_draw(struct dmg_scene_painter *painter, const struc
 	case DMG_DRAW_BEGIN_GROUP:
 		return begin_group(painter, draw);
 	case DMG_DRAW_END_GROUP:
-		return end_group(painter, draw);
+		return queue_group_pass(
+			painter, draw, DMG_COMMAND_MIX, dmg_group_stack_pop(&painter->groups));
 	default:
 		return draw->kind != DMG_DRAW_COLOR &&
 				(painter->listener->begin_read != NULL || painter->listener->end_read != NULL)
@@ -290,7 +242,7 @@ enum dmg_status dmg_scene_painter_draw(
 enum dmg_status dmg_scene_painter_paint(
 	struct dmg_scene_painter *painter, const struct dmg_plan *plan) {
 	const struct dmg_plane *target = &painter->target;
-	enum dmg_status status = reserve_groups(painter, plan);
+	enum dmg_status status = dmg_group_stack_reserve(&painter->groups, target, plan);
 	if (status == DMG_OK) {
 		status = dmg_scratch_save(&painter->borrowed, target, plan->borrowed);
 	}

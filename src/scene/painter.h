@@ -6,6 +6,7 @@
 
 #include "pixels/blur.h"
 #include "scene/batch.h"
+#include "scene/group_stack.h"
 
 /* Set `listener` and zero the rest. */
 struct dmg_scene_painter {
@@ -15,8 +16,7 @@ struct dmg_scene_painter {
 	struct dmg_plane target;
 
 	struct dmg_scratch borrowed;
-	/* A stack of the backdrops of the groups that have begun. */
-	struct dmg_scratch saved;
+	struct dmg_group_stack groups;
 	struct dmg_blur_context blur;
 	struct dmg_batch batch;
 };

@@ -44,4 +44,29 @@ test(
 	timeout: 300,
 )
 
+# The same for the mix.
+test(
+	'pixels-mix',
+	executable(
+		'test-pixels-mix',
+		files('mix.c', 'mix_oracle.c') + canvas_sources,
+		objects: libdamage.extract_all_objects(recursive: true),
+		include_directories: private_includes,
+		dependencies: test_support,
+	),
+	suite: 'unit',
+	timeout: 300,
+)
+
+test(
+	'pixels-groups',
+	executable(
+		'test-pixels-groups',
+		files('groups.c', 'mix_oracle.c') + canvas_sources,
+		dependencies: [damage, test_support, thread_pool],
+	),
+	suite: 'unit',
+	timeout: 300,
+)
+
 blit_fuzz_sources = files('compare_oracle.c', 'paint_oracle.c') + canvas_sources
