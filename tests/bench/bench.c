@@ -293,6 +293,7 @@ int main(int argc, char **argv) {
 	bench_covers();
 	bench_mapping();
 	bench_painter();
+	bench_painter_effects();
 	bench_particles();
 	bench_scene();
 	bench_scene_costs();

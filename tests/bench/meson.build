@@ -99,6 +99,7 @@ executable(
 	'list.c',
 	'list_cells.c',
 	'painter.c',
+	'painter_effects.c',
 	'painter_peers.c',
 	'particle_fixture.c',
 	'particle_peers.c',
