@@ -26,6 +26,7 @@ LIBRARY_ALLOCATED = {
     "dmg_paint_stats",
     "dmg_plan",
     "dmg_surface_state",
+    "dmg_wlr_counters",
 }
 OPAQUE_PREFIXES = ("dmg_", "wlr_", "_IO_")
 PUBLIC_PATH = re.compile(r"(^|/)include/damage/[^/]+$")

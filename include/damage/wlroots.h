@@ -90,16 +90,23 @@ DMG_API enum dmg_status dmg_wlr_node_clip_to_geometry(struct dmg_node *node, boo
 /**
  * dmg_node_set_buffer() for a wlr_buffer, which stays locked until it is replaced or the node is
  * destroyed. The node is one from dmg_node_create_buffer(), and the whole buffer is fitted to its
- * size. To save a client's frame, pass `&surface->buffer->base`: it keeps the crop and the
- * transform that it has in that surface's nodes.
+ * size. For a crop or a transform, describe it again with dmg_node_set_buffer() and no image.
  * @since 0.2
  */
 DMG_API enum dmg_status dmg_wlr_node_set_buffer(
 	struct dmg_node *node, struct wlr_buffer *buffer, const pixman_region32_t *damage);
 
 /**
- * Returns the surface that a node shows, or NULL. For a hit, that is the surface or subsurface, and
- * the hit's point is in its surface space.
+ * Makes such a node keep a surface's current frame, without its subsurfaces, as for a window that
+ * is closing. The node takes its size, crop, transform, opaque region and opacity.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_wlr_node_save_surface(
+	struct dmg_node *node, struct wlr_surface *surface);
+
+/**
+ * Returns the surface or subsurface that a buffer node follows, or NULL for any other node. The
+ * point of a hit on it is in its surface space.
  * @since 0.2
  */
 DMG_API struct wlr_surface *dmg_wlr_node_surface(const struct dmg_node *node);
@@ -117,16 +124,17 @@ DMG_API bool dmg_wlr_accepts_input(void *data, const struct dmg_hit *hit);
  * Shows a scene on an output, which needs wlr_output_init_render() before its first commit. It
  * follows the output's mode, scale and transform, schedules a frame when there is something to do,
  * and tells surfaces which outputs they are on and what scale to use. It is freed with the
- * wlr_output or the scene at the latest.
+ * wlr_output or the scene at the latest. A wlr_output that has one gives DMG_ERROR_IN_USE.
  *
- * Rounded corners, group opacity, blur, caller-drawn nodes and plain pixman images need
- * dmg_wlr_renderer_create(). Another renderer leaves them out, and wlroots' log gets one error.
+ * Rounded corners, group opacity, blur and caller-drawn nodes need dmg_wlr_renderer_create().
+ * Another renderer leaves them out, and wlroots' log gets one error. The function of a caller-drawn
+ * node must not access a wlr_buffer that the scene shows.
  * @since 0.2
  */
 DMG_API enum dmg_status dmg_wlr_output_create(
 	struct dmg_scene *scene, struct wlr_output *wlr_output, struct dmg_wlr_output **out);
 
-/** Frees the output, which its surfaces leave. Takes NULL. @since 0.2 */
+/** Frees the output, which its surfaces leave, but not during its commit. Takes NULL. @since 0.2 */
 DMG_API void dmg_wlr_output_destroy(struct dmg_wlr_output *output);
 
 /**

@@ -40,3 +40,12 @@ const struct dmg_wlr_format *dmg_wlr_format_find(uint32_t drm) {
 	}
 	return NULL;
 }
+
+const struct dmg_wlr_format *dmg_wlr_format_from_pixman(pixman_format_code_t pixman) {
+	for (size_t i = 0; i < sizeof(formats) / sizeof(*formats); i++) {
+		if (formats[i].pixman == pixman) {
+			return &formats[i];
+		}
+	}
+	return NULL;
+}

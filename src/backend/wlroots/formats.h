@@ -16,4 +16,7 @@ const struct dmg_wlr_format *dmg_wlr_format_at(size_t index);
 /* NULL if the renderer does not take it. */
 const struct dmg_wlr_format *dmg_wlr_format_find(uint32_t drm);
 
+/* The same by its pixman format. */
+const struct dmg_wlr_format *dmg_wlr_format_from_pixman(pixman_format_code_t pixman);
+
 #endif

@@ -5,15 +5,43 @@ endif
 
 backend_wlroots = dependency('wlroots-0.18', required: get_option('wlroots') == 'enabled', include_type: 'system')
 if backend_wlroots.found()
+	# wlroots' header for xdg-shell includes this one, and leaves it to its users to generate.
+	xdg_shell_header = custom_target(
+		input: dependency('wayland-protocols').get_variable(pkgconfig: 'pkgdatadir') / 'stable/xdg-shell/xdg-shell.xml',
+		output: 'xdg-shell-protocol.h',
+		command: [find_program('wayland-scanner', native: true), 'server-header', '@INPUT@', '@OUTPUT@'],
+	)
 	backends += {'wlroots': {
 		'suffix': '-0.18',
-		'description': 'A software renderer for wlroots 0.18',
-		'sources': files('draw.c', 'draw_list.c', 'formats.c', 'image.c', 'read_back.c', 'wlroots-0.18.c'),
+		'description': 'A scene and a software renderer for wlroots 0.18',
+		'sources': files(
+			'commit.c',
+			'draw.c',
+			'draw_list.c',
+			'formats.c',
+			'image.c',
+			'image_textures.c',
+			'output.c',
+			'output_painter.c',
+			'plan_pass.c',
+			'presence.c',
+			'read_back.c',
+			'renderer.c',
+			'source.c',
+			'surface_tree.c',
+			'verifier.c',
+			'xdg_node.c',
+		),
 		'public': backend_wlroots,
 		'private': [
 			dependency('wayland-server', include_type: 'system'),
 			dependency('libdrm', include_type: 'system').partial_dependency(compile_args: true),
 			libm,
+			declare_dependency(
+				sources: xdg_shell_header,
+				include_directories: include_directories('.'),
+				compile_args: '-DWLR_USE_UNSTABLE',
+			),
 		],
 	}}
 endif

@@ -1,11 +1,12 @@
 /*
- * The wlr_renderer: all that depends on the release of wlroots.
+ * The wlr_renderer.
  *
  * A texture is a lock on a buffer, whose pixels are never copied. They are read only during an
  * access, when wlroots handles the SIGBUS of a truncated pool. A pass only records its draws, so
  * that no access to a client's buffer is open while the compositor's own code runs.
  */
-#define WLR_USE_UNSTABLE
+#include "renderer.h"
+
 #include <damage/wlroots.h>
 #include <drm_fourcc.h>
 #include <math.h>
@@ -190,6 +191,17 @@ static uint32_t preferred_read_format(struct wlr_texture *base) {
 	return texture_from_base(base)->buffer->format->drm;
 }
 
+enum dmg_status dmg_wlr_texture_begin_read(struct wlr_texture *texture, pixman_image_t **out) {
+	struct buffer *buffer = texture_from_base(texture)->buffer;
+	const enum dmg_status status = begin_access(buffer, WLR_BUFFER_DATA_PTR_ACCESS_READ);
+	*out = buffer->image.pixman;
+	return status;
+}
+
+void dmg_wlr_texture_end_read(struct wlr_texture *texture) {
+	end_access(texture_from_base(texture)->buffer);
+}
+
 static void destroy_texture(struct wlr_texture *base) {
 	struct texture *texture = texture_from_base(base);
 	struct renderer *renderer = texture->buffer->renderer;
@@ -328,6 +340,15 @@ static const struct wlr_render_pass_impl pass_impl = {
 	.add_texture = add_texture,
 	.add_rect = add_rect,
 };
+
+pixman_image_t *dmg_wlr_pass_image(struct wlr_render_pass *pass) {
+	if (pass->impl != &pass_impl) {
+		return NULL;
+	}
+	// Another pass may have recorded draws that read this one's target, or write its sources.
+	flush(pass_target(pass)->renderer);
+	return pass_target(pass)->image.pixman;
+}
 
 static struct wlr_render_pass *begin_buffer_pass(struct wlr_renderer *base, struct wlr_buffer *wlr,
 	const struct wlr_buffer_pass_options *options) {
