@@ -118,32 +118,16 @@ void desktop_fit_screen(struct server *server) {
 	}
 }
 
-/* (x, y) is in the same coordinate space as the view's position. */
-static struct surface *view_surface_at(const struct view *view, double x, double y) {
-	if (!view->group) {
-		return NULL;
-	}
-	x -= view->x;
-	y -= view->y;
-	const struct popup *popup;
-	wl_list_for_each (popup, &view->popups, link) {
-		struct surface *surface = view_surface_at(popup->view, x, y);
-		if (surface) {
-			return surface;
-		}
-	}
-	return surface_at(view->surface, x + view->geometry.x, y + view->geometry.y);
+static bool accepts_input(void *data UNUSED, const struct dmg_hit *hit) {
+	struct surface *surface = dmg_surface_data(hit->surface);
+	return pixman_region32_contains_point(&surface->current.input, (int)hit->x, (int)hit->y, NULL);
 }
 
 struct surface *desktop_surface_at(struct server *server, double x, double y) {
-	const struct toplevel *toplevel;
-	wl_list_for_each (toplevel, &server->stack, stack_link) {
-		struct surface *surface = view_surface_at(toplevel->view, x, y);
-		if (surface) {
-			return surface;
-		}
-	}
-	return NULL;
+	struct dmg_hit hit;
+	return dmg_node_at(server->desktop, x, y, accepts_input, NULL, &hit)
+		? dmg_surface_data(hit.surface)
+		: NULL;
 }
 
 bool desktop_to_surface(struct surface *surface, double *x, double *y) {
@@ -151,10 +135,9 @@ bool desktop_to_surface(struct surface *surface, double *x, double *y) {
 	if (!view || !view->group) {
 		return false;
 	}
-	int32_t view_x, view_y;
-	view_locate(view, &view_x, &view_y);
-	*x -= view_x - view->geometry.x;
-	*y -= view_y - view->geometry.y;
+	const struct dmg_node_info node = dmg_node_describe(view->node);
+	*x -= node.x;
+	*y -= node.y;
 	for (const struct dmg_surface *child = surface->dmg_surface; dmg_surface_parent(child);
 		 child = dmg_surface_parent(child)) {
 		*x -= dmg_surface_current(child)->x;

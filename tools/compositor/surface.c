@@ -462,27 +462,3 @@ bool compositor_create_global(struct server *server) {
 	return wl_global_create(
 		server->display, &wl_compositor_interface, COMPOSITOR_VERSION, server, bind_compositor);
 }
-
-static bool accepts_input(struct surface *surface, double x, double y) {
-	const struct dmg_surface_state *state = dmg_surface_current(surface->dmg_surface);
-	return x >= 0 && y >= 0 && x < state->width && y < state->height &&
-		pixman_region32_contains_point(&surface->current.input, (int)x, (int)y, NULL);
-}
-
-struct surface *surface_at(struct surface *surface, double x, double y) {
-	if (!dmg_surface_current(surface->dmg_surface)->has_buffer) {
-		return NULL;
-	}
-	struct surface *topmost = NULL;
-	for (struct dmg_surface *layer = dmg_surface_stack_next(surface->dmg_surface, NULL); layer;
-		 layer = dmg_surface_stack_next(surface->dmg_surface, layer)) {
-		const struct dmg_surface_state *state = dmg_surface_current(layer);
-		if (layer != surface->dmg_surface) {
-			struct surface *found = surface_at(dmg_surface_data(layer), x - state->x, y - state->y);
-			topmost = found ? found : topmost;
-		} else if (accepts_input(surface, x, y)) {
-			topmost = surface;
-		}
-	}
-	return topmost;
-}

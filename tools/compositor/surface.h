@@ -78,9 +78,6 @@ bool surface_set_role(
 /* Returns whether the status is DMG_OK. If not, posts the protocol's error for it. */
 bool surface_check(struct surface *surface, struct wl_resource *resource, enum dmg_status status);
 
-/* Hit-tests a subsurface tree at a point in its root's space. Returns NULL for a miss. */
-struct surface *surface_at(struct surface *surface, double x, double y);
-
 /* wl_compositor.create_region. The resource's data starts with its pixman_region32_t. */
 void region_create(struct wl_client *client, struct wl_resource *compositor, uint32_t id);
 
