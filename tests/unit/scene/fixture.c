@@ -6,7 +6,9 @@
 enum {
 	WIDTH = 400,
 	HEIGHT = 300,
-	MAX_SURFACES = 300
+	MAX_SURFACES = 300,
+	MAX_IMAGES = 32,
+	MAX_DISPLAYS = 4,
 };
 
 struct dmg_scene *scene;
@@ -17,14 +19,28 @@ pixman_image_t *screen;
 
 static struct dmg_surface *surfaces[MAX_SURFACES];
 static size_t surface_count;
+static pixman_image_t *images[MAX_IMAGES];
+static size_t image_count;
+static struct dmg_tracker *trackers[MAX_DISPLAYS];
+static size_t tracker_count;
+
+struct display add_display(void) {
+	struct display display = {.image = make_image(PIXMAN_a8r8g8b8, WIDTH, HEIGHT, 0)};
+	ck_assert_uint_lt(tracker_count, MAX_DISPLAYS);
+	assert_ok(dmg_tracker_create(WIDTH, HEIGHT, NULL, &display.tracker));
+	trackers[tracker_count++] = display.tracker;
+	assert_ok(dmg_output_create(scene, display.tracker, &display.output));
+	assert_damage_on(display, WHOLE);
+	return display;
+}
 
 static void set_up(void) {
 	assert_ok(dmg_scene_create(&scene));
 	root = dmg_scene_root(scene);
-	assert_ok(dmg_tracker_create(WIDTH, HEIGHT, NULL, &tracker));
-	assert_ok(dmg_output_create(scene, tracker, &output));
-	screen = pixman_image_create_bits(PIXMAN_a8r8g8b8, WIDTH, HEIGHT, NULL, 0);
-	assert_damage(rect(0, 0, WIDTH, HEIGHT));
+	const struct display first = add_display();
+	tracker = first.tracker;
+	output = first.output;
+	screen = first.image;
 }
 
 static void tear_down(void) {
@@ -32,8 +48,12 @@ static void tear_down(void) {
 		dmg_surface_destroy(surfaces[--surface_count]);
 	}
 	dmg_scene_destroy(scene);
-	dmg_tracker_destroy(tracker);
-	pixman_image_unref(screen);
+	while (tracker_count > 0) {
+		dmg_tracker_destroy(trackers[--tracker_count]);
+	}
+	while (image_count > 0) {
+		pixman_image_unref(images[--image_count]);
+	}
 }
 
 void use_fixture(TCase *tests) {
@@ -72,6 +92,39 @@ struct dmg_node *add_surface(struct dmg_surface *surface, int32_t x, int32_t y) 
 	assert_ok(dmg_node_create_surface(root, surface, &node));
 	dmg_node_move(node, x, y);
 	return node;
+}
+
+struct dmg_node *add_buffer(pixman_box32_t box, uint32_t pixel) {
+	const int32_t width = box.x2 - box.x1, height = box.y2 - box.y1;
+	struct dmg_node *node = NULL;
+	assert_ok(dmg_node_create_buffer(root, width, height, &node));
+	dmg_node_move(node, box.x1, box.y1);
+	show_image(
+		node, make_image(pixel >= BLACK ? PIXMAN_x8r8g8b8 : PIXMAN_a8r8g8b8, width, height, pixel));
+	return node;
+}
+
+struct dmg_node *put_in(struct dmg_node *group, struct dmg_node *node) {
+	assert_ok(dmg_node_reparent(node, group));
+	return node;
+}
+
+pixman_image_t *make_image(
+	pixman_format_code_t format, int32_t width, int32_t height, uint32_t pixel) {
+	ck_assert_uint_lt(image_count, MAX_IMAGES);
+	pixman_image_t *image = pixman_image_create_bits(format, width, height, NULL, 0);
+	fill_image(image, rect(0, 0, width, height), pixel);
+	return images[image_count++] = image;
+}
+
+void fill_image(pixman_image_t *image, pixman_box32_t box, uint32_t pixel) {
+	const pixman_color_t color = color_from_pixel(pixel);
+	ck_assert(pixman_image_fill_boxes(PIXMAN_OP_SRC, image, &color, 1, &box));
+}
+
+void show_image(struct dmg_node *node, pixman_image_t *image) {
+	const struct dmg_buffer buffer = {.size = sizeof(buffer), .image = image};
+	assert_ok(dmg_node_set_buffer(node, &buffer, NULL));
 }
 
 struct dmg_surface *make_surface(int32_t width, int32_t height, uint32_t pixel) {
@@ -119,15 +172,15 @@ void commit_opaque(struct dmg_surface *surface, pixman_box32_t box) {
 	assert_ok(dmg_surface_commit(surface));
 }
 
-static struct dmg_frame *paint_frame(void) {
+static struct dmg_frame *paint_frame(struct display display) {
 	struct dmg_frame *frame = NULL;
-	assert_ok(dmg_output_update(output));
-	assert_ok(dmg_tracker_begin_age(tracker, 1, &frame));
-	assert_ok(dmg_output_paint(output, screen, dmg_frame_repaint(frame)));
+	assert_ok(dmg_output_update(display.output));
+	assert_ok(dmg_tracker_begin_age(display.tracker, 1, &frame));
+	assert_ok(dmg_output_paint(display.output, display.image, dmg_frame_repaint(frame)));
 
 	pixman_image_t *full = pixman_image_create_bits(PIXMAN_a8r8g8b8, WIDTH, HEIGHT, NULL, 0);
-	assert_ok(dmg_output_paint(output, full, BOXES(rect(0, 0, WIDTH, HEIGHT))));
-	ck_assert_msg(memcmp(pixman_image_get_data(screen), pixman_image_get_data(full),
+	assert_ok(dmg_output_paint(display.output, full, BOXES(rect(0, 0, WIDTH, HEIGHT))));
+	ck_assert_msg(memcmp(pixman_image_get_data(display.image), pixman_image_get_data(full),
 					  sizeof(uint32_t) * WIDTH * HEIGHT) == 0,
 		"the frame differs from a full repaint");
 	pixman_image_unref(full);
@@ -135,18 +188,35 @@ static struct dmg_frame *paint_frame(void) {
 }
 
 void run_checked_frame(void) {
-	assert_ok(dmg_frame_commit(paint_frame()));
+	assert_ok(dmg_frame_commit(paint_frame((struct display){tracker, output, screen})));
 }
 
 bool next_damage_is(struct dmg_boxes expected) {
-	struct dmg_frame *frame = paint_frame();
+	return next_damage_on_is((struct display){tracker, output, screen}, expected);
+}
+
+bool next_damage_on_is(struct display display, struct dmg_boxes expected) {
+	struct dmg_frame *frame = paint_frame(display);
 	const bool matches = boxes_match(dmg_frame_damage(frame), expected);
 	assert_ok(dmg_frame_commit(frame));
 	return matches;
 }
 
 uint32_t pixel_at(int32_t x, int32_t y) {
-	return pixman_image_get_data(screen)[y * WIDTH + x];
+	return image_pixel(screen, x, y);
+}
+
+uint32_t image_pixel(pixman_image_t *image, int32_t x, int32_t y) {
+	return pixman_image_get_data(image)[y * pixman_image_get_width(image) + x];
+}
+
+int32_t count_pixels(uint32_t pixel) {
+	const uint32_t *pixels = pixman_image_get_data(screen);
+	int32_t count = 0;
+	for (int32_t i = 0; i < WIDTH * HEIGHT; i++) {
+		count += pixels[i] == pixel;
+	}
+	return count;
 }
 
 static int64_t boxes_total_area(const pixman_box32_t *boxes, size_t count) {

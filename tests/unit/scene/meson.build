@@ -12,12 +12,20 @@ scene_model = files(
 )
 unit_tests += {
 	'scene-bands': files('bands.c') + scene_desktop + test_heap,
+	'scene-borders': files('borders.c', 'fixture.c'),
+	'scene-buffer-nodes': files('buffer_nodes.c', 'fixture.c'),
 	'scene-cases': files('cases.c', 'fixture.c'),
+	'scene-effects': files('effects.c', 'fixture.c'),
+	'scene-extremes': files('extremes.c', 'fixture.c'),
 	'scene-frames': files('fixture.c', 'frames.c') + test_heap,
 	'scene-limits': files('fixture.c', 'limits.c') + test_heap,
+	'scene-news': files('fixture.c', 'news.c'),
+	'scene-presentation': files('fixture.c', 'presentation.c'),
 	'scene-queries': files('fixture.c', 'queries.c'),
+	'scene-reads': files('fixture.c', 'reads.c'),
 	'scene-rounding': files('fixture.c', 'rounding.c'),
 	'scene-sequences': files('sequences.c') + scene_model,
+	'scene-tree': files('fixture.c', 'tree.c'),
 	'scene-visibility': files('fixture.c', 'visibility.c'),
 }
 
