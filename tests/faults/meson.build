@@ -5,6 +5,7 @@ animation = static_library('test-animation', 'animation.c', dependencies: damage
 fault_tests = {
 	'endurance': [files('endurance.c') + test_heap, []],
 	'memory-damage': [files('memory-damage.c') + test_heap, []],
+	'memory-effects': [files('memory-effects.c') + test_heap, []],
 	'memory-list': [files('memory-list.c') + list_random_sources + test_heap, []],
 	'memory-pictures': [files('memory-pictures.c') + test_heap, []],
 	'memory-trace': [files('memory-trace.c') + test_heap, trace_reader],
