@@ -57,18 +57,26 @@ static void expect_key(struct fixture *fixture, const char *const *command, xkb_
 	ck_assert_uint_eq(fixture->input.keysym, keysym);
 }
 
+/* Clicks at a point of the screen, which must reach the window at `local`. */
+static void expect_click(
+	struct fixture *fixture, struct point at, struct test_window *window, struct point local) {
+	char x[16], y[16];
+	snprintf(x, sizeof(x), "%d", at.x);
+	snprintf(y, sizeof(y), "%d", at.y);
+	fixture->input.clicked = false;
+	live_run(fixture->server, LIVE_COMMAND("xdotool", "mousemove", x, y, "click", "3"));
+	client_await(window->client, &fixture->input.clicked);
+	ck_assert_ptr_eq(fixture->input.pointer_focus, window->surface);
+	ck_assert_uint_eq(fixture->input.button, BTN_RIGHT);
+	ck_assert_int_eq(fixture->input.pointer.x, local.x);
+	ck_assert_int_eq(fixture->input.pointer.y, local.y);
+}
+
 static void expect_x11_input(struct fixture *fixture) {
 	struct point at;
 	pixman_image_unref(await_window(fixture, &at));
-	char x[16], y[16];
-	snprintf(x, sizeof(x), "%d", at.x + 30);
-	snprintf(y, sizeof(y), "%d", at.y + 20);
-	live_run(fixture->server, LIVE_COMMAND("xdotool", "mousemove", x, y, "click", "3"));
-	client_await(fixture->window->client, &fixture->input.clicked);
-	ck_assert_ptr_eq(fixture->input.pointer_focus, fixture->window->surface);
-	ck_assert_uint_eq(fixture->input.button, BTN_RIGHT);
-	ck_assert_int_eq(fixture->input.pointer.x, 30);
-	ck_assert_int_eq(fixture->input.pointer.y, 20);
+	expect_click(
+		fixture, (struct point){at.x + 30, at.y + 20}, fixture->window, (struct point){30, 20});
 	expect_key(fixture, LIVE_COMMAND("xdotool", "key", "a"), XKB_KEY_a);
 	expect_key(fixture, LIVE_COMMAND("xdotool", "key", "shift+b"), XKB_KEY_B);
 }
@@ -78,6 +86,38 @@ START_TEST(the_x11_backend_presents_and_forwards_input) {
 		.server = live_server_start((struct live_options){.kind = LIVE_XVFB})};
 	open_window(&fixture, "--verify --backend x11", LIVE_COMMAND(PRINT_SOCKET));
 	expect_x11_input(&fixture);
+	close_window(&fixture);
+	live_server_stop(fixture.server);
+}
+END_TEST
+
+START_TEST(a_click_reaches_the_topmost_surface_whose_input_region_has_it) {
+	struct fixture fixture = {
+		.server = live_server_start((struct live_options){.kind = LIVE_XVFB})};
+	open_window(&fixture, "--verify --backend x11", LIVE_COMMAND(PRINT_SOCKET));
+	struct test_window *window = fixture.window;
+	struct point at;
+	pixman_image_unref(await_window(&fixture, &at));
+
+	struct test_window *child = test_window_create(window->client, 40, 40);
+	test_window_make_subsurface(child, window, (struct point){50, 30});
+	struct wl_region *left_half = wl_compositor_create_region(window->client->compositor);
+	wl_region_add(left_half, 0, 0, 20, 40);
+	wl_surface_set_input_region(child->surface, left_half);
+	wl_region_destroy(left_half);
+	test_window_attach_whole(child);
+	wl_surface_commit(child->surface);
+	test_window_present(window);
+	struct test_window *popup = test_window_create(window->client, 40, 20);
+	test_window_make_popup(popup, window, (struct point){45, 60});
+	test_window_attach_whole(popup);
+	test_window_present(popup);
+
+	expect_click(&fixture, (struct point){at.x + 69, at.y + 35}, child, (struct point){19, 5});
+	expect_click(&fixture, (struct point){at.x + 70, at.y + 35}, window, (struct point){70, 35});
+	expect_click(&fixture, (struct point){at.x + 55, at.y + 62}, popup, (struct point){10, 2});
+	image_paste(window->image, child->image, (struct point){50, 30});
+	image_paste(window->image, popup->image, (struct point){45, 60});
 	close_window(&fixture);
 	live_server_stop(fixture.server);
 }
@@ -146,6 +186,7 @@ void add_tests(TCase *tests) {
 	live_require_program("xdotool");
 	live_require_program("wtype");
 	tcase_add_test(tests, the_x11_backend_presents_and_forwards_input);
+	tcase_add_test(tests, a_click_reaches_the_topmost_surface_whose_input_region_has_it);
 	tcase_add_test(tests, a_cursor_of_64_pixels_at_scale_3_is_shown_at_21);
 	tcase_add_test(tests, the_wayland_backend_presents_and_forwards_keys);
 	tcase_add_test(tests, nested_in_itself_it_forwards_the_pointer_and_reports_all_damage);
