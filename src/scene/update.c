@@ -62,7 +62,7 @@ static void update_inherited_state(struct dmg_node *node) {
 	const bool needs_buffer = node->kind == DMG_NODE_SURFACE || node->kind == DMG_NODE_BUFFER;
 	const bool is_visible =
 		node->is_visible && node->group_opacity != 0 && (!needs_buffer || node->has_buffer);
-	at->opacity = is_visible ? (uint16_t)((at->opacity * node->opacity + 127) / UINT8_MAX) : 0;
+	at->opacity = (uint16_t)(is_visible ? (at->opacity * node->opacity + 127) / UINT8_MAX : 0);
 	at->placement = is_part_of_surface ? at->placement : (uint8_t)node->placement;
 	at->is_placed_in_group |= node->placement == DMG_PLACE_IN_GROUP;
 	inherit_geometry(at, node);
