@@ -276,8 +276,9 @@ DMG_API enum dmg_status dmg_node_set_group_opacity(struct dmg_node *node, uint8_
 
 /**
  * Rounds the corners of a node's clip, or if it has none of its box, with antialiasing. They are
- * cut from its descendants, subsurfaces and blurs too, as one picture. A group needs a clip. On an
- * output the radius is scaled and rounded, and is at most half of the shorter side.
+ * cut from its descendants, subsurfaces and blurs too, as one picture. A group needs a clip, and
+ * DMG_PLACE_IN_GROUP if its children have that. On an output the radius is scaled and rounded, and
+ * is at most half of the shorter side.
  * @since 0.2
  */
 DMG_API enum dmg_status dmg_node_set_corner_radius(struct dmg_node *node, int32_t radius);
