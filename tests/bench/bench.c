@@ -298,6 +298,9 @@ int main(int argc, char **argv) {
 	bench_scene();
 	bench_scene_costs();
 	bench_scene_effects();
+#ifdef HAVE_DESKTOP
+	bench_desktop();
+#endif
 	bench_toolkit();
 	bench_trace();
 	bench_verify();

@@ -88,6 +88,7 @@ void bench_atlas(void);
 void bench_blit(void);
 void bench_compare(void);
 void bench_covers(void);
+void bench_desktop(void);
 void bench_gl(void);
 void bench_imgui(void);
 void bench_mapping(void);

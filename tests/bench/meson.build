@@ -29,6 +29,19 @@ if wlroots.found()
 	]
 endif
 
+if damage_wlroots.found() and wayland_client.found()
+	bench_args += '-DHAVE_DESKTOP'
+	bench_dependencies += [damage_wlroots, wayland_client]
+	bench_sources += files(
+		'wlroots/clients.c',
+		'wlroots/decoration.c',
+		'wlroots/desktop.c',
+		'wlroots/optional_renderer.c',
+		'wlroots/our_scene_calls.c',
+		'wlroots/wlr_scene_calls.c',
+	)
+endif
+
 # A peer of the painter rows. Debian 12 has no pkg-config file for it.
 libyuv = cc.find_library('yuv', has_headers: 'libyuv.h', required: false)
 if libyuv.found()
