@@ -143,10 +143,37 @@ static int32_t measure_strip(struct dmg_averager *averager, struct stepper stepp
 	return pairs;
 }
 
+/* Whether each pixel covers so many whole texels. */
+static bool has_step(const struct dmg_sampled_axis *axis, int32_t step) {
+	return axis->subpixels == axis->pixels * SUBPIXELS * step && axis->crop_start == 0 &&
+		axis->texel_count % step == 0;
+}
+
+/* The side of the squares that the strip's pixels cover, if a kernel has them; else 0. */
+static int32_t square_side(const struct dmg_averager *averager) {
+	if (averager->kernels->squares == NULL || averager->x2 - averager->x1 < DMG_AVERAGE_GROUP ||
+		averager->x->is_reversed || !dmg_format_is_8888(averager->buffer->format)) {
+		return 0;
+	}
+	for (int32_t side = 4; side <= 16; side *= 2) {
+		if (has_step(averager->x, side) && has_step(averager->y, side)) {
+			return side;
+		}
+	}
+	return 0;
+}
+
 void dmg_averager_set_columns(struct dmg_averager *averager, int32_t x1, int32_t x2) {
+	averager->kernels = current_kernels();
 	averager->x1 = x1;
 	averager->x2 = x2;
-	if (needs_fine_weights(averager->x)) {
+	const int32_t side = square_side(averager);
+	averager->has_squares = side > 0;
+	if (averager->has_squares) {
+		averager->texel_start = (x1 - averager->x->box_start) * side;
+		averager->texel_end = (x2 - averager->x->box_start) * side;
+	}
+	if (averager->has_squares || needs_fine_weights(averager->x)) {
 		return;
 	}
 	struct stepper stepper = stepper_at(averager->x, x1);
@@ -164,7 +191,7 @@ void dmg_averager_set_columns(struct dmg_averager *averager, int32_t x1, int32_t
 		const int32_t start = dmg_min(first >> 1, last_start);
 		int16_t weights[DMG_AVERAGE_MAX_ROWS];
 		find_weights(weights, averager->x, footprint);
-		averager->starts[x] = (uint16_t)start;
+		averager->starts[x] = (uint16_t)((size_t)start * sizeof(*averager->means));
 		for (int32_t i = 0, at = first - 2 * start; i < run.count; i++, at++) {
 			averager->weights[(at >> 1) * stride + x][at & 1] = weights[i];
 		}
@@ -226,7 +253,7 @@ static enum dmg_status average_down(
 		status = is_fine ? fine_down(averager, out, box, rows->footprint)
 						 : read_box(averager, box, &source);
 		if (!is_fine && status == DMG_OK) {
-			current_kernels()->down(out, &source, rows->weights);
+			averager->kernels->down(out, &source, rows->weights);
 		}
 	}
 	return status;
@@ -261,6 +288,14 @@ static enum dmg_status fine_pixel(struct dmg_averager *averager, uint8_t *out,
 static enum dmg_status average_row(
 	struct dmg_averager *averager, uint8_t *out, const struct rows *rows) {
 	enum dmg_status status = DMG_OK;
+	if (averager->has_squares) {
+		const pixman_box32_t box = {averager->texel_start, rows->run.first, averager->texel_end,
+			rows->run.first + rows->run.count};
+		struct dmg_plane source;
+		status = read_box(averager, box, &source);
+		averager->kernels->squares(out, &source);
+		return status;
+	}
 	if (needs_fine_weights(averager->x)) {
 		struct stepper stepper = stepper_at(averager->x, averager->x1);
 		for (ptrdiff_t x = 0; x < averager->x2 - averager->x1 && status == DMG_OK; x++) {
@@ -270,7 +305,7 @@ static enum dmg_status average_row(
 	}
 	status = average_down(averager, rows, averager->texel_start, averager->texel_end);
 	if (status == DMG_OK) {
-		current_kernels()->across(out, averager->means, &averager->taps);
+		averager->kernels->across(out, averager->means, &averager->taps);
 	}
 	return status;
 }

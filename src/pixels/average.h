@@ -21,8 +21,11 @@ struct dmg_averager {
 	uint32_t *converted;
 	int32_t converted_capacity;
 
+	const struct dmg_average_kernels *kernels;
 	/* The strip's pixels, and the texels that they read, counted from the first that is shown. */
 	int32_t x1, x2, texel_start, texel_end;
+	/* Whether the kernel for squares paints it, which needs no taps. */
+	bool has_squares;
 	struct dmg_pair_taps taps;
 	uint16_t starts[DMG_MAX_COLUMNS];
 	int16_t weights[DMG_AVERAGE_MAX_WEIGHTS][2];

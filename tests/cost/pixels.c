@@ -85,6 +85,25 @@ START_TEST(a_converted_buffer_that_is_scaled_down_costs_the_pixels_painted) {
 	pixman_image_unref(images[1]);
 }
 
+START_TEST(averaging_costs_the_texels_covered_at_any_ratio) {
+	static const pixman_box32_t boxes_shown[] = {
+		{0, 0, 1, 1}, {0, 0, 2000, 1}, {0, 0, 1, 500}, {0, 0, 33, 9}, {0, 0, 1999, 499}};
+	const struct dmg_mapping mapping = {
+		.crop = {0, 0, 2000 * 256, 500 * 256}, .filter = DMG_FILTER_AVERAGE};
+	struct dmg_resample_params params = {.mapping = &mapping, .opacity = 255};
+	pixman_image_t *buffer = image_create(&params.source, PIXMAN_a8r8g8b8, 2000, 500);
+	pixman_image_t *target = image_create(&params.target, PIXMAN_a8r8g8b8, 2000, 500);
+	for (int i = 0; i < LENGTH(boxes_shown); i++) {
+		params.box = boxes_shown[i];
+		start();
+		const struct cost cost = stop(dmg_resample(&params, (struct dmg_boxes){&params.box, 1}));
+		ck_assert_int_lt(cost.steps, 2000 * 500 * 60);
+		ck_assert_int_eq(cost.bytes, 0);
+	}
+	pixman_image_unref(target);
+	pixman_image_unref(buffer);
+}
+
 static const struct dmg_parallel_for one_thread;
 
 START_TEST(a_stretched_pixel_costs_a_fill) {
@@ -192,6 +211,7 @@ START_TEST(moving_boxes_within_an_image_costs_the_boxes) {
 }
 
 void add_tests(TCase *tests) {
+	tcase_add_test(tests, averaging_costs_the_texels_covered_at_any_ratio);
 	tcase_add_test(tests, a_stretched_pixel_costs_a_fill);
 	tcase_add_loop_test(tests, a_converted_buffer_that_is_scaled_down_costs_the_pixels_painted, 0,
 		LENGTH(converted));

@@ -25,7 +25,7 @@ struct dmg_mean_pair {
 /* For each pixel of a row, the pairs that it covers. Arrays are padded to whole groups. */
 struct dmg_pair_taps {
 	int32_t count, pairs_per_pixel;
-	/* Each pixel's first pair. */
+	/* The offset of each pixel's first pair, in bytes. */
 	uint16_t *starts;
 	/* Two weights for each pixel's first pair, then after `stride` for its second, and so on. */
 	int16_t (*weights)[2];
@@ -37,6 +37,11 @@ struct dmg_average_kernels {
 	void (*down)(struct dmg_mean_pair *out, const struct dmg_plane *source, const int16_t *weights);
 	void (*across)(
 		uint8_t *out, const struct dmg_mean_pair *means, const struct dmg_pair_taps *taps);
+	/*
+	 * Both passes at once, for a group or more of squares that are 4, 8 or 16 texels high, as
+	 * `source` is. Plain C has none.
+	 */
+	void (*squares)(uint8_t *out, const struct dmg_plane *source);
 };
 
 /* Only those of the target architecture are defined. The 128-bit ones are SSE2 or NEON. */

@@ -22,18 +22,26 @@ DMG_SIMD_INLINE dmg_simd_i32 multiply_add(dmg_simd_i32 a, dmg_simd_i32 b) {
 		vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
 }
 
-DMG_SIMD_INLINE dmg_simd_i32 pack_bytes(
-	dmg_simd_i32 a, dmg_simd_i32 b, dmg_simd_i32 c, dmg_simd_i32 d) {
-	return (dmg_simd_i32)vuzp1q_u8(
-		(uint8x16_t)dmg_simd_narrow(a, b), (uint8x16_t)dmg_simd_narrow(c, d));
+DMG_SIMD_INLINE dmg_simd_u16 add_halves(dmg_simd_i32 a, dmg_simd_i32 b) {
+	return (dmg_simd_u16)DMG_SIMD_SHUFFLE(a, b, 0, 1, 4, 5) +
+		(dmg_simd_u16)DMG_SIMD_SHUFFLE(a, b, 2, 3, 6, 7);
+}
+
+DMG_SIMD_INLINE dmg_simd_i32 pack_words(dmg_simd_i32 a, dmg_simd_i32 b) {
+	return (dmg_simd_i32)dmg_simd_narrow(a, b);
+}
+
+DMG_SIMD_INLINE dmg_simd_i32 pack_bytes(dmg_simd_i32 a, dmg_simd_i32 b) {
+	return (dmg_simd_i32)vuzp1q_u8((uint8x16_t)a, (uint8x16_t)b);
 }
 
 #endif
 
 #if DMG_X86 || DMG_NEON
 
-DMG_SIMD_INLINE dmg_simd_i32 load_pairs(const struct dmg_mean_pair *means, const uint16_t *starts) {
-	return dmg_simd_load(&means[starts[0]]);
+DMG_SIMD_INLINE dmg_simd_i32 load_apart(const uint8_t *lower, const uint8_t *upper) {
+	(void)upper;
+	return dmg_simd_load(lower);
 }
 
 DMG_SIMD_INLINE void store_pairs(struct dmg_mean_pair *out, dmg_simd_i32 a, dmg_simd_i32 b) {
@@ -43,6 +51,6 @@ DMG_SIMD_INLINE void store_pairs(struct dmg_mean_pair *out, dmg_simd_i32 a, dmg_
 
 #include "average_loops.h"
 
-const struct dmg_average_kernels dmg_average_128 = {down, across};
+const struct dmg_average_kernels dmg_average_128 = {down, across, squares};
 
 #endif

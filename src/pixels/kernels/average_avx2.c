@@ -7,9 +7,8 @@
 
 #include "average_x86.h"
 
-DMG_SIMD_INLINE dmg_simd_i32 load_pairs(const struct dmg_mean_pair *means, const uint16_t *starts) {
-	return (dmg_simd_i32)_mm256_loadu2_m128i(
-		(const void *)&means[starts[4]], (const void *)&means[starts[0]]);
+DMG_SIMD_INLINE dmg_simd_i32 load_apart(const uint8_t *lower, const uint8_t *upper) {
+	return (dmg_simd_i32)_mm256_loadu2_m128i((const void *)upper, (const void *)lower);
 }
 
 DMG_SIMD_INLINE void store_pairs(struct dmg_mean_pair *out, dmg_simd_i32 a, dmg_simd_i32 b) {
@@ -19,6 +18,6 @@ DMG_SIMD_INLINE void store_pairs(struct dmg_mean_pair *out, dmg_simd_i32 a, dmg_
 
 #include "average_loops.h"
 
-const struct dmg_average_kernels dmg_average_avx2 = {down, across};
+const struct dmg_average_kernels dmg_average_avx2 = {down, across, squares};
 
 #endif

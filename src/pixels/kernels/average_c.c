@@ -25,7 +25,7 @@ static void across(
 	for (ptrdiff_t x = 0; x < taps->count; x++) {
 		int32_t sums[4] = {0};
 		for (ptrdiff_t i = 0; i < taps->pairs_per_pixel; i++) {
-			const struct dmg_mean_pair *pair = &means[taps->starts[x] + i];
+			const struct dmg_mean_pair *pair = &means[taps->starts[x] / sizeof(*means)] + i;
 			const int16_t *weights = taps->weights[i * taps->stride + x];
 			for (int c = 0; c < 4; c++) {
 				sums[c] += pair->channels[c][0] * weights[0] + pair->channels[c][1] * weights[1];
@@ -38,4 +38,4 @@ static void across(
 	}
 }
 
-const struct dmg_average_kernels dmg_average_c = {down, across};
+const struct dmg_average_kernels dmg_average_c = {down, across, NULL};

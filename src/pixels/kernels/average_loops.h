@@ -4,15 +4,19 @@
  *
  * zip_low, zip_high   interleave the bytes of two vectors, within each 128 bits
  * multiply_add        multiplies 16-bit lanes and adds neighbours
- * pack_bytes          narrows four sums to pixels
+ * add_halves          adds the two 64-bit halves of each 128 bits, of two vectors
+ * pack_words          narrows the 32-bit lanes of two vectors, within each 128 bits
+ * pack_bytes          the same for 16-bit lanes
  * SPREAD              repeats one 32-bit lane of each 128 bits
- * load_pairs          the pair at one start, and in the upper half that at the fourth after it
+ * load_apart          128 bits from one address, and the upper half, if any, from another
  * store_pairs         stores two vectors of pairs in the order of their pixels
  */
 #include "average.h"
 
 enum {
-	VECTOR_BYTES = 4 * DMG_SIMD_WIDTH
+	VECTOR_BYTES = 4 * DMG_SIMD_WIDTH,
+	/* How many pixels the upper 128 bits of a sum are ahead. */
+	UPPER_HALF = DMG_SIMD_WIDTH - 4,
 };
 
 struct sums {
@@ -36,16 +40,27 @@ DMG_SIMD_INLINE void add_rows(
 	sums->d += multiply_add(zip_high(high, zero), weights);
 }
 
+/* The address may lie outside the buffer, where a pointer must not go. */
+DMG_SIMD_INLINE void prefetch(const uint8_t *texels, ptrdiff_t ahead) {
+	// NOLINTNEXTLINE(performance-no-int-to-ptr)
+	__builtin_prefetch((const void *)((uintptr_t)texels + (uintptr_t)ahead), 0, 2);
+}
+
 DMG_SIMD_INLINE void down_vector(struct dmg_mean_pair *out, const uint8_t *texels, ptrdiff_t stride,
 	ptrdiff_t rows, const int16_t *weights) {
 	const int shift = DMG_AVERAGE_DOWN_SHIFT;
 	struct sums sums = halves_of(shift);
+	// The processor is slow to find so many short runs by itself.
+	const ptrdiff_t ahead = rows * stride;
 	ptrdiff_t y = 0;
 	for (; y + 1 < rows; y += 2) {
 		const uint8_t *upper = texels + y * stride;
+		prefetch(upper, ahead);
+		prefetch(upper + stride, ahead);
 		add_rows(&sums, dmg_simd_load(upper), dmg_simd_load(upper + stride), &weights[y]);
 	}
 	if (y < rows) {
+		prefetch(texels + y * stride, ahead);
 		add_rows(&sums, dmg_simd_load(texels + y * stride), (dmg_simd_i32){0}, &weights[y]);
 	}
 	store_pairs(
@@ -83,6 +98,11 @@ static DMG_SIMD_TARGET void down(
 	}
 }
 
+DMG_SIMD_INLINE dmg_simd_i32 load_pairs(const struct dmg_mean_pair *means, const uint16_t *starts) {
+	const uint8_t *bytes = (const uint8_t *)means;
+	return load_apart(bytes + starts[0], bytes + starts[UPPER_HALF]);
+}
+
 DMG_SIMD_INLINE dmg_simd_i32 across_vector(const struct dmg_mean_pair *means,
 	const struct dmg_pair_taps *taps, ptrdiff_t x, ptrdiff_t pairs) {
 	const int shift = DMG_AVERAGE_ACROSS_SHIFT;
@@ -95,7 +115,8 @@ DMG_SIMD_INLINE dmg_simd_i32 across_vector(const struct dmg_mean_pair *means,
 		sums.c += multiply_add(load_pairs(means + i, starts + 2), SPREAD(weights, 2));
 		sums.d += multiply_add(load_pairs(means + i, starts + 3), SPREAD(weights, 3));
 	}
-	return pack_bytes(sums.a >> shift, sums.b >> shift, sums.c >> shift, sums.d >> shift);
+	return pack_bytes(
+		pack_words(sums.a >> shift, sums.b >> shift), pack_words(sums.c >> shift, sums.d >> shift));
 }
 
 DMG_SIMD_INLINE void across_vectors(
@@ -118,5 +139,49 @@ static DMG_SIMD_TARGET void across(
 	if (x < taps->count) {
 		const dmg_simd_i32 rest = across_vector(means, taps, x, taps->pairs_per_pixel);
 		memcpy(out + x * 4, &rest, (size_t)(taps->count - x) * 4);
+	}
+}
+
+/* Adds four texels of a pixel's row to its two partial sums. No 16-bit lane carries. */
+DMG_SIMD_INLINE dmg_simd_i32 add_texels(dmg_simd_i32 sum, const uint8_t *texels, ptrdiff_t step) {
+	const dmg_simd_i32 four = load_apart(texels, texels + UPPER_HALF * step * 4), zero = {0};
+	return (dmg_simd_i32)((dmg_simd_u16)sum + (dmg_simd_u16)zip_low(four, zero) +
+		(dmg_simd_u16)zip_high(four, zero));
+}
+
+DMG_SIMD_INLINE dmg_simd_i32 square_vector(
+	const uint8_t *texels, ptrdiff_t stride, ptrdiff_t step) {
+	struct sums sums = {{0}, {0}, {0}, {0}};
+	for (ptrdiff_t y = 0; y < step; y++) {
+		const uint8_t *row = texels + y * stride;
+		for (ptrdiff_t x = 0; x < step * 4; x += 16) {
+			prefetch(row + x * DMG_SIMD_WIDTH, step * stride);
+			prefetch(row + x * DMG_SIMD_WIDTH + UPPER_HALF * 16, step * stride);
+			sums.a = add_texels(sums.a, row + x, step);
+			sums.b = add_texels(sums.b, row + x + step * 4, step);
+			sums.c = add_texels(sums.c, row + x + step * 8, step);
+			sums.d = add_texels(sums.d, row + x + step * 12, step);
+		}
+	}
+	const int shift = 2 * __builtin_ctz((unsigned)step);
+	const uint16_t half = (uint16_t)(step * step / 2);
+	return pack_bytes((dmg_simd_i32)((add_halves(sums.a, sums.b) + half) >> shift),
+		(dmg_simd_i32)((add_halves(sums.c, sums.d) + half) >> shift));
+}
+
+DMG_SIMD_INLINE void square_vectors(uint8_t *out, struct dmg_plane source, ptrdiff_t step) {
+	const ptrdiff_t last = source.width / step - DMG_SIMD_WIDTH;
+	for (ptrdiff_t x = 0; x < last + DMG_SIMD_WIDTH; x += DMG_SIMD_WIDTH) {
+		const ptrdiff_t at = x < last ? x : last;
+		dmg_simd_store(
+			out + at * 4, square_vector(source.pixels + at * step * 4, source.stride, step));
+	}
+}
+
+static DMG_SIMD_TARGET void squares(uint8_t *out, const struct dmg_plane *source) {
+	if (source->height == 4) {
+		square_vectors(out, *source, 4);
+	} else {
+		square_vectors(out, *source, source->height);
 	}
 }

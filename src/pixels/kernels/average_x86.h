@@ -18,10 +18,17 @@ DMG_SIMD_INLINE dmg_simd_i32 multiply_add(dmg_simd_i32 a, dmg_simd_i32 b) {
 	return DMG_INTRINSIC(madd_epi16, a, b);
 }
 
-DMG_SIMD_INLINE dmg_simd_i32 pack_bytes(
-	dmg_simd_i32 a, dmg_simd_i32 b, dmg_simd_i32 c, dmg_simd_i32 d) {
-	return DMG_INTRINSIC(
-		packus_epi16, DMG_INTRINSIC(packs_epi32, a, b), DMG_INTRINSIC(packs_epi32, c, d));
+DMG_SIMD_INLINE dmg_simd_u16 add_halves(dmg_simd_i32 a, dmg_simd_i32 b) {
+	return (dmg_simd_u16)DMG_INTRINSIC(unpacklo_epi64, a, b) +
+		(dmg_simd_u16)DMG_INTRINSIC(unpackhi_epi64, a, b);
+}
+
+DMG_SIMD_INLINE dmg_simd_i32 pack_words(dmg_simd_i32 a, dmg_simd_i32 b) {
+	return DMG_INTRINSIC(packs_epi32, a, b);
+}
+
+DMG_SIMD_INLINE dmg_simd_i32 pack_bytes(dmg_simd_i32 a, dmg_simd_i32 b) {
+	return DMG_INTRINSIC(packus_epi16, a, b);
 }
 
 #endif

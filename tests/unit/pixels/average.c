@@ -82,12 +82,14 @@ START_TEST(any_ratio_and_format_follows_the_arithmetic) {
 	// The buffer's size, and the target's before the transform.
 	static const int32_t sizes[][4] = {{32766, 3, 1, 2}, {3, 32766, 5, 1}, {4001, 5, 1700, 2},
 		{3300, 5, 52, 7}, {3328, 2, 52, 1}, {3329, 2, 52, 1}, {131, 127, 2, 2}, {127, 191, 2, 3},
-		{301, 131, 200, 2}, {1601, 9, 1600, 8}, {7, 9, 700, 4}};
+		{301, 131, 200, 2}, {1601, 9, 1600, 8}, {7, 9, 700, 4}, {52, 8, 13, 2}, {72, 16, 9, 2},
+		{1600, 32, 100, 2}, {28, 4, 7, 1}};
 	use_kernels(_i);
 	struct random random = {(uint64_t)_i};
 	for (int round = 0; round < test_rounds(LENGTH(sizes) * LENGTH(formats)); round++) {
-		const int32_t *size = sizes[round % LENGTH(sizes)];
-		const int32_t transform = random_between(&random, 0, 7), swaps = transform % 2;
+		const int32_t *size = sizes[round / LENGTH(formats) % LENGTH(sizes)];
+		const int32_t transform = round % LENGTH(formats) == 0 ? 0 : random_between(&random, 0, 7),
+					  swaps = transform % 2;
 		struct canvas buffer =
 			canvas_create(&random, formats[round % LENGTH(formats)], size[0], size[1]);
 		struct canvas target =
