@@ -39,6 +39,7 @@ cost_tests += {'layer': files('layer.c')}
 cost_tests += {'list': files('list.c', 'list_cases.c')}
 cost_tests += {'pixels': files('pixels.c')}
 cost_tests += {'scene': files('scene.c', 'scene_cases.c', 'scene_fixture.c')}
+cost_tests += {'scene-effects': files('scene_effects.c', 'scene_fixture.c')}
 cost_tests += {'surface': files('surface.c')}
 
 foreach name, sources : cost_tests

@@ -1,6 +1,4 @@
 /* A scene's frames, queries and memory are bounded, whatever its clients do. */
-#include <string.h>
-
 #include "meter.h"
 #include "scene_cases.h"
 #include "support/heap.h"
@@ -16,11 +14,6 @@ static int64_t steps_of_frame(struct scene_run *run) {
 	const int64_t start = meter_steps();
 	scene_run_frame(run);
 	return meter_steps() - start;
-}
-
-static bool same_pixels(pixman_image_t *a, pixman_image_t *b) {
-	return memcmp(pixman_image_get_data(a), pixman_image_get_data(b),
-			   (size_t)pixman_image_get_stride(a) * (size_t)pixman_image_get_height(a)) == 0;
 }
 
 START_TEST(a_costly_frame_stays_near_its_peer_and_is_painted_correctly) {
@@ -42,10 +35,11 @@ START_TEST(a_costly_frame_stays_near_its_peer_and_is_painted_correctly) {
 	plain.is_unculled = true;
 	assert_ok(dmg_output_set_scale(plain.output, spec->scale != 0 ? spec->scale : 120));
 	for (int32_t i = 0; i < ours.fixture.batch_count; i++) {
-		scene_fixture_add(&plain, spec->batches[i]);
+		scene_fixture_set_effects(
+			&plain, scene_fixture_add(&plain, spec->batches[i]), &spec->effects[i]);
 	}
 	scene_fixture_paint_all(&plain, plain.buffers[0]);
-	ck_assert(same_pixels(ours.fixture.buffers[0], plain.buffers[0]));
+	ck_assert(scene_fixture_shows(&ours.fixture, plain.buffers[0]));
 	scene_fixture_finish(&plain);
 	scene_run_finish(&ours);
 	scene_run_finish(&peer);
@@ -256,7 +250,7 @@ START_TEST(the_memory_of_a_burst_comes_back_and_then_frames_allocate_nothing) {
 	run_quiet_frames(&fixture, 1100, false);
 	ck_assert_int_eq(heap_stop().requests, 0);
 	scene_fixture_paint_all(&fixture, fixture.buffers[1]);
-	ck_assert(same_pixels(fixture.buffers[0], fixture.buffers[1]));
+	ck_assert(scene_fixture_shows(&fixture, fixture.buffers[1]));
 	scene_fixture_finish(&fixture);
 }
 END_TEST

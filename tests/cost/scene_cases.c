@@ -44,6 +44,18 @@ const struct scene_case scene_cases[] = {
 		{240, 0, 0, 1, 1080, 8, 0, 1920, 1}, .limit = 1.25},
 	{"1000 small blurs move", {{SCATTERED(1000, 16, 16), CONTENT_COLOR, BATCH_TRANSLUCENT, 2}},
 		.limit = 1.25},
+	{"2000 of 5x5 damaged under 30 rounded windows", {FULLSCREEN(1, BATCH_OPAQUE), WINDOWS(30)},
+		SCATTERED(2000, 5, 5), .limit = 1.25, .effects = {[1] = {.corner_radius = 12}}},
+	{"2000 of 5x5 damaged in a faded group", {FULLSCREEN(2, BATCH_OPAQUE)}, SCATTERED(2000, 5, 5),
+		.limit = 1.25, .effects = {{.group_fade = 100, .group_corner_radius = 12}}},
+	{"2000 of 5x5 damaged in an averaged buffer", {FULLSCREEN(1, BATCH_OPAQUE)},
+		SCATTERED(2000, 5, 5), .limit = 1.25,
+		.effects = {{.scale = 0.7, .filter = DMG_FILTER_AVERAGE}}},
+	{"200 of 5x5 damaged under 30 blurs of 242 boxes", {FULLSCREEN(1, BATCH_OPAQUE), BLURS(30)},
+		SCATTERED(200, 5, 5), .limit = 1.25, .effects = {[1] = {.backdrop_squares = 22}}},
+	{"1000 rounded and faded nodes move",
+		{{SCATTERED(1000, 32, 32), CONTENT_BUFFER_NODE, BATCH_OPAQUE, 0}}, .limit = 1.25,
+		.effects = {{.corner_radius = 6, .fade = 50}}},
 };
 
 const int scene_case_count = sizeof(scene_cases) / sizeof(*scene_cases);
@@ -53,7 +65,8 @@ void scene_run_init(struct scene_run *run, const struct scene_case *spec, bool i
 	scene_fixture_init(&run->fixture, 1920, 1080);
 	const size_t batches = is_peer && spec->is_peer_bare ? 1 : 3;
 	for (size_t i = 0; i < batches && spec->batches[i].pattern.count > 0; i++) {
-		scene_fixture_add(&run->fixture, spec->batches[i]);
+		scene_fixture_set_effects(
+			&run->fixture, scene_fixture_add(&run->fixture, spec->batches[i]), &spec->effects[i]);
 	}
 	run->damage = calloc((size_t)spec->damage.count + 1, sizeof(*run->damage));
 	if (run->damage == NULL ||

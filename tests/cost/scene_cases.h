@@ -17,6 +17,8 @@ struct scene_case {
 	bool is_peer_bare;
 	/* How many of the peer's frames one of ours may cost. */
 	double limit;
+	/* For each batch. */
+	struct batch_effects effects[3];
 };
 
 extern const struct scene_case scene_cases[];

@@ -1,8 +1,9 @@
-/* Builds and changes batches of nodes. All buffers share one block of pixels. */
+/* Builds and changes batches of nodes. Buffers share two blocks of pixels. */
 #include "scene_fixture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/random.h"
 
@@ -14,12 +15,13 @@ static _Noreturn void fail(const char *what) {
 	abort();
 }
 
-/* Premultiplied noise, translucent unless its format drops the alpha. */
-static uint32_t *shared_pixels(void) {
-	static uint32_t pixels[MAX_BUFFER_SIDE * MAX_BUFFER_SIDE];
+/* Premultiplied noise. */
+static uint32_t *shared_pixels(bool is_opaque) {
+	static uint32_t both[2][MAX_BUFFER_SIDE * MAX_BUFFER_SIDE];
+	uint32_t *pixels = both[is_opaque];
 	struct random random = {1};
-	for (size_t i = pixels[0] != 0 ? SIZE_MAX : 0; i < sizeof(pixels) / sizeof(*pixels); i++) {
-		pixels[i] = 0x80000000 | (random_next(&random) & 0x7f7f7f);
+	for (size_t i = pixels[0] != 0 ? SIZE_MAX : 0; i < sizeof(*both) / sizeof(**both); i++) {
+		pixels[i] = (is_opaque ? 0xff000000 : 0x80000000) | (random_next(&random) & 0x7f7f7f);
 	}
 	return pixels;
 }
@@ -58,13 +60,27 @@ pixman_box32_t pattern_box(const struct pattern *pattern, int32_t index) {
 }
 
 static pixman_image_t *create_buffer(const struct batch_spec *spec) {
-	const int32_t divisor = spec->content == CONTENT_BUFFER ? 1
-		: spec->content == CONTENT_SCALED					? 2
-															: MAX_BUFFER_SIDE;
+	const int32_t divisor = spec->content == CONTENT_BUFFER || spec->content == CONTENT_BUFFER_NODE
+		? 1
+		: spec->content == CONTENT_SCALED ? 2
+										  : MAX_BUFFER_SIDE;
 	const int32_t width = (spec->pattern.width + divisor - 1) / divisor;
-	return pixman_image_create_bits(
-		spec->opacity == BATCH_TRANSLUCENT ? PIXMAN_a8r8g8b8 : PIXMAN_x8r8g8b8, width,
-		(spec->pattern.height + divisor - 1) / divisor, shared_pixels(), 4 * width);
+	// A buffer node takes an image with no alpha as opaque, whatever is declared.
+	const bool is_opaque = spec->opacity != BATCH_TRANSLUCENT;
+	const bool has_alpha = !is_opaque || spec->content == CONTENT_BUFFER_NODE;
+	return pixman_image_create_bits(has_alpha ? PIXMAN_a8r8g8b8 : PIXMAN_x8r8g8b8, width,
+		(spec->pattern.height + divisor - 1) / divisor, shared_pixels(is_opaque && has_alpha),
+		4 * width);
+}
+
+static bool declares_inside(const struct batch_spec *spec, enum batch_opacity declared) {
+	return declared == BATCH_OPAQUE_INSIDE && spec->pattern.width > 2 && spec->pattern.height > 2;
+}
+
+static pixman_region32_t opaque_inside(const struct batch_spec *spec) {
+	const int32_t width = spec->pattern.width, height = spec->pattern.height;
+	const int32_t x = (width + 7) / 8, y = (height + 7) / 8;
+	return (pixman_region32_t){{x, y, width - x, height - y}, NULL};
 }
 
 static struct dmg_surface *create_surface(
@@ -76,22 +92,34 @@ static struct dmg_surface *create_surface(
 		pixman_image_get_height(buffer), declared == BATCH_OPAQUE));
 	expect_ok(dmg_surface_set_destination(surface, width, height));
 	dmg_surface_set_image(surface, buffer);
-	if (declared == BATCH_OPAQUE_INSIDE && width > 2 && height > 2) {
-		const int32_t x = (width + 7) / 8, y = (height + 7) / 8;
-		dmg_surface_set_opaque_region(
-			surface, &(pixman_region32_t){{x, y, width - x, height - y}, NULL});
-	}
+	const pixman_region32_t inside = opaque_inside(spec);
+	dmg_surface_set_opaque_region(surface, declares_inside(spec, declared) ? &inside : NULL);
 	expect_ok(dmg_surface_commit(surface));
 	return surface;
+}
+
+static struct dmg_node *create_buffer_node(const struct batch *batch, enum batch_opacity declared) {
+	const struct pattern *pattern = &batch->spec.pattern;
+	const pixman_region32_t inside = opaque_inside(&batch->spec);
+	struct dmg_node *node = NULL;
+	expect_ok(dmg_node_create_buffer(batch->group, pattern->width, pattern->height, &node));
+	expect_ok(dmg_node_set_buffer(node, &batch->buffer, NULL));
+	expect_ok(
+		dmg_node_set_opaque_region(node, declares_inside(&batch->spec, declared) ? &inside : NULL));
+	return node;
 }
 
 struct batch *scene_fixture_add(struct scene_fixture *fixture, struct batch_spec spec) {
 	const size_t count = (size_t)spec.pattern.count;
 	expect(fixture->batch_count < MAX_BATCHES);
 	struct batch *batch = &fixture->batches[fixture->batch_count++];
-	*batch = (struct batch){
-		spec, NULL, calloc(count, sizeof(*batch->nodes)), calloc(count, sizeof(*batch->surfaces))};
+	const enum batch_opacity declared = fixture->is_unculled ? BATCH_TRANSLUCENT : spec.opacity;
 	pixman_image_t *buffer = create_buffer(&spec);
+	*batch = (struct batch){.spec = spec,
+		.nodes = calloc(count, sizeof(*batch->nodes)),
+		.surfaces = calloc(count, sizeof(*batch->surfaces)),
+		.buffer = {
+			.size = sizeof(batch->buffer), .image = buffer, .is_opaque = declared == BATCH_OPAQUE}};
 	expect(batch->nodes != NULL && batch->surfaces != NULL && buffer != NULL);
 	expect_ok(dmg_node_create_group(dmg_scene_root(fixture->scene), &batch->group));
 	for (size_t i = 0; i < count; i++) {
@@ -103,14 +131,14 @@ struct batch *scene_fixture_add(struct scene_fixture *fixture, struct batch_spec
 			const pixman_color_t color = {(uint16_t)(i * 0x1300 & 0x7f00), 0x2020, 0x4040, alpha};
 			expect_ok(dmg_node_create_color(
 				batch->group, spec.pattern.width, spec.pattern.height, color, &batch->nodes[i]));
+		} else if (spec.content == CONTENT_BUFFER_NODE) {
+			batch->nodes[i] = create_buffer_node(batch, declared);
 		} else {
-			batch->surfaces[i] = create_surface(
-				&spec, fixture->is_unculled ? BATCH_TRANSLUCENT : spec.opacity, buffer);
+			batch->surfaces[i] = create_surface(&spec, declared, buffer);
 			expect_ok(dmg_node_create_surface(batch->group, batch->surfaces[i], &batch->nodes[i]));
 		}
 		expect_ok(dmg_node_set_backdrop_radius(batch->nodes[i], spec.backdrop_radius));
 	}
-	pixman_image_unref(buffer);
 	batch_move(batch, spec.pattern.count, 0, 0);
 	return batch;
 }
@@ -121,8 +149,66 @@ void scene_fixture_remove_last(struct scene_fixture *fixture) {
 	for (int32_t i = 0; i < batch->spec.pattern.count; i++) {
 		dmg_surface_destroy(batch->surfaces[i]);
 	}
+	pixman_image_unref(batch->buffer.image);
 	free(batch->nodes);
 	free(batch->surfaces);
+}
+
+static void init_checkerboard(
+	pixman_region32_t *region, const struct pattern *pattern, int32_t squares) {
+	pixman_box32_t boxes[MAX_BACKDROP_SQUARES * MAX_BACKDROP_SQUARES];
+	int count = 0;
+	expect(squares <= MAX_BACKDROP_SQUARES);
+	for (int32_t y = 0; y < squares; y++) {
+		for (int32_t x = y % 2; x < squares; x += 2) {
+			boxes[count++] =
+				(pixman_box32_t){pattern->width * x / squares, pattern->height * y / squares,
+					pattern->width * (x + 1) / squares, pattern->height * (y + 1) / squares};
+		}
+	}
+	expect(pixman_region32_init_rects(region, boxes, count));
+}
+
+static void set_group_effects(const struct batch *batch, const struct batch_effects *effects) {
+	const struct pattern *pattern = &batch->spec.pattern;
+	const pixman_box32_t clip = {pattern->x, pattern->y,
+		pattern->x + pattern->range_x - 1 + pattern->width,
+		pattern->y + pattern->range_y - 1 + pattern->height};
+	dmg_node_set_clip(batch->group, effects->group_corner_radius > 0 ? &clip : NULL);
+	expect_ok(dmg_node_set_corner_radius(batch->group, effects->group_corner_radius));
+	expect_ok(dmg_node_set_group_opacity(batch->group, (uint8_t)(255 - effects->group_fade)));
+	expect_ok(
+		dmg_node_set_scale(batch->group, effects->scale > 0 ? effects->scale : 1, effects->filter));
+	expect_ok(dmg_node_move_fractional(batch->group, effects->offset, effects->offset));
+}
+
+void scene_fixture_set_effects(const struct scene_fixture *fixture, const struct batch *batch,
+	const struct batch_effects *effects) {
+	set_group_effects(batch, effects);
+	const enum dmg_placement usual =
+		batch->spec.content == CONTENT_COLOR ? DMG_PLACE_EDGES : DMG_PLACE_SIZE;
+	const enum dmg_presentation presentation =
+		fixture->is_unculled && effects->presentation == DMG_PRESENT_ON_PLANE
+		? DMG_PRESENT_COMPOSITED
+		: effects->presentation;
+	pixman_region32_t region;
+	init_checkerboard(&region, &batch->spec.pattern, effects->backdrop_squares);
+	for (int32_t i = 0; i < batch->spec.pattern.count; i++) {
+		struct dmg_node *node = batch->nodes[i];
+		expect_ok(dmg_node_set_corner_radius(node, effects->corner_radius));
+		expect_ok(dmg_node_set_group_opacity(node, (uint8_t)(255 - effects->fade)));
+		expect_ok(
+			dmg_node_set_backdrop_region(node, effects->backdrop_squares > 0 ? &region : NULL));
+		expect_ok(
+			dmg_node_set_placement(node, effects->is_placed_in_group ? DMG_PLACE_IN_GROUP : usual));
+		expect_ok(dmg_output_present_node(
+			fixture->output, node, i % 2 == 0 ? presentation : DMG_PRESENT_COMPOSITED));
+		if (batch->surfaces[i] != NULL) {
+			dmg_surface_set_opacity(batch->surfaces[i], (uint8_t)(255 - effects->surface_fade));
+			expect_ok(dmg_surface_commit(batch->surfaces[i]));
+		}
+	}
+	pixman_region32_fini(&region);
 }
 
 void batch_move(const struct batch *batch, int32_t count, int32_t dx, int32_t dy) {
@@ -132,7 +218,19 @@ void batch_move(const struct batch *batch, int32_t count, int32_t dx, int32_t dy
 	}
 }
 
+static void damage_buffer_nodes(const struct batch *batch, int32_t count, struct dmg_boxes boxes) {
+	for (int32_t i = 0; i < count; i++) {
+		for (size_t j = 0; j < boxes.count; j++) {
+			expect_ok(dmg_node_set_buffer(
+				batch->nodes[i], &batch->buffer, &(pixman_region32_t){boxes.items[j], NULL}));
+		}
+	}
+}
+
 void batch_damage(const struct batch *batch, int32_t count, struct dmg_boxes boxes) {
+	if (batch->spec.content == CONTENT_BUFFER_NODE) {
+		damage_buffer_nodes(batch, count, boxes);
+	}
 	for (int32_t i = 0; i < count && batch->surfaces[i] != NULL; i++) {
 		for (size_t j = 0; j < boxes.count; j++) {
 			const pixman_box32_t box = boxes.items[j];
@@ -156,4 +254,10 @@ void scene_fixture_run_frame(struct scene_fixture *fixture) {
 
 void scene_fixture_paint_all(struct scene_fixture *fixture, pixman_image_t *target) {
 	expect_ok(dmg_output_paint(fixture->output, target, (struct dmg_boxes){&fixture->bounds, 1}));
+}
+
+bool scene_fixture_shows(const struct scene_fixture *fixture, pixman_image_t *image) {
+	return memcmp(pixman_image_get_data(fixture->buffers[0]), pixman_image_get_data(image),
+			   (size_t)pixman_image_get_stride(image) * (size_t)pixman_image_get_height(image)) ==
+		0;
 }

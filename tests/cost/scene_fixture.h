@@ -6,6 +6,7 @@
 
 enum {
 	MAX_BATCHES = 8,
+	MAX_BACKDROP_SQUARES = 32,
 	/* Of any buffer. */
 	MAX_BUFFER_SIDE = 2048,
 };
@@ -16,6 +17,8 @@ enum batch_content {
 	CONTENT_BUFFER,
 	CONTENT_PIXEL,
 	CONTENT_SCALED,
+	/* Buffer nodes with a buffer of their own size. */
+	CONTENT_BUFFER_NODE,
 };
 
 enum batch_opacity {
@@ -44,11 +47,30 @@ struct batch_spec {
 	int32_t backdrop_radius;
 };
 
+/* Zeroes mean none. A fade is what is missing from an opacity of 255. */
+struct batch_effects {
+	/* For each node. */
+	int32_t corner_radius;
+	uint8_t fade, surface_fade;
+	/* Limits its blur to a checkerboard of up to this many squares a side. */
+	int32_t backdrop_squares;
+	bool is_placed_in_group;
+	/* For the batch's group, which is clipped to its pattern if it has corners. */
+	int32_t group_corner_radius;
+	uint8_t group_fade;
+	double scale, offset;
+	enum dmg_filter filter;
+	/* For every other node. */
+	enum dmg_presentation presentation;
+};
+
 struct batch {
 	struct batch_spec spec;
 	struct dmg_node *group;
 	struct dmg_node **nodes;
 	struct dmg_surface **surfaces;
+	/* What is given to buffer nodes. */
+	struct dmg_buffer buffer;
 };
 
 struct scene_fixture {
@@ -60,7 +82,10 @@ struct scene_fixture {
 	pixman_image_t *buffers[2];
 	struct batch batches[MAX_BATCHES];
 	int32_t batch_count;
-	/* If set, the same pixels are shown but nothing is declared opaque, so nothing is culled. */
+	/*
+	 * If set, the same pixels are shown but nothing is declared opaque, so nothing is culled. What
+	 * would be on a plane is painted.
+	 */
 	bool is_unculled;
 };
 
@@ -74,10 +99,14 @@ pixman_box32_t pattern_box(const struct pattern *pattern, int32_t index);
 struct batch *scene_fixture_add(struct scene_fixture *fixture, struct batch_spec spec);
 void scene_fixture_remove_last(struct scene_fixture *fixture);
 
+/* Replaces the batch's effects. */
+void scene_fixture_set_effects(const struct scene_fixture *fixture, const struct batch *batch,
+	const struct batch_effects *effects);
+
 /* Puts each of the first `count` nodes this far from its place in the pattern. */
 void batch_move(const struct batch *batch, int32_t count, int32_t dx, int32_t dy);
 
-/* Commits these rectangles as damage on each of the first `count` surfaces. */
+/* Commits these rectangles as damage on each of the first `count` surfaces or buffers. */
 void batch_damage(const struct batch *batch, int32_t count, struct dmg_boxes boxes);
 
 /* Updates, and paints a frame into the older buffer. */
@@ -85,5 +114,8 @@ void scene_fixture_run_frame(struct scene_fixture *fixture);
 
 /* Paints everything with dmg_output_paint(). */
 void scene_fixture_paint_all(struct scene_fixture *fixture, pixman_image_t *target);
+
+/* Whether the last frame has these pixels. */
+bool scene_fixture_shows(const struct scene_fixture *fixture, pixman_image_t *image);
 
 #endif

@@ -2,8 +2,6 @@
  * Searches for scenes and changes whose frames cost more than they should. A twin of the scene
  * declares nothing opaque, so painting it is the plain painter's algorithm, and gives the pixels.
  */
-#include <string.h>
-
 #include "cost/scene_fixture.h"
 #include "slow.h"
 
@@ -29,6 +27,7 @@ enum {
 	BYTES_PER_SCENE = 8 << 20,
 	BYTES_PER_PIXEL = 24,
 	BYTES_PER_NODE = 6000,
+	BYTES_PER_EFFECT = 6000,
 	BYTES_PER_RECTANGLE = 300,
 };
 
@@ -40,6 +39,8 @@ struct search {
 	int64_t change_allowance, older_allowance;
 	int64_t heap, heap_allowance;
 	int64_t blurs, opaque_allowance;
+	bool uses_effects;
+	struct batch_effects effects[MAX_BATCHES];
 };
 
 /* Spread evenly over the powers of two. */
@@ -82,18 +83,65 @@ static void end_requests(struct search *search, int64_t start, int64_t count) {
 	slow_require(SLOW_REQUEST_STEPS, end_counting(search, start), count * STEPS_PER_REQUEST);
 }
 
+static int32_t maybe_size(struct random *random, int32_t most) {
+	return random_one_in(random, 4) ? any_size(random, most) : 0;
+}
+
+static struct batch_effects any_effects(struct random *random) {
+	struct batch_effects effects = {.corner_radius = maybe_size(random, 256)};
+	effects.fade = (uint8_t)maybe_size(random, 255);
+	effects.surface_fade = random_one_in(random, 8) ? 100 : 0;
+	effects.backdrop_squares = maybe_size(random, MAX_BACKDROP_SQUARES);
+	effects.is_placed_in_group = random_one_in(random, 4);
+	effects.group_corner_radius = maybe_size(random, 512);
+	effects.group_fade = (uint8_t)maybe_size(random, 255);
+	effects.scale = maybe_size(random, 20) / 16.0;
+	effects.offset = maybe_size(random, 16) / 16.0;
+	effects.filter = (enum dmg_filter)random_between(random, 0, DMG_FILTER_AVERAGE);
+	effects.presentation = (enum dmg_presentation)maybe_size(random, DMG_PRESENT_LEFT_OUT);
+	return effects;
+}
+
+static int64_t backdrop_boxes(const struct batch_effects *effects) {
+	return (effects->backdrop_squares * effects->backdrop_squares + 1) / 2;
+}
+
+static void change_effects(struct search *search, int32_t index) {
+	const struct batch *batch = &search->ours.batches[index];
+	const int64_t count = batch->spec.pattern.count;
+	struct batch_effects *effects = &search->effects[index];
+	*effects = any_effects(&search->random);
+	search->heap_allowance += count * BYTES_PER_EFFECT;
+	search->change_allowance += count * STEPS_PER_NODE_CHANGE;
+	const int64_t start = begin_counting();
+	scene_fixture_set_effects(&search->ours, batch, effects);
+	end_requests(search, start, (count + 1) * (1 + backdrop_boxes(effects)));
+	scene_fixture_set_effects(&search->twin, &search->twin.batches[index], effects);
+}
+
+/* The twin paints what is on a plane, so then its pixels differ. */
+static bool uses_planes(const struct search *search) {
+	for (int32_t i = 0; i < search->ours.batch_count; i++) {
+		if (search->effects[i].presentation == DMG_PRESENT_ON_PLANE) {
+			return true;
+		}
+	}
+	return false;
+}
+
 static void add_batch(struct search *search) {
 	struct random *random = &search->random;
 	struct batch_spec spec = {.pattern = any_pattern(random, search->ours.bounds, MAX_COUNT)};
-	spec.content = (enum batch_content)random_between(random, CONTENT_COLOR, CONTENT_SCALED);
+	spec.content = (enum batch_content)random_between(
+		random, CONTENT_COLOR, search->uses_effects ? CONTENT_BUFFER_NODE : CONTENT_SCALED);
 	spec.opacity = (enum batch_opacity)random_between(random, 0, BATCH_OPAQUE_INSIDE);
 	spec.backdrop_radius = random_one_in(random, 4) ? any_size(random, 64) : 0;
 	const int32_t margin = 2 * spec.backdrop_radius;
 	const int64_t pixels = (int64_t)(spec.pattern.width + margin + 16) *
 		(spec.pattern.height + margin) *
-		(margin > 0								 ? 32
-				: spec.content == CONTENT_SCALED ? 8
-												 : 1);
+		(margin > 0														 ? 32
+				: spec.content == CONTENT_SCALED || search->uses_effects ? 8
+																		 : 1);
 	if (spec.pattern.count > 1 + MAX_BATCH_PIXELS / pixels) {
 		spec.pattern.count = (int32_t)(1 + MAX_BATCH_PIXELS / pixels);
 	}
@@ -108,6 +156,9 @@ static void add_batch(struct search *search) {
 	scene_fixture_add(&search->ours, spec);
 	end_requests(search, start, spec.pattern.count + 1);
 	scene_fixture_add(&search->twin, spec);
+	if (search->uses_effects) {
+		change_effects(search, search->ours.batch_count - 1);
+	}
 }
 
 static void damage_batch(struct search *search, const struct batch *batch, int32_t surfaces) {
@@ -152,6 +203,10 @@ static void change_batch(struct search *search) {
 	const struct batch *batch = &search->ours.batches[index];
 	const int32_t count = any_size(random, batch->spec.pattern.count);
 	const int32_t choice = random_between(random, MOVE, DAMAGE + 2);
+	if (search->uses_effects && random_one_in(random, 4)) {
+		change_effects(search, index);
+		return;
+	}
 	search->change_allowance += (int64_t)count * STEPS_PER_NODE_CHANGE;
 	if (choice >= DAMAGE) {
 		damage_batch(search, batch, count);
@@ -180,6 +235,8 @@ static void check_queries(struct search *search) {
 			dmg_output_shows_node(ours->output, batch->nodes[i]);
 		}
 	}
+	struct dmg_visibility_changes changes;
+	require_ok(dmg_output_visibility_changes(ours->output, &changes));
 	const int64_t steps = end_counting(search, start);
 	const struct dmg_plan *plan;
 	start = begin_counting();
@@ -198,9 +255,9 @@ static void check_frame(struct search *search) {
 	start = begin_counting();
 	const int64_t full = steps_to_paint_all(ours, twin->buffers[0]);
 	end_counting(search, start);
+	require(scene_fixture_shows(ours, twin->buffers[0]), "the frame differs from a full repaint");
 	const int64_t plain = steps_to_paint_all(twin, twin->buffers[0]);
-	require(memcmp(pixman_image_get_data(ours->buffers[0]), pixman_image_get_data(twin->buffers[0]),
-				sizeof(uint32_t) * (size_t)(ours->bounds.x2 * ours->bounds.y2)) == 0,
+	require(uses_planes(search) || scene_fixture_shows(ours, twin->buffers[0]),
 		"the frame differs from the plain painter's");
 	slow_require(SLOW_FULL_REPAINT_STEPS, full,
 		plain * FULL_REPAINT_PERCENT / 100 + search->opaque_allowance + STEPS_PER_FRAME);
@@ -218,6 +275,7 @@ void fuzz_run(const uint8_t *data, size_t size) {
 	static const int32_t scales[] = {120, 120, 120, 120, 120, 150, 240, 60};
 	struct search search = {0};
 	struct random *random = &search.random;
+	search.uses_effects = !random_one_in(random, 4);
 	const int32_t unit = 20 * random_between(random, 1, 4);
 	const int32_t scale = scales[random_between(random, 0, 7)];
 	search.heap_allowance = BYTES_PER_SCENE + BYTES_PER_PIXEL * 16 * unit * 9 * unit;

@@ -5,6 +5,7 @@ scene_model = files(
 	'model_pixels.c',
 	'monitor.c',
 	'monitor_queries.c',
+	'overdraw.c',
 	'random_content.c',
 	'random_effects.c',
 	'random_ops.c',

@@ -96,6 +96,57 @@ static uint32_t mix_fast(uint32_t first, uint32_t second, uint32_t fraction) {
 	return result;
 }
 
+/* What one pixel averages along an axis, in 1/256 of a texel. */
+struct span {
+	int32_t start, end;
+};
+
+/* The sum of the weights. No buffer here shrinks far enough for the larger one. */
+enum {
+	TOTAL_WEIGHT = 1 << 14
+};
+
+static struct span covered_span(int64_t pixel, int64_t count, int32_t start, int32_t end) {
+	const int32_t length = end - start, centre = start + sample_at_centre(pixel, count, length);
+	const bool shrinks = count * 256 < length;
+	const int32_t low = shrinks ? start + (int32_t)(pixel * length / count) : centre - 128;
+	const int32_t high = shrinks ? start + (int32_t)((pixel + 1) * length / count) : centre + 128;
+	const int32_t first = start / 256 * 256, last = (end + 255) / 256 * 256;
+	return (struct span){clamp(low, first, last), clamp(high, first, last)};
+}
+
+static int64_t weight_before(struct span span, int32_t index) {
+	const int64_t edge = clamp(256 * index, span.start, span.end);
+	return (edge - span.start) * TOTAL_WEIGHT / (span.end - span.start);
+}
+
+static int64_t weight_of(struct span span, int32_t index) {
+	return weight_before(span, index + 1) - weight_before(span, index);
+}
+
+/* The first pass follows the buffer's columns. `along` and `down` are in the buffer's terms. */
+static uint32_t average(
+	const struct sampler *sampler, struct span along, struct span down, bool swapped) {
+	int64_t sums[4] = {0};
+	for (int32_t i = along.start / 256; 256 * i < along.end; i++) {
+		int64_t column[4] = {0};
+		for (int32_t j = down.start / 256; 256 * j < down.end; j++) {
+			const uint32_t pixel = swapped ? texel(sampler, j, i) : texel(sampler, i, j);
+			for (int k = 0; k < 4; k++) {
+				column[k] += weight_of(down, j) * channel(pixel, 8 * k);
+			}
+		}
+		for (int k = 0; k < 4; k++) {
+			sums[k] += weight_of(along, i) * ((column[k] * 128 + TOTAL_WEIGHT / 2) / TOTAL_WEIGHT);
+		}
+	}
+	uint32_t result = 0;
+	for (int k = 0; k < 4; k++) {
+		result |= (uint32_t)((sums[k] + 64 * TOTAL_WEIGHT) / (128 * TOTAL_WEIGHT)) << 8 * k;
+	}
+	return result;
+}
+
 uint32_t texture_pixel(const struct texture *texture, pixman_box32_t box, int32_t x, int32_t y) {
 	const bool swapped = (texture->transform + texture->output_transform) % 2 == 1;
 	const int32_t width = swapped ? texture->height : texture->width;
@@ -103,8 +154,15 @@ uint32_t texture_pixel(const struct texture *texture, pixman_box32_t box, int32_
 	const pixman_box32_t crop =
 		upright_to_buffer(texture->crop, texture->output_transform, width * 256, height * 256);
 	const struct sampler sampler = {texture, width, height, crop};
-	const int32_t u = crop.x1 + sample_at_centre(x - box.x1, box.x2 - box.x1, crop.x2 - crop.x1);
-	const int32_t v = crop.y1 + sample_at_centre(y - box.y1, box.y2 - box.y1, crop.y2 - crop.y1);
+	const int64_t columns = box.x2 - box.x1, rows = box.y2 - box.y1;
+	if (texture->filter == DMG_FILTER_AVERAGE &&
+		(columns * 256 < crop.x2 - crop.x1 || rows * 256 < crop.y2 - crop.y1)) {
+		const struct span spans[] = {covered_span(x - box.x1, columns, crop.x1, crop.x2),
+			covered_span(y - box.y1, rows, crop.y1, crop.y2)};
+		return average(&sampler, spans[swapped], spans[!swapped], swapped);
+	}
+	const int32_t u = crop.x1 + sample_at_centre(x - box.x1, columns, crop.x2 - crop.x1);
+	const int32_t v = crop.y1 + sample_at_centre(y - box.y1, rows, crop.y2 - crop.y1);
 	if (texture->filter == DMG_FILTER_NEAREST) {
 		return texel(&sampler, u / 256, v / 256);
 	}

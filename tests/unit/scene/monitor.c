@@ -7,6 +7,7 @@
 #include "fake_threads.h"
 #include "fixture.h"
 #include "monitor_queries.h"
+#include "overdraw.h"
 #include "random_ops.h"
 #include "renderer.h"
 
@@ -14,6 +15,12 @@
 
 static pixman_box32_t bounds(const struct monitor *monitor) {
 	return rect(0, 0, monitor->view.width, monitor->view.height);
+}
+
+void monitor_expect(const struct monitor *monitor, bool holds, const char *otherwise) {
+	if (!holds) {
+		ck_abort_msg("seed %d, step %d: %s", (int)monitor->seed, monitor->step, otherwise);
+	}
 }
 
 void monitor_configure(struct monitor *monitor, enum output_property property) {
@@ -31,11 +38,37 @@ void monitor_configure(struct monitor *monitor, enum output_property property) {
 		view->transform = (enum dmg_transform)random_between(random, 0, 7);
 		assert_ok(dmg_output_set_transform(monitor->output, view->transform));
 	} else {
+		const pixman_box32_t old = bounds(monitor);
 		view->width = random_between(random, monitor->min_side, monitor->max_side);
 		view->height = random_between(random, monitor->min_side, monitor->max_side);
 		assert_ok(dmg_tracker_resize(monitor->tracker, view->width, view->height));
+		// The scene does not hear of this.
+		monitor->needs_frame |= view->width != old.x2 || view->height != old.y2;
 	}
 	monitor->reconfigured = true;
+}
+
+static void note_update_request(void *data) {
+	((struct monitor *)data)->needs_update = true;
+}
+
+static void note_frame_request(void *data) {
+	((struct monitor *)data)->needs_frame = true;
+}
+
+static pixman_image_t *begin_read(void *data, const struct dmg_draw *draw) {
+	(void)data;
+	return draw->image;
+}
+
+static void set_listener(struct monitor *monitor) {
+	const struct dmg_output_listener listener = {.size = sizeof(listener),
+		.data = monitor,
+		.needs_update = note_update_request,
+		.needs_frame = note_frame_request,
+		// With this the painter takes another path.
+		.begin_read = monitor->view.index == 1 ? begin_read : NULL};
+	assert_ok(dmg_output_set_listener(monitor->output, &listener));
 }
 
 struct monitor *monitor_create(struct model *model, int32_t index, int32_t min_side,
@@ -50,6 +83,7 @@ struct monitor *monitor_create(struct model *model, int32_t index, int32_t min_s
 	assert_ok(dmg_output_create(model->scene, monitor->tracker, &monitor->output));
 	monitor->view.index = index;
 	monitor->view.taken_as_opaque = monitor->taken_as_opaque;
+	set_listener(monitor);
 	model->outputs[index] = monitor->output;
 	for (int32_t i = 0; i < MAX_ITEMS; i++) {
 		model->items[i].on_output[index] = (struct item_on_output){0};
@@ -132,9 +166,23 @@ static void mark_boxes(uint32_t *marks, struct dmg_boxes boxes, uint32_t bit) {
 	}
 }
 
-static void read_full_plan(struct monitor *monitor) {
+static bool has_blurs(const struct model *model) {
+	for (const struct item *item = model->items; item < model->items + MAX_ITEMS; item++) {
+		if (item->kind != UNUSED && item->radius > 0) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static void read_full_plan(struct monitor *monitor, struct pixel_counts *counts) {
 	const struct dmg_plan *plan;
 	assert_ok(dmg_output_plan(monitor->output, BOXES(bounds(monitor)), &plan));
+	// A blur's backdrop may be rounded out to fewer boxes.
+	const bool blurs = has_blurs(monitor->model);
+	const int32_t overdraw = count_overdraw(plan, &monitor->view, blurs);
+	monitor_expect(monitor, overdraw == 0 || blurs, "the plan paints pixels that are hidden");
+	counts->overdrawn += overdraw;
 	memset(monitor->taken_as_opaque, 0, sizeof(monitor->taken_as_opaque));
 	for (size_t i = 0; i < plan->draw_count; i++) {
 		const struct dmg_draw *draw = plan->draws[i];
@@ -171,6 +219,16 @@ static void check_visibility(struct monitor *monitor) {
 	check(monitor, monitor->scratch, bounds(monitor), "the scene without a hidden node");
 }
 
+static void check_scanout(struct monitor *monitor) {
+	const struct dmg_draw *draw = dmg_output_scanout(monitor->output);
+	if (draw != NULL) {
+		poison(monitor->scratch, BOXES(bounds(monitor)));
+		render_plan(
+			&(struct dmg_plan){.draws = &draw, .draw_count = 1}, &monitor->view, monitor->scratch);
+		check(monitor, monitor->scratch, bounds(monitor), "the buffer for scan-out");
+	}
+}
+
 static void present(
 	struct monitor *monitor, struct dmg_frame *frame, int32_t buffer, struct pixel_counts *counts) {
 	memcpy(monitor->scratch, monitor->screen, sizeof(monitor->screen));
@@ -188,15 +246,25 @@ static void present(
 	monitor->reconfigured = false;
 }
 
+/* An owner that waits for the listener must miss no frame. */
+static enum dmg_status update(struct monitor *monitor) {
+	const bool is_announced = monitor->needs_update || monitor->needs_frame;
+	const enum dmg_status status = dmg_output_update(monitor->output);
+	ck_assert_int_ge(status, DMG_OK);
+	monitor_expect(monitor, (status == DMG_OK) == (is_announced && monitor->needs_frame),
+		"the listener and the damage disagree");
+	return status;
+}
+
 void monitor_run_frame(struct monitor *monitor, struct pixel_counts *counts) {
 	struct model *model = monitor->model;
 	struct random *random = &model->random;
 	const pixman_box32_t whole = bounds(monitor);
-	const enum dmg_status status = dmg_output_update(monitor->output);
-	ck_assert_int_ge(status, DMG_OK);
-	read_full_plan(monitor);
+	const enum dmg_status status = update(monitor);
+	read_full_plan(monitor, counts);
 	model_paint(model, &monitor->view, monitor->expected);
 	check_visibility(monitor);
+	check_scanout(monitor);
 	monitor_check_queries(monitor);
 	check_painting_one_box(monitor);
 
@@ -225,6 +293,7 @@ void monitor_run_frame(struct monitor *monitor, struct pixel_counts *counts) {
 	}
 	check(monitor, monitor->screen, whole, "the screen");
 	ck_assert_int_eq(dmg_output_update(monitor->output), DMG_IDLE);
+	monitor->needs_update = monitor->needs_frame = false;
 }
 
 static uint32_t *paint_whole(struct dmg_output *painted, const struct view *view, int filler) {

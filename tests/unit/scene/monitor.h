@@ -19,6 +19,8 @@ enum output_property {
 /* Summed over the frames in which the output was not reconfigured. */
 struct pixel_counts {
 	int64_t all, changed, damaged;
+	/* Over all full plans. */
+	int64_t overdrawn;
 };
 
 struct monitor {
@@ -26,6 +28,8 @@ struct monitor {
 	struct view view;
 	int32_t min_side, max_side;
 	bool reconfigured;
+	/* What the listener has heard since the last frame. */
+	bool needs_update, needs_frame;
 	pixman_format_code_t format;
 	struct dmg_tracker *tracker;
 	struct dmg_output *output;
@@ -44,6 +48,9 @@ struct monitor *monitor_create(struct model *model, int32_t index, int32_t min_s
 	int32_t max_side, const struct dmg_history_options *options);
 /* Destroy the output or the model first. */
 void monitor_destroy(struct monitor *monitor);
+
+/* Fails the test with this message, and says where. */
+void monitor_expect(const struct monitor *monitor, bool holds, const char *otherwise);
 
 void monitor_configure(struct monitor *monitor, enum output_property property);
 void monitor_run_frame(struct monitor *monitor, struct pixel_counts *counts);

@@ -21,12 +21,6 @@ struct dmg_output *create_output_like(
 	return created;
 }
 
-static void expect(const struct monitor *monitor, bool holds, const char *what) {
-	if (!holds) {
-		ck_abort_msg("seed %d, step %d: %s", (int)monitor->seed, monitor->step, what);
-	}
-}
-
 /* A bit for each item whose own content is shown. */
 static uint32_t shown_items(const struct model *model, struct dmg_output *asked) {
 	uint32_t shown = 0;
@@ -51,7 +45,7 @@ static void check_news(struct monitor *monitor) {
 												 : model_find_surface(model, change->surface);
 		// A surface may outlive its item.
 		const bool was_shown = item == NULL || item->on_output[index].is_reported;
-		expect(monitor, change->is_shown != was_shown, "the news repeats itself");
+		monitor_expect(monitor, change->is_shown != was_shown, "the news repeats itself");
 		if (item != NULL) {
 			item->on_output[index].is_reported = change->is_shown;
 		}
@@ -60,7 +54,7 @@ static void check_news(struct monitor *monitor) {
 	for (const struct item *item = model->items; item < model->items + MAX_ITEMS; item++) {
 		reported |= item->kind != UNUSED && item->on_output[index].is_reported ? item_bit(item) : 0;
 	}
-	expect(monitor, reported == shown_items(model, monitor->output),
+	monitor_expect(monitor, reported == shown_items(model, monitor->output),
 		"the news does not add up to what is shown");
 }
 
@@ -69,7 +63,7 @@ static void check_against_new_output(struct monitor *monitor) {
 	struct dmg_tracker *new_tracker = NULL;
 	struct dmg_output *new_output =
 		create_output_like(monitor->model, &monitor->view, &new_tracker);
-	expect(monitor,
+	monitor_expect(monitor,
 		shown_items(monitor->model, monitor->output) == shown_items(monitor->model, new_output),
 		"a new output shows other items");
 	dmg_output_destroy(new_output);

@@ -187,7 +187,7 @@ void item_replace_content(struct item *item) {
 	item_commit(item);
 }
 
-static void redraw_part(struct item *item) {
+void item_redraw_part(struct item *item) {
 	struct model *model = item->model;
 	if (item->kind == COLOR) {
 		item->color = random_pixel(model, one_in(model, 2));
@@ -251,7 +251,7 @@ void item_change_content(struct item *item) {
 	} else if (choice == 4 && item->kind == BUFFER) {
 		redraw_with_another_transform(item);
 	} else {
-		redraw_part(item);
+		item_redraw_part(item);
 	}
 	item_commit(item);
 }

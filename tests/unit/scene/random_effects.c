@@ -3,7 +3,8 @@
 #include "random_ops.h"
 
 enum dmg_filter random_filter(struct model *model) {
-	return (enum dmg_filter)between(model, DMG_FILTER_NEAREST, DMG_FILTER_FAST);
+	return (enum dmg_filter)between(
+		model, DMG_FILTER_NEAREST, model->uses.effects ? DMG_FILTER_AVERAGE : DMG_FILTER_FAST);
 }
 
 static uint8_t random_opacity(struct model *model) {
@@ -15,12 +16,16 @@ static int32_t random_fraction(struct model *model) {
 	return one_in(model, 2) ? between(model, 0, 3) * (UNIT / 4) : between(model, 0, UNIT - 1);
 }
 
+static void send_position(const struct item *item) {
+	assert_ok(dmg_node_move_fractional(item->node, item->x + (double)item->fraction_x / UNIT,
+		item->y + (double)item->fraction_y / UNIT));
+}
+
 static void move_by_fraction(struct item *item) {
 	// The largest position has no fraction.
 	item->fraction_x = item->x < INT32_MAX ? random_fraction(item->model) : 0;
 	item->fraction_y = item->y < INT32_MAX ? random_fraction(item->model) : 0;
-	assert_ok(dmg_node_move_fractional(item->node, item->x + (double)item->fraction_x / UNIT,
-		item->y + (double)item->fraction_y / UNIT));
+	send_position(item);
 }
 
 void item_set_scale(struct item *item, int32_t scale) {
@@ -100,6 +105,27 @@ static void change_presentation(struct item *item) {
 	*(is_surface ? &state->surface : &state->node) =
 		(enum dmg_presentation)between(model, DMG_PRESENT_COMPOSITED, DMG_PRESENT_LEFT_OUT);
 	item_send_presentation(item, index, model->outputs[index]);
+}
+
+void item_repeat_effects(const struct item *item) {
+	for (int32_t i = 0; i < MAX_OUTPUTS; i++) {
+		item_send_presentation(item, i, item->model->outputs[i]);
+	}
+	if (item->surface != NULL) {
+		dmg_surface_set_opacity(item->surface, item->surface_opacity);
+		item_commit(item);
+	}
+	if (item->node == NULL) {
+		return;
+	}
+	send_position(item);
+	assert_ok(dmg_node_set_scale(item->node, (double)item->scale / UNIT, item->scale_filter));
+	assert_ok(dmg_node_set_placement(item->node, item->placement));
+	assert_ok(dmg_node_set_corner_radius(item->node, item->corner_radius));
+	assert_ok(dmg_node_set_group_opacity(item->node, item->group_opacity));
+	if (item->kind != GROUP) {
+		item_send_backdrop_region(item);
+	}
 }
 
 void item_change_effect(struct item *item) {

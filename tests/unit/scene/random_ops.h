@@ -24,6 +24,7 @@ void item_destroy(struct item *item);
 uint32_t random_pixel(struct model *model, bool opaque);
 pixman_box32_t random_part(struct model *model, int32_t width, int32_t height);
 void item_replace_content(struct item *item);
+void item_redraw_part(struct item *item);
 void item_change_content(struct item *item);
 /* Gives a buffer node its buffer again. NULL damages all of it. */
 void item_set_buffer(struct item *item, const pixman_box32_t *damage);
@@ -35,6 +36,8 @@ void item_commit(const struct item *item);
 enum dmg_filter random_filter(struct model *model);
 void item_change_effect(struct item *item);
 void item_set_scale(struct item *item, int32_t scale);
+/* Sets each effect to the value that it has. */
+void item_repeat_effects(const struct item *item);
 /* Passes item::backdrop_region to the library. */
 void item_send_backdrop_region(const struct item *item);
 /* Passes the presentations that the item has on the model's output `index` to any output. */
