@@ -2,6 +2,9 @@
 # Its found() is false if this system lacks the protocol.
 protocol_folders = {
 	'xdg-shell': 'stable/xdg-shell',
+	'alpha-modifier-v1': 'staging/alpha-modifier',
+	'presentation-time': 'stable/presentation-time',
+	'single-pixel-buffer-v1': 'staging/single-pixel-buffer',
 	'viewporter': 'stable/viewporter',
 	'fractional-scale-v1': 'staging/fractional-scale',
 	'xdg-decoration-unstable-v1': 'unstable/xdg-decoration',

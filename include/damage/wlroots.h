@@ -65,9 +65,9 @@ DMG_API enum dmg_status dmg_wlr_node_create_surface(
 	struct dmg_node *parent, struct wlr_surface *surface, struct dmg_node **out);
 
 /**
- * Creates a group that shows an xdg surface while it is mapped, with its popups above it. Its
+ * Creates a group that shows an xdg surface, with its popups above it. Its
  * corner is that of the window geometry, and for a popup it moves itself. It is destroyed with the
- * xdg surface. You may add nodes of your own to it.
+ * xdg surface. Popups get their nodes by themselves, and you may add nodes of your own.
  * @since 0.2
  */
 DMG_API enum dmg_status dmg_wlr_node_create_xdg_surface(
@@ -150,7 +150,8 @@ DMG_API struct dmg_output *dmg_wlr_output_base(struct dmg_wlr_output *output);
  * with a frame that suits it; it must have no buffer.
  *
  * Returns DMG_OK if it committed, and DMG_IDLE if there was no need. DMG_ERROR_SERVER means that
- * wlroots refused. After an error, the damage is kept for the next frame.
+ * wlroots refused. After an error, the damage is kept for the next frame, which the next change or
+ * wlr_output_schedule_frame() brings.
  * @since 0.2
  */
 DMG_API enum dmg_status dmg_wlr_output_commit(

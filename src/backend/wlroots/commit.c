@@ -196,8 +196,12 @@ enum dmg_status dmg_wlr_output_commit(
 	}
 	output->is_committing = false;
 	// The state may have been refused, or a listener may have committed another.
-	if (state->committed != 0 || output->wlr->commit_seq != seq + (status == DMG_OK)) {
-		dmg_wlr_output_refresh(output);
+	const bool is_plain =
+		state->committed == 0 && output->wlr->commit_seq == seq + (status == DMG_OK);
+	// A refusal is followed by one more frame at most, or an output that always refuses would spin.
+	if (!is_plain && dmg_wlr_output_refresh(output) && !(status < 0 && output->has_failed)) {
+		wlr_output_schedule_frame(output->wlr);
 	}
+	output->has_failed = status < 0;
 	return status;
 }

@@ -5,12 +5,14 @@ endif
 
 backend_wlroots = dependency('wlroots-0.18', required: get_option('wlroots') == 'enabled', include_type: 'system')
 if backend_wlroots.found()
+	wlroots_scanner = find_program('wayland-scanner', native: true)
 	# wlroots' header for xdg-shell includes this one, and leaves it to its users to generate.
 	xdg_shell_header = custom_target(
 		input: dependency('wayland-protocols').get_variable(pkgconfig: 'pkgdatadir') / 'stable/xdg-shell/xdg-shell.xml',
 		output: 'xdg-shell-protocol.h',
-		command: [find_program('wayland-scanner', native: true), 'server-header', '@INPUT@', '@OUTPUT@'],
+		command: [wlroots_scanner, 'server-header', '@INPUT@', '@OUTPUT@'],
 	)
+	xdg_shell_server = declare_dependency(sources: xdg_shell_header)
 	backends += {'wlroots': {
 		'suffix': '-0.18',
 		'description': 'A scene and a software renderer for wlroots 0.18',
@@ -37,11 +39,8 @@ if backend_wlroots.found()
 			dependency('wayland-server', include_type: 'system'),
 			dependency('libdrm', include_type: 'system').partial_dependency(compile_args: true),
 			libm,
-			declare_dependency(
-				sources: xdg_shell_header,
-				include_directories: include_directories('.'),
-				compile_args: '-DWLR_USE_UNSTABLE',
-			),
+			xdg_shell_server,
+			declare_dependency(compile_args: '-DWLR_USE_UNSTABLE'),
 		],
 	}}
 endif

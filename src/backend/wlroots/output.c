@@ -137,15 +137,14 @@ void dmg_wlr_output_use_renderer(struct dmg_wlr_output *output, struct wlr_rende
 	}
 }
 
-void dmg_wlr_output_refresh(struct dmg_wlr_output *output) {
+bool dmg_wlr_output_refresh(struct dmg_wlr_output *output) {
 	dmg_wlr_output_follow(output, NULL);
 	if (!output->wlr->enabled) {
 		dmg_wlr_output_drop_swapchain(output);
 	}
-	if (dmg_wlr_output_update(output)) {
-		schedule_frame(output);
-	}
+	const bool has_damage = dmg_wlr_output_update(output);
 	dmg_wlr_shown_send_scale(&output->shown);
+	return has_damage;
 }
 
 static void handle_commit(struct wl_listener *listener, void *data) {
@@ -159,7 +158,9 @@ static void handle_commit(struct wl_listener *listener, void *data) {
 		sets(state, WLR_OUTPUT_STATE_RENDER_FORMAT)) {
 		dmg_accumulator_add_all(dmg_tracker_damage(output->tracker));
 	}
-	dmg_wlr_output_refresh(output);
+	if (dmg_wlr_output_refresh(output)) {
+		schedule_frame(output);
+	}
 }
 
 static void handle_damage(struct wl_listener *listener, void *data) {

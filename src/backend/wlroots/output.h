@@ -25,6 +25,8 @@ struct dmg_wlr_output {
 	/* Set while an update is waiting for the event loop to be idle. */
 	struct wl_event_source *idle;
 	bool verifies, is_committing;
+	/* Whether the last commit failed. */
+	bool has_failed;
 };
 
 /* Takes the size, scale and transform that the wlr_output would have after a state, or has. */
@@ -35,7 +37,7 @@ enum dmg_status dmg_wlr_output_follow(
 bool dmg_wlr_output_update(struct dmg_wlr_output *output);
 
 /* After a commit that was not a plain frame: follows the wlr_output as it now is, and updates. */
-void dmg_wlr_output_refresh(struct dmg_wlr_output *output);
+bool dmg_wlr_output_refresh(struct dmg_wlr_output *output);
 
 /* Frees the buffers, and with them what is known of their pixels. */
 void dmg_wlr_output_drop_swapchain(struct dmg_wlr_output *output);

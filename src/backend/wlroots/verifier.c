@@ -79,7 +79,7 @@ enum dmg_status dmg_wlr_verifier_check(struct dmg_wlr_verifier *verifier,
 		status =
 			count_misses(verifier->frame, verifier->repaint, (struct dmg_boxes){0}, stale_pixels);
 	}
-	if (status == DMG_OK && verifier->has_previous) {
+	if (status == DMG_OK && verifier->previous != NULL) {
 		status = count_misses(verifier->previous, verifier->frame, damage, stale_pixels);
 	}
 	return status;
@@ -89,5 +89,4 @@ void dmg_wlr_verifier_commit(struct dmg_wlr_verifier *verifier) {
 	pixman_image_t *spare = verifier->previous;
 	verifier->previous = verifier->frame;
 	verifier->frame = spare;
-	verifier->has_previous = true;
 }

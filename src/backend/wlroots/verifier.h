@@ -12,7 +12,6 @@ struct dmg_wlr_verifier {
 	struct wlr_buffer *repaint_buffer;
 	/* Read back from the frame, from the full repaint, and from the last committed frame. */
 	pixman_image_t *frame, *repaint, *previous;
-	bool has_previous;
 };
 
 /* Frees everything. Call it too when the swapchain is replaced. */
