@@ -1,6 +1,6 @@
 # Each program that is built and installed, with its manual page.
 manual_pages = []
-foreach name : ['compositor', 'particles', 'trace', 'wlroots', 'xmirror']
+foreach name : ['compositor', 'desktop', 'particles', 'trace', 'wlroots', 'xmirror']
 	# damage_wlroots is the back end.
 	variable = name == 'wlroots' ? 'damage_wlroots_launcher' : 'damage_' + name
 	if is_variable(variable) and (name != 'trace' or with_tools)
@@ -17,6 +17,7 @@ install_subdir(
 	strip_directory: true,
 	exclude_files: 'meson.build',
 )
+install_subdir('../examples/wlroots', install_dir: examples_folder, exclude_files: 'meson.build')
 install_data(
 	'../examples/hello.c',
 	'../examples/imgui/imgui_impl_damage.cpp',

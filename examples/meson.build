@@ -15,3 +15,6 @@ subdir('imgui')
 subdir('guides')
 subdir('particles')
 subdir('toolkit')
+if damage_wlroots.found() and xkbcommon.found()
+	subdir('wlroots')
+endif

@@ -110,6 +110,10 @@ try_guides() {
 		printed=$(run_as_reader <<<"cp '$examples/$name.c' .; $commands; ! ./$name 2>&1")
 		[[ $printed == *"$name: cannot connect"* ]] || fail "$name printed: $printed"
 	done
+	if pkg-config --exists damage-wlroots-0.18; then
+		commands=$(sed -n '1,/\*\//s/^ \*   //p' "$examples/wlroots/main.c")
+		run_as_reader <<<"cp '$examples'/wlroots/* .; $commands; WLR_BACKENDS=headless ./damage-desktop true"
+	fi
 }
 
 # Without LD_LIBRARY_PATH: the programs must find the libraries by their run path.

@@ -48,6 +48,7 @@ struct test_window {
 	struct wl_buffer *buffer;
 
 	struct xdg_surface *shell_surface;
+	struct xdg_toplevel *toplevel;
 	struct wl_subsurface *subsurface;
 	bool configured, frame_done;
 	/* A popup's last configure. */

@@ -39,8 +39,8 @@ static void await_configure(struct test_window *window) {
 
 void test_window_make_toplevel(struct test_window *window, const char *title) {
 	create_xdg_surface(window);
-	xdg_toplevel_set_title(
-		client_own(window->client, xdg_surface_get_toplevel(window->shell_surface)), title);
+	window->toplevel = client_own(window->client, xdg_surface_get_toplevel(window->shell_surface));
+	xdg_toplevel_set_title(window->toplevel, title);
 	await_configure(window);
 }
 
