@@ -64,7 +64,7 @@ static struct cover cover_of(int64_t pixel, struct step step, int64_t start, int
 }
 
 static int64_t weight_of(struct cover cover, int64_t texel) {
-	const int64_t length = cover.right - cover.left;
+	const int64_t length = limit(cover.right - cover.left, 1, INT64_MAX);
 	return limit(256 * (texel + 1) - cover.left, 0, length) * cover.unit / length -
 		limit(256 * texel - cover.left, 0, length) * cover.unit / length;
 }
