@@ -47,7 +47,7 @@ wlroots_tests = {
 	'passes': [files('passes.c'), []],
 	'read-back': [files('read-back.c'), []],
 	'lifetimes': [files('lifetimes.c') + test_heap, []],
-	'scene-nodes': [files('scene-nodes.c'), wlroots_session],
+	'scene-nodes': [files('scene-nodes.c') + test_heap, wlroots_session],
 	'scene-outputs': [files('scene-outputs.c') + test_heap, wlroots_session],
 	'scene-pictures': [files('scene-pictures.c'), wlroots_session],
 	'shm': [files('shm.c'), dependency('wayland-client', include_type: 'system')],

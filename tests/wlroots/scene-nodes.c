@@ -1,5 +1,8 @@
 /* The nodes for surfaces and buffers. Each test runs on pixman's renderer, and then on ours. */
+#include <unistd.h>
+
 #include "client.h"
+#include "support/heap.h"
 
 static struct screen *screen;
 
@@ -197,6 +200,49 @@ START_TEST(a_subsurface_meets_its_parent_at_any_position) {
 }
 END_TEST
 
+/* wlroots replaces such a pool with zeroes. */
+START_TEST(a_truncated_pool_shows_black_among_others) {
+	start(_i);
+	add_window(40, 40, RED);
+	struct surface *window = add_window(20, 20, GREEN);
+	dmg_node_move(add_window(20, 20, BLUE)->node, 10, 10);
+	struct wlr_shm_attributes shm;
+	ck_assert(wlr_buffer_get_shm(window->wlr->buffer->source, &shm));
+	ck_assert_int_eq(ftruncate(shm.fd, 0), 0);
+	settle();
+	assert_pixel(5, 5, 0);
+	assert_pixel(15, 15, BLUE);
+	assert_pixel(35, 35, RED);
+	stop();
+}
+END_TEST
+
+START_TEST(a_node_is_whole_or_absent_when_memory_runs_out) {
+	start(_i);
+	struct surface *window = add_window(40, 40, RED);
+	add_subsurface(window, (pixman_box32_t){5, 5, 15, 15}, GREEN);
+	add_popup(window, (pixman_box32_t){30, 30, 60, 60}, BLUE);
+	wl_surface_commit(window->wl);
+	dmg_node_destroy(window->node);
+	settle();
+	struct wlr_xdg_surface *xdg = wlr_xdg_surface_try_from_wlr_surface(window->wlr);
+	enum dmg_status status = DMG_ERROR_NO_MEMORY;
+	for (int64_t granted = 0; status == DMG_ERROR_NO_MEMORY; granted++) {
+		ck_assert_ptr_null(dmg_node_next_child(server.root, NULL));
+		heap_watch(granted);
+		status = dmg_wlr_node_create_xdg_surface(server.root, xdg, &window->node);
+		heap_stop();
+	}
+	assert_ok(status);
+	wlr_output_schedule_frame(&screen->wlr);
+	settle();
+	assert_pixel(0, 0, RED);
+	assert_pixel(5, 5, GREEN);
+	assert_pixel(59, 59, BLUE);
+	stop();
+}
+END_TEST
+
 static void clear_pointer(void *data, struct dmg_node *node) {
 	(void)node;
 	*(struct dmg_node **)data = NULL;
@@ -301,5 +347,7 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, the_compositor_shows_its_own_buffers_and_images, 0, 2);
 	tcase_add_loop_test(tests, a_single_pixel_is_flat_and_hides_what_is_beneath, 0, 2);
 	tcase_add_loop_test(tests, a_subsurface_meets_its_parent_at_any_position, 0, 2);
+	tcase_add_loop_test(tests, a_truncated_pool_shows_black_among_others, 0, 2);
+	tcase_add_test(tests, a_node_is_whole_or_absent_when_memory_runs_out);
 	tcase_add_loop_test(tests, any_order_of_destruction_is_safe, 0, test_rounds(40));
 }

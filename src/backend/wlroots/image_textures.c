@@ -4,10 +4,10 @@
  */
 #include "image_textures.h"
 
+#include <stdlib.h>
 #include <wlr/interfaces/wlr_buffer.h>
 #include <wlr/render/pixman.h>
 
-#include "base/array.h"
 #include "formats.h"
 #include "listener.h"
 
@@ -61,7 +61,8 @@ static struct wlr_texture *add_entry(
 		.begin_data_ptr_access = begin_access,
 		.end_data_ptr_access = end_access,
 	};
-	const struct dmg_wlr_format *format = dmg_wlr_format_from_pixman(pixman_image_get_format(image));
+	const struct dmg_wlr_format *format =
+		dmg_wlr_format_from_pixman(pixman_image_get_format(image));
 	struct entry *entry =
 		format != NULL && pixman_image_get_stride(image) > 0 ? calloc(1, sizeof(*entry)) : NULL;
 	if (entry == NULL) {
@@ -108,7 +109,7 @@ struct wlr_texture *dmg_wlr_image_textures_get(struct dmg_wlr_image_textures *ca
 	return add_entry(cache, renderer, image);
 }
 
-static void drop_unused(struct dmg_wlr_image_textures *cache) {
+void dmg_wlr_image_textures_trim(struct dmg_wlr_image_textures *cache) {
 	struct entry *entry, *next;
 	wl_list_for_each_safe (entry, next, &cache->entries, link) {
 		if (entry->is_used) {
@@ -119,18 +120,12 @@ static void drop_unused(struct dmg_wlr_image_textures *cache) {
 	}
 }
 
-void dmg_wlr_image_textures_trim(struct dmg_wlr_image_textures *cache) {
-	if (dmg_trim_is_due(&cache->frames)) {
-		drop_unused(cache);
-	}
-}
-
 void dmg_wlr_image_textures_init(struct dmg_wlr_image_textures *cache) {
 	wl_list_init(&cache->entries);
 }
 
 void dmg_wlr_image_textures_finish(struct dmg_wlr_image_textures *cache) {
 	while (!wl_list_empty(&cache->entries)) {
-		drop_unused(cache);
+		dmg_wlr_image_textures_trim(cache);
 	}
 }

@@ -9,7 +9,6 @@
 struct dmg_wlr_image_textures {
 	/* The most recently used comes first. */
 	struct wl_list entries;
-	uint32_t frames;
 };
 
 void dmg_wlr_image_textures_init(struct dmg_wlr_image_textures *cache);
@@ -20,7 +19,7 @@ void dmg_wlr_image_textures_finish(struct dmg_wlr_image_textures *cache);
 struct wlr_texture *dmg_wlr_image_textures_get(struct dmg_wlr_image_textures *cache,
 	struct wlr_renderer *renderer, pixman_image_t *image, pixman_box32_t part);
 
-/* Counts a frame, and now and then drops what has not been drawn. */
+/* Drops what has not been drawn since the last trim. */
 void dmg_wlr_image_textures_trim(struct dmg_wlr_image_textures *cache);
 
 #endif

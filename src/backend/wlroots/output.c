@@ -198,7 +198,7 @@ static void free_output(void *data) {
 	wlr_addon_finish(&output->addon);
 	cancel_idle(output);
 	dmg_wlr_shown_finish(&output->shown);
-	dmg_wlr_image_textures_finish(&output->painter.images);
+	dmg_wlr_painter_finish(&output->painter);
 	dmg_wlr_output_drop_swapchain(output);
 	dmg_tracker_destroy(output->tracker);
 	free(output);
@@ -222,9 +222,7 @@ static void attach(struct dmg_wlr_output *output) {
 		.destroyed = free_output,
 	};
 	dmg_output_set_listener(output->base, &listener);
-	output->painter.wlr = wlr;
-	output->painter.base = output->base;
-	dmg_wlr_image_textures_init(&output->painter.images);
+	dmg_wlr_painter_init(&output->painter, wlr, output->base);
 	dmg_wlr_shown_init(&output->shown, wlr, output->base);
 	wlr_addon_init(&output->addon, &wlr->addons, NULL, &addon_interface);
 	dmg_wlr_listen(&output->commit, &wlr->events.commit, handle_commit);

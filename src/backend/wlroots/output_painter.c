@@ -12,10 +12,22 @@
 /* A box costs the pixman renderer far less than it costs a GPU. */
 #define PIXMAN_BUDGET DMG_BUDGET(256, 500)
 
-static void close_texture(struct dmg_wlr_painter *painter) {
-	if (painter->open_texture != NULL) {
-		dmg_wlr_texture_end_read(painter->open_texture);
-		painter->open_texture = NULL;
+void dmg_wlr_painter_init(
+	struct dmg_wlr_painter *painter, struct wlr_output *wlr, struct dmg_output *base) {
+	painter->wlr = wlr;
+	painter->base = base;
+	dmg_wlr_image_textures_init(&painter->images);
+}
+
+void dmg_wlr_painter_finish(struct dmg_wlr_painter *painter) {
+	dmg_wlr_image_textures_finish(&painter->images);
+	free((void *)painter->open_textures.items);
+}
+
+/* The newest first, which is where wlroots searches from. */
+static void end_reads(struct dmg_wlr_painter *painter) {
+	while (painter->open_textures.count > 0) {
+		dmg_wlr_texture_end_read(painter->open_textures.items[--painter->open_textures.count]);
 	}
 }
 
@@ -26,16 +38,19 @@ pixman_image_t *dmg_wlr_painter_read(struct dmg_wlr_painter *painter, const stru
 		return draw->image;
 	}
 	struct wlr_texture *texture = dmg_wlr_source_texture(source, painter->wlr->renderer);
+	if (texture == NULL) {
+		return NULL;
+	}
 	pixman_image_t *image;
 	const enum dmg_status status =
-		texture != NULL ? dmg_wlr_texture_begin_read(texture, &image) : DMG_ERROR_INVALID;
+		DMG_RESERVE(&painter->open_textures, painter->open_textures.count + 1)
+		? dmg_wlr_texture_begin_read(texture, &image)
+		: DMG_ERROR_NO_MEMORY;
 	painter->has_read_failed |= status == DMG_ERROR_NO_MEMORY;
 	if (status != DMG_OK) {
 		return NULL;
 	}
-	// wlroots sets its SIGBUS handler whenever no read is open, so overlapping saves system calls.
-	close_texture(painter);
-	painter->open_texture = texture;
+	painter->open_textures.items[painter->open_textures.count++] = texture;
 	return image;
 }
 
@@ -120,7 +135,7 @@ static enum dmg_status paint_image(struct dmg_wlr_painter *painter, pixman_image
 	if (status == DMG_OK && frame != NULL) {
 		status = erase_cursors(painter, image);
 	}
-	close_texture(painter);
+	end_reads(painter);
 	painter->is_reading = false;
 	return status == DMG_OK && painter->has_read_failed ? DMG_ERROR_NO_MEMORY : status;
 }
@@ -150,6 +165,9 @@ enum dmg_status dmg_wlr_painter_paint(
 	painter->is_incomplete = target.is_incomplete;
 	draw_cursors(painter, pass, clip);
 	const bool is_submitted = wlr_render_pass_submit(pass);
-	dmg_wlr_image_textures_trim(&painter->images);
+	if (dmg_trim_is_due(&painter->frames)) {
+		dmg_wlr_image_textures_trim(&painter->images);
+		DMG_TRIM(&painter->open_textures);
+	}
 	return status == DMG_OK && !is_submitted ? DMG_ERROR_SERVER : status;
 }
