@@ -31,6 +31,8 @@ enum dmg_weight {
 	/* Saving a pixel, and mixing it in again. */
 	DMG_WEIGHT_MASK = 3,
 	DMG_WEIGHT_BLUR = 6,
+	/* For averaging a buffer that is shrunk far. */
+	DMG_WEIGHT_MAX = 64,
 };
 
 /* What painting a box costs besides its pixels. Resampling and blurring have more to set up. */

@@ -253,7 +253,7 @@ static struct dmg_projection project(
 	return projection;
 }
 
-static enum dmg_weight content_weight(
+static int32_t content_weight(
 	const struct dmg_view *view, const struct dmg_node *leaf, pixman_box32_t box) {
 	const struct dmg_node_state *state = &leaf->current;
 	if (!dmg_leaf_has_buffer(leaf) || (state->buffer_width == 1 && state->buffer_height == 1)) {
@@ -264,6 +264,12 @@ static enum dmg_weight content_weight(
 	const int32_t shown_width = state->crop.width != 0 ? state->crop.width / SUBPIXELS
 		: dmg_orientation_from_transform(state->transform).swaps_axes ? state->buffer_height
 																	  : state->buffer_width;
+	if (state->filter == DMG_FILTER_AVERAGE && !dmg_box_is_empty(box) &&
+		shown_width > upright.x2 - upright.x1) {
+		// It reads every pixel of the buffer, which is taken to shrink alike along both axes.
+		const int32_t ratio = shown_width / (upright.x2 - upright.x1);
+		return dmg_min(DMG_WEIGHT_RESAMPLE + ratio * ratio, DMG_WEIGHT_MAX);
+	}
 	return shown_width == upright.x2 - upright.x1 && state->transform == view->transform
 		? DMG_WEIGHT_COPY
 		: DMG_WEIGHT_RESAMPLE;
