@@ -11,7 +11,7 @@ static double seconds(void) {
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* The first window and dialogs are centred, and others go round. Each starts small and clear. */
+/* The first window and dialogs are centred, and others go round. Each starts small and faded. */
 void place_new_window(struct window *window) {
 	static const double shares[][2] = {{.5, .5}, {.08, .14}, {.92, .86}, {.86, .1}, {.14, .9}};
 	const int index = window->toplevel->parent != NULL ? 0 : wl_list_length(&desktop.windows) % 5;

@@ -51,8 +51,7 @@ extern struct desktop {
 	struct wlr_output_layout *layout;
 	struct wlr_seat *seat;
 	struct dmg_scene *scene;
-	/* From the bottom up. The children of `window_layer` are the z-order. */
-	struct dmg_node *wallpaper_layer, *window_layer, *panel;
+	struct dmg_node *wallpaper_layer, *window_layer, *panel; // From the bottom up.
 	struct wl_list windows; // Those that are mapped, oldest first.
 	struct window *focus, *dragged;
 	struct wlr_box screen, work_area; // The main output, and what the panel leaves of it.

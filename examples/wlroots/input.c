@@ -109,9 +109,7 @@ static void on_button(UNUSED struct wl_listener *listener, void *data) {
 	const bool is_press = event->state == WL_POINTER_BUTTON_STATE_PRESSED;
 	buttons_down = is_press ? buttons_down + 1 : buttons_down - (buttons_down > 0);
 	void *owner = is_press ? pick() : NULL;
-	if (owner != NULL && owner != desktop.panel) {
-		window_focus(owner);
-	}
+	window_focus(owner != desktop.panel ? owner : NULL);
 	if (owner == desktop.focus && owner != NULL && has_modifier()) {
 		input_begin_drag(owner, event->button == BTN_RIGHT ? WLR_EDGE_RIGHT | WLR_EDGE_BOTTOM : 0);
 	}

@@ -4,10 +4,11 @@
  *   xml=$(pkg-config --variable=pkgdatadir wayland-protocols)/stable/xdg-shell/xdg-shell.xml
  *   wayland-scanner server-header "$xml" xdg-shell-protocol.h
  *   libraries="damage-wlroots-0.18 wayland-server xkbcommon"
- *   cc -O2 -I. *.c $(pkg-config --cflags --libs $libraries) -lm -o damage-desktop
+ *   cc -O2 -D_GNU_SOURCE -I. *.c $(pkg-config --cflags --libs $libraries) -lm -o damage-desktop
  */
 #include "desktop.h"
 
+#include <ftw.h>
 #include <getopt.h>
 #include <signal.h>
 #include <stdio.h>
@@ -35,9 +36,8 @@ static const char usage[] =
 
 struct desktop desktop = {.scale = 1};
 static bool prints_json;
-static char socket_folder[] = "/tmp/damage-desktop-XXXXXX";
-static pid_t program;
-static int program_status;
+static char own_folder[32]; // Stands in for a missing XDG_RUNTIME_DIR.
+static int program, program_status;
 
 static double parse_number(const char *flag, double low, double high, bool is_whole) {
 	char *end;
@@ -53,7 +53,7 @@ static void parse_options(int argc, char **argv) {
 	static const struct option options[] = {{"effects", .val = 'e'}, {"verify", .val = 'v'},
 		{"scale", required_argument, .val = 's'}, {"frames", required_argument, .val = 'f'},
 		{"json", .val = 'j'}, {"help", .val = 'h'}, {0}};
-	for (int option; (option = getopt_long(argc, argv, "+:h", options, NULL)) != -1;) {
+	for (int option; (option = getopt_long(argc, argv, "+h", options, NULL)) != -1;) {
 		desktop.has_effects |= option == 'e';
 		desktop.verifies |= option == 'v';
 		prints_json |= option == 'j';
@@ -63,9 +63,8 @@ static void parse_options(int argc, char **argv) {
 			desktop.frame_limit = (unsigned long long)parse_number("--frames", 1, 1e9, true);
 		} else if (option == 'h') {
 			exit(puts(usage) < 0);
-		} else if (option == '?' || option == ':') {
-			errx(
-				2, "%s %s", argv[optind - 1], option == ':' ? "needs a value" : "is not an option");
+		} else if (option == '?') {
+			exit(2); // getopt has said why.
 		}
 	}
 	if (optind == argc) {
@@ -90,16 +89,20 @@ static void create_renderer(void) {
 }
 
 static void open_socket(void) {
-	char path[sizeof(socket_folder) + sizeof("/wayland-0")];
-	const char *name =
-		getenv("XDG_RUNTIME_DIR") ? wl_display_add_socket_auto(desktop.display) : NULL;
-	if (name == NULL && mkdtemp(socket_folder) != NULL) {
-		snprintf(path, sizeof(path), "%s/wayland-0", socket_folder);
-		name = wl_display_add_socket(desktop.display, path) == 0 ? path : NULL;
+	const char *folder = getenv("XDG_RUNTIME_DIR");
+	if (folder == NULL || access(folder, W_OK) != 0) {
+		snprintf(own_folder, sizeof(own_folder), "/tmp/damage-desktop-XXXXXX");
+		setenv("XDG_RUNTIME_DIR", mkdtemp(own_folder) != NULL ? own_folder : "", 1);
 	}
+	const char *name = wl_display_add_socket_auto(desktop.display);
 	if (name == NULL || setenv("WAYLAND_DISPLAY", name, 1) != 0 || unsetenv("DISPLAY") != 0) {
 		err(1, "cannot open a socket");
 	}
+}
+
+static int remove_file(
+	const char *path, UNUSED const struct stat *info, UNUSED int kind, UNUSED struct FTW *place) {
+	return remove(path);
 }
 
 /* The program leads a process group, so that whatever it starts can be ended with it. */
@@ -118,8 +121,7 @@ static void start_program(char **command) {
 
 static void stop_program(void) {
 	kill(-program, SIGTERM);
-	for (int i = 0; i < 100 && (waitpid(program, NULL, WNOHANG) == 0 || kill(-program, 0) == 0);
-		 i++) {
+	for (int i = 0; i < 100 && (!waitpid(program, NULL, WNOHANG) || !kill(-program, 0)); i++) {
 		usleep(5000);
 	}
 	kill(-program, SIGKILL);
@@ -177,7 +179,7 @@ int main(int argc, char **argv) {
 	dmg_scene_destroy(desktop.scene);
 	wlr_allocator_destroy(desktop.allocator);
 	wlr_renderer_destroy(desktop.renderer);
-	rmdir(socket_folder);
+	nftw(own_folder, remove_file, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 	if (prints_json) {
 		printf("{\"frames\":%llu,\"stale_pixels\":%llu}\n", desktop.frames, desktop.stale_pixels);
 	}

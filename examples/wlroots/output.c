@@ -24,7 +24,8 @@ static int on_still(UNUSED void *data) {
 static void commit(struct output *output, const struct wlr_output_state *state) {
 	const struct dmg_wlr_counters *counters = dmg_wlr_output_counters(output->view);
 	const uint64_t stale_before = counters->stale_pixels;
-	const enum dmg_status status = dmg_wlr_output_commit(output->view, state);
+	const bool is_over = desktop.frame_limit > 0 && desktop.frames == desktop.frame_limit;
+	const enum dmg_status status = is_over ? DMG_IDLE : dmg_wlr_output_commit(output->view, state);
 	if (status != DMG_OK && status != DMG_IDLE) {
 		warnx("%s: a frame failed: %s", output->wlr->name, dmg_status_text(status));
 	} else if (status == DMG_OK && ++desktop.frames == desktop.frame_limit) {
@@ -109,7 +110,6 @@ void outputs_init(void) {
 	if (desktop.frame_limit > 0) {
 		struct wl_event_loop *loop = wl_display_get_event_loop(desktop.display);
 		desktop.still_timer = need(wl_event_loop_add_timer(loop, on_still, NULL));
-		wl_event_source_timer_update(
-			desktop.still_timer, 2000); // Time for the first window to appear.
+		wl_event_source_timer_update(desktop.still_timer, 2000); // Wait for the first window.
 	}
 }

@@ -6,6 +6,7 @@ struct popup {
 	struct wl_listener commit, destroy;
 };
 
+/* Raises a window and gives it the keyboard. Takes NULL. */
 void window_focus(struct window *window) {
 	if (window == NULL || window == desktop.focus) {
 		return;
@@ -14,6 +15,7 @@ void window_focus(struct window *window) {
 		wlr_xdg_toplevel_set_activated(desktop.focus->toplevel, false);
 	}
 	desktop.focus = window;
+	wlr_seat_keyboard_end_grab(desktop.seat); // Closes any menu.
 	dmg_node_place_above(window->frame, NULL);
 	wlr_xdg_toplevel_set_activated(window->toplevel, true);
 	wlr_seat_keyboard_notify_enter(desktop.seat, window->toplevel->base->surface, NULL, 0,

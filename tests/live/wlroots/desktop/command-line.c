@@ -35,8 +35,8 @@ START_TEST(mistakes_are_named) {
 END_TEST
 
 START_TEST(it_ends_with_the_program_and_its_status) {
-	struct live_process *process =
-		HEADLESS("--json", "--", "sh", "-c", "test -S \"$WAYLAND_DISPLAY\" && exit 7");
+	struct live_process *process = HEADLESS(
+		"--json", "--", "sh", "-c", "test -S \"$XDG_RUNTIME_DIR/$WAYLAND_DISPLAY\" && exit 7");
 	ck_assert_int_eq(live_process_wait(process), 7);
 	ck_assert_int_eq(live_count(process->out, "\n"), 1);
 	ck_assert_double_eq(live_json_number(process->out, "stale_pixels"), 0);
@@ -71,7 +71,8 @@ static bool is_running(long pid) {
 
 START_TEST(a_signal_leaves_no_child_and_no_socket) {
 	struct live_process *process = HEADLESS("--", "sh", "-c",
-		"trap '' TERM; sleep 300 & echo $$ $! \"${WAYLAND_DISPLAY%/*}\" ready; wait");
+		"trap '' TERM; mkdir \"${XDG_RUNTIME_DIR:?}/dconf\"; "
+		"sleep 300 & echo $$ $! \"$XDG_RUNTIME_DIR\" ready; wait");
 	live_process_await(process, "ready");
 	char *rest;
 	const long child = strtol(process->out, &rest, 10), grandchild = strtol(rest, &rest, 10);
