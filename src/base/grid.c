@@ -175,6 +175,29 @@ static void search_all(struct dmg_grid *grid, pixman_box32_t box) {
 	grid->visited = grid->entries.count;
 }
 
+/* The cells of a level in which a box that overlaps `box` may have its corner. */
+struct cells {
+	int64_t left, right, top, bottom;
+};
+
+static struct cells cells_near(const struct dmg_grid *grid, pixman_box32_t box, uint32_t level) {
+	const int64_t reach = (int64_t)grid->levels[level].max_side - 1;
+	return (struct cells){cell_of(box.x1 - reach, level), cell_of(box.x2 - 1, level),
+		cell_of(box.y1 - reach, level), cell_of(box.y2 - 1, level)};
+}
+
+static int64_t cell_count(struct cells cells) {
+	return (cells.right - cells.left + 1) * (cells.bottom - cells.top + 1);
+}
+
+uint64_t dmg_grid_search_cells(const struct dmg_grid *grid, pixman_box32_t box) {
+	int64_t count = 0;
+	for (uint32_t levels = grid->used_levels; levels != 0; levels &= levels - 1) {
+		count += cell_count(cells_near(grid, box, (uint32_t)__builtin_ctz(levels)));
+	}
+	return (uint64_t)count;
+}
+
 static inline __attribute__((always_inline)) bool search(
 	struct dmg_grid *grid, pixman_box32_t box, bool is_limited, size_t limit) {
 	const struct dmg_grid_entry *const entries = grid->entries.items;
@@ -182,12 +205,8 @@ static inline __attribute__((always_inline)) bool search(
 	size_t count = 0, visited = 0;
 	for (uint32_t levels = grid->used_levels; levels != 0; levels &= levels - 1) {
 		const uint32_t level = (uint32_t)__builtin_ctz(levels);
-		const int64_t reach = (int64_t)grid->levels[level].max_side - 1;
-		const int64_t left = cell_of(box.x1 - reach, level);
-		const int64_t right = cell_of(box.x2 - 1, level);
-		const int64_t top = cell_of(box.y1 - reach, level);
-		const int64_t bottom = cell_of(box.y2 - 1, level);
-		if ((right - left + 1) * (bottom - top + 1) > (int64_t)grid->entries.count) {
+		const struct cells cells = cells_near(grid, box, level);
+		if (cell_count(cells) > (int64_t)grid->entries.count) {
 			if (is_limited && grid->entries.count > limit) {
 				grid->visited = visited;
 				return false;
@@ -195,8 +214,8 @@ static inline __attribute__((always_inline)) bool search(
 			search_all(grid, box);
 			return true;
 		}
-		for (int64_t row = top; row <= bottom; row++) {
-			for (int64_t column = left; column <= right; column++) {
+		for (int64_t row = cells.top; row <= cells.bottom; row++) {
+			for (int64_t column = cells.left; column <= cells.right; column++) {
 				uint32_t id = grid->buckets[bucket_of(grid, column, row, level)];
 				for (; id != none; id = entries[id].next, visited++) {
 					if (is_limited && visited == limit) {

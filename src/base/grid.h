@@ -51,6 +51,9 @@ void dmg_grid_search(struct dmg_grid *grid, pixman_box32_t box);
 /* The same, but returns false, and no list, rather than look at more than `limit` boxes. */
 bool dmg_grid_search_up_to(struct dmg_grid *grid, pixman_box32_t box, size_t limit);
 
+/* How many cells a search would look in. */
+uint64_t dmg_grid_search_cells(const struct dmg_grid *grid, pixman_box32_t box);
+
 /* The side of the cells that hold a box with this longest side. */
 uint64_t dmg_grid_cell_side(uint32_t side);
 

@@ -6,6 +6,8 @@
 
 enum {
 	SUBPIXELS = 256,
+	/* A step of a search costs about as much as this many leaves in a plain loop. */
+	LEAVES_PER_SEARCH_STEP = 8,
 	/* The painter's limit, which is far more than any output. */
 	MAX_BACKDROP_RADIUS = (1 << 20) - 1,
 };
@@ -335,7 +337,8 @@ bool dmg_view_projection_changes(const struct dmg_view *view, const struct dmg_n
 		next.corner_radius != old->corner_radius || next.is_on_plane != old->is_on_plane;
 }
 
-pixman_box32_t dmg_view_grid_box(const struct dmg_view *view, pixman_box32_t box) {
+/* Where to search the grid for the leaves in a box of the output. */
+static pixman_box32_t grid_box(const struct dmg_view *view, pixman_box32_t box) {
 	box = flip_axes(view,
 		dmg_box_transpose_if(dmg_orientation_from_transform(view->transform).swaps_axes, box));
 	if (view->scale != DMG_SCALE_ONE) {
@@ -349,6 +352,14 @@ pixman_box32_t dmg_view_grid_box(const struct dmg_view *view, pixman_box32_t box
 }
 
 int64_t dmg_view_search(const struct dmg_view *view, pixman_box32_t box) {
-	dmg_grid_search(&view->scene->grid, dmg_view_grid_box(view, box));
+	dmg_grid_search(&view->scene->grid, grid_box(view, box));
 	return DMG_SEARCH_COST + DMG_STEP_COST * (int64_t)view->scene->grid.visited;
+}
+
+bool dmg_view_search_if_few(const struct dmg_view *view, pixman_box32_t box) {
+	struct dmg_grid *grid = &view->scene->grid;
+	const size_t limit = view->leaves.count / LEAVES_PER_SEARCH_STEP;
+	box = grid_box(view, box);
+	grid->visited = 0;
+	return dmg_grid_search_cells(grid, box) <= limit && dmg_grid_search_up_to(grid, box, limit);
 }

@@ -16,10 +16,10 @@ void dmg_view_refresh(struct dmg_view *view);
  */
 bool dmg_view_projection_changes(const struct dmg_view *view, const struct dmg_node *leaf);
 
-/* Where to search the grid for the leaves in a box of the output. */
-pixman_box32_t dmg_view_grid_box(const struct dmg_view *view, pixman_box32_t box);
-
 /* Lists in scene->grid.found the leaves that may overlap a box of the output. Returns the cost. */
 int64_t dmg_view_search(const struct dmg_view *view, pixman_box32_t box);
+
+/* The same, but false, with no list, if going through all the leaves is likely to be cheaper. */
+bool dmg_view_search_if_few(const struct dmg_view *view, pixman_box32_t box);
 
 #endif

@@ -9,11 +9,6 @@
 #include "scene/leaf_table.h"
 #include "scene/projection.h"
 
-enum {
-	/* The grid is used while it looks at no more than one leaf in this many. */
-	SEARCH_DIVISOR = 8,
-};
-
 /* The uncovered boxes are the end of culler->background, from `first` on. */
 struct uncovered {
 	size_t first;
@@ -38,9 +33,8 @@ static bool touches_any(struct dmg_boxes boxes, pixman_box32_t box) {
 /* Lists at least the leaves in the box. False if out of memory. */
 static bool list_leaves(struct dmg_culler *culler, pixman_box32_t box, struct dmg_z_list *out) {
 	struct dmg_view *view = culler->view;
-	struct dmg_grid *grid = &view->scene->grid;
-	const bool is_found = dmg_grid_search_up_to(
-		grid, dmg_view_grid_box(view, box), view->leaves.count / SEARCH_DIVISOR);
+	const struct dmg_grid *grid = &view->scene->grid;
+	const bool is_found = dmg_view_search_if_few(view, box);
 	culler->work += DMG_SEARCH_COST + DMG_STEP_COST * (int64_t)grid->visited;
 	if (!is_found) {
 		*out = dmg_leaf_table_by_z(view->scene);

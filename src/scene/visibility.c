@@ -37,31 +37,6 @@ static bool mark_shown(struct dmg_culler *culler, struct dmg_boxes boxes) {
 	return true;
 }
 
-/* False if so many leaves are concerned that starting afresh is cheaper. */
-static bool find_lost_leaves(struct dmg_view *view, struct lost_leaves *lost) {
-	const struct dmg_grid *grid = &view->scene->grid;
-	size_t visited = 0;
-	for (size_t i = 0; i < view->changed_count; i++) {
-		dmg_view_search(view, view->changed[i]);
-		visited += grid->visited;
-		if (visited > 2 * view->leaves.count + MAX_LOST_LEAVES) {
-			return false;
-		}
-		for (size_t j = 0; j < grid->found.count; j++) {
-			struct dmg_view_leaf *entry = &view->leaves.items[grid->found.items[j]];
-			const pixman_box32_t pixel = dmg_box_from_rect(entry->shown_x, entry->shown_y, 1, 1);
-			if (entry->is_shown && dmg_box_contains(view->changed[i], pixel)) {
-				if (lost->count == MAX_LOST_LEAVES) {
-					return false;
-				}
-				entry->is_shown = false;
-				lost->ids[lost->count++] = grid->found.items[j];
-			}
-		}
-	}
-	return true;
-}
-
 static bool is_in_changed_box(const struct dmg_view *view, pixman_box32_t box) {
 	for (size_t i = 0; i < view->changed_count; i++) {
 		if (dmg_box_contains(view->changed[i], box)) {
@@ -69,6 +44,39 @@ static bool is_in_changed_box(const struct dmg_view *view, pixman_box32_t box) {
 		}
 	}
 	return false;
+}
+
+/* False if so many leaves are lost that starting afresh is cheaper. */
+static bool check_pixel(struct dmg_view *view, uint32_t id, struct lost_leaves *lost) {
+	struct dmg_view_leaf *entry = &view->leaves.items[id];
+	if (!entry->is_shown ||
+		!is_in_changed_box(view,
+			(pixman_box32_t){
+				entry->shown_x, entry->shown_y, entry->shown_x + 1, entry->shown_y + 1})) {
+		return true;
+	}
+	if (lost->count == MAX_LOST_LEAVES) {
+		return false;
+	}
+	entry->is_shown = false;
+	lost->ids[lost->count++] = id;
+	return true;
+}
+
+static bool find_lost_leaves(struct dmg_view *view, struct lost_leaves *lost) {
+	const struct dmg_grid *grid = &view->scene->grid;
+	bool ok = true;
+	size_t searched = 0;
+	for (; searched < view->changed_count && dmg_view_search_if_few(view, view->changed[searched]);
+		 searched++) {
+		for (size_t i = 0; ok && i < grid->found.count; i++) {
+			ok = check_pixel(view, grid->found.items[i], lost);
+		}
+	}
+	for (uint32_t id = 0; ok && searched < view->changed_count && id < view->leaves.count; id++) {
+		ok = check_pixel(view, id, lost);
+	}
+	return ok;
 }
 
 static bool update_changed_boxes(struct dmg_culler *culler) {
