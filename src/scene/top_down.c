@@ -20,14 +20,17 @@ static struct dmg_boxes boxes_of(const struct dmg_culler *culler, struct uncover
 		culler->background.items + uncovered.first, culler->background.count - uncovered.first};
 }
 
+/* dmg_box_overlaps() without branches, for boxes that are not empty. */
+static bool touches(pixman_box32_t a, pixman_box32_t b) {
+	return (a.x1 < b.x2) & (b.x1 < a.x2) & (a.y1 < b.y2) & (b.y1 < a.y2);
+}
+
 static bool touches_any(struct dmg_boxes boxes, pixman_box32_t box) {
-	bool touches = false;
+	bool is_touched = false;
 	for (size_t i = 0; i < boxes.count; i++) {
-		const pixman_box32_t other = boxes.items[i];
-		touches |=
-			(other.x1 < box.x2) & (box.x1 < other.x2) & (other.y1 < box.y2) & (box.y1 < other.y2);
+		is_touched |= touches(boxes.items[i], box);
 	}
-	return touches;
+	return is_touched;
 }
 
 /* Lists at least the leaves in the box. False if out of memory. */
@@ -77,35 +80,61 @@ static struct dmg_z_list take_top(const struct dmg_scene *scene, struct dmg_z_li
 	return (struct dmg_z_list){leaves->items + leaves->count, end - leaves->count};
 }
 
+/* Lists a piece's parts in the uncovered boxes as visible. If it is opaque, it covers them. */
+static bool cull_piece(struct dmg_culler *culler, struct dmg_piece piece, size_t first) {
+	struct dmg_box_array *background = &culler->background;
+	struct dmg_piece_array *visible = &culler->visible;
+	const size_t count = background->count - first;
+	if (!DMG_RESERVE(visible, visible->count + count) ||
+		!DMG_RESERVE(background, first + 4 * count)) {
+		return false;
+	}
+	const pixman_box32_t whole = piece.box;
+	for (size_t i = background->count; i-- > first;) {
+		const pixman_box32_t box = background->items[i];
+		if (!touches(box, whole)) {
+			continue;
+		}
+		piece.box = dmg_box_intersect(box, whole);
+		visible->items[visible->count++] = piece;
+		if (piece.is_opaque) {
+			background->items[i] = background->items[--background->count];
+			background->count += dmg_box_subtract(background->items + background->count, box, whole);
+		}
+	}
+	culler->work += DMG_LEAF_COST + DMG_STEP_COST * (int64_t)count;
+	return true;
+}
+
+/* Culls the stack from `first_piece` on as usual, in the uncovered boxes. */
+static bool cull_rest(struct dmg_culler *culler, size_t first_piece, struct uncovered uncovered) {
+	const struct dmg_boxes boxes = boxes_of(culler, uncovered);
+	if (!DMG_RESERVE(&culler->needed, boxes.count)) {
+		return false;
+	}
+	memcpy(culler->needed.items, boxes.items, boxes.count * sizeof(*boxes.items));
+	culler->needed.count = boxes.count;
+	culler->background.count = uncovered.first;
+	const struct dmg_stack_range range = {first_piece, culler->view->occlusion.stack.count};
+	culler->work += DMG_LEAF_COST * (int64_t)(range.end - range.first);
+	return dmg_culler_cull_boxes(culler, dmg_box_array_view(&culler->needed), range);
+}
+
 /* Culls the leaves in the uncovered boxes, and leaves those that they do not cover. */
 static bool cull_leaves(
 	struct dmg_culler *culler, struct dmg_z_list leaves, struct uncovered *uncovered) {
 	if (!dmg_culler_stack_sorted(culler, leaves, uncovered->extents)) {
 		return false;
 	}
-	const struct dmg_occlusion *occlusion = &culler->view->occlusion;
-	pixman_box32_t reach = DMG_BOX_EMPTY;
-	for (size_t i = 0; i < occlusion->stack.count; i++) {
-		reach = dmg_box_union(reach, occlusion->stack.items[i].box);
+	culler->work += DMG_STEP_COST * (int64_t)leaves.count;
+	const struct dmg_piece_array *stack = &culler->view->occlusion.stack;
+	size_t i = 0;
+	for (; i < stack->count && boxes_of(culler, *uncovered).count <= DMG_MAX_TOP_DOWN_BOXES; i++) {
+		if (!cull_piece(culler, stack->items[i], uncovered->first)) {
+			return false;
+		}
 	}
-	struct dmg_box_array *background = &culler->background, *touched = &culler->needed;
-	if (!DMG_RESERVE(touched, background->count - uncovered->first)) {
-		return false;
-	}
-	size_t kept = uncovered->first;
-	touched->count = 0;
-	for (size_t i = kept; i < background->count; i++) {
-		const pixman_box32_t box = background->items[i];
-		const bool is_touched = dmg_box_overlaps(box, reach);
-		touched->items[touched->count] = background->items[kept] = box;
-		touched->count += is_touched;
-		kept += !is_touched;
-	}
-	background->count = kept;
-	culler->work +=
-		DMG_LEAF_COST * (int64_t)occlusion->stack.count + DMG_STEP_COST * (int64_t)leaves.count;
-	if (!dmg_culler_cull_boxes(
-			culler, dmg_box_array_view(touched), dmg_occlusion_whole_stack(occlusion))) {
+	if (i < stack->count && !cull_rest(culler, i, *uncovered)) {
 		return false;
 	}
 	uncovered->extents = dmg_boxes_extents(boxes_of(culler, *uncovered));
