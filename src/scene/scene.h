@@ -104,6 +104,8 @@ struct dmg_node {
 	/* scene->update_serial when an update last visited the node. */
 	uint64_t visit_serial;
 	struct dmg_node *next_changed;
+	/* How many changes from this one on are a subtree's leaves in their old order, or else 1. */
+	uint32_t run_length;
 	/* For DMG_NODE_SURFACE. NULL once the surface has been destroyed. */
 	struct dmg_surface *surface;
 

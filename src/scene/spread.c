@@ -15,6 +15,9 @@ enum {
 	/* Content with up to this many boxes of damage never loses its detail for their cost. */
 	FEW_BOXES = 512,
 	FEW_LEAVES = 64,
+	/* An occluder is large if it hides this fraction of the box. */
+	LARGE_DIVISOR = 16,
+	MAX_BOXES_FOR_LARGE = 16,
 	BATCH = 64,
 	BLUR_TEST_COST = 2 * DMG_STEP_COST,
 	/* Enough to find that a leaf is hidden, if few others lie near it. */
@@ -133,6 +136,21 @@ static bool stack_occluders(
 	return true;
 }
 
+/* The stack is in no order, and borders would cut up what one window beside them hides. */
+static void subtract_large_occluders(struct dmg_view *view, pixman_box32_t extents) {
+	struct dmg_occlusion *occlusion = &view->occlusion;
+	const uint64_t large = dmg_box_area(extents) / LARGE_DIVISOR;
+	for (size_t i = 0; i < occlusion->stack.count && view->spread.count <= MAX_BOXES_FOR_LARGE;
+		 i++) {
+		const struct dmg_piece *piece = &occlusion->stack.items[i];
+		const pixman_box32_t part = dmg_box_intersect(piece->box, extents);
+		if (piece->is_opaque && !dmg_box_is_empty(part) && dmg_box_area(part) > large) {
+			occlusion->steps += (int64_t)view->spread.count;
+			dmg_box_array_subtract(&view->spread, part);
+		}
+	}
+}
+
 /* Subtracts from view->spread the opaque regions of the leaves with above < z < below. */
 static bool subtract_occluded(struct dmg_spreader *spreader, uint64_t above, uint64_t below) {
 	struct dmg_view *view = spreader->view;
@@ -153,6 +171,9 @@ static bool subtract_occluded(struct dmg_spreader *spreader, uint64_t above, uin
 		return true;
 	}
 	dmg_occlusion_start(occlusion, spreader->budget, dmg_view_pixels(view) / 64 + 1024);
+	if (occlusion->stack.count > MAX_BOXES_FOR_LARGE) {
+		subtract_large_occluders(view, extents);
+	}
 	view->spread_scratch.count = 0;
 	for (size_t i = 0; i < view->spread.count; i++) {
 		const bool is_over_budget = occlusion->steps * DMG_STEP_COST > spreader->budget;
@@ -256,6 +277,13 @@ static bool follow_up(
 	return subtract_occluded(spreader, occluded_up_to, UINT64_MAX);
 }
 
+/* Weighs the work since the budget was `budget` against what view->spread lacks of `box`. */
+static void charge_waste(struct dmg_spreader *spreader, pixman_box32_t box, int64_t budget) {
+	const struct dmg_boxes affected = dmg_box_array_view(&spreader->view->spread);
+	const int64_t hidden = (int64_t)(dmg_box_area(box) - dmg_boxes_area(affected));
+	spreader->waste_budget += hidden - (affected.count > 0 ? budget - spreader->budget : 0);
+}
+
 /* As follow_up(), and charges the work that hid nothing. Out of memory, it gives everything. */
 static struct dmg_boxes affected_boxes(
 	struct dmg_spreader *spreader, pixman_box32_t box, uint64_t z, bool *met_blur) {
@@ -265,13 +293,11 @@ static struct dmg_boxes affected_boxes(
 		*met_blur = true;
 		return (struct dmg_boxes){&view->bounds, 1};
 	}
-	const struct dmg_boxes affected = dmg_box_array_view(&view->spread);
 	// Under a blur the work keeps damage small, whether or not it hides any.
 	if (!*met_blur) {
-		const int64_t hidden = (int64_t)(dmg_box_area(box) - dmg_boxes_area(affected));
-		spreader->waste_budget += hidden - (affected.count > 0 ? budget - spreader->budget : 0);
+		charge_waste(spreader, box, budget);
 	}
-	return affected;
+	return dmg_box_array_view(&view->spread);
 }
 
 void dmg_spread_box(
@@ -289,6 +315,83 @@ void dmg_spread_box(
 	spreader->unspread = dmg_box_union(spreader->unspread, box);
 	spreader->unspread_z =
 		leaf->z_last < spreader->unspread_z ? leaf->z_last : spreader->unspread_z;
+}
+
+/* The footprints of a run. */
+struct run {
+	pixman_box32_t extents;
+	uint64_t area, lowest_z, highest_z;
+	size_t count;
+};
+
+static bool has_footprint(const struct dmg_view *view, const struct dmg_node *leaf) {
+	return leaf->kind != DMG_NODE_MASK &&
+		!dmg_box_is_empty(dmg_view_projection(view, leaf)->footprint);
+}
+
+/* It is empty if a leaf hides others of the run where it is not damaged itself. */
+static struct run measure_run(const struct dmg_view *view, const struct dmg_node *leaf) {
+	struct run run = {.extents = DMG_BOX_EMPTY, .lowest_z = UINT64_MAX};
+	for (uint32_t left = leaf->run_length; left > 0; left--, leaf = leaf->next_changed) {
+		const struct dmg_view_leaf *entry = &view->leaves.items[leaf->id];
+		if (!has_footprint(view, leaf)) {
+			continue;
+		}
+		if (!entry->is_changed || entry->projection.is_on_plane) {
+			return (struct run){0};
+		}
+		run.extents = dmg_box_union(run.extents, entry->projection.footprint);
+		run.area += dmg_box_area(entry->projection.footprint);
+		run.lowest_z = leaf->z_first < run.lowest_z ? leaf->z_first : run.lowest_z;
+		run.highest_z = leaf->z_first > run.highest_z ? leaf->z_first : run.highest_z;
+		run.count++;
+	}
+	return run;
+}
+
+static void add_parts(
+	struct dmg_accumulator *damage, pixman_box32_t box, struct dmg_boxes visible) {
+	for (size_t i = 0; i < visible.count; i++) {
+		const pixman_box32_t part = dmg_box_intersect(box, visible.items[i]);
+		if (!dmg_box_is_empty(part)) {
+			dmg_accumulator_add_box(damage, part);
+		}
+	}
+}
+
+bool dmg_spread_run(struct dmg_spreader *spreader, const struct dmg_node *first) {
+	struct dmg_view *view = spreader->view;
+	if (!dmg_list_empty(&view->scene->blurs) || !may_cull(spreader) ||
+		dmg_accumulator_is_full(view->damage)) {
+		return false;
+	}
+	// The extents of a few scattered leaves may hold many others.
+	const struct run run = measure_run(view, first);
+	if (run.count < 2 ||
+		(run.area < dmg_box_area(run.extents) / 2 && 8 * run.count < view->leaves.count)) {
+		return false;
+	}
+	const int64_t budget = spreader->budget;
+	spreader->z = run.lowest_z;
+	view->spread.count = 0;
+	if (!dmg_box_array_push(&view->spread, run.extents) ||
+		!subtract_occluded(spreader, run.highest_z, UINT64_MAX)) {
+		return false;
+	}
+	const struct dmg_boxes visible = dmg_box_array_view(&view->spread);
+	const int64_t cutting = DMG_STEP_COST / 4 * (int64_t)run.count * (int64_t)visible.count;
+	if (visible.count > 1 && cutting > spreader->budget) {
+		return false;
+	}
+	spreader->budget -= cutting;
+	charge_waste(spreader, run.extents, budget);
+	const struct dmg_node *leaf = first;
+	for (uint32_t left = first->run_length; left > 0; left--, leaf = leaf->next_changed) {
+		if (has_footprint(view, leaf)) {
+			add_parts(view->damage, dmg_view_projection(view, leaf)->footprint, visible);
+		}
+	}
+	return true;
 }
 
 void dmg_spreader_end(struct dmg_spreader *spreader) {

@@ -28,6 +28,12 @@ void dmg_spreader_end(struct dmg_spreader *spreader);
 /* For a change of the leaf inside a box of output space, which may be empty. A mask is on top. */
 void dmg_spread_box(struct dmg_spreader *spreader, const struct dmg_node *leaf, pixman_box32_t box);
 
+/*
+ * For the footprints of a run of leaves that all change, masks aside: they are culled once, by what
+ * lies above them all. False, with nothing done, if they are to be spread one by one.
+ */
+bool dmg_spread_run(struct dmg_spreader *spreader, const struct dmg_node *first);
+
 /* For leaf->damage. The leaf's footprint must not be empty. */
 void dmg_spread_content(struct dmg_spreader *spreader, struct dmg_node *leaf);
 

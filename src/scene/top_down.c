@@ -99,7 +99,8 @@ static bool cull_piece(struct dmg_culler *culler, struct dmg_piece piece, size_t
 		visible->items[visible->count++] = piece;
 		if (piece.is_opaque) {
 			background->items[i] = background->items[--background->count];
-			background->count += dmg_box_subtract(background->items + background->count, box, whole);
+			background->count +=
+				dmg_box_subtract(background->items + background->count, box, whole);
 		}
 	}
 	culler->work += DMG_LEAF_COST + DMG_STEP_COST * (int64_t)count;

@@ -74,10 +74,13 @@ static void update_inherited_state(struct dmg_node *node) {
 struct changes {
 	struct dmg_node *first;
 	size_t count;
+	/* Whether the subtree that is being collected has a restacked node inside. */
+	bool is_reordered;
 };
 
 static void add_change(struct changes *changes, struct dmg_node *leaf) {
 	leaf->next_changed = changes->first;
+	leaf->run_length = 1;
 	changes->first = leaf;
 	changes->count++;
 }
@@ -122,6 +125,7 @@ static void collect_subtree(
 	change.is_faded |= node->mask != NULL && collect_mask(node, changes);
 	if (!dmg_node_is_leaf(node)) {
 		for (struct dmg_node *child = NULL; (child = dmg_tree_next_child(node, child)) != NULL;) {
+			changes->is_reordered |= child->is_restacked;
 			collect_subtree(child, change, changes);
 		}
 		return;
@@ -155,7 +159,12 @@ static struct changes collect_changes(struct dmg_scene *scene) {
 			 ancestor = ancestor->parent) {
 			top = dmg_list_empty(&ancestor->dirty_link) ? top : ancestor;
 		}
+		const size_t count = changes.count;
+		changes.is_reordered = false;
 		collect_subtree(top, (struct subtree_change){0}, &changes);
+		if (changes.count > count && !changes.is_reordered) {
+			changes.first->run_length = (uint32_t)(changes.count - count);
+		}
 	}
 	return changes;
 }
@@ -186,8 +195,9 @@ static void damage_footprint(struct dmg_spreader *spreader, const struct dmg_nod
 	dmg_spread_box(spreader, leaf, dmg_view_projection(spreader->view, leaf)->footprint);
 }
 
-/* For a leaf that appears, disappears or changes state. */
-static void damage_state_change(struct dmg_spreader *spreader, const struct dmg_node *leaf) {
+/* For a leaf that appears, disappears or changes state. Its run may have been spread as one. */
+static void damage_state_change(
+	struct dmg_spreader *spreader, const struct dmg_node *leaf, bool is_spread) {
 	const struct dmg_view *view = spreader->view;
 	const struct dmg_projection *projection = dmg_view_projection(view, leaf);
 	if (dmg_box_is_empty(projection->footprint)) {
@@ -195,7 +205,9 @@ static void damage_state_change(struct dmg_spreader *spreader, const struct dmg_
 	}
 	dmg_view_note_change(spreader->view, leaf);
 	if (leaf->kind != DMG_NODE_MASK && !projection->is_on_plane) {
-		damage_footprint(spreader, leaf);
+		if (!is_spread) {
+			damage_footprint(spreader, leaf);
+		}
 		return;
 	}
 	pixman_box32_t boxes[DMG_MAX_OPAQUE_BOXES];
@@ -220,15 +232,34 @@ static void damage_content(struct dmg_spreader *spreader, struct dmg_node *leaf)
 	damage_opaque_change(spreader, leaf);
 }
 
-static void damage_leaf_before(struct dmg_spreader *spreader, struct dmg_node *leaf) {
-	struct dmg_view_leaf *entry = &spreader->view->leaves.items[leaf->id];
-	entry->is_changed = (leaf->is_state_changed && !leaf->is_nudged) ||
-		dmg_view_projection_changes(spreader->view, leaf);
-	if (entry->is_changed) {
-		damage_state_change(spreader, leaf);
-	} else if (leaf->is_content_changed) {
-		damage_content(spreader, leaf);
+/* These two take the first leaf of a run, and return that of the next. */
+
+static struct dmg_node *damage_run_before(struct dmg_spreader *spreader, struct dmg_node *first) {
+	struct dmg_view *view = spreader->view;
+	struct dmg_node *end = first;
+	for (uint32_t i = 0; i < first->run_length; i++, end = end->next_changed) {
+		view->leaves.items[end->id].is_changed =
+			(end->is_state_changed && !end->is_nudged) || dmg_view_projection_changes(view, end);
 	}
+	const bool is_spread = first->run_length > 1 && dmg_spread_run(spreader, first);
+	for (struct dmg_node *leaf = first; leaf != end; leaf = leaf->next_changed) {
+		if (view->leaves.items[leaf->id].is_changed) {
+			damage_state_change(spreader, leaf, is_spread);
+		} else if (leaf->is_content_changed) {
+			damage_content(spreader, leaf);
+		}
+	}
+	return end;
+}
+
+static struct dmg_node *damage_run_after(struct dmg_spreader *spreader, struct dmg_node *leaf) {
+	const bool is_spread = leaf->run_length > 1 && dmg_spread_run(spreader, leaf);
+	for (uint32_t left = leaf->run_length; left > 0; left--, leaf = leaf->next_changed) {
+		if (spreader->view->leaves.items[leaf->id].is_changed) {
+			damage_state_change(spreader, leaf, is_spread);
+		}
+	}
+	return leaf;
 }
 
 /* The first pass, while the old state is still current. */
@@ -236,10 +267,10 @@ static void damage_before(struct dmg_view *view, const struct changes *changes) 
 	struct dmg_list *const destroyed = &view->scene->destroyed;
 	struct dmg_spreader spreader = dmg_spreader_begin(view, changes->count);
 	for (struct dmg_list *link = destroyed->next; link != destroyed; link = link->next) {
-		damage_state_change(&spreader, dmg_node_from_sibling_link(link));
+		damage_state_change(&spreader, dmg_node_from_sibling_link(link), false);
 	}
-	for (struct dmg_node *leaf = changes->first; leaf != NULL; leaf = leaf->next_changed) {
-		damage_leaf_before(&spreader, leaf);
+	for (struct dmg_node *leaf = changes->first; leaf != NULL;) {
+		leaf = damage_run_before(&spreader, leaf);
 	}
 	dmg_spreader_end(&spreader);
 }
@@ -252,10 +283,8 @@ static void damage_after(struct dmg_view *view, const struct changes *changes) {
 		}
 	}
 	struct dmg_spreader spreader = dmg_spreader_begin(view, changes->count);
-	for (const struct dmg_node *leaf = changes->first; leaf != NULL; leaf = leaf->next_changed) {
-		if (view->leaves.items[leaf->id].is_changed) {
-			damage_state_change(&spreader, leaf);
-		}
+	for (struct dmg_node *leaf = changes->first; leaf != NULL;) {
+		leaf = damage_run_after(&spreader, leaf);
 	}
 	dmg_spreader_end(&spreader);
 }
