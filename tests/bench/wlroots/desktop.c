@@ -30,14 +30,17 @@ struct desktop_spec {
 	bool is_decorated;
 	/* Otherwise they are tiled, all clients draw, and frames are painted. */
 	bool is_dragged;
+	/* How many windows lie above the one that is dragged. */
+	size_t depth;
 	double target;
 };
 
 static const struct desktop_spec specs[] = {
-	{"desktop: 31 decorated windows, one dragged", 31, 640, 480, true, true, 3},
-	{"desktop: 5 decorated windows, one dragged", 5, 640, 480, true, true, 1},
-	{"desktop: 1000 windows of 600x400, one dragged", 1000, 600, 400, false, true, 2},
-	{"desktop: 24 clients change a word each", 24, 316, 236, true, false, 2.5},
+	{"desktop: 31 decorated windows, one dragged", 31, 640, 480, true, true, 0, 3},
+	{"desktop: 31 decorated windows, one moved under 15", 31, 640, 480, true, true, 15, 1},
+	{"desktop: 5 decorated windows, one dragged", 5, 640, 480, true, true, 0, 1},
+	{"desktop: 1000 windows of 600x400, one dragged", 1000, 600, 400, false, true, 0, 2},
+	{"desktop: 24 clients change a word each", 24, 316, 236, true, false, 0, 2.5},
 };
 
 struct side {
@@ -51,7 +54,7 @@ struct compositor {
 	const struct scene_calls *calls;
 	struct headless headless;
 	struct clients *clients;
-	void *scene, *top_window;
+	void *scene, *dragged;
 	struct wl_listener new_surface;
 	struct wlr_surface **surfaces;
 	size_t surface_count;
@@ -91,7 +94,9 @@ static void build_scene(struct compositor *compositor) {
 		const int32_t y = random_between(&random, 0, BENCH_HEIGHT - PANEL_HEIGHT - height);
 		calls->move(window, spec->is_dragged ? x : i % TILE_COLUMNS * width,
 			spec->is_dragged ? y : i / TILE_COLUMNS * height);
-		compositor->top_window = window;
+		if ((size_t)i + 1 + spec->depth == spec->windows) {
+			compositor->dragged = window;
+		}
 	}
 }
 
@@ -141,7 +146,7 @@ static double run_frame(struct compositor *compositor, bool clients_commit_too) 
 	}
 	if (is_dragged) {
 		const int32_t step = abs(compositor->frame++ % CYCLE - CYCLE / 2);
-		compositor->calls->move(compositor->top_window, 450 + STEP_X * step, 200 + STEP_Y * step);
+		compositor->calls->move(compositor->dragged, 450 + STEP_X * step, 200 + STEP_Y * step);
 	}
 	compositor->calls->show_frame(compositor->scene);
 	wl_event_loop_dispatch_idle(wl_display_get_event_loop(display));

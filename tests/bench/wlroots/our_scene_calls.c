@@ -66,7 +66,8 @@ static void hide(void *node) {
 
 static void show_frame(void *scene) {
 	struct dmg_wlr_output *output = ((struct shown_scene *)scene)->output;
-	require_ok(dmg_wlr_output_commit(output, NULL));
+	const enum dmg_status status = dmg_wlr_output_commit(output, NULL);
+	bench_require(status == DMG_OK || status == DMG_IDLE, "our scene to show a frame");
 	dmg_wlr_output_send_frame_done(output, NULL);
 }
 
