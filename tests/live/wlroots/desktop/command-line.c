@@ -70,9 +70,9 @@ static bool is_running(long pid) {
 }
 
 START_TEST(a_signal_leaves_no_child_and_no_socket) {
-	struct live_process *process = HEADLESS("--", "sh", "-c",
-		"trap '' TERM; mkdir \"${XDG_RUNTIME_DIR:?}/dconf\"; "
-		"sleep 300 & echo $$ $! \"$XDG_RUNTIME_DIR\" ready; wait");
+	const char *script = "trap '' TERM; mkdir \"${XDG_RUNTIME_DIR:?}/dconf\"; "
+						 "sleep 300 & echo $$ $! \"$XDG_RUNTIME_DIR\" ready; wait";
+	struct live_process *process = HEADLESS("--", "sh", "-c", script);
 	live_process_await(process, "ready");
 	char *rest;
 	const long child = strtol(process->out, &rest, 10), grandchild = strtol(rest, &rest, 10);
