@@ -127,11 +127,15 @@ struct dmg_output_listener {
 	void (*needs_frame)(void *data);
 	/**
 	 * The software painter is about to read a surface or buffer. Returns the image to read, usually
-	 * dmg_draw::image, or NULL for transparent black. With this set, the painter reads one buffer
-	 * at a time, and only on the thread that paints, as wl_shm_buffer_begin_access() requires.
+	 * dmg_draw::image, or NULL for transparent black. Without `end_read`, any lent thread may read
+	 * it until the painting returns.
 	 */
 	pixman_image_t *(*begin_read)(void *data, const struct dmg_draw *draw);
-	/** Follows each `begin_read`, even after an error, once the image is no longer used. */
+	/**
+	 * Follows each `begin_read`, even after an error, once the image is no longer used. With this
+	 * set, the painter reads one buffer at a time, and only on the thread that paints, as
+	 * wl_shm_buffer_begin_access() requires.
+	 */
 	void (*end_read)(void *data, const struct dmg_draw *draw);
 	/** The output is about to be freed, perhaps with its scene. */
 	void (*destroyed)(void *data);

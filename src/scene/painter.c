@@ -143,6 +143,17 @@ static enum dmg_status queue_clips(struct dmg_scene_painter *painter, const stru
 	return status == DMG_OK ? queue_content(painter, draw, draw->blend_clip, true) : status;
 }
 
+/* Queues a surface or a buffer, with the image that the listener gives. */
+static enum dmg_status queue_read(struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
+	const struct dmg_output_listener *listener = painter->listener;
+	if (listener->begin_read == NULL) {
+		return queue_clips(painter, draw);
+	}
+	struct dmg_draw opened = *draw;
+	opened.image = listener->begin_read(listener->data, draw);
+	return queue_clips(painter, &opened);
+}
+
 /* A guard against SIGBUS holds for one buffer and one thread, so this paints at once and alone. */
 static enum dmg_status paint_guarded(
 	struct dmg_scene_painter *painter, const struct dmg_draw *draw) {
@@ -154,15 +165,9 @@ static enum dmg_status paint_guarded(
 	}
 	const struct dmg_parallel_for parallel = batch->parallel;
 	batch->parallel = (struct dmg_parallel_for){0};
-	struct dmg_draw guarded = *draw;
-	if (listener->begin_read != NULL) {
-		guarded.image = listener->begin_read(listener->data, draw);
-	}
-	status = queue_clips(painter, &guarded);
+	status = queue_read(painter, draw);
 	const enum dmg_status flushed = dmg_batch_flush(batch);
-	if (listener->end_read != NULL) {
-		listener->end_read(listener->data, draw);
-	}
+	listener->end_read(listener->data, draw);
 	batch->parallel = parallel;
 	return status == DMG_OK ? flushed : status;
 }
@@ -220,10 +225,9 @@ static enum dmg_status queue_draw(struct dmg_scene_painter *painter, const struc
 		return queue_group_pass(
 			painter, draw, DMG_COMMAND_MIX, dmg_group_stack_pop(&painter->groups));
 	default:
-		return draw->kind != DMG_DRAW_COLOR &&
-				(painter->listener->begin_read != NULL || painter->listener->end_read != NULL)
-			? paint_guarded(painter, draw)
-			: queue_clips(painter, draw);
+		return draw->kind == DMG_DRAW_COLOR		  ? queue_clips(painter, draw)
+			: painter->listener->end_read != NULL ? paint_guarded(painter, draw)
+												  : queue_read(painter, draw);
 	}
 }
 

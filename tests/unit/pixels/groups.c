@@ -45,6 +45,10 @@ static void add_window(struct dmg_node *parent, struct window window, const stru
 	canvas_destroy(&below);
 }
 
+static void end_read(void *data, const struct dmg_draw *draw) {
+	(void)data, (void)draw;
+}
+
 static pixman_image_t *read_as_it_is(void *data, const struct dmg_draw *draw) {
 	(void)data;
 	return draw->image;
@@ -75,8 +79,9 @@ START_TEST(groups_give_the_same_pixels_however_they_are_painted) {
 	for (int way = 0; way < 6; way++) {
 		assert_ok(dmg_output_set_parallel_for(
 			fixture.output, way % 3 > 0 ? thread_pool_parallel_for(pool) : NULL));
-		const struct dmg_output_listener guards = {
-			sizeof(guards), .begin_read = way % 3 == 2 ? read_as_it_is : NULL};
+		const struct dmg_output_listener guards = {sizeof(guards),
+			.begin_read = way % 3 > 0 ? read_as_it_is : NULL,
+			.end_read = way % 3 == 2 ? end_read : NULL};
 		assert_ok(dmg_output_set_listener(fixture.output, &guards));
 		const pixman_box32_t parts[] = {
 			{0, 0, 333, HEIGHT}, {333, 0, WIDTH, 77}, {333, 77, WIDTH, HEIGHT}};

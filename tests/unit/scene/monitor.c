@@ -56,9 +56,8 @@ static void note_frame_request(void *data) {
 	((struct monitor *)data)->needs_frame = true;
 }
 
-static pixman_image_t *begin_read(void *data, const struct dmg_draw *draw) {
-	(void)data;
-	return draw->image;
+static void end_read(void *data, const struct dmg_draw *draw) {
+	(void)data, (void)draw;
 }
 
 static void set_listener(struct monitor *monitor) {
@@ -67,7 +66,7 @@ static void set_listener(struct monitor *monitor) {
 		.needs_update = note_update_request,
 		.needs_frame = note_frame_request,
 		// With this the painter takes another path.
-		.begin_read = monitor->view.index == 1 ? begin_read : NULL};
+		.end_read = monitor->view.index == 1 ? end_read : NULL};
 	assert_ok(dmg_output_set_listener(monitor->output, &listener));
 }
 
