@@ -285,6 +285,14 @@ static int32_t drift(const struct dmg_view *view, const struct dmg_node *leaf, p
 		dmg_max(abs(box.x2 - plain.x2), abs(box.y2 - plain.y2)));
 }
 
+static pixman_box32_t blur_area(const struct dmg_view *view, const struct dmg_node *leaf) {
+	const struct dmg_projection *projection = dmg_view_projection(view, leaf);
+	const pixman_box32_t area = dmg_box_intersect(projection->box, projection->footprint);
+	return leaf->backdrop_region == NULL || dmg_box_is_empty(area)
+		? area
+		: dmg_box_intersect(area, dmg_view_box_of_leaf(view, leaf, leaf->backdrop_region->extents));
+}
+
 void dmg_view_project(struct dmg_view *view, const struct dmg_node *leaf) {
 	struct dmg_view_leaf *entry = &view->leaves.items[leaf->id];
 	const struct dmg_projection projection = project(view, leaf, false);
@@ -295,6 +303,9 @@ void dmg_view_project(struct dmg_view *view, const struct dmg_node *leaf) {
 		.is_changed = entry->is_changed,
 		.is_reported = entry->is_reported,
 	};
+	if (leaf->current.backdrop_radius > 0) {
+		entry->blur_area = blur_area(view, leaf);
+	}
 	if (leaf->kind != DMG_NODE_MASK && !dmg_box_is_empty(projection.footprint) &&
 		rounds_from_parent(view, leaf, &leaf->current.inherited)) {
 		view->max_drift = dmg_max(view->max_drift, drift(view, leaf, projection.box));

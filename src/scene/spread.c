@@ -202,7 +202,8 @@ static bool spread_through_region(struct dmg_spreader *spreader, struct dmg_blur
 	const struct dmg_backdrop_region *region = blur.leaf->backdrop_region;
 	const pixman_box32_t area = blur.area;
 	const size_t count = spread->count;
-	spreader->budget -= DMG_STEP_COST * (int64_t)(region->count * (8 + count));
+	// Most of the work is in mapping the boxes.
+	spreader->budget -= DMG_STEP_COST * (int64_t)(region->count * (48 + count));
 	for (size_t i = 0; i < region->count; i++) {
 		blur.area = dmg_box_intersect(
 			area, dmg_view_box_of_leaf(spreader->view, blur.leaf, region->boxes[i]));

@@ -30,6 +30,8 @@ struct dmg_projection {
 /* What a view knows of a leaf, as of the last update. */
 struct dmg_view_leaf {
 	struct dmg_projection projection;
+	/* With a backdrop radius, a box that holds every pixel that is blurred. */
+	pixman_box32_t blur_area;
 	/* An enum dmg_weight, for its opaque pieces. */
 	uint8_t weight;
 	/* For update.c: whether all of the leaf is damaged on this view. */
@@ -106,16 +108,11 @@ struct dmg_blur {
 pixman_box32_t dmg_view_box_of_leaf(
 	const struct dmg_view *view, const struct dmg_node *leaf, pixman_box32_t box);
 
-/* `link` is in scene->blurs. The area holds every pixel that is blurred. */
+/* `link` is in scene->blurs. */
 static inline struct dmg_blur dmg_view_blur(const struct dmg_view *view, struct dmg_list *link) {
 	const struct dmg_node *leaf = dmg_container_of(link, struct dmg_node, blur_link);
-	const struct dmg_projection *projection = dmg_view_projection(view, leaf);
-	pixman_box32_t area = dmg_box_intersect(projection->box, projection->footprint);
-	if (leaf->backdrop_region != NULL && !dmg_box_is_empty(area)) {
-		area = dmg_box_intersect(
-			area, dmg_view_box_of_leaf(view, leaf, leaf->backdrop_region->extents));
-	}
-	return (struct dmg_blur){leaf, area, projection->backdrop_radius};
+	const struct dmg_view_leaf *entry = &view->leaves.items[leaf->id];
+	return (struct dmg_blur){leaf, entry->blur_area, entry->projection.backdrop_radius};
 }
 
 /* Translates a box. One that leaves the int32 range keeps a pixel inside, so the grid finds it. */
