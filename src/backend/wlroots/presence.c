@@ -85,11 +85,15 @@ static void set_primary(struct presence *presence, struct dmg_wlr_shown *primary
 
 /* After the entries have changed. It must not query the scene, which may be destroying a node. */
 static void settle(struct presence *presence) {
-	struct dmg_wlr_shown *first = NULL;
+	presence->measured = (struct dmg_node_info){0};
+	if (wl_list_empty(&presence->entries)) {
+		set_primary(presence, NULL);
+		return;
+	}
+	struct entry *entry = wl_container_of(presence->entries.next, entry, presence_link);
+	struct dmg_wlr_shown *first = entry->shown;
 	bool is_shared = false, keeps_primary = false;
-	struct entry *entry;
 	wl_list_for_each (entry, &presence->entries, presence_link) {
-		first = first != NULL ? first : entry->shown;
 		is_shared |= entry->shown != first;
 		keeps_primary |= entry->shown == presence->primary;
 	}
@@ -97,42 +101,48 @@ static void settle(struct presence *presence) {
 		append(
 			is_shared ? &entry->shown->shared_entries : &entry->shown->entries, &entry->shown_link);
 	}
-	presence->measured = (struct dmg_node_info){0};
 	set_primary(presence, keeps_primary ? presence->primary : first);
 }
 
-static void free_entry(struct entry *entry) {
-	wl_list_remove(&entry->presence_link);
-	wl_list_remove(&entry->shown_link);
-	free(entry);
+static void free_entries(struct wl_list *entries) {
+	struct entry *entry, *next;
+	wl_list_for_each_safe (entry, next, entries, presence_link) {
+		wl_list_remove(&entry->shown_link);
+		free(entry);
+	}
+}
+
+static bool is_on(const struct presence *presence, const struct dmg_wlr_shown *shown) {
+	const struct entry *entry;
+	wl_list_for_each (entry, &presence->entries, presence_link) {
+		if (entry->shown == shown) {
+			return true;
+		}
+	}
+	return false;
 }
 
 /* Removes a surface's entries for a node on an output. NULL stands for any. */
 static void remove_entries(
 	struct presence *presence, const struct dmg_node *node, const struct dmg_wlr_shown *shown) {
-	struct entry *entry, *next, *other;
+	struct wl_list removed;
+	wl_list_init(&removed);
+	struct entry *entry, *next;
 	wl_list_for_each_safe (entry, next, &presence->entries, presence_link) {
-		if ((node != NULL && entry->node != node) || (shown != NULL && entry->shown != shown)) {
-			continue;
+		if ((node == NULL || entry->node == node) && (shown == NULL || entry->shown == shown)) {
+			append(&removed, &entry->presence_link);
+			if (!is_on(presence, entry->shown)) {
+				wlr_surface_send_leave(presence->surface, entry->shown->wlr);
+			}
 		}
-		bool stays = false;
-		wl_list_for_each (other, &presence->entries, presence_link) {
-			stays |= other != entry && other->shown->wlr == entry->shown->wlr;
-		}
-		if (!stays) {
-			wlr_surface_send_leave(presence->surface, entry->shown->wlr);
-		}
-		free_entry(entry);
 	}
 	settle(presence);
+	free_entries(&removed);
 }
 
 static void destroy_presence(struct wlr_addon *addon) {
 	struct presence *presence = wl_container_of(addon, presence, addon);
-	struct entry *entry, *next;
-	wl_list_for_each_safe (entry, next, &presence->entries, presence_link) {
-		free_entry(entry);
-	}
+	free_entries(&presence->entries);
 	set_primary(presence, NULL);
 	dmg_wlr_unlisten(&presence->commit);
 	wlr_addon_finish(addon);
