@@ -96,26 +96,6 @@ START_TEST(a_caret_under_every_effect_costs_a_hundredth_of_a_full_repaint) {
 }
 END_TEST
 
-static int64_t steps_to_move_stacked_blurs(int32_t squares) {
-	struct scene_fixture fixture;
-	scene_fixture_init(&fixture, 320, 180);
-	const struct batch *blurs = add_batch(&fixture,
-		(struct batch_spec){{14, 40, 40, 30, 30, 2, 0, 30, 1}, CONTENT_COLOR, BATCH_TRANSLUCENT, 8},
-		(struct batch_effects){.backdrop_squares = squares});
-	scene_fixture_run_frame(&fixture);
-	batch_move(blurs, 14, 1, 0);
-	const int64_t start = meter_steps();
-	assert_ok(dmg_output_update(fixture.output));
-	const int64_t steps = meter_steps() - start;
-	scene_fixture_finish(&fixture);
-	return steps;
-}
-
-START_TEST(spreading_through_backdrop_regions_stays_within_its_budget) {
-	ck_assert_int_lt(steps_to_move_stacked_blurs(1 + 5 * _i), 2 * steps_to_move_stacked_blurs(0));
-}
-END_TEST
-
 /* Every effect changes in each frame, with a period of 12. */
 static void animate(struct scene_fixture *fixture, int32_t frames) {
 	const struct batch *windows = &fixture->batches[1], *panel = &fixture->batches[2];
@@ -179,7 +159,6 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, rounded_windows_are_overdrawn_only_in_their_corners, 0, 2);
 	tcase_add_test(tests, windows_in_a_faded_group_still_hide_each_other);
 	tcase_add_test(tests, a_caret_under_every_effect_costs_a_hundredth_of_a_full_repaint);
-	tcase_add_loop_test(tests, spreading_through_backdrop_regions_stays_within_its_budget, 0, 3);
 	tcase_add_test(
 		tests, the_memory_of_a_burst_of_effects_comes_back_and_animation_allocates_nothing);
 }

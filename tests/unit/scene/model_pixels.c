@@ -116,8 +116,8 @@ static struct span covered_span(int64_t pixel, int64_t count, int32_t start, int
 }
 
 static int64_t weight_before(struct span span, int32_t index) {
-	const int64_t edge = clamp(256 * index, span.start, span.end);
-	return (edge - span.start) * TOTAL_WEIGHT / (span.end - span.start);
+	const int64_t covered = 256 * index - span.start, length = span.end - span.start;
+	return covered <= 0 ? 0 : covered >= length ? TOTAL_WEIGHT : covered * TOTAL_WEIGHT / length;
 }
 
 static int64_t weight_of(struct span span, int32_t index) {
