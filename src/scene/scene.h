@@ -85,6 +85,8 @@ struct dmg_node {
 	/* Whether the node or an ancestor is scaled, and the filter of the nearest that is. */
 	bool is_scaled;
 	enum dmg_filter scale_filter, inherited_scale_filter;
+	/* How many leaves from here on, by next_changed, are a subtree in its old order, or else 1. */
+	uint32_t run_length;
 	/* The node's own mask, which is not one of its children, or NULL. */
 	struct dmg_node *mask;
 	/* The nearest mask over it, its own included. Only leaves have a current one. */
@@ -104,8 +106,6 @@ struct dmg_node {
 	/* scene->update_serial when an update last visited the node. */
 	uint64_t visit_serial;
 	struct dmg_node *next_changed;
-	/* How many changes from this one on are a subtree's leaves in their old order, or else 1. */
-	uint32_t run_length;
 	/* For DMG_NODE_SURFACE. NULL once the surface has been destroyed. */
 	struct dmg_surface *surface;
 
@@ -117,6 +117,8 @@ struct dmg_node {
 	 */
 	uint64_t z_first, z_last;
 	struct dmg_list blur_link;
+	/* NULL for the whole box. A change damages all of the leaf, so there is no pending one. */
+	struct dmg_backdrop_region *backdrop_region;
 	struct dmg_opaque_region current_opaque, pending_opaque;
 
 	void *data;
@@ -125,8 +127,6 @@ struct dmg_node {
 	void *addon;
 	bool is_dying;
 	int32_t corner_radius;
-	/* NULL for the whole box. A change damages all of the leaf, so there is no pending one. */
-	struct dmg_backdrop_region *backdrop_region;
 	/* For DMG_NODE_BUFFER. */
 	struct dmg_buffer_source *source;
 	/* Of struct dmg_record. */
