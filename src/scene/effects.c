@@ -1,9 +1,15 @@
 /* The setters of a node's effects. Like the others, they only record the value. */
 #include <math.h>
 
+#include "base/box_list.h"
 #include "region/transform.h"
 #include "scene/node.h"
 #include "scene/tree.h"
+
+enum {
+	/* Two backdrop regions with more pairs of boxes are taken to differ all over. */
+	MAX_COMPARED_PAIRS = 4096
+};
 
 enum dmg_status dmg_node_set_scale(struct dmg_node *node, double scale, enum dmg_filter filter) {
 	if (!(scale >= 0 && scale <= DMG_MAX_NODE_SCALE) || !dmg_filter_is_valid(filter)) {
@@ -69,6 +75,24 @@ enum dmg_status dmg_node_set_backdrop_radius(struct dmg_node *node, int32_t radi
 	return set_distance(leaf, &leaf->pending.backdrop_radius, radius);
 }
 
+static void add_backdrop_change(void *data, pixman_box32_t box) {
+	struct dmg_node *leaf = data;
+	leaf->backdrop_change =
+		dmg_box_is_empty(leaf->backdrop_change) ? box : dmg_box_union(leaf->backdrop_change, box);
+	leaf->is_content_changed = true;
+	dmg_node_mark_dirty(leaf);
+}
+
+static void note_backdrop_change(
+	struct dmg_node *leaf, struct dmg_boxes old, struct dmg_boxes new) {
+	if (old.count * new.count <= MAX_COMPARED_PAIRS) {
+		dmg_boxes_visit_xor(old, new, add_backdrop_change, leaf);
+	} else if (old.count != new.count ||
+		memcmp(old.items, new.items, old.count * sizeof(*old.items)) != 0) {
+		add_backdrop_change(leaf, dmg_box_union(dmg_boxes_extents(old), dmg_boxes_extents(new)));
+	}
+}
+
 enum dmg_status dmg_node_set_backdrop_region(
 	struct dmg_node *node, const pixman_region32_t *region) {
 	if (node->kind == DMG_NODE_GROUP) {
@@ -76,26 +100,25 @@ enum dmg_status dmg_node_set_backdrop_region(
 	}
 	struct dmg_node *leaf = leaf_of(node);
 	struct dmg_backdrop_region *kept = leaf->backdrop_region;
-	pixman_box32_t boxes[DMG_MAX_BACKDROP_BOXES];
-	const size_t count = dmg_keep_largest_boxes(boxes, DMG_MAX_BACKDROP_BOXES, region);
-	const size_t size = count * sizeof(*boxes);
-	if (region == NULL
-			? kept == NULL
-			: kept != NULL && kept->count == count && memcmp(kept->boxes, boxes, size) == 0) {
+	const pixman_box32_t whole = {0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE};
+	const struct dmg_boxes old =
+		kept != NULL ? (struct dmg_boxes){kept->boxes, kept->count} : (struct dmg_boxes){&whole, 1};
+	if (region == NULL) {
+		note_backdrop_change(leaf, old, (struct dmg_boxes){&whole, 1});
+		free(kept);
+		leaf->backdrop_region = NULL;
 		return DMG_OK;
 	}
-	if (region == NULL) {
-		free(kept);
-		kept = NULL;
-	} else if (kept != NULL || (kept = malloc(sizeof(*kept))) != NULL) {
-		kept->count = count;
-		kept->extents = dmg_boxes_extents((struct dmg_boxes){boxes, count});
-		memcpy(kept->boxes, boxes, size);
-	} else {
+	if (kept == NULL && (kept = malloc(sizeof(*kept))) == NULL) {
 		return DMG_ERROR_NO_MEMORY;
 	}
+	pixman_box32_t boxes[DMG_MAX_BACKDROP_BOXES];
+	const struct dmg_boxes new = {
+		boxes, dmg_keep_largest_boxes(boxes, DMG_MAX_BACKDROP_BOXES, region)};
+	note_backdrop_change(leaf, old, new);
+	kept->count = new.count;
+	kept->extents = dmg_boxes_extents(new);
+	memcpy(kept->boxes, boxes, new.count * sizeof(*boxes));
 	leaf->backdrop_region = kept;
-	leaf->pending.backdrop_serial++;
-	dmg_node_mark_dirty(leaf);
 	return DMG_OK;
 }

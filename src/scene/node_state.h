@@ -65,12 +65,10 @@ struct dmg_node_state {
 	enum dmg_filter filter;
 	/* All zeroes if there is no crop. */
 	struct dmg_fixed_rect crop;
-	/* Counts the changes to the backdrop region. */
-	uint64_t backdrop_serial;
 };
 
 _Static_assert(sizeof(struct dmg_inherited_state) == 14 * sizeof(int32_t) &&
-		sizeof(struct dmg_node_state) == sizeof(struct dmg_inherited_state) + 16 * sizeof(int32_t),
+		sizeof(struct dmg_node_state) == sizeof(struct dmg_inherited_state) + 14 * sizeof(int32_t),
 	"states are compared with memcmp(), so they must have no padding");
 
 /* Where a leaf is opaque, in content space. */

@@ -69,12 +69,24 @@ struct dmg_output *dmg_node_primary_output(struct dmg_node *node) {
 	return primary;
 }
 
-/* The plan's only draw, if that is a buffer which replaces all of the box. */
+/* Such a node catches input, or keeps a place. */
+static bool is_transparent(const struct dmg_draw *draw) {
+	const pixman_color_t color = draw->color;
+	return draw->kind == DMG_DRAW_COLOR && draw->backdrop_clip.count == 0 &&
+		(color.red | color.green | color.blue | color.alpha) == 0;
+}
+
+/* The only draw of the plan that paints, if that is a buffer which replaces all of the box. */
 static const struct dmg_draw *sole_buffer(struct dmg_output *output, pixman_box32_t box) {
 	const struct dmg_plan *plan;
 	if (dmg_output_plan(output, (struct dmg_boxes){&box, 1}, &plan) != DMG_OK ||
-		plan->draw_count != 1) {
+		plan->draw_count == 0) {
 		return NULL;
+	}
+	for (size_t i = 1; i < plan->draw_count; i++) {
+		if (!is_transparent(plan->draws[i])) {
+			return NULL;
+		}
 	}
 	const struct dmg_draw *draw = plan->draws[0];
 	return (draw->kind == DMG_DRAW_SURFACE || draw->kind == DMG_DRAW_BUFFER) &&

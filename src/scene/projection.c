@@ -345,6 +345,7 @@ bool dmg_view_projection_changes(const struct dmg_view *view, const struct dmg_n
 	}
 	const struct dmg_projection next = project(view, leaf, true);
 	return !dmg_box_equal(next.box, old->box) || !dmg_box_equal(next.footprint, old->footprint) ||
+		next.outset != old->outset || next.backdrop_radius != old->backdrop_radius ||
 		next.corner_radius != old->corner_radius || next.is_on_plane != old->is_on_plane;
 }
 

@@ -95,7 +95,8 @@ struct dmg_node {
 	bool is_restacked;
 	/* For a leaf during an update: its state or z-order changed, so all of it is damaged. */
 	bool is_state_changed;
-	/* But it moved so little that it is damaged only on outputs where its pixels differ. */
+	/* But it moved or was scaled so little that it is damaged only on outputs where its pixels
+	 * differ. */
 	bool is_nudged;
 	/* For a leaf: it was damaged or its opaque region was set since the last update. */
 	bool is_content_changed;
@@ -117,7 +118,7 @@ struct dmg_node {
 	 */
 	uint64_t z_first, z_last;
 	struct dmg_list blur_link;
-	/* NULL for the whole box. A change damages all of the leaf, so there is no pending one. */
+	/* NULL for the whole box. Wherever it has changed is damaged, so there is no pending one. */
 	struct dmg_backdrop_region *backdrop_region;
 	struct dmg_opaque_region current_opaque, pending_opaque;
 
@@ -127,6 +128,8 @@ struct dmg_node {
 	void *addon;
 	bool is_dying;
 	int32_t corner_radius;
+	/* Holds the changes to the backdrop region since the last update. */
+	pixman_box32_t backdrop_change;
 	/* For DMG_NODE_BUFFER. */
 	struct dmg_buffer_source *source;
 	/* Of struct dmg_record. */

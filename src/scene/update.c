@@ -100,19 +100,20 @@ struct subtree_change {
 	bool is_restacked, is_faded;
 };
 
-/* Whether a leaf has moved by less than one unit, and at most its clip has changed besides. */
+/* Whether a leaf has moved by less than one unit or been scaled, and at most its clip besides. */
 static bool is_only_nudged(const struct dmg_node *leaf) {
 	const struct dmg_inherited_state *from = &leaf->current.inherited;
 	const int64_t dx = llabs(leaf->pending.inherited.x - from->x);
 	const int64_t dy = llabs(leaf->pending.inherited.y - from->y);
-	if (dx >= DMG_FIXED_ONE || dy >= DMG_FIXED_ONE || dx + dy == 0 ||
-		leaf->backdrop_region != NULL) {
+	if (dx >= DMG_FIXED_ONE || dy >= DMG_FIXED_ONE ||
+		(dx + dy == 0 && leaf->pending.inherited.scale == from->scale)) {
 		return false;
 	}
 	struct dmg_node_state rest = leaf->pending;
 	rest.inherited.x = from->x;
 	rest.inherited.y = from->y;
 	rest.inherited.clip = from->clip;
+	rest.inherited.scale = from->scale;
 	return memcmp(&rest, &leaf->current, sizeof(rest)) == 0;
 }
 
@@ -230,6 +231,13 @@ static void damage_content(struct dmg_spreader *spreader, struct dmg_node *leaf)
 		dmg_spread_content(spreader, leaf);
 	}
 	damage_opaque_change(spreader, leaf);
+	if (projection->backdrop_radius > 0 && !dmg_box_is_empty(leaf->backdrop_change)) {
+		const pixman_box32_t box =
+			dmg_view_box_of_leaf(spreader->view, leaf, leaf->backdrop_change);
+		dmg_view_project(spreader->view, leaf);
+		dmg_view_note_change(spreader->view, leaf);
+		dmg_spread_box(spreader, leaf, dmg_box_intersect(box, projection->footprint));
+	}
 }
 
 /* These two take the first leaf of a run, and return that of the next. */
@@ -295,6 +303,7 @@ static void apply_leaf_state(struct dmg_node *leaf) {
 	if (leaf->is_content_changed) {
 		leaf->is_content_changed = false;
 		leaf->current_opaque = leaf->pending_opaque;
+		leaf->backdrop_change = (pixman_box32_t){0};
 		dmg_leaf_damage_clear(&leaf->damage);
 	}
 	leaf->current_mask = leaf->pending_mask;

@@ -367,6 +367,22 @@ START_TEST(damage_spreads_only_inside_the_shape_of_a_blur) {
 }
 END_TEST
 
+START_TEST(a_new_shape_of_a_blur_damages_only_the_difference) {
+	struct dmg_node *dot = add_color(rect(52, 40, 1, 1), RED), *blur = add_color(WHOLE, 0);
+	assert_ok(dmg_node_set_backdrop_radius(blur, 5));
+	for (uint32_t width = 50; width <= 51; width++) {
+		run_checked_frame();
+		pixman_region32_t shape;
+		pixman_region32_init_rect(&shape, 0, 0, width, 50);
+		assert_ok(dmg_node_set_backdrop_region(blur, &shape));
+		pixman_region32_fini(&shape);
+	}
+	assert_damage(rect(50, 0, 1, 50));
+	dmg_node_set_visible(dot, false);
+	assert_damage(rect(52, 40, 1, 1), rect(47, 35, 4, 11));
+}
+END_TEST
+
 START_TEST(a_blur_is_cut_by_rounded_corners) {
 	struct dmg_node *blur = add_blur_over_stripes();
 	run_checked_frame();
@@ -503,6 +519,8 @@ START_TEST(a_move_that_changes_no_pixel_makes_no_damage) {
 	run_checked_frame();
 	assert_ok(dmg_node_move_fractional(window, 0.25, -0.25));
 	assert_idle();
+	assert_ok(dmg_node_set_scale(window, 1.0001, DMG_FILTER_BILINEAR));
+	assert_idle();
 }
 END_TEST
 
@@ -526,6 +544,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_new_opacity_damages_the_surface_and_uploads_nothing);
 	tcase_add_test(tests, a_blur_of_two_touching_boxes_is_one_blur_clipped_to_them);
 	tcase_add_test(tests, damage_spreads_only_inside_the_shape_of_a_blur);
+	tcase_add_test(tests, a_new_shape_of_a_blur_damages_only_the_difference);
 	tcase_add_test(tests, a_blur_is_cut_by_rounded_corners);
 	tcase_add_loop_test(tests, a_scaled_window_moves_by_thirds_without_a_seam_or_a_trail, 0, 4);
 	tcase_add_loop_test(tests, thin_lines_survive_averaging, 0, 2);

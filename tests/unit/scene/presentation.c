@@ -197,6 +197,8 @@ START_TEST(one_opaque_buffer_that_fills_the_output_is_scanned_out) {
 	ck_assert_ptr_null(dmg_output_scanout(output));
 	struct dmg_node *game = add_buffer(WHOLE, RED);
 	ck_assert(scans_out(game));
+	add_color(WHOLE, 0);
+	ck_assert(scans_out(game));
 	dmg_node_move(game, -1, 0);
 	ck_assert(!scans_out(game));
 	assert_ok(dmg_node_resize(game, 800, 600));
