@@ -70,7 +70,8 @@ static bool is_resampled(const struct dmg_mapping *mapping) {
 		mapping->crop.x % SUBPIXELS != 0 || mapping->crop.y % SUBPIXELS != 0;
 }
 
-static struct wlr_texture *texture_of(struct dmg_wlr_plan_pass *target, const struct dmg_draw *draw) {
+static struct wlr_texture *texture_of(
+	struct dmg_wlr_plan_pass *target, const struct dmg_draw *draw) {
 	struct dmg_wlr_source *source = dmg_wlr_source_from_draw(draw);
 	if (source != NULL) {
 		if (is_resampled(draw->mapping)) {

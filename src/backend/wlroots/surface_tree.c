@@ -50,7 +50,8 @@ struct dmg_node *dmg_wlr_find_surface_child(
 static enum dmg_status create_tree(struct dmg_node *parent, struct wlr_surface *surface,
 	struct wl_signal *destroy, struct dmg_node **out);
 
-/* Puts the node of a subsurface, or for NULL of the surface itself, above `*top` and in its place. */
+/* Puts the node of a subsurface, or for NULL of the surface itself, above `*top` and in its place.
+ */
 static enum dmg_status stack_next(
 	const struct tree *tree, struct wlr_subsurface *subsurface, struct dmg_node **top) {
 	struct wlr_surface *surface = subsurface != NULL ? subsurface->surface : tree->surface;
