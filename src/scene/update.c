@@ -47,8 +47,8 @@ static void inherit_filter(struct dmg_node *node, bool is_part_of_surface) {
 		is_in_scaled ? parent->inherited_scale_filter : node->scale_filter;
 	node->pending.filter = node->is_scaled && dmg_leaf_has_buffer(node)
 		? node->inherited_scale_filter
-		: is_part_of_surface ? parent->pending.filter
-							 : node->filter;
+		: parent != NULL && is_part_of_surface ? parent->pending.filter
+											   : node->filter;
 }
 
 static void update_inherited_state(struct dmg_node *node) {
