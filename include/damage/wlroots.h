@@ -12,9 +12,11 @@
 struct timespec;
 struct wlr_buffer;
 struct wlr_output;
+struct wlr_output_layout;
 struct wlr_output_state;
 struct wlr_renderer;
 struct wlr_surface;
+struct wlr_xdg_popup;
 struct wlr_xdg_surface;
 
 /**
@@ -119,6 +121,19 @@ DMG_API struct wlr_surface *dmg_wlr_node_surface(const struct dmg_node *node);
 DMG_API bool dmg_wlr_accepts_input(void *data, const struct dmg_hit *hit);
 
 /** @} */
+
+/**
+ * Takes over a popup's configures, for its initial commit and each reposition, until it or the
+ * layout is destroyed. Call it once, on the shell's `new_popup` event. The popup is kept on the
+ * output nearest to its anchor, going by the oldest node of its parent xdg surface. If there is no
+ * such node, it goes where it asks.
+ *
+ * A popup that is its own ancestor, or has over 256, gets a protocol error, and the result is
+ * DMG_OK.
+ * @since 0.2
+ */
+DMG_API enum dmg_status dmg_wlr_popup_place(
+	struct wlr_xdg_popup *popup, struct wlr_output_layout *layout);
 
 /**
  * Shows a scene on an output, which needs wlr_output_init_render() before its first commit. It

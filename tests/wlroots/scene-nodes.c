@@ -84,6 +84,25 @@ START_TEST(effects_spare_popups_or_are_reported_once) {
 }
 END_TEST
 
+START_TEST(a_popup_that_is_its_own_parent_gets_a_finite_tree) {
+	start(1);
+	struct surface *popup = add_popup(add_window(40, 40, RED), (pixman_box32_t){5, 5, 9, 9}, BLUE);
+	destroy_object(popup->role);
+	struct xdg_positioner *positioner = keep(xdg_wm_base_create_positioner(client.shell));
+	xdg_positioner_set_size(positioner, 4, 4);
+	xdg_positioner_set_anchor_rect(positioner, 0, 0, 1, 1);
+	keep(xdg_surface_get_popup(popup->xdg, popup->xdg, positioner));
+	exchange();
+	struct dmg_node *node;
+	struct wlr_xdg_surface *xdg = wlr_xdg_surface_try_from_wlr_surface(popup->wlr);
+	ck_assert_ptr_eq(xdg->popup->parent, popup->wlr);
+	assert_ok(dmg_wlr_node_create_xdg_surface(server.root, xdg, &node));
+	settle();
+	assert_pixel(20, 20, RED);
+	stop();
+}
+END_TEST
+
 START_TEST(a_saved_frame_outlasts_its_client) {
 	start(_i);
 	struct surface *window = add_window(40, 20, RED);
@@ -343,6 +362,7 @@ END_TEST
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, a_hit_follows_input_regions_geometry_and_scale, 0, 2);
 	tcase_add_loop_test(tests, effects_spare_popups_or_are_reported_once, 0, 2);
+	tcase_add_test(tests, a_popup_that_is_its_own_parent_gets_a_finite_tree);
 	tcase_add_loop_test(tests, a_saved_frame_outlasts_its_client, 0, 2);
 	tcase_add_loop_test(tests, the_compositor_shows_its_own_buffers_and_images, 0, 2);
 	tcase_add_loop_test(tests, a_single_pixel_is_flat_and_hides_what_is_beneath, 0, 2);

@@ -26,6 +26,7 @@ if backend_wlroots.found()
 			'output.c',
 			'output_painter.c',
 			'plan_pass.c',
+			'popup.c',
 			'presence.c',
 			'read_back.c',
 			'renderer.c',

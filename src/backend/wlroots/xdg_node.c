@@ -2,6 +2,8 @@
  * An xdg surface's group holds its content, and above that a group for each popup. The content
  * holds the surface's tree, moved so that the corner of the window geometry is at 0,0.
  */
+#include "xdg_node.h"
+
 #include <wlr/types/wlr_xdg_shell.h>
 
 #include "base/box.h"
@@ -146,6 +148,15 @@ enum dmg_status dmg_wlr_node_create_xdg_surface(
 	return xdg_surface != NULL && out != NULL
 		? create_xdg_node(parent, xdg_surface, &xdg_surface->events.destroy, out)
 		: DMG_ERROR_INVALID;
+}
+
+struct dmg_node *dmg_wlr_find_xdg_node(struct wlr_xdg_surface *xdg) {
+	struct wl_listener *listener = wl_signal_get(&xdg->events.new_popup, handle_new_popup);
+	if (listener == NULL) {
+		return NULL;
+	}
+	const struct xdg_node *window = wl_container_of(listener, window, new_popup);
+	return window->node;
 }
 
 struct dmg_node *dmg_wlr_node_content(const struct dmg_node *node) {
