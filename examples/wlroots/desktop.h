@@ -10,7 +10,6 @@
 #include <wlr/backend.h>
 #include <wlr/types/wlr_output_layout.h>
 #include <wlr/types/wlr_xdg_shell.h>
-#include <wlr/util/edges.h>
 
 #define PANEL_SPACE 72
 #define UNUSED __attribute__((unused))
@@ -35,8 +34,7 @@ struct window {
 	struct dmg_node *frame, *shadow[9], *backdrop, *tile, *thumbnail;
 	struct pose from, pose, to;
 	double start_time;
-	uint32_t resize_edges; // Those that were dragged last. The others stay where they are.
-	struct wl_listener map, unmap, commit, destroy, move, resize;
+	struct wl_listener map, unmap, commit, destroy, move, maximize, fullscreen;
 };
 
 extern struct desktop {
@@ -54,7 +52,7 @@ extern struct desktop {
 	struct dmg_node *wallpaper_layer, *window_layer, *panel; // From the bottom up.
 	struct wl_list windows; // Those that are mapped, oldest first.
 	struct window *focus, *dragged;
-	struct wlr_box screen, work_area; // The main output, and what the panel leaves of it.
+	struct wlr_box work_area; // What the panel leaves of the main output.
 } desktop;
 
 /* Running out of memory ends this program. */
@@ -74,7 +72,8 @@ void outputs_schedule_frame(void);
 void windows_init(void);
 void window_focus(struct window *window);
 void input_init(void);
-void input_begin_drag(struct window *window, uint32_t resize_edges);
+void input_begin_drag(struct window *window, bool resizes);
+void input_update_pointer(void);
 void place_new_window(struct window *window);
 void arrange(bool is_animated);
 void animate(void);

@@ -20,7 +20,8 @@ static struct wlr_xcursor_manager *cursor_theme;
 static struct wlr_box drag_box; // The dragged window when the drag began.
 static double drag_x, drag_y; // The pointer then.
 static double surface_x, surface_y; // The corner of the surface that has the pointer.
-static int buttons_down;
+static bool drag_resizes, has_moved; // The pointer is hidden until it has moved.
+static uint32_t pointer_time; // Of its last motion.
 
 static bool has_modifier(void) {
 	const uint32_t held = wlr_keyboard_get_modifiers(wlr_seat_get_keyboard(desktop.seat));
@@ -58,10 +59,23 @@ static void *pick(void) {
 	return owner;
 }
 
-void input_begin_drag(struct window *window, uint32_t resize_edges) {
-	if (buttons_down > 0 && window == desktop.focus && !desktop.in_overview) {
+/* Windows come, go and move under a pointer that is still. */
+void input_update_pointer(void) {
+	const double old_x = surface_x, old_y = surface_y;
+	if (has_moved && desktop.seat->pointer_state.button_count == 0) {
+		pick();
+	}
+	if (surface_x != old_x || surface_y != old_y) {
+		const double x = cursor->x - surface_x, y = cursor->y - surface_y;
+		wlr_seat_pointer_notify_motion(desktop.seat, pointer_time, x, y);
+		wlr_seat_pointer_notify_frame(desktop.seat);
+	}
+}
+
+void input_begin_drag(struct window *window, bool resizes) {
+	if (window == desktop.focus && !desktop.in_overview) {
 		desktop.dragged = window;
-		window->resize_edges = resize_edges;
+		drag_resizes = resizes;
 		drag_box = window->box;
 		drag_x = cursor->x;
 		drag_y = cursor->y;
@@ -70,21 +84,20 @@ void input_begin_drag(struct window *window, uint32_t resize_edges) {
 }
 
 static void move_pointer(uint32_t time) {
-	struct window *dragged = desktop.dragged;
 	const int dx = (int)lround(cursor->x - drag_x), dy = (int)lround(cursor->y - drag_y);
-	const uint32_t edges = dragged != NULL ? dragged->resize_edges : 0;
-	if (edges != 0) {
-		const int sign_x = !!(edges & WLR_EDGE_RIGHT) - !!(edges & WLR_EDGE_LEFT);
-		const int sign_y = !!(edges & WLR_EDGE_BOTTOM) - !!(edges & WLR_EDGE_TOP);
-		wlr_xdg_toplevel_set_size(dragged->toplevel, (int)fmax(64, drag_box.width + sign_x * dx),
-			(int)fmax(64, drag_box.height + sign_y * dy));
-	} else if (dragged != NULL) {
-		dragged->box.x = drag_box.x + dx;
-		dragged->box.y = drag_box.y + dy;
+	has_moved = true;
+	pointer_time = time;
+	if (desktop.dragged != NULL && drag_resizes) {
+		wlr_xdg_toplevel_set_size(desktop.dragged->toplevel, (int)fmax(64, drag_box.width + dx),
+			(int)fmax(64, drag_box.height + dy));
+	} else if (desktop.dragged != NULL) {
+		desktop.dragged->box.x = drag_box.x + dx;
+		desktop.dragged->box.y = drag_box.y + dy;
 		arrange(false);
 	} else {
 		// A surface keeps the pointer while a button is down, unless a menu is open.
-		if (buttons_down == 0 || wlr_seat_pointer_has_grab(desktop.seat)) {
+		if (desktop.seat->pointer_state.button_count == 0 ||
+			wlr_seat_pointer_has_grab(desktop.seat)) {
 			pick();
 		}
 		const double x = cursor->x - surface_x, y = cursor->y - surface_y;
@@ -107,19 +120,31 @@ static void on_warp(UNUSED struct wl_listener *listener, void *data) {
 static void on_button(UNUSED struct wl_listener *listener, void *data) {
 	struct wlr_pointer_button_event *event = data;
 	const bool is_press = event->state == WL_POINTER_BUTTON_STATE_PRESSED;
-	buttons_down = is_press ? buttons_down + 1 : buttons_down - (buttons_down > 0);
 	void *owner = is_press ? pick() : NULL;
 	window_focus(owner != desktop.panel ? owner : NULL);
 	if (owner == desktop.focus && owner != NULL && has_modifier()) {
-		input_begin_drag(owner, event->button == BTN_RIGHT ? WLR_EDGE_RIGHT | WLR_EDGE_BOTTOM : 0);
+		input_begin_drag(owner, event->button == BTN_RIGHT);
 	}
 	wlr_seat_pointer_notify_button(desktop.seat, event->time_msec, event->button, event->state);
 	if (!is_press) {
 		desktop.dragged = NULL;
+		input_update_pointer();
 	} else if (desktop.in_overview || owner == desktop.panel) {
 		desktop.in_overview = !desktop.in_overview;
 		arrange(true);
 	}
+}
+
+/* A pointer that is removed can no longer release its buttons. */
+static void on_pointer_destroy(struct wl_listener *listener, UNUSED void *data) {
+	const struct wlr_seat_pointer_state *state = &desktop.seat->pointer_state;
+	while (state->button_count > 0) {
+		struct wlr_pointer_button_event release = {NULL, pointer_time, state->buttons[0], 0};
+		on_button(NULL, &release);
+		wlr_seat_pointer_notify_frame(desktop.seat);
+	}
+	UNLISTEN(listener);
+	free(listener);
 }
 
 static void on_axis(UNUSED struct wl_listener *listener, void *data) {
@@ -169,6 +194,8 @@ static void on_new_input(UNUSED struct wl_listener *listener, void *data) {
 	struct wlr_input_device *device = data;
 	if (device->type == WLR_INPUT_DEVICE_POINTER) {
 		wlr_cursor_attach_input_device(cursor, device);
+		struct wl_listener *destroy = need(calloc(1, sizeof(*destroy)));
+		LISTEN(&device->events.destroy, destroy, on_pointer_destroy);
 	} else if (device->type == WLR_INPUT_DEVICE_KEYBOARD) {
 		struct keyboard *keyboard = need(calloc(1, sizeof(*keyboard)));
 		keyboard->wlr = wlr_keyboard_from_input_device(device);
@@ -195,16 +222,11 @@ static void on_set_cursor(UNUSED struct wl_listener *listener, void *data) {
 	}
 }
 
-static void on_set_selection(UNUSED struct wl_listener *listener, void *data) {
-	struct wlr_seat_request_set_selection_event *event = data;
-	wlr_seat_set_selection(desktop.seat, event->source, event->serial);
-}
-
 void input_init(void) {
 	desktop.seat = need(wlr_seat_create(desktop.display, "seat0"));
 	wlr_seat_set_capabilities(
 		desktop.seat, WL_SEAT_CAPABILITY_POINTER | WL_SEAT_CAPABILITY_KEYBOARD);
-	need(wlr_data_device_manager_create(desktop.display));
+	need(wlr_data_device_manager_create(desktop.display)); // Some clients refuse to run without.
 	fallback = &((struct wlr_keyboard_group *)need(wlr_keyboard_group_create()))->keyboard;
 	struct xkb_context *context = need(xkb_context_new(XKB_CONTEXT_NO_FLAGS));
 	wlr_keyboard_set_keymap(fallback, need(xkb_keymap_new_from_names(context, NULL, 0)));
@@ -225,5 +247,4 @@ void input_init(void) {
 	LISTEN_ALWAYS(&keyboards->events.new_virtual_keyboard, on_virtual_keyboard);
 	LISTEN_ALWAYS(&pointers->events.new_virtual_pointer, on_virtual_pointer);
 	LISTEN_ALWAYS(&desktop.seat->events.request_set_cursor, on_set_cursor);
-	LISTEN_ALWAYS(&desktop.seat->events.request_set_selection, on_set_selection);
 }

@@ -180,8 +180,8 @@ int main(int argc, char **argv) {
 	wlr_allocator_destroy(desktop.allocator);
 	wlr_renderer_destroy(desktop.renderer);
 	nftw(own_folder, remove_file, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-	if (prints_json) {
-		printf("{\"frames\":%llu,\"stale_pixels\":%llu}\n", desktop.frames, desktop.stale_pixels);
+	if (prints_json) { // The program may have left a line unfinished.
+		printf("\n{\"frames\":%llu,\"stale_pixels\":%llu}\n", desktop.frames, desktop.stale_pixels);
 	}
 	return desktop.stale_pixels > 0 ? 1 : program_status;
 }

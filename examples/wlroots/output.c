@@ -40,6 +40,7 @@ static void commit(struct output *output, const struct wlr_output_state *state) 
 static void on_frame(struct wl_listener *listener, UNUSED void *data) {
 	struct output *output = wl_container_of(listener, output, frame);
 	animate();
+	input_update_pointer();
 	commit(output, NULL);
 	dmg_wlr_output_send_frame_done(output->view, NULL);
 	if (desktop.frame_limit > 0 && desktop.focus != NULL) {
@@ -64,7 +65,7 @@ static void on_layout_change(struct wl_listener *listener, UNUSED void *data) {
 		(int)ceil(output->wlr->height / desktop.scale));
 	wallpaper_draw(output->wallpaper, output->wlr->width, output->wlr->height);
 	if (output->wlr == wlr_output_layout_get_center_output(desktop.layout)) {
-		desktop.screen = desktop.work_area = box;
+		desktop.work_area = box;
 		desktop.work_area.height -= desktop.has_effects ? PANEL_SPACE : 0;
 		arrange(false);
 	}

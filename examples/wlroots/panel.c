@@ -2,13 +2,13 @@
 #include "desktop.h"
 
 static const int height = 56, gap = 8, radius = 16, tile = 40;
-static struct dmg_node *blur, *tray, *marker;
+static const pixman_color_t dark = {0x2600, 0x2200, 0x4000, 0xa800};
+static const pixman_color_t light = {0xf000, 0xf000, 0xf000, 0xf000};
+static struct dmg_node *blur, *tray;
 
-/* Adds a rounded box of translucent white. */
-static struct dmg_node *add_box(int x, int y, int side, int corner, uint16_t alpha) {
-	const pixman_color_t white = {alpha, alpha, alpha, alpha};
+static struct dmg_node *add_box(int x, int y, int side, int corner, pixman_color_t color) {
 	struct dmg_node *node;
-	must(dmg_node_create_color(desktop.panel, side, side, white, &node));
+	must(dmg_node_create_color(desktop.panel, side, side, color, &node));
 	must(dmg_node_set_corner_radius(node, corner));
 	dmg_node_move(node, x, y);
 	return node;
@@ -17,14 +17,13 @@ static struct dmg_node *add_box(int x, int y, int side, int corner, uint16_t alp
 void panel_init(void) {
 	must(dmg_node_create_group(dmg_scene_root(desktop.scene), &desktop.panel));
 	dmg_node_set_visible(desktop.panel, desktop.has_effects);
-	blur = add_box(0, 0, 0, 0, 0);
+	blur = add_box(0, 0, 0, 0, (pixman_color_t){0});
 	must(dmg_node_set_backdrop_radius(blur, 14));
-	dmg_node_set_data(add_box(0, 0, height, radius, 0x3800), desktop.panel);
+	dmg_node_set_data(add_box(0, 0, height, radius, dark), desktop.panel);
 	for (int i = 0; i < 4; i++) {
-		add_box(16 + i % 2 * 14, 16 + i / 2 * 14, 10, 3, 0xf000);
+		add_box(16 + i % 2 * 14, 16 + i / 2 * 14, 10, 3, light);
 	}
-	tray = add_box(height + gap, 0, 0, radius, 0x3800);
-	marker = add_box(0, 0, 4, 2, 0xf000);
+	tray = add_box(height + gap, 0, 0, radius, dark);
 }
 
 /* A thumbnail is a second node for the same surface. */
@@ -56,9 +55,6 @@ void panel_update(void) {
 		dmg_node_move_fractional(window->thumbnail, -box.x * scale, -box.y * scale);
 		dmg_node_set_clip(window->tile, &(pixman_box32_t){0, 0, width, tile});
 		dmg_node_move(window->tile, x, gap);
-		if (window == desktop.focus) {
-			dmg_node_move(marker, x + width / 2 - 2, height - 6);
-		}
 		x += width + gap;
 	}
 	const int tray_width = wl_list_empty(&desktop.windows) ? 0 : x - height - gap;
@@ -70,7 +66,6 @@ void panel_update(void) {
 	pixman_region32_fini(&region);
 	dmg_node_resize(blur, x, height);
 	dmg_node_resize(tray, tray_width, height);
-	dmg_node_set_visible(marker, desktop.focus != NULL);
 	const struct wlr_box area = desktop.work_area;
 	dmg_node_move(desktop.panel, area.x + (area.width - x) / 2, area.y + area.height + gap);
 }

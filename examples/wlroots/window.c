@@ -1,11 +1,6 @@
 /* xdg-shell: windows, their focus and their popups. */
 #include "desktop.h"
 
-struct popup {
-	struct wlr_xdg_popup *wlr;
-	struct wl_listener commit, destroy;
-};
-
 /* Raises a window and gives it the keyboard. Takes NULL. */
 void window_focus(struct window *window) {
 	if (window == NULL || window == desktop.focus) {
@@ -20,7 +15,6 @@ void window_focus(struct window *window) {
 	wlr_xdg_toplevel_set_activated(window->toplevel, true);
 	wlr_seat_keyboard_notify_enter(desktop.seat, window->toplevel->base->surface, NULL, 0,
 		&wlr_seat_get_keyboard(desktop.seat)->modifiers);
-	arrange(false);
 }
 
 static void on_map(struct wl_listener *listener, UNUSED void *data) {
@@ -69,9 +63,7 @@ static void on_commit(struct wl_listener *listener, UNUSED void *data) {
 		// There is no maximizing, minimizing or full screen. This also sends the first configure.
 		wlr_xdg_toplevel_set_wm_capabilities(window->toplevel, 0);
 	} else if (base->surface->mapped && (now.width != box->width || now.height != box->height)) {
-		now.x = box->x + (window->resize_edges & WLR_EDGE_LEFT ? box->width - now.width : 0);
-		now.y = box->y + (window->resize_edges & WLR_EDGE_TOP ? box->height - now.height : 0);
-		*box = now;
+		*box = (struct wlr_box){box->x, box->y, now.width, now.height};
 		if (desktop.has_effects) {
 			decorations_resize(window);
 		}
@@ -81,18 +73,30 @@ static void on_commit(struct wl_listener *listener, UNUSED void *data) {
 
 static void on_move(struct wl_listener *listener, UNUSED void *data) {
 	struct window *window = wl_container_of(listener, window, move);
-	input_begin_drag(window, WLR_EDGE_NONE);
+	if (desktop.seat->pointer_state.button_count > 0) {
+		input_begin_drag(window, false);
+	}
 }
 
-static void on_resize(struct wl_listener *listener, void *data) {
-	struct window *window = wl_container_of(listener, window, resize);
-	input_begin_drag(window, ((struct wlr_xdg_toplevel_resize_event *)data)->edges);
+/* These two requests are refused, but must still get a configure. */
+static void on_maximize(struct wl_listener *listener, UNUSED void *data) {
+	struct window *window = wl_container_of(listener, window, maximize);
+	if (window->toplevel->base->initialized) {
+		wlr_xdg_surface_schedule_configure(window->toplevel->base);
+	}
+}
+
+static void on_fullscreen(struct wl_listener *listener, UNUSED void *data) {
+	struct window *window = wl_container_of(listener, window, fullscreen);
+	if (window->toplevel->base->initialized) {
+		wlr_xdg_surface_schedule_configure(window->toplevel->base);
+	}
 }
 
 static void on_destroy(struct wl_listener *listener, UNUSED void *data) {
 	struct window *window = wl_container_of(listener, window, destroy);
 	UNLISTEN(&window->map, &window->unmap, &window->commit, &window->destroy, &window->move,
-		&window->resize);
+		&window->maximize, &window->fullscreen);
 	free(window);
 }
 
@@ -104,32 +108,12 @@ static void on_new_toplevel(UNUSED struct wl_listener *listener, void *data) {
 	LISTEN(&toplevel->base->surface->events.commit, &window->commit, on_commit);
 	LISTEN(&toplevel->events.destroy, &window->destroy, on_destroy);
 	LISTEN(&toplevel->events.request_move, &window->move, on_move);
-	LISTEN(&toplevel->events.request_resize, &window->resize, on_resize);
-}
-
-/* Configures a popup so that it stays on the screen. Only the focused window opens any. */
-static void on_popup_commit(struct wl_listener *listener, UNUSED void *data) {
-	struct popup *popup = wl_container_of(listener, popup, commit);
-	if (popup->wlr->base->initial_commit && desktop.focus != NULL) {
-		struct wlr_box geometry, box = desktop.screen;
-		wlr_xdg_surface_get_geometry(desktop.focus->toplevel->base, &geometry);
-		box.x += geometry.x - (int)desktop.focus->to.x;
-		box.y += geometry.y - (int)desktop.focus->to.y;
-		wlr_xdg_popup_unconstrain_from_box(popup->wlr, &box);
-	}
-}
-
-static void on_popup_destroy(struct wl_listener *listener, UNUSED void *data) {
-	struct popup *popup = wl_container_of(listener, popup, destroy);
-	UNLISTEN(&popup->commit, &popup->destroy);
-	free(popup);
+	LISTEN(&toplevel->events.request_maximize, &window->maximize, on_maximize);
+	LISTEN(&toplevel->events.request_fullscreen, &window->fullscreen, on_fullscreen);
 }
 
 static void on_new_popup(UNUSED struct wl_listener *listener, void *data) {
-	struct popup *popup = need(calloc(1, sizeof(*popup)));
-	popup->wlr = data;
-	LISTEN(&popup->wlr->base->surface->events.commit, &popup->commit, on_popup_commit);
-	LISTEN(&popup->wlr->events.destroy, &popup->destroy, on_popup_destroy);
+	must(dmg_wlr_popup_place(data, desktop.layout));
 }
 
 void windows_init(void) {

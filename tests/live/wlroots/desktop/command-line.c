@@ -28,6 +28,7 @@ START_TEST(mistakes_are_named) {
 		live_expect_failure(HEADLESS(values[i][0], values[i][1], "--", "true"), 2, values[i][0]);
 	}
 	live_expect_failure(HEADLESS("--shiny", "--", "true"), 2, "--shiny");
+	live_expect_failure(HEADLESS("-xy", "true"), 2, "'x'");
 	live_expect_failure(HEADLESS("--scale"), 2, "--scale");
 	live_expect_failure(HEADLESS("--effects", "--"), 2, "name a program");
 	live_expect_failure(HEADLESS("--", "/no/such/program"), 127, "cannot run /no/such/program");
@@ -35,18 +36,20 @@ START_TEST(mistakes_are_named) {
 END_TEST
 
 START_TEST(it_ends_with_the_program_and_its_status) {
-	struct live_process *process = HEADLESS(
-		"--json", "--", "sh", "-c", "test -S \"$XDG_RUNTIME_DIR/$WAYLAND_DISPLAY\" && exit 7");
+	struct live_process *process = HEADLESS("--json", "--", "sh", "-c",
+		"test -S \"$XDG_RUNTIME_DIR/$WAYLAND_DISPLAY\" && printf abc && exit 7");
 	ck_assert_int_eq(live_process_wait(process), 7);
-	ck_assert_int_eq(live_count(process->out, "\n"), 1);
+	ck_assert_ptr_eq(strstr(process->out, "abc\n{"), process->out);
+	ck_assert_int_eq(live_count(process->out, "\n"), 2);
 	ck_assert_double_eq(live_json_number(process->out, "stale_pixels"), 0);
 	live_process_destroy(process);
 }
 END_TEST
 
 START_TEST(frames_end_a_program_that_shows_nothing) {
-	struct live_process *process =
-		HEADLESS("--verify", "--json", "--frames", "5", "--", "sleep", "300");
+	struct live_process *process = live_spawn(NULL,
+		LIVE_COMMAND("env", "WLR_BACKENDS=headless", "WLR_HEADLESS_OUTPUTS=3", DAMAGE_DESKTOP,
+			"--verify", "--json", "--frames", "5", "--", "sleep", "300"));
 	ck_assert_int_eq(live_process_wait(process), 0);
 	ck_assert_double_eq(live_json_number(process->out, "frames"), 5);
 	live_process_destroy(process);

@@ -11,11 +11,12 @@ enum {
 	MOTION_ABSOLUTE = 1,
 	BUTTON = 2,
 	FRAME = 4,
+	DESTROY = 8,
 };
 static const struct wl_interface *untyped[5];
 static const struct wl_message pointer_requests[] = {{"motion", "uff", untyped},
 	{"motion_absolute", "uuuuu", untyped}, {"button", "uuu", untyped}, {"axis", "uuf", untyped},
-	{"frame", "", untyped}};
+	{"frame", "", untyped}, [DESTROY] = {"destroy", "", untyped}};
 static const struct wl_interface pointer_interface = {
 	"zwlr_virtual_pointer_v1", 1, LENGTH(pointer_requests), pointer_requests, 0, NULL};
 static const struct wl_message create_request = {"create_virtual_pointer", "?on", untyped};
@@ -91,6 +92,11 @@ void desktop_click(const struct desktop *desktop, struct point at) {
 	desktop_point(desktop, at);
 	desktop_button(desktop, true);
 	desktop_button(desktop, false);
+}
+
+void desktop_unplug_pointer(const struct desktop *desktop) {
+	wl_proxy_marshal_flags(desktop->pointer, DESTROY, NULL, 1, 0);
+	client_sync(desktop->client);
 }
 
 void desktop_chord(const struct desktop *desktop, const char *key) {

@@ -28,6 +28,9 @@ void desktop_point(const struct desktop *desktop, struct point at);
 void desktop_button(const struct desktop *desktop, bool is_down);
 void desktop_click(const struct desktop *desktop, struct point at);
 
+/* The pointer cannot be used after this. */
+void desktop_unplug_pointer(const struct desktop *desktop);
+
 /* Presses a key with Alt. */
 void desktop_chord(const struct desktop *desktop, const char *key);
 

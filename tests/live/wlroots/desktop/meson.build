@@ -6,7 +6,7 @@ desktop_arguments = [
 	'-DDAMAGE_DESKTOP="@0@"'.format(damage_desktop.full_path()),
 	'-DDESKTOP_SOURCE="@0@"'.format(meson.project_source_root() / 'examples/wlroots'),
 ]
-foreach name : ['command-line', 'windows', 'clients']
+foreach name : ['command-line', 'windows', 'shell', 'clients']
 	program = executable(
 		'test-desktop-' + name,
 		name + '.c',
