@@ -184,12 +184,12 @@ void dmg_averager_set_columns(struct dmg_averager *averager, int32_t x1, int32_t
 		(struct dmg_pair_taps){x2 - x1, pairs, averager->starts, averager->weights, stride};
 	memset(averager->starts, 0, (size_t)stride * sizeof(*averager->starts));
 	memset(averager->weights, 0, (size_t)(stride * pairs) * sizeof(*averager->weights));
+	int16_t weights[DMG_AVERAGE_MAX_ROWS] = {0};
 	for (ptrdiff_t x = 0; x < x2 - x1; x++) {
 		const struct footprint footprint = next_footprint(&stepper);
 		const struct texel_run run = run_of(averager->x, footprint);
 		const int32_t first = run.first - averager->texel_start;
 		const int32_t start = dmg_min(first >> 1, last_start);
-		int16_t weights[DMG_AVERAGE_MAX_ROWS];
 		find_weights(weights, averager->x, footprint);
 		averager->starts[x] = (uint16_t)((size_t)start * sizeof(*averager->means));
 		for (int32_t i = 0, at = first - 2 * start; i < run.count; i++, at++) {

@@ -102,8 +102,10 @@ static void destroy_subtree(struct dmg_node *node) {
 	if (node->destroy != NULL) {
 		node->destroy(node->data, node);
 	}
-	// A child's function may destroy its siblings.
-	for (struct dmg_node *child; (child = dmg_tree_next_child(node, NULL)) != NULL;) {
+	// A child's function may destroy its siblings, so this takes the first each time.
+	while (!dmg_list_empty(&node->children)) {
+		struct dmg_node *child = dmg_node_from_sibling_link(node->children.next);
+		// NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a destroyed child has left the list.
 		destroy_subtree(child);
 	}
 	if (node->destroy_addon != NULL) {
