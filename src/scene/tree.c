@@ -104,9 +104,8 @@ static void destroy_subtree(struct dmg_node *node) {
 	}
 	// A child's function may destroy its siblings, so this takes the first each time.
 	while (!dmg_list_empty(&node->children)) {
-		struct dmg_node *child = dmg_node_from_sibling_link(node->children.next);
 		// NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a destroyed child has left the list.
-		destroy_subtree(child);
+		destroy_subtree(dmg_node_from_sibling_link(node->children.next));
 	}
 	if (node->destroy_addon != NULL) {
 		node->destroy_addon(node->addon, node);
