@@ -7,8 +7,8 @@
 #include "scene/tree.h"
 
 enum {
-	/* Two backdrop regions with more pairs of boxes are taken to differ all over. */
-	MAX_COMPARED_PAIRS = 4096
+	/* Two backdrop regions with more boxes together are taken to differ all over. */
+	MAX_COMPARED_BOXES = 8
 };
 
 enum dmg_status dmg_node_set_scale(struct dmg_node *node, double scale, enum dmg_filter filter) {
@@ -85,7 +85,7 @@ static void add_backdrop_change(void *data, pixman_box32_t box) {
 
 static void note_backdrop_change(
 	struct dmg_node *leaf, struct dmg_boxes old, struct dmg_boxes new) {
-	if (old.count * new.count <= MAX_COMPARED_PAIRS) {
+	if (old.count + new.count <= MAX_COMPARED_BOXES) {
 		dmg_boxes_visit_xor(old, new, add_backdrop_change, leaf);
 	} else if (old.count != new.count ||
 		memcmp(old.items, new.items, old.count * sizeof(*old.items)) != 0) {
