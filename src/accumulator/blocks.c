@@ -19,19 +19,15 @@ enum {
 	MIN_CAPACITY = 256,
 };
 
-static int32_t divide_up(int32_t value, int32_t divisor) {
-	return (value + divisor - 1) / divisor;
-}
-
 pixman_box32_t dmg_blocks_touching(const struct dmg_block_grid *grid, pixman_box32_t box) {
 	return (pixman_box32_t){box.x1 / grid->width, box.y1 / grid->height,
-		divide_up(box.x2, grid->width), divide_up(box.y2, grid->height)};
+		dmg_divide_up(box.x2, grid->width), dmg_divide_up(box.y2, grid->height)};
 }
 
 pixman_box32_t dmg_blocks_within(const struct dmg_block_grid *grid, pixman_box32_t box) {
-	return (pixman_box32_t){divide_up(box.x1, grid->width), divide_up(box.y1, grid->height),
-		box.x2 == grid->bounds.x2 ? divide_up(box.x2, grid->width) : box.x2 / grid->width,
-		box.y2 == grid->bounds.y2 ? divide_up(box.y2, grid->height) : box.y2 / grid->height};
+	return (pixman_box32_t){dmg_divide_up(box.x1, grid->width), dmg_divide_up(box.y1, grid->height),
+		box.x2 == grid->bounds.x2 ? dmg_divide_up(box.x2, grid->width) : box.x2 / grid->width,
+		box.y2 == grid->bounds.y2 ? dmg_divide_up(box.y2, grid->height) : box.y2 / grid->height};
 }
 
 pixman_box32_t dmg_blocks_to_pixels(const struct dmg_block_grid *grid, pixman_box32_t blocks) {

@@ -18,6 +18,10 @@ static inline int32_t dmg_max(int32_t a, int32_t b) {
 	return a > b ? a : b;
 }
 
+static inline int32_t dmg_divide_up(int32_t dividend, int32_t divisor) {
+	return (dividend + divisor - 1) / divisor;
+}
+
 static inline int32_t dmg_saturate(int64_t value) {
 	return (int32_t)(value < INT32_MIN ? INT32_MIN : value > INT32_MAX ? INT32_MAX : value);
 }

@@ -203,10 +203,6 @@ static enum dmg_status write_boxes(void *data, int32_t worker, int32_t band) {
 	return status;
 }
 
-static int32_t divide_up(int32_t a, int32_t b) {
-	return (a + b - 1) / b;
-}
-
 /* Writing a strip visits every box, and cuts those that cross it. */
 static int32_t strip_height(int32_t width, int64_t box_count) {
 	const int32_t for_visits = count_shares(box_count * STRIP_PIXELS_PER_BOX, width, DMG_MAX_SIDE);
@@ -216,9 +212,9 @@ static int32_t strip_height(int32_t width, int64_t box_count) {
 
 static bool reserve_strips(struct blur *blur) {
 	const int32_t width = blur->extents.x2 - blur->extents.x1;
-	const int32_t band_height = divide_up(blur->extents.y2 - blur->extents.y1, blur->bands);
+	const int32_t band_height = dmg_divide_up(blur->extents.y2 - blur->extents.y1, blur->bands);
 	const int32_t height = strip_height(width, (int64_t)blur->boxes.count);
-	const int32_t radius_slots = divide_up(blur->radius, height);
+	const int32_t radius_slots = dmg_divide_up(blur->radius, height);
 	const int32_t head_slots = blur->bands > 1 ? radius_slots : 0, ring_slots = radius_slots + 1;
 	const int32_t kept_rows = dmg_min((head_slots + ring_slots) * height, band_height);
 	blur->strips = (struct strips){height, head_slots, ring_slots, kept_rows};
@@ -235,7 +231,7 @@ struct strip {
 
 static int32_t count_strips(const struct blur *blur, int32_t band) {
 	const pixman_box32_t box = band_of(blur->extents, band, blur->bands);
-	return divide_up(box.y2 - box.y1, blur->strips.height);
+	return dmg_divide_up(box.y2 - box.y1, blur->strips.height);
 }
 
 static struct strip strip_at(const struct blur *blur, int32_t band, int32_t index) {

@@ -160,22 +160,18 @@ static void add_workload(struct workload *load, const struct dmg_command *comman
 	load->resampled_cost += command->kind == DMG_COMMAND_RESAMPLE ? cost : 0;
 }
 
-static int32_t divide_up(int32_t dividend, int32_t divisor) {
-	return (dividend + divisor - 1) / divisor;
-}
-
 static int32_t band_height(const struct workload *load, int32_t workers) {
 	const int32_t rows = load->extents.y2 - load->extents.y1;
-	int32_t height = divide_up(BAND_PIXELS, load->extents.x2 - load->extents.x1);
+	int32_t height = dmg_divide_up(BAND_PIXELS, load->extents.x2 - load->extents.x1);
 	if (load->resampled_cost > load->cost / 4) {
 		height = dmg_max(height, RESAMPLED_BAND_HEIGHT);
 	}
 	if (workers > 1) {
-		height = dmg_min(height, divide_up(rows, BANDS_PER_WORKER * workers));
+		height = dmg_min(height, dmg_divide_up(rows, BANDS_PER_WORKER * workers));
 	}
 	const int64_t affordable = load->cost / (MIN_COST_PER_TEST * load->boxes);
 	const int32_t max_bands = dmg_max(affordable < rows ? (int32_t)affordable : rows, workers);
-	return dmg_max(height, divide_up(rows, max_bands));
+	return dmg_max(height, dmg_divide_up(rows, max_bands));
 }
 
 /* Whether layers are large enough to push each other out of the cache, and to pay for bands. */
@@ -206,7 +202,7 @@ static struct bands divide(const struct dmg_batch *batch) {
 		return whole;
 	}
 	const int32_t height = band_height(&load, workers);
-	const int32_t count = divide_up(load.extents.y2 - load.extents.y1, height);
+	const int32_t count = dmg_divide_up(load.extents.y2 - load.extents.y1, height);
 	return count > 1 ? (struct bands){batch, load.extents.y1, height, count, workers} : whole;
 }
 

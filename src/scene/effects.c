@@ -49,11 +49,6 @@ enum dmg_status dmg_node_set_corner_radius(struct dmg_node *node, int32_t radius
 	return DMG_OK;
 }
 
-/* The leaf that has the outset and the blur of a node that is not a group. */
-static struct dmg_node *leaf_of(struct dmg_node *node) {
-	return node->kind == DMG_NODE_SURFACE ? node->content : node;
-}
-
 /* Sets a member of the leaf's pending state. */
 static enum dmg_status set_distance(struct dmg_node *leaf, int32_t *member, int32_t distance) {
 	const enum dmg_status status =
@@ -66,12 +61,12 @@ static enum dmg_status set_distance(struct dmg_node *leaf, int32_t *member, int3
 }
 
 enum dmg_status dmg_node_set_outset(struct dmg_node *node, int32_t outset) {
-	struct dmg_node *leaf = leaf_of(node);
+	struct dmg_node *leaf = dmg_node_leaf(node);
 	return set_distance(leaf, &leaf->pending.outset, outset);
 }
 
 enum dmg_status dmg_node_set_backdrop_radius(struct dmg_node *node, int32_t radius) {
-	struct dmg_node *leaf = leaf_of(node);
+	struct dmg_node *leaf = dmg_node_leaf(node);
 	return set_distance(leaf, &leaf->pending.backdrop_radius, radius);
 }
 
@@ -98,7 +93,7 @@ enum dmg_status dmg_node_set_backdrop_region(
 	if (node->kind == DMG_NODE_GROUP) {
 		return DMG_ERROR_INVALID;
 	}
-	struct dmg_node *leaf = leaf_of(node);
+	struct dmg_node *leaf = dmg_node_leaf(node);
 	struct dmg_backdrop_region *kept = leaf->backdrop_region;
 	const pixman_box32_t whole = {0, 0, DMG_MAX_SIDE, DMG_MAX_SIDE};
 	const struct dmg_boxes old =

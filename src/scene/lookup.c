@@ -62,7 +62,7 @@ static bool is_inside(pixman_box32_t box, double x, double y) {
 
 /* Whether the node's clip and corners let a point in its own units through. */
 static bool passes(const struct dmg_node *node, double x, double y) {
-	const bool has_clip = !dmg_box_equal(node->clip, DMG_BOX_EVERYWHERE);
+	const bool has_clip = dmg_node_has_clip(node);
 	if (!has_clip && node->corner_radius == 0) {
 		return true;
 	}

@@ -170,10 +170,6 @@ static pixman_box32_t upright_clip(const struct dmg_view *view, const struct dmg
 		: scale_edges(view, clip);
 }
 
-static bool has_clip(const struct dmg_node *node) {
-	return !dmg_box_equal(node->clip, DMG_BOX_EVERYWHERE);
-}
-
 /* Whether the clips above a leaf must be rounded one by one. */
 static bool rounds_each_clip(const struct dmg_view *view, const struct dmg_inherited_state *at) {
 	return at->is_placed_in_group && view->scale % DMG_SCALE_ONE != 0;
@@ -192,7 +188,7 @@ static pixman_box32_t clip_box(const struct dmg_view *view, const struct dmg_nod
 		return dmg_box_intersect(box, transform_to_output(view, scale_edges(view, clip)));
 	}
 	for (const struct dmg_node *node = leaf; node != NULL; node = node->parent) {
-		if (has_clip(node)) {
+		if (dmg_node_has_clip(node)) {
 			box = dmg_box_intersect(box, transform_to_output(view, upright_clip(view, node)));
 		}
 	}
@@ -207,11 +203,11 @@ static struct dmg_projection project_mask(
 	const struct dmg_view *view, const struct dmg_node *mask, bool is_pending) {
 	const struct dmg_node *owner = mask->parent;
 	if (owner == NULL || owner->corner_radius == 0 ||
-		(owner->kind == DMG_NODE_GROUP && !has_clip(owner))) {
+		(owner->kind == DMG_NODE_GROUP && !dmg_node_has_clip(owner))) {
 		return (struct dmg_projection){0};
 	}
-	const struct dmg_node *leaf = owner->kind == DMG_NODE_SURFACE ? owner->content : owner;
-	const pixman_box32_t box = has_clip(owner)
+	const struct dmg_node *leaf = dmg_node_leaf(mask->parent);
+	const pixman_box32_t box = dmg_node_has_clip(owner)
 		? upright_clip(view, owner)
 		: upright_box(view, leaf, state_of(leaf, is_pending));
 	const struct dmg_inherited_state *at = &state_of(mask, is_pending)->inherited;

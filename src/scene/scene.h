@@ -189,6 +189,15 @@ struct dmg_z_list {
 	size_t count;
 };
 
+static inline bool dmg_node_has_clip(const struct dmg_node *node) {
+	return !dmg_box_equal(node->clip, DMG_BOX_EVERYWHERE);
+}
+
+/* The leaf that has the box, the outset and the blur of a node that is not a group. */
+static inline struct dmg_node *dmg_node_leaf(struct dmg_node *node) {
+	return node->kind == DMG_NODE_SURFACE ? node->content : node;
+}
+
 static inline bool dmg_leaf_has_buffer(const struct dmg_node *leaf) {
 	return leaf->kind == DMG_NODE_CONTENT || leaf->kind == DMG_NODE_BUFFER;
 }

@@ -31,7 +31,7 @@ static void inherit_geometry(struct dmg_inherited_state *at, const struct dmg_no
 	at->y += node->y * scale + (node->fraction_y * scale >> DMG_FIXED_SHIFT);
 	at->scale = (uint32_t)clamp((scale * node->scale + DMG_FIXED_ONE / 2) >> DMG_FIXED_SHIFT, 0,
 		DMG_MAX_NODE_SCALE * DMG_FIXED_ONE);
-	if (!dmg_box_equal(node->clip, DMG_BOX_EVERYWHERE)) {
+	if (dmg_node_has_clip(node)) {
 		const struct dmg_fixed_box clip = dmg_box_to_layout(at, node->clip);
 		at->clip = (struct dmg_fixed_box){clamp(clip.x1, at->clip.x1, DMG_FIXED_MAX),
 			clamp(clip.y1, at->clip.y1, DMG_FIXED_MAX), clamp(clip.x2, DMG_FIXED_MIN, at->clip.x2),
