@@ -29,7 +29,7 @@ declare -Ar module_interface=(
 
 # Public headers that are not named after their module.
 declare -Ar header_module=(
-	[mapping]=region [tracker]=history [layer]=sprite [reader]=sprite [output]=scene
+	[mapping]=region [moves]=pixels [tracker]=history [layer]=sprite [reader]=sprite [output]=scene
 )
 
 # may_include MODULE HEADER

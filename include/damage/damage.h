@@ -34,6 +34,7 @@
 #include <damage/layer.h>
 #include <damage/list.h>
 #include <damage/mapping.h>
+#include <damage/moves.h>
 #include <damage/output.h>
 #include <damage/pixels.h>
 #include <damage/reader.h>

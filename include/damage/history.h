@@ -61,6 +61,16 @@ DMG_API uint64_t dmg_history_push_unbuffered(
 	struct dmg_history *history, struct dmg_accumulator *frame_damage);
 
 /**
+ * As dmg_history_push(), for a frame that is described by a plan, such as a move detector's. Each
+ * copy reads the previous frame, and a later one covers an earlier one. The frame damage is what
+ * the plan moves and draws. Any boxes and distances are safe: what cannot be kept as a copy becomes
+ * plain damage. The plan must not be one that this history gave.
+ * @since 0.2
+ */
+DMG_API uint64_t dmg_history_push_plan(
+	struct dmg_history *history, struct dmg_copy_plan plan, const void *buffer);
+
+/**
  * Marks a buffer's contents as unknown. Call it when a buffer is overwritten or freed, since a new
  * one may get its address. NULL means every buffer. Those known only by age are always included,
  * as any of them may be this one.
@@ -83,5 +93,17 @@ DMG_API int32_t dmg_history_buffer_age(const struct dmg_history *history, const 
  */
 DMG_API bool dmg_history_changes_since(
 	struct dmg_history *history, uint64_t frame, struct dmg_accumulator *out);
+
+/**
+ * Returns a plan that brings a viewer from `frame` to the newest one, with the copies of
+ * dmg_history_push_plan() and dmg_tracker_scroll(). Successive moves are combined, or else drawn,
+ * and if the frame is not known everything is drawn.
+ *
+ * Each copy has one box, and there are at most 32. No copy writes what a later one reads or writes,
+ * so they can be done in order in one buffer, as VNC's CopyRect is. `draw` may overlap them. The
+ * plan is valid until the next call, or until the history or its tracker changes.
+ * @since 0.2
+ */
+DMG_API struct dmg_copy_plan dmg_history_plan_since(struct dmg_history *history, uint64_t frame);
 
 #endif

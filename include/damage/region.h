@@ -24,6 +24,26 @@ struct dmg_boxes {
 	size_t count;
 };
 
+/** Pixels to take from an earlier frame. */
+struct dmg_copy {
+	/** Where they go. */
+	struct dmg_boxes boxes;
+	/** How far they move to the right: the pixel at (x, y) comes from (x - dx, y - dy). */
+	int32_t dx;
+	/** How far they move down. */
+	int32_t dy;
+};
+
+/** A way to update a picture that draws less: do the copies in order, then draw. */
+struct dmg_copy_plan {
+	/** The copies, in order. */
+	const struct dmg_copy *copies;
+	/** How many there are. */
+	size_t copy_count;
+	/** What is left to draw after them. */
+	struct dmg_boxes draw;
+};
+
 /** Builds a box from a corner and a size. A size of zero or less gives the box of all zeroes. */
 DMG_API pixman_box32_t dmg_box_from_rect(int32_t x, int32_t y, int32_t width, int32_t height);
 

@@ -21,26 +21,6 @@ struct dmg_tracker;
  */
 struct dmg_frame;
 
-/** Pixels to take from the previous frame's buffer. */
-struct dmg_copy {
-	/** Where they go. */
-	struct dmg_boxes boxes;
-	/** How far they move to the right: the pixel at (x, y) comes from (x - dx, y - dy). */
-	int32_t dx;
-	/** How far they move down. */
-	int32_t dy;
-};
-
-/** A way to fill the repaint that draws less: do the copies in order, then draw. */
-struct dmg_copy_plan {
-	/** The copies, in order. */
-	const struct dmg_copy *copies;
-	/** How many there are. */
-	size_t copy_count;
-	/** What is left to draw after them. */
-	struct dmg_boxes draw;
-};
-
 /** One frame of a presenter. All of it is borrowed until the commit or abort. */
 struct dmg_canvas {
 	/** The open frame. */

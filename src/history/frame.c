@@ -125,6 +125,30 @@ const pixman_region32_t *dmg_frame_repaint_region(struct dmg_frame *frame) {
 	return &frame->repaint_region.region;
 }
 
+/* Writes a copy for each scroll that has anything to copy, and returns how many. */
+static size_t scroll_copies(struct dmg_frame *frame, struct dmg_copy *copies) {
+	size_t count = 0;
+	for (size_t i = 0; i < frame->scrolls.count; i++) {
+		const struct dmg_scroll *scroll = &frame->scrolls.items[i];
+		// The blocks that this leaves out touch what is exposed or the border, so they are drawn.
+		frame->scroll_targets[i] =
+			dmg_accumulator_align_inward(frame->damage, dmg_scroll_apply(scroll, scroll->area));
+		if (!dmg_box_is_empty(frame->scroll_targets[i])) {
+			copies[count++] =
+				(struct dmg_copy){{&frame->scroll_targets[i], 1}, scroll->dx, scroll->dy};
+		}
+	}
+	return count;
+}
+
+void dmg_frame_record_scrolls(struct dmg_frame *frame) {
+	const size_t count = scroll_copies(frame, frame->copies);
+	if (count > 0) {
+		dmg_history_set_copies(frame->history,
+			(struct dmg_copy_plan){frame->copies, count, dmg_accumulator_boxes(frame->uncopied)});
+	}
+}
+
 /* Copy-forward goes first, because rounding may extend it into what a scroll writes. */
 static void plan_copies(struct dmg_frame *frame, struct dmg_boxes draw) {
 	dmg_accumulator_clear(frame->copy_forward);
@@ -140,16 +164,7 @@ static void plan_copies(struct dmg_frame *frame, struct dmg_boxes draw) {
 	}
 	frame->copies[0] = (struct dmg_copy){.boxes = dmg_accumulator_boxes(frame->copy_forward)};
 	frame->copy_count = frame->copies[0].boxes.count != 0;
-	for (size_t i = 0; i < frame->scrolls.count; i++) {
-		const struct dmg_scroll *scroll = &frame->scrolls.items[i];
-		// The blocks that this leaves out touch what is exposed or the border, so they are drawn.
-		frame->scroll_targets[i] =
-			dmg_accumulator_align_inward(frame->damage, dmg_scroll_apply(scroll, scroll->area));
-		if (!dmg_box_is_empty(frame->scroll_targets[i])) {
-			frame->copies[frame->copy_count++] =
-				(struct dmg_copy){{&frame->scroll_targets[i], 1}, scroll->dx, scroll->dy};
-		}
-	}
+	frame->copy_count += scroll_copies(frame, frame->copies + frame->copy_count);
 }
 
 struct dmg_copy_plan dmg_frame_copy_plan(struct dmg_frame *frame) {

@@ -60,4 +60,7 @@ void dmg_frame_open(struct dmg_frame *frame, struct dmg_frame_target target,
 /* The caller must then take frame->damage, and leave it empty. */
 void dmg_frame_close(struct dmg_frame *frame);
 
+/* Gives the history the scrolls of a closed frame, which must be its newest. */
+void dmg_frame_record_scrolls(struct dmg_frame *frame);
+
 #endif

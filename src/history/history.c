@@ -2,6 +2,7 @@
 #include "history/history.h"
 
 #include "base/options.h"
+#include "history/copies.h"
 
 enum {
 	DEFAULT_DEPTH = 8,
@@ -13,6 +14,8 @@ struct step {
 	uint64_t last;
 	bool base_was_buffered;
 	struct dmg_accumulator *damage;
+	/* The same change with copies, if it has any moves. NULL until a frame needs it. */
+	struct dmg_copies *copies;
 };
 
 /* A frame that was painted into a buffer. */
@@ -36,6 +39,7 @@ struct dmg_history {
 	/* The newest frame at the time when a buffer was last forgotten. */
 	uint64_t forgotten_at;
 	uint32_t pushes;
+	struct dmg_viewer_plan viewer_plan;
 };
 
 static enum dmg_status read_options(const struct dmg_history_options *options, size_t *depth,
@@ -75,6 +79,10 @@ enum dmg_status dmg_history_create(int32_t width, int32_t height,
 		status = dmg_accumulator_create_owned(
 			width, height, &accumulator_options, &history->steps[history->depth].damage);
 	}
+	if (status == DMG_OK &&
+		!dmg_viewer_plan_init(&history->viewer_plan, history->steps[0].damage)) {
+		status = DMG_ERROR_NO_MEMORY;
+	}
 	if (status != DMG_OK) {
 		dmg_history_destroy(history);
 		return status;
@@ -89,7 +97,9 @@ void dmg_history_destroy(struct dmg_history *history) {
 	}
 	for (size_t i = 0; i < history->depth; i++) {
 		dmg_accumulator_destroy(history->steps[i].damage);
+		dmg_copies_destroy(history->steps[i].copies);
 	}
+	dmg_viewer_plan_finish(&history->viewer_plan);
 	free(history->steps);
 	free(history->presentations);
 	free(history);
@@ -105,6 +115,8 @@ enum dmg_status dmg_history_resize(struct dmg_history *history, int32_t width, i
 	for (size_t i = 0; i < history->depth; i++) {
 		dmg_accumulator_clear(history->steps[i].damage);
 		dmg_accumulator_resize(history->steps[i].damage, width, height);
+		dmg_copies_destroy(history->steps[i].copies);
+		history->steps[i].copies = NULL;
 	}
 	history->step_count = 0;
 	history->oldest_known = history->last_frame + 1;
@@ -133,6 +145,13 @@ static struct presentation *presentation_at(const struct dmg_history *history, s
 	return &history->presentations[ring_index(history, history->presentation_head, back)];
 }
 
+static void forget_copies(struct step *step) {
+	if (step->copies != NULL) {
+		step->copies->moves.count = 0;
+		dmg_accumulator_clear(step->copies->draw);
+	}
+}
+
 /* Frees a step. Unbuffered frames are merged first, so they never evict one that a buffer holds. */
 static void drop_step(struct dmg_history *history) {
 	const size_t oldest = history->step_count - 1;
@@ -148,6 +167,7 @@ static void drop_step(struct dmg_history *history) {
 	struct step *older = step_at(history, merged);
 	struct step *newer = step_at(history, merged - 1);
 	dmg_accumulator_add_accumulator(newer->damage, older->damage, 0, 0);
+	forget_copies(newer);
 	newer->base_was_buffered = older->base_was_buffered;
 	const struct step freed = *older;
 	for (size_t back = merged; back < oldest; back++) {
@@ -167,6 +187,7 @@ struct dmg_accumulator *dmg_history_advance(
 	step->last = ++history->last_frame;
 	step->base_was_buffered = history->last_was_buffered;
 	dmg_accumulator_clear(step->damage);
+	forget_copies(step);
 
 	history->last_was_buffered = is_buffered;
 	if (is_buffered) {
@@ -177,6 +198,17 @@ struct dmg_accumulator *dmg_history_advance(
 	return step->damage;
 }
 
+void dmg_history_set_copies(struct dmg_history *history, struct dmg_copy_plan plan) {
+	struct step *step = step_at(history, 0);
+	if (step->copies == NULL) {
+		step->copies = dmg_copies_create(step->damage);
+	}
+	// Without memory for them, viewers get the plain damage.
+	if (step->copies != NULL) {
+		dmg_copies_set_plan(step->copies, plan);
+	}
+}
+
 void dmg_history_trim(struct dmg_history *history) {
 	// In a deep history, older steps were idle all period. They will need what the newer ones did.
 	for (size_t back = 1; history->depth > DMG_TRIM_PERIOD && back < history->depth; back++) {
@@ -184,18 +216,25 @@ void dmg_history_trim(struct dmg_history *history) {
 			step_at(history, back)->damage, step_at(history, back - 1)->damage);
 	}
 	for (size_t i = 0; i < history->depth; i++) {
-		dmg_accumulator_trim(history->steps[i].damage);
+		const struct step *step = &history->steps[i];
+		dmg_accumulator_trim(step->damage);
+		dmg_accumulator_trim(step->copies != NULL ? step->copies->draw : NULL);
 	}
+	dmg_viewer_plan_trim(&history->viewer_plan);
+}
+
+static uint64_t end_push(struct dmg_history *history) {
+	if (dmg_trim_is_due(&history->pushes)) {
+		dmg_history_trim(history);
+	}
+	return history->last_frame;
 }
 
 static uint64_t push(struct dmg_history *history, struct dmg_accumulator *damage, bool is_buffered,
 	const void *buffer) {
 	dmg_accumulator_add_accumulator(
 		dmg_history_advance(history, is_buffered, buffer), damage, 0, 0);
-	if (dmg_trim_is_due(&history->pushes)) {
-		dmg_history_trim(history);
-	}
-	return history->last_frame;
+	return end_push(history);
 }
 
 uint64_t dmg_history_push(
@@ -206,6 +245,21 @@ uint64_t dmg_history_push(
 uint64_t dmg_history_push_unbuffered(
 	struct dmg_history *history, struct dmg_accumulator *frame_damage) {
 	return push(history, frame_damage, false, NULL);
+}
+
+uint64_t dmg_history_push_plan(
+	struct dmg_history *history, struct dmg_copy_plan plan, const void *buffer) {
+	struct dmg_accumulator *damage = dmg_history_advance(history, true, buffer);
+	dmg_accumulator_add_boxes(damage, plan.draw);
+	for (size_t i = 0; i < plan.copy_count; i++) {
+		if (plan.copies[i].dx != 0 || plan.copies[i].dy != 0) {
+			dmg_accumulator_add_boxes(damage, plan.copies[i].boxes);
+		}
+	}
+	if (plan.copy_count > 0) {
+		dmg_history_set_copies(history, plan);
+	}
+	return end_push(history);
 }
 
 void dmg_history_forget_buffer(struct dmg_history *history, const void *buffer) {
@@ -269,6 +323,20 @@ bool dmg_history_changes_since(
 		dmg_accumulator_add_accumulator(out, step_at(history, back)->damage, 0, 0);
 	}
 	return true;
+}
+
+struct dmg_copy_plan dmg_history_plan_since(struct dmg_history *history, uint64_t frame) {
+	struct dmg_viewer_plan *plan = &history->viewer_plan;
+	dmg_viewer_plan_begin(plan, dmg_accumulator_bounds(history->steps[0].damage));
+	if (!dmg_history_knows(history, frame)) {
+		dmg_accumulator_add_all(plan->combined.draw);
+	}
+	const size_t count = steps_since(history, frame);
+	for (size_t back = 0; back < count; back++) {
+		const struct step *step = step_at(history, back);
+		dmg_viewer_plan_add_earlier(plan, step->damage, step->copies);
+	}
+	return dmg_viewer_plan_end(plan);
 }
 
 struct dmg_damage_estimate dmg_history_estimate(const struct dmg_history *history, uint64_t frame) {

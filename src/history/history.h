@@ -18,6 +18,9 @@ void dmg_history_trim(struct dmg_history *history);
 struct dmg_accumulator *dmg_history_advance(
 	struct dmg_history *history, bool is_buffered, const void *buffer);
 
+/* Adds to the newest frame a plan for viewers, which must lie within that frame's damage. */
+void dmg_history_set_copies(struct dmg_history *history, struct dmg_copy_plan plan);
+
 /*
  * Whether an age from a swapchain reaches back past a forgotten buffer. It may count an aborted
  * frame, and then names another buffer's frame in place of the spoiled one's.

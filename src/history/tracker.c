@@ -215,6 +215,7 @@ enum dmg_status dmg_frame_commit(struct dmg_frame *frame) {
 	dmg_accumulator_move(
 		dmg_history_advance(tracker->history, frame->target.is_buffered, frame->target.buffer),
 		frame->damage);
+	dmg_frame_record_scrolls(frame);
 	if (frame->target.is_buffered && frame->target.buffer == NULL) {
 		tracker->last_frame_by_age = dmg_history_last_frame(tracker->history);
 	}

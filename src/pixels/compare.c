@@ -1,8 +1,7 @@
 /* Refines declared damage to the bounding box of the changed pixels in each 16x16 cell. */
-#include <string.h>
+#include "compare.h"
 
 #include "base/box.h"
-#include "pair.h"
 
 enum {
 	/* Changes are reported as one bounding box for each square cell of this side. */
@@ -99,17 +98,14 @@ static void refine_band(struct refinement *refinement, pixman_box32_t band) {
 	report_band(refinement, band, cells);
 }
 
-static enum dmg_status refine(pixman_image_t *before, pixman_image_t *after,
-	struct dmg_boxes declared, struct dmg_accumulator *changes, bool updates_shadow) {
-	if (changes == NULL || (declared.items == NULL && declared.count != 0)) {
-		return DMG_ERROR_INVALID;
-	}
-	struct refinement refinement = {.updates_shadow = updates_shadow, .changes = changes};
-	const enum dmg_status status = dmg_image_pair_from_images(&refinement.pair, before, after);
-	if (status != DMG_OK) {
-		return status;
-	}
-	const pixman_box32_t whole = {0, 0, refinement.pair.after.width, refinement.pair.after.height};
+static void refine(const struct dmg_image_pair *pair, struct dmg_boxes declared,
+	struct dmg_accumulator *changes, bool updates_shadow) {
+	struct refinement refinement;
+	refinement.pair = *pair;
+	refinement.updates_shadow = updates_shadow;
+	refinement.changes = changes;
+	refinement.count = 0;
+	const pixman_box32_t whole = {0, 0, pair->after.width, pair->after.height};
 	for (size_t i = 0; i < declared.count; i++) {
 		const pixman_box32_t box = dmg_box_intersect(declared.items[i], whole);
 		for (int32_t y = box.y1; y < box.y2 && box.x1 < box.x2; y += CELL) {
@@ -118,15 +114,32 @@ static enum dmg_status refine(pixman_image_t *before, pixman_image_t *after,
 		}
 	}
 	flush(&refinement);
-	return DMG_OK;
+}
+
+void dmg_image_pair_refine(
+	const struct dmg_image_pair *pair, struct dmg_boxes declared, struct dmg_accumulator *changes) {
+	refine(pair, declared, changes, true);
+}
+
+static enum dmg_status refine_images(pixman_image_t *before, pixman_image_t *after,
+	struct dmg_boxes declared, struct dmg_accumulator *changes, bool updates_shadow) {
+	if (changes == NULL || (declared.items == NULL && declared.count != 0)) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_image_pair pair;
+	const enum dmg_status status = dmg_image_pair_from_images(&pair, before, after);
+	if (status == DMG_OK) {
+		refine(&pair, declared, changes, updates_shadow);
+	}
+	return status;
 }
 
 enum dmg_status dmg_image_compare(pixman_image_t *before, pixman_image_t *after,
 	struct dmg_boxes declared, struct dmg_accumulator *changes) {
-	return refine(before, after, declared, changes, false);
+	return refine_images(before, after, declared, changes, false);
 }
 
 enum dmg_status dmg_image_refine(pixman_image_t *shadow, pixman_image_t *image,
 	struct dmg_boxes declared, struct dmg_accumulator *changes) {
-	return refine(shadow, image, declared, changes, true);
+	return refine_images(shadow, image, declared, changes, true);
 }

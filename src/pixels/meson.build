@@ -1,4 +1,4 @@
-core_headers += files('../../include/damage/pixels.h')
+core_headers += files('../../include/damage/moves.h', '../../include/damage/pixels.h')
 
 # Each file calls only those above it.
 core_sources += files(
@@ -38,4 +38,10 @@ core_sources += files(
 	'mix.c',
 	'pair.c',
 	'compare.c',
+	'moves/tiles.c',
+	'moves/backoff.c',
+	'moves/index.c',
+	'moves/fit.c',
+	'moves/search.c',
+	'moves/detector.c',
 )

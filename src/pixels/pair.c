@@ -43,6 +43,15 @@ static uint64_t changes_in_run(
 	return bits;
 }
 
+uint64_t dmg_image_pair_compare_run(
+	const struct dmg_image_pair *pair, const uint8_t *a, const uint8_t *b, int32_t count) {
+	if (pair->pixel_bytes != sizeof(uint32_t)) {
+		return changes_in_run(pair, a, b, (size_t)count);
+	}
+	struct dmg_changed_run run;
+	return pair->kernels->find_changes(a, b, count, pair->defined, &run) != 0 ? run.bits : 0;
+}
+
 size_t dmg_image_pair_find_changes(const struct dmg_image_pair *pair, int32_t x, int32_t y,
 	int32_t width, struct dmg_changed_run runs[static DMG_MAX_RUNS]) {
 	const uint8_t *a = dmg_plane_at(&pair->before, x, y);

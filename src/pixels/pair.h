@@ -22,6 +22,10 @@ struct dmg_image_pair {
 enum dmg_status dmg_image_pair_from_images(
 	struct dmg_image_pair *pair, pixman_image_t *before, pixman_image_t *after);
 
+/* Returns a bit for each of up to DMG_RUN pixels that differs. The rows may be anywhere. */
+uint64_t dmg_image_pair_compare_run(
+	const struct dmg_image_pair *pair, const uint8_t *a, const uint8_t *b, int32_t count);
+
 /* Lists the runs, counted from x, in which any of `width` pixels differs. Returns how many. */
 size_t dmg_image_pair_find_changes(const struct dmg_image_pair *pair, int32_t x, int32_t y,
 	int32_t width, struct dmg_changed_run runs[static DMG_MAX_RUNS]);

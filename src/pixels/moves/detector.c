@@ -1,0 +1,172 @@
+/*
+ * The move detector finds the changed tiles, searches them for moves, does those moves in the
+ * shadow, and then refines it. That last step compares every copied pixel, so the plan is exact
+ * whatever the search, which only samples, believed.
+ */
+#include <damage/moves.h>
+
+#include "accumulator/accumulator.h"
+#include "backoff.h"
+#include "pixels/compare.h"
+#include "search.h"
+#include "tiles.h"
+
+enum {
+	/* Fewer changed pixels than this, counted in whole tiles, are not worth a search. */
+	MIN_AREA = 4096,
+	/* What is left of a move that others have cut is drawn if it is smaller than this. */
+	MIN_COPY_AREA = 512,
+};
+
+struct dmg_move_detector {
+	struct dmg_frames frames;
+	struct dmg_box_array changed, due;
+	struct dmg_backoff backoff;
+	struct dmg_move_search search;
+	struct dmg_accumulator *draw;
+	struct dmg_copy copies[DMG_MAX_MOVES];
+	uint32_t calls;
+};
+
+enum dmg_status dmg_move_detector_create(struct dmg_move_detector **out) {
+	if (out == NULL) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_move_detector *detector = calloc(1, sizeof(*detector));
+	const enum dmg_status status = detector != NULL
+		? dmg_accumulator_create(0, 0, NULL, &detector->draw)
+		: DMG_ERROR_NO_MEMORY;
+	if (status != DMG_OK) {
+		free(detector);
+		return status;
+	}
+	*out = detector;
+	return DMG_OK;
+}
+
+void dmg_move_detector_destroy(struct dmg_move_detector *detector) {
+	if (detector == NULL) {
+		return;
+	}
+	free(detector->changed.items);
+	free(detector->due.items);
+	free(detector->backoff.cells.items);
+	free(detector->search.index.buckets.items);
+	free(detector->search.fit.scores.items);
+	free(detector->search.fit.sums.items);
+	dmg_accumulator_destroy(detector->draw);
+	free(detector);
+}
+
+static void trim(struct dmg_move_detector *detector) {
+	DMG_TRIM_SCRATCH(&detector->changed);
+	DMG_TRIM_SCRATCH(&detector->due);
+	DMG_TRIM(&detector->backoff.cells);
+	DMG_TRIM_SCRATCH(&detector->search.index.buckets);
+	DMG_TRIM_SCRATCH(&detector->search.fit.scores);
+	DMG_TRIM_SCRATCH(&detector->search.fit.sums);
+}
+
+/* Keeps the order. */
+static void drop_slivers(struct dmg_move_set *moves) {
+	size_t count = 0;
+	for (size_t i = 0; i < moves->count; i++) {
+		if (dmg_box_area(moves->items[i].target) >= MIN_COPY_AREA) {
+			moves->items[count++] = moves->items[i];
+		}
+	}
+	moves->count = count;
+}
+
+static void find_moves(struct dmg_move_detector *detector) {
+	struct dmg_frames *frames = &detector->frames;
+	const struct dmg_boxes changed = dmg_box_array_view(&detector->changed);
+	if (dmg_boxes_area(changed) < MIN_AREA ||
+		!dmg_backoff_select(&detector->backoff, frames->bounds, changed, &detector->due) ||
+		dmg_boxes_area(dmg_box_array_view(&detector->due)) < MIN_AREA) {
+		return;
+	}
+	dmg_move_search_run(&detector->search, frames, changed, dmg_box_array_view(&detector->due));
+	drop_slivers(&frames->moves);
+	dmg_move_set_order(&frames->moves, (struct dmg_move_fallback){0});
+	drop_slivers(&frames->moves);
+	for (size_t i = 0; i < frames->moves.count; i++) {
+		dmg_backoff_reset(&detector->backoff, frames->moves.items[i].target);
+	}
+}
+
+static void move_in_shadow(
+	const struct dmg_image_pair *pair, pixman_image_t *shadow, const struct dmg_move *move) {
+	const pixman_box32_t box = move->target;
+	const struct dmg_boxes clip = {&box, 1};
+	if (dmg_image_blit(shadow, clip, shadow, NULL, move->dx, move->dy) == DMG_OK) {
+		return;
+	}
+	// Indexed formats can be compared, but a blit refuses them.
+	for (int32_t i = 0; i < box.y2 - box.y1; i++) {
+		const int32_t y = move->dy > 0 ? box.y2 - 1 - i : box.y1 + i;
+		memmove(dmg_plane_at(&pair->before, box.x1, y),
+			dmg_plane_at(&pair->before, box.x1 - move->dx, y - move->dy),
+			(size_t)(box.x2 - box.x1) * pair->pixel_bytes);
+	}
+}
+
+static bool is_moved(const struct dmg_move_set *moves, pixman_box32_t tile) {
+	for (size_t i = 0; i < moves->count; i++) {
+		if (dmg_box_contains(moves->items[i].target, tile)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Leaves the tiles that no move covers, joined into rows, which are faster to refine. */
+static void join_unmoved(struct dmg_box_array *tiles, const struct dmg_move_set *moves) {
+	size_t count = 0;
+	for (size_t i = 0; i < tiles->count; i++) {
+		const pixman_box32_t tile = tiles->items[i];
+		if (is_moved(moves, tile)) {
+			continue;
+		}
+		pixman_box32_t *last = &tiles->items[count > 0 ? count - 1 : 0];
+		if (count > 0 && last->x2 == tile.x1 && last->y1 == tile.y1 && last->y2 == tile.y2) {
+			last->x2 = tile.x2;
+		} else {
+			tiles->items[count++] = tile;
+		}
+	}
+	tiles->count = count;
+}
+
+enum dmg_status dmg_move_detector_refine(struct dmg_move_detector *detector, pixman_image_t *shadow,
+	pixman_image_t *image, struct dmg_boxes declared, struct dmg_copy_plan *out) {
+	if (detector == NULL || out == NULL || (declared.items == NULL && declared.count != 0)) {
+		return DMG_ERROR_INVALID;
+	}
+	struct dmg_frames *frames = &detector->frames;
+	const enum dmg_status status = dmg_image_pair_from_images(&frames->pair, shadow, image);
+	if (status != DMG_OK) {
+		return status;
+	}
+	if (dmg_trim_is_due(&detector->calls)) {
+		trim(detector);
+	}
+	frames->bounds = (pixman_box32_t){0, 0, frames->pair.after.width, frames->pair.after.height};
+	frames->moves.count = 0;
+	dmg_accumulator_clear(detector->draw);
+	dmg_accumulator_resize(detector->draw, frames->bounds.x2, frames->bounds.y2);
+	if (dmg_find_changed_tiles(&frames->pair, declared, &detector->changed)) {
+		find_moves(detector);
+		join_unmoved(&detector->changed, &frames->moves);
+		declared = dmg_box_array_view(&detector->changed);
+	}
+	for (size_t i = 0; i < frames->moves.count; i++) {
+		const struct dmg_move *move = &frames->moves.items[i];
+		move_in_shadow(&frames->pair, shadow, move);
+		dmg_image_pair_refine(&frames->pair, (struct dmg_boxes){&move->target, 1}, detector->draw);
+	}
+	dmg_image_pair_refine(&frames->pair, declared, detector->draw);
+	*out =
+		dmg_move_set_plan(&frames->moves, detector->copies, dmg_accumulator_boxes(detector->draw));
+	return DMG_OK;
+}
