@@ -292,6 +292,9 @@ int main(int argc, char **argv) {
 	bench_compare();
 	bench_covers();
 	bench_mapping();
+#ifdef HAVE_CAIRO
+	bench_moves();
+#endif
 	bench_painter();
 	bench_painter_effects();
 	bench_particles();

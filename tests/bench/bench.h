@@ -95,6 +95,7 @@ void bench_mapping(void);
 void bench_layer(void);
 void bench_layer_formats(void);
 void bench_list(void);
+void bench_moves(void);
 void bench_painter(void);
 void bench_painter_effects(void);
 void bench_particles(void);

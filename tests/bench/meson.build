@@ -73,6 +73,13 @@ if is_variable('damage_wlroots_launcher') and protocols['xdg-shell'].found()
 	bench_args += '-DSWAY_CLIENT="@0@"'.format(sway_client.full_path())
 endif
 
+# Draws the text that moves.
+if damage_cairo.found()
+	bench_args += '-DHAVE_CAIRO'
+	bench_dependencies += damage_cairo
+	bench_sources += files('moves.c')
+endif
+
 bench_args += '-DHAVE_TOOLKIT=@0@'.format(is_variable('toolkit_widgets').to_int())
 bench_dependencies += get_variable('toolkit_widgets', [])
 
@@ -118,6 +125,7 @@ executable(
 	'particle_peers.c',
 	'particles.c',
 	'plain.c',
+	'process.c',
 	'scene.c',
 	'scene_costs.c',
 	'scene_effects.c',

@@ -12,11 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "../process.h"
 
 enum {
 	ROUNDS = 9,
@@ -79,38 +79,6 @@ struct session {
 	long frame, round_frames;
 };
 
-static bool succeeds(const char *script, const char *argument) {
-	const pid_t child = fork();
-	if (child == 0) {
-		execlp("sh", "sh", "-c", script, argument, (char *)NULL);
-		_exit(EXIT_FAILURE);
-	}
-	int status = 0;
-	return child > 0 && waitpid(child, &status, 0) == child && status == 0;
-}
-
-static bool is_installed(const char *program) {
-	return succeeds("command -v \"$0\" >/dev/null", program);
-}
-
-/* `fds` become the standard streams. */
-static pid_t spawn(const struct session *session, const char *const *command, const int fds[3]) {
-	const pid_t child = fork();
-	bench_require(child >= 0, "a process");
-	if (child == 0) {
-		for (int i = 0; i < 3; i++) {
-			dup2(fds[i], i);
-		}
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		setenv("XDG_RUNTIME_DIR", session->folder, 1);
-		if (chdir(session->folder) == 0) {
-			execvp(command[0], (char *const *)command);
-		}
-		_exit(EXIT_FAILURE);
-	}
-	return child;
-}
-
 static long count_in_log(int log, const char *first, const char *then) {
 	struct stat file;
 	bench_require(fstat(log, &file) == 0, "a log");
@@ -155,7 +123,7 @@ static void start_sway(struct session *session, const struct row *row, bool is_o
 		setenv("MALLOC_MMAP_THRESHOLD_", "1000000", 1);
 	}
 	const int log = session->sway_log;
-	session->sway = spawn(session, command, (const int[]){log, log, log});
+	session->sway = process_spawn(session->folder, command, (const int[]){log, log, log});
 	snprintf(path, sizeof(path), "%s/wayland-1", session->folder);
 	do {
 		wait_a_little(session->sway, "sway to start");
@@ -170,8 +138,8 @@ static void start_client(struct session *session, const struct row *row) {
 	const char *command[5 + ARRAY_LENGTH(row->client)] = {"env", "-uDISPLAY", "-uWAYLAND_SOCKET",
 		"WAYLAND_DISPLAY=wayland-1", row->size ? "WAYLAND_DEBUG=0" : "WAYLAND_DEBUG=client"};
 	memcpy(command + 5, row->client, sizeof(row->client));
-	session->client =
-		spawn(session, command, (const int[]){input[0], output[1], session->client_log});
+	session->client = process_spawn(
+		session->folder, command, (const int[]){input[0], output[1], session->client_log});
 	close(input[0]);
 	close(output[1]);
 	session->commands = fdopen(input[1], "w");
@@ -201,21 +169,12 @@ static void stop(const struct session *session) {
 	fclose(session->replies);
 	close(session->sway_log);
 	close(session->client_log);
-	succeeds("rm -rf -- \"$0\"", session->folder);
-}
-
-/* User and system time, of all threads. */
-static double cpu_seconds(pid_t process) {
-	clockid_t clock;
-	struct timespec time;
-	bench_require(clock_getcpuclockid(process, &clock) == 0 && clock_gettime(clock, &time) == 0,
-		"sway's CPU time");
-	return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+	process_run_script("rm -rf -- \"$0\"", session->folder);
 }
 
 /* Returns sway's CPU time for each of so many more frames. */
 static double show_frames(struct session *session, const struct row *row, long frames) {
-	const double start_seconds = cpu_seconds(session->sway);
+	const double start_seconds = process_cpu_seconds(session->sway);
 	if (frames > 0) {
 		fprintf(session->commands, "%ld\n", frames);
 		fflush(session->commands);
@@ -226,7 +185,7 @@ static double show_frames(struct session *session, const struct row *row, long f
 	do {
 		bench_require(fgets(line, sizeof(line), session->replies) != NULL, "the client to run");
 	} while (strcmp(line, expected) != 0);
-	return frames > 0 ? (cpu_seconds(session->sway) - start_seconds) / (double)frames : 0;
+	return frames > 0 ? (process_cpu_seconds(session->sway) - start_seconds) / (double)frames : 0;
 }
 
 /* Both compositors run, and take rounds in alternation. */
@@ -267,10 +226,10 @@ static double measure_program(const struct row *row, bool is_ours) {
 	const struct session session = start(row, is_ours);
 	// The first few callbacks are round trips.
 	const long first = await_callbacks(&session, 4L * WARM_UP_FRAMES);
-	const double start_seconds = cpu_seconds(session.sway);
+	const double start_seconds = process_cpu_seconds(session.sway);
 	usleep(PROGRAM_RUN_US);
 	const long frames = await_callbacks(&session, 1) - first;
-	const double seconds = cpu_seconds(session.sway) - start_seconds;
+	const double seconds = process_cpu_seconds(session.sway) - start_seconds;
 	stop(&session);
 	return seconds / (double)frames;
 }
@@ -290,7 +249,8 @@ static void run_row(const void *data) {
 
 void bench_sway(void) {
 	for (const struct row *row = rows; row < rows + ARRAY_LENGTH(rows); row++) {
-		if (bench_wanted(row->name) && is_installed("sway") && is_installed(row->client[0])) {
+		if (bench_wanted(row->name) && process_is_installed("sway") &&
+			process_is_installed(row->client[0])) {
 			bench_in_child(run_row, row);
 		}
 	}
