@@ -16,4 +16,9 @@
 #define DMG_NEON 0
 #endif
 
+enum {
+	/* In bytes. */
+	DMG_CACHE_LINE = 64
+};
+
 #endif

@@ -6,7 +6,6 @@
 #include "base/cpu.h"
 
 enum {
-	CACHE_LINE = 64,
 	PADDING_WORDS = DMG_BLUR_PADDING * DMG_BLUR_CHANNELS,
 };
 
@@ -47,7 +46,7 @@ static struct dmg_blur_square square_of(int32_t radius) {
 size_t dmg_blur_sum_words(const struct dmg_plane *plane) {
 	// A cache line for alignment, and one between threads.
 	return ((size_t)plane->width + 2 * (size_t)DMG_BLUR_PADDING) * DMG_BLUR_CHANNELS +
-		2 * (CACHE_LINE / sizeof(uint32_t));
+		2 * (DMG_CACHE_LINE / sizeof(uint32_t));
 }
 
 void dmg_blur_rows_init(struct dmg_blur_rows *rows, const struct dmg_plane *plane, int32_t radius,
@@ -55,7 +54,7 @@ void dmg_blur_rows_init(struct dmg_blur_rows *rows, const struct dmg_plane *plan
 	rows->plane = plane;
 	rows->kernels = kernels_for(radius);
 	rows->square = square_of(radius);
-	rows->sums.columns = sums + -(uintptr_t)sums % CACHE_LINE / sizeof(*sums) + PADDING_WORDS;
+	rows->sums.columns = sums + -(uintptr_t)sums % DMG_CACHE_LINE / sizeof(*sums) + PADDING_WORDS;
 	rows->converted = *converted;
 }
 

@@ -125,14 +125,16 @@ static uint64_t overwritten_area(const struct dmg_move_set *set, size_t first) {
 	return area;
 }
 
+/* Harm counts against the move's own size, or slivers would go first and cut up large moves. */
 static struct dmg_move take_least_harmful(struct dmg_move_set *set) {
 	size_t best = 0;
-	uint64_t least = UINT64_MAX;
-	for (size_t i = 0; i < set->count && least > 0; i++) {
-		const uint64_t area = overwritten_area(set, i);
-		if (area < least) {
+	uint64_t best_harm = 1, best_area = 0;
+	for (size_t i = 0; i < set->count && best_harm > 0; i++) {
+		const uint64_t harm = overwritten_area(set, i), area = dmg_box_area(set->items[i].target);
+		if (harm * best_area < best_harm * area) {
 			best = i;
-			least = area;
+			best_harm = harm;
+			best_area = area;
 		}
 	}
 	return take(set, best);

@@ -32,6 +32,16 @@ static inline pixman_box32_t dmg_move_apply(struct dmg_move move, pixman_box32_t
 	return dmg_box_intersect(move.target, dmg_box_translate(source, move.dx, move.dy));
 }
 
+/* Whether one target holds all of the box. */
+static inline bool dmg_move_set_covers(const struct dmg_move_set *set, pixman_box32_t box) {
+	for (size_t i = 0; i < set->count; i++) {
+		if (dmg_box_contains(set->items[i].target, box)) {
+			return true;
+		}
+	}
+	return false;
+}
+
 /* Adds a move over the others. One of no distance only removes. A full set gives up its least. */
 void dmg_move_set_put(
 	struct dmg_move_set *set, struct dmg_move move, struct dmg_move_fallback fallback);

@@ -14,7 +14,6 @@
 #include "rectangle.h"
 
 enum {
-	CACHE_LINE_BYTES = 64,
 	PAGE_BYTES = 4096,
 	VECTOR_BYTES = VECTOR_PIXELS * PIXEL_BYTES,
 	RUN_PIXELS = 32,
@@ -135,7 +134,7 @@ DMG_SIMD_INLINE void blend_run(struct blender blender, struct dmg_rows run) {
 }
 
 DMG_SIMD_INLINE void prefetch_run(struct pass pass, struct lookahead ahead, struct dmg_rows run) {
-	for (ptrdiff_t at = 0; at < RUN_PIXELS * 4; at += CACHE_LINE_BYTES) {
+	for (ptrdiff_t at = 0; at < RUN_PIXELS * 4; at += DMG_CACHE_LINE) {
 		if (ahead.prefetches_target && at < RUN_PIXELS * target_bytes(pass)) {
 			prefetch(run.target, ahead.target + at);
 		}
@@ -175,8 +174,8 @@ DMG_SIMD_INLINE void paint_aligned_rows(struct blender blender, struct dmg_rows 
 	const struct pass pass = blender.pass;
 	const int step = pixels_per_vector(pass);
 	// An edge is empty or holds a vector, so that it shares no cache line with a run.
-	ptrdiff_t start = (ptrdiff_t)(-(uintptr_t)rows.target % CACHE_LINE_BYTES) / target_bytes(pass);
-	start += start > 0 && start < step ? CACHE_LINE_BYTES / target_bytes(pass) : 0;
+	ptrdiff_t start = (ptrdiff_t)(-(uintptr_t)rows.target % DMG_CACHE_LINE) / target_bytes(pass);
+	start += start > 0 && start < step ? DMG_CACHE_LINE / target_bytes(pass) : 0;
 	ptrdiff_t rest = (width - start) % RUN_PIXELS;
 	rest += rest > 0 && rest < step ? RUN_PIXELS : 0;
 	struct lookahead ahead = next;
@@ -195,7 +194,7 @@ DMG_SIMD_INLINE void paint_aligned_rows(struct blender blender, struct dmg_rows 
 /* The rows from each one of the upper half to its partner, which must have the same alignment. */
 DMG_SIMD_INLINE int32_t pair_distance(struct dmg_rows rows, int32_t height) {
 	// A stride is a multiple of four bytes, so alignment repeats every 16 rows at the latest.
-	const int32_t period = rows.target_stride % CACHE_LINE_BYTES == 0 ? 1 : 16;
+	const int32_t period = rows.target_stride % DMG_CACHE_LINE == 0 ? 1 : 16;
 	const int32_t half = height / 2 & -period;
 	// At the same offset in a page, each row's loads would wait for the other's stores.
 	const bool aliases = half > 0 && half * rows.target_stride % PAGE_BYTES == 0;

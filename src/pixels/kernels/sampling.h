@@ -4,10 +4,10 @@
 
 #include <string.h>
 
+#include "base/cpu.h"
 #include "pixels/plane.h"
 
 enum {
-	DMG_CACHE_LINE = 64,
 	/* The most pixels of a row that are scaled at once. */
 	DMG_MAX_COLUMNS = 512,
 	/* So many valid taps follow the last, to fill a vector and to prefetch rows with. */

@@ -67,6 +67,15 @@ static void trim(struct dmg_move_detector *detector) {
 	DMG_TRIM_SCRATCH(&detector->search.fit.sums);
 }
 
+static bool is_large(struct dmg_boxes boxes, pixman_box32_t bounds) {
+	uint64_t area = 0;
+	for (size_t i = 0; i < boxes.count && area < MIN_AREA; i++) {
+		const pixman_box32_t box = dmg_box_intersect(boxes.items[i], bounds);
+		area += dmg_box_is_empty(box) ? 0 : dmg_box_area(box);
+	}
+	return area >= MIN_AREA;
+}
+
 /* Keeps the order. */
 static void drop_slivers(struct dmg_move_set *moves) {
 	size_t count = 0;
@@ -81,9 +90,9 @@ static void drop_slivers(struct dmg_move_set *moves) {
 static void find_moves(struct dmg_move_detector *detector) {
 	struct dmg_frames *frames = &detector->frames;
 	const struct dmg_boxes changed = dmg_box_array_view(&detector->changed);
-	if (dmg_boxes_area(changed) < MIN_AREA ||
+	if (!is_large(changed, frames->bounds) ||
 		!dmg_backoff_select(&detector->backoff, frames->bounds, changed, &detector->due) ||
-		dmg_boxes_area(dmg_box_array_view(&detector->due)) < MIN_AREA) {
+		!is_large(dmg_box_array_view(&detector->due), frames->bounds)) {
 		return;
 	}
 	dmg_move_search_run(&detector->search, frames, changed, dmg_box_array_view(&detector->due));
@@ -111,13 +120,18 @@ static void move_in_shadow(
 	}
 }
 
-static bool is_moved(const struct dmg_move_set *moves, pixman_box32_t tile) {
-	for (size_t i = 0; i < moves->count; i++) {
-		if (dmg_box_contains(moves->items[i].target, tile)) {
-			return true;
-		}
+/* Goes in bands, which are compared while they are still in the cache. */
+static void move_and_refine(
+	struct dmg_move_detector *detector, pixman_image_t *shadow, struct dmg_move move) {
+	const pixman_box32_t box = move.target;
+	const int32_t bands = dmg_divide_up(box.y2 - box.y1, DMG_MOVE_TILE_HEIGHT);
+	for (int32_t i = 0; i < bands; i++) {
+		move.target.y1 = box.y1 + (move.dy > 0 ? bands - 1 - i : i) * DMG_MOVE_TILE_HEIGHT;
+		move.target.y2 = dmg_min(move.target.y1 + DMG_MOVE_TILE_HEIGHT, box.y2);
+		move_in_shadow(&detector->frames.pair, shadow, &move);
+		dmg_image_pair_refine(
+			&detector->frames.pair, (struct dmg_boxes){&move.target, 1}, detector->draw);
 	}
-	return false;
 }
 
 /* Leaves the tiles that no move covers, joined into rows, which are faster to refine. */
@@ -125,7 +139,7 @@ static void join_unmoved(struct dmg_box_array *tiles, const struct dmg_move_set 
 	size_t count = 0;
 	for (size_t i = 0; i < tiles->count; i++) {
 		const pixman_box32_t tile = tiles->items[i];
-		if (is_moved(moves, tile)) {
+		if (dmg_move_set_covers(moves, tile)) {
 			continue;
 		}
 		pixman_box32_t *last = &tiles->items[count > 0 ? count - 1 : 0];
@@ -155,15 +169,14 @@ enum dmg_status dmg_move_detector_refine(struct dmg_move_detector *detector, pix
 	frames->moves.count = 0;
 	dmg_accumulator_clear(detector->draw);
 	dmg_accumulator_resize(detector->draw, frames->bounds.x2, frames->bounds.y2);
-	if (dmg_find_changed_tiles(&frames->pair, declared, &detector->changed)) {
+	if (is_large(declared, frames->bounds) &&
+		dmg_find_changed_tiles(&frames->pair, declared, &detector->changed)) {
 		find_moves(detector);
 		join_unmoved(&detector->changed, &frames->moves);
 		declared = dmg_box_array_view(&detector->changed);
 	}
 	for (size_t i = 0; i < frames->moves.count; i++) {
-		const struct dmg_move *move = &frames->moves.items[i];
-		move_in_shadow(&frames->pair, shadow, move);
-		dmg_image_pair_refine(&frames->pair, (struct dmg_boxes){&move->target, 1}, detector->draw);
+		move_and_refine(detector, shadow, frames->moves.items[i]);
 	}
 	dmg_image_pair_refine(&frames->pair, declared, detector->draw);
 	*out =

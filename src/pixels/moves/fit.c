@@ -9,14 +9,18 @@ enum {
 	CELL = 16,
 	/* One row in this many is sampled, or fewer if that would make more than MAX_CELLS. */
 	MIN_PERIOD = 4,
-	MAX_CELLS = 1 << 15,
+	MAX_CELLS = 1 << 14,
 	MAX_BOXES = 4,
+	/* In pixels, and more than a cursor spoils. */
+	MIN_HOLE = 4096,
 	/* Flat pixels compress to nearly nothing, and match at many distances. */
-	SCORE_MENDS_DETAIL = 8,
-	SCORE_MENDS_FLAT = 2,
-	SCORE_SPOILS = -8,
-	SCORE_STAYS_WRONG = -1,
-	SCORE_TAKEN = -64,
+	SCORE_MENDS_DETAIL = 32,
+	SCORE_MENDS_FLAT = 8,
+	SCORE_SPOILS = -32,
+	SCORE_STAYS_WRONG = -4,
+	/* Keeps a box from cutting into an earlier move for nothing. */
+	SCORE_MOVED_ALREADY = -1,
+	SCORE_TAKEN = -128,
 };
 
 struct grid {
@@ -39,15 +43,18 @@ static int32_t sampled_row(const struct grid *grid, int32_t row) {
 
 static void score_run(
 	const struct dmg_frames *frames, struct dmg_move move, struct dmg_run run, int8_t *scores) {
-	static const int8_t by_case[2][2][2] = {
-		{{0, 0}, {SCORE_SPOILS, SCORE_SPOILS}},
-		{{SCORE_MENDS_FLAT, SCORE_MENDS_DETAIL}, {SCORE_STAYS_WRONG, SCORE_STAYS_WRONG}},
-	};
 	const uint64_t before = dmg_frames_wrong(frames, run);
 	const uint64_t after = dmg_frames_mismatch(frames, run, move.dx, move.dy);
 	const struct dmg_run inner = {run.x, run.y, dmg_min(run.width, frames->bounds.x2 - 1 - run.x)};
 	const uint64_t edges =
 		(before & ~after) != 0 ? dmg_frames_edges(frames, &frames->pair.after, inner) : 0;
+	const int8_t idle =
+		dmg_move_set_covers(&frames->moves, dmg_run_box(run)) ? SCORE_MOVED_ALREADY : 0;
+	// By whether the cell is wrong before, whether it is wrong after, and whether it has detail.
+	const int8_t by_case[2][2][2] = {
+		{{idle, idle}, {SCORE_SPOILS, SCORE_SPOILS}},
+		{{SCORE_MENDS_FLAT, SCORE_MENDS_DETAIL}, {SCORE_STAYS_WRONG, SCORE_STAYS_WRONG}},
+	};
 	for (int32_t x = 0; x < run.width; x += CELL) {
 		*scores++ = by_case[(uint16_t)(before >> x) != 0][(uint16_t)(after >> x) != 0]
 						   [(uint16_t)(edges >> x) != 0];
@@ -55,12 +62,14 @@ static void score_run(
 }
 
 static void score_grid(const struct dmg_frames *frames, const struct grid *grid) {
-	const pixman_box32_t area = grid->candidate.target;
+	const struct dmg_move move = grid->candidate;
+	const pixman_box32_t area = move.target;
 	for (int32_t row = 0; row < grid->rows; row++) {
-		const int32_t y = sampled_row(grid, row);
+		const int32_t y = sampled_row(grid, row), next_y = sampled_row(grid, row + 1);
 		for (int32_t x = area.x1; x < area.x2; x += DMG_RUN) {
-			score_run(frames, grid->candidate,
-				(struct dmg_run){x, y, dmg_min(DMG_RUN, area.x2 - x)},
+			const int32_t width = dmg_min(DMG_RUN, area.x2 - x);
+			dmg_frames_prefetch(frames, (struct dmg_run){x, next_y, width}, move.dx, move.dy);
+			score_run(frames, move, (struct dmg_run){x, y, width},
 				&grid->scores[row * grid->columns + (x - area.x1) / CELL]);
 		}
 	}
@@ -149,13 +158,13 @@ static int32_t best_edge(
 }
 
 static int32_t place_side(const struct dmg_frames *frames, const struct grid *grid,
-	pixman_box32_t box, int32_t edge, int32_t inward) {
+	pixman_box32_t cells, int32_t edge, int32_t inward) {
 	const struct dmg_move move = grid->candidate;
 	const int32_t first = dmg_max(edge - CELL, move.target.x1);
 	const int32_t end = dmg_min(edge + CELL, move.target.x2);
 	int32_t gains[2 * CELL] = {0};
-	for (int32_t y = box.y1; y < box.y2; y += MIN_PERIOD - 1) {
-		const struct dmg_run run = {first, y, end - first};
+	for (int32_t row = cells.y1; row < cells.y2; row++) {
+		const struct dmg_run run = {first, sampled_row(grid, row), end - first};
 		const uint64_t before = dmg_frames_wrong(frames, run);
 		const uint64_t after = dmg_frames_mismatch(frames, run, move.dx, move.dy);
 		for (uint64_t bits = before ^ after; bits != 0; bits &= bits - 1) {
@@ -189,8 +198,8 @@ static pixman_box32_t place_edges(
 	pixman_box32_t box = dmg_box_intersect(area,
 		(pixman_box32_t){area.x1 + cells.x1 * CELL, area.y1 + cells.y1 * grid->period,
 			area.x1 + cells.x2 * CELL, area.y1 + cells.y2 * grid->period});
-	box.x1 = place_side(frames, grid, box, box.x1, 1);
-	box.x2 = place_side(frames, grid, box, box.x2, -1);
+	box.x1 = place_side(frames, grid, cells, box.x1, 1);
+	box.x2 = place_side(frames, grid, cells, box.x2, -1);
 	box.y1 = place_top_or_bottom(frames, grid, box, box.y1, 1);
 	box.y2 = place_top_or_bottom(frames, grid, box, box.y2, -1);
 	return box;
@@ -209,8 +218,22 @@ static bool init_grid(struct grid *grid, struct dmg_fit *fit, struct dmg_move ca
 	return true;
 }
 
-bool dmg_fit_move(struct dmg_fit *fit, struct dmg_frames *frames, struct dmg_move candidate,
-	uint64_t min_saving) {
+/* Marks the cells as taken, and returns how many pixels the copy spoils in them. */
+static uint64_t take_cells(const struct grid *grid, pixman_box32_t cells) {
+	uint32_t spoiled = 0;
+	for (int32_t row = cells.y1; row < cells.y2; row++) {
+		int8_t *scores = grid->scores + (ptrdiff_t)row * grid->columns;
+		for (int32_t column = cells.x1; column < cells.x2; column++) {
+			spoiled += scores[column] == SCORE_SPOILS;
+			scores[column] = SCORE_TAKEN;
+		}
+	}
+	return (uint64_t)spoiled * (uint64_t)grid->period * CELL;
+}
+
+/* `spoiled` gets the bounding box of the copies that spoil much, if there are any. */
+static bool put_boxes(struct dmg_fit *fit, struct dmg_frames *frames, struct dmg_move candidate,
+	uint64_t min_saving, pixman_box32_t *spoiled) {
 	struct grid grid;
 	candidate.target = dmg_move_apply(candidate, frames->bounds);
 	if (dmg_box_is_empty(candidate.target) || !init_grid(&grid, fit, candidate)) {
@@ -226,10 +249,21 @@ bool dmg_fit_move(struct dmg_fit *fit, struct dmg_frames *frames, struct dmg_mov
 		}
 		candidate.target = place_edges(frames, &grid, cells);
 		dmg_move_set_put(&frames->moves, candidate, (struct dmg_move_fallback){0});
-		for (int32_t row = cells.y1; row < cells.y2; row++) {
-			memset(&grid.scores[row * grid.columns + cells.x1], SCORE_TAKEN,
-				(size_t)(cells.x2 - cells.x1));
+		if (take_cells(&grid, cells) >= min_saving + MIN_HOLE) {
+			*spoiled = dmg_box_union(*spoiled, candidate.target);
 		}
 	}
 	return count > 0;
+}
+
+bool dmg_fit_move(struct dmg_fit *fit, struct dmg_frames *frames, struct dmg_move candidate,
+	uint64_t min_saving) {
+	pixman_box32_t spoiled = DMG_BOX_EMPTY;
+	const bool is_found = put_boxes(fit, frames, candidate, min_saving, &spoiled);
+	if (!dmg_box_is_empty(spoiled)) {
+		// Something large stands still in the copy. A move of no distance cuts it out.
+		put_boxes(
+			fit, frames, (struct dmg_move){spoiled, 0, 0}, min_saving / 2 + MIN_HOLE / 2, &spoiled);
+	}
+	return is_found;
 }

@@ -20,6 +20,22 @@ static inline pixman_box32_t dmg_run_box(struct dmg_run run) {
 	return (pixman_box32_t){run.x, run.y, run.x + run.width, run.y + 1};
 }
 
+/* Samples are far apart, so the processor cannot foresee them. The run must be inside the plane. */
+static inline void dmg_run_prefetch(const struct dmg_plane *plane, struct dmg_run run) {
+	const uint8_t *pixels = dmg_plane_at(plane, run.x, run.y);
+	for (int32_t offset = 0; offset < run.width * plane->bits / 8; offset += DMG_CACHE_LINE) {
+		__builtin_prefetch(pixels + offset);
+	}
+}
+
+/* Fetches what is needed to compare the run both in place and at this distance. */
+static inline void dmg_frames_prefetch(
+	const struct dmg_frames *frames, struct dmg_run run, int32_t dx, int32_t dy) {
+	dmg_run_prefetch(&frames->pair.after, run);
+	dmg_run_prefetch(&frames->pair.before, run);
+	dmg_run_prefetch(&frames->pair.before, (struct dmg_run){run.x - dx, run.y - dy, run.width});
+}
+
 /* The pixels that this distance would get wrong. The source must lie inside the bounds. */
 static inline uint64_t dmg_frames_mismatch(
 	const struct dmg_frames *frames, struct dmg_run run, int32_t dx, int32_t dy) {

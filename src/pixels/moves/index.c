@@ -14,6 +14,7 @@ enum {
 	WINDOW_STEP = 16,
 	/* A match must hold this far above or below too: one row of text matches in many places. */
 	CONFIRM_ROWS = 3,
+	PREFETCH_DEPTH = 8,
 };
 
 /* A flat window, or one with a single edge, matches anywhere. */
@@ -49,7 +50,8 @@ static struct dmg_index_bucket *bucket_of(const struct dmg_window_index *index, 
 }
 
 static void insert(
-	struct dmg_window_index *index, const struct dmg_frames *frames, int32_t x, int32_t y) {
+	struct dmg_window_index *index, const struct dmg_frames *frames, struct dmg_run window) {
+	const int32_t x = window.x, y = window.y;
 	const struct dmg_plane *old = &frames->pair.before;
 	const uint32_t edges =
 		(uint32_t)dmg_frames_edges(frames, old, (struct dmg_run){x, y, DMG_WINDOW});
@@ -78,14 +80,25 @@ bool dmg_window_index_build(struct dmg_window_index *index, const struct dmg_fra
 	}
 	index->buckets.count = buckets;
 	memset(index->buckets.items, 0, buckets * sizeof(*index->buckets.items));
+	// Each window waits in a queue while its pixels are fetched.
+	struct dmg_run queue[PREFETCH_DEPTH];
+	size_t count = 0;
 	for (size_t i = 0; i < tiles.count; i++) {
 		const pixman_box32_t tile = tiles.items[i];
 		const uint32_t columns = (uint32_t)dmg_divide_up(tile.x2 - tile.x1, WINDOW_STEP);
 		const int32_t top = tile.y1 + (int32_t)dmg_spread(phase + (uint32_t)i, (uint32_t)period);
 		for (int32_t y = top; y < tile.y2; y += period) {
 			const int32_t x = tile.x1 + (int32_t)dmg_spread((uint32_t)y, columns) * WINDOW_STEP;
-			insert(index, frames, dmg_min(x, last_x), y);
+			struct dmg_run *slot = &queue[count % PREFETCH_DEPTH];
+			if (count++ >= PREFETCH_DEPTH) {
+				insert(index, frames, *slot);
+			}
+			*slot = (struct dmg_run){dmg_min(x, last_x), y, DMG_WINDOW + 1};
+			dmg_run_prefetch(&frames->pair.before, *slot);
 		}
+	}
+	for (size_t i = 0; i < count && i < PREFETCH_DEPTH; i++) {
+		insert(index, frames, queue[i]);
 	}
 	return true;
 }

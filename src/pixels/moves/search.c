@@ -15,11 +15,15 @@
 enum {
 	/* One bit each in a mask. */
 	MAX_SEEDS = 64,
-	MAX_SAMPLES = 1024,
+	MAX_SAMPLES = 320,
+	ROWS_PER_SAMPLE = 3,
 	DISTANCES_PER_SEED = 2,
 	/* The seeds that a distance must fit to be tried, and to spare them their own lookups. */
 	MIN_SUPPORT = 2,
 	AMPLE_SUPPORT = 8,
+	/* How far each axis is searched for a shorter distance, and how many of those are tried. */
+	MAX_SHORTER = 64,
+	SHORTER_TRIES = 4,
 	/* For each frame. */
 	MAX_ROUNDS = 6,
 	MAX_EMPTY_ROUNDS = 2,
@@ -27,7 +31,7 @@ enum {
 	MAX_FAILED_FITS = 3,
 	/* A copy must save this many pixels, and this share of what changed. */
 	MIN_SAVING = 512,
-	MIN_SAVING_SHARE = 256,
+	MIN_SAVING_SHARE = 128,
 	/* A move is sought across gaps this wide between changed tiles. */
 	MAX_GAP = 128,
 	GROWTH_PASSES = 4,
@@ -48,12 +52,22 @@ struct round {
 	struct seed seeds[MAX_SEEDS];
 	struct candidate candidates[MAX_SEEDS * DISTANCES_PER_SEED];
 	size_t seed_count, candidate_count;
+	uint64_t open_seeds;
 };
 
-static bool make_seed(const struct dmg_frames *frames, struct dmg_run run, struct seed *seed) {
-	run.width = dmg_min(run.width, frames->bounds.x2 - 1 - run.x);
-	const uint64_t wrong = run.width > 0 ? dmg_frames_wrong(frames, run) : 0;
-	const uint64_t edges = wrong != 0 ? dmg_frames_edges(frames, &frames->pair.after, run) : 0;
+static bool make_seed(
+	const struct dmg_frames *frames, pixman_box32_t tile, uint32_t sample, struct seed *seed) {
+	const int32_t height = tile.y2 - tile.y1;
+	// A second irrational step, so that the row does not follow from the tile.
+	const int32_t row = (int32_t)((sample * 0x6a09e667U >> 16) * (uint32_t)height >> 16);
+	struct dmg_run run = {tile.x1, 0, dmg_min(tile.x2, frames->bounds.x2 - 1) - tile.x1};
+	uint64_t edges = 0;
+	// Sparse text gets several tries, or a video beside it would get all the seeds.
+	for (int32_t i = 0; i < ROWS_PER_SAMPLE && edges == 0; i++) {
+		run.y = tile.y1 + (row + i * height / ROWS_PER_SAMPLE) % height;
+		edges = dmg_frames_edges(frames, &frames->pair.after, run);
+	}
+	const uint64_t wrong = edges != 0 ? dmg_frames_wrong(frames, run) : 0;
 	const uint64_t wrong_edges = edges & (wrong | wrong >> 1);
 	if ((wrong_edges & (wrong_edges - 1)) == 0) {
 		return false;
@@ -70,23 +84,21 @@ static void pick_seeds(struct dmg_move_search *search, const struct dmg_frames *
 	for (size_t i = 0; i < samples && round->seed_count < MAX_SEEDS; i++) {
 		const uint32_t sample = search->samples++;
 		const pixman_box32_t tile = tiles.items[dmg_spread(sample, (uint32_t)tiles.count)];
-		// A second irrational step, so that the row does not follow from the tile.
-		const int32_t row =
-			(int32_t)((sample * 0x6a09e667U >> 16) * (uint32_t)(tile.y2 - tile.y1) >> 16);
-		const struct dmg_run run = {tile.x1, tile.y1 + row, tile.x2 - tile.x1};
-		round->seed_count += make_seed(frames, run, &round->seeds[round->seed_count]);
+		round->seed_count += make_seed(frames, tile, sample, &round->seeds[round->seed_count]);
 	}
+}
+
+static bool fits(const struct dmg_frames *frames, struct seed seed, struct dmg_distance distance) {
+	const pixman_box32_t reach = dmg_box_translate(frames->bounds, distance.dx, distance.dy);
+	return dmg_box_contains(reach, dmg_run_box(seed.window)) &&
+		dmg_frames_mismatch(frames, seed.window, distance.dx, distance.dy) == 0;
 }
 
 static uint64_t support_of(
 	const struct dmg_frames *frames, const struct round *round, struct dmg_distance distance) {
-	const pixman_box32_t reach = dmg_box_translate(frames->bounds, distance.dx, distance.dy);
 	uint64_t support = 0;
 	for (size_t i = 0; i < round->seed_count; i++) {
-		const struct dmg_run window = round->seeds[i].window;
-		const bool fits = dmg_box_contains(reach, dmg_run_box(window)) &&
-			dmg_frames_mismatch(frames, window, distance.dx, distance.dy) == 0;
-		support |= (uint64_t)fits << i;
+		support |= (uint64_t)fits(frames, round->seeds[i], distance) << i;
 	}
 	return support;
 }
@@ -105,6 +117,7 @@ static void propose(
 	const struct dmg_move_search *search, const struct dmg_frames *frames, struct round *round) {
 	uint64_t explained = 0;
 	round->candidate_count = 0;
+	round->open_seeds = UINT64_MAX;
 	for (size_t i = 0; i < round->seed_count; i++) {
 		struct dmg_distance found[DISTANCES_PER_SEED];
 		const size_t count = (explained >> i & 1) != 0
@@ -121,34 +134,64 @@ static void propose(
 	}
 }
 
-/* Its seeds no longer count for the others. */
-static struct candidate take_best(struct round *round) {
-	struct candidate best = {0};
-	for (size_t i = 0; i < round->candidate_count; i++) {
-		const struct candidate other = round->candidates[i];
-		if (__builtin_popcountll(other.support) > __builtin_popcountll(best.support)) {
-			best = other;
+/*
+ * A pattern that repeats fits at many distances, and the shortest reaches the most pixels. Looks
+ * along one axis for a shorter one that fits the same seeds.
+ */
+static void shorten(const struct dmg_frames *frames, const struct round *round,
+	struct candidate *best, bool is_vertical) {
+	const struct seed first = round->seeds[__builtin_ctzll(best->support)];
+	const struct seed last = round->seeds[MAX_SEEDS - 1 - __builtin_clzll(best->support)];
+	struct dmg_distance other = best->distance;
+	int32_t *axis = is_vertical ? &other.dy : &other.dx;
+	const int32_t limit = dmg_min(abs(*axis), MAX_SHORTER);
+	for (int32_t i = 0, tries = 0; i < 2 * limit - 1 && tries < SHORTER_TRIES; i++) {
+		*axis = i % 2 == 0 ? -i / 2 : (i + 1) / 2;
+		if (fits(frames, first, other) && fits(frames, last, other)) {
+			const uint64_t support = support_of(frames, round, other) & round->open_seeds;
+			if (__builtin_popcountll(support) >= __builtin_popcountll(best->support)) {
+				*best = (struct candidate){other, support};
+				return;
+			}
+			tries++;
 		}
 	}
-	for (size_t i = 0; i < round->candidate_count; i++) {
-		round->candidates[i].support &= ~best.support;
-	}
-	return best;
 }
 
-/* The bounding box of the changed tiles that are connected to these seeds. */
-static pixman_box32_t area_around(
-	const struct round *round, uint64_t seeds, struct dmg_boxes changed) {
+/* False if no distance fits enough of the open seeds. Those that the best one fits are closed. */
+static bool take_best(
+	const struct dmg_frames *frames, struct round *round, struct candidate *best) {
+	*best = (struct candidate){0};
+	for (size_t i = 0; i < round->candidate_count; i++) {
+		const uint64_t support = round->candidates[i].support & round->open_seeds;
+		if (__builtin_popcountll(support) > __builtin_popcountll(best->support)) {
+			*best = (struct candidate){round->candidates[i].distance, support};
+		}
+	}
+	if (__builtin_popcountll(best->support) < MIN_SUPPORT) {
+		return false;
+	}
+	shorten(frames, round, best, true);
+	shorten(frames, round, best, false);
+	round->open_seeds &= ~best->support;
+	return true;
+}
+
+/* The bounding box of the changed tiles that adjoin these seeds, other than through a move. */
+static pixman_box32_t area_around(const struct dmg_frames *frames, const struct round *round,
+	uint64_t seeds, struct dmg_boxes changed) {
 	pixman_box32_t area = DMG_BOX_EMPTY, last = DMG_BOX_EMPTY;
 	for (; seeds != 0; seeds &= seeds - 1) {
 		area = dmg_box_union(area, dmg_run_box(round->seeds[__builtin_ctzll(seeds)].run));
 	}
+	const pixman_box32_t near = dmg_box_grow(area, MAX_GAP);
 	for (int32_t pass = 0; pass < GROWTH_PASSES && !dmg_box_equal(area, last); pass++) {
 		last = area;
 		for (size_t i = 0; i < changed.count; i++) {
 			const pixman_box32_t tile = changed.items[pass % 2 == 0 ? i : changed.count - 1 - i];
 			if (!dmg_box_contains(area, tile) &&
-				dmg_box_overlaps(area, dmg_box_grow(tile, MAX_GAP))) {
+				dmg_box_overlaps(area, dmg_box_grow(tile, MAX_GAP)) &&
+				(dmg_box_overlaps(near, tile) || !dmg_move_set_covers(&frames->moves, tile))) {
 				area = dmg_box_union(area, tile);
 			}
 		}
@@ -162,22 +205,25 @@ void dmg_move_search_run(struct dmg_move_search *search, struct dmg_frames *fram
 		return;
 	}
 	const uint64_t min_saving = MIN_SAVING + dmg_boxes_area(due) / MIN_SAVING_SHARE;
-	int32_t empty_rounds = 0, fits = 0, failed_fits = 0;
+	int32_t empty_rounds = 0, tried_fits = 0, failed_fits = 0;
 	struct round round;
 	for (int32_t i = 0; i < MAX_ROUNDS && empty_rounds < MAX_EMPTY_ROUNDS; i++) {
 		pick_seeds(search, frames, due, &round);
 		propose(search, frames, &round);
 		bool has_found = false;
-		for (struct candidate best = take_best(&round);
-			 __builtin_popcountll(best.support) >= MIN_SUPPORT; best = take_best(&round)) {
-			const struct dmg_move move = {
-				area_around(&round, best.support, changed), best.distance.dx, best.distance.dy};
+		for (struct candidate best; take_best(frames, &round, &best);) {
+			const struct dmg_move move = {area_around(frames, &round, best.support, changed),
+				best.distance.dx, best.distance.dy};
 			const bool is_found = dmg_fit_move(&search->fit, frames, move, min_saving);
 			has_found |= is_found;
 			failed_fits += !is_found;
-			if (++fits == MAX_FITS || failed_fits == MAX_FAILED_FITS) {
+			if (++tried_fits == MAX_FITS || failed_fits == MAX_FAILED_FITS) {
 				return;
 			}
+		}
+		// A round with too few seeds has seen all that is left.
+		if (!has_found && round.seed_count < MAX_SEEDS / 2 && frames->moves.count > 0) {
+			return;
 		}
 		empty_rounds += !has_found;
 	}
