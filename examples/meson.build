@@ -15,6 +15,7 @@ subdir('imgui')
 subdir('guides')
 subdir('particles')
 subdir('toolkit')
+subdir('vnc')
 if damage_wlroots.found() and xkbcommon.found()
 	subdir('wlroots')
 endif
