@@ -21,6 +21,8 @@ abi_packages=(abigail-tools python3)
 # Without these the benchmark leaves some rows out. One wlroots is enough.
 wlroots_packages=(libwlroots-0.18-dev libwlroots-dev)
 bench_packages=(libsdl2-dev libyuv-dev "${wlroots_packages[@]}")
+# The benchmark's VNC rows: what they are built with, their peers, and the programs on screen.
+vnc_bench_packages=(libvncserver-dev x11vnc tigervnc-scraping-server xvfb xdotool xterm gtk-3-examples)
 # shellcheck disable=SC2034 # For latest.sh: compositors on wlroots 0.18, for damage-wlroots.
 latest_packages=(labwc cage)
 # shellcheck disable=SC2034 # For dev: a client in the benchmark's sway rows.
@@ -146,4 +148,11 @@ want_bench_packages() {
 			return
 		fi
 	done
+}
+
+# Ubuntu has no firefox-esr, and goes without those rows.
+want_vnc_bench_packages() {
+	can_install || return 0
+	need_packages "${vnc_bench_packages[@]}"
+	[[ -z $(offered_version firefox-esr) ]] || need_packages firefox-esr
 }

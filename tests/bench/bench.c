@@ -182,11 +182,16 @@ double bench_report(
 	return ratio;
 }
 
-void bench_report_values(const char *name, const char *quantity, const char *peer, double ours,
-	double peers, double target) {
+void bench_report_noted_values(const char *name, const char *quantity, const char *peer,
+	double ours, double peers, double target, const char *note) {
 	char row_name[2 * BENCH_NAME_SIZE];
 	snprintf(row_name, sizeof(row_name), "%s, %s", name, quantity);
-	report((struct row){row_name, peer, NULL, peers / ours, target, ours, peers, false});
+	report((struct row){row_name, peer, note, peers / ours, target, ours, peers, false});
+}
+
+void bench_report_values(const char *name, const char *quantity, const char *peer, double ours,
+	double peers, double target) {
+	bench_report_noted_values(name, quantity, peer, ours, peers, target, NULL);
 }
 
 void bench_report_ratio(const char *name, const char *peer, double ratio, double target) {
@@ -314,6 +319,9 @@ int main(int argc, char **argv) {
 	bench_list();
 	bench_worst();
 	bench_sway();
+#ifdef DAMAGE_VNC
+	bench_vnc();
+#endif
 	bench_gl();
 	bench_imgui();
 	return summarize(check);

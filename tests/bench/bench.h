@@ -46,6 +46,10 @@ double bench_report(
 void bench_report_values(const char *name, const char *quantity, const char *peer, double ours,
 	double peers, double target);
 
+/* The same with a note, as a contender has. */
+void bench_report_noted_values(const char *name, const char *quantity, const char *peer,
+	double ours, double peers, double target, const char *note);
+
 /* Prints a row that has only a ratio. More is better. */
 void bench_report_ratio(const char *name, const char *peer, double ratio, double target);
 
@@ -108,6 +112,7 @@ void bench_sway(void);
 void bench_toolkit(void);
 void bench_trace(void);
 void bench_verify(void);
+void bench_vnc(void);
 void bench_worst(void);
 
 #endif

@@ -80,6 +80,16 @@ if damage_cairo.found()
 	bench_sources += files('moves.c')
 endif
 
+vnc_programs = []
+vncclient = dependency('libvncclient', required: false, include_type: 'system')
+if is_variable('damage_vnc') and vncclient.found()
+	vnc_programs = [damage_vnc]
+	bench_args += '-DDAMAGE_VNC="@0@"'.format(damage_vnc.full_path())
+	bench_args += '-DVNC_FOLDER="@0@"'.format(meson.current_source_dir() / 'vnc')
+	bench_dependencies += [vncclient, xcb, dependency('threads')]
+	bench_sources += files('vnc/rows.c', 'vnc/servers.c', 'vnc/viewer.c')
+endif
+
 bench_args += '-DHAVE_TOOLKIT=@0@'.format(is_variable('toolkit_widgets').to_int())
 bench_dependencies += get_variable('toolkit_widgets', [])
 
@@ -146,7 +156,7 @@ executable(
 	'../faults/shapes.c',
 	bench_sources,
 	c_args: bench_args,
-	link_depends: [damage_trace, sway_programs],
+	link_depends: [damage_trace, sway_programs, vnc_programs],
 	include_directories: [test_includes, private_includes],
 	dependencies: bench_dependencies,
 	build_by_default: get_option('tests').enabled(),
