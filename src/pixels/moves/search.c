@@ -26,7 +26,7 @@ enum {
 	SHORTER_TRIES = 4,
 	/* For each frame. */
 	MAX_ROUNDS = 6,
-	MAX_EMPTY_ROUNDS = 2,
+	MAX_EMPTY_ROUNDS = 3,
 	MAX_FITS = 10,
 	MAX_FAILED_FITS = 3,
 	/* A copy must save this many pixels, and this share of what changed. */
@@ -55,19 +55,22 @@ struct round {
 	uint64_t open_seeds;
 };
 
-static bool make_seed(
-	const struct dmg_frames *frames, pixman_box32_t tile, uint32_t sample, struct seed *seed) {
+static bool make_seed(const struct dmg_frames *frames, pixman_box32_t tile, uint32_t sample,
+	bool skips_noise, struct seed *seed) {
 	const int32_t height = tile.y2 - tile.y1;
 	// A second irrational step, so that the row does not follow from the tile.
 	const int32_t row = (int32_t)((sample * 0x6a09e667U >> 16) * (uint32_t)height >> 16);
 	struct dmg_run run = {tile.x1, 0, dmg_min(tile.x2, frames->bounds.x2 - 1) - tile.x1};
 	uint64_t edges = 0;
-	// Sparse text gets several tries, or a video beside it would get all the seeds.
+	// A row may fall between lines of text.
 	for (int32_t i = 0; i < ROWS_PER_SAMPLE && edges == 0; i++) {
 		run.y = tile.y1 + (row + i * height / ROWS_PER_SAMPLE) % height;
 		edges = dmg_frames_edges(frames, &frames->pair.after, run);
 	}
-	const uint64_t wrong = edges != 0 ? dmg_frames_wrong(frames, run) : 0;
+	if (edges == 0 || (skips_noise && __builtin_popcountll(edges) > run.width / 2)) {
+		return false;
+	}
+	const uint64_t wrong = dmg_frames_wrong(frames, run);
 	const uint64_t wrong_edges = edges & (wrong | wrong >> 1);
 	if ((wrong_edges & (wrong_edges - 1)) == 0) {
 		return false;
@@ -78,13 +81,14 @@ static bool make_seed(
 }
 
 static void pick_seeds(struct dmg_move_search *search, const struct dmg_frames *frames,
-	struct dmg_boxes tiles, struct round *round) {
+	struct dmg_boxes tiles, bool skips_noise, struct round *round) {
 	const size_t samples = tiles.count < MAX_SAMPLES / 4 ? 4 * tiles.count : MAX_SAMPLES;
 	round->seed_count = 0;
 	for (size_t i = 0; i < samples && round->seed_count < MAX_SEEDS; i++) {
 		const uint32_t sample = search->samples++;
 		const pixman_box32_t tile = tiles.items[dmg_spread(sample, (uint32_t)tiles.count)];
-		round->seed_count += make_seed(frames, tile, sample, &round->seeds[round->seed_count]);
+		round->seed_count +=
+			make_seed(frames, tile, sample, skips_noise, &round->seeds[round->seed_count]);
 	}
 }
 
@@ -208,7 +212,8 @@ void dmg_move_search_run(struct dmg_move_search *search, struct dmg_frames *fram
 	int32_t empty_rounds = 0, tried_fits = 0, failed_fits = 0;
 	struct round round;
 	for (int32_t i = 0; i < MAX_ROUNDS && empty_rounds < MAX_EMPTY_ROUNDS; i++) {
-		pick_seeds(search, frames, due, &round);
+		// A video gives a seed for every sample, and would crowd out sparse text beside it.
+		pick_seeds(search, frames, due, empty_rounds == 1, &round);
 		propose(search, frames, &round);
 		bool has_found = false;
 		for (struct candidate best; take_best(frames, &round, &best);) {

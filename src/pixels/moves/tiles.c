@@ -1,42 +1,60 @@
 /* A tile is read only up to its first changed row, so a scroll or video costs little here. */
 #include "tiles.h"
 
-/* Returns how many tiles it marks. */
-static size_t mark_row(const struct dmg_image_pair *pair, pixman_box32_t band, int32_t y,
-	bool is_changed[static DMG_MAX_RUNS], int32_t tiles) {
+struct band {
+	pixman_box32_t box;
+	int32_t tiles, changed_tiles;
+	bool is_changed[DMG_MAX_RUNS];
+};
+
+static void compare_tiles(
+	const struct dmg_image_pair *pair, struct band *band, int32_t y, int32_t first, int32_t end) {
 	struct dmg_changed_run runs[DMG_MAX_RUNS];
-	size_t marked = 0;
-	for (int32_t first = 0, end = 0; first < tiles; first = end + 1) {
-		const bool *next = memchr(is_changed + first, true, (size_t)(tiles - first));
-		end = next != NULL ? (int32_t)(next - is_changed) : tiles;
-		const int32_t x = band.x1 + first * DMG_RUN;
-		const int32_t width = dmg_min((end - first) * DMG_RUN, band.x2 - x);
-		const size_t count = width > 0 ? dmg_image_pair_find_changes(pair, x, y, width, runs) : 0;
-		for (size_t i = 0; i < count; i++) {
-			is_changed[(size_t)first + runs[i].index] = true;
-		}
-		marked += count;
+	const int32_t x = band->box.x1 + first * DMG_RUN;
+	const int32_t width = dmg_min((end - first) * DMG_RUN, band->box.x2 - x);
+	const size_t count = dmg_image_pair_find_changes(pair, x, y, width, runs);
+	for (size_t i = 0; i < count; i++) {
+		bool *is_changed = &band->is_changed[(size_t)first + runs[i].index];
+		band->changed_tiles += !*is_changed;
+		*is_changed = true;
 	}
-	return marked;
+}
+
+static void compare_row(const struct dmg_image_pair *pair, struct band *band, int32_t y) {
+	// Stepping over a few tiles takes longer than reading them.
+	if (band->changed_tiles * 8 < band->tiles) {
+		compare_tiles(pair, band, y, 0, band->tiles);
+		return;
+	}
+	for (int32_t first = 0, end = 0; first < band->tiles; first = ++end) {
+		while (end < band->tiles && !band->is_changed[end]) {
+			end++;
+		}
+		if (end > first) {
+			compare_tiles(pair, band, y, first, end);
+		}
+	}
 }
 
 static bool find_in_band(
-	const struct dmg_image_pair *pair, pixman_box32_t band, struct dmg_box_array *tiles) {
-	const int32_t count = dmg_divide_up(band.x2 - band.x1, DMG_RUN);
-	bool is_changed[DMG_MAX_RUNS];
-	memset(is_changed, false, (size_t)count);
-	size_t marked = 0;
-	for (int32_t y = band.y1; y < band.y2 && marked < (size_t)count; y++) {
-		marked += mark_row(pair, band, y, is_changed, count);
+	const struct dmg_image_pair *pair, pixman_box32_t box, struct dmg_box_array *tiles) {
+	struct band band;
+	band.box = box;
+	band.tiles = dmg_divide_up(box.x2 - box.x1, DMG_RUN);
+	band.changed_tiles = 0;
+	memset(band.is_changed, false, (size_t)band.tiles);
+	for (int32_t y = box.y1; y < box.y2 && band.changed_tiles < band.tiles; y++) {
+		compare_row(pair, &band, y);
 	}
-	if (!DMG_RESERVE(tiles, tiles->count + marked)) {
+	const size_t count = tiles->count + (size_t)band.changed_tiles;
+	if (!DMG_RESERVE(tiles, count)) {
 		return false;
 	}
-	for (int32_t i = 0; i < count && marked > 0; i++) {
-		const int32_t x = band.x1 + i * DMG_RUN;
-		if (is_changed[i]) {
+	for (int32_t i = 0; i < band.tiles && tiles->count < count; i++) {
+		const int32_t x = box.x1 + i * DMG_RUN;
+		if (band.is_changed[i]) {
 			tiles->items[tiles->count++] =
-				(pixman_box32_t){x, band.y1, dmg_min(x + DMG_RUN, band.x2), band.y2};
+				(pixman_box32_t){x, box.y1, dmg_min(x + DMG_RUN, box.x2), box.y2};
 		}
 	}
 	return true;
