@@ -7,7 +7,7 @@ START_TEST(memory_is_constant_over_a_million_frames) {
 	struct animation *animation = animation_create((enum animation_kind)_i);
 	ck_assert(animation_run(animation, 20000));
 	heap_watch(HEAP_UNLIMITED);
-	const bool succeeded = animation_run(animation, 1000000);
+	const bool succeeded = animation_run(animation, (uint32_t)test_rounds(1000000));
 	const struct heap_stats use = heap_stop();
 	ck_assert(succeeded);
 	// The allocator may hand a replaced object a block that is a few bytes larger.

@@ -59,6 +59,9 @@ struct bitmap bitmap_round_to_tiles(struct bitmap bitmap, int32_t tile_size) {
 }
 
 void bitmap_align(struct bitmap bitmap, struct alignment align) {
+	if (align.x == 1 && align.y == 1) {
+		return;
+	}
 	const struct bitmap snapped = round_to_blocks(bitmap, align);
 	bitmap_add_bitmap(bitmap, snapped, 0, 0);
 	bitmap_destroy(snapped);

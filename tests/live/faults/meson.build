@@ -36,5 +36,7 @@ test(
 	env: known_leaks_env,
 	depends: [damage_particles, damage_toolkit, damage_xmirror],
 	suite: 'live',
+	# It is long and mostly waits, so it must not start last.
+	priority: 1,
 	timeout: 300,
 )

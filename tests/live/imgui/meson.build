@@ -14,6 +14,8 @@ foreach name : ['headless'] + (window_has['x11'] and window_has['wayland'] ? ['s
 		env: known_leaks_env,
 		depends: damage_imgui,
 		suite: 'live',
+		# It is long and mostly waits, so it must not start last.
+		priority: name == 'servers' ? 1 : 0,
 		timeout: 300,
 	)
 endforeach

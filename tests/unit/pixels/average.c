@@ -86,8 +86,9 @@ START_TEST(any_ratio_and_format_follows_the_arithmetic) {
 		{1600, 32, 100, 2}, {28, 4, 7, 1}};
 	use_kernels(_i);
 	struct random random = {(uint64_t)_i};
+	// The lengths are coprime: all rounds make every pair, and a few use every size and format.
 	for (int round = 0; round < test_rounds(LENGTH(sizes) * LENGTH(formats)); round++) {
-		const int32_t *size = sizes[round / LENGTH(formats) % LENGTH(sizes)];
+		const int32_t *size = sizes[round % LENGTH(sizes)];
 		const int32_t transform = round % LENGTH(formats) == 0 ? 0 : random_between(&random, 0, 7),
 					  swaps = transform % 2;
 		struct canvas buffer =

@@ -109,7 +109,7 @@ static void check_one(
 START_TEST(small_views_follow_the_arithmetic) {
 	use_kernels(_i);
 	struct random random = {(uint64_t)_i};
-	for (int i = 0; i < 1500; i++) {
+	for (int i = 0; i < test_rounds(1500); i++) {
 		check_one(&random, PICK(&random, formats), 40, 30);
 	}
 }
@@ -117,7 +117,7 @@ START_TEST(small_views_follow_the_arithmetic) {
 START_TEST(views_of_many_tiles_have_no_seams) {
 	use_kernels(_i);
 	struct random random = {(uint64_t)_i + 10};
-	for (int i = 0; i < 20; i++) {
+	for (int i = 0; i < test_rounds(20); i++) {
 		check_one(&random, PICK(&random, formats), 6000, 12);
 		check_one(&random, PICK(&random, formats), 12, 6000);
 		check_one(&random, PICK(&random, formats), 300, 300);
@@ -128,10 +128,10 @@ START_TEST(converted_buffers_follow_the_arithmetic) {
 	struct random random = {(uint64_t)_i + 20};
 	const pixman_format_code_t format =
 		pixman_draws(converted_formats[_i]) ? converted_formats[_i] : PIXMAN_b5g6r5;
-	for (int i = 0; i < 150; i++) {
+	for (int i = 0; i < test_rounds(150); i++) {
 		check_one(&random, format, 40, 30);
 	}
-	for (int i = 0; i < 4; i++) {
+	for (int i = 0; i < test_rounds(4); i++) {
 		check_one(&random, format, 6000, 6);
 		check_one(&random, format, 6, 6000);
 		check_one(&random, format, 300, 300);

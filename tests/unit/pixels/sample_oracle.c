@@ -81,12 +81,14 @@ static uint32_t expected_average(
 		int64_t down[4] = {0};
 		for (int64_t j = column.left / 256; j * 256 < column.right; j++) {
 			const uint8_t *texel = texel_bytes(buffer, view, swaps ? j : i, swaps ? i : j);
+			const int64_t weight = weight_of(column, j);
 			for (int c = 0; c < 4; c++) {
-				down[c] += weight_of(column, j) * texel[c];
+				down[c] += weight * texel[c];
 			}
 		}
+		const int64_t weight = weight_of(row, i);
 		for (int c = 0; c < 4; c++) {
-			sums[c] += weight_of(row, i) * ((down[c] * 128 + column.unit / 2) / column.unit);
+			sums[c] += weight * ((down[c] * 128 + column.unit / 2) / column.unit);
 		}
 	}
 	uint32_t pixel = 0;
