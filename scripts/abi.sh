@@ -58,10 +58,7 @@ run_abi() {
 		return 2
 	fi
 	need_packages "${build_packages[@]}" "${test_packages[@]}" "${abi_packages[@]}"
-	local folder=$root/build/sanitize libraries
 	configure_sanitized
-	mapfile -t libraries < <(ninja -C "$folder" -t targets all |
-		sed -n 's/^\(src\/.*\.so\.[0-9.]*\): c_LINKER$/\1/p')
-	ninja -C "$folder" "${libraries[@]}" >&2
-	check_abi "$folder/src" "$@"
+	build_matching build/sanitize '^src/.*\.so\.[0-9.]*: c_LINKER$'
+	check_abi "$root/build/sanitize/src" "$@"
 }

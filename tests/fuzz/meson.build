@@ -83,6 +83,7 @@ foreach name, target : fuzz_targets
 	)
 	if fuzz_engine == ''
 		corpus = meson.current_source_dir() / 'corpus' / name
-		test('corpus-' + name, program, args: corpus, suite: 'fuzz', timeout: 300)
+		suites = target.get('metered', false) ? ['fuzz', 'cost'] : ['fuzz']
+		test('corpus-' + name, program, args: corpus, suite: suites, timeout: 300)
 	endif
 endforeach
