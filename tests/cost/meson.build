@@ -37,6 +37,7 @@ cost_tests += {'accumulator': files('accumulator.c', '../support/bitmap.c')}
 cost_tests += {'region': files('region.c')}
 cost_tests += {'layer': files('layer.c')}
 cost_tests += {'list': files('list.c', 'list_cases.c')}
+cost_tests += {'moves': files('moves.c', '../support/bitmap.c') + raster_sources}
 cost_tests += {'pixels': files('pixels.c')}
 cost_tests += {'scene': files('scene.c', 'scene_cases.c', 'scene_fixture.c')}
 cost_tests += {'scene-effects': files('scene_effects.c', 'scene_fixture.c')}

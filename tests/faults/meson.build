@@ -7,6 +7,7 @@ fault_tests = {
 	'memory-damage': [files('memory-damage.c') + test_heap, []],
 	'memory-effects': [files('memory-effects.c') + test_heap, []],
 	'memory-list': [files('memory-list.c') + list_random_sources + test_heap, []],
+	'memory-moves': [files('memory-moves.c') + move_sources + raster_sources + viewer_sources + test_heap, []],
 	'memory-pictures': [files('memory-pictures.c') + test_heap, []],
 	'memory-trace': [files('memory-trace.c') + test_heap, trace_reader],
 	'threads': [files('threads.c'), dependency('threads')],

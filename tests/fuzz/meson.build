@@ -35,6 +35,7 @@ fuzz_targets += {
 fuzz_targets += {
 	'atlas': {'sources': files('atlas.c') + atlas_fuzz_sources},
 	'blit': {'sources': files('blit.c') + blit_fuzz_sources},
+	'moves': {'sources': files('moves.c') + move_sources + viewer_sources},
 	'sprite': {'sources': files('sprite.c') + sprite_fuzz_sources},
 	'slow-layer': {'sources': files('slow-layer.c'), 'metered': true},
 }
@@ -52,7 +53,7 @@ fuzz_headers = [
 fuzz_support = declare_dependency(
 	link_with: static_library(
 		'fuzz-oracles',
-		files('clipped.c', 'mapped.c', 'shape.c'),
+		files('clipped.c', 'mapped.c', 'shape.c') + raster_sources,
 		# These oracles need no coverage at all.
 		c_args: fuzz_args + cc.get_supported_arguments('-fno-sanitize=fuzzer-no-link'),
 		include_directories: test_includes,

@@ -1,4 +1,6 @@
 canvas_sources = files('canvas.c')
+raster_sources = files('panes.c', 'replay.c')
+move_sources = files('compare_oracle.c', 'move_fixture.c') + canvas_sources
 unit_tests += {
 	'pixels-arguments': files('arguments.c') + canvas_sources,
 	'pixels-average': files('average.c', 'sample_oracle.c') + canvas_sources,
@@ -9,6 +11,8 @@ unit_tests += {
 	'pixels-large': files('large.c') + canvas_sources,
 	'pixels-mapped': files('mapped.c', 'sample_oracle.c') + canvas_sources + test_heap,
 	'pixels-memory': files('memory.c', 'paint_oracle.c') + canvas_sources + test_heap,
+	'pixels-moves-exact': files('moves_exact.c') + move_sources + raster_sources,
+	'pixels-moves-found': files('moves_found.c') + move_sources + raster_sources,
 	'pixels-overlap': files('overlap.c', 'paint_oracle.c') + canvas_sources,
 	'pixels-paint': files('paint.c', 'paint_oracle.c') + canvas_sources,
 	'pixels-painter': files('painter.c') + canvas_sources + test_heap,
