@@ -10,8 +10,9 @@
 #include "cli.h"
 #include "update.h"
 
-/* A rectangle's header, palette and zlib flush take as many bytes as this many pixels of text. */
-#define UPDATE_BUDGET DMG_BUDGET(128, 1000)
+/* Each rectangle costs a header and a zlib flush, and one that cuts through text compresses badly.
+ */
+#define UPDATE_BUDGET DMG_BUDGET(128, 4000)
 #define MAX_STALL_MS (60 * 60 * 1000)
 #define NO_FRAME UINT64_MAX
 
@@ -163,10 +164,14 @@ static bool serve(struct viewer *viewer) {
 static void *run(void *data) {
 	struct viewer *viewer = data;
 	/* libvncserver closes its descriptor when it likes, and viewer_destroy() needs one. */
-	viewer->client = rfbNewClient(viewer->screen, dup(viewer->socket));
-	/* No WebSockets: any page in a local browser could open one. */
-	if (viewer->client && !viewer->client->wsctx) {
-		viewer->client->viewOnly = TRUE;
+	rfbClientPtr client = viewer->client = rfbNewClient(viewer->screen, dup(viewer->socket));
+	if (client && client->wsctx) {
+		/* Any page in a local browser could open a WebSocket. libvncserver would leak its state. */
+		free(client->wsctx);
+		client->wsctx = NULL;
+		rfbCloseClient(client);
+	} else if (client) {
+		client->viewOnly = TRUE;
 		while (serve(viewer)) {
 		}
 	}
@@ -192,6 +197,9 @@ static bool create_screen(struct viewer *viewer) {
 }
 
 static void free_viewer(struct viewer *viewer) {
+	if (viewer->client) {
+		rfbClientConnectionGone(viewer->client);
+	}
 	if (viewer->screen) {
 		rfbScreenCleanup(viewer->screen);
 	}

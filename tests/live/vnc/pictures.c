@@ -99,13 +99,14 @@ START_TEST(viewers_follow_a_gtk_program) {
 			"DBUS_SESSION_BUS_ADDRESS=disabled:", "gtk3-demo"));
 	struct viewer *fast = add_viewer(&fixture, (struct viewer_options){0});
 	struct viewer *stalled = viewer_connect(fixture.port, (struct viewer_options){0});
-	act(&fixture,
+	live_run(fixture.source,
 		LIVE_COMMAND("xdotool", "search", "--sync", "--onlyvisible", "--class", "gtk3-demo",
 			"mousemove", "100", "250"));
 	// The list may not be painted yet, and ignores the wheel until it is.
-	for (struct live_wait wait = {0}; fast->copied_pixels < 100000;) {
+	struct live_wait wait = {0};
+	for (int step = 0; fast->copied_pixels < 100000; step++) {
 		ck_assert_msg(live_keep_waiting(&wait), "scrolling gives no copies");
-		live_run(fixture.source, LIVE_COMMAND("xdotool", "click", "5"));
+		live_run(fixture.source, LIVE_COMMAND("xdotool", "click", step % 8 < 4 ? "5" : "4"));
 		fixture_expect_pictures(&fixture);
 	}
 	fast->copied_pixels = 0;

@@ -49,6 +49,14 @@ static int count_listeners(const char *table, const char *address, int port) {
 	return count;
 }
 
+static void expect_port_in_use(const struct live_server *source, int port) {
+	char text[16];
+	snprintf(text, sizeof(text), "%d", port);
+	live_expect_failure(
+		live_spawn(NULL, LIVE_COMMAND(DAMAGE_VNC, "--source", source->display, "--port", text)), 1,
+		"in use");
+}
+
 START_TEST(it_listens_on_loopback_only) {
 	struct fixture fixture = fixture_start((struct live_options){0});
 	char ipv4[16], ipv6[40];
@@ -67,13 +75,58 @@ START_TEST(it_listens_on_loopback_only) {
 		close(socket);
 	}
 
-	char port[16];
-	snprintf(port, sizeof(port), "%d", fixture.port);
-	live_expect_failure(
-		live_spawn(
-			NULL, LIVE_COMMAND(DAMAGE_VNC, "--source", fixture.source->display, "--port", port)),
-		1, "in use");
+	expect_port_in_use(fixture.source, fixture.port);
 	fixture_stop(&fixture);
+}
+END_TEST
+
+START_TEST(a_port_that_is_in_use_on_ipv6_alone_is_refused) {
+	struct sockaddr_in6 address = {.sin6_family = AF_INET6, .sin6_addr = IN6ADDR_LOOPBACK_INIT};
+	socklen_t size = sizeof(address);
+	const int listener = socket(AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	if (bind(listener, (struct sockaddr *)&address, size) == 0) {
+		ck_assert_int_eq(listen(listener, 1), 0);
+		ck_assert_int_eq(getsockname(listener, (struct sockaddr *)&address, &size), 0);
+		struct live_server *source = live_server_start((struct live_options){.kind = LIVE_XVFB});
+		expect_port_in_use(source, ntohs(address.sin6_port));
+		live_server_stop(source);
+	}
+	close(listener);
+}
+END_TEST
+
+static void expect_closed(int socket) {
+	for (char bytes[256]; recv(socket, bytes, sizeof(bytes), 0) > 0;) {
+	}
+	close(socket);
+}
+
+START_TEST(viewers_that_it_cannot_serve_are_disconnected) {
+	struct fixture fixture = fixture_start((struct live_options){0});
+	static const char websocket[] = "GET / HTTP/1.1\r\nHost: localhost\r\nOrigin: null\r\n"
+									"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+									"Sec-WebSocket-Protocol: binary\r\n"
+									"Sec-WebSocket-Version: 13\r\n\r\n";
+	const int browser = fixture_connect(&fixture, "127.0.0.1");
+	ck_assert_int_gt(write(browser, websocket, strlen(websocket)), 0);
+	expect_closed(browser);
+
+	struct viewer *scaling = viewer_connect(fixture.port, (struct viewer_options){0});
+	ck_assert(WriteToRFBServer(scaling->client, (char[]){rfbSetScale, 2, 0, 0}, 4));
+	expect_closed(dup(scaling->client->sock));
+	viewer_destroy(scaling);
+
+	fixture_add(&fixture, viewer_connect(fixture.port, (struct viewer_options){0}));
+	int others[64];
+	for (int i = 0; i < LENGTH(others); i++) {
+		others[i] = fixture_connect(&fixture, "127.0.0.1");
+	}
+	live_process_await(fixture.server, "refusing a viewer");
+	fixture_expect_pictures(&fixture);
+	fixture_stop(&fixture);
+	for (int i = 0; i < LENGTH(others); i++) {
+		close(others[i]);
+	}
 }
 END_TEST
 
@@ -144,6 +197,8 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, a_bad_command_line_is_explained, 0, LENGTH(bad_lines));
 	tcase_add_test(tests, a_screen_with_a_colour_map_is_refused);
 	tcase_add_test(tests, it_listens_on_loopback_only);
+	tcase_add_test(tests, a_port_that_is_in_use_on_ipv6_alone_is_refused);
+	tcase_add_test(tests, viewers_that_it_cannot_serve_are_disconnected);
 	tcase_add_test(tests, input_from_a_viewer_is_ignored);
 	tcase_add_test(tests, it_sleeps_without_changes_or_without_viewers);
 	tcase_add_loop_test(tests, it_ends_with_a_reason_when_the_source_goes, 0, 2);
