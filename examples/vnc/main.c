@@ -1,7 +1,6 @@
 /* damage-vnc: a view-only VNC server for an X screen, which sends what only moved as copies. */
 #include <errno.h>
 #include <poll.h>
-#include <rfb/rfb.h>
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/signalfd.h>
@@ -26,6 +25,7 @@ enum watched {
 
 struct server {
 	struct capture capture;
+	rfbScreenInfoPtr screens[MAX_VIEWERS];
 	struct viewer *viewers[MAX_VIEWERS];
 	struct pollfd fds[WATCH_COUNT];
 };
@@ -34,6 +34,17 @@ static int64_t now_ms(void) {
 	struct timespec now;
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static bool create_screens(struct server *server) {
+	for (int i = 0; i < MAX_VIEWERS; i++) {
+		server->screens[i] = viewer_create_screen();
+		if (!server->screens[i]) {
+			cli_error("out of memory");
+			return false;
+		}
+	}
+	return true;
 }
 
 static bool listen_on_loopback(struct server *server, int port) {
@@ -62,8 +73,8 @@ static void accept_viewer(struct server *server, int listener) {
 	}
 	for (int i = 0; i < MAX_VIEWERS; i++) {
 		if (!server->viewers[i]) {
-			server->viewers[i] =
-				viewer_create(&server->capture, socket, server->fds[WATCH_VIEWERS].fd);
+			server->viewers[i] = viewer_create(
+				&server->capture, server->screens[i], socket, server->fds[WATCH_VIEWERS].fd);
 			return;
 		}
 	}
@@ -119,7 +130,8 @@ static bool run(struct server *server) {
 		if (!is_due) {
 			offer_frame(server);
 			timeout_ms = -1;
-		} else if ((any_waits && now >= fetch_at) || xcb_connection_has_error(capture->connection)) {
+		} else if ((any_waits && now >= fetch_at) ||
+			xcb_connection_has_error(capture->connection)) {
 			if (!capture_update(capture)) {
 				return false;
 			}
@@ -165,10 +177,13 @@ int main(int argc, char *argv[]) {
 	signal(SIGPIPE, SIG_IGN);
 	rfbLogEnable(FALSE);
 	struct server server = {0};
-	const bool ok = capture_open(&server.capture, options.source) && watch(&server) &&
-		listen_on_loopback(&server, (int)options.port) && run(&server);
+	const bool ok = capture_open(&server.capture, options.source) && create_screens(&server) &&
+		watch(&server) && listen_on_loopback(&server, (int)options.port) && run(&server);
 	for (int i = 0; i < MAX_VIEWERS; i++) {
 		viewer_destroy(server.viewers[i]);
+	}
+	for (int i = 0; i < MAX_VIEWERS && server.screens[i]; i++) {
+		rfbScreenCleanup(server.screens[i]);
 	}
 	capture_close(&server.capture);
 	return ok ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -2,7 +2,6 @@
 #include "viewer.h"
 
 #include <poll.h>
-#include <rfb/rfb.h>
 #include <rfb/rfbregion.h>
 #include <stdatomic.h>
 #include <sys/eventfd.h>
@@ -180,28 +179,27 @@ static void *run(void *data) {
 	return NULL;
 }
 
-static bool create_screen(struct viewer *viewer) {
-	rfbScreenInfoPtr screen = viewer->screen = rfbGetScreen(NULL, NULL, 0, 0, 8, 3, 4);
-	if (!screen) {
-		return false;
+rfbScreenInfoPtr viewer_create_screen(void) {
+	/* The first use of libvncserver's extensions sets up their lock, which threads would race to.
+	 */
+	rfbGetExtensionIterator();
+	rfbReleaseExtensionIterator();
+	rfbScreenInfoPtr screen = rfbGetScreen(NULL, NULL, 0, 0, 8, 3, 4);
+	if (screen) {
+		screen->desktopName = "damage-vnc";
+		screen->cursor = NULL;
+		screen->maxClientWait = MAX_STALL_MS;
+		screen->serverFormat.depth = 24;
+		screen->serverFormat.redShift = 16;
+		screen->serverFormat.greenShift = 8;
+		screen->serverFormat.blueShift = 0;
 	}
-	screen->desktopName = "damage-vnc";
-	screen->cursor = NULL;
-	screen->maxClientWait = MAX_STALL_MS;
-	screen->serverFormat.depth = 24;
-	screen->serverFormat.redShift = 16;
-	screen->serverFormat.greenShift = 8;
-	screen->serverFormat.blueShift = 0;
-	return dmg_accumulator_create(0, 0, NULL, &viewer->damage) == DMG_OK &&
-		take_capture_size(viewer);
+	return screen;
 }
 
 static void free_viewer(struct viewer *viewer) {
 	if (viewer->client) {
 		rfbClientConnectionGone(viewer->client);
-	}
-	if (viewer->screen) {
-		rfbScreenCleanup(viewer->screen);
 	}
 	if (viewer->pixels) {
 		pixman_image_unref(viewer->pixels);
@@ -212,7 +210,8 @@ static void free_viewer(struct viewer *viewer) {
 	free(viewer);
 }
 
-struct viewer *viewer_create(struct capture *capture, int socket, int notify) {
+struct viewer *viewer_create(
+	struct capture *capture, rfbScreenInfoPtr screen, int socket, int notify) {
 	struct viewer *viewer = malloc(sizeof(*viewer));
 	if (!viewer) {
 		close(socket);
@@ -224,9 +223,10 @@ struct viewer *viewer_create(struct capture *capture, int socket, int notify) {
 		.notify = notify,
 		.wake = eventfd(0, 0),
 		.awaited = NO_FRAME,
+		.screen = screen,
 	};
-	if (viewer->wake < 0 || !create_screen(viewer) ||
-		pthread_create(&viewer->thread, NULL, run, viewer) != 0) {
+	if (viewer->wake < 0 || dmg_accumulator_create(0, 0, NULL, &viewer->damage) != DMG_OK ||
+		!take_capture_size(viewer) || pthread_create(&viewer->thread, NULL, run, viewer) != 0) {
 		free_viewer(viewer);
 		return NULL;
 	}

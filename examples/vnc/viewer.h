@@ -5,15 +5,24 @@
 #ifndef EXAMPLES_VNC_VIEWER_H
 #define EXAMPLES_VNC_VIEWER_H
 
+#include <rfb/rfb.h>
+
 #include "capture.h"
 
 struct viewer;
 
 /*
- * Takes over the socket, and returns NULL on failure. The viewer writes to the eventfd `notify`
- * when it starts to wait for a frame, and when it ends.
+ * Returns a screen for one viewer at a time, or NULL. Create them all before any viewer, since
+ * libvncserver resets a global lock for each.
  */
-struct viewer *viewer_create(struct capture *capture, int socket, int notify);
+rfbScreenInfoPtr viewer_create_screen(void);
+
+/*
+ * Borrows the screen, takes over the socket, and returns NULL on failure. The viewer writes to the
+ * eventfd `notify` when it starts to wait for a frame, and when it ends.
+ */
+struct viewer *viewer_create(
+	struct capture *capture, rfbScreenInfoPtr screen, int socket, int notify);
 
 /* Disconnects the viewer, if it has not ended. Takes NULL. */
 void viewer_destroy(struct viewer *viewer);

@@ -51,7 +51,7 @@ static void finished_update(rfbClient *client) {
 }
 
 static void set_format(rfbPixelFormat *out, pixman_format_code_t format) {
-	const int red = PIXMAN_FORMAT_R(format), green = PIXMAN_FORMAT_G(format);
+	const int red = (int)PIXMAN_FORMAT_R(format), green = (int)PIXMAN_FORMAT_G(format);
 	const bool is_bgr = PIXMAN_FORMAT_TYPE(format) == PIXMAN_TYPE_ABGR;
 	out->bitsPerPixel = (uint8_t)PIXMAN_FORMAT_BPP(format);
 	out->depth = (uint8_t)PIXMAN_FORMAT_DEPTH(format);
