@@ -9,8 +9,7 @@
 #include "cli.h"
 #include "update.h"
 
-/* Each rectangle costs a header and a zlib flush, and one that cuts through text compresses badly.
- */
+/* A rectangle costs a header and a zlib flush, and one that cuts through text compresses badly. */
 #define UPDATE_BUDGET DMG_BUDGET(128, 4000)
 #define MAX_STALL_MS (60 * 60 * 1000)
 #define NO_FRAME UINT64_MAX
@@ -180,8 +179,7 @@ static void *run(void *data) {
 }
 
 rfbScreenInfoPtr viewer_create_screen(void) {
-	/* The first use of libvncserver's extensions sets up their lock, which threads would race to.
-	 */
+	/* The first use of libvncserver's extensions sets up a lock, and threads would race to it. */
 	rfbGetExtensionIterator();
 	rfbReleaseExtensionIterator();
 	rfbScreenInfoPtr screen = rfbGetScreen(NULL, NULL, 0, 0, 8, 3, 4);

@@ -1,7 +1,7 @@
 /*
  * The move detector finds the changed tiles, searches them for moves, does those moves in the
- * shadow, and then refines it. That last step compares every copied pixel, so the plan is exact
- * whatever the search, which only samples, believed.
+ * shadow, and refines it. Every copied pixel is compared, so the plan is exact whatever the search,
+ * which only samples, believed.
  */
 #include <damage/moves.h>
 
@@ -120,17 +120,34 @@ static void move_in_shadow(
 	}
 }
 
-/* Goes in bands, which are compared while they are still in the cache. */
+/* Whether the move, which is yet to be done, gets every pixel right. */
+static bool is_exact(const struct dmg_image_pair *pair, struct dmg_move move) {
+	const pixman_box32_t box = move.target;
+	struct dmg_image_pair aligned = *pair;
+	aligned.before.pixels = dmg_plane_at(&pair->before, box.x1 - move.dx, box.y1 - move.dy);
+	aligned.after.pixels = dmg_plane_at(&pair->after, box.x1, box.y1);
+	struct dmg_changed_run runs[DMG_MAX_RUNS];
+	size_t wrong = 0;
+	for (int32_t y = 0; y < box.y2 - box.y1 && wrong == 0; y++) {
+		wrong = dmg_image_pair_find_changes(&aligned, 0, y, box.x2 - box.x1, runs);
+	}
+	return wrong == 0;
+}
+
+/* Compares a band before it moves: that fetches both frames at once, and leaves them in cache. */
 static void move_and_refine(
 	struct dmg_move_detector *detector, pixman_image_t *shadow, struct dmg_move move) {
+	const struct dmg_image_pair *pair = &detector->frames.pair;
 	const pixman_box32_t box = move.target;
 	const int32_t bands = dmg_divide_up(box.y2 - box.y1, DMG_MOVE_TILE_HEIGHT);
 	for (int32_t i = 0; i < bands; i++) {
 		move.target.y1 = box.y1 + (move.dy > 0 ? bands - 1 - i : i) * DMG_MOVE_TILE_HEIGHT;
 		move.target.y2 = dmg_min(move.target.y1 + DMG_MOVE_TILE_HEIGHT, box.y2);
-		move_in_shadow(&detector->frames.pair, shadow, &move);
-		dmg_image_pair_refine(
-			&detector->frames.pair, (struct dmg_boxes){&move.target, 1}, detector->draw);
+		const bool needs_refining = !is_exact(pair, move);
+		move_in_shadow(pair, shadow, &move);
+		if (needs_refining) {
+			dmg_image_pair_refine(pair, (struct dmg_boxes){&move.target, 1}, detector->draw);
+		}
 	}
 }
 
