@@ -25,14 +25,14 @@ DMG_API void dmg_move_detector_destroy(struct dmg_move_detector *detector);
 /**
  * As dmg_image_refine(), with the same formats and errors, but gives the changes as a plan that
  * makes the old `shadow` into the new one. `shadow` holds the whole previous frame and `image` the
- * whole new one, since a copy may reach outside `declared`.
+ * whole new one, since either may be read outside `declared`, and `shadow` written there.
  *
  * Each copy has one box, and there are at most 32. No copy writes what a later one reads or writes,
  * so they can be done in order in one buffer, as VNC's CopyRect is. Every copied pixel is compared
  * with `image`, and is also in `draw` if it differs, like a cursor over a scroll.
  *
  * The search is bounded and may miss a move, which is then drawn. So is everything if memory runs
- * out. The plan is valid until the next call.
+ * out. The plan is valid until the next call, and its boxes cannot be `declared` in that.
  * @since 0.2
  */
 DMG_API enum dmg_status dmg_move_detector_refine(struct dmg_move_detector *detector,

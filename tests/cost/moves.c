@@ -106,6 +106,19 @@ START_TEST(a_search_costs_a_few_comparisons_of_the_screen) {
 }
 END_TEST
 
+START_TEST(overlapping_damage_costs_no_more_than_the_screen) {
+	pixman_box32_t boxes[50];
+	for (int i = 0; i < (int)LENGTH(boxes); i++) {
+		boxes[i] = BOX(i, i, WIDTH, HEIGHT);
+	}
+	struct stream s = stream_create(&screens[0]);
+	const int64_t once = detect(&s, 2);
+	s.declared = (struct dmg_boxes){boxes, LENGTH(boxes)};
+	ck_assert_int_le(detect(&s, 2), once * 5 / 4);
+	stream_destroy(&s);
+}
+END_TEST
+
 START_TEST(steady_frames_allocate_nothing) {
 	struct stream s = stream_create(&screens[_i]);
 	detect(&s, 4);
@@ -210,6 +223,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, a_search_costs_a_few_comparisons_of_the_screen, 0, LENGTH(screens));
+	tcase_add_test(tests, overlapping_damage_costs_no_more_than_the_screen);
 	tcase_add_loop_test(tests, steady_frames_allocate_nothing, 0, LENGTH(screens));
 	tcase_add_test(tests, memory_for_a_burst_is_given_back);
 	tcase_add_test(tests, the_search_backs_off_on_video);

@@ -28,7 +28,8 @@ bool dmg_backoff_select(struct dmg_backoff *backoff, pixman_box32_t bounds, stru
 		!DMG_RESERVE(due, tiles.count)) {
 		return false;
 	}
-	const uint32_t frame = ++backoff->frame;
+	const uint32_t frame = backoff->frame;
+	const bool is_retry = ++backoff->selections % RETRY_PERIOD == 0;
 	due->count = 0;
 	for (size_t i = 0; i < tiles.count; i++) {
 		const pixman_box32_t tile = tiles.items[i];
@@ -38,16 +39,16 @@ bool dmg_backoff_select(struct dmg_backoff *backoff, pixman_box32_t bounds, stru
 			cell->misses = frame - cell->last_frame > PATIENCE ? 1 : cell->misses + 1;
 			cell->last_frame = frame;
 		}
-		if (cell->misses <= PATIENCE || frame % RETRY_PERIOD == 0) {
+		if (cell->misses <= PATIENCE || is_retry) {
 			due->items[due->count++] = tile;
 		}
 	}
 	return true;
 }
 
-void dmg_backoff_reset(struct dmg_backoff *backoff, pixman_box32_t target) {
-	for (int32_t row = target.y1 / CELL; row * CELL < target.y2; row++) {
-		for (int32_t column = target.x1 / CELL; column * CELL < target.x2; column++) {
+void dmg_backoff_reset(struct dmg_backoff *backoff, pixman_box32_t box) {
+	for (int32_t row = box.y1 / CELL; row * CELL < box.y2; row++) {
+		for (int32_t column = box.x1 / CELL; column * CELL < box.x2; column++) {
 			backoff->cells.items[row * backoff->columns + column].misses = 0;
 		}
 	}

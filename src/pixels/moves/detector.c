@@ -16,6 +16,7 @@ enum {
 	MIN_AREA = 4096,
 	/* What is left of a move that others have cut is drawn if it is smaller than this. */
 	MIN_COPY_AREA = 512,
+	MIN_BOX_LIMIT = 64,
 };
 
 struct dmg_move_detector {
@@ -67,13 +68,26 @@ static void trim(struct dmg_move_detector *detector) {
 	DMG_TRIM_SCRATCH(&detector->search.fit.sums);
 }
 
-static bool is_large(struct dmg_boxes boxes, pixman_box32_t bounds) {
+/* Counts overlaps again, and stops at `limit`. */
+static bool has_area(struct dmg_boxes boxes, pixman_box32_t bounds, uint64_t limit) {
 	uint64_t area = 0;
-	for (size_t i = 0; i < boxes.count && area < MIN_AREA; i++) {
+	for (size_t i = 0; i < boxes.count && area < limit; i++) {
 		const pixman_box32_t box = dmg_box_intersect(boxes.items[i], bounds);
 		area += dmg_box_is_empty(box) ? 0 : dmg_box_area(box);
 	}
-	return area >= MIN_AREA;
+	return area >= limit;
+}
+
+static bool is_large(struct dmg_boxes boxes, pixman_box32_t bounds) {
+	return has_area(boxes, bounds, MIN_AREA);
+}
+
+/* Boxes that overlap much, or outnumber the frame's tiles, would cost more than the whole frame. */
+static struct dmg_boxes bound_work(struct dmg_boxes declared, const pixman_box32_t *bounds) {
+	const uint64_t area = dmg_box_area(*bounds);
+	const bool is_costly = declared.count > MIN_BOX_LIMIT + area / DMG_RUN / DMG_MOVE_TILE_HEIGHT ||
+		has_area(declared, *bounds, area + 1);
+	return is_costly ? (struct dmg_boxes){bounds, 1} : declared;
 }
 
 /* Keeps the order. */
@@ -100,7 +114,9 @@ static void find_moves(struct dmg_move_detector *detector) {
 	dmg_move_set_order(&frames->moves, (struct dmg_move_fallback){0});
 	drop_slivers(&frames->moves);
 	for (size_t i = 0; i < frames->moves.count; i++) {
-		dmg_backoff_reset(&detector->backoff, frames->moves.items[i].target);
+		const struct dmg_move move = frames->moves.items[i];
+		dmg_backoff_reset(&detector->backoff, move.target);
+		dmg_backoff_reset(&detector->backoff, dmg_box_translate(move.target, -move.dx, -move.dy));
 	}
 }
 
@@ -184,10 +200,12 @@ enum dmg_status dmg_move_detector_refine(struct dmg_move_detector *detector, pix
 	}
 	frames->bounds = (pixman_box32_t){0, 0, frames->pair.after.width, frames->pair.after.height};
 	frames->moves.count = 0;
+	dmg_backoff_begin_frame(&detector->backoff);
 	dmg_accumulator_clear(detector->draw);
 	dmg_accumulator_resize(detector->draw, frames->bounds.x2, frames->bounds.y2);
 	if (is_large(declared, frames->bounds) &&
-		dmg_find_changed_tiles(&frames->pair, declared, &detector->changed)) {
+		dmg_find_changed_tiles(
+			&frames->pair, bound_work(declared, &frames->bounds), &detector->changed)) {
 		find_moves(detector);
 		join_unmoved(&detector->changed, &frames->moves);
 		declared = dmg_box_array_view(&detector->changed);

@@ -24,6 +24,9 @@ enum {
 	/* How far each axis is searched for a shorter distance, and how many of those are tried. */
 	MAX_SHORTER = 64,
 	SHORTER_TRIES = 4,
+	/* The seeds that are followed down to where their shape ends, and how far. */
+	ALIGN_SEEDS = 9,
+	MAX_REPEATS = 64,
 	/* For each frame. */
 	MAX_ROUNDS = 6,
 	MAX_EMPTY_ROUNDS = 3,
@@ -162,6 +165,47 @@ static void shorten(const struct dmg_frames *frames, const struct round *round,
 	}
 }
 
+/* How many rows below the window repeat it, up to MAX_REPEATS. */
+static int32_t count_repeats(
+	const struct dmg_frames *frames, const struct dmg_plane *plane, int32_t x, int32_t y) {
+	const int32_t limit = dmg_min(MAX_REPEATS, frames->bounds.y2 - 1 - y);
+	int32_t count = 0;
+	while (count < limit &&
+		dmg_image_pair_compare_run(&frames->pair, dmg_plane_at(plane, x, y),
+			dmg_plane_at(plane, x, y + count + 1), DMG_WINDOW) == 0) {
+		count++;
+	}
+	return count;
+}
+
+/*
+ * A seed on a tall shape also fits a few rows off. Where the shape ends below it, in each frame,
+ * tells how many. Takes the median of some seeds' answers.
+ */
+static void align_rows(
+	const struct dmg_frames *frames, const struct round *round, struct candidate *best) {
+	int32_t errors[ALIGN_SEEDS] = {0};
+	size_t count = 0;
+	for (uint64_t seeds = best->support; seeds != 0 && count < ALIGN_SEEDS; seeds &= seeds - 1) {
+		const struct dmg_run window = round->seeds[__builtin_ctzll(seeds)].window;
+		const int32_t error = count_repeats(frames, &frames->pair.after, window.x, window.y) -
+			count_repeats(frames, &frames->pair.before, window.x - best->distance.dx,
+				window.y - best->distance.dy);
+		size_t i = count++;
+		for (; i > 0 && errors[i - 1] > error; i--) {
+			errors[i] = errors[i - 1];
+		}
+		errors[i] = error;
+	}
+	const struct dmg_distance aligned = {best->distance.dx, best->distance.dy + errors[count / 2]};
+	if (aligned.dy != best->distance.dy) {
+		const uint64_t support = support_of(frames, round, aligned) & round->open_seeds;
+		if (__builtin_popcountll(support) >= __builtin_popcountll(best->support)) {
+			*best = (struct candidate){aligned, support};
+		}
+	}
+}
+
 /* False if no distance fits enough of the open seeds. Those that the best one fits are closed. */
 static bool take_best(
 	const struct dmg_frames *frames, struct round *round, struct candidate *best) {
@@ -177,6 +221,7 @@ static bool take_best(
 	}
 	shorten(frames, round, best, true);
 	shorten(frames, round, best, false);
+	align_rows(frames, round, best);
 	round->open_seeds &= ~best->support;
 	return true;
 }

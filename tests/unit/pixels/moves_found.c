@@ -187,6 +187,29 @@ START_TEST(every_step_of_a_long_scroll_is_found) {
 }
 END_TEST
 
+/* The source and the target of the copy lie apart, and neither may count as a miss. */
+START_TEST(every_step_of_a_fast_scroll_is_found) {
+	const struct move_case test = CASE("fast", 2, {SCREEN, CONTENT_PHOTO, .scroll = {0, -330}});
+	struct move_fixture f = start(layouts[1], &test.panes);
+	for (int32_t frame = 1; frame <= 12; frame++) {
+		move_fixture_show(&f, &test.panes, frame);
+		assert_found(&f, &test, &test.panes, frame, "photo");
+	}
+	finish(&f);
+}
+END_TEST
+
+START_TEST(tall_shapes_move_by_their_exact_distance) {
+	const struct panes panes = {{{SCREEN, CONTENT_BARS, .scroll = {0, -20}}}};
+	struct move_fixture f = start(layouts[1], &panes);
+	for (int32_t frame = 1; frame <= 4; frame++) {
+		ck_assert_int_eq(move_fixture_show(&f, &panes, frame).copy_count, 1);
+		ck_assert_int_eq(f.plan.copies[0].dy, -20);
+	}
+	finish(&f);
+}
+END_TEST
+
 /* A terminal declares each line that it draws, and a toolkit may declare tiles. */
 START_TEST(a_move_is_found_in_damage_of_many_boxes) {
 	const int32_t width = _i == 0 ? WIDTH : 32, height = _i == 0 ? LINE_HEIGHT : 32;
@@ -254,6 +277,17 @@ START_TEST(a_scroll_is_found_again_soon_after_long_video) {
 }
 END_TEST
 
+START_TEST(misses_expire_while_little_changes) {
+	struct move_fixture f = start(layouts[1], &scroll.panes);
+	play_video(&f, BOX(0, 0, WIDTH, HEIGHT), 20);
+	play_video(&f, BOX(0, 0, 8, 16), 20);
+	move_fixture_set_shadow(&f);
+	move_fixture_show(&f, &scroll.panes, 1);
+	assert_found(&f, &scroll, &scroll.panes, 1, "text");
+	finish(&f);
+}
+END_TEST
+
 START_TEST(long_video_does_not_hide_a_scroll_beside_it) {
 	const struct move_case test =
 		CASE("beside video", 2, {{0, 0, 300, HEIGHT}, CONTENT_TEXT, .scroll = {0, -30}},
@@ -270,9 +304,12 @@ void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, a_move_is_found, 0, LENGTH(cases) * LENGTH(contents));
 	tcase_add_loop_test(tests, a_move_is_found_in_every_format, 0, LAYOUT_COUNT);
 	add_kernel_test(tests, every_step_of_a_long_scroll_is_found);
+	tcase_add_test(tests, every_step_of_a_fast_scroll_is_found);
+	tcase_add_test(tests, tall_shapes_move_by_their_exact_distance);
 	tcase_add_loop_test(tests, a_move_is_found_in_damage_of_many_boxes, 0, 2);
 	tcase_add_loop_test(tests, new_content_is_drawn_and_not_copied, 0, LENGTH(contents));
 	tcase_add_test(tests, a_flat_area_that_scrolls_needs_nothing);
 	tcase_add_loop_test(tests, a_scroll_is_found_again_soon_after_long_video, 0, 2);
+	tcase_add_test(tests, misses_expire_while_little_changes);
 	tcase_add_loop_test(tests, long_video_does_not_hide_a_scroll_beside_it, 0, 2);
 }

@@ -37,6 +37,8 @@ static uint32_t content_at(enum content content, uint32_t x, uint32_t y, uint32_
 	case CONTENT_PHOTO:
 	case CONTENT_VIDEO:
 		return photo_at(x, y, seed);
+	case CONTENT_BARS:
+		return hash(seed, y / 40, (x + hash(seed, y / 40, 0) % 20) / 20);
 	case CONTENT_TEXT:
 		is_dark = column % 100 < hash(seed, line, 0) % 100 && is_in_glyph(line, x, y, seed);
 		break;

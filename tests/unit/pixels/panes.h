@@ -19,6 +19,8 @@ enum content {
 	CONTENT_FLAT,
 	/* A new photo in each frame. */
 	CONTENT_VIDEO,
+	/* Flat bars that are 40 rows tall, as in a timeline. */
+	CONTENT_BARS,
 };
 
 enum {
