@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cli.h"
+#include "process.h"
 
 /* A viewer that is more frames behind than this gets the whole screen. */
 #define HISTORY_DEPTH 256
@@ -32,7 +33,9 @@ bool capture_open(struct capture *capture, const char *display) {
 		status = dmg_history_create(0, 0, &options, &capture->history);
 	}
 	if (status != DMG_OK) {
-		cli_error("cannot watch '%s': %s", display, dmg_status_text(status));
+		cli_error("cannot watch '%s': %s", display,
+			status == DMG_ERROR_UNSUPPORTED ? "it is rootless, or lacks DAMAGE or XFIXES"
+											: dmg_status_text(status));
 		return false;
 	}
 	while (!capture->shadow) {
@@ -106,7 +109,9 @@ bool capture_update(struct capture *capture) {
 	}
 	/* DMG_ERROR_SERVER is a resize during the fetch, which leaves the source due. */
 	if (status != DMG_OK && status != DMG_IDLE && status != DMG_ERROR_SERVER) {
-		cli_error("lost the source: %s", dmg_status_text(status));
+		if (!process_is_closing()) {
+			cli_error("lost the source: %s", dmg_status_text(status));
+		}
 		return false;
 	}
 	return true;

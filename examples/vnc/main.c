@@ -1,13 +1,12 @@
 /* damage-vnc: a view-only VNC server for an X screen, which sends what only moved as copies. */
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 #include <sys/eventfd.h>
-#include <sys/signalfd.h>
 #include <time.h>
 
 #include "cli.h"
 #include "options.h"
+#include "process.h"
 #include "viewer.h"
 
 #define MAX_VIEWERS 64
@@ -66,20 +65,30 @@ static bool listen_on_loopback(struct server *server, int port) {
 	return true;
 }
 
-static void accept_viewer(struct server *server, int listener) {
+/* Returns false if the server cannot go on. */
+static bool accept_viewer(struct server *server, int listener) {
+	/* The greeting has the size, which may have changed while no viewer waited. */
+	if (capture_is_due(&server->capture) && !capture_update(&server->capture)) {
+		return false;
+	}
 	const int socket = accept(listener, NULL, NULL);
+	if (socket < 0 && (errno == EMFILE || errno == ENFILE)) {
+		cli_error("cannot accept a viewer: %s", strerror(errno));
+		return false;
+	}
 	if (socket < 0) {
-		return;
+		return true;
 	}
 	for (int i = 0; i < MAX_VIEWERS; i++) {
 		if (!server->viewers[i]) {
 			server->viewers[i] = viewer_create(
 				&server->capture, server->screens[i], socket, server->fds[WATCH_VIEWERS].fd);
-			return;
+			return true;
 		}
 	}
 	cli_error("refusing a viewer, as there are %d already", MAX_VIEWERS);
 	close(socket);
+	return true;
 }
 
 /* Frees the viewers that have ended, and returns whether any other waits for a frame. */
@@ -103,22 +112,22 @@ static void offer_frame(struct server *server) {
 	}
 }
 
-/* Sleeps until something happens. Returns false on SIGINT or SIGTERM. */
+/* Sleeps until something happens. Returns false on SIGINT, SIGTERM or a failure. */
 static bool await_events(struct server *server, int timeout_ms) {
 	poll(server->fds, WATCH_COUNT, timeout_ms);
 	if (server->fds[WATCH_VIEWERS].revents) {
 		eventfd_read(server->fds[WATCH_VIEWERS].fd, &(eventfd_t){0});
 	}
 	for (int i = WATCH_IPV4; i <= WATCH_IPV6; i++) {
-		if (server->fds[i].revents) {
-			accept_viewer(server, server->fds[i].fd);
+		if (server->fds[i].revents && !accept_viewer(server, server->fds[i].fd)) {
+			return false;
 		}
 	}
-	return !server->fds[WATCH_SIGNALS].revents;
+	return !process_is_closing();
 }
 
 /* Fetches only while a viewer waits. Until then, the X server accumulates damage silently. */
-static bool run(struct server *server) {
+static void run(struct server *server) {
 	struct capture *capture = &server->capture;
 	int64_t fetch_at = 0;
 	for (int timeout_ms = 0; await_events(server, timeout_ms);) {
@@ -133,7 +142,7 @@ static bool run(struct server *server) {
 		} else if ((any_waits && now >= fetch_at) ||
 			xcb_connection_has_error(capture->connection)) {
 			if (!capture_update(capture)) {
-				return false;
+				return;
 			}
 			offer_frame(server);
 			fetch_at = 0;
@@ -143,18 +152,13 @@ static bool run(struct server *server) {
 			timeout_ms = any_waits ? (int)(fetch_at - now) : -1;
 		}
 	}
-	return true;
 }
 
 static bool watch(struct server *server) {
-	sigset_t signals;
-	sigemptyset(&signals);
-	sigaddset(&signals, SIGINT);
-	sigaddset(&signals, SIGTERM);
-	sigprocmask(SIG_BLOCK, &signals, NULL);
-	server->fds[WATCH_SIGNALS].fd = signalfd(-1, &signals, 0);
+	server->fds[WATCH_SIGNALS].fd = process_catch_close_signals() ? process_close_request_fd() : -1;
 	server->fds[WATCH_VIEWERS].fd = eventfd(0, 0);
 	server->fds[WATCH_SOURCE].fd = xcb_get_file_descriptor(server->capture.connection);
+	process_add_server(server->fds[WATCH_SOURCE].fd);
 	for (int i = 0; i < WATCH_COUNT; i++) {
 		server->fds[i].events = POLLIN;
 	}
@@ -174,17 +178,20 @@ int main(int argc, char *argv[]) {
 		options_print_help();
 		return EXIT_SUCCESS;
 	}
-	signal(SIGPIPE, SIG_IGN);
+	process_ignore_sigpipe();
 	rfbLogEnable(FALSE);
 	struct server server = {0};
-	const bool ok = capture_open(&server.capture, options.source) && create_screens(&server) &&
-		watch(&server) && listen_on_loopback(&server, (int)options.port) && run(&server);
+	if (capture_open(&server.capture, options.source) && create_screens(&server) &&
+		watch(&server) && listen_on_loopback(&server, (int)options.port)) {
+		run(&server);
+	}
 	for (int i = 0; i < MAX_VIEWERS; i++) {
 		viewer_destroy(server.viewers[i]);
 	}
 	for (int i = 0; i < MAX_VIEWERS && server.screens[i]; i++) {
 		rfbScreenCleanup(server.screens[i]);
 	}
+	process_remove_server(server.fds[WATCH_SOURCE].fd);
 	capture_close(&server.capture);
-	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+	return process_is_closing() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

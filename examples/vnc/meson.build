@@ -20,5 +20,5 @@ damage_vnc = executable(
 	'options.c',
 	'update.c',
 	'viewer.c',
-	dependencies: [cli, damage_xcb, vncserver, dependency('threads')],
+	dependencies: [cli, process, damage_xcb, vncserver, dependency('threads')],
 )

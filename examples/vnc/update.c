@@ -39,6 +39,8 @@ bool update_send(const struct update *update, rfbClientPtr client) {
 	client->turboQualityLevel = -1;
 	/* With LastRect, Tight's rectangles cannot be counted beforehand. */
 	client->enableLastRectEncoding = FALSE;
+	/* At level 0 libvncserver uses an extension of Tight that TigerVNC's viewer rejects. */
+	client->tightCompressLevel += client->tightCompressLevel == 0;
 
 	int count = (int)update->copy_count;
 	for (size_t i = 0; i < update->draw.count; i++) {

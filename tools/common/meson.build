@@ -4,6 +4,11 @@ cli = declare_dependency(
 	include_directories: include_directories('.'),
 )
 
+process = declare_dependency(
+	link_with: static_library('process', 'process.c'),
+	include_directories: include_directories('.'),
+)
+
 thread_pool = declare_dependency(
 	link_with: static_library(
 		'thread-pool',
@@ -31,7 +36,6 @@ common_sources = files(
 	'flags.c',
 	'headless.c',
 	'keyboard.c',
-	'process.c',
 	'recording.c',
 	'snapshot.c',
 	'wait.c',
@@ -89,9 +93,9 @@ tools_common = declare_dependency(
 		common_sources,
 		c_args: window_flags,
 		include_directories: private_includes,
-		dependencies: common_dependencies + window_drivers + cli,
+		dependencies: common_dependencies + window_drivers + [cli, process],
 	),
-	dependencies: common_dependencies + [cli, libm],
+	dependencies: common_dependencies + [cli, process, libm],
 )
 
 # A separate library, so that only the programs that draw with GL link it.

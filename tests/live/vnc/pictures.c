@@ -293,6 +293,18 @@ START_TEST(viewers_follow_a_resize_or_are_disconnected) {
 }
 END_TEST
 
+START_TEST(a_new_viewer_is_told_the_size_after_a_resize_that_nobody_saw) {
+	struct fixture fixture = fixture_start((struct live_options){0});
+	resize_screen(&fixture, 401, 303);
+	live_process_await_idle(fixture.server, 100, 0);
+	const struct viewer *viewer =
+		add_viewer(&fixture, (struct viewer_options){.cannot_resize = true});
+	ck_assert_int_eq(viewer->client->width, 401);
+	fixture_expect_pictures(&fixture);
+	fixture_stop(&fixture);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	live_require(LIVE_XVFB);
 	live_require_program("xterm");
@@ -306,4 +318,5 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, the_first_update_is_current_after_a_time_without_viewers);
 	tcase_add_test(tests, viewers_that_block_delay_no_other_and_recover);
 	tcase_add_test(tests, viewers_follow_a_resize_or_are_disconnected);
+	tcase_add_test(tests, a_new_viewer_is_told_the_size_after_a_resize_that_nobody_saw);
 }

@@ -191,6 +191,18 @@ START_TEST(it_ends_with_a_reason_when_the_source_goes) {
 }
 END_TEST
 
+START_TEST(a_signal_ends_it_while_the_source_does_not_answer) {
+	struct fixture fixture = fixture_start((struct live_options){0});
+	fixture_paint(&fixture.x11, 2);
+	xcb_connection_t *connection = fixture.x11.connection;
+	x11_client_check(&fixture.x11, xcb_grab_server_checked(connection));
+	const int socket = fixture_connect(&fixture, "127.0.0.1");
+	live_process_await_idle(fixture.server, 100, 0);
+	fixture_stop(&fixture);
+	close(socket);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	live_require(LIVE_XVFB);
 	live_require_program("ico");
@@ -202,4 +214,5 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, input_from_a_viewer_is_ignored);
 	tcase_add_test(tests, it_sleeps_without_changes_or_without_viewers);
 	tcase_add_loop_test(tests, it_ends_with_a_reason_when_the_source_goes, 0, 2);
+	tcase_add_test(tests, a_signal_ends_it_while_the_source_does_not_answer);
 }
