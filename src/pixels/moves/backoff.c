@@ -7,6 +7,9 @@ enum {
 	PATIENCE = 8,
 	/* It is then searched once in this many frames: a prime, so that no rhythm hides from it. */
 	RETRY_PERIOD = 5,
+	/* And less often after this many misses. */
+	LONG_PATIENCE = 64,
+	LONG_RETRY_PERIOD = 11,
 };
 
 static bool resize(struct dmg_backoff *backoff, pixman_box32_t bounds) {
@@ -28,8 +31,9 @@ bool dmg_backoff_select(struct dmg_backoff *backoff, pixman_box32_t bounds, stru
 		!DMG_RESERVE(due, tiles.count)) {
 		return false;
 	}
-	const uint32_t frame = backoff->frame;
-	const bool is_retry = ++backoff->selections % RETRY_PERIOD == 0;
+	const uint32_t frame = backoff->frame, selections = ++backoff->selections;
+	const bool is_retry = selections % RETRY_PERIOD == 0;
+	const bool is_long_retry = selections % LONG_RETRY_PERIOD == 0;
 	due->count = 0;
 	for (size_t i = 0; i < tiles.count; i++) {
 		const pixman_box32_t tile = tiles.items[i];
@@ -39,7 +43,8 @@ bool dmg_backoff_select(struct dmg_backoff *backoff, pixman_box32_t bounds, stru
 			cell->misses = frame - cell->last_frame > PATIENCE ? 1 : cell->misses + 1;
 			cell->last_frame = frame;
 		}
-		if (cell->misses <= PATIENCE || is_retry) {
+		if (cell->misses <= PATIENCE ||
+			(cell->misses <= LONG_PATIENCE ? is_retry : is_long_retry)) {
 			due->items[due->count++] = tile;
 		}
 	}
