@@ -19,6 +19,14 @@ static struct toplevel *active_toplevel(const struct server *server) {
 	return NULL;
 }
 
+struct view *desktop_main_view(const struct server *server) {
+	const struct toplevel *toplevel;
+	wl_list_for_each (toplevel, &server->stack, stack_link) {
+		return toplevel->view;
+	}
+	return NULL;
+}
+
 static struct view *topmost_grab(struct view *view) {
 	const struct popup *popup;
 	wl_list_for_each (popup, &view->popups, link) {

@@ -17,16 +17,6 @@ enum {
 	LAST_FRAME_TIMEOUT = SECOND / 2,
 };
 
-struct loop {
-	struct server *server;
-	int64_t next_tick;
-	/* Whether a client or the user has done anything since the last tick. */
-	bool had_activity;
-	/* Whether the last tick found damage that has not been painted yet. */
-	bool awaits_frame;
-	bool closed, failed;
-};
-
 static int64_t now(void) {
 	struct timespec time;
 	clock_gettime(CLOCK_MONOTONIC, &time);
@@ -111,19 +101,31 @@ static void wait_for_event(struct loop *loop, int timeout_ms) {
 	handle_event(loop, &event);
 }
 
-bool loop_run(struct server *server, const struct program *program) {
-	struct loop loop = {.server = server, .next_tick = now(), .had_activity = true};
-	const uint64_t frames =
-		server->options->common.frames ? server->options->common.frames : UINT64_MAX;
+void loop_init(struct loop *loop, struct server *server) {
+	*loop = (struct loop){.server = server, .next_tick = now(), .had_activity = true};
 	window_watch_fd(
 		server->window, wl_event_loop_get_fd(wl_display_get_event_loop(server->display)));
+}
+
+void loop_step(struct loop *loop, int timeout_ms) {
+	if (wants_tick(loop) && now() >= loop->next_tick) {
+		tick(loop);
+	}
+	if (wants_tick(loop) && (timeout_ms < 0 || milliseconds_until(loop->next_tick) < timeout_ms)) {
+		timeout_ms = milliseconds_until(loop->next_tick);
+	}
+	if (!loop->failed) {
+		wait_for_event(loop, timeout_ms);
+	}
+}
+
+bool loop_run(struct server *server, const struct program *program) {
+	struct loop loop;
+	loop_init(&loop, server);
+	const uint64_t frames =
+		server->options->common.frames ? server->options->common.frames : UINT64_MAX;
 	while (!loop.failed && !loop.closed && !program->ended && server->stats.frames < frames) {
-		if (wants_tick(&loop) && now() >= loop.next_tick) {
-			tick(&loop);
-		}
-		if (!loop.failed) {
-			wait_for_event(&loop, wants_tick(&loop) ? milliseconds_until(loop.next_tick) : -1);
-		}
+		loop_step(&loop, -1);
 	}
 
 	window_watch_fd(server->window, -1);

@@ -67,22 +67,30 @@ static void print_help(void) {
 		DEFAULT_WIDTH, DEFAULT_HEIGHT, DMG_MAX_THREADS);
 }
 
+bool options_parse_scale(struct options *options, const char *value) {
+	double scale = 0;
+	const bool valid = cli_parse_number("--scale", value, 0.25, 8, &scale);
+	options->scale_120 = (int32_t)lround(scale * WINDOW_SCALE_ONE);
+	return valid;
+}
+
+bool options_parse_transform(struct options *options, const char *value) {
+	int choice = 0;
+	const bool valid =
+		strcmp(value, "0") == 0 || cli_parse_choice("--transform", value, transform_names, &choice);
+	options->transform = (enum dmg_transform)choice;
+	return valid;
+}
+
 /* An invalid value stores zero, which is never used. */
 static bool parse_flag(struct options *options, int flag, const char *value) {
-	double scale = 0;
 	int64_t threads = 0;
-	int choice = 0;
 	bool valid = true;
 	switch (flag) {
 	case FLAG_SCALE:
-		valid = cli_parse_number("--scale", value, 0.25, 8, &scale);
-		options->scale_120 = (int32_t)lround(scale * WINDOW_SCALE_ONE);
-		break;
+		return options_parse_scale(options, value);
 	case FLAG_TRANSFORM:
-		valid = strcmp(value, "0") == 0 ||
-			cli_parse_choice("--transform", value, transform_names, &choice);
-		options->transform = (enum dmg_transform)choice;
-		break;
+		return options_parse_transform(options, value);
 	case FLAG_THREADS:
 		valid = cli_parse_integer("--threads", value, 1, DMG_MAX_THREADS, &threads);
 		options->threads = (int32_t)threads;

@@ -15,6 +15,10 @@ struct options {
 	char **program;
 };
 
+/* The values of --scale and --transform. Each prints an error on failure. */
+bool options_parse_scale(struct options *options, const char *value);
+bool options_parse_transform(struct options *options, const char *value);
+
 enum options_result options_parse(int argc, char *argv[], struct options *options);
 
 #endif

@@ -2,6 +2,7 @@
 #include "output.h"
 
 #include "resource.h"
+#include "screen.h"
 
 enum {
 	OUTPUT_VERSION = 3
@@ -9,13 +10,14 @@ enum {
 
 static void send_output_state(const struct server *server, struct wl_resource *output) {
 	const struct window_size size = window_size(server->window);
+	const int32_t factor = server->screen.doubles_client_scale ? 2 : 1;
 	wl_output_send_geometry(output, 0, 0, 0, 0, WL_OUTPUT_SUBPIXEL_UNKNOWN, "libdamage",
 		"damage-compositor", (int32_t)server->options->transform);
-	wl_output_send_mode(output, WL_OUTPUT_MODE_CURRENT | WL_OUTPUT_MODE_PREFERRED, size.width,
-		size.height, TICKS_PER_SECOND * 1000);
+	wl_output_send_mode(output, WL_OUTPUT_MODE_CURRENT | WL_OUTPUT_MODE_PREFERRED,
+		factor * size.width, factor * size.height, TICKS_PER_SECOND * 1000);
 	if (wl_resource_get_version(output) >= WL_OUTPUT_SCALE_SINCE_VERSION) {
-		wl_output_send_scale(
-			output, (server->screen.scale_120 + WINDOW_SCALE_ONE - 1) / WINDOW_SCALE_ONE);
+		wl_output_send_scale(output,
+			(screen_client_scale(&server->screen) + WINDOW_SCALE_ONE - 1) / WINDOW_SCALE_ONE);
 		wl_output_send_done(output);
 	}
 }

@@ -80,6 +80,10 @@ void screen_fit_window(struct server *server) {
 	screen->height = layout.y2;
 }
 
+int32_t screen_client_scale(const struct screen *screen) {
+	return screen->doubles_client_scale ? 2 * screen->scale_120 : screen->scale_120;
+}
+
 static int32_t nearest_pixel(double position, int32_t length) {
 	return position < 0 ? 0 : position >= length ? length - 1 : (int32_t)position;
 }

@@ -10,6 +10,9 @@ void screen_finish(struct server *server);
 /* Applies the window's size and scale to the output. */
 void screen_fit_window(struct server *server);
 
+/* Returns the scale that clients are told of, in 120ths. */
+int32_t screen_client_scale(const struct screen *screen);
+
 /* Maps a point from output space to layout space. */
 void screen_to_layout(const struct server *server, double *x, double *y);
 

@@ -99,9 +99,13 @@ void server_finish(struct server *server) {
 	dmg_scene_destroy(server->scene);
 }
 
-void server_resize(struct server *server) {
-	screen_fit_window(server);
+void server_announce_output(struct server *server) {
 	output_broadcast(server);
 	viewport_broadcast_scale(server);
+}
+
+void server_resize(struct server *server) {
+	screen_fit_window(server);
+	server_announce_output(server);
 	desktop_fit_screen(server);
 }

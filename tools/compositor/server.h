@@ -26,6 +26,8 @@ struct screen {
 	/* NULL without --highlight. */
 	struct dmg_highlight *highlight;
 	int32_t scale_120;
+	/* While set, clients are told of twice the scale and mode, and the layout stays as it is. */
+	bool doubles_client_scale;
 	/* In layout space. */
 	int32_t width, height;
 	/* The last frame that showed a window, kept for --png. */
@@ -46,6 +48,8 @@ struct verifier {
 
 struct server {
 	const struct options *options;
+	/* NULL unless damage-check is watching. */
+	struct observer *observer;
 	struct window *window;
 	struct wl_display *display;
 	struct wl_protocol_logger *logger;
@@ -73,6 +77,9 @@ void server_finish(struct server *server);
 
 /* Handles a change in the window's size or scale. */
 void server_resize(struct server *server);
+
+/* Tells clients the output's mode and scale. */
+void server_announce_output(struct server *server);
 
 /* If `status` is an error, prints "cannot ACTION" with its text and returns false. */
 bool server_check(const char *action, enum dmg_status status);

@@ -4,10 +4,6 @@
 
 #include "surface.h"
 
-struct rect {
-	int32_t x, y, width, height;
-};
-
 /* An xdg_surface: a toplevel, a popup, or neither yet. */
 struct view {
 	struct server *server;
@@ -136,6 +132,9 @@ struct rect positioner_place(const struct positioner *positioner, struct rect bo
 void desktop_add(struct toplevel *toplevel);
 void desktop_remove(struct toplevel *toplevel);
 void desktop_raise(struct toplevel *toplevel);
+
+/* Returns the topmost toplevel, or else the first layer surface that is mapped, or NULL. */
+struct view *desktop_main_view(const struct server *server);
 
 /* Gives keyboard focus to the active toplevel, or to its topmost grabbing popup. */
 void desktop_update_focus(struct server *server);

@@ -192,12 +192,18 @@ static void apply_commit(void *data, const struct dmg_commit *commit) {
 	update_destroy(surface, update);
 	surface->dx = commit->dx;
 	surface->dy = commit->dy;
+	const bool has_buffer = dmg_surface_current(surface->dmg_surface)->has_buffer;
+	if (commit->attached && has_buffer) {
+		upload(surface, &surface->current.buffer, commit->upload_damage);
+	}
+	struct observer *observer = surface->server->observer;
+	if (observer) {
+		observer->applied(observer, surface, commit);
+	}
 	if (!commit->attached) {
 		return;
 	}
-	const bool has_buffer = dmg_surface_current(surface->dmg_surface)->has_buffer;
 	if (has_buffer) {
-		upload(surface, &surface->current.buffer, commit->upload_damage);
 		finish_buffer(surface, &surface->current.buffer);
 	} else {
 		image_drop(&surface->image);
@@ -243,7 +249,12 @@ static void handle_attach(struct wl_client *client, struct wl_resource *resource
 	}
 }
 
-static void count_damage_request(struct wl_client *client, struct surface *surface) {
+static void count_damage_request(
+	struct wl_client *client, struct surface *surface, struct rect rect, bool in_buffer) {
+	struct observer *observer = surface->server->observer;
+	if (observer) {
+		observer->damaged(observer, surface, rect, in_buffer);
+	}
 	if (++surface->damage_requests > MAX_DAMAGE_REQUESTS) {
 		wl_client_post_implementation_error(
 			client, "a commit may have %d rectangles of damage", MAX_DAMAGE_REQUESTS);
@@ -254,14 +265,14 @@ static void handle_damage(struct wl_client *client, struct wl_resource *resource
 	int32_t y, int32_t width, int32_t height) {
 	struct surface *surface = wl_resource_get_user_data(resource);
 	dmg_surface_damage(surface->dmg_surface, x, y, width, height);
-	count_damage_request(client, surface);
+	count_damage_request(client, surface, (struct rect){x, y, width, height}, false);
 }
 
 static void handle_damage_buffer(struct wl_client *client, struct wl_resource *resource, int32_t x,
 	int32_t y, int32_t width, int32_t height) {
 	struct surface *surface = wl_resource_get_user_data(resource);
 	dmg_surface_damage_buffer(surface->dmg_surface, x, y, width, height);
-	count_damage_request(client, surface);
+	count_damage_request(client, surface, (struct rect){x, y, width, height}, true);
 }
 
 static void handle_frame(struct wl_client *client, struct wl_resource *resource, uint32_t id) {
@@ -299,6 +310,9 @@ static void handle_commit(struct wl_client *client UNUSED, struct wl_resource *r
 	struct surface *surface = wl_resource_get_user_data(resource);
 	surface->server->stats.commits++;
 	surface->damage_requests = 0;
+	if (surface->server->observer) {
+		surface->server->observer->committed(surface->server->observer, surface);
+	}
 	struct surface_state *update =
 		surface->usage->updates < MAX_CLIENT_UPDATES ? calloc(1, sizeof(*update)) : NULL;
 	if (!update) {
@@ -348,6 +362,9 @@ static void handle_offset(
 
 static void destroy_surface(struct wl_resource *resource) {
 	struct surface *surface = wl_resource_get_user_data(resource);
+	if (surface->server->observer) {
+		surface->server->observer->destroyed(surface->server->observer, surface);
+	}
 	seat_forget_surface(surface->server->seat, surface);
 	if (surface->role_object) {
 		surface->role->surface_destroyed(surface);
@@ -443,6 +460,8 @@ static void handle_create_surface(
 		.size = sizeof(options),
 		.applied = apply_commit,
 		.data = surface,
+		/* Rounded damage would hide stale pixels from an observer, and count as waste. */
+		.exact_boxes = server->observer ? MAX_DAMAGE_REQUESTS : 0,
 		.refine = server->options->refine ? refine_damage : NULL,
 		.merged = merge_updates,
 	};

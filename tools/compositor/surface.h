@@ -8,6 +8,10 @@
 struct client_usage;
 struct surface;
 
+struct rect {
+	int32_t x, y, width, height;
+};
+
 struct role {
 	const char *name;
 	/* Whether its buffers may have a size that their scale does not divide. */
@@ -51,6 +55,8 @@ struct surface {
 	struct dmg_accumulator *changes;
 	bool is_refined;
 	bool on_output, was_shown, reported_stale;
+	/* Belongs to the server's observer. */
+	struct watch *watch;
 
 	/* A role is permanent, but its object can be destroyed. */
 	const struct role *role;
@@ -61,6 +67,18 @@ struct surface {
 	/* Whether it changes the scale or sets the viewport. */
 	bool has_new_geometry;
 	int32_t pending_scale;
+};
+
+/* Is told of every surface's requests. */
+struct observer {
+	/* wl_surface.damage, or damage_buffer, with the client's own arguments. */
+	void (*damaged)(
+		struct observer *observer, struct surface *surface, struct rect rect, bool in_buffer);
+	void (*committed)(struct observer *observer, struct surface *surface);
+	/* After the upload. A buffer that it attached is still in `surface->current`. */
+	void (*applied)(
+		struct observer *observer, struct surface *surface, const struct dmg_commit *commit);
+	void (*destroyed)(struct observer *observer, struct surface *surface);
 };
 
 /* Each of these adds its globals to the display. */

@@ -1,6 +1,7 @@
 /* wp_viewporter and wp_fractional_scale_v1. */
 #include "fractional-scale-v1-server-protocol.h"
 #include "resource.h"
+#include "screen.h"
 #include "surface.h"
 #include "viewporter-server-protocol.h"
 
@@ -73,7 +74,7 @@ static void bind_viewporter(
 static void send_scale(const struct surface *surface) {
 	if (surface->fractional_scale) {
 		wp_fractional_scale_v1_send_preferred_scale(
-			surface->fractional_scale, (uint32_t)surface->server->screen.scale_120);
+			surface->fractional_scale, (uint32_t)screen_client_scale(&surface->server->screen));
 	}
 }
 

@@ -10,7 +10,7 @@ failing_compositor = executable(
 	objects: damage_compositor.extract_all_objects(recursive: false),
 	include_directories: test_includes,
 	link_args: '-Wl,--wrap=dmg_output_paint_frame',
-	dependencies: [tools_common, thread_pool, server_dependencies],
+	dependencies: compositor,
 )
 compositor_arguments = [
 	'-DDAMAGE_COMPOSITOR="@0@"'.format(damage_compositor.full_path()),
