@@ -92,21 +92,26 @@ void keyboard_focus(struct seat *seat, struct surface *surface) {
 	}
 }
 
+void keyboard_set_keymap(struct seat *seat, struct xkb_keymap *keymap) {
+	struct seat_keyboard *keyboard = &seat->keyboard;
+	xkb_keymap_unref(keyboard->keymap);
+	keyboard->keymap = xkb_keymap_ref(keymap);
+	make_keymap_text(keyboard);
+	struct wl_resource *resource;
+	wl_resource_for_each (resource, &keyboard->resources) {
+		send_keymap(keyboard, resource);
+	}
+}
+
 void keyboard_handle_modifiers(struct seat *seat, struct window_modifiers modifiers) {
 	struct seat_keyboard *keyboard = &seat->keyboard;
 	struct xkb_keymap *keymap = window_keymap(seat->server->window);
-	const bool remapped = keymap && keymap != keyboard->keymap;
-	if (remapped) {
-		xkb_keymap_unref(keyboard->keymap);
-		keyboard->keymap = xkb_keymap_ref(keymap);
-		make_keymap_text(keyboard);
+	if (keymap && keymap != keyboard->keymap) {
+		keyboard_set_keymap(seat, keymap);
 	}
 	keyboard->modifiers = modifiers;
 	struct wl_resource *resource;
 	wl_resource_for_each (resource, &keyboard->resources) {
-		if (remapped) {
-			send_keymap(keyboard, resource);
-		}
 		send_modifiers(keyboard, resource);
 	}
 }

@@ -166,12 +166,17 @@ static void scroll(const struct seat_pointer *pointer, enum wl_pointer_axis axis
 }
 
 void pointer_handle_event(struct seat *seat, const struct window_event *event) {
+	struct window_event mapped = *event;
+	screen_to_layout(seat->server, &mapped.pointer.x, &mapped.pointer.y);
+	pointer_handle_layout_event(seat, &mapped);
+}
+
+void pointer_handle_layout_event(struct seat *seat, const struct window_event *event) {
 	struct seat_pointer *pointer = &seat->pointer;
 	pointer->in_window = event->type != WINDOW_EVENT_POINTER_LEAVE;
 	if (pointer->in_window) {
 		pointer->x = event->pointer.x;
 		pointer->y = event->pointer.y;
-		screen_to_layout(seat->server, &pointer->x, &pointer->y);
 		cursor_follow_pointer(seat);
 	}
 	pointer_refresh(seat);

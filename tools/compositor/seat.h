@@ -70,6 +70,9 @@ void seat_forget_surface(struct seat *seat, const struct surface *surface);
 void pointer_create(struct wl_client *client, struct wl_resource *seat_resource, uint32_t id);
 void pointer_handle_event(struct seat *seat, const struct window_event *event);
 
+/* The same for an event whose position is in layout space. */
+void pointer_handle_layout_event(struct seat *seat, const struct window_event *event);
+
 /* Recomputes pointer focus. Windows can move under a stationary pointer. */
 void pointer_refresh(struct seat *seat);
 
@@ -93,6 +96,9 @@ bool keyboard_init(struct seat *seat);
 void keyboard_create(struct wl_client *client, struct wl_resource *seat_resource, uint32_t id);
 void keyboard_handle_key(struct seat *seat, const struct window_key *key);
 void keyboard_handle_modifiers(struct seat *seat, struct window_modifiers modifiers);
+
+/* References the keymap, and sends it to all clients. */
+void keyboard_set_keymap(struct seat *seat, struct xkb_keymap *keymap);
 
 /* Accepts NULL. */
 void keyboard_focus(struct seat *seat, struct surface *surface);

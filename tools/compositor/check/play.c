@@ -1,0 +1,233 @@
+/* Gives a script's input to the program, at the pace of a quick user. */
+#include "play.h"
+
+#include <linux/input-event-codes.h>
+#include <linux/sockios.h>
+#include <math.h>
+#include <sys/ioctl.h>
+
+#include "keys.h"
+#include "screen.h"
+#include "snapshot.h"
+
+enum {
+	/* A little over a frame, so that the program can draw between events. */
+	PAUSE_MS = 20,
+	/* Nothing tells a writer that its socket has been read. */
+	READ_POLL_MS = 2,
+};
+
+struct player {
+	struct run *run;
+	const struct script *script;
+	const struct command *command;
+	struct xkb_keymap *keymap;
+	/* A bit for each button from BTN_LEFT on. */
+	uint32_t buttons_held;
+};
+
+static bool has_unread_events(const struct surface *surface) {
+	if (!surface) {
+		return false;
+	}
+	struct wl_client *client = wl_resource_get_client(surface->resource);
+	wl_client_flush(client);
+	int bytes = 0;
+	return ioctl(wl_client_get_fd(client), SIOCOUTQ, &bytes) == 0 && bytes > 0;
+}
+
+/* Waits for the program to read its input, because libwayland drops a client whose socket fills. */
+static void pause_after_input(const struct player *player) {
+	struct run *run = player->run;
+	const struct seat *seat = run->server.seat;
+	const int64_t deadline = watch_now_ms() + run->timeout_ms;
+	while (run_is_live(run) &&
+		(has_unread_events(seat->pointer.focus) || has_unread_events(seat->keyboard.focus))) {
+		if (watch_now_ms() >= deadline) {
+			run_fail(run, "the program did not read the input of line %u of the script",
+				player->command->line);
+		}
+		run_wait(run, READ_POLL_MS);
+	}
+	run_wait(run, PAUSE_MS);
+}
+
+/* A program may be between two windows. Returns NULL if the command cannot go on. */
+static struct view *wait_for_window(const struct player *player) {
+	struct run *run = player->run;
+	const int64_t deadline = watch_now_ms() + run->timeout_ms;
+	while (!desktop_main_view(&run->server) && run_step(run, deadline)) {
+	}
+	struct view *view = desktop_main_view(&run->server);
+	if (run_is_live(run)) {
+		if (view) {
+			return view;
+		}
+		run_fail(run, "the program had no window for line %u of the script", player->command->line);
+	} else if (run->program.ended && run->program.status == 0 &&
+		run->server.stats.dropped_clients == 0) {
+		/* Any other end has a better reason of its own. */
+		run_fail(run, "the program ended before line %u of the script", player->command->line);
+	}
+	return NULL;
+}
+
+static void send_pointer_event(
+	const struct player *player, enum window_event_type type, struct window_pointer pointer) {
+	pointer_handle_layout_event(
+		player->run->server.seat, &(struct window_event){.type = type, .pointer = pointer});
+	pause_after_input(player);
+}
+
+static void move(const struct player *player, const struct view *view, double x, double y) {
+	int32_t left, top;
+	view_locate(view, &left, &top);
+	send_pointer_event(
+		player, WINDOW_EVENT_POINTER_MOTION, (struct window_pointer){.x = left + x, .y = top + y});
+}
+
+static void set_button(struct player *player, uint32_t button, bool pressed) {
+	const struct seat_pointer *pointer = &player->run->server.seat->pointer;
+	player->buttons_held ^= 1U << (button - BTN_LEFT);
+	send_pointer_event(player, WINDOW_EVENT_POINTER_BUTTON,
+		(struct window_pointer){pointer->x, pointer->y, .button = button, .pressed = pressed});
+}
+
+/* A notch at a time, as a wheel does. */
+static void scroll(const struct player *player, double x, double y) {
+	const struct seat_pointer *pointer = &player->run->server.seat->pointer;
+	while ((x != 0 || y != 0) && run_is_live(player->run)) {
+		const double dx = fmax(-1, fmin(x, 1)), dy = fmax(-1, fmin(y, 1));
+		send_pointer_event(player, WINDOW_EVENT_POINTER_SCROLL,
+			(struct window_pointer){pointer->x, pointer->y, .scroll_x = dx, .scroll_y = dy});
+		x -= dx;
+		y -= dy;
+	}
+}
+
+static void use_pointer(struct player *player, const struct view *view) {
+	const struct command *command = player->command;
+	if (!player->run->server.seat->pointer.in_window) {
+		move(player, view, view->geometry.width / 2.0, view->geometry.height / 2.0);
+	}
+	if (command->type == COMMAND_SCROLL) {
+		scroll(player, command->x, command->y);
+		return;
+	}
+	if (command->type != COMMAND_RELEASE) {
+		set_button(player, command->button, true);
+	}
+	if (command->type != COMMAND_PRESS) {
+		set_button(player, command->button, false);
+	}
+}
+
+static void strike_keys(struct player *player) {
+	const struct script *script = player->script;
+	const struct command *command = player->command;
+	const size_t end = command->first_keystroke + command->keystroke_count;
+	for (size_t i = command->first_keystroke; i < end && wait_for_window(player); i++) {
+		if (!keys_strike(player->run->server.seat, &player->keymap, &script->keystrokes[i],
+				script->keystroke_count - i)) {
+			run_fail(player->run, "cannot make a keymap for line %u of the script", command->line);
+		}
+		pause_after_input(player);
+	}
+}
+
+/* How far a window must move back to end on the screen, without its start leaving it. */
+static int32_t overhang(int32_t position, int32_t length, int32_t available) {
+	const int32_t excess = position + length - available;
+	return excess <= 0 || position <= 0 ? 0 : excess < position ? excess : position;
+}
+
+static void resize(const struct player *player, struct view *view) {
+	struct run *run = player->run;
+	struct toplevel *toplevel = view->toplevel;
+	if (!toplevel) {
+		run_fail(run, "line %u of the script cannot resize a layer surface", player->command->line);
+		return;
+	}
+	const struct rect before = view->geometry;
+	toplevel_resize(toplevel, 0, player->command->width, player->command->height);
+	const bool changes = toplevel->width != before.width || toplevel->height != before.height;
+
+	/* The pointer moves with the window, to stay where the script put it. */
+	const int32_t dx = overhang(view->x, toplevel->width, run->server.screen.width);
+	const int32_t dy = overhang(view->y, toplevel->height, run->server.screen.height);
+	view_move(view, view->x - dx, view->y - dy);
+	const struct seat_pointer *pointer = &run->server.seat->pointer;
+	if (pointer->in_window) {
+		send_pointer_event(player, WINDOW_EVENT_POINTER_MOTION,
+			(struct window_pointer){.x = pointer->x - dx, .y = pointer->y - dy});
+	} else {
+		pause_after_input(player);
+	}
+
+	/* The next command needs the new size, but a program is free to keep the old one. */
+	const int64_t deadline = watch_now_ms() + REST_MS;
+	while (changes && (view = desktop_main_view(&run->server)) &&
+		view->geometry.width == before.width && view->geometry.height == before.height &&
+		run_step(run, deadline)) {
+	}
+}
+
+static void take_screenshot(const struct player *player) {
+	struct run *run = player->run;
+	const char *path = player->command->path;
+	pixman_image_t *image =
+		screen_paint(&run->server) ? window_last_image(run->server.window) : NULL;
+	const char *failure = image ? snapshot_save_png(image, path) : "no frame was painted";
+	if (failure) {
+		run_fail(run, "line %u of the script cannot write '%.120s': %s", player->command->line,
+			path, failure);
+	}
+	run_wait(run, 0);
+}
+
+static void play_command(struct player *player) {
+	struct run *run = player->run;
+	const struct command *command = player->command;
+	if (command->type == COMMAND_WAIT) {
+		run_wait(run, command->milliseconds);
+		return;
+	}
+	if (command->type == COMMAND_IDLE) {
+		run_wait_quiet(run, IDLE_MS, run->timeout_ms);
+		return;
+	}
+	struct view *view = wait_for_window(player);
+	if (!view) {
+		return;
+	}
+	switch (command->type) {
+	case COMMAND_MOVE:
+		move(player, view, command->x, command->y);
+		break;
+	case COMMAND_KEYS:
+		strike_keys(player);
+		break;
+	case COMMAND_RESIZE:
+		resize(player, view);
+		break;
+	case COMMAND_SCREENSHOT:
+		take_screenshot(player);
+		break;
+	default:
+		use_pointer(player, view);
+	}
+}
+
+void play_script(struct run *run, const struct script *script) {
+	struct player player = {.run = run, .script = script};
+	for (size_t i = 0; i < script->command_count; i++) {
+		player.command = &script->commands[i];
+		play_command(&player);
+	}
+	for (uint32_t button = BTN_LEFT; button <= BTN_MIDDLE; button++) {
+		if (player.buttons_held & 1U << (button - BTN_LEFT)) {
+			set_button(&player, button, false);
+		}
+	}
+	xkb_keymap_unref(player.keymap);
+}
