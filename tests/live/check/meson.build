@@ -1,0 +1,40 @@
+if not is_variable('damage_compositor')
+	subdir_done()
+endif
+
+check_client = executable(
+	'check-client',
+	files('client/main.c', 'client/modes.c', 'client/window.c'),
+	dependencies: [
+		dependency('wayland-client', include_type: 'system'),
+		protocols['xdg-shell'],
+		protocols['viewporter'],
+	],
+)
+
+if not is_variable('damage_check')
+	subdir_done()
+endif
+
+checker_arguments = [
+	'-DDAMAGE_CHECK="@0@"'.format(damage_check.full_path()),
+	'-DCHECK_CLIENT="@0@"'.format(check_client.full_path()),
+]
+checker_fixture = declare_dependency(
+	link_with: static_library('checker-fixture', 'fixture.c', c_args: checker_arguments, dependencies: live_support),
+	compile_args: checker_arguments,
+	dependencies: live_support,
+)
+
+# Each NAME.c is the test check-NAME.
+checker_tests = []
+foreach name : checker_tests
+	test(
+		'check-' + name,
+		executable('test-check-' + name, name + '.c', dependencies: checker_fixture),
+		env: known_leaks_env,
+		depends: [damage_check, check_client],
+		suite: 'live',
+		timeout: 300,
+	)
+endforeach
