@@ -1,5 +1,5 @@
 # protocols[NAME] is a dependency with NAME-client-protocol.h, NAME-server-protocol.h and their code.
-# Its found() is false if this system lacks the protocol.
+# Its found() is false if this system lacks the protocol. One with no folder has its XML here.
 protocol_folders = {
 	'xdg-shell': 'stable/xdg-shell',
 	'alpha-modifier-v1': 'staging/alpha-modifier',
@@ -8,6 +8,8 @@ protocol_folders = {
 	'viewporter': 'stable/viewporter',
 	'fractional-scale-v1': 'staging/fractional-scale',
 	'xdg-decoration-unstable-v1': 'unstable/xdg-decoration',
+	'xdg-output-unstable-v1': 'unstable/xdg-output',
+	'wlr-layer-shell-unstable-v1': '',
 }
 
 scanner = find_program('wayland-scanner', native: true, required: get_option('wayland'))
@@ -23,7 +25,10 @@ foreach name, folder : protocol_folders
 	if not can_scan
 		continue
 	endif
-	xml = protocol_data.get_variable(pkgconfig: 'pkgdatadir') / folder / name + '.xml'
+	xml = name + '.xml'
+	if folder != ''
+		xml = protocol_data.get_variable(pkgconfig: 'pkgdatadir') / folder / xml
+	endif
 	if not import('fs').is_file(xml)
 		continue
 	endif

@@ -1,7 +1,8 @@
 /* Window management: placement, z-order and focus. The scene generates the damage. */
+#include "layer.h"
 #include "resource.h"
 #include "seat.h"
-#include "shell.h"
+#include "xdg-shell-server-protocol.h"
 
 enum {
 	/* The offset between successive new windows, and how many there are before it wraps. */
@@ -24,7 +25,24 @@ struct view *desktop_main_view(const struct server *server) {
 	wl_list_for_each (toplevel, &server->stack, stack_link) {
 		return toplevel->view;
 	}
+	struct layer_surface *layer;
+	wl_list_for_each (layer, &server->layer_surfaces, link) {
+		if (layer->view.group) {
+			return &layer->view;
+		}
+	}
 	return NULL;
+}
+
+void desktop_close_all(struct server *server) {
+	const struct toplevel *toplevel;
+	wl_list_for_each (toplevel, &server->toplevels, link) {
+		xdg_toplevel_send_close(toplevel->resource);
+	}
+	struct layer_surface *layer;
+	wl_list_for_each (layer, &server->layer_surfaces, link) {
+		layer_close(layer);
+	}
 }
 
 static struct view *topmost_grab(struct view *view) {
@@ -39,7 +57,9 @@ static struct view *topmost_grab(struct view *view) {
 
 void desktop_update_focus(struct server *server) {
 	const struct toplevel *active = active_toplevel(server);
-	keyboard_focus(server->seat, active ? topmost_grab(active->view)->surface : NULL);
+	struct layer_surface *layer = layer_with_keyboard(server);
+	struct view *view = layer ? &layer->view : active ? active->view : NULL;
+	keyboard_focus(server->seat, view ? topmost_grab(view)->surface : NULL);
 }
 
 static void activate(struct toplevel *toplevel) {
@@ -71,10 +91,12 @@ void desktop_add(struct toplevel *toplevel) {
 	struct view *view = toplevel->view;
 	struct server *server = view->server;
 	const int32_t cascade = wl_list_length(&server->stack) % CASCADE_LENGTH * CASCADE_STEP;
-	view_move(view, first_position(server->screen.width, view->geometry.width, cascade),
-		first_position(server->screen.height, view->geometry.height, cascade));
+	const struct rect area = server->work_area;
+	view_move(view, area.x + first_position(area.width, view->geometry.width, cascade),
+		area.y + first_position(area.height, view->geometry.height, cascade));
 	wl_list_insert(&server->stack, &toplevel->stack_link);
 	activate(toplevel);
+	layer_focus(server, NULL);
 }
 
 void desktop_remove(struct toplevel *toplevel) {
@@ -89,7 +111,11 @@ void desktop_remove(struct toplevel *toplevel) {
 	toplevel->resizing_edges = toplevel->resized_edges = 0;
 }
 
-static void dismiss_grabs(struct view *view) {
+/* A client sees the presses on its own surfaces, and closes its menus itself. */
+static void dismiss_grabs(struct view *view, const struct surface *pressed) {
+	if (pressed && resource_same_client(pressed->resource, view->resource)) {
+		return;
+	}
 	struct popup *popup, *next;
 	wl_list_for_each_safe (popup, next, &view->popups, link) {
 		if (popup->grabs) {
@@ -101,19 +127,29 @@ static void dismiss_grabs(struct view *view) {
 void desktop_handle_press(struct server *server, struct surface *surface) {
 	struct toplevel *toplevel;
 	wl_list_for_each (toplevel, &server->stack, stack_link) {
-		/* A client sees the presses on its own surfaces, and closes its menus itself. */
-		if (!surface || !resource_same_client(surface->resource, toplevel->resource)) {
-			dismiss_grabs(toplevel->view);
-		}
+		dismiss_grabs(toplevel->view, surface);
 	}
-	toplevel = surface ? view_toplevel(view_from_surface(surface)) : NULL;
-	if (toplevel && toplevel->view->group) {
-		desktop_raise(toplevel);
-		activate(toplevel);
+	struct layer_surface *layer;
+	wl_list_for_each (layer, &server->layer_surfaces, link) {
+		dismiss_grabs(&layer->view, surface);
 	}
+	const struct view *root = surface ? view_root(view_from_surface(surface)) : NULL;
+	if (!root || !root->group) {
+		return;
+	}
+	if (root->toplevel) {
+		desktop_raise(root->toplevel);
+		activate(root->toplevel);
+	}
+	layer_focus(server, root->layer);
 }
 
 void desktop_fit_screen(struct server *server) {
+	layer_arrange(server);
+	struct layer_surface *layer;
+	wl_list_for_each (layer, &server->layer_surfaces, link) {
+		popup_reconstrain(&layer->view);
+	}
 	struct toplevel *toplevel;
 	wl_list_for_each (toplevel, &server->toplevels, link) {
 		if (toplevel->view && toplevel->view->configured &&

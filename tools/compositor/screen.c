@@ -6,8 +6,8 @@
 
 #include "cli.h"
 #include "resource.h"
+#include "shell.h"
 #include "snapshot.h"
-#include "surface.h"
 #include "thread_pool.h"
 #include "verify.h"
 
@@ -110,7 +110,7 @@ bool screen_update(struct server *server) {
 /* A program closes its windows before it exits, so save the last frame with one for --png. */
 static void save_last_window_image(struct server *server) {
 	struct screen *screen = &server->screen;
-	const bool shows_windows = !wl_list_empty(&server->stack);
+	const bool shows_windows = desktop_main_view(server);
 	pixman_image_t *last = window_last_image(server->window);
 	if (shows_windows) {
 		image_drop(&screen->last_window_image);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "layer.h"
 #include "output.h"
 #include "screen.h"
 #include "seat.h"
@@ -48,20 +49,29 @@ static void log_protocol_error(void *data, enum wl_protocol_logger_type directio
 	}
 }
 
+static bool create_group(struct dmg_node *parent, struct dmg_node **group) {
+	return server_check("make a scene", dmg_node_create_group(parent, group));
+}
+
 static bool create_scene(struct server *server) {
 	if (!server_check("make a scene", dmg_scene_create(&server->scene))) {
 		return false;
 	}
 	dmg_scene_set_background(server->scene, background);
-	return server_check(
-		"make a scene", dmg_node_create_group(dmg_scene_root(server->scene), &server->desktop));
+	return create_group(dmg_scene_root(server->scene), &server->desktop) &&
+		create_group(server->desktop, &server->layers[ZWLR_LAYER_SHELL_V1_LAYER_BACKGROUND]) &&
+		create_group(server->desktop, &server->layers[ZWLR_LAYER_SHELL_V1_LAYER_BOTTOM]) &&
+		create_group(server->desktop, &server->windows) &&
+		create_group(server->desktop, &server->layers[ZWLR_LAYER_SHELL_V1_LAYER_TOP]) &&
+		create_group(server->desktop, &server->layers[ZWLR_LAYER_SHELL_V1_LAYER_OVERLAY]);
 }
 
 static bool create_globals(struct server *server) {
 	return wl_display_init_shm(server->display) == 0 && compositor_create_global(server) &&
 		subcompositor_create_global(server) && viewport_create_globals(server) &&
 		output_create_global(server) && shell_create_global(server) &&
-		data_device_create_global(server) && seat_create_global(server);
+		data_device_create_global(server) && seat_create_global(server) &&
+		layer_shell_create_global(server);
 }
 
 bool server_init(struct server *server, const struct options *options, struct window *window) {
@@ -69,6 +79,7 @@ bool server_init(struct server *server, const struct options *options, struct wi
 	wl_list_init(&server->surfaces);
 	wl_list_init(&server->toplevels);
 	wl_list_init(&server->stack);
+	wl_list_init(&server->layer_surfaces);
 	wl_list_init(&server->outputs);
 	if (!create_scene(server) || !screen_init(server)) {
 		return false;

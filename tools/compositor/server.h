@@ -9,7 +9,12 @@
 #include "options.h"
 
 enum {
-	TICKS_PER_SECOND = 60
+	TICKS_PER_SECOND = 60,
+	LAYER_COUNT = 4,
+};
+
+struct rect {
+	int32_t x, y, width, height;
 };
 
 struct stats {
@@ -55,8 +60,12 @@ struct server {
 	struct wl_protocol_logger *logger;
 
 	struct dmg_scene *scene;
-	/* The group of all windows. The cursor is above it. */
+	/* The group of all views. The cursor is above it. */
 	struct dmg_node *desktop;
+	/* The groups in it: layer shell's, with the windows' between the second and the third. */
+	struct dmg_node *layers[LAYER_COUNT], *windows;
+	/* The screen without the exclusive zones, in layout space. */
+	struct rect work_area;
 	struct screen screen;
 	struct verifier verifier;
 	struct seat *seat;
@@ -65,6 +74,9 @@ struct server {
 	struct wl_list surfaces;
 	/* Every struct toplevel, and the mapped ones from the top down. */
 	struct wl_list toplevels, stack;
+	/* Every struct layer_surface, oldest first, and the one that got the keyboard on demand. */
+	struct wl_list layer_surfaces;
+	struct layer_surface *focused_layer;
 	/* Resources of wl_output. */
 	struct wl_list outputs;
 	struct stats stats;

@@ -4,7 +4,7 @@
 
 #include "surface.h"
 
-/* An xdg_surface: a toplevel, a popup, or neither yet. */
+/* A layer surface, or an xdg_surface: a toplevel, a popup, or neither yet. */
 struct view {
 	struct server *server;
 	struct wl_resource *resource;
@@ -12,6 +12,7 @@ struct view {
 	struct surface *surface;
 	struct toplevel *toplevel;
 	struct popup *popup;
+	struct layer_surface *layer;
 	/* Its child popups, topmost first. */
 	struct wl_list popups;
 
@@ -61,6 +62,8 @@ struct popup {
 	/* Relative to the origin of the parent's geometry. */
 	struct rect place;
 	bool grabs;
+	/* Whether it was made without a parent, and has not been given one. */
+	bool awaits_parent;
 };
 
 /* xdg_surface.c */
@@ -70,10 +73,13 @@ bool shell_create_global(struct server *server);
 /* Returns the view that a surface or subsurface is part of, or NULL. */
 struct view *view_from_surface(struct surface *surface);
 
+/* Returns the last of a view's popup parents, or the view itself. Accepts NULL. */
+const struct view *view_root(const struct view *view);
+
 /* Returns the toplevel that a view or its popup parents belong to, or NULL. Accepts NULL. */
 struct toplevel *view_toplevel(const struct view *view);
 
-/* Returns a title or app id for messages. The text is client-controlled. */
+/* Returns a title, app id or namespace for messages. The text is client-controlled. */
 const char *shell_surface_name(struct surface *surface);
 
 /* Returns whether the view can become a toplevel or popup. If not, posts a protocol error. */
@@ -104,11 +110,20 @@ void toplevel_commit(struct toplevel *toplevel, struct rect before, int32_t dx, 
 /* Configures a size within the client's limits, while `edges` are dragged. */
 void toplevel_resize(struct toplevel *toplevel, uint32_t edges, int32_t width, int32_t height);
 
+/* Configures a toplevel to float at a size within its limits. Returns false for other views. */
+bool view_request_size(struct view *view, int32_t width, int32_t height);
+
 /* xdg_popup.c */
 
 void popup_create(struct wl_client *client, struct wl_resource *xdg_surface, uint32_t id,
 	struct wl_resource *parent, struct wl_resource *positioner);
 void popup_configure(struct popup *popup);
+
+/* Returns false unless the popup awaits a parent. */
+bool popup_set_parent(struct popup *popup, struct view *parent);
+
+/* Posts the error for a popup that is committed while it awaits a parent. */
+void popup_post_no_parent(struct popup *popup);
 
 /* Configures the reactive popups under a view whose place has changed with it or the screen. */
 void popup_reconstrain(struct view *parent);
@@ -136,13 +151,16 @@ void desktop_raise(struct toplevel *toplevel);
 /* Returns the topmost toplevel, or else the first layer surface that is mapped, or NULL. */
 struct view *desktop_main_view(const struct server *server);
 
-/* Gives keyboard focus to the active toplevel, or to its topmost grabbing popup. */
+/* Asks each toplevel to close, and closes each layer surface. */
+void desktop_close_all(struct server *server);
+
+/* Gives keyboard focus to a layer surface or the active toplevel, or its topmost grabbing popup. */
 void desktop_update_focus(struct server *server);
 
 /* Dismisses other clients' popups, and raises and activates `surface`, which may be NULL. */
 void desktop_handle_press(struct server *server, struct surface *surface);
 
-/* Reconfigures maximized and fullscreen windows, and reactive popups. */
+/* Reconfigures layer surfaces, maximized and fullscreen windows, and reactive popups. */
 void desktop_fit_screen(struct server *server);
 
 /* Returns the surface that accepts input at a point in layout space, or NULL. */

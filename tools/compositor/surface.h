@@ -8,10 +8,6 @@
 struct client_usage;
 struct surface;
 
-struct rect {
-	int32_t x, y, width, height;
-};
-
 struct role {
 	const char *name;
 	/* Whether its buffers may have a size that their scale does not divide. */

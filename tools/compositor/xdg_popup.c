@@ -60,19 +60,45 @@ void popup_dismiss(struct popup *popup) {
 	}
 }
 
-static enum wl_iterator_result post_on_shell(struct wl_resource *resource, void *data UNUSED) {
+struct shell_error {
+	enum xdg_wm_base_error code;
+	const char *text;
+};
+
+static enum wl_iterator_result post_on_shell(struct wl_resource *resource, void *data) {
+	const struct shell_error *error = data;
 	if (strcmp(wl_resource_get_class(resource), xdg_wm_base_interface.name) != 0) {
 		return WL_ITERATOR_CONTINUE;
 	}
-	wl_resource_post_error(resource, XDG_WM_BASE_ERROR_INVALID_POSITIONER,
-		"a positioner needs a size and an anchor rectangle");
+	wl_resource_post_error(resource, error->code, "%s", error->text);
 	return WL_ITERATOR_STOP;
+}
+
+static void post_shell_error(struct popup *popup, enum xdg_wm_base_error code, const char *text) {
+	wl_client_for_each_resource(
+		wl_resource_get_client(popup->resource), post_on_shell, &(struct shell_error){code, text});
+}
+
+void popup_post_no_parent(struct popup *popup) {
+	post_shell_error(popup, XDG_WM_BASE_ERROR_INVALID_POPUP_PARENT,
+		"a popup needs a parent before its first commit");
+}
+
+bool popup_set_parent(struct popup *popup, struct view *parent) {
+	if (!popup->awaits_parent || !popup->view) {
+		return false;
+	}
+	popup->awaits_parent = false;
+	popup->parent = parent;
+	wl_list_insert(&parent->popups, &popup->link);
+	return true;
 }
 
 static bool copy_positioner(struct popup *popup, struct wl_resource *resource) {
 	popup->positioner = *(const struct positioner *)wl_resource_get_user_data(resource);
 	if (popup->positioner.width == 0 || !popup->positioner.has_anchor_rect) {
-		wl_client_for_each_resource(wl_resource_get_client(resource), post_on_shell, NULL);
+		post_shell_error(popup, XDG_WM_BASE_ERROR_INVALID_POSITIONER,
+			"a positioner needs a size and an anchor rectangle");
 		return false;
 	}
 	return true;
@@ -116,15 +142,17 @@ void popup_create(struct wl_client *client, struct wl_resource *xdg_surface, uin
 		return;
 	}
 	/* The parent has a role and the popup has none yet, so there can be no cycle. */
-	if (!parent || (!parent->toplevel && !parent->popup)) {
+	if (parent && !parent->toplevel && !parent->popup) {
 		wl_client_post_implementation_error(client, "a popup's parent must be a toplevel or popup");
 		return;
 	}
 	struct wl_resource *resource = resource_allocate(xdg_surface, &type, id, sizeof(struct popup));
 	if (resource) {
 		struct popup *popup = view->popup = wl_resource_get_user_data(resource);
-		*popup = (struct popup){.resource = resource, .view = view, .parent = parent};
-		wl_list_insert(&parent->popups, &popup->link);
+		*popup = (struct popup){.resource = resource, .view = view, .awaits_parent = true};
+		if (parent) {
+			popup_set_parent(popup, parent);
+		}
 		copy_positioner(popup, positioner);
 	}
 }

@@ -1,8 +1,8 @@
 /* xdg_wm_base and xdg_surface: the state and scene nodes common to toplevels and popups. */
 #include <stdlib.h>
 
+#include "layer.h"
 #include "resource.h"
-#include "shell.h"
 #include "xdg-shell-server-protocol.h"
 
 enum {
@@ -82,6 +82,9 @@ bool view_check_unassigned(struct view *view) {
 static void commit_view(struct surface *surface, int32_t dx, int32_t dy) {
 	struct view *view = surface->role_object;
 	const struct dmg_surface_state *state = dmg_surface_current(surface->dmg_surface);
+	if (view->popup && view->popup->awaits_parent) {
+		popup_post_no_parent(view->popup);
+	}
 	if (!view->toplevel && !(view->popup && view->popup->parent)) {
 		return;
 	}
@@ -135,18 +138,28 @@ struct view *view_from_surface(struct surface *surface) {
 	while (dmg_surface_parent(surface->dmg_surface)) {
 		surface = dmg_surface_data(dmg_surface_parent(surface->dmg_surface));
 	}
-	return surface->role == &view_role ? surface->role_object : NULL;
+	return surface->role == &view_role || surface->role == &layer_role ? surface->role_object
+																	   : NULL;
+}
+
+const struct view *view_root(const struct view *view) {
+	while (view && view->popup && view->popup->parent) {
+		view = view->popup->parent;
+	}
+	return view;
 }
 
 struct toplevel *view_toplevel(const struct view *view) {
-	while (view && view->popup) {
-		view = view->popup->parent;
-	}
+	view = view_root(view);
 	return view ? view->toplevel : NULL;
 }
 
 const char *shell_surface_name(struct surface *surface) {
-	const struct toplevel *toplevel = view_toplevel(view_from_surface(surface));
+	const struct view *root = view_root(view_from_surface(surface));
+	if (root && root->layer && root->layer->name_space && root->layer->name_space[0]) {
+		return root->layer->name_space;
+	}
+	const struct toplevel *toplevel = view_toplevel(root);
 	if (toplevel && toplevel->title && toplevel->title[0]) {
 		return toplevel->title;
 	}

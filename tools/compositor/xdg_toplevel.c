@@ -11,8 +11,14 @@ static bool wants_screen(const struct toplevel *toplevel) {
 	return toplevel->maximized || toplevel->fullscreen;
 }
 
+static struct rect area_to_fill(const struct toplevel *toplevel) {
+	const struct server *server = toplevel->view->server;
+	return toplevel->fullscreen ? (struct rect){0, 0, server->screen.width, server->screen.height}
+								: server->work_area;
+}
+
 void toplevel_configure(struct toplevel *toplevel) {
-	const struct screen *screen = &toplevel->view->server->screen;
+	const struct rect area = area_to_fill(toplevel);
 	uint32_t states[4];
 	size_t count = 0;
 	if (toplevel->activated) {
@@ -29,11 +35,11 @@ void toplevel_configure(struct toplevel *toplevel) {
 	}
 	if (wl_resource_get_version(toplevel->resource) >=
 		XDG_TOPLEVEL_CONFIGURE_BOUNDS_SINCE_VERSION) {
-		xdg_toplevel_send_configure_bounds(toplevel->resource, screen->width, screen->height);
+		xdg_toplevel_send_configure_bounds(toplevel->resource, area.width, area.height);
 	}
 	const bool fills = wants_screen(toplevel);
-	xdg_toplevel_send_configure(toplevel->resource, fills ? screen->width : toplevel->width,
-		fills ? screen->height : toplevel->height,
+	xdg_toplevel_send_configure(toplevel->resource, fills ? area.width : toplevel->width,
+		fills ? area.height : toplevel->height,
 		&(struct wl_array){.size = count * sizeof(*states), .data = states});
 	view_send_configure(toplevel->view);
 }
@@ -41,7 +47,7 @@ void toplevel_configure(struct toplevel *toplevel) {
 void toplevel_commit(struct toplevel *toplevel, struct rect before, int32_t dx, int32_t dy) {
 	struct view *view = toplevel->view;
 	if (!view->group) {
-		if (!view_map(view, view->server->desktop)) {
+		if (!view_map(view, view->server->windows)) {
 			return;
 		}
 		desktop_add(toplevel);
@@ -61,7 +67,8 @@ void toplevel_commit(struct toplevel *toplevel, struct rect before, int32_t dx, 
 			toplevel->floating.x = view->x;
 			toplevel->floating.y = view->y;
 		}
-		view_move(view, 0, 0);
+		const struct rect area = area_to_fill(toplevel);
+		view_move(view, area.x, area.y);
 	} else if (toplevel->fills_screen) {
 		view_move(view, toplevel->floating.x, toplevel->floating.y);
 	}
@@ -80,6 +87,15 @@ void toplevel_resize(struct toplevel *toplevel, uint32_t edges, int32_t width, i
 	toplevel->width = clamp_size(width, toplevel->min_width, toplevel->max_width);
 	toplevel->height = clamp_size(height, toplevel->min_height, toplevel->max_height);
 	toplevel_configure(toplevel);
+}
+
+bool view_request_size(struct view *view, int32_t width, int32_t height) {
+	if (!view->toplevel) {
+		return false;
+	}
+	view->toplevel->maximized = view->toplevel->fullscreen = false;
+	toplevel_resize(view->toplevel, XDG_TOPLEVEL_RESIZE_EDGE_NONE, width, height);
+	return true;
 }
 
 static void set_state(struct toplevel *toplevel, bool *state, bool value) {
