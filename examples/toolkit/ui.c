@@ -337,7 +337,7 @@ void ui_layout(struct ui *ui, double scale) {
 	ui->boxes[WIDGET_LIST] = box_at(ui, 16, 98, width - 46, height - 114);
 	ui->boxes[WIDGET_SCROLLBAR] = box_at(ui, width - 24, 98, 8, height - 114);
 	hover(ui, WIDGET_NONE);
-	set_typing(ui, ui->is_typing);
+	show_caret(ui, is_shown(ui, WIDGET_CARET));
 	ui_scroll_to(ui, top_row * ui->row_height);
 	dmg_accumulator_add_all(dmg_tracker_damage(ui->tracker));
 }
@@ -352,6 +352,7 @@ void ui_init(struct ui *ui, struct dmg_tracker *tracker, double scale) {
 		.tooltip_time = UI_NEVER,
 	};
 	ui_layout(ui, scale);
+	set_typing(ui, true);
 }
 
 void ui_finish(struct ui *ui) {

@@ -59,3 +59,5 @@ damage_compositor = executable(
 	install: true,
 	install_rpath: program_run_path,
 )
+
+subdir('check')

@@ -3,6 +3,8 @@
 
 #include <stdarg.h>
 
+#include "regions.h"
+
 /* A launcher may exit and leave the window to its child. */
 static bool has_program_ended(const struct run *run) {
 	return run->program.ended &&
@@ -12,7 +14,7 @@ static bool has_program_ended(const struct run *run) {
 
 bool run_is_live(const struct run *run) {
 	return !has_program_ended(run) && !run->loop.failed && !run->loop.closed &&
-		run->server.stats.dropped_clients == 0 && !run->watcher.is_out_of_memory &&
+		run->server.stats.dropped_clients == 0 && !memory_has_run_out() &&
 		run->watcher.findings->verdict != VERDICT_FAILED;
 }
 
@@ -47,14 +49,19 @@ void run_wait(struct run *run, int64_t milliseconds) {
 	}
 }
 
-bool run_wait_quiet(struct run *run, int64_t quiet_ms, int64_t limit_ms) {
-	const int64_t start = watch_now_ms(), limit = start + limit_ms;
+bool run_wait_quiet_since(
+	struct run *run, int64_t since_ms, int64_t quiet_ms, int64_t deadline_ms) {
 	run_wait(run, 0);
 	for (;;) {
 		const int64_t changed = run->watcher.last_change_ms;
-		const int64_t quiet = (changed > start ? changed : start) + quiet_ms;
-		if (!run_step(run, quiet < limit ? quiet : limit)) {
-			return quiet <= limit && run_is_live(run);
+		const int64_t quiet = (changed > since_ms ? changed : since_ms) + quiet_ms;
+		if (!run_step(run, quiet < deadline_ms ? quiet : deadline_ms)) {
+			return quiet <= deadline_ms && run_is_live(run);
 		}
 	}
+}
+
+bool run_wait_quiet(struct run *run, int64_t quiet_ms, int64_t limit_ms) {
+	const int64_t now = watch_now_ms();
+	return run_wait_quiet_since(run, now, quiet_ms, now + limit_ms);
 }

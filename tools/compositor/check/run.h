@@ -17,6 +17,8 @@ struct run {
 	struct watcher watcher;
 	/* The longest that any one wait for the program may take. */
 	int64_t timeout_ms;
+	/* Once it is known that the program repaints only for a resize. */
+	bool ignores_scale;
 };
 
 /* False once the program has ended or the check has failed. Every wait then returns at once. */
@@ -33,5 +35,8 @@ void run_wait(struct run *run, int64_t milliseconds);
 
 /* Waits until no pixel has changed for `quiet_ms` from now on. False if `limit_ms` passes first. */
 bool run_wait_quiet(struct run *run, int64_t quiet_ms, int64_t limit_ms);
+
+/* The same, counting from the time `since_ms` and ending at the time `deadline_ms`. */
+bool run_wait_quiet_since(struct run *run, int64_t since_ms, int64_t quiet_ms, int64_t deadline_ms);
 
 #endif

@@ -20,13 +20,26 @@ struct watcher {
 	int64_t start_ms, last_change_ms;
 	/* While set, resizes and whole repaints are the checker's doing. */
 	bool is_forcing_repaint;
-	bool is_out_of_memory;
+	/* Once set, nothing more is looked at. */
+	bool has_finished;
 };
 
 /* The damage of one RECENT_SLOT_MS. */
 struct recent_damage {
 	int64_t slot;
 	pixman_region32_t region;
+};
+
+/* A commit that had a buffer. */
+struct buffer_commit {
+	uint64_t number;
+	struct damage_requests requests;
+};
+
+/* What a toplevel returns to after a forced resize. The width is 0 outside one. */
+struct saved_window {
+	int32_t width, height;
+	bool maximized, fullscreen;
 };
 
 /* One surface. Images and regions are in buffer space. */
@@ -36,25 +49,22 @@ struct watch {
 	struct surface_findings *findings, unlisted;
 	/* Whole copies of its last two buffers. `current` is NULL while it has none. */
 	pixman_image_t *current, *previous;
-	/* Changes whenever it is unmapped. */
-	uint32_t generation;
+	int64_t last_change_ms;
 
-	/* Requests that are not yet committed, not yet applied, and those of the last buffer. */
-	struct damage_requests pending, queued, applied;
-	uint64_t buffer_commit;
+	/* Requests that are not yet committed, and not yet applied. */
+	struct damage_requests pending, queued;
+	struct buffer_commit last;
 	/* What the last two buffers declared, the older first. */
 	pixman_region32_t earlier[2];
-	/* Damage that came without a buffer and that none has declared since, and its last commit. */
+	/* Damage that came without a buffer, and that none has declared since. */
 	pixman_region32_t orphaned;
-	uint64_t orphan_commit;
 
 	struct recent_damage recent[RECENT_SLOTS];
-	/* How many buffers were declared whole, or had a new size. */
-	uint64_t whole_repaints;
+	/* Set by a buffer that is declared whole, or has a new size. */
+	bool has_repainted;
 	/* While not NULL, gathers what changes. */
 	struct dmg_accumulator *changes;
-	/* Belongs to forgotten.c. */
-	struct probe *probe;
+	struct saved_window saved_window;
 };
 
 int64_t watch_now_ms(void);
@@ -64,6 +74,12 @@ void watcher_init(
 	struct watcher *watcher, const struct check_options *options, struct findings *findings);
 
 /* Adds what the surface declared in the last REST_MS to `region`. */
-bool watch_recent_damage(const struct watch *watch, pixman_region32_t *region);
+void watch_add_recent_damage(const struct watch *watch, pixman_region32_t *region);
+
+/* Returns the part of the buffer that a viewport leaves. */
+pixman_box32_t watch_shown_box(const struct watch *watch);
+
+/* Returns the time since the first window was shown, or 0. */
+int64_t watcher_elapsed_ms(const struct watcher *watcher);
 
 #endif

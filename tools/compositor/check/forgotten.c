@@ -1,0 +1,312 @@
+/*
+ * A pixel is forgotten if it changes when the program is made to repaint. But time passes during
+ * the repaint, so a difference is only a suspect, and is cleared in any of these cases:
+ *
+ * - The program was damaging that place before, or changes it by itself afterwards: a caret.
+ * - It lies beside an animation that is on the move: the end of a progress bar.
+ * - Animations started or stopped around that time, so that anything may have happened.
+ * - A second repaint gives yet another picture: a frame counter.
+ */
+#include "forgotten.h"
+
+#include "base/box.h"
+#include "faults.h"
+#include "regions.h"
+#include "repaint.h"
+#include "shell.h"
+
+enum {
+	/* How far an animation may get, in buffer pixels, without leaving damage on the way. */
+	ANIMATION_MARGIN = 16,
+	/*
+	 * A caret that forgets to blink looks right at rest, so a program that keeps changing is also
+	 * checked a few times on the way. The interval meets both halves of a blink.
+	 */
+	EARLY_CHECKS = 4,
+	EARLY_INTERVAL_MS = 750,
+	/* They start after the transitions that input sets off, such as a scrollbar's fade. */
+	EARLY_START_MS = 3000,
+};
+
+/* One surface's part in one check. */
+struct probe {
+	struct wl_list link;
+	/* NULL once the surface is out of the check. */
+	struct watch *watch;
+	struct wl_listener destroyed;
+	pixman_image_t *before, *after;
+	/* The commit that gave `before`, and when the check began. */
+	struct buffer_commit commit;
+	int64_t time_ms;
+	/* What it damaged in the REST_MS before, if that changed anything. */
+	pixman_region32_t recent;
+	pixman_region32_t suspects;
+};
+
+static void probe_end(struct probe *probe) {
+	if (probe->watch) {
+		wl_list_remove(&probe->destroyed.link);
+		dmg_accumulator_destroy(probe->watch->changes);
+		probe->watch->changes = NULL;
+		probe->watch = NULL;
+	}
+}
+
+static void probe_give_up(struct probe *probe, const char *reason) {
+	probe->watch->findings->checked_pixels = 0;
+	probe->watch->findings->unchecked_reason = reason;
+	probe_end(probe);
+}
+
+static void handle_surface_destroy(struct wl_listener *listener, void *data) {
+	(void)data;
+	struct probe *probe = wl_container_of(listener, probe, destroyed);
+	probe_give_up(probe, "it closed when the program was made to repaint");
+}
+
+static void probe_destroy(struct probe *probe) {
+	probe_end(probe);
+	wl_list_remove(&probe->link);
+	image_drop(&probe->before);
+	image_drop(&probe->after);
+	pixman_region32_fini(&probe->recent);
+	pixman_region32_fini(&probe->suspects);
+	free(probe);
+}
+
+static void probe_begin(struct wl_list *probes, struct watch *watch, int64_t time_ms) {
+	struct probe *probe = calloc(1, sizeof(*probe));
+	if (!memory_check(probe)) {
+		return;
+	}
+	probe->watch = watch;
+	probe->commit = watch->last;
+	probe->time_ms = time_ms;
+	probe->destroyed.notify = handle_surface_destroy;
+	wl_resource_add_destroy_listener(watch->surface->resource, &probe->destroyed);
+	wl_list_insert(probes->prev, &probe->link);
+	pixman_region32_init(&probe->recent);
+	pixman_region32_init(&probe->suspects);
+	region_add_box(&probe->suspects, watch_shown_box(watch));
+	if (watch_now_ms() - watch->last_change_ms < REST_MS) {
+		watch_add_recent_damage(watch, &probe->recent);
+		region_remove(&probe->suspects, &probe->recent);
+	}
+	watch->findings->checked_pixels = region_area(&probe->suspects);
+	watch->findings->unchecked_reason =
+		region_is_empty(&probe->recent) ? NULL : "it was still being damaged there";
+	image_copy(&probe->before, watch->current);
+	if (region_is_empty(&probe->suspects)) {
+		probe_end(probe);
+	}
+}
+
+/* Ends the probe unless the surface has repainted and has its size again. */
+static bool probe_has_repaint(struct probe *probe, const struct run *run, bool has_unmapped) {
+	if (!run_is_live(run)) {
+		probe_give_up(probe, "the program ended when it was made to repaint");
+	} else if (has_unmapped) {
+		probe_give_up(probe, "a window or popup closed when the program was made to repaint");
+	} else if (!probe->watch->has_repainted) {
+		probe_give_up(probe, "it did not repaint for another scale or size");
+	} else if (!images_match(probe->before, probe->watch->current)) {
+		probe_give_up(probe, "it did not return to its size");
+	}
+	return probe->watch;
+}
+
+static void find_suspects(struct probe *probe) {
+	struct watch *watch = probe->watch;
+	region_keep_differences(&probe->suspects, probe->before, watch->current);
+	image_copy(&probe->after, watch->current);
+	const pixman_box32_t all = image_bounds(watch->current);
+	if (region_is_empty(&probe->suspects) ||
+		!memory_check(dmg_accumulator_create(all.x2, all.y2, NULL, &watch->changes) == DMG_OK)) {
+		probe_end(probe);
+	}
+}
+
+static bool is_all_near(const pixman_region32_t *region, const pixman_region32_t *other) {
+	pixman_box32_t clusters[MAX_CLUSTERS];
+	for (size_t i = region_find_clusters(region, clusters); i-- > 0;) {
+		if (!region_overlaps(other, dmg_box_grow(clusters[i], ANIMATION_MARGIN))) {
+			return false;
+		}
+	}
+	return true;
+}
+
+static void clear_box(struct probe *probe, pixman_box32_t box, const char *reason) {
+	pixman_region32_t cleared;
+	pixman_region32_init(&cleared);
+	region_add_box(&cleared, box);
+	region_keep(&cleared, &probe->suspects);
+	region_remove(&probe->suspects, &cleared);
+	probe->watch->findings->checked_pixels -= region_area(&cleared);
+	probe->watch->findings->unchecked_reason = reason;
+	pixman_region32_fini(&cleared);
+}
+
+static void clear_near(struct probe *probe, const pixman_region32_t *animated) {
+	pixman_box32_t clusters[MAX_CLUSTERS];
+	for (size_t i = region_find_clusters(&probe->suspects, clusters); i-- > 0;) {
+		if (region_overlaps(animated, dmg_box_grow(clusters[i], ANIMATION_MARGIN))) {
+			clear_box(probe, clusters[i], "it was still being damaged there");
+		}
+	}
+}
+
+/* Call it REST_MS after the repaint. */
+static void clear_animations(struct probe *probe) {
+	pixman_region32_t later;
+	pixman_region32_init(&later);
+	region_set(&later, dmg_accumulator_boxes(probe->watch->changes));
+	region_remove(&probe->suspects, &later);
+	pixman_region32_clear(&later);
+	watch_add_recent_damage(probe->watch, &later);
+
+	if (!images_match(probe->before, probe->watch->current)) {
+		probe_give_up(probe, "it did not return to its size");
+	} else if (region_is_empty(&probe->recent)) {
+		/* It was at rest, so whatever moves now was set off by the repaint. */
+	} else if (!is_all_near(&later, &probe->recent) || !is_all_near(&probe->recent, &later)) {
+		probe_give_up(probe, "it kept changing in new places");
+	} else if (!region_contains(&probe->recent, &later)) {
+		region_add(&later, &probe->recent);
+		clear_near(probe, &later);
+	}
+	if (region_is_empty(&probe->suspects)) {
+		probe_end(probe);
+	}
+	pixman_region32_fini(&later);
+}
+
+static bool differs_among_suspects(
+	const struct probe *probe, pixman_box32_t box, pixman_image_t *image) {
+	pixman_region32_t part;
+	pixman_region32_init(&part);
+	region_add_box(&part, box);
+	region_keep(&part, &probe->suspects);
+	region_keep_differences(&part, image, probe->watch->current);
+	const bool differs = !region_is_empty(&part);
+	pixman_region32_fini(&part);
+	return differs;
+}
+
+/* Call it after the second repaint. */
+static void clear_unrepeatable(struct probe *probe) {
+	pixman_box32_t clusters[MAX_CLUSTERS];
+	for (size_t i = region_find_clusters(&probe->suspects, clusters); i-- > 0;) {
+		if (differs_among_suspects(probe, clusters[i], probe->before) &&
+			differs_among_suspects(probe, clusters[i], probe->after)) {
+			clear_box(probe, clusters[i], "part of it is different in every repaint");
+		}
+	}
+}
+
+static void report(struct watcher *watcher, const struct probe *probe) {
+	pixman_region32_t nothing;
+	pixman_region32_init(&nothing);
+	faults_add(watcher, probe->watch,
+		(struct evidence){.kind = FAULT_FORGOTTEN,
+			.shown = probe->before,
+			.expected = probe->after,
+			.wrong = &probe->suspects,
+			.declared = &nothing,
+			.commit = &probe->commit,
+			.time_ms = probe->time_ms});
+}
+
+static int count_mapped_views(const struct run *run) {
+	int count = 0;
+	struct surface *surface;
+	wl_list_for_each (surface, &run->server.surfaces, link) {
+		const struct view *view = view_from_surface(surface);
+		count += view && view->surface == surface && view->group;
+	}
+	return count;
+}
+
+static bool has_any(const struct wl_list *probes) {
+	const struct probe *probe;
+	wl_list_for_each (probe, probes, link) {
+		if (probe->watch) {
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Has the program repaint, and then visits the surfaces that did. */
+static void repaint(struct run *run, struct wl_list *probes, void (*visit)(struct probe *probe)) {
+	if (!has_any(probes)) {
+		return;
+	}
+	const int views = count_mapped_views(run);
+	repaint_force(run);
+	const bool has_unmapped = count_mapped_views(run) < views;
+	struct probe *probe;
+	wl_list_for_each (probe, probes, link) {
+		if (probe->watch && probe_has_repaint(probe, run, has_unmapped)) {
+			visit(probe);
+		}
+	}
+}
+
+static void check(struct run *run) {
+	struct wl_list probes;
+	wl_list_init(&probes);
+	struct surface *surface;
+	wl_list_for_each (surface, &run->server.surfaces, link) {
+		const struct view *view = view_from_surface(surface);
+		if (view && view->group && surface->watch && surface->watch->current) {
+			probe_begin(&probes, surface->watch, watcher_elapsed_ms(&run->watcher));
+		}
+	}
+	repaint(run, &probes, find_suspects);
+	if (has_any(&probes)) {
+		repaint_restore_hover(run);
+		run_wait(run, REST_MS);
+	}
+	struct probe *probe, *next;
+	wl_list_for_each (probe, &probes, link) {
+		if (probe->watch) {
+			clear_animations(probe);
+		}
+	}
+	repaint(run, &probes, clear_unrepeatable);
+	wl_list_for_each_safe (probe, next, &probes, link) {
+		if (probe->watch) {
+			report(&run->watcher, probe);
+		}
+		probe_destroy(probe);
+	}
+}
+
+void forgotten_watch(struct run *run) {
+	const struct watcher *watcher = &run->watcher;
+	const int64_t start = watch_now_ms(), deadline = start + run->timeout_ms;
+	const int64_t half = run->timeout_ms / 2;
+	int64_t next_check = start +
+		(half < REST_MS					? REST_MS
+				: half < EARLY_START_MS ? half
+										: EARLY_START_MS);
+	for (int checks = 0; run_is_live(run) && watch_now_ms() < deadline;) {
+		const bool checks_early = checks < EARLY_CHECKS && next_check < deadline;
+		if (run_wait_quiet_since(run, start, REST_MS, checks_early ? next_check : deadline)) {
+			watcher->findings->came_to_rest = true;
+			break;
+		}
+		if (checks_early && run_is_live(run) &&
+			watch_now_ms() - watcher->last_change_ms < EARLY_INTERVAL_MS) {
+			check(run);
+			checks++;
+		}
+		while (next_check <= watch_now_ms()) {
+			next_check += EARLY_INTERVAL_MS;
+		}
+	}
+	if (run_is_live(run)) {
+		check(run);
+	}
+}
