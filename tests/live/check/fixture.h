@@ -3,7 +3,7 @@
 #define TESTS_LIVE_CHECK_FIXTURE_H
 
 #include "live.h"
-#include "suite.h"
+#include "support/suite.h"
 
 enum checker_status {
 	CHECKER_CLEAN,

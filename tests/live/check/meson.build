@@ -9,6 +9,7 @@ check_client = executable(
 		dependency('wayland-client', include_type: 'system'),
 		protocols['xdg-shell'],
 		protocols['viewporter'],
+		protocols['wlr-layer-shell-unstable-v1'],
 	],
 )
 
@@ -27,7 +28,7 @@ checker_fixture = declare_dependency(
 )
 
 # Each NAME.c is the test check-NAME.
-checker_tests = []
+checker_tests = ['stale', 'forgotten', 'running']
 foreach name : checker_tests
 	test(
 		'check-' + name,

@@ -189,18 +189,14 @@ static void scatter_dots(struct window *window) {
 /* Forgotten pixels */
 
 static void forget(struct window *window) {
-	window->boxes[0] = (struct box){target, ORANGE};
-}
-
-static void forget_beside_caret(struct window *window) {
-	forget(window);
-	blink(window);
+	window->boxes[MAX_BOXES - 1] = (struct box){target, ORANGE};
 }
 
 /* Failures */
 
 static void crash(struct window *window) {
 	(void)window;
+	window_sync();
 	// Leaves no core file.
 	prctl(PR_SET_DUMPABLE, 0);
 	abort();
@@ -212,6 +208,7 @@ static void break_protocol(struct window *window) {
 
 static void quit(struct window *window) {
 	(void)window;
+	window_sync();
 	exit(EXIT_SUCCESS);
 }
 
@@ -241,7 +238,6 @@ mode_function *mode_find(const char *name) {
 		{"bounce", bounce},
 		{"dots", scatter_dots},
 		{"forget", forget},
-		{"forget-beside-caret", forget_beside_caret},
 		{"crash", crash},
 		{"protocol-error", break_protocol},
 		{"quit", quit},

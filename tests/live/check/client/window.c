@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "viewporter-client-protocol.h"
+#include "wlr-layer-shell-unstable-v1-client-protocol.h"
 #include "xdg-shell-client-protocol.h"
 
 #define UNUSED __attribute__((unused))
@@ -32,6 +33,7 @@ static struct {
 	struct wl_output *output;
 	struct xdg_wm_base *wm_base;
 	struct wp_viewporter *viewporter;
+	struct zwlr_layer_shell_v1 *layer_shell;
 	int32_t scale;
 	struct window parent, window;
 } client = {.scale = 1};
@@ -58,6 +60,7 @@ static void on_global(void *data UNUSED, struct wl_registry *registry, uint32_t 
 		{&wl_output_interface, 2, &client.output},
 		{&xdg_wm_base_interface, 1, &client.wm_base},
 		{&wp_viewporter_interface, 1, &client.viewporter},
+		{&zwlr_layer_shell_v1_interface, 1, &client.layer_shell},
 	};
 	for (size_t i = 0; i < sizeof(wanted) / sizeof(*wanted); i++) {
 		if (strcmp(type, wanted[i].interface->name) == 0) {
@@ -78,6 +81,10 @@ static void require_connection(int result) {
 	}
 }
 
+void window_sync(void) {
+	require_connection(wl_display_roundtrip(client.display));
+}
+
 void window_connect(void) {
 	static const struct wl_registry_listener registry_listener = {.global = on_global};
 	static const struct xdg_wm_base_listener wm_base_listener = {.ping = on_ping};
@@ -86,10 +93,10 @@ void window_connect(void) {
 		err(EXIT_FAILURE, "cannot connect");
 	}
 	wl_registry_add_listener(wl_display_get_registry(client.display), &registry_listener, NULL);
-	require_connection(wl_display_roundtrip(client.display));
+	window_sync();
 	wl_proxy_add_dispatcher((struct wl_proxy *)client.output, dispatch_output, NULL, NULL);
 	xdg_wm_base_add_listener(client.wm_base, &wm_base_listener, NULL);
-	require_connection(wl_display_roundtrip(client.display));
+	window_sync();
 }
 
 struct rect window_to_buffer(const struct window *window, struct rect rect) {
@@ -207,11 +214,11 @@ void window_wait(int milliseconds) {
 		{.fd = wl_display_get_fd(client.display), .events = POLLIN},
 	};
 	while (fds[0].revents == 0) {
+		follow_compositor(&client.parent);
+		follow_compositor(&client.window);
 		wl_display_flush(client.display);
 		if (poll(fds, 2, -1) > 0 && fds[1].revents != 0) {
 			require_connection(wl_display_dispatch(client.display));
-			follow_compositor(&client.parent);
-			follow_compositor(&client.window);
 		}
 	}
 	close(timer);
@@ -260,6 +267,26 @@ static struct xdg_surface *make_toplevel(struct window *window) {
 	return xdg_surface;
 }
 
+static void on_layer_configure(void *data, struct zwlr_layer_surface_v1 *layer, uint32_t serial,
+	uint32_t width, uint32_t height) {
+	zwlr_layer_surface_v1_ack_configure(layer, serial);
+	request_size(data, (int32_t)width, (int32_t)height);
+	((struct window *)data)->is_configured = true;
+}
+
+static void on_layer_closed(void *data, struct zwlr_layer_surface_v1 *layer UNUSED) {
+	request_close(data);
+}
+
+static void make_layer(struct window *window) {
+	static const struct zwlr_layer_surface_v1_listener listener = {
+		.configure = on_layer_configure, .closed = on_layer_closed};
+	struct zwlr_layer_surface_v1 *layer = zwlr_layer_shell_v1_get_layer_surface(client.layer_shell,
+		window->surface, NULL, ZWLR_LAYER_SHELL_V1_LAYER_TOP, window->options.title);
+	zwlr_layer_surface_v1_add_listener(layer, &listener, window);
+	zwlr_layer_surface_v1_set_size(layer, WIDTH, HEIGHT);
+}
+
 static void make_subsurface(struct window *window, const struct window *parent) {
 	struct wl_subsurface *subsurface =
 		wl_subcompositor_get_subsurface(client.subcompositor, window->surface, parent->surface);
@@ -294,7 +321,7 @@ static void show(struct window *window) {
 		require_connection(wl_display_dispatch(client.display));
 	}
 	follow_compositor(window);
-	require_connection(wl_display_roundtrip(client.display));
+	window_sync();
 }
 
 struct window *window_open(struct window_options options) {
@@ -302,6 +329,8 @@ struct window *window_open(struct window_options options) {
 	create_surface(window, options, WIDTH, HEIGHT);
 	if (options.role == ROLE_TOPLEVEL) {
 		make_toplevel(window);
+	} else if (options.role == ROLE_LAYER) {
+		make_layer(window);
 	} else {
 		create_surface(parent, options, PARENT_WIDTH, PARENT_HEIGHT);
 		struct xdg_surface *xdg_parent = make_toplevel(parent);

@@ -66,6 +66,9 @@ struct window {
 
 void window_connect(void);
 
+/* Returns once the compositor has handled every request so far. */
+void window_sync(void);
+
 /* Returns once it is shown. A subsurface or popup gets a toplevel as its parent. */
 struct window *window_open(struct window_options options);
 
