@@ -33,6 +33,9 @@ endforeach
 # A dependency for tests that need nothing built. Given none, meson test would build every target.
 no_target = custom_target(output: 'no-target', command: ['true'], capture: true)
 
+# Before fuzz, which has a target for its reader.
+subdir('script')
+
 subdir('cairo')
 subdir('cost')
 subdir('docs')

@@ -40,6 +40,10 @@ fuzz_targets += {
 	'slow-layer': {'sources': files('slow-layer.c'), 'metered': true},
 }
 
+if is_variable('script_reader')
+	fuzz_targets += {'script': {'sources': files('script.c'), 'dependencies': script_reader}}
+endif
+
 fuzz_engine = get_option('fuzz_engine')
 fuzz_args = ['-DFUZZING']
 if fuzz_engine == '-fsanitize=fuzzer'

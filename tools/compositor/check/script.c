@@ -313,9 +313,6 @@ static bool check_characters(const struct parser *parser, const char *line, cons
 			return fail(parser, "%s: save the script as UTF-8",
 				point == 0 ? "a NUL byte, as in UTF-16" : "invalid UTF-8, or UTF-16");
 		}
-		if (point == '\r') {
-			return fail(parser, "a carriage return inside the line: end lines with LF or CRLF");
-		}
 		if ((point < ' ' && point != '\t') || (point >= 0x7f && point < 0xa0)) {
 			return fail(parser, "a control character, U+%04X", (uint32_t)point);
 		}
@@ -351,21 +348,23 @@ static bool parse_line(struct parser *parser, char *line) {
 		name);
 }
 
-static bool parse_lines(struct parser *parser, char *line, char *text_end) {
+static bool parse_lines(struct parser *parser, char *line, const char *text_end) {
 	static const char byte_order_mark[] = "\xef\xbb\xbf";
 	if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0) {
 		line += strlen(byte_order_mark);
 	}
 	while (line < text_end) {
-		char *newline = memchr(line, '\n', (size_t)(text_end - line));
-		newline = newline ? newline : text_end;
-		char *end = newline > line && newline[-1] == '\r' ? newline - 1 : newline;
+		char *end = line;
+		while (end < text_end && *end != '\n' && *end != '\r') {
+			end++;
+		}
+		char *next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : 1);
 		*end = '\0';
 		parser->error->line++;
 		if (!check_characters(parser, line, end) || !parse_line(parser, line)) {
 			return false;
 		}
-		line = newline + 1;
+		line = next;
 	}
 	return true;
 }
