@@ -39,3 +39,22 @@ foreach name : checker_tests
 		timeout: 300,
 	)
 endforeach
+
+input_client = executable(
+	'input-client',
+	'input-client.c',
+	dependencies: [dependency('wayland-client', include_type: 'system'), protocols['xdg-shell'], xkbcommon],
+)
+test(
+	'check-scripts',
+	executable(
+		'test-check-scripts',
+		'scripts.c',
+		c_args: '-DINPUT_CLIENT="@0@"'.format(input_client.full_path()),
+		dependencies: checker_fixture,
+	),
+	env: known_leaks_env,
+	depends: [damage_check, input_client],
+	suite: 'live',
+	timeout: 300,
+)
