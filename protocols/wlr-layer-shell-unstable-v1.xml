@@ -71,10 +71,6 @@
 
     <request name="destroy" type="destructor"/>
 
-    <request name="set_layer" since="2">
-      <arg name="layer" type="uint" enum="zwlr_layer_shell_v1.layer"/>
-    </request>
-
     <event name="configure">
       <description summary="the size to draw at; the first answers a commit without a buffer"/>
       <arg name="serial" type="uint"/>
@@ -85,6 +81,10 @@
     <event name="closed">
       <description summary="the surface is hidden for good"/>
     </event>
+
+    <request name="set_layer" since="2">
+      <arg name="layer" type="uint" enum="zwlr_layer_shell_v1.layer"/>
+    </request>
 
     <enum name="error">
       <entry name="invalid_surface_state" value="0"/>

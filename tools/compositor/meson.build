@@ -5,6 +5,7 @@ endif
 server_dependencies = [
 	dependency('wayland-server', version: '>= 1.20', required: needs_wayland, include_type: 'system'),
 	protocols['wlr-layer-shell-unstable-v1'],
+	protocols['xdg-output-unstable-v1'],
 	protocols['xdg-shell'],
 	protocols['viewporter'],
 	protocols['fractional-scale-v1'],
@@ -23,6 +24,7 @@ compositor = declare_dependency(
 		'cursor.c',
 		'data_device.c',
 		'desktop.c',
+		'interfaces.c',
 		'keyboard.c',
 		'layer_layout.c',
 		'layer_surface.c',

@@ -69,7 +69,7 @@ static bool create_scene(struct server *server) {
 static bool create_globals(struct server *server) {
 	return wl_display_init_shm(server->display) == 0 && compositor_create_global(server) &&
 		subcompositor_create_global(server) && viewport_create_globals(server) &&
-		output_create_global(server) && shell_create_global(server) &&
+		output_create_globals(server) && shell_create_global(server) &&
 		data_device_create_global(server) && seat_create_global(server) &&
 		layer_shell_create_global(server);
 }
@@ -81,6 +81,7 @@ bool server_init(struct server *server, const struct options *options, struct wi
 	wl_list_init(&server->stack);
 	wl_list_init(&server->layer_surfaces);
 	wl_list_init(&server->outputs);
+	wl_list_init(&server->xdg_outputs);
 	if (!create_scene(server) || !screen_init(server)) {
 		return false;
 	}

@@ -77,8 +77,8 @@ struct server {
 	/* Every struct layer_surface, oldest first, and the one that got the keyboard on demand. */
 	struct wl_list layer_surfaces;
 	struct layer_surface *focused_layer;
-	/* Resources of wl_output. */
-	struct wl_list outputs;
+	/* Resources of wl_output and zxdg_output_v1. */
+	struct wl_list outputs, xdg_outputs;
 	struct stats stats;
 	bool reported_no_memory;
 };

@@ -3,13 +3,13 @@
 
 #include <stdlib.h>
 
+#include "interfaces.h"
 #include "output.h"
 #include "resource.h"
 #include "seat.h"
 #include "viewporter-server-protocol.h"
 
 enum {
-	COMPOSITOR_VERSION = 5,
 	MAX_CLIENT_SURFACES = 1024,
 	MAX_CLIENT_MEBIBYTES = 512,
 	MAX_CLIENT_UPDATES = 16384,
@@ -424,7 +424,7 @@ static struct client_usage *find_usage(const struct server *server, struct wl_cl
 static void handle_create_surface(
 	struct wl_client *client, struct wl_resource *compositor, uint32_t id) {
 	static const struct resource_type type = {
-		&wl_surface_interface, &surface_requests, destroy_surface};
+		&surface_interface_v6, &surface_requests, destroy_surface};
 	struct server *server = wl_resource_get_user_data(compositor);
 	struct client_usage *usage = find_usage(server, client);
 	usage = usage ? usage : calloc(1, sizeof(*usage));
@@ -467,17 +467,20 @@ static void handle_create_surface(
 	};
 	if (!surface_check(surface, resource, dmg_surface_create(&options, &surface->dmg_surface))) {
 		wl_resource_destroy(resource);
+		return;
 	}
+	output_send_preferences(surface);
 }
 
 static void bind_compositor(struct wl_client *client, void *server, uint32_t version, uint32_t id) {
 	static const struct wl_compositor_interface requests = {
 		.create_surface = handle_create_surface, .create_region = region_create};
-	static const struct resource_type type = {&wl_compositor_interface, &requests, NULL};
+	static const struct resource_type type = {&compositor_interface_v6, &requests, NULL};
 	resource_bind(client, &type, version, id, server);
 }
 
 bool compositor_create_global(struct server *server) {
+	interfaces_init();
 	return wl_global_create(
-		server->display, &wl_compositor_interface, COMPOSITOR_VERSION, server, bind_compositor);
+		server->display, &compositor_interface_v6, COMPOSITOR_VERSION, server, bind_compositor);
 }

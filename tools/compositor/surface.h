@@ -63,6 +63,8 @@ struct surface {
 	/* Whether it changes the scale or sets the viewport. */
 	bool has_new_geometry;
 	int32_t pending_scale;
+	/* The last preferred_buffer_scale that was sent, or 0. */
+	int32_t preferred_scale;
 };
 
 /* Is told of every surface's requests. */
