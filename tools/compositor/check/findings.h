@@ -105,6 +105,8 @@ struct findings {
 	char failure[FINDINGS_TEXT_SIZE];
 	/* Whether the program came to rest before the time was up. */
 	bool came_to_rest;
+	/* Whether it exited by itself. */
+	bool has_exited;
 	/* A percentage, or negative for no limit. */
 	double max_waste;
 	struct pixel_counts pixels;

@@ -20,10 +20,11 @@ enum {
 	ANIMATION_MARGIN = 16,
 	/*
 	 * A caret that forgets to blink looks right at rest, so a program that keeps changing is also
-	 * checked a few times on the way. The interval meets both halves of a blink.
+	 * checked a few times on the way. They fall in different thirds of a usual blink.
 	 */
 	EARLY_CHECKS = 4,
-	EARLY_INTERVAL_MS = 750,
+	BLINK_PERIOD_MS = 1000,
+	EARLY_INTERVAL_MS = BLINK_PERIOD_MS * 2 / 3,
 	/* They start after the transitions that input sets off, such as a scrollbar's fade. */
 	EARLY_START_MS = 3000,
 };
@@ -38,8 +39,8 @@ struct probe {
 	/* The commit that gave `before`, and when the check began. */
 	struct buffer_commit commit;
 	int64_t time_ms;
-	/* What it damaged in the REST_MS before, if that changed anything. */
-	pixman_region32_t recent;
+	/* What it damaged in the REST_MS before, if that changed anything, and after the repaint. */
+	pixman_region32_t recent, later;
 	pixman_region32_t suspects;
 };
 
@@ -48,6 +49,7 @@ static void probe_end(struct probe *probe) {
 		wl_list_remove(&probe->destroyed.link);
 		dmg_accumulator_destroy(probe->watch->changes);
 		probe->watch->changes = NULL;
+		probe->watch->later_damage = NULL;
 		probe->watch = NULL;
 	}
 }
@@ -70,6 +72,7 @@ static void probe_destroy(struct probe *probe) {
 	image_drop(&probe->before);
 	image_drop(&probe->after);
 	pixman_region32_fini(&probe->recent);
+	pixman_region32_fini(&probe->later);
 	pixman_region32_fini(&probe->suspects);
 	free(probe);
 }
@@ -86,6 +89,8 @@ static void probe_begin(struct wl_list *probes, struct watch *watch, int64_t tim
 	wl_resource_add_destroy_listener(watch->surface->resource, &probe->destroyed);
 	wl_list_insert(probes->prev, &probe->link);
 	pixman_region32_init(&probe->recent);
+	pixman_region32_init(&probe->later);
+	watch->later_damage = &probe->later;
 	pixman_region32_init(&probe->suspects);
 	region_add_box(&probe->suspects, watch_shown_box(watch));
 	if (watch_now_ms() - watch->last_change_ms < REST_MS) {
@@ -115,17 +120,6 @@ static bool probe_has_repaint(struct probe *probe, const struct run *run, bool h
 	return probe->watch;
 }
 
-static void find_suspects(struct probe *probe) {
-	struct watch *watch = probe->watch;
-	region_keep_differences(&probe->suspects, probe->before, watch->current);
-	image_copy(&probe->after, watch->current);
-	const pixman_box32_t all = image_bounds(watch->current);
-	if (region_is_empty(&probe->suspects) ||
-		!memory_check(dmg_accumulator_create(all.x2, all.y2, NULL, &watch->changes) == DMG_OK)) {
-		probe_end(probe);
-	}
-}
-
 static bool is_all_near(const pixman_region32_t *region, const pixman_region32_t *other) {
 	pixman_box32_t clusters[MAX_CLUSTERS];
 	for (size_t i = region_find_clusters(region, clusters); i-- > 0;) {
@@ -147,38 +141,52 @@ static void clear_box(struct probe *probe, pixman_box32_t box, const char *reaso
 	pixman_region32_fini(&cleared);
 }
 
-static void clear_near(struct probe *probe, const pixman_region32_t *animated) {
+/* An animation that damages new places has also moved on during the repaint, unseen. */
+static void clear_near_motion(struct probe *probe) {
+	if (region_is_empty(&probe->recent) || region_contains(&probe->recent, &probe->later)) {
+		return;
+	}
 	pixman_box32_t clusters[MAX_CLUSTERS];
 	for (size_t i = region_find_clusters(&probe->suspects, clusters); i-- > 0;) {
-		if (region_overlaps(animated, dmg_box_grow(clusters[i], ANIMATION_MARGIN))) {
+		const pixman_box32_t near = dmg_box_grow(clusters[i], ANIMATION_MARGIN);
+		if (region_overlaps(&probe->recent, near) || region_overlaps(&probe->later, near)) {
 			clear_box(probe, clusters[i], "it was still being damaged there");
 		}
 	}
 }
 
-/* Call it REST_MS after the repaint. */
-static void clear_animations(struct probe *probe) {
-	pixman_region32_t later;
-	pixman_region32_init(&later);
-	region_set(&later, dmg_accumulator_boxes(probe->watch->changes));
-	region_remove(&probe->suspects, &later);
-	pixman_region32_clear(&later);
-	watch_add_recent_damage(probe->watch, &later);
-
-	if (!images_match(probe->before, probe->watch->current)) {
-		probe_give_up(probe, "it did not return to its size");
-	} else if (region_is_empty(&probe->recent)) {
-		/* It was at rest, so whatever moves now was set off by the repaint. */
-	} else if (!is_all_near(&later, &probe->recent) || !is_all_near(&probe->recent, &later)) {
-		probe_give_up(probe, "it kept changing in new places");
-	} else if (!region_contains(&probe->recent, &later)) {
-		region_add(&later, &probe->recent);
-		clear_near(probe, &later);
+/* Call it after the first repaint. */
+static void find_suspects(struct probe *probe) {
+	struct watch *watch = probe->watch;
+	region_remove(&probe->suspects, &probe->later);
+	region_keep_differences(&probe->suspects, probe->before, watch->current);
+	clear_near_motion(probe);
+	image_copy(&probe->after, watch->current);
+	const pixman_box32_t all = image_bounds(watch->current);
+	if (region_is_empty(&probe->suspects) ||
+		!memory_check(dmg_accumulator_create(all.x2, all.y2, NULL, &watch->changes) == DMG_OK)) {
+		probe_end(probe);
 	}
+}
+
+/* Call it REST_MS later. On a surface that was at rest, whatever moved was set off by the repaint.
+ */
+static void clear_animations(struct probe *probe) {
+	if (!region_is_empty(&probe->recent) &&
+		!(is_all_near(&probe->later, &probe->recent) &&
+			is_all_near(&probe->recent, &probe->later))) {
+		probe_give_up(probe, "it kept changing in new places");
+		return;
+	}
+	pixman_region32_t changed;
+	pixman_region32_init(&changed);
+	region_set(&changed, dmg_accumulator_boxes(probe->watch->changes));
+	region_remove(&probe->suspects, &changed);
+	pixman_region32_fini(&changed);
+	clear_near_motion(probe);
 	if (region_is_empty(&probe->suspects)) {
 		probe_end(probe);
 	}
-	pixman_region32_fini(&later);
 }
 
 static bool differs_among_suspects(
@@ -283,29 +291,28 @@ static void check(struct run *run) {
 	}
 }
 
-void forgotten_watch(struct run *run) {
-	const struct watcher *watcher = &run->watcher;
+/* Returns whether the program came to rest before the deadline. */
+static bool await_rest(struct run *run) {
 	const int64_t start = watch_now_ms(), deadline = start + run->timeout_ms;
-	const int64_t half = run->timeout_ms / 2;
-	int64_t next_check = start +
-		(half < REST_MS					? REST_MS
-				: half < EARLY_START_MS ? half
-										: EARLY_START_MS);
-	for (int checks = 0; run_is_live(run) && watch_now_ms() < deadline;) {
-		const bool checks_early = checks < EARLY_CHECKS && next_check < deadline;
-		if (run_wait_quiet_since(run, start, REST_MS, checks_early ? next_check : deadline)) {
-			watcher->findings->came_to_rest = true;
-			break;
+	const int32_t half = (int32_t)(run->timeout_ms / 2);
+	int64_t next = start + dmg_max(REST_MS, dmg_min(half, EARLY_START_MS));
+	for (int i = 0; i < EARLY_CHECKS && next < deadline && run_is_live(run); i++) {
+		if (run_wait_quiet_since(run, start, REST_MS, next)) {
+			return true;
 		}
-		if (checks_early && run_is_live(run) &&
-			watch_now_ms() - watcher->last_change_ms < EARLY_INTERVAL_MS) {
+		/* A check mends what it cannot judge, so leave a program alone that may be settling. */
+		if (run_is_live(run) && watch_now_ms() - run->watcher.last_change_ms < EARLY_INTERVAL_MS) {
 			check(run);
-			checks++;
 		}
-		while (next_check <= watch_now_ms()) {
-			next_check += EARLY_INTERVAL_MS;
+		for (next += EARLY_INTERVAL_MS; next < watch_now_ms();) {
+			next += BLINK_PERIOD_MS;
 		}
 	}
+	return run_wait_quiet_since(run, start, REST_MS, deadline);
+}
+
+void forgotten_watch(struct run *run) {
+	run->watcher.findings->came_to_rest = await_rest(run);
 	if (run_is_live(run)) {
 		check(run);
 	}

@@ -62,6 +62,7 @@ static void check(struct run *run, const struct script *script) {
 		forgotten_watch(run);
 	}
 	run->watcher.has_finished = true;
+	run->watcher.findings->has_exited = run->program.ended && !run_is_live(run);
 	explain_end(run);
 }
 
@@ -70,6 +71,7 @@ static void run_program(struct run *run, const struct script *script) {
 	if (program_start(&run->program, run->server.display, command, true)) {
 		loop_init(&run->loop, &run->server);
 		check(run, script);
+		desktop_close_all(&run->server);
 
 		for (const int64_t deadline = watch_now_ms() + CLOSE_MS;
 			 run->watcher.start_ms != 0 && run_step(run, deadline);) {

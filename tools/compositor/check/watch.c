@@ -116,7 +116,7 @@ static void describe_surface(struct watcher *watcher, struct watch *watch) {
 	struct surface *surface = watch->surface;
 	if (watch->findings->buffers++ == 0) {
 		watch->unlisted.id = wl_resource_get_id(surface->resource);
-		watch->unlisted.unchecked_reason = "it was not shown when the program was made to repaint";
+		watch->unlisted.unchecked_reason = "it was gone before the program came to rest";
 		if (findings->surface_count++ < MAX_LISTED_SURFACES) {
 			watch->findings = &findings->surfaces[findings->surface_count - 1];
 			*watch->findings = watch->unlisted;
@@ -229,6 +229,9 @@ static void handle_buffer(struct watcher *watcher, struct watch *watch,
 			pixman_region32_clear(&watch->earlier[0]);
 			pixman_region32_clear(&watch->earlier[1]);
 		}
+		if (watch->later_damage) {
+			pixman_region32_clear(watch->later_damage);
+		}
 		return;
 	}
 	if (is_resized) {
@@ -240,6 +243,9 @@ static void handle_buffer(struct watcher *watcher, struct watch *watch,
 		compare_buffers(watcher, watch, declared);
 	}
 	add_recent(watch, declared);
+	if (watch->later_damage) {
+		region_add(watch->later_damage, declared);
+	}
 	region_remove(&watch->orphaned, declared);
 	region_set(&watch->earlier[0], dmg_boxes_from_region(&watch->earlier[1]));
 	/* Whole damage would explain any fault. */

@@ -62,7 +62,8 @@ struct watch {
 	struct recent_damage recent[RECENT_SLOTS];
 	/* Set by a buffer that is declared whole, or has a new size. */
 	bool has_repainted;
-	/* While not NULL, gathers what changes. */
+	/* While not NULL, these gather what is declared after a forced repaint, and what changes. */
+	pixman_region32_t *later_damage;
 	struct dmg_accumulator *changes;
 	struct saved_window saved_window;
 };
