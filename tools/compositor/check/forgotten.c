@@ -151,6 +151,8 @@ static void clear_near_motion(struct probe *probe) {
 		const pixman_box32_t near = dmg_box_grow(clusters[i], ANIMATION_MARGIN);
 		if (region_overlaps(&probe->recent, near) || region_overlaps(&probe->later, near)) {
 			clear_box(probe, clusters[i], "it was still being damaged there");
+			/* This joins its two parts, however long the repaint took. */
+			region_add_box(&probe->recent, clusters[i]);
 		}
 	}
 }
@@ -182,19 +184,19 @@ static void clear_animations(struct probe *probe) {
 	pixman_region32_init(&changed);
 	region_set(&changed, dmg_accumulator_boxes(probe->watch->changes));
 	region_remove(&probe->suspects, &changed);
-	pixman_region32_fini(&changed);
 	clear_near_motion(probe);
+	region_add(&probe->recent, &changed);
+	pixman_region32_fini(&changed);
 	if (region_is_empty(&probe->suspects)) {
 		probe_end(probe);
 	}
 }
 
-static bool differs_among_suspects(
-	const struct probe *probe, pixman_box32_t box, pixman_image_t *image) {
+static bool differs_near(const struct probe *probe, pixman_box32_t box, pixman_image_t *image) {
 	pixman_region32_t part;
 	pixman_region32_init(&part);
-	region_add_box(&part, box);
-	region_keep(&part, &probe->suspects);
+	region_add_box(&part, dmg_box_grow(box, ANIMATION_MARGIN));
+	region_remove(&part, &probe->recent);
 	region_keep_differences(&part, image, probe->watch->current);
 	const bool differs = !region_is_empty(&part);
 	pixman_region32_fini(&part);
@@ -205,8 +207,8 @@ static bool differs_among_suspects(
 static void clear_unrepeatable(struct probe *probe) {
 	pixman_box32_t clusters[MAX_CLUSTERS];
 	for (size_t i = region_find_clusters(&probe->suspects, clusters); i-- > 0;) {
-		if (differs_among_suspects(probe, clusters[i], probe->before) &&
-			differs_among_suspects(probe, clusters[i], probe->after)) {
+		if (differs_near(probe, clusters[i], probe->before) &&
+			differs_near(probe, clusters[i], probe->after)) {
 			clear_box(probe, clusters[i], "part of it is different in every repaint");
 		}
 	}
