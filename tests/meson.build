@@ -47,5 +47,6 @@ subdir('install')
 if not meson.is_cross_build()
 	subdir('live')
 endif
+subdir('results')
 subdir('trace')
 subdir('wlroots')

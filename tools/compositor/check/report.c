@@ -312,7 +312,7 @@ static void write_page(struct report *report, const struct findings *findings) {
 	fputs("</html>\n", report->html);
 }
 
-/* Like mkdir -p, but only what the last step finds is told. Sets errno on failure. */
+/* Like mkdir -p. Sets errno on failure. */
 static bool make_folders(const char *folder) {
 	char *path = strdup(folder);
 	if (!path) {
