@@ -38,7 +38,7 @@ if meson.is_cross_build() or meson.is_subproject()
 endif
 
 installed_programs = with_tools ? [damage_trace] : []
-foreach name : ['particles', 'compositor', 'desktop', 'wlroots_launcher', 'xmirror']
+foreach name : ['particles', 'check', 'compositor', 'desktop', 'wlroots_launcher', 'xmirror']
 	installed_programs += get_variable('damage_' + name, [])
 endforeach
 installed_targets = installed_programs

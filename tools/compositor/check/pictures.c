@@ -89,47 +89,65 @@ static void set_color(cairo_t *cairo, uint32_t color, double alpha) {
 		cairo, (color >> 16) / 255.0, (color >> 8 & 0xff) / 255.0, (color & 0xff) / 255.0, alpha);
 }
 
-static void paint_checkerboard(cairo_t *cairo, int32_t width, int32_t height) {
-	set_color(cairo, 0xffffff, 1);
-	cairo_paint(cairo);
-	set_color(cairo, 0xcccccc, 1);
-	for (int32_t y = 0; y < height; y += CHECKER_SIDE) {
-		for (int32_t x = y % (2 * CHECKER_SIDE); x < width; x += 2 * CHECKER_SIDE) {
-			cairo_rectangle(cairo, x, y, CHECKER_SIDE, CHECKER_SIDE);
-		}
-		cairo_fill(cairo);
-	}
+/* The buffer's pixels that one of the picture's stands for. */
+static pixman_box32_t source_box(const struct viewpoint *viewpoint, int32_t column, int32_t row) {
+	const struct rect *area = &viewpoint->area;
+	const int32_t x = area->x + column * viewpoint->shrink / viewpoint->zoom;
+	const int32_t y = area->y + row * viewpoint->shrink / viewpoint->zoom;
+	return (pixman_box32_t){x, y, smaller(x + viewpoint->shrink, area->x + area->width),
+		smaller(y + viewpoint->shrink, area->y + area->height)};
 }
 
-/* Starts a picture with the image, over a checkerboard that shows where it is translucent. */
+/* The box's average color, composited over a gray. */
+static uint32_t average_over(pixman_image_t *image, const pixman_box32_t *box, uint32_t gray) {
+	const bool has_alpha = PIXMAN_FORMAT_A(pixman_image_get_format(image)) > 0;
+	const size_t pitch = (size_t)pixman_image_get_stride(image) / 4;
+	uint32_t sums[3] = {0}, count = 0;
+	for (int32_t y = box->y1; y < box->y2; y++) {
+		const uint32_t *row = pixman_image_get_data(image) + (size_t)y * pitch;
+		for (int32_t x = box->x1; x < box->x2; x++, count++) {
+			const uint32_t behind = has_alpha ? gray * (255 - (row[x] >> 24)) / 255 : 0;
+			for (int i = 0; i < 3; i++) {
+				sums[i] += (row[x] >> 8 * i & 0xff) + behind;
+			}
+		}
+	}
+	uint32_t color = 0;
+	for (int i = 0; i < 3 && count > 0; i++) {
+		color |= (uint32_t)smaller(255, (int32_t)(sums[i] / count)) << 8 * i;
+	}
+	return color;
+}
+
+static uint32_t *picture_row(cairo_surface_t *picture, int32_t y) {
+	return (uint32_t *)(cairo_image_surface_get_data(picture) +
+		y * cairo_image_surface_get_stride(picture));
+}
+
+/*
+ * Starts a picture with the image, over a checkerboard that shows where it is translucent. cairo
+ * cannot do the scaling: it draws nothing of an image whose side is close to DMG_MAX_SIDE.
+ */
 static cairo_t *begin_picture(pixman_image_t *image, const struct viewpoint *viewpoint) {
 	const int32_t width = divide_up(viewpoint->area.width * viewpoint->zoom, viewpoint->shrink);
 	const int32_t height = divide_up(viewpoint->area.height * viewpoint->zoom, viewpoint->shrink);
 	cairo_surface_t *picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+	for (int32_t y = 0; y < height && cairo_surface_status(picture) == CAIRO_STATUS_SUCCESS; y++) {
+		uint32_t *row = picture_row(picture, y);
+		for (int32_t x = 0; x < width; x++) {
+			const pixman_box32_t box = source_box(viewpoint, x, y);
+			const bool is_light = (x / CHECKER_SIDE + y / CHECKER_SIDE) % 2 == 1;
+			row[x] = average_over(image, &box, is_light ? 0xff : 0xcc);
+		}
+	}
+	cairo_surface_mark_dirty(picture);
 	cairo_t *cairo = cairo_create(picture);
 	cairo_surface_destroy(picture);
-	paint_checkerboard(cairo, width, height);
-
-	const bool has_alpha = PIXMAN_FORMAT_A(pixman_image_get_format(image)) > 0;
-	cairo_surface_t *source =
-		cairo_image_surface_create_for_data((unsigned char *)pixman_image_get_data(image),
-			has_alpha ? CAIRO_FORMAT_ARGB32 : CAIRO_FORMAT_RGB24, pixman_image_get_width(image),
-			pixman_image_get_height(image), pixman_image_get_stride(image));
-	const double scale = (double)viewpoint->zoom / viewpoint->shrink;
-	cairo_save(cairo);
-	cairo_scale(cairo, scale, scale);
-	cairo_set_source_surface(cairo, source, -viewpoint->area.x, -viewpoint->area.y);
-	cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
-	cairo_pattern_set_filter(
-		cairo_get_source(cairo), scale < 1 ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_NEAREST);
-	cairo_paint(cairo);
-	cairo_restore(cairo);
-	cairo_surface_destroy(source);
 	return cairo;
 }
 
 static cairo_surface_t *end_picture(cairo_t *cairo) {
-	/* A surface with no valid size is cairo's only way to make one that has an error. */
+	/* The context's error does not reach its target. An invalid size makes a surface with one. */
 	cairo_surface_t *picture = cairo_status(cairo) == CAIRO_STATUS_SUCCESS
 		? cairo_surface_reference(cairo_get_target(cairo))
 		: cairo_image_surface_create(CAIRO_FORMAT_RGB24, -1, -1);
@@ -215,13 +233,10 @@ cairo_surface_t *picture_difference(const struct fault *fault, const struct view
 	return end_picture(cairo);
 }
 
-/* The highest count among the buffer's pixels that one of the picture's stands for. */
-static uint32_t waste_at(
-	const uint32_t *waste, const struct viewpoint *viewpoint, int32_t column, int32_t row) {
-	const int32_t shrink = viewpoint->shrink, width = viewpoint->area.width;
+static uint32_t most_waste(const uint32_t *waste, int32_t width, const pixman_box32_t *box) {
 	uint32_t most = 0;
-	for (int32_t y = row * shrink; y < smaller((row + 1) * shrink, viewpoint->area.height); y++) {
-		for (int32_t x = column * shrink; x < smaller((column + 1) * shrink, width); x++) {
+	for (int32_t y = box->y1; y < box->y2; y++) {
+		for (int32_t x = box->x1; x < box->x2; x++) {
 			const uint32_t count = waste[(size_t)y * (size_t)width + (size_t)x];
 			most = count > most ? count : most;
 		}
@@ -249,13 +264,13 @@ cairo_surface_t *picture_waste(const struct surface_findings *surface) {
 	}
 
 	cairo_surface_flush(picture);
-	uint32_t *row = (uint32_t *)cairo_image_surface_get_data(picture);
 	const int32_t width = cairo_image_surface_get_width(picture);
 	for (int32_t y = 0; y < cairo_image_surface_get_height(picture); y++) {
+		uint32_t *row = picture_row(picture, y);
 		for (int32_t x = 0; x < width; x++) {
-			row[x] = tint(row[x], waste_at(surface->waste, &viewpoint, x, y));
+			const pixman_box32_t box = source_box(&viewpoint, x, y);
+			row[x] = tint(row[x], most_waste(surface->waste, viewpoint.area.width, &box));
 		}
-		row += cairo_image_surface_get_stride(picture) / 4;
 	}
 	cairo_surface_mark_dirty(picture);
 	return picture;
