@@ -116,6 +116,14 @@ try_guides() {
 	fi
 }
 
+# With no environment at all, as in a CI job that has set nothing up.
+try_check() {
+	env -i "$prefix/bin/damage-check" --json --report report --timeout 60 -- "$prefix/bin/damage-particles" \
+		--size 200x120 --count 20 --frames 5 --hold --no-hud | tail -n 1 | grep '"result":"clean"'
+	grep -F 'libdamage particles' report/index.html
+	[[ -s report/waste-1.png ]] || fail "the report has no map of the waste"
+}
+
 # Without LD_LIBRARY_PATH: the programs must find the libraries by their run path.
 try_programs() {
 	local program
@@ -124,6 +132,7 @@ try_programs() {
 		[[ $(ldd "$prefix/bin/$program") != *"$PACKAGE_BUILD/"* ]] || fail "$program uses the build folder"
 	done
 	"$prefix/bin/damage-particles" --backend headless --frames 3 --json | grep '"frames":3,'
+	[[ " $* " != *" damage-check "* ]] || try_check
 }
 
 install_build

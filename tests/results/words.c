@@ -59,7 +59,7 @@ START_TEST(a_faulty_run_is_told_in_words) {
 		"  4000 pixels declared, 1000 changed: 75.0% waste\n"
 		"  25.0% not checked for forgotten pixels: it kept changing\n"
 		"\n"
-		"The program came to rest.\n"
+		"The program came to rest. 1 surface was not fully checked for forgotten pixels.\n"
 		"Faulty: 150 stale and 36 forgotten pixels (6 pixels excused).\n");
 	sample_destroy(findings);
 }
@@ -130,19 +130,22 @@ START_TEST(many_surfaces_are_told_briefly) {
 	cursor->role = "cursor";
 	cursor->unchecked_reason = "it is a cursor";
 	for (int i = 0; i < 20; i++) {
-		sample_add_surface(findings, "small", 10, 10)->unchecked_reason = "it is gone";
+		struct surface_findings *part = sample_add_surface(findings, "part", 1000, 10 + i);
+		part->role = "subsurface";
+		part->unchecked_reason = "it is gone";
 	}
-	sample_add_surface(findings, "large", 900, 900);
-	sample_add_surface(findings, "faulty", 1, 1);
+	sample_add_surface(findings, "main", 9, 9);
+	sample_add_surface(findings, "faulty", 1, 1)->role = "subsurface";
 	sample_add_fault(findings, FAULT_STALE, (struct rect){0, 0, 1, 1});
 
 	const char *words = printed(summary_print, findings);
 	assert_lacks(words, "cursor");
-	assert_has(words, "\"large\"): 900x900");
+	assert_has(words, "\"main\"): 9x9");
 	assert_has(words, "\"faulty\"): 1x1");
-	ck_assert_int_eq(live_count(words, "\"small\""), 4);
-	assert_has(words,
-		"16 more surfaces are not listed. Forgotten pixels may have been missed in 16 of them.\n");
+	assert_has(words, "\"part\"): 1000x29");
+	ck_assert_int_eq(live_count(words, "\"part\""), 4);
+	assert_has(words, "16 more surfaces are not listed.\n");
+	assert_has(words, " 20 surfaces were not fully checked");
 	ck_assert_int_eq(live_count(printed(json_print, findings), "\"id\""), 23);
 	sample_destroy(findings);
 }

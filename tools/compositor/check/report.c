@@ -260,12 +260,13 @@ static void write_waste_map(
 }
 
 static void write_surfaces(struct report *report, const struct findings *findings) {
-	const size_t listed = findings_listed(findings->surface_count, MAX_LISTED_SURFACES);
+	const struct surface_findings *order[MAX_LISTED_SURFACES];
+	const size_t listed = summary_sort_surfaces(findings, order);
 	if (listed > 0) {
 		fputs("<h2>Surfaces and their waste</h2>\n", report->html);
 	}
 	for (size_t i = 0; i < listed; i++) {
-		const struct surface_findings *surface = &findings->surfaces[i];
+		const struct surface_findings *surface = order[i];
 		fputs("<h3>", report->html);
 		summary_write_surface(report->text, surface);
 		fputs("</h3>\n<p>", report->html);
@@ -304,7 +305,7 @@ static void write_page(struct report *report, const struct findings *findings) {
 	fputs("</h1>\n", report->html);
 	if (findings->verdict != VERDICT_FAILED) {
 		fputs("<p>", report->html);
-		summary_write_rest(report->text, findings);
+		summary_write_coverage(report->text, findings);
 		fputs("</p>\n", report->html);
 	}
 	write_faults(report, findings);

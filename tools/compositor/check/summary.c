@@ -165,10 +165,22 @@ void summary_write_unchecked(FILE *file, const struct surface_findings *surface)
 	write_phrase(file, surface->unchecked_reason);
 }
 
-void summary_write_rest(FILE *file, const struct findings *findings) {
+static bool is_cursor(const struct surface_findings *surface) {
+	return strcmp(surface->role, "cursor") == 0;
+}
+
+void summary_write_coverage(FILE *file, const struct findings *findings) {
 	fputs(
 		findings->came_to_rest ? "The program came to rest." : "The program did not come to rest.",
 		file);
+	size_t unchecked = 0;
+	for (size_t i = 0; i < findings_listed(findings->surface_count, MAX_LISTED_SURFACES); i++) {
+		unchecked += findings->surfaces[i].unchecked_reason && !is_cursor(&findings->surfaces[i]);
+	}
+	if (unchecked > 0) {
+		fprintf(file, " %zu %s not fully checked for forgotten pixels.", unchecked,
+			unchecked == 1 ? "surface was" : "surfaces were");
+	}
 }
 
 void summary_write_verdict(FILE *file, const struct findings *findings) {
@@ -236,14 +248,19 @@ static void print_faults(FILE *file, const struct findings *findings) {
 	}
 }
 
-/* Surfaces with faults come first, then those that cover or declare the most pixels. */
+/* Subsurfaces are mostly decorations, and a shadow is larger than its window. */
+static int surface_rank(const struct surface_findings *surface) {
+	if (surface->pixels.stale + surface->pixels.forgotten > 0) {
+		return 0;
+	}
+	return is_cursor(surface) ? 3 : strcmp(surface->role, "subsurface") == 0 ? 2 : 1;
+}
+
 static int compare_surfaces(const void *left, const void *right) {
 	const struct surface_findings *a = *(const struct surface_findings *const *)left;
 	const struct surface_findings *b = *(const struct surface_findings *const *)right;
-	const bool a_is_faulty = a->pixels.stale + a->pixels.forgotten > 0;
-	const bool b_is_faulty = b->pixels.stale + b->pixels.forgotten > 0;
-	if (a_is_faulty != b_is_faulty) {
-		return a_is_faulty ? -1 : 1;
+	if (surface_rank(a) != surface_rank(b)) {
+		return surface_rank(a) - surface_rank(b);
 	}
 	const uint64_t a_pixels = surface_area(a) + a->pixels.declared;
 	const uint64_t b_pixels = surface_area(b) + b->pixels.declared;
@@ -251,6 +268,16 @@ static int compare_surfaces(const void *left, const void *right) {
 		return a_pixels > b_pixels ? -1 : 1;
 	}
 	return (a > b) - (a < b);
+}
+
+size_t summary_sort_surfaces(
+	const struct findings *findings, const struct surface_findings *order[MAX_LISTED_SURFACES]) {
+	const size_t listed = findings_listed(findings->surface_count, MAX_LISTED_SURFACES);
+	for (size_t i = 0; i < listed; i++) {
+		order[i] = &findings->surfaces[i];
+	}
+	qsort(order, listed, sizeof(*order), compare_surfaces);
+	return listed;
 }
 
 static void print_surface(FILE *file, const struct surface_findings *surface) {
@@ -267,31 +294,22 @@ static void print_surface(FILE *file, const struct surface_findings *surface) {
 }
 
 static void print_surfaces(FILE *file, const struct findings *findings) {
-	const size_t listed = findings_listed(findings->surface_count, MAX_LISTED_SURFACES);
 	const struct surface_findings *order[MAX_LISTED_SURFACES];
-	size_t count = 0;
+	const size_t listed = summary_sort_surfaces(findings, order);
+	size_t told = 0, untold = findings->surface_count - listed;
 	for (size_t i = 0; i < listed; i++) {
-		if (strcmp(findings->surfaces[i].role, "cursor") != 0) {
-			order[count++] = &findings->surfaces[i];
+		if (is_cursor(order[i])) {
+			continue;
 		}
-	}
-	qsort(order, count, sizeof(*order), compare_surfaces);
-
-	const size_t told = findings_listed(count, MAX_TOLD_SURFACES);
-	size_t unchecked = findings->surface_count - listed;
-	for (size_t i = 0; i < count; i++) {
-		if (i < told) {
+		if (told < MAX_TOLD_SURFACES) {
 			print_surface(file, order[i]);
-		} else if (order[i]->unchecked_reason) {
-			unchecked++;
+			told++;
+		} else {
+			untold++;
 		}
 	}
-	const size_t untold = count - told + findings->surface_count - listed;
 	if (untold > 0) {
 		summary_write_unlisted(file, untold, "surface");
-		if (unchecked > 0) {
-			fprintf(file, " Forgotten pixels may have been missed in %zu of them.", unchecked);
-		}
 		fputc('\n', file);
 	}
 	if (told + untold > 0) {
@@ -303,7 +321,7 @@ void summary_print(const struct findings *findings, FILE *file) {
 	print_faults(file, findings);
 	print_surfaces(file, findings);
 	if (findings->verdict != VERDICT_FAILED) {
-		summary_write_rest(file, findings);
+		summary_write_coverage(file, findings);
 		fputc('\n', file);
 	}
 	summary_write_verdict(file, findings);

@@ -25,8 +25,12 @@ void summary_write_buffers(FILE *file, const struct surface_findings *surface);
 void summary_write_waste(FILE *file, const struct pixel_counts *pixels);
 /* For a surface that has an `unchecked_reason`. */
 void summary_write_unchecked(FILE *file, const struct surface_findings *surface);
-/* For a run that did not fail. */
-void summary_write_rest(FILE *file, const struct findings *findings);
+/* For a run that did not fail: whether it came to rest, and whether all was checked. */
+void summary_write_coverage(FILE *file, const struct findings *findings);
 void summary_write_verdict(FILE *file, const struct findings *findings);
+
+/* Orders the listed surfaces by how much they matter, and returns their number. */
+size_t summary_sort_surfaces(
+	const struct findings *findings, const struct surface_findings *order[MAX_LISTED_SURFACES]);
 
 #endif
