@@ -28,7 +28,7 @@ checker_fixture = declare_dependency(
 )
 
 # Each NAME.c is the test check-NAME.
-checker_tests = ['stale', 'forgotten', 'running']
+checker_tests = ['report', 'stale', 'forgotten', 'running']
 foreach name : checker_tests
 	test(
 		'check-' + name,
