@@ -50,7 +50,7 @@ START_TEST(a_faulty_run_is_told_in_words) {
 		"  what:         the buffer kept old pixels until a repaint was forced\n"
 		"  where:        2x18 at 90,10 in the buffer\n"
 		"  when:         after commit 7, found 250 ms after the first window\n"
-		"  declared:     no damage\n"
+		"  declared:     no damage in the last commit before the repaint\n"
 		"  to excuse:    --ignore-area 87,6,2,18\n"
 		"\n"
 		"Excused: 6 stale pixels in wl_surface@10 (window \"Notes\"), 2x3 at 5,6 in the buffer\n"

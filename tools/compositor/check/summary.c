@@ -93,6 +93,10 @@ static void write_requests(FILE *file, const struct fault *fault) {
 	} else if (told < requests->count) {
 		fprintf(file, " and %zu more", requests->count - told);
 	}
+	/* That commit is only the last one, and may have nothing to do with the fault. */
+	if (fault->kind == FAULT_FORGOTTEN) {
+		fputs(" in the last commit before the repaint", file);
+	}
 }
 
 static bool has_cause(const struct fault *fault) {
