@@ -5,6 +5,7 @@
  * - The program was damaging that place before, or changes it by itself afterwards: a caret.
  * - It lies beside an animation that is on the move: the end of a progress bar.
  * - Animations started or stopped around that time, so that anything may have happened.
+ * - It is faint and scattered: Qt smooths an icon differently in its first paint.
  * - A second repaint gives yet another picture: a frame counter.
  */
 #include "forgotten.h"
@@ -18,11 +19,13 @@
 enum {
 	/* How far an animation may get, in buffer pixels, without leaving damage on the way. */
 	ANIMATION_MARGIN = 16,
+	/* In levels of 255. */
+	FAINT_DIFFERENCE = 32,
 	/*
 	 * A caret that forgets to blink looks right at rest, so a program that keeps changing is also
 	 * checked a few times on the way. They fall in different thirds of a usual blink.
 	 */
-	EARLY_CHECKS = 4,
+	EARLY_CHECKS = 6,
 	BLINK_PERIOD_MS = 1000,
 	EARLY_INTERVAL_MS = BLINK_PERIOD_MS * 2 / 3,
 	/* They start after the transitions that input sets off, such as a scrollbar's fade. */
@@ -93,10 +96,8 @@ static void probe_begin(struct wl_list *probes, struct watch *watch, int64_t tim
 	watch->later_damage = &probe->later;
 	pixman_region32_init(&probe->suspects);
 	region_add_box(&probe->suspects, watch_shown_box(watch));
-	if (watch_now_ms() - watch->last_change_ms < REST_MS) {
-		watch_add_recent_damage(watch, &probe->recent);
-		region_remove(&probe->suspects, &probe->recent);
-	}
+	watch_add_recent_damage(watch, &probe->recent);
+	region_remove(&probe->suspects, &probe->recent);
 	watch->findings->checked_pixels = region_area(&probe->suspects);
 	watch->findings->unchecked_reason =
 		region_is_empty(&probe->recent) ? NULL : "it was still being damaged there";
@@ -107,11 +108,11 @@ static void probe_begin(struct wl_list *probes, struct watch *watch, int64_t tim
 }
 
 /* Ends the probe unless the surface has repainted and has its size again. */
-static bool probe_has_repaint(struct probe *probe, const struct run *run, bool has_unmapped) {
+static bool probe_has_repaint(struct probe *probe, const struct run *run, bool has_remapped) {
 	if (!run_is_live(run)) {
 		probe_give_up(probe, "the program ended when it was made to repaint");
-	} else if (has_unmapped) {
-		probe_give_up(probe, "a window or popup closed when the program was made to repaint");
+	} else if (has_remapped) {
+		probe_give_up(probe, "a surface came or went when the program was made to repaint");
 	} else if (!probe->watch->has_repainted) {
 		probe_give_up(probe, "it did not repaint for another scale or size");
 	} else if (!images_match(probe->before, probe->watch->current)) {
@@ -157,12 +158,30 @@ static void clear_near_motion(struct probe *probe) {
 	}
 }
 
+/* A faint change of a whole area, such as a highlight, still counts. */
+static void clear_antialiasing(struct probe *probe) {
+	pixman_box32_t clusters[MAX_CLUSTERS];
+	for (size_t i = region_find_clusters(&probe->suspects, clusters); i-- > 0;) {
+		pixman_region32_t part;
+		pixman_region32_init(&part);
+		region_add_box(&part, clusters[i]);
+		region_keep(&part, &probe->suspects);
+		if (2 * region_area(&part) < dmg_box_area(part.extents) &&
+			region_largest_difference(&part, probe->before, probe->watch->current) <
+				FAINT_DIFFERENCE) {
+			clear_box(probe, clusters[i], "it differs only faintly, as antialiasing can");
+		}
+		pixman_region32_fini(&part);
+	}
+}
+
 /* Call it after the first repaint. */
 static void find_suspects(struct probe *probe) {
 	struct watch *watch = probe->watch;
 	region_remove(&probe->suspects, &probe->later);
 	region_keep_differences(&probe->suspects, probe->before, watch->current);
 	clear_near_motion(probe);
+	clear_antialiasing(probe);
 	image_copy(&probe->after, watch->current);
 	const pixman_box32_t all = image_bounds(watch->current);
 	if (region_is_empty(&probe->suspects) ||
@@ -227,12 +246,16 @@ static void report(struct watcher *watcher, const struct probe *probe) {
 			.time_ms = probe->time_ms});
 }
 
-static int count_mapped_views(const struct run *run) {
+static bool is_mapped(struct surface *surface) {
+	const struct view *view = view_from_surface(surface);
+	return view && view->group && surface->watch && surface->watch->current;
+}
+
+static int count_mapped(const struct run *run) {
 	int count = 0;
 	struct surface *surface;
 	wl_list_for_each (surface, &run->server.surfaces, link) {
-		const struct view *view = view_from_surface(surface);
-		count += view && view->surface == surface && view->group;
+		count += is_mapped(surface);
 	}
 	return count;
 }
@@ -252,12 +275,12 @@ static void repaint(struct run *run, struct wl_list *probes, void (*visit)(struc
 	if (!has_any(probes)) {
 		return;
 	}
-	const int views = count_mapped_views(run);
+	const int mapped = count_mapped(run);
 	repaint_force(run);
-	const bool has_unmapped = count_mapped_views(run) < views;
+	const bool has_remapped = count_mapped(run) != mapped;
 	struct probe *probe;
 	wl_list_for_each (probe, probes, link) {
-		if (probe->watch && probe_has_repaint(probe, run, has_unmapped)) {
+		if (probe->watch && probe_has_repaint(probe, run, has_remapped)) {
 			visit(probe);
 		}
 	}
@@ -268,8 +291,7 @@ static void check(struct run *run) {
 	wl_list_init(&probes);
 	struct surface *surface;
 	wl_list_for_each (surface, &run->server.surfaces, link) {
-		const struct view *view = view_from_surface(surface);
-		if (view && view->group && surface->watch && surface->watch->current) {
+		if (is_mapped(surface)) {
 			probe_begin(&probes, surface->watch, watcher_elapsed_ms(&run->watcher));
 		}
 	}
@@ -303,7 +325,8 @@ static bool await_rest(struct run *run) {
 			return true;
 		}
 		/* A check mends what it cannot judge, so leave a program alone that may be settling. */
-		if (run_is_live(run) && watch_now_ms() - run->watcher.last_change_ms < EARLY_INTERVAL_MS) {
+		if (run_is_live(run) && run->watcher.findings->pixels.forgotten == 0 &&
+			watch_now_ms() - run->watcher.last_change_ms < EARLY_INTERVAL_MS) {
 			check(run);
 		}
 		for (next += EARLY_INTERVAL_MS; next < watch_now_ms();) {

@@ -107,13 +107,7 @@ static void restore_windows(struct run *run) {
 }
 
 void repaint_force(struct run *run) {
-	const struct surface *surface;
-	wl_list_for_each (surface, &run->server.surfaces, link) {
-		if (surface->watch) {
-			surface->watch->has_repainted = false;
-		}
-	}
-	run->watcher.is_forcing_repaint = true;
+	watcher_begin_repaint(&run->watcher, &run->server);
 	if (!run->ignores_scale) {
 		double_scale(run, true);
 		await_answer(run);
@@ -128,7 +122,7 @@ void repaint_force(struct run *run) {
 		await_return(run);
 		run->ignores_scale = has_ignored_scale && count_windows(run, true) > 0;
 	}
-	run->watcher.is_forcing_repaint = false;
+	watcher_end_repaint(&run->watcher, &run->server);
 }
 
 void repaint_restore_hover(struct run *run) {

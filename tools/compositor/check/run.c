@@ -56,7 +56,14 @@ bool run_wait_quiet_since(
 		const int64_t changed = run->watcher.last_change_ms;
 		const int64_t quiet = (changed > since_ms ? changed : since_ms) + quiet_ms;
 		if (!run_step(run, quiet < deadline_ms ? quiet : deadline_ms)) {
-			return quiet <= deadline_ms && run_is_live(run);
+			/* On a busy machine, commits may have come while this process did not run. */
+			run_wait(run, 0);
+			if (quiet > deadline_ms || !run_is_live(run)) {
+				return false;
+			}
+			if (run->watcher.last_change_ms == changed) {
+				return true;
+			}
 		}
 	}
 }

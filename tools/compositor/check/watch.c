@@ -27,6 +27,7 @@ static void for_each_region(struct watch *watch, void (*visit)(pixman_region32_t
 	visit(&watch->earlier[0]);
 	visit(&watch->earlier[1]);
 	visit(&watch->orphaned);
+	visit(&watch->interrupted);
 	for (size_t i = 0; i < RECENT_SLOTS; i++) {
 		visit(&watch->recent[i].region);
 	}
@@ -91,8 +92,8 @@ static void add_recent(struct watch *watch, const pixman_region32_t *declared) {
 }
 
 void watch_add_recent_damage(const struct watch *watch, pixman_region32_t *region) {
-	const int64_t slot = watch_now_ms() / RECENT_SLOT_MS;
-	for (size_t i = 0; i < RECENT_SLOTS; i++) {
+	const int64_t now = watch_now_ms(), slot = now / RECENT_SLOT_MS;
+	for (size_t i = 0; i < RECENT_SLOTS && now - watch->last_change_ms < REST_MS; i++) {
 		if (slot - watch->recent[i].slot < RECENT_SLOTS) {
 			region_add(region, &watch->recent[i].region);
 		}
@@ -108,6 +109,31 @@ static void note_change(struct watcher *watcher, struct watch *watch) {
 	/* An animated cursor would keep a program from ever resting. */
 	if (view_from_surface(watch->surface)) {
 		watcher->last_change_ms = watch->last_change_ms = watch_now_ms();
+	}
+}
+
+void watcher_begin_repaint(struct watcher *watcher, const struct server *server) {
+	watcher->is_forcing_repaint = true;
+	const struct surface *surface;
+	wl_list_for_each (surface, &server->surfaces, link) {
+		if (surface->watch) {
+			surface->watch->has_repainted = false;
+			watch_add_recent_damage(surface->watch, &surface->watch->interrupted);
+		}
+	}
+}
+
+/* The repaint hid an animation's changes, and must not pass for a time of rest. */
+void watcher_end_repaint(struct watcher *watcher, const struct server *server) {
+	watcher->is_forcing_repaint = false;
+	const struct surface *surface;
+	wl_list_for_each (surface, &server->surfaces, link) {
+		struct watch *watch = surface->watch;
+		if (watch && !region_is_empty(&watch->interrupted)) {
+			note_change(watcher, watch);
+			add_recent(watch, &watch->interrupted);
+			pixman_region32_clear(&watch->interrupted);
+		}
 	}
 }
 

@@ -60,6 +60,8 @@ struct watch {
 	pixman_region32_t orphaned;
 
 	struct recent_damage recent[RECENT_SLOTS];
+	/* During a forced repaint, the recent damage from before it. */
+	pixman_region32_t interrupted;
 	/* Set by a buffer that is declared whole, or has a new size. */
 	bool has_repainted;
 	/* While not NULL, these gather what is declared after a forced repaint, and what changes. */
@@ -74,7 +76,11 @@ int64_t watch_now_ms(void);
 void watcher_init(
 	struct watcher *watcher, const struct check_options *options, struct findings *findings);
 
-/* Adds what the surface declared in the last REST_MS to `region`. */
+/* Call these around a forced repaint, which is not held against the program. */
+void watcher_begin_repaint(struct watcher *watcher, const struct server *server);
+void watcher_end_repaint(struct watcher *watcher, const struct server *server);
+
+/* If the surface has changed in the last REST_MS, adds what it declared then to `region`. */
 void watch_add_recent_damage(const struct watch *watch, pixman_region32_t *region);
 
 /* Returns the part of the buffer that a viewport leaves. */
