@@ -135,40 +135,39 @@ static void strike_keys(struct player *player) {
 	}
 }
 
-/* How far a window must move back to end on the screen, without its start leaving it. */
-static int32_t overhang(int32_t position, int32_t length, int32_t available) {
-	const int32_t excess = position + length - available;
-	return excess <= 0 || position <= 0 ? 0 : excess < position ? excess : position;
+/* Moves a window back until it ends on the screen, or begins at its edge. */
+static int32_t position_on_screen(int32_t position, int32_t length, int32_t available) {
+	const int32_t last = length < available ? available - length : 0;
+	return position < last ? position : last;
 }
 
 static void resize(const struct player *player, struct view *view) {
 	struct run *run = player->run;
-	struct toplevel *toplevel = view->toplevel;
-	if (!toplevel) {
+	const struct seat_pointer *pointer = &run->server.seat->pointer;
+	const double pointer_x = pointer->x - view->x, pointer_y = pointer->y - view->y;
+	const struct rect before = view->geometry;
+	if (!view_request_size(view, player->command->width, player->command->height)) {
 		run_fail(run, "line %u of the script cannot resize a layer surface", player->command->line);
 		return;
 	}
-	const struct rect before = view->geometry;
-	toplevel_resize(toplevel, 0, player->command->width, player->command->height);
-	const bool changes = toplevel->width != before.width || toplevel->height != before.height;
-
-	/* The pointer moves with the window, to stay where the script put it. */
-	const int32_t dx = overhang(view->x, toplevel->width, run->server.screen.width);
-	const int32_t dy = overhang(view->y, toplevel->height, run->server.screen.height);
-	view_move(view, view->x - dx, view->y - dy);
-	const struct seat_pointer *pointer = &run->server.seat->pointer;
-	if (pointer->in_window) {
-		send_pointer_event(player, WINDOW_EVENT_POINTER_MOTION,
-			(struct window_pointer){.x = pointer->x - dx, .y = pointer->y - dy});
-	} else {
-		pause_after_input(player);
-	}
+	const bool changes =
+		view->toplevel->width != before.width || view->toplevel->height != before.height;
+	pause_after_input(player);
 
 	/* The next command needs the new size, but a program is free to keep the old one. */
 	const int64_t deadline = watch_now_ms() + REST_MS;
-	while (changes && (view = desktop_main_view(&run->server)) &&
+	while ((view = desktop_main_view(&run->server)) && changes &&
 		view->geometry.width == before.width && view->geometry.height == before.height &&
 		run_step(run, deadline)) {
+	}
+	if (view && view->toplevel) {
+		const struct screen *screen = &run->server.screen;
+		view_move(view, position_on_screen(view->x, view->geometry.width, screen->width),
+			position_on_screen(view->y, view->geometry.height, screen->height));
+		if (pointer->in_window) {
+			move(player, view, pointer_x, pointer_y);
+		}
+		run_wait(run, 0);
 	}
 }
 
