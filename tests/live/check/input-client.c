@@ -1,6 +1,7 @@
 /*
  * A window that prints its input, each event on a line that begins with "> ". F1 turns it from
- * blue to red, F2 makes it stop reading for a second, F3 for ever, and Escape ends it.
+ * blue to red, F2 makes it stop reading for a second, F3 for ever, and Escape ends it. After
+ * F4 it keeps drawing, and reads only just before it commits.
  */
 #include <err.h>
 #include <stdbool.h>
@@ -35,6 +36,7 @@ static struct {
 	struct xkb_state *state;
 	int32_t width, height;
 	uint32_t color;
+	bool keeps_drawing;
 } client = {.width = 200, .height = 100, .color = 0x0000ff};
 
 static void draw(void) {
@@ -107,6 +109,8 @@ static void handle_key(uint32_t code, bool pressed) {
 		stall();
 	} else if (keysym == XKB_KEY_F3) {
 		pause();
+	} else if (keysym == XKB_KEY_F4) {
+		client.keeps_drawing = true;
 	} else if (keysym == XKB_KEY_Escape) {
 		exit(EXIT_SUCCESS);
 	}
@@ -184,6 +188,11 @@ int main(void) {
 	listen_to(xdg_surface_get_toplevel(client.xdg_surface));
 	wl_surface_commit(client.surface);
 	while (wl_display_dispatch(client.display) >= 0) {
+		if (client.keeps_drawing) {
+			draw();
+			wl_display_flush(client.display);
+			usleep(50000);
+		}
 	}
 	errx(EXIT_FAILURE, "the connection was lost");
 }

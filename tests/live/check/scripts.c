@@ -113,6 +113,11 @@ START_TEST(input_waits_for_a_busy_program) {
 	struct checker busy =
 		checker_start("", "key F2\ntype ab\nkey Esc\nwait 50\nidle\n", INPUT_COMMAND);
 	struct checker stuck = checker_start("--timeout 4", "key F3\ntype ab\n", INPUT_COMMAND);
+	struct checker drawing =
+		checker_start("", "key F4\ntype aaaaaaaaaaaa\nkey Esc\n", INPUT_COMMAND);
+	checker_wait(&drawing, CHECKER_CLEAN);
+	ck_assert_int_eq(live_count(drawing.process->out, "> a\n"), 12);
+	checker_destroy(&drawing);
 	checker_wait(&busy, CHECKER_CLEAN);
 	expect_events(&busy, "F2, awaited, ^60, a, ^30, b, ^48, Escape");
 	checker_wait(&stuck, CHECKER_FAILED);

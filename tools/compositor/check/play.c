@@ -26,28 +26,35 @@ struct player {
 	uint32_t buttons_held;
 };
 
-static bool has_unread_events(const struct surface *surface) {
-	if (!surface) {
-		return false;
-	}
-	struct wl_client *client = wl_resource_get_client(surface->resource);
-	wl_client_flush(client);
+/* The kernel's memory for events that the surface's client has not read. */
+static int unread_bytes(const struct surface *surface) {
 	int bytes = 0;
-	return ioctl(wl_client_get_fd(client), SIOCOUTQ, &bytes) == 0 && bytes > 0;
+	if (surface) {
+		ioctl(wl_client_get_fd(wl_resource_get_client(surface->resource)), SIOCOUTQ, &bytes);
+	}
+	return bytes;
 }
 
-/* Waits for the program to read its input, because libwayland drops a client whose socket fills. */
+/*
+ * Waits for the program to read its input, because libwayland drops a client whose socket fills.
+ * Any read counts: the socket of a client that keeps drawing may never be empty for long.
+ */
 static void pause_after_input(const struct player *player) {
 	struct run *run = player->run;
 	const struct seat *seat = run->server.seat;
 	const int64_t deadline = watch_now_ms() + run->timeout_ms;
-	while (run_is_live(run) &&
-		(has_unread_events(seat->pointer.focus) || has_unread_events(seat->keyboard.focus))) {
+	wl_display_flush_clients(run->server.display);
+	for (int before = 0; run_is_live(run);) {
+		const int unread = unread_bytes(seat->pointer.focus) + unread_bytes(seat->keyboard.focus);
+		if (unread == 0 || unread < before) {
+			break;
+		}
+		before = unread;
 		if (watch_now_ms() >= deadline) {
 			run_fail(run, "the program did not read the input of line %u of the script",
 				player->command->line);
 		}
-		run_wait(run, READ_POLL_MS);
+		run_step(run, watch_now_ms() + READ_POLL_MS);
 	}
 	run_wait(run, PAUSE_MS);
 }
