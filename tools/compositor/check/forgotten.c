@@ -19,6 +19,8 @@
 enum {
 	/* How far an animation may get, in buffer pixels, without leaving damage on the way. */
 	ANIMATION_MARGIN = 16,
+	/* A counter may change next in the digit beside the one that it changed last. */
+	COUNTER_MARGIN = 8,
 	/* In levels of 255. */
 	FAINT_DIFFERENCE = 32,
 	/*
@@ -214,7 +216,7 @@ static void clear_animations(struct probe *probe) {
 static bool differs_near(const struct probe *probe, pixman_box32_t box, pixman_image_t *image) {
 	pixman_region32_t part;
 	pixman_region32_init(&part);
-	region_add_box(&part, dmg_box_grow(box, ANIMATION_MARGIN));
+	region_add_box(&part, dmg_box_grow(box, COUNTER_MARGIN));
 	region_remove(&part, &probe->recent);
 	region_keep_differences(&part, image, probe->watch->current);
 	const bool differs = !region_is_empty(&part);

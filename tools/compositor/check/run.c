@@ -5,11 +5,11 @@
 
 #include "regions.h"
 
-/* A launcher may exit and leave the window to its child. */
+/* A launcher may exit and leave the window to its child, which holds standard output meanwhile. */
 static bool has_program_ended(const struct run *run) {
-	return run->program.ended &&
-		(run->program.status != 0 ||
-			wl_list_empty(wl_display_get_client_list(run->server.display)));
+	const bool is_connected = !wl_list_empty(wl_display_get_client_list(run->server.display));
+	const bool may_connect = run->watcher.start_ms == 0 && run->program.output_source;
+	return run->program.ended && (run->program.status != 0 || !(is_connected || may_connect));
 }
 
 bool run_is_live(const struct run *run) {
