@@ -23,14 +23,13 @@ enum {
 	COUNTER_MARGIN = 8,
 	/* In levels of 255. */
 	FAINT_DIFFERENCE = 32,
-	/*
-	 * A caret that forgets to blink looks right at rest, so a program that keeps changing is also
-	 * checked a few times on the way. They fall in different thirds of a usual blink.
-	 */
-	EARLY_CHECKS = 6,
+	/* A caret that forgets to blink looks right half of the time, so checks are repeated. */
 	BLINK_PERIOD_MS = 1000,
-	EARLY_INTERVAL_MS = BLINK_PERIOD_MS * 2 / 3,
-	/* They start after the transitions that input sets off, such as a scrollbar's fade. */
+	CHECK_INTERVAL_MS = BLINK_PERIOD_MS * 2 / 3,
+	REST_CHECKS = 3,
+	/* It may also stop blinking before the rest of the program does. */
+	EARLY_CHECKS = 6,
+	/* Those start after the transitions that input sets off, such as a scrollbar's fade. */
 	EARLY_START_MS = 3000,
 };
 
@@ -317,6 +316,14 @@ static void check(struct run *run) {
 	}
 }
 
+/* Returns the first time from now on that is in another third of a blink than `time_ms`. */
+static int64_t next_phase(int64_t time_ms) {
+	for (time_ms += CHECK_INTERVAL_MS; time_ms < watch_now_ms();) {
+		time_ms += BLINK_PERIOD_MS;
+	}
+	return time_ms;
+}
+
 /* Returns whether the program came to rest before the deadline. */
 static bool await_rest(struct run *run) {
 	const int64_t start = watch_now_ms(), deadline = start + run->timeout_ms;
@@ -328,19 +335,40 @@ static bool await_rest(struct run *run) {
 		}
 		/* A check mends what it cannot judge, so leave a program alone that may be settling. */
 		if (run_is_live(run) && run->watcher.findings->pixels.forgotten == 0 &&
-			watch_now_ms() - run->watcher.last_change_ms < EARLY_INTERVAL_MS) {
+			watch_now_ms() - run->watcher.last_change_ms < CHECK_INTERVAL_MS) {
 			check(run);
 		}
-		for (next += EARLY_INTERVAL_MS; next < watch_now_ms();) {
-			next += BLINK_PERIOD_MS;
-		}
+		next = next_phase(next);
 	}
 	return run_wait_quiet_since(run, start, REST_MS, deadline);
 }
 
+static bool has_any_repainted(const struct run *run) {
+	const struct surface *surface;
+	wl_list_for_each (surface, &run->server.surfaces, link) {
+		if (surface->watch && surface->watch->has_repainted) {
+			return true;
+		}
+	}
+	return false;
+}
+
 void forgotten_watch(struct run *run) {
-	run->watcher.findings->came_to_rest = await_rest(run);
-	if (run_is_live(run)) {
+	const struct watcher *watcher = &run->watcher;
+	struct findings *findings = watcher->findings;
+	findings->came_to_rest = await_rest(run);
+	const int64_t rested_since = watcher->last_change_ms;
+	int64_t next = watch_now_ms();
+	for (int i = 0; i < REST_CHECKS && run_is_live(run); i++) {
 		check(run);
+		if (i + 1 == REST_CHECKS || !findings->came_to_rest || findings->pixels.forgotten > 0 ||
+			!has_any_repainted(run)) {
+			break;
+		}
+		next = next_phase(next);
+		run_wait(run, next - watch_now_ms());
+		if (watcher->last_change_ms != rested_since) {
+			break;
+		}
 	}
 }
