@@ -83,34 +83,6 @@ void desktop_raise(struct toplevel *toplevel) {
 	dmg_node_place_above(toplevel->view->group, NULL);
 }
 
-static int32_t first_position(int32_t available, int32_t length, int32_t cascade) {
-	return (length < available ? (available - length) / 2 : 0) + cascade;
-}
-
-void desktop_add(struct toplevel *toplevel) {
-	struct view *view = toplevel->view;
-	struct server *server = view->server;
-	const int32_t cascade = wl_list_length(&server->stack) % CASCADE_LENGTH * CASCADE_STEP;
-	const struct rect area = server->work_area;
-	view_move(view, area.x + first_position(area.width, view->geometry.width, cascade),
-		area.y + first_position(area.height, view->geometry.height, cascade));
-	wl_list_insert(&server->stack, &toplevel->stack_link);
-	activate(toplevel);
-	layer_focus(server, NULL);
-}
-
-void desktop_remove(struct toplevel *toplevel) {
-	struct server *server = toplevel->view->server;
-	pointer_forget_toplevel(server->seat, toplevel);
-	wl_list_remove(&toplevel->stack_link);
-	if (toplevel->activated && !wl_list_empty(&server->stack)) {
-		struct toplevel *top = wl_container_of(server->stack.next, top, stack_link);
-		activate(top);
-	}
-	toplevel->activated = toplevel->fills_screen = false;
-	toplevel->resizing_edges = toplevel->resized_edges = 0;
-}
-
 /* A client sees the presses on its own surfaces, and closes its menus itself. */
 static void dismiss_grabs(struct view *view, const struct surface *pressed) {
 	if (pressed && resource_same_client(pressed->resource, view->resource)) {
@@ -124,15 +96,60 @@ static void dismiss_grabs(struct view *view, const struct surface *pressed) {
 	}
 }
 
-void desktop_handle_press(struct server *server, struct surface *surface) {
+static void dismiss_all_grabs(struct server *server, const struct surface *pressed) {
 	struct toplevel *toplevel;
 	wl_list_for_each (toplevel, &server->stack, stack_link) {
-		dismiss_grabs(toplevel->view, surface);
+		dismiss_grabs(toplevel->view, pressed);
 	}
 	struct layer_surface *layer;
 	wl_list_for_each (layer, &server->layer_surfaces, link) {
-		dismiss_grabs(&layer->view, surface);
+		dismiss_grabs(&layer->view, pressed);
 	}
+}
+
+static int32_t first_position(int32_t available, int32_t length, int32_t cascade) {
+	return (length < available ? (available - length) / 2 : 0) + cascade;
+}
+
+void desktop_add(struct toplevel *toplevel) {
+	struct view *view = toplevel->view;
+	struct server *server = view->server;
+	const int32_t cascade = wl_list_length(&server->stack) % CASCADE_LENGTH * CASCADE_STEP;
+	const struct rect area = server->work_area;
+	if (toplevel->is_placed) {
+		view_move(view, view->x, view->y);
+	} else {
+		view_move(view, area.x + first_position(area.width, view->geometry.width, cascade),
+			area.y + first_position(area.height, view->geometry.height, cascade));
+	}
+	dismiss_all_grabs(server, NULL);
+	wl_list_insert(&server->stack, &toplevel->stack_link);
+	activate(toplevel);
+	layer_focus(server, NULL);
+}
+
+void desktop_remove(struct toplevel *toplevel) {
+	struct server *server = toplevel->view->server;
+	pointer_forget_toplevel(server->seat, toplevel);
+	wl_list_remove(&toplevel->stack_link);
+	if (toplevel->activated && !wl_list_empty(&server->stack)) {
+		struct toplevel *top = wl_container_of(server->stack.next, top, stack_link);
+		activate(top);
+	}
+	struct toplevel *child;
+	wl_list_for_each (child, &server->toplevels, link) {
+		if (child->parent == toplevel) {
+			child->parent = toplevel->parent;
+		}
+	}
+	toplevel->parent = NULL;
+	toplevel->is_placed = !toplevel->fills_screen;
+	toplevel->activated = toplevel->fills_screen = false;
+	toplevel->resizing_edges = toplevel->resized_edges = 0;
+}
+
+void desktop_handle_press(struct server *server, struct surface *surface) {
+	dismiss_all_grabs(server, surface);
 	const struct view *root = surface ? view_root(view_from_surface(surface)) : NULL;
 	if (!root || !root->group) {
 		return;

@@ -77,7 +77,7 @@ static bool check_commit(const struct layer_surface *layer, bool has_buffer) {
 			"a layer surface's side of 0 needs anchors at both its ends");
 		return false;
 	}
-	if (has_buffer && !layer->view.acknowledged) {
+	if (has_buffer && !view_accepts_buffer(&layer->view)) {
 		wl_resource_post_error(layer->view.resource,
 			ZWLR_LAYER_SURFACE_V1_ERROR_INVALID_SURFACE_STATE,
 			"a buffer came before a configure was acknowledged");
@@ -246,7 +246,7 @@ static void handle_get_layer_surface(struct wl_client *client UNUSED, struct wl_
 		!surface_set_role(surface, &layer_role, shell, ZWLR_LAYER_SHELL_V1_ERROR_ROLE)) {
 		return;
 	}
-	if (surface->pending.buffer.resource || dmg_surface_current(surface->dmg_surface)->has_buffer) {
+	if (surface_has_buffer(surface)) {
 		wl_resource_post_error(shell, ZWLR_LAYER_SHELL_V1_ERROR_ALREADY_CONSTRUCTED,
 			"the surface already has a buffer");
 		return;

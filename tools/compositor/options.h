@@ -11,6 +11,8 @@ struct options {
 	int32_t scale_120, threads;
 	enum dmg_transform transform;
 	bool shuffle, highlight, refine, verify;
+	/* Only for WLCS, many of whose clients attach a buffer and expect their configure after it. */
+	bool allows_early_buffers;
 	/* The program and its arguments, NULL-terminated. */
 	char **program;
 };

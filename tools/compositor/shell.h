@@ -16,8 +16,12 @@ struct view {
 	/* Its child popups, topmost first. */
 	struct wl_list popups;
 
+	/* Whether it has ever been a toplevel or popup. */
+	bool had_role;
 	/* Whether a configure has been sent, and one acknowledged, since it was last unmapped. */
 	bool configured, acknowledged;
+	/* Of an xdg_surface: the last serial sent, and the last acknowledged. They start equal. */
+	uint32_t sent_serial, acknowledged_serial;
 	/* The window without its shadow, in surface space. A declared width of 0 means none. */
 	struct rect declared_geometry, geometry;
 	/* The geometry's origin: in layout space, or for a popup relative to its parent's. */
@@ -31,8 +35,12 @@ struct toplevel {
 	/* NULL once its xdg_surface or wl_surface has gone. */
 	struct view *view;
 	struct wl_list link, stack_link;
+	/* NULL, or a mapped toplevel. */
+	struct toplevel *parent;
 	char *title, *app_id;
 	bool activated, maximized, fullscreen;
+	/* Whether it goes back to its last position when it is mapped again. */
+	bool is_placed;
 	/* Whether it is placed as maximized or fullscreen, and its position before that. */
 	bool fills_screen;
 	struct rect floating;
@@ -85,6 +93,9 @@ const char *shell_surface_name(struct surface *surface);
 /* Returns whether the view can become a toplevel or popup. If not, posts a protocol error. */
 bool view_check_unassigned(struct view *view);
 
+/* Returns whether the client has acknowledged the configure that it needs to commit a buffer. */
+bool view_accepts_buffer(const struct view *view);
+
 /* Ends a series of configure events. */
 void view_send_configure(struct view *view);
 
@@ -128,6 +139,9 @@ void popup_post_no_parent(struct popup *popup);
 /* Configures the reactive popups under a view whose place has changed with it or the screen. */
 void popup_reconstrain(struct view *parent);
 
+/* Handles the acknowledgement of the last configure. */
+void popup_acknowledge(struct popup *popup);
+
 /* Handles a commit with a buffer. */
 void popup_commit(struct popup *popup);
 
@@ -143,7 +157,7 @@ struct rect positioner_place(const struct positioner *positioner, struct rect bo
 
 /* desktop.c */
 
-/* Places a newly mapped toplevel, and gives it keyboard focus. */
+/* Places a newly mapped toplevel, dismisses grabbing popups, and gives it keyboard focus. */
 void desktop_add(struct toplevel *toplevel);
 void desktop_remove(struct toplevel *toplevel);
 void desktop_raise(struct toplevel *toplevel);

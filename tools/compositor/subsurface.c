@@ -1,6 +1,6 @@
 /* wl_subcompositor and wl_subsurface. The library keeps the tree, and the scene follows it. */
 #include "resource.h"
-#include "surface.h"
+#include "seat.h"
 
 static void handle_surface_destroy(struct surface *surface) {
 	wl_resource_set_user_data(surface->role_object, NULL);
@@ -56,6 +56,7 @@ static void destroy_subsurface(struct wl_resource *resource) {
 	if (surface) {
 		dmg_subsurface_unlink(surface->dmg_surface);
 		surface->role_object = NULL;
+		pointer_refresh(surface->server->seat);
 	}
 }
 

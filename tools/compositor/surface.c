@@ -71,6 +71,11 @@ bool surface_set_role(struct surface *surface, const struct role *role,
 	return true;
 }
 
+bool surface_has_buffer(const struct surface *surface) {
+	return surface->pending.attached ? surface->pending.buffer.width > 0
+									 : dmg_surface_current(surface->dmg_surface)->has_buffer;
+}
+
 static void state_init(struct surface_state *state) {
 	pixman_region32_init(&state->input);
 	wl_list_init(&state->callbacks);
@@ -232,6 +237,9 @@ static void handle_attach(struct wl_client *client, struct wl_resource *resource
 	if (!buffer_set(buffer, attached)) {
 		return;
 	}
+	if (attached && surface->role_object && surface->role->attached) {
+		surface->role->attached(surface);
+	}
 	surface->pending.attached = true;
 	count_pixels(surface);
 	if (!attached) {
@@ -337,6 +345,7 @@ static void handle_commit(struct wl_client *client UNUSED, struct wl_resource *r
 	} else if (surface->role_object && surface->role->committed) {
 		surface->role->committed(surface, surface->dx, surface->dy);
 	}
+	pointer_refresh(surface->server->seat);
 }
 
 static void handle_set_buffer_transform(

@@ -12,6 +12,8 @@ struct role {
 	const char *name;
 	/* Whether its buffers may have a size that their scale does not divide. */
 	bool allows_any_size;
+	/* Called when a buffer is attached. May be NULL. */
+	void (*attached)(struct surface *surface);
 	/* Called after a commit that had this offset. May be NULL. */
 	void (*committed)(struct surface *surface, int32_t dx, int32_t dy);
 	/* Called when the surface is destroyed before its role object. */
@@ -90,6 +92,9 @@ void viewport_broadcast_scale(struct server *server);
 /* Assigns the role. If the surface cannot take it, posts `error` and returns false. */
 bool surface_set_role(
 	struct surface *surface, const struct role *role, struct wl_resource *resource, uint32_t error);
+
+/* Returns whether a buffer is attached, or is committed and no attach has removed it. */
+bool surface_has_buffer(const struct surface *surface);
 
 /* Returns whether the status is DMG_OK. If not, posts the protocol's error for it. */
 bool surface_check(struct surface *surface, struct wl_resource *resource, enum dmg_status status);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "resource.h"
-#include "shell.h"
+#include "seat.h"
 #include "xdg-shell-server-protocol.h"
 
 static struct rect constrain(const struct popup *popup) {
@@ -33,18 +33,31 @@ void popup_reconstrain(struct view *parent) {
 	}
 }
 
+/* At the same size, the client has nothing to draw and may not commit. */
+void popup_acknowledge(struct popup *popup) {
+	struct view *view = popup->view;
+	const struct rect place = popup->place;
+	if (view->group && place.width == view->geometry.width &&
+		place.height == view->geometry.height) {
+		view_move(view, place.x, place.y);
+		pointer_refresh(view->server->seat);
+	}
+}
+
 void popup_commit(struct popup *popup) {
 	struct view *view = popup->view;
 	if (!popup->parent->group) {
 		popup_dismiss(popup);
 		return;
 	}
+	/* A popup stays where it is until the client has acknowledged its new place. */
+	const bool moves = !view->group || view->acknowledged_serial == view->sent_serial;
 	if (!view->group && view_map(view, popup->parent->group)) {
 		wl_list_remove(&popup->link);
 		wl_list_insert(&popup->parent->popups, &popup->link);
 		desktop_update_focus(view->server);
 	}
-	view_move(view, popup->place.x, popup->place.y);
+	view_move(view, moves ? popup->place.x : view->x, moves ? popup->place.y : view->y);
 }
 
 static void leave_parent(struct popup *popup) {
@@ -150,6 +163,7 @@ void popup_create(struct wl_client *client, struct wl_resource *xdg_surface, uin
 	if (resource) {
 		struct popup *popup = view->popup = wl_resource_get_user_data(resource);
 		*popup = (struct popup){.resource = resource, .view = view, .awaits_parent = true};
+		view->had_role = true;
 		if (parent) {
 			popup_set_parent(popup, parent);
 		}

@@ -3,10 +3,11 @@
 
 #include "layer.h"
 #include "resource.h"
+#include "seat.h"
 #include "xdg-shell-server-protocol.h"
 
 enum {
-	SHELL_VERSION = 4,
+	SHELL_VERSION = 5,
 	MAX_COORDINATE = 1 << 20,
 };
 
@@ -63,10 +64,16 @@ void view_unmap(struct view *view) {
 		desktop_remove(view->toplevel);
 	}
 	desktop_update_focus(view->server);
+	pointer_refresh(view->server->seat);
+}
+
+bool view_accepts_buffer(const struct view *view) {
+	return view->acknowledged || view->server->options->allows_early_buffers;
 }
 
 void view_send_configure(struct view *view) {
-	xdg_surface_send_configure(view->resource, resource_next_serial(view->resource));
+	view->sent_serial = resource_next_serial(view->resource);
+	xdg_surface_send_configure(view->resource, view->sent_serial);
 	view->configured = true;
 }
 
@@ -77,6 +84,27 @@ bool view_check_unassigned(struct view *view) {
 		return false;
 	}
 	return true;
+}
+
+static void send_first_configure(struct view *view) {
+	if (view->configured) {
+		return;
+	}
+	if (view->toplevel) {
+		toplevel_configure(view->toplevel);
+	} else if (view->popup && view->popup->parent) {
+		popup_configure(view->popup);
+	}
+}
+
+static void check_attach(struct surface *surface) {
+	struct view *view = surface->role_object;
+	if (!view->had_role) {
+		wl_resource_post_error(view->resource, XDG_SURFACE_ERROR_UNCONFIGURED_BUFFER,
+			"a buffer came before the xdg_surface had a role");
+	} else if (view->server->options->allows_early_buffers) {
+		send_first_configure(view);
+	}
 }
 
 static void commit_view(struct surface *surface, int32_t dx, int32_t dy) {
@@ -91,14 +119,12 @@ static void commit_view(struct surface *surface, int32_t dx, int32_t dy) {
 	if (!state->has_buffer) {
 		if (view->group) {
 			view_unmap(view);
-		} else if (view->toplevel && !view->configured) {
-			toplevel_configure(view->toplevel);
-		} else if (!view->configured) {
-			popup_configure(view->popup);
+		} else {
+			send_first_configure(view);
 		}
 		return;
 	}
-	if (!view->acknowledged) {
+	if (!view_accepts_buffer(view)) {
 		wl_resource_post_error(view->resource, XDG_SURFACE_ERROR_UNCONFIGURED_BUFFER,
 			"a buffer came before a configure was acknowledged");
 		return;
@@ -131,8 +157,10 @@ static void detach_view(struct surface *surface) {
 	surface->role_object = NULL;
 }
 
-static const struct role view_role = {
-	.name = "window", .committed = commit_view, .surface_destroyed = detach_view};
+static const struct role view_role = {.name = "window",
+	.attached = check_attach,
+	.committed = commit_view,
+	.surface_destroyed = detach_view};
 
 struct view *view_from_surface(struct surface *surface) {
 	while (dmg_surface_parent(surface->dmg_surface)) {
@@ -181,9 +209,19 @@ static void handle_set_window_geometry(struct wl_client *client UNUSED,
 }
 
 static void handle_ack_configure(
-	struct wl_client *client UNUSED, struct wl_resource *resource, uint32_t serial UNUSED) {
+	struct wl_client *client UNUSED, struct wl_resource *resource, uint32_t serial) {
 	struct view *view = wl_resource_get_user_data(resource);
+	/* Differences, because serials wrap. */
+	if (view->sent_serial - serial >= view->sent_serial - view->acknowledged_serial) {
+		wl_resource_post_error(resource, XDG_SURFACE_ERROR_INVALID_SERIAL,
+			"no configure with the serial %u awaits an acknowledgement", serial);
+		return;
+	}
+	view->acknowledged_serial = serial;
 	view->acknowledged = view->configured;
+	if (view->popup && serial == view->sent_serial) {
+		popup_acknowledge(view->popup);
+	}
 }
 
 static void destroy_view(struct wl_resource *resource) {
@@ -209,10 +247,17 @@ static void handle_get_xdg_surface(struct wl_client *client UNUSED, struct wl_re
 	if (!surface_set_role(surface, &view_role, base, XDG_WM_BASE_ERROR_ROLE)) {
 		return;
 	}
+	if (surface_has_buffer(surface)) {
+		wl_resource_post_error(
+			base, XDG_WM_BASE_ERROR_INVALID_SURFACE_STATE, "the surface already has a buffer");
+		return;
+	}
 	struct wl_resource *resource = resource_allocate(base, &type, id, sizeof(struct view));
 	if (resource) {
 		struct view *view = surface->role_object = wl_resource_get_user_data(resource);
 		*view = (struct view){.server = surface->server, .resource = resource, .surface = surface};
+		view->sent_serial = view->acknowledged_serial =
+			wl_display_get_serial(view->server->display);
 		wl_list_init(&view->popups);
 	}
 }

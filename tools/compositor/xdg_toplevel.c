@@ -175,11 +175,21 @@ static void handle_set_min_size(
 	toplevel->min_height = height;
 }
 
-/* The protocol lets a compositor ignore these three. */
-static void handle_set_parent(struct wl_client *client UNUSED, struct wl_resource *resource UNUSED,
-	struct wl_resource *parent UNUSED) {
+static void handle_set_parent(struct wl_client *client UNUSED, struct wl_resource *resource,
+	struct wl_resource *parent_resource) {
+	struct toplevel *toplevel = wl_resource_get_user_data(resource);
+	struct toplevel *parent = parent_resource ? wl_resource_get_user_data(parent_resource) : NULL;
+	for (const struct toplevel *ancestor = parent; ancestor; ancestor = ancestor->parent) {
+		if (ancestor == toplevel) {
+			wl_resource_post_error(resource, XDG_TOPLEVEL_ERROR_INVALID_PARENT,
+				"a toplevel cannot be its own ancestor");
+			return;
+		}
+	}
+	toplevel->parent = parent && parent->view && parent->view->group ? parent : NULL;
 }
 
+/* The protocol lets a compositor ignore these two. */
 static void handle_show_window_menu(struct wl_client *client UNUSED,
 	struct wl_resource *resource UNUSED, struct wl_resource *seat UNUSED, uint32_t serial UNUSED,
 	int32_t x UNUSED, int32_t y UNUSED) {
@@ -218,6 +228,15 @@ static const struct xdg_toplevel_interface toplevel_requests = {
 	.set_minimized = handle_set_minimized,
 };
 
+static void send_capabilities(struct wl_resource *resource) {
+	uint32_t capabilities[] = {
+		XDG_TOPLEVEL_WM_CAPABILITIES_MAXIMIZE, XDG_TOPLEVEL_WM_CAPABILITIES_FULLSCREEN};
+	if (wl_resource_get_version(resource) >= XDG_TOPLEVEL_WM_CAPABILITIES_SINCE_VERSION) {
+		xdg_toplevel_send_wm_capabilities(
+			resource, &(struct wl_array){.size = sizeof(capabilities), .data = capabilities});
+	}
+}
+
 void toplevel_create(
 	struct wl_client *client UNUSED, struct wl_resource *xdg_surface, uint32_t id) {
 	static const struct resource_type type = {
@@ -230,5 +249,7 @@ void toplevel_create(
 		view->toplevel = wl_resource_get_user_data(resource);
 		*view->toplevel = (struct toplevel){.resource = resource, .view = view};
 		wl_list_insert(&view->server->toplevels, &view->toplevel->link);
+		view->had_role = true;
+		send_capabilities(resource);
 	}
 }

@@ -138,6 +138,31 @@ static void use_an_incomplete_positioner(struct test_window *window) {
 			client_own(client, xdg_wm_base_create_positioner(client->shell))));
 }
 
+static void commit_a_buffer_before_the_configure(struct test_window *window) {
+	struct client *client = window->client;
+	struct test_window *early = test_window_create(client, 20, 20);
+	struct xdg_surface *shell_surface =
+		client_own(client, xdg_wm_base_get_xdg_surface(client->shell, early->surface));
+	client_own(client, xdg_surface_get_toplevel(shell_surface));
+	wl_surface_commit(early->surface);
+	test_window_attach_whole(early);
+	wl_surface_commit(early->surface);
+}
+
+static void acknowledge_a_future_serial(struct test_window *window) {
+	xdg_surface_ack_configure(window->shell_surface, window->serial + 1000);
+}
+
+static void acknowledge_twice(struct test_window *window) {
+	xdg_surface_ack_configure(window->shell_surface, window->serial);
+}
+
+static void adopt_a_parent(struct test_window *window) {
+	struct test_window *child = test_window_open(window->client, "child", 20, 20);
+	xdg_toplevel_set_parent(child->toplevel, window->toplevel);
+	xdg_toplevel_set_parent(window->toplevel, child->toplevel);
+}
+
 static void link_twice(struct test_window *window) {
 	test_window_make_subsurface(add_child(window), window, (struct point){0, 0});
 }
@@ -209,6 +234,11 @@ static const struct {
 	{give_an_indivisible_size_a_destination, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_SIZE},
 	{attach_an_indivisible_size_again, &wl_surface_interface, WL_SURFACE_ERROR_INVALID_SIZE},
 	{use_an_incomplete_positioner, &xdg_wm_base_interface, XDG_WM_BASE_ERROR_INVALID_POSITIONER},
+	{commit_a_buffer_before_the_configure, &xdg_surface_interface,
+		XDG_SURFACE_ERROR_UNCONFIGURED_BUFFER},
+	{acknowledge_a_future_serial, &xdg_surface_interface, XDG_SURFACE_ERROR_INVALID_SERIAL},
+	{acknowledge_twice, &xdg_surface_interface, XDG_SURFACE_ERROR_INVALID_SERIAL},
+	{adopt_a_parent, &xdg_toplevel_interface, XDG_TOPLEVEL_ERROR_INVALID_PARENT},
 	{set_negative_source, &wp_viewport_interface, WP_VIEWPORT_ERROR_BAD_VALUE},
 	{set_empty_destination, &wp_viewport_interface, WP_VIEWPORT_ERROR_BAD_VALUE},
 	{commit_fractional_size, &wp_viewport_interface, WP_VIEWPORT_ERROR_BAD_SIZE},

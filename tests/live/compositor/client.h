@@ -51,6 +51,8 @@ struct test_window {
 	struct xdg_toplevel *toplevel;
 	struct wl_subsurface *subsurface;
 	bool configured, frame_done;
+	/* Of the last configure, which it has acknowledged. */
+	uint32_t serial;
 	/* A popup's last configure. */
 	struct rect place;
 };

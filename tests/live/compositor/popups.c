@@ -105,8 +105,30 @@ START_TEST(only_a_reactive_popup_is_constrained_again_when_its_parent_moves) {
 }
 END_TEST
 
+START_TEST(a_reactive_popup_moves_without_a_commit_of_its_own) {
+	struct run run = run_headless("--size 600x600");
+	struct client *client = client_connect(&run);
+	struct test_window *parent = test_window_open(client, "parent", SCREEN, SCREEN);
+	struct test_window *popup = test_window_create(client, 40, 100);
+	struct xdg_positioner *positioner = create_positioner(client, placements[0], true);
+	xdg_positioner_set_reactive(positioner);
+	test_window_make_popup_with(popup, parent, positioner);
+	test_window_attach_whole(popup);
+	test_window_present(popup);
+
+	wl_surface_attach(parent->surface, parent->buffer, 0, -50);
+	test_window_present(parent);
+	test_window_present(parent);
+	run_end_clean(&run);
+	ck_assert_int_eq(image_locate(run.last_frame, popup->image).y, 530 - 50);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, a_popup_is_flipped_slid_and_resized_as_specified, 0, 2);
 	tcase_add_loop_test(
 		tests, only_a_reactive_popup_is_constrained_again_when_its_parent_moves, 0, 2);
+	tcase_add_test(tests, a_reactive_popup_moves_without_a_commit_of_its_own);
 }

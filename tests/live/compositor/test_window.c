@@ -23,6 +23,7 @@ static void on_configure(void *data, struct xdg_surface *shell_surface, uint32_t
 	struct test_window *window = data;
 	xdg_surface_ack_configure(shell_surface, serial);
 	window->configured = true;
+	window->serial = serial;
 }
 
 static void create_xdg_surface(struct test_window *window) {
