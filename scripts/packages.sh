@@ -38,7 +38,11 @@ sysroot_packages=(libpixman-1-0 libpixman-1-dev check libsubunit0 libsubunit-dev
 # shellcheck disable=SC2034 # For dev.
 plot_packages=(gnuplot-nox)
 docs_packages=(doxygen)
-lint_packages=(clang clang-format clang-tidy shellcheck flake8 mypy libc6-dev-arm64-cross "${docs_packages[@]}")
+conformance_packages=(wlcs)
+lint_packages=(
+	clang clang-format clang-tidy shellcheck flake8 mypy libc6-dev-arm64-cross "${docs_packages[@]}"
+	"${conformance_packages[@]}"
+)
 # shellcheck disable=SC2034 # For root.sh.
 bootstrap_packages=(debootstrap debian-archive-keyring)
 
@@ -81,7 +85,7 @@ provides() {
 	util-linux) command -v setpriv ;;
 	fonts-* | *-keyring | *-plugin-* | *-mesa* | libgl1) true ;;
 	libgles-dev) pkg-config --exists glesv2 ;;
-	check | wayland-protocols) pkg-config --exists "$1" ;;
+	check | wayland-protocols | wlcs) pkg-config --exists "$1" ;;
 	libcairo2-dev) pkg-config --exists cairo ;;
 	libwayland-dev) pkg-config --exists wayland-client ;;
 	libdecor-0-dev) pkg-config --exists libdecor-0 ;;

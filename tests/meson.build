@@ -37,6 +37,7 @@ no_target = custom_target(output: 'no-target', command: ['true'], capture: true)
 subdir('script')
 
 subdir('cairo')
+subdir('conformance')
 subdir('cost')
 subdir('docs')
 subdir('egl')
