@@ -50,7 +50,6 @@ START_TEST(a_faulty_run_is_told_in_words) {
 		"  what:         the buffer kept old pixels until a repaint was forced\n"
 		"  where:        2x18 at 90,10 in the buffer\n"
 		"  when:         after commit 7, found 250 ms after the first window\n"
-		"  declared:     no damage in the last commit before the repaint\n"
 		"  to excuse:    --ignore-area 87,6,2,18\n"
 		"\n"
 		"Excused: 6 stale pixels in wl_surface@10 (window \"Notes\"), 2x3 at 5,6 in the buffer\n"
@@ -61,6 +60,8 @@ START_TEST(a_faulty_run_is_told_in_words) {
 		"\n"
 		"The program came to rest. 1 surface was not fully checked for forgotten pixels.\n"
 		"Faulty: 150 stale and 36 forgotten pixels (6 pixels excused).\n");
+	snprintf(findings->faults[2].cause, FINDINGS_TEXT_SIZE, "a guess");
+	assert_has(printed(summary_print, findings), "no damage in the last commit before the repaint");
 	sample_destroy(findings);
 }
 END_TEST
@@ -100,6 +101,9 @@ START_TEST(each_verdict_has_its_line) {
 		"The program did not come to rest.\n"
 		"Wasteful: 99.9% of the declared pixels did not change; the limit is 12.5%.\n");
 	assert_has(printed(json_print, findings), "\"result\":\"wasteful\"");
+
+	findings->has_exited = true;
+	assert_has(printed(summary_print, findings), "The program exited.\n");
 
 	findings->verdict = VERDICT_FAILED;
 	snprintf(findings->failure, sizeof(findings->failure), "\"a\nb\" showed nothing");

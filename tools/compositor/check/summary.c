@@ -93,7 +93,6 @@ static void write_requests(FILE *file, const struct fault *fault) {
 	} else if (told < requests->count) {
 		fprintf(file, " and %zu more", requests->count - told);
 	}
-	/* That commit is only the last one, and may have nothing to do with the fault. */
 	if (fault->kind == FAULT_FORGOTTEN) {
 		fputs(" in the last commit before the repaint", file);
 	}
@@ -101,6 +100,11 @@ static void write_requests(FILE *file, const struct fault *fault) {
 
 static bool has_cause(const struct fault *fault) {
 	return fault->cause[0] != '\0';
+}
+
+/* Forgotten pixels have only the last commit, which mostly has nothing to do with them. */
+static bool has_relevant_requests(const struct fault *fault) {
+	return fault->kind == FAULT_STALE || has_cause(fault);
 }
 
 static void write_cause(FILE *file, const struct fault *fault) {
@@ -122,7 +126,7 @@ const struct fault_detail summary_fault_details[] = {
 	{"where", write_place, NULL},
 	{"when", write_time, NULL},
 	{"seen", write_repeats, is_repeated},
-	{"declared", write_requests, NULL},
+	{"declared", write_requests, has_relevant_requests},
 	{"likely cause", write_cause, has_cause},
 	{"to excuse", write_excuse, is_unexcused},
 	{NULL, NULL, NULL},
@@ -174,9 +178,8 @@ static bool is_cursor(const struct surface_findings *surface) {
 }
 
 void summary_write_coverage(FILE *file, const struct findings *findings) {
-	fputs(
-		findings->came_to_rest ? "The program came to rest." : "The program did not come to rest.",
-		file);
+	const char *rest = findings->came_to_rest ? "came to rest" : "did not come to rest";
+	fprintf(file, "The program %s.", findings->has_exited ? "exited" : rest);
 	size_t unchecked = 0;
 	for (size_t i = 0; i < findings_listed(findings->surface_count, MAX_LISTED_SURFACES); i++) {
 		unchecked += findings->surfaces[i].unchecked_reason && !is_cursor(&findings->surfaces[i]);
@@ -288,8 +291,10 @@ static void print_surface(FILE *file, const struct surface_findings *surface) {
 	summary_write_surface(file, surface);
 	fputs(": ", file);
 	summary_write_buffers(file, surface);
-	fputs("\n  ", file);
-	summary_write_waste(file, &surface->pixels);
+	if (surface->pixels.declared > 0) {
+		fputs("\n  ", file);
+		summary_write_waste(file, &surface->pixels);
+	}
 	if (surface->unchecked_reason) {
 		fputs("\n  ", file);
 		summary_write_unchecked(file, surface);
