@@ -18,7 +18,7 @@ START_TEST(stats_match_known_values) {
 	ck_assert_str_eq(json,
 		"{\"surfaces\":[\n{\"id\":1,\"generation\":1,\"title\":\"\",\"role\":\"\","
 		"\"width\":50,\"height\":20,\"buffer_width\":50,\"buffer_height\":20,"
-		"\"resizes\":1,\"frames\":4,\"full_frames\":1,\"empty_frames\":1,"
+		"\"resizes\":1,\"frames\":4,\"drawn_frames\":4,\"full_frames\":1,\"empty_frames\":1,"
 		"\"rectangles\":{\"median\":1.5,\"worst\":21,\"total\":24},"
 		"\"damaged_share\":{\"median\":0.01925,\"worst\":1},"
 		"\"pixels\":{\"full\":31000,\"bounding_box\":10266,\"bounding_box_past_20\":10216,"

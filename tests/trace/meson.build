@@ -1,7 +1,7 @@
 # Each entry becomes one program, which finds the recorded traces in TEST_DATA.
 trace_tests = {}
 
-foreach part : ['logs', 'real', 'rects']
+foreach part : ['logs', 'real', 'recovery', 'rects', 'wayland-rs']
 	trace_tests += {'reader-' + part: files('reader-' + part + '.c', 'reader-transcript.c')}
 endforeach
 
@@ -17,7 +17,12 @@ endforeach
 
 # The program's tests run it with the live tests' helpers.
 if is_variable('live_support')
-	command_tests = {'commands': 'unit', 'commands-intricate': 'unit', 'commands-live': 'live'}
+	command_tests = {
+		'commands': 'unit',
+		'commands-intricate': 'unit',
+		'commands-live': 'live',
+		'commands-logs': 'unit',
+	}
 	if backend_cairo.found()
 		command_tests += {'commands-heatmap': 'unit'}
 	endif

@@ -1,32 +1,7 @@
 /* Tests of the log parser on small logs with known frames. */
 #include <string.h>
 
-#include "reader-transcript.h"
-
-#define SENT(message) "[1.000]  -> " message "\n"
-#define EVENT(message) "[1.000] " message "\n"
-#define GET_REGISTRY SENT("wl_display@1.get_registry(new id wl_registry@2)")
-#define SURFACE(id) SENT("wl_compositor@4.create_surface(new id wl_surface@" #id ")")
-#define BUFFER(id, width, height) \
-	SENT("wl_shm_pool@5.create_buffer(new id wl_buffer@" #id ", 0, " #width ", " #height ", 9, 0)")
-#define COMMIT(id) SENT("wl_surface@" #id ".commit()")
-#define SHOW(id, buffer) SENT("wl_surface@" #id ".attach(wl_buffer@" #buffer ", 0, 0)") COMMIT(id)
-#define ON(id, request) SENT("wl_surface@" #id "." request)
-#define PARAMS(request) "zwp_linux_buffer_params_v1@7." request
-#define VIEWPORT SENT("wp_viewporter@6.get_viewport(new id wp_viewport@7, wl_surface@3)")
-#define TITLE(text) SENT("xdg_toplevel@11.set_title(\"" text "\")")
-#define WINDOW \
-	SENT("xdg_wm_base@6.get_xdg_surface(new id xdg_surface@10, wl_surface@3)") \
-	SENT("xdg_surface@10.get_toplevel(new id xdg_toplevel@11)")
-
-/* Five lines that show a 100x60 buffer, and their transcript. */
-#define START GET_REGISTRY SURFACE(3) BUFFER(9, 100, 60) SHOW(3, 9)
-#define FIRST "3.1 0: 100x60 0,0,100,60\n"
-#define END "end 3.1  <>\n"
-
-struct example {
-	const char *log, *expected;
-};
+#include "reader-logs.h"
 
 // clang-format off
 static const struct example replays[] = {
@@ -63,6 +38,14 @@ static const struct example replays[] = {
 		ON(12, "destroy()"),
 		FIRST "3.1 0: 100x60\n12.1 0: 100x60 0,0,100,60\n3.1 0: 100x60\n12.1 1: 100x60 5,5,1,1\n"
 		"end 12.1 subsurface <>\n" END},
+	// A subsurface has its window's last title, even at depth and after the window has gone.
+	{START SURFACE(8) SURFACE(12) SUBSURFACE(13, 12, 8) SUBSURFACE(7, 8, 3) SHOW(12, 9) COMMIT(8)
+		COMMIT(3) WINDOW TITLE("old") TITLE("new") ON(3, "destroy()") ON(8, "destroy()"),
+		FIRST "3.1 0: 100x60\n12.1 0: 100x60 0,0,100,60\nend 3.1 toplevel <new>\n"
+		"end 12.1 subsurface <new>\n"},
+	{START WINDOW TITLE("t") SURFACE(8) SHOW(8, 9) SUBSURFACE(7, 8, 3)
+		SENT("wl_subsurface@7.destroy()") ON(3, "destroy()") SURFACE(3) ON(8, "destroy()"),
+		FIRST "8.1 0: 100x60 0,0,100,60\nend 3.1 toplevel <t>\nend 8.1 subsurface <t>\n"},
 	// Ids are reused, and the old surface's objects do not affect the new one.
 	{START WINDOW TITLE("old") ON(3, "destroy()") SENT("wl_buffer@9.destroy()") SURFACE(3)
 		BUFFER(9, 8, 4) TITLE("stale") SHOW(3, 9) SENT("wl_pointer@12.set_cursor(1, wl_surface@3, 0, 0)"),
@@ -112,17 +95,12 @@ static const struct example diagnostics[] = {
 	{START START, "error: line 7: object 3 is made twice, so several programs"},
 	{START GET_REGISTRY SURFACE(8) BUFFER(9, 1, 1), "error: line 8: object 9 is made twice"},
 	{START EVENT("wl_display@1.get_registry(new id wl_registry@2)"), "error: line 6: a compositor's"},
-	{SHOW(3, 9), "error: line 1: the log starts after buffer 9 was made"},
+	{SHOW(3, 9), "error: the log starts after its surfaces"},
 	{ON(3, "damage(0, 0, 1, 1)") COMMIT(3), "error: the log starts after its surfaces"},
 	{BUFFER(9, 1, 1) SHOW(3, 9), "warning: line 2: the log starts after surface 3"},
-	{SENT("wp_viewport@7.set_destination(1, 1)"), "error: line 1: the log starts after wp_viewport 7"},
-	{START SENT("vendor@7.make(new id wl_buffer@8, 5)") SHOW(3, 8), "line 7: buffer 8 is of unknown size"},
 	{START SENT(PARAMS("create(4, 5, 1, 0)")) EVENT(PARAMS("created(new id wl_buffer@1739203744)"))
 		SENT(PARAMS("create(5, 5, 1, 0)")) EVENT(PARAMS("created(new id wl_buffer@1739203999)"))
-		SHOW(3, 4278190080), "is of unknown size"},
-	{START ON(3, "damage(1, 2oops") COMMIT(3), "line 6: cannot read the arguments of wl_surface.damage"},
-	{START ON(3, "set_buffer_scale(0)"), "line 6: wl_surface.set_buffer_scale cannot be replayed"},
-	{START WINDOW SENT("xdg_toplevel@11.set_title(\"a") COMMIT(3), "warning: line 8: a string starts"},
+		SHOW(3, 4278190080), "the size of buffer 4278190080 is not known"},
 };
 // clang-format on
 

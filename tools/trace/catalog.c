@@ -7,10 +7,12 @@
 #include <unistd.h>
 
 #include "failure.h"
+#include "format.h"
 
 enum {
 	MEGABYTE = 1000000,
 	MAX_TITLE_CHARACTERS = 200,
+	MAX_SURFACES_IN_WARNINGS = 5,
 };
 
 struct loader {
@@ -43,6 +45,9 @@ static bool on_frame(void *data, const struct trace_frame *frame) {
 		return fail_with_status(DMG_ERROR_NO_MEMORY);
 	}
 	surface->frames++;
+	if (surface->kinds[frame->kind].frames++ == 0) {
+		surface->kinds[frame->kind].first_line = frame->line;
+	}
 	surface->damaged_pixels += dmg_boxes_area(frame->views[TRACE_SPACE_SURFACE].damage);
 	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
 		const struct trace_view *view = &frame->views[space];
@@ -141,6 +146,39 @@ static void sort_surfaces(struct surface **surfaces, size_t count) {
 	qsort(surfaces, count, sizeof(*surfaces), compare_activity);
 }
 
+static void warn_of_surface(
+	const struct loader *loader, const struct surface *surface, enum trace_frame_kind kind) {
+	const uint64_t frames = surface->kinds[kind].frames, line = surface->kinds[kind].first_line;
+	const char *const where = frames > 1 ? ", the first here" : "";
+	if (kind == TRACE_FRAME_BUFFER_WITHOUT_DAMAGE) {
+		cli_error("%s: warning: line %" PRIu64
+				  ": %s buffer%s of surface %s came with no damage and may never show%s",
+			loader->name, line, format_count(frames).text, format_plural(frames),
+			surface_label(surface).text, where);
+	} else {
+		cli_error("%s: warning: line %" PRIu64
+				  ": damage was committed without a buffer, and may be ignored, in %s frame%s of "
+				  "surface %s%s",
+			loader->name, line, format_count(frames).text, format_plural(frames),
+			surface_label(surface).text, where);
+	}
+}
+
+static void warn_of_frames(const struct loader *loader, enum trace_frame_kind kind) {
+	size_t count = 0;
+	for (size_t i = 0; i < loader->catalog->surfaces.count; i++) {
+		const struct surface *surface = loader->catalog->surfaces.items[i];
+		if (surface->kinds[kind].frames > 0 && ++count <= MAX_SURFACES_IN_WARNINGS) {
+			warn_of_surface(loader, surface, kind);
+		}
+	}
+	if (count > MAX_SURFACES_IN_WARNINGS) {
+		const size_t rest = count - MAX_SURFACES_IN_WARNINGS;
+		cli_error("%s: warning: and likewise for %zu more surface%s", loader->name, rest,
+			format_plural(rest));
+	}
+}
+
 bool catalog_read(struct catalog *catalog, const char *path, struct catalog_visitor visitor) {
 	*catalog = (struct catalog){0};
 	const bool is_stdin = strcmp(path, "-") == 0;
@@ -159,6 +197,8 @@ bool catalog_read(struct catalog *catalog, const char *path, struct catalog_visi
 	}
 	if (is_read) {
 		sort_surfaces(catalog->surfaces.items, catalog->surfaces.count);
+		warn_of_frames(&loader, TRACE_FRAME_BUFFER_WITHOUT_DAMAGE);
+		warn_of_frames(&loader, TRACE_FRAME_DAMAGE_WITHOUT_BUFFER);
 	}
 	return is_read;
 }

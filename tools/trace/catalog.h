@@ -19,6 +19,10 @@ struct surface {
 	bool shares_id;
 	char *title, *role;
 	uint64_t frames;
+	/* The frames of each kind, and the line of the first. */
+	struct {
+		uint64_t frames, first_line;
+	} kinds[TRACE_FRAME_KIND_COUNT];
 	/* Summed over the frames, in surface space. */
 	uint64_t damaged_pixels;
 	/* The greatest width and the greatest height. */
@@ -44,6 +48,10 @@ struct catalog_visitor {
  */
 bool catalog_read(struct catalog *catalog, const char *path, struct catalog_visitor visitor);
 void catalog_finish(struct catalog *catalog);
+
+static inline uint64_t surface_drawn_frames(const struct surface *surface) {
+	return surface->frames - surface->kinds[TRACE_FRAME_NOT_DRAWN].frames;
+}
 
 struct surface_label {
 	char text[sizeof("4294967295.4294967295")];

@@ -31,11 +31,16 @@ static void print_diagnosis(const struct surface *surface, const struct metrics 
 	const double damaged = ratio(pixels[STRATEGY_EXACT], pixels[STRATEGY_FULL]);
 	const double past_limit_cost = ratio(pixels[STRATEGY_BOX_PAST_LIMIT], pixels[STRATEGY_COVER]);
 	const double box_cost = ratio(pixels[STRATEGY_BOUNDING_BOX], pixels[STRATEGY_COVER]);
-	if (2 * metrics->full_frames > surface->frames) {
+	const uint64_t drawn = surface_drawn_frames(surface);
+	const uint64_t drawn_empty = metrics->empty_frames - (surface->frames - drawn);
+	if (2 * metrics->unsized_frames > drawn) {
+		puts(
+			"  The size is not known, so shares may be too high: record from the program's start.");
+	} else if (2 * metrics->full_frames > drawn) {
 		puts("  Most frames declare everything: the program must say what really changed.");
 	} else if (metrics->share.median >= 0.75) {
 		puts("  Most frames declare nearly everything: check that so much really changes.");
-	} else if (2 * metrics->empty_frames > surface->frames) {
+	} else if (2 * drawn_empty > drawn) {
 		puts("  Most frames damage nothing: the program commits with nothing new to show.");
 	} else if (past_limit_cost >= 1.5) {
 		printf("  Damage is scattered: the bounding box past 20 paints %.1fx what a cover does.\n",
@@ -51,7 +56,8 @@ static void print_diagnosis(const struct surface *surface, const struct metrics 
 
 static void print_size(const struct metrics *metrics) {
 	const struct size size = metrics->size, buffer = metrics->buffer_size;
-	printf("  size        %" PRId32 "x%" PRId32, size.width, size.height);
+	printf("  size        %s%" PRId32 "x%" PRId32,
+		metrics->is_unsized ? "not known, taken as " : "", size.width, size.height);
 	if (buffer.width != size.width || buffer.height != size.height) {
 		printf(" from a buffer of %" PRId32 "x%" PRId32, buffer.width, buffer.height);
 	}
@@ -77,7 +83,8 @@ static void print_pixels(const uint64_t pixels[STRATEGY_COUNT]) {
 }
 
 static void print_surface(const struct surface *surface, const struct metrics *metrics) {
-	if (surface->frames >= MIN_FRAMES_FOR_DIAGNOSIS) {
+	const uint64_t drawn = surface_drawn_frames(surface);
+	if (drawn >= MIN_FRAMES_FOR_DIAGNOSIS) {
 		print_diagnosis(surface, metrics);
 	}
 	print_size(metrics);
@@ -85,13 +92,13 @@ static void print_surface(const struct surface *surface, const struct metrics *m
 	if (metrics->empty_frames > 0) {
 		printf(", %s with no damage", format_count(metrics->empty_frames).text);
 	}
-	printf("\n  rectangles  median %.10g, worst %.0f, %s in all\n", metrics->rects.median,
+	printf("\n  drawn       %s frame%s\n", format_count(drawn).text, format_plural(drawn));
+	printf("  rectangles  median %.10g, worst %.0f, %s in all\n", metrics->rects.median,
 		metrics->rects.worst, format_count(metrics->total_rects).text);
 	printf("  damaged     median %s, worst %s\n", format_share(metrics->share.median).text,
 		format_share(metrics->share.worst).text);
 	printf("  everything  in %s frame%s (%s)\n", format_count(metrics->full_frames).text,
-		format_plural(metrics->full_frames),
-		format_share(ratio(metrics->full_frames, surface->frames)).text);
+		format_plural(metrics->full_frames), format_share(ratio(metrics->full_frames, drawn)).text);
 	print_pixels(metrics->pixels);
 }
 
@@ -126,6 +133,7 @@ static void print_surface_json(const struct surface *surface, const struct metri
 	printf(",\"buffer_width\":%" PRId32 ",\"buffer_height\":%" PRId32, metrics->buffer_size.width,
 		metrics->buffer_size.height);
 	printf(",\"resizes\":%" PRIu64 ",\"frames\":%" PRIu64, metrics->resizes, surface->frames);
+	printf(",\"drawn_frames\":%" PRIu64, surface_drawn_frames(surface));
 	printf(",\"full_frames\":%" PRIu64 ",\"empty_frames\":%" PRIu64, metrics->full_frames,
 		metrics->empty_frames);
 	printf(",\"rectangles\":{\"median\":%.10g,\"worst\":%.0f,\"total\":%" PRIu64 "}",

@@ -22,7 +22,10 @@ enum strategy {
 struct metrics {
 	/* Of the last frame. */
 	struct size size, buffer_size;
+	bool is_unsized;
 	uint64_t resizes, full_frames, empty_frames, total_rects;
+	/* These count drawn frames only. */
+	uint64_t unsized_frames;
 	struct summary rects, share;
 	uint64_t pixels[STRATEGY_COUNT];
 };

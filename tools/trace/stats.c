@@ -64,6 +64,12 @@ static bool on_frame(void *data, const struct surface *surface, const struct tra
 	if (surface->index == stats->metrics.count && !add_surface(stats, view)) {
 		return fail_with_status(DMG_ERROR_NO_MEMORY);
 	}
+	struct metrics *metrics = &stats->metrics.items[surface->index];
+	metrics->total_rects += frame->declared_rects;
+	if (frame->kind == TRACE_FRAME_NOT_DRAWN) {
+		metrics->empty_frames++;
+		return true;
+	}
 	uint64_t pixels[STRATEGY_COUNT];
 	const enum dmg_status status = measure(stats, frame, pixels);
 	if (status != DMG_OK) {
@@ -71,16 +77,17 @@ static bool on_frame(void *data, const struct surface *surface, const struct tra
 	}
 	const uint64_t damaged = pixels[STRATEGY_EXACT], whole = pixels[STRATEGY_FULL];
 
-	struct metrics *metrics = &stats->metrics.items[surface->index];
 	for (int i = 0; i < STRATEGY_COUNT; i++) {
 		metrics->pixels[i] += pixels[i];
 	}
-	metrics->resizes += view->width != metrics->size.width || view->height != metrics->size.height;
+	metrics->resizes += !frame->is_unsized && !metrics->is_unsized &&
+		(view->width != metrics->size.width || view->height != metrics->size.height);
+	metrics->is_unsized = frame->is_unsized;
+	metrics->unsized_frames += frame->is_unsized;
 	metrics->size = (struct size){view->width, view->height};
 	metrics->buffer_size = (struct size){buffer->width, buffer->height};
 	metrics->empty_frames += damaged == 0;
 	metrics->full_frames += damaged > 0 && damaged == whole;
-	metrics->total_rects += frame->declared_rects;
 
 	struct samples *samples = stats->samples.items[surface->index];
 	return (distribution_add(&samples->rects, (double)frame->declared_rects) &&

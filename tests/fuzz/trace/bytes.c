@@ -7,7 +7,7 @@
 struct listener_state {
 	/* The listener stops at this frame, or never if it is 0. */
 	uint64_t last_frame;
-	uint64_t frames, open_surfaces;
+	uint64_t frames, open_surfaces, warnings;
 };
 
 static void check_line(const char *text) {
@@ -42,6 +42,10 @@ static bool on_frame(void *data, const struct trace_frame *frame) {
 	require(surface->data == NULL || surface->data == state, "a frame follows its surface's end");
 	state->open_surfaces += surface->data == NULL;
 	surface->data = state;
+	require(
+		frame->kind != TRACE_FRAME_NOT_DRAWN || frame->views[TRACE_SPACE_SURFACE].damage.count == 0,
+		"a frame with damage is not drawn");
+	require(strlen(surface->title) < 1 << 20, "a title has no end");
 	check_view(frame, frame->views[TRACE_SPACE_SURFACE]);
 	check_view(frame, frame->views[TRACE_SPACE_BUFFER]);
 	return ++state->frames != state->last_frame;
@@ -56,7 +60,8 @@ static void on_end(void *data, struct trace_surface *surface) {
 }
 
 static void on_warning(void *data, const char *text) {
-	(void)data;
+	struct listener_state *state = data;
+	require(++state->warnings <= 30, "warnings are not bounded");
 	check_line(text);
 }
 

@@ -5,6 +5,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+enum {
+	MAX_WARNINGS_OF_A_KIND = 5
+};
+
 __attribute__((format(printf, 3, 0))) static void format_message(
 	struct trace_error *out, uint64_t line, const char *format, va_list arguments) {
 	const int used =
@@ -23,8 +27,8 @@ bool context_fail(struct parse_context *context, const char *format, ...) {
 	return false;
 }
 
-void context_warn(const struct parse_context *context, const char *format, ...) {
-	if (context->listener->warning != NULL) {
+void context_warn(struct parse_context *context, enum warning_kind kind, const char *format, ...) {
+	if (++context->warnings[kind] <= MAX_WARNINGS_OF_A_KIND && context->listener->warning != NULL) {
 		struct trace_error warning;
 		va_list arguments;
 		va_start(arguments, format);
@@ -52,9 +56,9 @@ void context_end_surface(const struct parse_context *context, struct trace_surfa
 }
 
 void context_note_rounding(struct parse_context *context, struct dmg_accumulator *merged) {
-	if (!context->has_rounded && !dmg_accumulator_is_exact(merged)) {
-		context->has_rounded = true;
-		context_warn(context, "damage too intricate to keep exact is rounded outward");
+	if (context->warnings[WARNING_ROUNDED] == 0 && !dmg_accumulator_is_exact(merged)) {
+		context_warn(
+			context, WARNING_ROUNDED, "damage too intricate to keep exact is rounded outward");
 	}
 }
 
@@ -69,7 +73,21 @@ struct trace_view context_merge(
 	return view;
 }
 
+static void warn_of_rest(const struct parse_context *context) {
+	uint64_t rest = 0;
+	for (int kind = 0; kind < WARNING_KIND_COUNT; kind++) {
+		const uint64_t count = context->warnings[kind];
+		rest += count > MAX_WARNINGS_OF_A_KIND ? count - MAX_WARNINGS_OF_A_KIND : 0;
+	}
+	if (rest > 0 && context->listener->warning != NULL) {
+		struct trace_error warning;
+		snprintf(warning.text, sizeof(warning.text), "and %" PRIu64 " more like these", rest);
+		context->listener->warning(context->listener->data, warning.text);
+	}
+}
+
 void context_finish(struct parse_context *context) {
+	warn_of_rest(context);
 	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
 		merger_finish(&context->mergers[space]);
 	}

@@ -5,6 +5,16 @@
 #include "merger.h"
 #include "reader.h"
 
+/* Each kind has its own limit, so that a flood of one does not hide the others. */
+enum warning_kind {
+	WARNING_ROUNDED,
+	WARNING_CUT_LINE,
+	WARNING_UNKNOWN_OBJECT,
+	WARNING_UNKNOWN_SIZE,
+	WARNING_PROTOCOL_ERROR,
+	WARNING_KIND_COUNT,
+};
+
 struct parse_context {
 	const struct trace_listener *listener;
 	/* TRACE_DONE until parsing fails or is stopped. */
@@ -15,17 +25,19 @@ struct parse_context {
 	uint64_t frames;
 	/* One for each space, since both views of a frame are valid at once. */
 	struct merger mergers[TRACE_SPACE_COUNT];
-	bool has_rounded;
+	/* Including those that were left out. */
+	uint64_t warnings[WARNING_KIND_COUNT];
 };
 
+/* Also says how many warnings were left out. */
 void context_finish(struct parse_context *context);
 
 /* Records an error, unless there is one already. Always returns false. */
 __attribute__((format(printf, 2, 3))) bool context_fail(
 	struct parse_context *context, const char *format, ...);
 
-__attribute__((format(printf, 2, 3))) void context_warn(
-	const struct parse_context *context, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void context_warn(
+	struct parse_context *context, enum warning_kind kind, const char *format, ...);
 
 /* Fails with the status's text unless it is DMG_OK. */
 bool context_check(struct parse_context *context, enum dmg_status status);

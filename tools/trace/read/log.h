@@ -26,6 +26,8 @@ struct log {
 	struct parse_context *context;
 	struct client client;
 	bool has_messages, has_timestamps, has_requests;
+	/* Whether the latest new id was printed as wayland-rs does, without "new id". */
+	bool is_wayland_rs;
 	struct open_string string;
 };
 

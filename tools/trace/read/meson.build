@@ -12,6 +12,8 @@ trace_reader = declare_dependency(
 		'rects.c',
 		'replay.c',
 		'requests.c',
+		'rust_string.c',
+		'window_name.c',
 		include_directories: private_includes,
 		dependencies: damage,
 	),

@@ -46,6 +46,8 @@ static bool parse_target(struct text *before, struct message *message) {
 	if (text_is_empty(message->name) || !text_consume_suffix(before, ".")) {
 		return false;
 	}
+	// wayland-rs 0.29 marks a request to a destroyed object, which it does not send.
+	message->is_discarded = text_consume_suffix(before, "[ZOMBIE]");
 	struct text digits = consume_suffix_while(before, is_digit);
 	int64_t id;
 	if (!text_parse_integer(&digits, &id) || id > UINT32_MAX ||
@@ -57,16 +59,19 @@ static bool parse_target(struct text *before, struct message *message) {
 	return !text_is_empty(message->interface);
 }
 
-/* Parses "[time] TID#1 {queue} discarded -> " backwards. Every part is optional. */
+/* Parses "[time][rs] TID#1 {queue} discarded -> " backwards. Every part is optional. */
 static void parse_prefix(struct text before, struct message *message) {
-	message->is_sent = message->is_discarded = false;
+	message->is_sent = message->is_received = false;
 	bool has_queue = false;
 	for (;;) {
 		before = text_trim_end(before);
 		struct text rest = before;
 		if (text_consume_suffix(&before, "->")) {
 			message->is_sent = true;
-		} else if (text_consume_suffix(&before, "discarded")) {
+		} else if (text_consume_suffix(&before, "<-")) {
+			message->is_received = true;
+		} else if (text_consume_suffix(&before, "discarded") ||
+			text_consume_suffix(&before, "[discarded]")) {
 			message->is_discarded = true;
 		} else if (!has_queue && text_consume_suffix(&before, "}")) {
 			const char *const brace = memrchr(before.start, '{', text_length(before));
@@ -75,7 +80,7 @@ static void parse_prefix(struct text before, struct message *message) {
 		} else if (!text_is_empty(consume_suffix_while(&rest, is_digit)) &&
 			text_consume_suffix(&rest, "TID#")) {
 			before = rest;
-		} else {
+		} else if (!text_consume_suffix(&before, "[rs]")) {
 			break;
 		}
 	}
@@ -91,26 +96,49 @@ bool message_find(struct text line, struct message *message) {
 	for (const char *from = line.start, *bracket;
 		 (bracket = text_find((struct text){from, line.end}, '(')) != NULL; from = bracket + 1) {
 		struct text before = {line.start, bracket};
+		// wayland-rs writes an event as "name, (", and once wrote a request as "name (".
+		const bool has_space = text_consume_suffix(&before, " ");
+		if (has_space) {
+			text_consume_suffix(&before, ",");
+		}
 		if (parse_target(&before, message)) {
 			message->arguments = (struct text){bracket + 1, line.end};
 			parse_prefix(before, message);
-			return true;
+			if (!has_space || message->is_sent || message->is_received) {
+				return true;
+			}
 		}
 	}
 	return false;
 }
 
-bool message_has_open_string(struct text arguments) {
-	const char *const quote = text_find(arguments, '"');
-	if (quote == NULL || text_find((struct text){arguments.start, quote}, ')') != NULL) {
+bool message_is_cut_request(struct text line) {
+	const char *const arrow = memmem(line.start, text_length(line), "-> w", 4);
+	if (arrow == NULL || text_find((struct text){arrow, line.end}, '(') != NULL) {
 		return false;
 	}
-	struct text rest = text_trim_end((struct text){quote + 1, arguments.end});
+	struct text target = {arrow + 3, line.end};
+	struct message message = {0};
+	parse_prefix((struct text){line.start, arrow}, &message);
+	return message.has_timestamp && !message.is_discarded &&
+		(text_consume(&target, "wl_") || text_consume(&target, "wp_"));
+}
+
+bool message_has_string(struct text arguments) {
+	const char *const quote = text_find(arguments, '"');
+	return quote != NULL && text_find((struct text){arguments.start, quote}, ')') == NULL;
+}
+
+bool message_has_open_string(struct text arguments) {
+	if (!message_has_string(arguments)) {
+		return false;
+	}
+	struct text rest = text_trim_end((struct text){text_find(arguments, '"') + 1, arguments.end});
 	return !text_consume_suffix(&rest, ")") || text_find(rest, '"') == NULL;
 }
 
 /* Parses a wl_fixed_t, in 1/256 units. Older libwayland uses the locale's decimal separator. */
-static bool parse_fixed(struct text *text, int64_t *out) {
+static bool parse_fixed(struct text *text, bool may_be_raw, int64_t *out) {
 	const bool is_negative = text_consume(text, "-");
 	int64_t whole, fraction = 0, unit = 1;
 	if (!text_parse_integer(text, &whole)) {
@@ -125,7 +153,9 @@ static bool parse_fixed(struct text *text, int64_t *out) {
 			}
 		}
 	}
-	*out = (whole * 256 + (fraction * 256 + unit / 2) / unit) * (is_negative ? -1 : 1);
+	const bool is_raw = may_be_raw && unit == 1;
+	const int64_t value = is_raw ? whole : whole * 256 + (fraction * 256 + unit / 2) / unit;
+	*out = is_negative ? -value : value;
 	return true;
 }
 
@@ -135,29 +165,48 @@ static bool parse_object(struct text *text, int64_t *out) {
 		return true;
 	}
 	text_consume(text, "new id ");
-	text_consume(text, "[unknown]");
-	while (!text_is_empty(*text) && is_identifier_char(*text->start)) {
-		text->start++;
+	// wayland-rs 0.29 prints the bare id.
+	if (!text_is_empty(*text) && !is_digit(*text->start)) {
+		if (!text_consume(text, "[unknown]")) {
+			text_consume(text, "<anonymous>");
+		}
+		while (!text_is_empty(*text) && is_identifier_char(*text->start)) {
+			text->start++;
+		}
+		if (!text_consume(text, "@") && !text_consume(text, "#")) {
+			return false;
+		}
 	}
-	return (text_consume(text, "@") || text_consume(text, "#")) && text_parse_integer(text, out) &&
-		*out >= 0 && *out <= UINT32_MAX;
+	if (!text_parse_integer(text, out) || *out < 0 || *out > UINT32_MAX) {
+		return false;
+	}
+	// A compositor on wayland-rs adds the client's number.
+	int64_t client;
+	return !text_consume(text, "[") ||
+		(text_parse_integer(text, &client) && text_consume(text, "]"));
 }
 
-static bool parse_value(struct text *text, char type, int32_t *out) {
+static bool parse_value(struct text *text, char type, bool is_wayland_rs, int32_t *out) {
 	int64_t value = 0;
-	const bool is_valid = type == 'o'
-		? parse_object(text, &value)
-		: (type == 'f' ? parse_fixed(text, &value) : text_parse_integer(text, &value)) &&
-			fits_int32(value);
+	bool is_valid;
+	if (type == 'i') {
+		is_valid = text_parse_integer(text, &value) && fits_int32(value);
+	} else if (type == 'f') {
+		is_valid = parse_fixed(text, is_wayland_rs, &value) && fits_int32(value);
+	} else {
+		is_valid = parse_object(text, &value) && (type == 'o' || value != 0);
+	}
 	*out = (int32_t)value;
 	return is_valid;
 }
 
-bool message_parse_arguments(
-	struct text arguments, const char *signature, int32_t values[static MESSAGE_MAX_VALUES]) {
+bool message_parse_arguments(struct text arguments, const char *signature, bool is_wayland_rs,
+	int32_t values[static MESSAGE_MAX_VALUES]) {
 	for (const char *type = signature; *type != '\0'; type++) {
 		if (*type == '*') {
-			return text_find(arguments, ')') != NULL;
+			// The last value is whole only if a separator follows it.
+			return text_find(arguments, ')') != NULL &&
+				(type == signature || *arguments.start == ',' || *arguments.start == ')');
 		}
 		if (type != signature && !text_consume(&arguments, ",")) {
 			return false;
@@ -166,7 +215,7 @@ bool message_parse_arguments(
 		if (*type == '_') {
 			const char *const comma = text_find(arguments, ',');
 			arguments.start = comma != NULL ? comma : arguments.end;
-		} else if (!parse_value(&arguments, *type, values++)) {
+		} else if (!parse_value(&arguments, *type, is_wayland_rs, values++)) {
 			return false;
 		}
 	}

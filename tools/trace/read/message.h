@@ -1,4 +1,4 @@
-/* The syntax of what libwayland prints for one request or event. */
+/* The syntax of what libwayland or wayland-rs prints for one request or event. */
 #ifndef TOOLS_TRACE_READ_MESSAGE_H
 #define TOOLS_TRACE_READ_MESSAGE_H
 
@@ -13,8 +13,8 @@ struct message {
 	/* From after the opening bracket to the end of the line. */
 	struct text arguments;
 	uint32_t id;
-	/* Whether the line has "->", a timestamp and the word "discarded". */
-	bool is_sent, has_timestamp, is_discarded;
+	/* Whether the line has "->", "<-", a timestamp and the word "discarded". */
+	bool is_sent, is_received, has_timestamp, is_discarded;
 };
 
 /* Removes ANSI colour codes in place, except inside a string argument. */
@@ -23,18 +23,25 @@ struct text message_strip_colours(struct line line);
 /* Finds the first message on a line, skipping any text before it. */
 bool message_find(struct text line, struct message *message);
 
+/* Whether a line with no message is a request that was cut before its arguments. */
+bool message_is_cut_request(struct text line);
+
+/* Whether a string starts among the arguments. */
+bool message_has_string(struct text arguments);
+
 /* Whether the line ends inside a string. libwayland prints strings unescaped. */
 bool message_has_open_string(struct text arguments);
 
 /*
  * Parses arguments by a signature with one letter each:
  *   i  integer
- *   f  fixed-point number
- *   o  object id or new id, converted to int32_t; nil is 0
+ *   f  fixed-point number; with `is_wayland_rs`, one with no fraction is a raw wl_fixed_t
+ *   o  object id, converted to int32_t; nil is 0
+ *   n  new id, likewise, but never 0
  *   _  skipped
  *   *  skips the rest; must be last
  */
-bool message_parse_arguments(
-	struct text arguments, const char *signature, int32_t values[static MESSAGE_MAX_VALUES]);
+bool message_parse_arguments(struct text arguments, const char *signature, bool is_wayland_rs,
+	int32_t values[static MESSAGE_MAX_VALUES]);
 
 #endif

@@ -10,7 +10,10 @@ struct trace_surface {
 	uint32_t id;
 	/* Counts the surfaces that have had this id, from 1. */
 	uint32_t generation;
-	/* The latest title, as the client sent it, so not always valid UTF-8. Never NULL. */
+	/*
+	 * The latest title, which for a subsurface is its window's. It is as the client sent it, so not
+	 * always valid UTF-8. Never NULL, and valid only during a callback for this surface.
+	 */
 	const char *title;
 	/* Such as "toplevel", "popup", "subsurface" or "cursor", or "" if not known. */
 	const char *role;
@@ -35,6 +38,17 @@ struct trace_view {
 	struct dmg_boxes damage;
 };
 
+enum trace_frame_kind {
+	/* A buffer with damage, a new mapping, or any frame of a .rects file. */
+	TRACE_FRAME_DRAWN,
+	/* Neither a buffer nor damage, as when a commit only asks for a frame callback. */
+	TRACE_FRAME_NOT_DRAWN,
+	/* These two count as drawn, but a compositor may show nothing new. */
+	TRACE_FRAME_BUFFER_WITHOUT_DAMAGE,
+	TRACE_FRAME_DAMAGE_WITHOUT_BUFFER,
+	TRACE_FRAME_KIND_COUNT,
+};
+
 /* An applied commit that leaves the surface with content, or a frame of a .rects file. */
 struct trace_frame {
 	struct trace_surface *surface;
@@ -43,6 +57,11 @@ struct trace_frame {
 	uint64_t declared_rects;
 	/* The rectangles as sent, so they may overlap. Empty for a log, or beyond 262,144. */
 	struct dmg_boxes declared;
+	enum trace_frame_kind kind;
+	/* The line of the commit, in a log. */
+	uint64_t line;
+	/* The buffer's size is not known. Both views are unmapped, and just hold the damage so far. */
+	bool is_unsized;
 };
 
 /* `frame` is required. The other callbacks may be NULL. */
@@ -51,7 +70,7 @@ struct trace_listener {
 	bool (*frame)(void *data, const struct trace_frame *frame);
 	/* Called once for each surface that had a frame, when it is destroyed or reading ends. */
 	void (*surface_ended)(void *data, struct trace_surface *surface);
-	/* A one-line message about a problem that does not invalidate the result. */
+	/* A one-line message about a problem that reading survives. Their number is bounded. */
 	void (*warning)(void *data, const char *text);
 	/* Called about once a megabyte. */
 	void (*progress)(void *data, uint64_t bytes_read);

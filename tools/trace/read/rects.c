@@ -148,7 +148,8 @@ void rects_read_line(struct rects *rects, struct line line) {
 
 void rects_finish(const struct rects *rects) {
 	if (rects->declared_rects > 0) {
-		context_warn(rects->context, "the last frame has no \"frame\" line, and is left out");
+		context_warn(rects->context, WARNING_CUT_LINE,
+			"the last frame has no \"frame\" line, and is left out");
 	}
 }
 

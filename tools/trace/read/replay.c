@@ -1,11 +1,14 @@
 /* Turns the applied commits of a dmg_surface into trace frames. */
 #include "replay.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
 	MAX_REORDERED_BOXES = 64
 };
+
+static const struct dmg_fixed_rect no_source = {-256, -256, -256, -256};
 
 void replay_close(struct replay *replay) {
 	free(replay->boxes.items);
@@ -68,13 +71,69 @@ static struct trace_view make_view(
 	return merge(surface, space, width, height);
 }
 
+/* A box that runs to the limit stands for "all the rest", so only its start shows the size. */
+static int32_t least_side(int32_t side, int32_t start, int32_t end) {
+	return dmg_max(side, end < DMG_MAX_SIDE ? end : start + 1);
+}
+
+/* With no size there is no mapping, so the damage of both spaces is taken as it was declared. */
+static struct trace_view make_unsized_view(struct replay_surface *surface) {
+	surface->replay->boxes.count = 0;
+	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
+		const struct dmg_boxes boxes = dmg_box_array_view(&surface->queued->damage[space].boxes);
+		for (size_t i = 0; i < boxes.count; i++) {
+			const pixman_box32_t box = boxes.items[i];
+			surface->unsized_width = least_side(surface->unsized_width, box.x1, box.x2);
+			surface->unsized_height = least_side(surface->unsized_height, box.y1, box.y2);
+			add_box(surface->replay, box);
+		}
+	}
+	return merge(surface, TRACE_SPACE_SURFACE, surface->unsized_width, surface->unsized_height);
+}
+
+/* A subsurface takes the name of its tree's root, and keeps it once it has left the tree. */
+static void update_title(struct replay_surface *surface) {
+	const struct replay_surface *root = surface;
+	for (const struct dmg_surface *parent; (parent = dmg_surface_parent(root->surface)) != NULL;) {
+		root = dmg_surface_data(parent);
+	}
+	if (root->name != surface->name) {
+		window_name_unref(surface->name);
+		surface->name = window_name_ref(root->name);
+	}
+	surface->trace.title = window_name_text(surface->name);
+}
+
+static enum trace_frame_kind classify(const struct dmg_commit *commit, struct trace_view buffer) {
+	if (buffer.damage.count == 0) {
+		return commit->attached ? TRACE_FRAME_BUFFER_WITHOUT_DAMAGE : TRACE_FRAME_NOT_DRAWN;
+	}
+	return commit->attached || commit->remapped ? TRACE_FRAME_DRAWN
+												: TRACE_FRAME_DAMAGE_WITHOUT_BUFFER;
+}
+
 static void emit(struct replay_surface *surface, const struct dmg_commit *commit) {
 	struct parse_context *context = surface->replay->context;
+	const struct replay_update *update = surface->queued;
 	struct trace_frame frame = {
-		.surface = &surface->trace, .declared_rects = surface->queued->rects};
-	for (enum trace_space space = 0; space < TRACE_SPACE_COUNT; space++) {
-		frame.views[space] = make_view(surface, commit, space);
+		.surface = &surface->trace,
+		.declared_rects = update->rects,
+		.line = update->line,
+		.is_unsized = update->is_unsized,
+	};
+	if (update->is_unsized) {
+		frame.views[TRACE_SPACE_SURFACE] = make_unsized_view(surface);
+		frame.views[TRACE_SPACE_BUFFER] = frame.views[TRACE_SPACE_SURFACE];
+		if (surface->unsized_width == 0) {
+			return;
+		}
+	} else {
+		for (enum trace_space space = 0; space < TRACE_SPACE_COUNT; space++) {
+			frame.views[space] = make_view(surface, commit, space);
+		}
 	}
+	frame.kind = classify(commit, frame.views[TRACE_SPACE_BUFFER]);
+	update_title(surface);
 	if (context->result == TRACE_DONE) {
 		surface->had_frame = true;
 		context_emit_frame(context, &frame);
@@ -91,6 +150,8 @@ static void move_damage(
 		rect_buffer_clear(&from->damage[space]);
 	}
 	to->rects += from->rects;
+	to->line = from->line;
+	to->is_unsized = from->is_unsized;
 	from->rects = 0;
 }
 
@@ -130,7 +191,7 @@ static void merged(void *data, void *earlier, void *later) {
 
 static void applied(void *data, const struct dmg_commit *commit) {
 	struct replay_surface *surface = data;
-	if (dmg_surface_current(surface->surface)->has_buffer) {
+	if (dmg_surface_current(surface->surface)->has_buffer || surface->queued->is_unsized) {
 		emit(surface, commit);
 	}
 	remove_update(surface, &surface->queued);
@@ -148,7 +209,11 @@ struct replay_surface *replay_surface_create(
 	surface->replay = replay;
 	const struct dmg_surface_options options = {
 		.size = sizeof(options), .applied = applied, .merged = merged, .data = surface};
-	if (!context_check(replay->context, dmg_surface_create(&options, &surface->surface))) {
+	surface->source = no_source;
+	surface->name = window_name_create();
+	if (!context_check(replay->context,
+			surface->name != NULL ? dmg_surface_create(&options, &surface->surface)
+								  : DMG_ERROR_NO_MEMORY)) {
 		replay_surface_destroy(surface);
 		return NULL;
 	}
@@ -160,28 +225,64 @@ void replay_surface_destroy(struct replay_surface *surface) {
 		return;
 	}
 	if (surface->had_frame) {
+		update_title(surface);
 		context_end_surface(surface->replay->context, &surface->trace);
 	}
 	dmg_surface_destroy(surface->surface);
 	finish_damage(&surface->pending);
 	destroy_updates(surface->queued);
 	destroy_updates(surface->spare);
-	free(surface->title);
-	free(surface->app_id);
+	window_name_unref(surface->name);
 	free(surface);
 }
 
-enum dmg_status replay_set_name(struct replay_surface *surface, char **name, struct text text) {
-	char *copy = strndup(text.start, text_length(text));
-	if (copy == NULL) {
-		return DMG_ERROR_NO_MEMORY;
+enum dmg_status replay_link(struct replay_surface *surface, struct replay_surface *parent) {
+	const enum dmg_status status = dmg_subsurface_link(surface->surface, parent->surface);
+	update_title(surface);
+	return status;
+}
+
+void replay_unlink(struct replay_surface *surface) {
+	update_title(surface);
+	dmg_subsurface_unlink(surface->surface);
+}
+
+enum dmg_status replay_attach(struct replay_surface *surface, int32_t width, int32_t height) {
+	// Ignore opacity: a change of it is not damage that the program declared.
+	const enum dmg_status status = dmg_surface_attach(surface->surface, width, height, false);
+	if (status == DMG_OK) {
+		surface->buffer_width = width;
+		surface->buffer_height = height;
+		surface->pending.is_unsized = false;
 	}
-	free(*name);
-	*name = copy;
-	const char *const fallback = surface->app_id != NULL ? surface->app_id : "";
-	surface->trace.title =
-		surface->title != NULL && *surface->title != '\0' ? surface->title : fallback;
-	return DMG_OK;
+	return status;
+}
+
+void replay_attach_unknown(struct replay_surface *surface) {
+	if (surface->buffer_width != 0) {
+		replay_attach(surface, surface->buffer_width, surface->buffer_height);
+	} else {
+		dmg_surface_detach(surface->surface);
+		surface->pending.is_unsized = true;
+	}
+}
+
+void replay_detach(struct replay_surface *surface) {
+	dmg_surface_detach(surface->surface);
+	surface->pending.is_unsized = false;
+}
+
+enum dmg_status replay_set_source(struct replay_surface *surface, struct dmg_fixed_rect source) {
+	const enum dmg_status status = dmg_surface_set_source(surface->surface, source);
+	if (status == DMG_OK) {
+		surface->source = source;
+	}
+	return status;
+}
+
+void replay_unset_viewport(struct replay_surface *surface) {
+	replay_set_source(surface, no_source);
+	dmg_surface_set_destination(surface->surface, -1, -1);
 }
 
 void replay_damage(struct replay_surface *surface, enum trace_space space, const int32_t rect[4]) {
@@ -190,11 +291,38 @@ void replay_damage(struct replay_surface *surface, enum trace_space space, const
 		dmg_box_from_rect(rect[0], rect[1], rect[2], rect[3]));
 }
 
-enum dmg_status replay_commit(struct replay_surface *surface) {
+static void warn_of_bad_commit(
+	const struct replay_surface *surface, enum dmg_status status, const char *outcome) {
+	context_warn(surface->replay->context, WARNING_PROTOCOL_ERROR,
+		"a commit of surface %" PRIu32 " breaks the protocol, so %s: %s", surface->trace.id,
+		outcome, dmg_status_text(status));
+}
+
+static enum dmg_status commit_leniently(
+	struct replay_surface *surface, struct replay_update *update) {
+	enum dmg_status status = dmg_surface_commit_update(surface->surface, update, 0);
+	if (status == DMG_ERROR_SURFACE_SIZE) {
+		warn_of_bad_commit(surface, status, "its size is rounded down");
+		dmg_surface_set_lenient_size(surface->surface, true);
+		status = dmg_surface_commit_update(surface->surface, update, 0);
+	}
+	if (status == DMG_ERROR_VIEWPORT_SIZE || status == DMG_ERROR_VIEWPORT_OUT_OF_BUFFER) {
+		warn_of_bad_commit(surface, status, "it is not cropped");
+		dmg_surface_set_source(surface->surface, no_source);
+		status = dmg_surface_commit_update(surface->surface, update, 0);
+		// The source may fit the next buffer.
+		dmg_surface_set_source(surface->surface, surface->source);
+	}
+	return status;
+}
+
+void replay_commit(struct replay_surface *surface) {
+	struct parse_context *context = surface->replay->context;
 	struct replay_update *update =
 		surface->spare != NULL ? surface->spare : calloc(1, sizeof(*update));
 	if (update == NULL) {
-		return DMG_ERROR_NO_MEMORY;
+		context_check(context, DMG_ERROR_NO_MEMORY);
+		return;
 	}
 	surface->spare = NULL;
 	struct replay_update **end = &surface->queued;
@@ -202,11 +330,9 @@ enum dmg_status replay_commit(struct replay_surface *surface) {
 		end = &(*end)->next;
 	}
 	*end = update;
-	move_damage(surface->replay->context, update, &surface->pending);
-	const enum dmg_status status = dmg_surface_commit_update(surface->surface, update, 0);
-	if (status != DMG_OK) {
-		move_damage(surface->replay->context, &surface->pending, update);
+	surface->pending.line = context->line;
+	move_damage(context, update, &surface->pending);
+	if (!context_check(context, commit_leniently(surface, update))) {
 		remove_update(surface, end);
 	}
-	return status;
 }

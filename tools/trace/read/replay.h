@@ -6,7 +6,7 @@
 
 #include "context.h"
 #include "rect_buffer.h"
-#include "text.h"
+#include "window_name.h"
 
 /* Scratch state that the surfaces of one log share. */
 struct replay {
@@ -23,6 +23,10 @@ struct replay_update {
 	struct replay_update *next;
 	struct rect_buffer damage[TRACE_SPACE_COUNT];
 	uint64_t rects;
+	/* Of the commit. */
+	uint64_t line;
+	/* The surface has a buffer of unknown size, and so the dmg_surface has none. */
+	bool is_unsized;
 };
 
 struct replay_surface {
@@ -32,8 +36,14 @@ struct replay_surface {
 	struct replay_update pending;
 	/* The updates that `surface` has queued, oldest first, and one to reuse. */
 	struct replay_update *queued, *spare;
-	char *title, *app_id;
-	bool had_frame;
+	struct window_name *name;
+	/* The viewport's pending source. */
+	struct dmg_fixed_rect source;
+	/* Of the latest buffer whose size was known, or 0. */
+	int32_t buffer_width, buffer_height;
+	/* How far the damage of frames with no known size has reached, or 0. */
+	int32_t unsized_width, unsized_height;
+	bool had_frame, had_unknown_buffer;
 };
 
 void replay_close(struct replay *replay);
@@ -44,10 +54,19 @@ struct replay_surface *replay_surface_create(
 /* Accepts NULL. */
 void replay_surface_destroy(struct replay_surface *surface);
 
-/* `name` is the surface's `title` or `app_id`. */
-enum dmg_status replay_set_name(struct replay_surface *surface, char **name, struct text text);
+enum dmg_status replay_link(struct replay_surface *surface, struct replay_surface *parent);
+void replay_unlink(struct replay_surface *surface);
+
+enum dmg_status replay_attach(struct replay_surface *surface, int32_t width, int32_t height);
+/* A buffer of unknown size is taken to have that of the one before, if there was one. */
+void replay_attach_unknown(struct replay_surface *surface);
+void replay_detach(struct replay_surface *surface);
+
+enum dmg_status replay_set_source(struct replay_surface *surface, struct dmg_fixed_rect source);
+void replay_unset_viewport(struct replay_surface *surface);
 
 void replay_damage(struct replay_surface *surface, enum trace_space space, const int32_t rect[4]);
-enum dmg_status replay_commit(struct replay_surface *surface);
+/* After a protocol error, it warns and commits as a lenient compositor would. */
+void replay_commit(struct replay_surface *surface);
 
 #endif

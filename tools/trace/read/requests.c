@@ -19,9 +19,11 @@ struct call {
 };
 
 static void check(const struct call *call, enum dmg_status status) {
-	if (status != DMG_OK) {
-		context_fail(call->context, "%s.%s cannot be replayed: %s", call->request->interface,
-			call->request->name, dmg_status_text(status));
+	if (status == DMG_ERROR_NO_MEMORY) {
+		context_check(call->context, status);
+	} else if (status != DMG_OK) {
+		context_warn(call->context, WARNING_PROTOCOL_ERROR, "%s.%s cannot be replayed: %s",
+			call->request->interface, call->request->name, dmg_status_text(status));
 	}
 }
 
@@ -29,17 +31,22 @@ static struct object *find(const struct call *call, enum object_kind kind, uint3
 	return objects_find(&call->client->objects, kind, id);
 }
 
-/* A connection never reuses a live id, so a clash means that the log mixes connections. */
+/* A connection never reuses a live id, so a clash means mixed connections or missing lines. */
 static struct object *create(const struct call *call, enum object_kind kind, uint32_t id) {
 	struct client *client = call->client;
 	struct object *old = find(call, kind, id);
 	const bool is_live = old != NULL && (kind != OBJECT_SURFACE || old->surface != NULL);
-	if (is_live && (!old->is_released || client->saw_second_connection)) {
+	if (is_live && client->saw_second_connection) {
 		context_fail(call->context,
 			"object %" PRIu32 " is made twice, so several programs or connections are mixed in "
 			"this log: record one run of one client in a file of its own",
 			id);
 		return NULL;
+	}
+	if (is_live && !old->is_released) {
+		context_warn(call->context, WARNING_UNKNOWN_OBJECT,
+			"object %" PRIu32 " is made twice: lines are missing, or several programs are mixed",
+			id);
 	}
 	const uint32_t generation = old != NULL ? old->generation + 1 : 1;
 	objects_remove(&client->objects, old);
@@ -57,7 +64,7 @@ static struct replay_surface *resolve_surface(const struct call *call, uint32_t 
 	if (id != 0 && (object == NULL || object->surface == NULL)) {
 		if (!call->client->saw_unknown_surface) {
 			call->client->saw_unknown_surface = true;
-			context_warn(call->context,
+			context_warn(call->context, WARNING_UNKNOWN_OBJECT,
 				"the log starts after surface %" PRIu32
 				" was made: a scale, transform, viewport or parent from before is not known",
 				id);
@@ -110,6 +117,11 @@ static void get_registry(const struct call *call) {
 	} else {
 		client->saw_second_connection = true;
 	}
+}
+
+static void display_error(const struct call *call) {
+	context_warn(call->context, WARNING_PROTOCOL_ERROR,
+		"the compositor ends the connection with a protocol error");
 }
 
 static void delete_id(const struct call *call) {
@@ -193,28 +205,34 @@ static void offset(const struct call *call) {
 	dmg_surface_offset(call->surface->surface, call->values[0], call->values[1]);
 }
 
+static void attach_unknown(const struct call *call, uint32_t id) {
+	struct replay_surface *surface = call->surface;
+	if (!surface->had_unknown_buffer) {
+		surface->had_unknown_buffer = true;
+		context_warn(call->context, WARNING_UNKNOWN_SIZE,
+			"the size of buffer %" PRIu32 " is not known, so surface %" PRIu32 " %s", id, call->id,
+			surface->buffer_width != 0 ? "keeps the size that it had"
+									   : "is taken to be as large as its damage, and unscaled");
+	}
+	replay_attach_unknown(surface);
+}
+
 static void attach(const struct call *call) {
-	struct dmg_surface *surface = call->surface->surface;
 	const uint32_t id = (uint32_t)call->values[0];
 	const struct object *buffer = resolve_buffer(call, id);
 	if (call->values[1] != 0 || call->values[2] != 0) {
-		dmg_surface_offset(surface, call->values[1], call->values[2]);
+		dmg_surface_offset(call->surface->surface, call->values[1], call->values[2]);
 	}
 	if (id == 0) {
-		dmg_surface_detach(surface);
-	} else if (buffer != NULL && buffer->width != 0) {
-		// Ignore opacity: a change of it is not damage that the program declared.
-		check(call, dmg_surface_attach(surface, buffer->width, buffer->height, false));
-	} else if (buffer == NULL && call->client->saw_unknown_surface) {
-		context_fail(call->context,
-			"the log starts after buffer %" PRIu32
-			" was made, so its size is unknown: record from the start of the program",
-			id);
+		replay_detach(call->surface);
+	} else if (buffer == NULL || buffer->width == 0) {
+		attach_unknown(call, id);
 	} else {
-		context_fail(call->context,
-			"buffer %" PRIu32 " is of unknown size: it was made before the log starts, or not "
-			"by wl_shm, linux-dmabuf, wl_drm or single-pixel-buffer in a way that shows it",
-			id);
+		const enum dmg_status status = replay_attach(call->surface, buffer->width, buffer->height);
+		if (status != DMG_OK) {
+			check(call, status);
+			attach_unknown(call, id);
+		}
 	}
 }
 
@@ -227,7 +245,7 @@ static void damage_buffer(const struct call *call) {
 }
 
 static void commit(const struct call *call) {
-	check(call, replay_commit(call->surface));
+	replay_commit(call->surface);
 }
 
 static void set_scale(const struct call *call) {
@@ -240,13 +258,15 @@ static void set_transform(const struct call *call) {
 
 /* Viewports and subsurfaces */
 
-/* Whether the target's surface still exists. An unknown target is an error. */
+/* Whether the target's surface is known and still exists. */
 static bool has_surface(const struct call *call) {
 	if (call->object == NULL) {
-		context_fail(call->context,
+		context_warn(call->context, WARNING_UNKNOWN_OBJECT,
 			"the log starts after %s %" PRIu32
-			" and the buffers were made: record from the start of the program",
+			" was made: its surface is not known, so its requests are left out",
 			call->request->interface, call->id);
+		// An entry with no surface keeps its later requests from warning again.
+		create(call, call->request->target, call->id);
 	}
 	return call->surface != NULL;
 }
@@ -259,7 +279,7 @@ static void set_source(const struct call *call) {
 	const int32_t *values = call->values;
 	const struct dmg_fixed_rect source = {values[0], values[1], values[2], values[3]};
 	if (has_surface(call)) {
-		check(call, dmg_surface_set_source(call->surface->surface, source));
+		check(call, replay_set_source(call->surface, source));
 	}
 }
 
@@ -272,9 +292,7 @@ static void set_destination(const struct call *call) {
 
 static void destroy_viewport(const struct call *call) {
 	if (call->surface != NULL) {
-		const struct dmg_fixed_rect unset = {-256, -256, -256, -256};
-		check(call, dmg_surface_set_source(call->surface->surface, unset));
-		check(call, dmg_surface_set_destination(call->surface->surface, -1, -1));
+		replay_unset_viewport(call->surface);
 	}
 	destroy(call);
 }
@@ -283,9 +301,8 @@ static void get_subsurface(const struct call *call) {
 	struct replay_surface *surface = resolve_surface(call, (uint32_t)call->values[1]);
 	struct replay_surface *parent = resolve_surface(call, (uint32_t)call->values[2]);
 	create_extension(call, OBJECT_SUBSURFACE, surface);
-	check(call,
-		surface != NULL && parent != NULL ? dmg_subsurface_link(surface->surface, parent->surface)
-										  : DMG_ERROR_INVALID);
+	check(
+		call, surface != NULL && parent != NULL ? replay_link(surface, parent) : DMG_ERROR_INVALID);
 }
 
 static void set_sync(const struct call *call) {
@@ -302,7 +319,7 @@ static void set_desync(const struct call *call) {
 
 static void destroy_subsurface(const struct call *call) {
 	if (call->surface != NULL) {
-		dmg_subsurface_unlink(call->surface->surface);
+		replay_unlink(call->surface);
 	}
 	destroy(call);
 }
@@ -326,14 +343,14 @@ static void set_argument_role(const struct call *call) {
 }
 
 static void set_title(const struct call *call) {
-	if (call->surface != NULL) {
-		check(call, replay_set_name(call->surface, &call->surface->title, call->string));
+	if (call->surface != NULL && !window_name_set(&call->surface->name->title, call->string)) {
+		check(call, DMG_ERROR_NO_MEMORY);
 	}
 }
 
 static void set_app_id(const struct call *call) {
-	if (call->surface != NULL) {
-		check(call, replay_set_name(call->surface, &call->surface->app_id, call->string));
+	if (call->surface != NULL && !window_name_set(&call->surface->name->app_id, call->string)) {
+		check(call, DMG_ERROR_NO_MEMORY);
 	}
 }
 
@@ -348,40 +365,41 @@ static const struct request requests[] = {
 	{"wl_surface", "set_buffer_transform", "i", set_transform, .target = OBJECT_SURFACE},
 	{"wl_surface", "offset", "ii", offset, .target = OBJECT_SURFACE},
 	{"wl_surface", "destroy", "", .handler = destroy_surface},
-	{"wl_compositor", "create_surface", "o", .handler = create_surface},
-	{"wl_display", "get_registry", "o", .handler = get_registry},
+	{"wl_compositor", "create_surface", "n", .handler = create_surface},
+	{"wl_display", "get_registry", "n", .handler = get_registry},
+	{"wl_display", "error", "*", display_error, .is_event = true},
 
 	{"wl_buffer", "destroy", "", .handler = destroy_buffer},
-	{"wl_shm_pool", "create_buffer", "o_ii*", .handler = create_buffer},
-	{"wl_drm", "create_buffer", "o_ii*", .handler = create_buffer},
-	{"wl_drm", "create_planar_buffer", "o_ii*", .handler = create_buffer},
-	{"wl_drm", "create_prime_buffer", "o_ii*", .handler = create_buffer},
-	{"wl_eglstream_display", "create_stream", "oii*", .handler = create_buffer},
-	{"wp_single_pixel_buffer_manager_v1", "create_u32_rgba_buffer", "o*",
+	{"wl_shm_pool", "create_buffer", "n_ii*", .handler = create_buffer},
+	{"wl_drm", "create_buffer", "n_ii*", .handler = create_buffer},
+	{"wl_drm", "create_planar_buffer", "n_ii*", .handler = create_buffer},
+	{"wl_drm", "create_prime_buffer", "n_ii*", .handler = create_buffer},
+	{"wl_eglstream_display", "create_stream", "nii*", .handler = create_buffer},
+	{"wp_single_pixel_buffer_manager_v1", "create_u32_rgba_buffer", "n*",
 		.handler = create_single_pixel},
-	{"zwp_linux_buffer_params_v1", "create_immed", "oii*", .handler = create_buffer},
+	{"zwp_linux_buffer_params_v1", "create_immed", "nii*", .handler = create_buffer},
 	{"zwp_linux_buffer_params_v1", "create", "ii*", request_buffer, .target = OBJECT_BUFFER_PARAMS},
-	{"zwp_linux_buffer_params_v1", "created", "o", buffer_created, OBJECT_BUFFER_PARAMS,
+	{"zwp_linux_buffer_params_v1", "created", "n", buffer_created, OBJECT_BUFFER_PARAMS,
 		.is_event = true},
 	{"zwp_linux_buffer_params_v1", "destroy", "", destroy, .target = OBJECT_BUFFER_PARAMS},
 
-	{"wp_viewporter", "get_viewport", "oo", .handler = get_viewport},
+	{"wp_viewporter", "get_viewport", "no", .handler = get_viewport},
 	{"wp_viewport", "set_source", "ffff", set_source, .target = OBJECT_VIEWPORT},
 	{"wp_viewport", "set_destination", "ii", set_destination, .target = OBJECT_VIEWPORT},
 	{"wp_viewport", "destroy", "", destroy_viewport, .target = OBJECT_VIEWPORT},
-	{"wl_subcompositor", "get_subsurface", "ooo", get_subsurface, .role = "subsurface"},
+	{"wl_subcompositor", "get_subsurface", "noo", get_subsurface, .role = "subsurface"},
 	{"wl_subsurface", "set_sync", "", set_sync, .target = OBJECT_SUBSURFACE},
 	{"wl_subsurface", "set_desync", "", set_desync, .target = OBJECT_SUBSURFACE},
 	{"wl_subsurface", "destroy", "", destroy_subsurface, .target = OBJECT_SUBSURFACE},
 
-	{"xdg_wm_base", "get_xdg_surface", "oo", .handler = get_shell_surface},
-	{"xdg_surface", "get_toplevel", "o", get_toplevel, OBJECT_SHELL, .role = "toplevel"},
+	{"xdg_wm_base", "get_xdg_surface", "no", .handler = get_shell_surface},
+	{"xdg_surface", "get_toplevel", "n", get_toplevel, OBJECT_SHELL, .role = "toplevel"},
 	{"xdg_surface", "get_popup", "*", set_own_role, OBJECT_SHELL, .role = "popup"},
 	{"xdg_surface", "destroy", "", destroy, .target = OBJECT_SHELL},
 	{"xdg_toplevel", "set_title", "s", set_title, .target = OBJECT_SHELL},
 	{"xdg_toplevel", "set_app_id", "s", set_app_id, .target = OBJECT_SHELL},
 	{"xdg_toplevel", "destroy", "", destroy, .target = OBJECT_SHELL},
-	{"wl_shell", "get_shell_surface", "oo", .handler = get_shell_surface},
+	{"wl_shell", "get_shell_surface", "no", .handler = get_shell_surface},
 	{"wl_shell_surface", "set_toplevel", "", set_own_role, OBJECT_SHELL, .role = "toplevel"},
 	{"wl_shell_surface", "set_title", "s", set_title, .target = OBJECT_SHELL},
 	{"wl_shell_surface", "set_class", "s", set_app_id, .target = OBJECT_SHELL},
