@@ -411,8 +411,9 @@ static const struct request requests[] = {
 };
 
 const struct request *request_find(const struct message *message) {
+	// Unrolled, the names are constants, which compare without a call.
+#pragma GCC unroll 64
 	for (size_t i = 0; i < sizeof(requests) / sizeof(*requests); i++) {
-		// Comparing the first letter avoids a strlen() for most entries.
 		if (*message->name.start == *requests[i].name &&
 			text_equals(message->name, requests[i].name) &&
 			text_equals(message->interface, requests[i].interface)) {
