@@ -59,8 +59,12 @@ static void probe_end(struct probe *probe) {
 }
 
 static void probe_give_up(struct probe *probe, const char *reason) {
-	probe->watch->findings->checked_pixels = 0;
-	probe->watch->findings->unchecked_reason = reason;
+	struct surface_findings *findings = probe->watch->findings;
+	/* If an earlier check found a fault, the surface cannot be called unchecked. */
+	if (findings->pixels.forgotten == 0) {
+		findings->checked_pixels = 0;
+		findings->unchecked_reason = reason;
+	}
 	probe_end(probe);
 }
 

@@ -226,7 +226,12 @@ static void play_command(struct player *player) {
 
 void play_script(struct run *run, const struct script *script) {
 	struct player player = {.run = run, .script = script};
-	for (size_t i = 0; i < script->command_count; i++) {
+	/* The watch that follows waits longer than a last `idle` would, and checks on the way. */
+	size_t count = script->command_count;
+	while (count > 0 && script->commands[count - 1].type == COMMAND_IDLE) {
+		count--;
+	}
+	for (size_t i = 0; i < count; i++) {
 		player.command = &script->commands[i];
 		play_command(&player);
 	}

@@ -11,9 +11,8 @@
 
 static bool has_run_out;
 
-bool memory_check(bool succeeded) {
-	has_run_out |= !succeeded;
-	return succeeded;
+void memory_note_failure(void) {
+	has_run_out = true;
 }
 
 bool memory_has_run_out(void) {

@@ -7,9 +7,15 @@
 
 #include <damage/mapping.h>
 
-/* Returns `succeeded`, and remembers a failure. */
-bool memory_check(bool succeeded);
+void memory_note_failure(void);
 bool memory_has_run_out(void);
+
+static inline bool memory_check(bool succeeded) {
+	if (!succeeded) {
+		memory_note_failure();
+	}
+	return succeeded;
+}
 
 void region_set(pixman_region32_t *region, struct dmg_boxes boxes);
 void region_add(pixman_region32_t *region, const pixman_region32_t *other);
