@@ -169,7 +169,8 @@ static void map_waste(struct watch *watch, struct dmg_boxes declared) {
 		findings->waste = calloc((size_t)dmg_box_area(all), sizeof(*findings->waste));
 	}
 	image_copy(&findings->waste_picture, watch->current);
-	if (!memory_check(findings->waste && findings->waste_picture)) {
+	if (!findings->waste || !findings->waste_picture) {
+		memory_note_failure();
 		free(findings->waste);
 		findings->waste = NULL;
 		image_drop(&findings->waste_picture);
