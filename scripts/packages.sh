@@ -12,7 +12,7 @@ build_packages=(
 imgui_packages=(g++ libimgui-dev libgl1)
 test_packages=(
 	check weston sway grim wtype xvfb xwayland xdotool util-linux foot gtk-3-examples xterm x11-apps
-	libxcb-composite0-dev libvncserver-dev libxcb-randr0-dev "${imgui_packages[@]}"
+	libxcb-composite0-dev libvncserver-dev libxcb-randr0-dev fuzzel "${imgui_packages[@]}"
 )
 # shellcheck disable=SC2034 # For dev.
 packaging_packages=(git cmake)

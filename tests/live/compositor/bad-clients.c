@@ -1,6 +1,5 @@
 /* Misbehaving clients. Each runs beside a good one, whose pixels must be unaffected. */
 #include <errno.h>
-#include <stdarg.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -38,15 +37,6 @@ static int64_t fixture_finish(struct fixture *fixture) {
 	client_destroy(fixture->good->client);
 	run_destroy(&fixture->run);
 	return dropped;
-}
-
-static void expect_error(struct client *client, const struct wl_interface *object, uint32_t code) {
-	ck_assert_msg(wl_display_roundtrip(client->display) < 0, "the client got no error");
-	const struct wl_interface *actual = NULL;
-	const uint32_t actual_code = wl_display_get_protocol_error(client->display, &actual, NULL);
-	ck_assert_msg(actual != NULL, "the client was dropped without an error");
-	ck_assert_str_eq(actual->name, object->name);
-	ck_assert_uint_eq(actual_code, code);
 }
 
 static void set_zero_scale(struct test_window *window) {
@@ -256,7 +246,7 @@ static const struct {
 START_TEST(a_protocol_violation_gets_its_error_and_other_clients_are_unaffected) {
 	struct fixture fixture = fixture_start();
 	violations[_i].commit(fixture.bad);
-	expect_error(fixture.bad->client, violations[_i].object, violations[_i].code);
+	client_expect_error(fixture.bad->client, violations[_i].object, violations[_i].code);
 	ck_assert_int_eq(fixture_finish(&fixture), 1);
 }
 END_TEST
@@ -367,13 +357,8 @@ START_TEST(disconnecting_mid_commit_does_not_affect_other_clients) {
 }
 END_TEST
 
-static void ignore_log(const char *format, va_list values) {
-	(void)format;
-	(void)values;
-}
-
 void add_tests(TCase *tests) {
-	wl_log_set_handler_client(ignore_log);
+	client_ignore_log();
 	tcase_add_loop_test(tests, a_protocol_violation_gets_its_error_and_other_clients_are_unaffected,
 		0, LENGTH(violations));
 	tcase_add_loop_test(tests, a_rectangle_flood_does_not_affect_other_clients, 0, 2 * FLOODS);

@@ -1,6 +1,7 @@
 /* The in-process Wayland client: connection, globals and round trips. */
 #include "client.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,6 +52,33 @@ struct client *client_connect(const struct run *run) {
 	return client;
 }
 
+struct global {
+	const char *type;
+	uint32_t name, version;
+};
+
+static void find_global(
+	void *data, struct wl_registry *registry, uint32_t name, const char *type, uint32_t version) {
+	(void)registry;
+	struct global *global = data;
+	if (strcmp(type, global->type) == 0) {
+		global->name = name;
+		global->version = version;
+	}
+}
+
+void *client_bind(struct client *client, const struct wl_interface *interface, uint32_t version) {
+	static const struct wl_registry_listener listener = {.global = find_global};
+	struct global global = {.type = interface->name};
+	struct wl_registry *registry = wl_display_get_registry(client->display);
+	wl_registry_add_listener(registry, &listener, &global);
+	client_sync(client);
+	ck_assert_uint_ge(global.version, version);
+	void *proxy = client_own(client, wl_registry_bind(registry, global.name, interface, version));
+	wl_registry_destroy(registry);
+	return proxy;
+}
+
 void client_destroy(struct client *client) {
 	struct test_window **window;
 	wl_array_for_each (window, &client->windows) {
@@ -69,6 +97,24 @@ void client_destroy(struct client *client) {
 
 void client_sync(struct client *client) {
 	ck_assert_msg(wl_display_roundtrip(client->display) >= 0, "the client was dropped");
+}
+
+void client_expect_error(struct client *client, const struct wl_interface *object, uint32_t code) {
+	ck_assert_msg(wl_display_roundtrip(client->display) < 0, "the client got no error");
+	const struct wl_interface *actual = NULL;
+	const uint32_t actual_code = wl_display_get_protocol_error(client->display, &actual, NULL);
+	ck_assert_msg(actual != NULL, "the client was dropped without an error");
+	ck_assert_str_eq(actual->name, object->name);
+	ck_assert_uint_eq(actual_code, code);
+}
+
+static void ignore_log(const char *format, va_list values) {
+	(void)format;
+	(void)values;
+}
+
+void client_ignore_log(void) {
+	wl_log_set_handler_client(ignore_log);
 }
 
 void client_await(struct client *client, const bool *flag) {

@@ -25,6 +25,9 @@ struct client {
 
 struct client *client_connect(const struct run *run);
 
+/* Binds one more global, which must be offered at this version or a later one. */
+void *client_bind(struct client *client, const struct wl_interface *interface, uint32_t version);
+
 /* Disconnects without destroying any protocol object, and frees its windows. */
 void client_destroy(struct client *client);
 
@@ -33,6 +36,12 @@ void *client_own(struct client *client, void *proxy);
 
 /* Waits until the compositor has handled every request. It must not have dropped the client. */
 void client_sync(struct client *client);
+
+/* The compositor must have dropped the client with this error. */
+void client_expect_error(struct client *client, const struct wl_interface *object, uint32_t code);
+
+/* Keeps libwayland from printing such errors. */
+void client_ignore_log(void);
 
 /* Handles events until one of them has set the flag. */
 void client_await(struct client *client, const bool *flag);
@@ -50,10 +59,11 @@ struct test_window {
 	struct xdg_surface *shell_surface;
 	struct xdg_toplevel *toplevel;
 	struct wl_subsurface *subsurface;
+	struct zwlr_layer_surface_v1 *layer;
 	bool configured, frame_done;
 	/* Of the last configure, which it has acknowledged. */
 	uint32_t serial;
-	/* A popup's last configure. */
+	/* A popup's or layer surface's last configure. */
 	struct rect place;
 };
 

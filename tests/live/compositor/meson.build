@@ -3,7 +3,7 @@ if not is_variable('damage_compositor') or not protocols['fractional-scale-v1'].
 endif
 
 compositor_tests = ['command-line', 'pictures', 'verifier', 'bad-clients', 'weston-clients', 'toolkits']
-compositor_tests += ['refine', 'popups', 'memory', 'threads']
+compositor_tests += ['refine', 'popups', 'memory', 'threads', 'layers', 'bad-layers']
 failing_compositor = executable(
 	'failing-compositor',
 	files('failures.c') + test_heap,
@@ -19,7 +19,7 @@ compositor_arguments = [
 	'-DIS_SANITIZED=@0@'.format(get_option('b_sanitize').contains('address').to_int()),
 ]
 if window_has['wayland'] and window_has['x11']
-	compositor_tests += 'nested'
+	compositor_tests += ['nested', 'outputs']
 endif
 
 compositor_dependencies = [
@@ -28,11 +28,13 @@ compositor_dependencies = [
 	dependency('wayland-client', include_type: 'system'),
 	protocols['xdg-shell'],
 	protocols['viewporter'],
+	protocols['wlr-layer-shell-unstable-v1'],
+	protocols['xdg-output-unstable-v1'],
 	protocols['fractional-scale-v1'],
 ]
 compositor_support = static_library(
 	'compositor-support',
-	files('client.c', 'image.c', 'input.c', 'real_client.c', 'run.c', 'test_window.c'),
+	files('client.c', 'image.c', 'input.c', 'real_client.c', 'run.c', 'test_layer.c', 'test_window.c'),
 	c_args: compositor_arguments,
 	dependencies: compositor_dependencies,
 )

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "input.h"
+#include "test_layer.h"
 
 struct fixture {
 	struct live_server *server;
@@ -123,6 +124,31 @@ START_TEST(a_click_reaches_the_topmost_surface_whose_input_region_has_it) {
 }
 END_TEST
 
+START_TEST(a_click_reaches_a_layer_surface_and_gives_it_the_keyboard_on_demand) {
+	struct fixture fixture = {
+		.server = live_server_start((struct live_options){.kind = LIVE_XVFB})};
+	open_window(&fixture, "--verify --backend x11", LIVE_COMMAND(PRINT_SOCKET));
+	struct test_window *window = fixture.window;
+	struct point at;
+	pixman_image_unref(await_window(&fixture, &at));
+	struct test_window *below = test_layer_open(window->client,
+		(struct layer_rules){ZWLR_LAYER_SHELL_V1_LAYER_BOTTOM, .width = 300, .height = 220,
+			.keyboard = ZWLR_LAYER_SURFACE_V1_KEYBOARD_INTERACTIVITY_ON_DEMAND});
+	struct test_window *above = test_layer_open(window->client,
+		(struct layer_rules){ZWLR_LAYER_SHELL_V1_LAYER_TOP, .width = 20, .height = 20});
+
+	expect_click(&fixture, at, window, (struct point){0, 0});
+	ck_assert_ptr_eq(fixture.input.keyboard_focus, window->surface);
+	expect_click(&fixture, (struct point){at.x - 1, at.y}, below, (struct point){49, 50});
+	ck_assert_ptr_eq(fixture.input.keyboard_focus, below->surface);
+	expect_click(&fixture, (struct point){at.x + 95, at.y + 52}, above, (struct point){5, 2});
+	ck_assert_ptr_eq(fixture.input.keyboard_focus, below->surface);
+	image_paste(window->image, above->image, (struct point){90, 50});
+	close_window(&fixture);
+	live_server_stop(fixture.server);
+}
+END_TEST
+
 START_TEST(a_cursor_of_64_pixels_at_scale_3_is_shown_at_21) {
 	struct fixture fixture = {
 		.server = live_server_start((struct live_options){.kind = LIVE_XVFB})};
@@ -187,6 +213,7 @@ void add_tests(TCase *tests) {
 	live_require_program("wtype");
 	tcase_add_test(tests, the_x11_backend_presents_and_forwards_input);
 	tcase_add_test(tests, a_click_reaches_the_topmost_surface_whose_input_region_has_it);
+	tcase_add_test(tests, a_click_reaches_a_layer_surface_and_gives_it_the_keyboard_on_demand);
 	tcase_add_test(tests, a_cursor_of_64_pixels_at_scale_3_is_shown_at_21);
 	tcase_add_test(tests, the_wayland_backend_presents_and_forwards_keys);
 	tcase_add_test(tests, nested_in_itself_it_forwards_the_pointer_and_reports_all_damage);

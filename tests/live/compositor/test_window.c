@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "client.h"
+#include "wlr-layer-shell-unstable-v1-client-protocol.h"
 
 struct test_window *test_window_create(struct client *client, int32_t width, int32_t height) {
 	struct test_window **slot = wl_array_add(&client->windows, sizeof(*slot));
@@ -61,10 +62,12 @@ void test_window_make_popup_with(
 	static const struct xdg_popup_listener listener = {
 		.configure = on_place, .popup_done = on_popup_done};
 	create_xdg_surface(window);
-	xdg_popup_add_listener(
-		client_own(window->client,
-			xdg_surface_get_popup(window->shell_surface, parent->shell_surface, positioner)),
-		&listener, window);
+	struct xdg_popup *popup = client_own(window->client,
+		xdg_surface_get_popup(window->shell_surface, parent->shell_surface, positioner));
+	xdg_popup_add_listener(popup, &listener, window);
+	if (parent->layer) {
+		zwlr_layer_surface_v1_get_popup(parent->layer, popup);
+	}
 	xdg_positioner_destroy(positioner);
 	await_configure(window);
 }

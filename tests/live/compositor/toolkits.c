@@ -1,5 +1,8 @@
-/* foot, GTK and damage-particles under --verify. */
+/* foot, GTK, fuzzel and damage-particles under --verify. */
+#include <signal.h>
+
 #include "real_client.h"
+#include "test_layer.h"
 
 START_TEST(a_scrolling_terminal_leaves_no_stale_pixel) {
 	const char *script = "i=0; while sleep 0.02; do i=$((i + 1)); printf '%s ' $((i * i * i));"
@@ -38,10 +41,39 @@ START_TEST(particles_leave_no_stale_pixel) {
 }
 END_TEST
 
+START_TEST(a_launcher_is_shown_in_the_centre) {
+	const char *script =
+		"echo \"$XDG_RUNTIME_DIR/$WAYLAND_DISPLAY is the socket\"; "
+		"exec fuzzel --config=/dev/null --dmenu --lines=4 --background=336699ff </dev/null";
+	struct run run = run_program(NULL, "--verify",
+		LIVE_COMMAND("env", "LC_ALL=C.UTF-8", "WAYLAND_DEBUG=client", "sh", "-c", script));
+	run_await_socket(&run);
+	// Its first buffer may be transparent.
+	struct live_wait wait = {0};
+	while (live_count(run.process->err, ".release()") < 2) {
+		ck_assert_msg(live_keep_waiting(&wait) && live_process_poll(run.process),
+			"no second buffer came: %s", live_tail(run.process->err));
+	}
+	// A frame after that commit shows it.
+	struct client *client = client_connect(&run);
+	test_window_present(test_layer_open(
+		client, (struct layer_rules){.anchor = TOP | LEFT, .width = 1, .height = 1}));
+	ck_assert_int_eq(kill(run.process->pid, SIGTERM), 0);
+	run_end_clean(&run);
+	const uint32_t *centre = pixman_image_get_data(run.last_frame) + 250 * 640 + 320;
+	ck_assert_uint_eq(*centre & 0xffffff, 0x336699);
+	ck_assert_int_eq(run_stat(&run, "dropped_clients"), 0);
+	client_destroy(client);
+	run_destroy(&run);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	live_require_program("foot");
+	live_require_program("fuzzel");
 	live_require_program("gtk3-widget-factory");
 	tcase_add_test(tests, a_scrolling_terminal_leaves_no_stale_pixel);
 	tcase_add_test(tests, a_gtk_program_leaves_no_stale_pixel);
+	tcase_add_test(tests, a_launcher_is_shown_in_the_centre);
 	tcase_add_test(tests, particles_leave_no_stale_pixel);
 }
