@@ -64,8 +64,11 @@ conformance_in() {
 	local runner status=0 passed failed
 	build "$1" tests/conformance/conformance.so
 	runner=$(pkg-config --variable=test_runner wlcs)
-	# AddressSanitizer has to be in the program itself.
-	[[ $1 != build/sanitize ]] || runner+=.asan
+	if [[ $1 == build/sanitize ]]; then
+		# AddressSanitizer has to be in the program itself.
+		runner+=.asan
+		export LSAN_OPTIONS="suppressions='$root/tests/conformance/leaks.supp'"
+	fi
 	rm -rf "$results"
 	mkdir "$results"
 	touch "$results/left-out.txt"

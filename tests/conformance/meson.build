@@ -8,5 +8,7 @@ shared_module(
 	'conformance',
 	'module.c',
 	name_prefix: '',
+	# WLCS unloads it, which would leave its signal handlers dangling and leak pixman's tables.
+	link_args: '-Wl,-z,nodelete',
 	dependencies: [compositor, wlcs, dependency('wayland-client', include_type: 'system')],
 )
