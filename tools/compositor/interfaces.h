@@ -2,6 +2,7 @@
 #ifndef TOOLS_COMPOSITOR_INTERFACES_H
 #define TOOLS_COMPOSITOR_INTERFACES_H
 
+#include <stdbool.h>
 #include <wayland-server.h>
 
 enum {
@@ -15,5 +16,11 @@ enum {
 extern struct wl_interface compositor_interface_v6, surface_interface_v6;
 
 void interfaces_init(void);
+
+/*
+ * Whether a client that binds version 6 can decode its events. Some bind whatever is offered, as
+ * weston-simple-damage does, and an older libwayland ends them at an event that it does not know.
+ */
+bool interfaces_are_known_to(struct wl_client *client);
 
 #endif

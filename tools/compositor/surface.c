@@ -485,6 +485,9 @@ static void bind_compositor(struct wl_client *client, void *server, uint32_t ver
 	static const struct wl_compositor_interface requests = {
 		.create_surface = handle_create_surface, .create_region = region_create};
 	static const struct resource_type type = {&compositor_interface_v6, &requests, NULL};
+	if (version == COMPOSITOR_VERSION && !interfaces_are_known_to(client)) {
+		version--;
+	}
 	resource_bind(client, &type, version, id, server);
 }
 
