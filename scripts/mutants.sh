@@ -111,7 +111,7 @@ prepare_scratch() {
 	local name pattern patterns tests=''
 	tar -C "$root" --exclude=./build --exclude=./.git -c . | tar -C "$scratch" -x
 	# A fault that the compiler warns about would say nothing about the tests.
-	CC=gcc meson setup "$scratch/build/mutants" "$scratch" -Dexamples=disabled -Dwerror=true \
+	CC=gcc meson setup "$scratch/build/mutants" "$scratch" -Dwerror=true \
 		>"$scratch/log" 2>&1 || scratch_error "the unchanged tree cannot be configured"
 	mapfile -t all_tests < <(meson test -C "$scratch/build/mutants" --no-rebuild --list | sed 's/.*[ :]//')
 	for name in "$@"; do
