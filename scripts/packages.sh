@@ -13,6 +13,7 @@ imgui_packages=(g++ libimgui-dev libgl1)
 test_packages=(
 	check weston sway grim wtype xvfb xwayland xdotool util-linux foot gtk-3-examples xterm x11-apps
 	libxcb-composite0-dev libvncserver-dev libxcb-randr0-dev fuzzel "${imgui_packages[@]}"
+	gtk-4-examples qt6ct qt6-wayland
 )
 # shellcheck disable=SC2034 # For dev.
 packaging_packages=(git cmake)
@@ -81,9 +82,10 @@ provides() {
 	xvfb) command -v Xvfb ;;
 	xwayland) command -v Xwayland ;;
 	gtk-3-examples) command -v gtk3-widget-factory ;;
+	gtk-4-examples) command -v gtk4-demo-application ;;
 	x11-apps) command -v ico ;;
 	util-linux) command -v setpriv ;;
-	fonts-* | *-keyring | *-plugin-* | *-mesa* | libgl1) true ;;
+	fonts-* | *-keyring | *-plugin-* | *-mesa* | libgl1 | qt6-wayland) true ;;
 	libgles-dev) pkg-config --exists glesv2 ;;
 	check | wayland-protocols | wlcs) pkg-config --exists "$1" ;;
 	libcairo2-dev) pkg-config --exists cairo ;;

@@ -58,3 +58,27 @@ test(
 	suite: 'live',
 	timeout: 300,
 )
+
+if is_variable('damage_toolkit') and is_variable('damage_particles') and is_variable('example_wayland')
+	examples = {
+		'DAMAGE_TOOLKIT': damage_toolkit,
+		'DAMAGE_PARTICLES': damage_particles,
+		'EXAMPLE_WAYLAND': example_wayland,
+	} + (is_variable('damage_imgui') ? {'DAMAGE_IMGUI': damage_imgui} : {})
+	example_arguments = ['-DSCRIPTS="@0@"'.format(meson.current_source_dir() / 'scripts')]
+	example_programs = []
+	foreach name, program : examples
+		example_arguments += '-D@0@="@1@"'.format(name, program.full_path())
+		example_programs += program
+	endforeach
+	test(
+		'check-programs',
+		executable('test-check-programs', 'programs.c', c_args: example_arguments, dependencies: checker_fixture),
+		env: known_leaks_env,
+		depends: [damage_check, example_programs],
+		suite: 'live',
+		# It is long and mostly waits, so it must not start last.
+		priority: 1,
+		timeout: 900,
+	)
+endif

@@ -10,6 +10,7 @@ enum {
 	ORANGE = 0xf08020,
 	BLUE = 0x4080f0,
 	WHITE = 0xffffff,
+	FAINT = 0x080808,
 	FRAME_MS = 30,
 	BLINK_MS = 500,
 };
@@ -192,6 +193,25 @@ static void forget(struct window *window) {
 	window->boxes[MAX_BOXES - 1] = (struct box){target, ORANGE};
 }
 
+static void forget_faint_highlight(struct window *window) {
+	window->boxes[0] = (struct box){target, BACKGROUND + FAINT};
+}
+
+/* Ten pixels, as along an antialiased edge. */
+static void forget_diagonal(struct window *window, uint32_t color) {
+	for (int i = 0; i < target.height; i++) {
+		window->boxes[i] = (struct box){{target.x + i, target.y + i, 1, 1}, color};
+	}
+}
+
+static void forget_line(struct window *window) {
+	forget_diagonal(window, WHITE);
+}
+
+static void forget_faint_line(struct window *window) {
+	forget_diagonal(window, BACKGROUND + FAINT);
+}
+
 /* Failures */
 
 static void crash(struct window *window) {
@@ -238,6 +258,9 @@ mode_function *mode_find(const char *name) {
 		{"bounce", bounce},
 		{"dots", scatter_dots},
 		{"forget", forget},
+		{"forget-faint-highlight", forget_faint_highlight},
+		{"forget-line", forget_line},
+		{"forget-faint-line", forget_faint_line},
 		{"crash", crash},
 		{"protocol-error", break_protocol},
 		{"quit", quit},

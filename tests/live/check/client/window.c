@@ -17,7 +17,6 @@
 #define UNUSED __attribute__((unused))
 
 enum {
-	BACKGROUND = 0x203040,
 	COUNTER_COLOR = 0x40c040,
 	PARENT_WIDTH = 320,
 	PARENT_HEIGHT = 240,
@@ -131,7 +130,7 @@ void window_paint(struct window *window, struct rect rect) {
 		fill(window, clip, window->boxes[i]);
 	}
 	if (window->options.shows_repaints) {
-		fill(window, clip, (struct box){{10, 10, 3 * window->repaints, 8}, COUNTER_COLOR});
+		fill(window, clip, (struct box){{10, 100, 3 * window->repaints, 8}, COUNTER_COLOR});
 	}
 }
 

@@ -10,6 +10,7 @@ enum {
 	WIDTH = 200,
 	HEIGHT = 120,
 	MAX_BOXES = 512,
+	BACKGROUND = 0x203040,
 };
 
 enum role {
