@@ -43,7 +43,7 @@ static void leave(struct seat_pointer *pointer) {
 
 void pointer_refresh(struct seat *seat) {
 	struct seat_pointer *pointer = &seat->pointer;
-	if (pointer->dragged) {
+	if (pointer->dragged || pointer->is_frozen) {
 		return;
 	}
 	/* Implicit grab: focus stays while a button is held, unless a grabbing popup takes it. */

@@ -9,6 +9,8 @@
 struct seat_pointer {
 	struct wl_list resources;
 	bool in_window;
+	/* While set, surfaces that move under it are not told. */
+	bool is_frozen;
 	/* In layout space. */
 	double x, y;
 	struct surface *focus;

@@ -46,6 +46,8 @@ struct probe {
 	/* What it damaged in the REST_MS before, if that changed anything, and after the repaint. */
 	pixman_region32_t recent, later;
 	pixman_region32_t suspects;
+	/* Whether the findings say what this check covered, and not an earlier one. */
+	bool sets_coverage;
 };
 
 static void probe_end(struct probe *probe) {
@@ -58,13 +60,15 @@ static void probe_end(struct probe *probe) {
 	}
 }
 
-static void probe_give_up(struct probe *probe, const char *reason) {
-	struct surface_findings *findings = probe->watch->findings;
-	/* If an earlier check found a fault, the surface cannot be called unchecked. */
-	if (findings->pixels.forgotten == 0) {
-		findings->checked_pixels = 0;
-		findings->unchecked_reason = reason;
+static void set_coverage(const struct probe *probe, uint64_t checked_pixels, const char *reason) {
+	if (probe->sets_coverage) {
+		probe->watch->findings->checked_pixels = checked_pixels;
+		probe->watch->findings->unchecked_reason = reason;
 	}
+}
+
+static void probe_give_up(struct probe *probe, const char *reason) {
+	set_coverage(probe, 0, reason);
 	probe_end(probe);
 }
 
@@ -85,14 +89,16 @@ static void probe_destroy(struct probe *probe) {
 	free(probe);
 }
 
-static void probe_begin(struct wl_list *probes, struct watch *watch, int64_t time_ms) {
+static void probe_begin(
+	struct wl_list *probes, const struct watcher *watcher, struct watch *watch, bool is_repeat) {
 	struct probe *probe = calloc(1, sizeof(*probe));
 	if (!memory_check(probe)) {
 		return;
 	}
 	probe->watch = watch;
 	probe->commit = watch->last;
-	probe->time_ms = time_ms;
+	probe->time_ms = watcher_elapsed_ms(watcher);
+	probe->sets_coverage = !is_repeat && watch->findings->pixels.forgotten == 0;
 	probe->destroyed.notify = handle_surface_destroy;
 	wl_resource_add_destroy_listener(watch->surface->resource, &probe->destroyed);
 	wl_list_insert(probes->prev, &probe->link);
@@ -101,11 +107,10 @@ static void probe_begin(struct wl_list *probes, struct watch *watch, int64_t tim
 	watch->later_damage = &probe->later;
 	pixman_region32_init(&probe->suspects);
 	region_add_box(&probe->suspects, watch_shown_box(watch));
-	watch_add_recent_damage(watch, &probe->recent);
+	watch_add_recent_damage(watcher, watch, &probe->recent);
 	region_remove(&probe->suspects, &probe->recent);
-	watch->findings->checked_pixels = region_area(&probe->suspects);
-	watch->findings->unchecked_reason =
-		region_is_empty(&probe->recent) ? NULL : "it was still being damaged there";
+	set_coverage(probe, region_area(&probe->suspects),
+		region_is_empty(&probe->recent) ? NULL : "it was still being damaged there");
 	image_copy(&probe->before, watch->current);
 	if (region_is_empty(&probe->suspects)) {
 		probe_end(probe);
@@ -142,8 +147,7 @@ static void clear_box(struct probe *probe, pixman_box32_t box, const char *reaso
 	region_add_box(&cleared, box);
 	region_keep(&cleared, &probe->suspects);
 	region_remove(&probe->suspects, &cleared);
-	probe->watch->findings->checked_pixels -= region_area(&cleared);
-	probe->watch->findings->unchecked_reason = reason;
+	set_coverage(probe, probe->watch->findings->checked_pixels - region_area(&cleared), reason);
 	pixman_region32_fini(&cleared);
 }
 
@@ -291,13 +295,13 @@ static void repaint(struct run *run, struct wl_list *probes, void (*visit)(struc
 	}
 }
 
-static void check(struct run *run) {
+static void check(struct run *run, bool is_repeat) {
 	struct wl_list probes;
 	wl_list_init(&probes);
 	struct surface *surface;
 	wl_list_for_each (surface, &run->server.surfaces, link) {
 		if (is_mapped(surface)) {
-			probe_begin(&probes, surface->watch, watcher_elapsed_ms(&run->watcher));
+			probe_begin(&probes, &run->watcher, surface->watch, is_repeat);
 		}
 	}
 	repaint(run, &probes, find_suspects);
@@ -340,7 +344,7 @@ static bool await_rest(struct run *run) {
 		/* A check mends what it cannot judge, so leave a program alone that may be settling. */
 		if (run_is_live(run) && run->watcher.findings->pixels.forgotten == 0 &&
 			watch_now_ms() - run->watcher.last_change_ms < CHECK_INTERVAL_MS) {
-			check(run);
+			check(run, false);
 		}
 		next = next_phase(next);
 	}
@@ -364,7 +368,7 @@ void forgotten_watch(struct run *run) {
 	const int64_t rested_since = watcher->last_change_ms;
 	int64_t next = watch_now_ms();
 	for (int i = 0; i < REST_CHECKS && run_is_live(run); i++) {
-		check(run);
+		check(run, i > 0);
 		if (i + 1 == REST_CHECKS || !findings->came_to_rest || findings->pixels.forgotten > 0 ||
 			!has_any_repainted(run)) {
 			break;

@@ -12,6 +12,7 @@
 #include "forgotten.h"
 #include "play.h"
 #include "regions.h"
+#include "resource.h"
 #include "results.h"
 #include "shell.h"
 #include "socket.h"
@@ -66,11 +67,16 @@ static void check(struct run *run, const struct script *script) {
 	explain_end(run);
 }
 
+static void ignore_log(const char *format UNUSED, va_list arguments UNUSED) {
+}
+
 static void run_program(struct run *run, const struct script *script) {
 	char *const *command = run->server.options->program;
 	if (program_start(&run->program, run->server.display, command, true)) {
 		loop_init(&run->loop, &run->server);
 		check(run, script);
+		/* How a program hangs up is no finding. */
+		wl_log_set_handler_server(ignore_log);
 		desktop_close_all(&run->server);
 
 		for (const int64_t deadline = watch_now_ms() + CLOSE_MS;

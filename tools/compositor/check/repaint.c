@@ -108,6 +108,8 @@ static void restore_windows(struct run *run) {
 
 void repaint_force(struct run *run) {
 	watcher_begin_repaint(&run->watcher, &run->server);
+	/* A centred menu that changes size moves under the pointer, and would select another row. */
+	run->server.seat->pointer.is_frozen = true;
 	if (!run->ignores_scale) {
 		double_scale(run, true);
 		await_answer(run);
@@ -122,7 +124,8 @@ void repaint_force(struct run *run) {
 		await_return(run);
 		run->ignores_scale = has_ignored_scale && count_windows(run, true) > 0;
 	}
-	watcher_end_repaint(&run->watcher, &run->server);
+	run->server.seat->pointer.is_frozen = false;
+	watcher_end_repaint(&run->watcher);
 }
 
 void repaint_restore_hover(struct run *run) {

@@ -27,7 +27,6 @@ static void for_each_region(struct watch *watch, void (*visit)(pixman_region32_t
 	visit(&watch->earlier[0]);
 	visit(&watch->earlier[1]);
 	visit(&watch->orphaned);
-	visit(&watch->interrupted);
 	for (size_t i = 0; i < RECENT_SLOTS; i++) {
 		visit(&watch->recent[i].region);
 	}
@@ -81,8 +80,15 @@ static void handle_commit(struct observer *observer UNUSED, struct surface *surf
 	watch->pending.count = 0;
 }
 
-static void add_recent(struct watch *watch, const pixman_region32_t *declared) {
-	const int64_t slot = watch_now_ms() / RECENT_SLOT_MS;
+/* A forced repaint hides an animation's changes, and must not pass for a time of rest. */
+static int64_t unforced_now_ms(const struct watcher *watcher) {
+	return (watcher->is_forcing_repaint ? watcher->forcing_since_ms : watch_now_ms()) -
+		watcher->forced_ms;
+}
+
+static void add_recent(
+	const struct watcher *watcher, struct watch *watch, const pixman_region32_t *declared) {
+	const int64_t slot = unforced_now_ms(watcher) / RECENT_SLOT_MS;
 	struct recent_damage *recent = &watch->recent[slot % RECENT_SLOTS];
 	if (recent->slot != slot) {
 		recent->slot = slot;
@@ -91,8 +97,9 @@ static void add_recent(struct watch *watch, const pixman_region32_t *declared) {
 	region_add(&recent->region, declared);
 }
 
-void watch_add_recent_damage(const struct watch *watch, pixman_region32_t *region) {
-	const int64_t now = watch_now_ms(), slot = now / RECENT_SLOT_MS;
+void watch_add_recent_damage(
+	const struct watcher *watcher, const struct watch *watch, pixman_region32_t *region) {
+	const int64_t now = unforced_now_ms(watcher), slot = now / RECENT_SLOT_MS;
 	for (size_t i = 0; i < RECENT_SLOTS && now - watch->last_change_ms < REST_MS; i++) {
 		if (slot - watch->recent[i].slot < RECENT_SLOTS) {
 			region_add(region, &watch->recent[i].region);
@@ -108,33 +115,30 @@ pixman_box32_t watch_shown_box(const struct watch *watch) {
 static void note_change(struct watcher *watcher, struct watch *watch) {
 	/* An animated cursor would keep a program from ever resting. */
 	if (view_from_surface(watch->surface)) {
-		watcher->last_change_ms = watch->last_change_ms = watch_now_ms();
+		watcher->last_change_ms = watch_now_ms();
+		watch->last_change_ms = unforced_now_ms(watcher);
 	}
 }
 
 void watcher_begin_repaint(struct watcher *watcher, const struct server *server) {
 	watcher->is_forcing_repaint = true;
+	watcher->forcing_since_ms = watch_now_ms();
 	const struct surface *surface;
 	wl_list_for_each (surface, &server->surfaces, link) {
 		if (surface->watch) {
 			surface->watch->has_repainted = false;
-			watch_add_recent_damage(surface->watch, &surface->watch->interrupted);
 		}
 	}
 }
 
-/* The repaint hid an animation's changes, and must not pass for a time of rest. */
-void watcher_end_repaint(struct watcher *watcher, const struct server *server) {
-	watcher->is_forcing_repaint = false;
-	const struct surface *surface;
-	wl_list_for_each (surface, &server->surfaces, link) {
-		struct watch *watch = surface->watch;
-		if (watch && !region_is_empty(&watch->interrupted)) {
-			note_change(watcher, watch);
-			add_recent(watch, &watch->interrupted);
-			pixman_region32_clear(&watch->interrupted);
-		}
+void watcher_end_repaint(struct watcher *watcher) {
+	const int64_t duration = watch_now_ms() - watcher->forcing_since_ms;
+	if (watcher->last_change_ms < watcher->forcing_since_ms &&
+		watcher->forcing_since_ms - watcher->last_change_ms < REST_MS) {
+		watcher->last_change_ms += duration;
 	}
+	watcher->forced_ms += duration;
+	watcher->is_forcing_repaint = false;
 }
 
 static void describe_surface(struct watcher *watcher, struct watch *watch) {
@@ -269,7 +273,7 @@ static void handle_buffer(struct watcher *watcher, struct watch *watch,
 	} else {
 		compare_buffers(watcher, watch, declared);
 	}
-	add_recent(watch, declared);
+	add_recent(watcher, watch, declared);
 	if (watch->later_damage) {
 		region_add(watch->later_damage, declared);
 	}

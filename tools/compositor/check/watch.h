@@ -20,6 +20,8 @@ struct watcher {
 	int64_t start_ms, last_change_ms;
 	/* While set, resizes and whole repaints are the checker's doing. */
 	bool is_forcing_repaint;
+	/* When that began, and how long the earlier ones took. */
+	int64_t forcing_since_ms, forced_ms;
 	/* Once set, nothing more is looked at. */
 	bool has_finished;
 };
@@ -49,6 +51,7 @@ struct watch {
 	struct surface_findings *findings, unlisted;
 	/* Whole copies of its last two buffers. `current` is NULL while it has none. */
 	pixman_image_t *current, *previous;
+	/* This and `recent` go by a clock that stops during forced repaints. */
 	int64_t last_change_ms;
 
 	/* Requests that are not yet committed, and not yet applied. */
@@ -60,8 +63,6 @@ struct watch {
 	pixman_region32_t orphaned;
 
 	struct recent_damage recent[RECENT_SLOTS];
-	/* During a forced repaint, the recent damage from before it. */
-	pixman_region32_t interrupted;
 	/* Set by a buffer that is declared whole, or has a new size. */
 	bool has_repainted;
 	/* While not NULL, these gather what is declared after a forced repaint, and what changes. */
@@ -78,10 +79,11 @@ void watcher_init(
 
 /* Call these around a forced repaint, which is not held against the program. */
 void watcher_begin_repaint(struct watcher *watcher, const struct server *server);
-void watcher_end_repaint(struct watcher *watcher, const struct server *server);
+void watcher_end_repaint(struct watcher *watcher);
 
 /* If the surface has changed in the last REST_MS, adds what it declared then to `region`. */
-void watch_add_recent_damage(const struct watch *watch, pixman_region32_t *region);
+void watch_add_recent_damage(
+	const struct watcher *watcher, const struct watch *watch, pixman_region32_t *region);
 
 /* Returns the part of the buffer that a viewport leaves. */
 pixman_box32_t watch_shown_box(const struct watch *watch);
