@@ -42,7 +42,8 @@ run_conformance_tests() {
 	# shellcheck disable=SC2016 # The inner shell expands these.
 	XDG_RUNTIME_DIR=$3 xargs -n 25 -P $(($(nproc) + 2)) bash -c '
 		IFS=:
-		timeout --foreground 300 "$0" "$1" --gtest_color=no --gtest_filter="${*:3}" >"$2/$$.log" 2>&1 ||
+		timeout --foreground 300 "$0" "$1" --gtest_color=no --gtest_also_run_disabled_tests \
+			--gtest_filter="${*:3}" >"$2/$$.log" 2>&1 ||
 			{ echo "conformance: WLCS ended with status $?; see $2/$$.log" >&2; exit 1; }
 	' "$@"
 }
