@@ -6,7 +6,7 @@ struct findings *sample_create(void) {
 	static char *const command[] = {"editor", "a b.txt", NULL};
 	struct findings *findings = calloc(1, sizeof(*findings));
 	ck_assert_ptr_nonnull(findings);
-	findings->command = command;
+	findings->command = findings->command_line = command;
 	findings->came_to_rest = true;
 	findings->max_waste = -1;
 	return findings;

@@ -253,7 +253,7 @@ END_TEST
 
 START_TEST(text_from_outside_stays_text) {
 	static const char hostile[] = "</title><script>&\"\x1b\xff";
-	findings->command = (char *const[]){(char *)hostile, "a b", NULL};
+	findings->command = findings->command_line = (char *const[]){(char *)hostile, "a b", NULL};
 	struct surface_findings *surface = sample_add_surface(findings, hostile, 8, 8);
 	surface->unchecked_reason = hostile;
 	struct fault *fault = add_pictured_fault((struct rect){0, 0, 1, 1});

@@ -52,6 +52,9 @@ void layer_focus(struct server *server, struct layer_surface *layer);
 
 /* layer_layout.c */
 
+/* Sends a configure, whatever the layout says. */
+void layer_send_size(struct layer_surface *layer, int32_t width, int32_t height);
+
 /* Places and configures the layer surfaces. Returns whether the work area has changed. */
 bool layer_arrange(struct server *server);
 

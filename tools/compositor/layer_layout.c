@@ -25,6 +25,13 @@ static struct span place_on_axis(const struct layer_axis *axis, struct span boun
 	return (struct span){start + offset, axis->length};
 }
 
+void layer_send_size(struct layer_surface *layer, int32_t width, int32_t height) {
+	struct wl_resource *resource = layer->view.resource;
+	zwlr_layer_surface_v1_send_configure(
+		resource, resource_next_serial(resource), (uint32_t)width, (uint32_t)height);
+	layer->view.configured = true;
+}
+
 static void place(struct layer_surface *layer, struct area bounds) {
 	struct view *view = &layer->view;
 	const struct span x = place_on_axis(&layer->current.x, bounds.x);
@@ -32,9 +39,7 @@ static void place(struct layer_surface *layer, struct area bounds) {
 	const struct rect before = layer->place;
 	layer->place = (struct rect){x.start, y.start, x.length, y.length};
 	if (!view->configured || x.length != before.width || y.length != before.height) {
-		zwlr_layer_surface_v1_send_configure(view->resource, resource_next_serial(view->resource),
-			(uint32_t)x.length, (uint32_t)y.length);
-		view->configured = true;
+		layer_send_size(layer, x.length, y.length);
 	}
 	if (x.start != before.x || y.start != before.y) {
 		view_move(view, x.start, y.start);

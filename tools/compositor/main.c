@@ -38,7 +38,8 @@ static pixman_image_t *last_frame(const struct server *server, const struct prog
 static int run(struct server *server) {
 	const struct options *options = server->options;
 	struct program program;
-	if (!program_start(&program, server->display, options->program, options->common.json)) {
+	if (!program_start(&program, server->display, options->program,
+			options->common.json ? PROGRAM_RELAYS_OUTPUT : 0)) {
 		program_finish(&program);
 		return PROGRAM_EXIT_NOT_STARTED;
 	}

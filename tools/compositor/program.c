@@ -87,7 +87,7 @@ static bool watch_output(struct program *program, int *write_fd) {
 }
 
 /* Returns zero or an error number. */
-static int spawn(struct program *program, char *const argv[], int output_fd) {
+static int spawn(struct program *program, char *const argv[], int output_fd, bool owns_session) {
 	posix_spawn_file_actions_t actions;
 	int error = posix_spawn_file_actions_init(&actions);
 	if (error != 0) {
@@ -96,19 +96,25 @@ static int spawn(struct program *program, char *const argv[], int output_fd) {
 	if (output_fd >= 0) {
 		error = posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
 	}
-	if (error == 0) {
-		error = posix_spawnp(&program->pid, argv[0], &actions, NULL, argv, environ);
+	posix_spawnattr_t attributes;
+	if (error == 0 && (error = posix_spawnattr_init(&attributes)) == 0) {
+		posix_spawnattr_setflags(&attributes, owns_session ? POSIX_SPAWN_SETSID : 0);
+		error = posix_spawnp(&program->pid, argv[0], &actions, &attributes, argv, environ);
+		posix_spawnattr_destroy(&attributes);
 	}
+	program->owns_session = owns_session && error == 0;
 	posix_spawn_file_actions_destroy(&actions);
 	return error;
 }
 
 bool program_start(
-	struct program *program, struct wl_display *display, char *const argv[], bool relay_output) {
+	struct program *program, struct wl_display *display, char *const argv[], uint32_t flags) {
 	*program = (struct program){.display = display, .name = argv[0], .output_fd = -1};
 	int write_fd = -1;
-	const bool watched = watch_exit(program) && (!relay_output || watch_output(program, &write_fd));
-	const int error = watched ? spawn(program, argv, write_fd) : errno;
+	const bool watched = watch_exit(program) &&
+		(!(flags & PROGRAM_RELAYS_OUTPUT) || watch_output(program, &write_fd));
+	const int error =
+		watched ? spawn(program, argv, write_fd, flags & PROGRAM_OWNS_SESSION) : errno;
 	if (write_fd >= 0) {
 		close(write_fd);
 	}
@@ -132,24 +138,33 @@ int program_report(const struct program *program) {
 	return status;
 }
 
+/* Children that have no connection get no time of their own. */
+static bool is_running(const struct program *program) {
+	return !program->ended ||
+		(program->owns_session && !wl_list_empty(wl_display_get_client_list(program->display)));
+}
+
 static void terminate(struct program *program) {
-	kill(program->pid, SIGTERM);
+	const pid_t target = program->owns_session ? -program->pid : program->pid;
+	kill(target, SIGTERM);
 	const uint32_t start = resource_timestamp();
-	for (uint32_t waited = 0; !program->ended && waited < GRACE_MILLISECONDS;
+	for (uint32_t waited = 0; is_running(program) && waited < GRACE_MILLISECONDS;
 		 waited = resource_timestamp() - start) {
 		wl_display_flush_clients(program->display);
 		wl_event_loop_dispatch(
 			wl_display_get_event_loop(program->display), (int)(GRACE_MILLISECONDS - waited));
 	}
+	if (!program->ended || program->owns_session) {
+		kill(target, SIGKILL);
+	}
 	if (!program->ended) {
-		kill(program->pid, SIGKILL);
 		waitpid(program->pid, &program->status, 0);
 		program->ended = true;
 	}
 }
 
 void program_finish(struct program *program) {
-	if (!program->ended) {
+	if (!program->ended || program->owns_session) {
 		terminate(program);
 	}
 	if (program->output_source) {

@@ -9,11 +9,21 @@ enum {
 	PROGRAM_EXIT_NOT_STARTED = 127
 };
 
+enum program_flags {
+	/*
+	 * Its stdout is piped through this process, so that anything printed after program_finish()
+	 * comes last and starts a new line.
+	 */
+	PROGRAM_RELAYS_OUTPUT = 1 << 0,
+	/* It leads a new session, so that its children are ended with it. */
+	PROGRAM_OWNS_SESSION = 1 << 1,
+};
+
 struct program {
 	struct wl_display *display;
 	const char *name;
 	pid_t pid;
-	bool ended;
+	bool ended, owns_session;
 	/* From waitpid(). */
 	int status;
 	struct wl_event_source *exit_source, *output_source;
@@ -22,13 +32,9 @@ struct program {
 	bool mid_line;
 };
 
-/*
- * With `relay_output`, the program's stdout is piped through this process, so that anything printed
- * after program_finish() comes last and starts a new line. Prints an error on failure. Call
- * program_finish() either way.
- */
+/* Takes enum program_flags. Prints an error on failure. Call program_finish() either way. */
 bool program_start(
-	struct program *program, struct wl_display *display, char *const argv[], bool relay_output);
+	struct program *program, struct wl_display *display, char *const argv[], uint32_t flags);
 
 /* If the program failed, prints why and returns its shell-style exit status. Otherwise 0. */
 int program_report(const struct program *program);

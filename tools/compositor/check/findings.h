@@ -98,8 +98,8 @@ enum verdict {
 };
 
 struct findings {
-	/* The program and its arguments, NULL-terminated. */
-	char *const *command;
+	/* The program and its arguments, and the checker's whole command line. Both end with NULL. */
+	char *const *command, *const *command_line;
 	enum verdict verdict;
 	/* For VERDICT_FAILED, why. */
 	char failure[FINDINGS_TEXT_SIZE];

@@ -2,6 +2,7 @@
  * damage-check: runs a program on the headless compositor and judges its damage. watch.c finds
  * stale pixels and waste in each commit, and forgotten.c finds what was never committed.
  */
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -72,7 +73,8 @@ static void ignore_log(const char *format UNUSED, va_list arguments UNUSED) {
 
 static void run_program(struct run *run, const struct script *script) {
 	char *const *command = run->server.options->program;
-	if (program_start(&run->program, run->server.display, command, true)) {
+	if (program_start(&run->program, run->server.display, command,
+			PROGRAM_RELAYS_OUTPUT | PROGRAM_OWNS_SESSION)) {
 		loop_init(&run->loop, &run->server);
 		check(run, script);
 		/* How a program hangs up is no finding. */
@@ -88,11 +90,19 @@ static void run_program(struct run *run, const struct script *script) {
 	program_finish(&run->program);
 }
 
+/* The program has a session of its own, so only this process hears that the terminal has gone. */
+static void handle_hangup(int number UNUSED) {
+	raise(SIGTERM);
+}
+
 static void run_compositor(
 	const struct check_options *options, const struct script *script, struct findings *findings) {
 	struct run run = {.timeout_ms = options->timeout_ms};
 	watcher_init(&run.watcher, options, findings);
 	environment_prepare();
+	if (signal(SIGHUP, handle_hangup) == SIG_IGN) {
+		signal(SIGHUP, SIG_IGN);
+	}
 	struct window *window = app_open_window(&options->compositor.common.window);
 	char *folder = NULL;
 	if (window && server_init(&run.server, &options->compositor, window) &&
@@ -149,6 +159,7 @@ int main(int argc, char *argv[]) {
 	struct findings *findings = calloc(1, sizeof(*findings));
 	if (findings) {
 		findings->command = options.compositor.program;
+		findings->command_line = argv;
 		findings->max_waste = options.max_waste;
 		run_compositor(&options, script, findings);
 		findings->verdict = judge(findings);

@@ -10,6 +10,7 @@ damage_check = executable(
 	'main.c',
 	'pictures.c',
 	'play.c',
+	'probe.c',
 	'regions.c',
 	'repaint.c',
 	'report.c',

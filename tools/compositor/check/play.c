@@ -2,9 +2,7 @@
 #include "play.h"
 
 #include <linux/input-event-codes.h>
-#include <linux/sockios.h>
 #include <math.h>
-#include <sys/ioctl.h>
 
 #include "keys.h"
 #include "screen.h"
@@ -27,14 +25,6 @@ struct player {
 };
 
 /* The kernel's memory for events that the surface's client has not read. */
-static int unread_bytes(const struct surface *surface) {
-	int bytes = 0;
-	if (surface) {
-		ioctl(wl_client_get_fd(wl_resource_get_client(surface->resource)), SIOCOUTQ, &bytes);
-	}
-	return bytes;
-}
-
 /*
  * Waits for the program to read its input, because libwayland drops a client whose socket fills.
  * Any read counts: the socket of a client that keeps drawing may never be empty for long.
@@ -45,7 +35,8 @@ static void pause_after_input(const struct player *player) {
 	const int64_t deadline = watch_now_ms() + run->timeout_ms;
 	wl_display_flush_clients(run->server.display);
 	for (int before = 0; run_is_live(run);) {
-		const int unread = unread_bytes(seat->pointer.focus) + unread_bytes(seat->keyboard.focus);
+		const int unread =
+			run_unread_bytes(seat->pointer.focus) + run_unread_bytes(seat->keyboard.focus);
 		if (unread == 0 || unread < before) {
 			break;
 		}

@@ -89,24 +89,26 @@ void region_keep_differences(pixman_region32_t *region, pixman_image_t *a, pixma
 	free(runs.items);
 }
 
-int region_largest_difference(
-	const pixman_region32_t *region, pixman_image_t *a, pixman_image_t *b) {
+int region_mean_difference(const pixman_region32_t *region, pixman_image_t *a, pixman_image_t *b) {
 	const uint32_t defined = image_defined_bits(a);
 	const struct dmg_boxes boxes = dmg_boxes_from_region(region);
-	int largest = 0;
+	uint64_t sum = 0, count = 0;
 	for (const pixman_box32_t *box = boxes.items; box != boxes.items + boxes.count; box++) {
 		for (int32_t y = box->y1; y < box->y2; y++) {
 			for (int32_t x = box->x1; x < box->x2; x++) {
 				const uint32_t one = image_row(a, y)[x] & defined,
 							   other = image_row(b, y)[x] & defined;
+				int largest = 0;
 				for (int shift = 0; shift < 32; shift += 8) {
 					largest =
 						dmg_max(largest, abs((uint8_t)(one >> shift) - (uint8_t)(other >> shift)));
 				}
+				sum += (uint64_t)largest;
+				count++;
 			}
 		}
 	}
-	return largest;
+	return count > 0 ? (int)(sum / count) : 0;
 }
 
 size_t region_find_clusters(

@@ -31,9 +31,8 @@ bool region_overlaps(const pixman_region32_t *region, pixman_box32_t box);
 /* Keeps the pixels in which two ARGB or XRGB images of one size differ. */
 void region_keep_differences(pixman_region32_t *region, pixman_image_t *a, pixman_image_t *b);
 
-/* Returns the most that any channel differs by, in a region inside both images. */
-int region_largest_difference(
-	const pixman_region32_t *region, pixman_image_t *a, pixman_image_t *b);
+/* Returns the mean, over a region inside both images, of the channel that differs most. */
+int region_mean_difference(const pixman_region32_t *region, pixman_image_t *a, pixman_image_t *b);
 
 enum {
 	MAX_CLUSTERS = 16

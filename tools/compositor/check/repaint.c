@@ -4,6 +4,7 @@
  */
 #include "repaint.h"
 
+#include "layer.h"
 #include "regions.h"
 #include "seat.h"
 
@@ -106,6 +107,19 @@ static void restore_windows(struct run *run) {
 	}
 }
 
+/* Only the width changes, since a bar's height is its own. */
+static void resize_layers(struct run *run, bool restores) {
+	struct layer_surface *layer;
+	wl_list_for_each (layer, &run->server.layer_surfaces, link) {
+		struct watch *watch = layer->view.group ? layer->view.surface->watch : NULL;
+		if (watch && (restores ? watch->saved_window.width > 0 : !watch->has_repainted)) {
+			const int32_t width = layer->place.width;
+			watch->saved_window.width = restores ? 0 : width;
+			layer_send_size(layer, restores ? width : width + RESIZE_STEP, layer->place.height);
+		}
+	}
+}
+
 void repaint_force(struct run *run) {
 	watcher_begin_repaint(&run->watcher, &run->server);
 	/* A centred menu that changes size moves under the pointer, and would select another row. */
@@ -119,8 +133,10 @@ void repaint_force(struct run *run) {
 	if (count_windows(run, false) > 0) {
 		const bool has_ignored_scale = count_windows(run, true) == 0;
 		resize_windows(run);
+		resize_layers(run, false);
 		await_answer(run);
 		restore_windows(run);
+		resize_layers(run, true);
 		await_return(run);
 		run->ignores_scale = has_ignored_scale && count_windows(run, true) > 0;
 	}

@@ -297,8 +297,8 @@ static void write_command(struct report *report, char *const *command) {
 static void write_page(struct report *report, const struct findings *findings) {
 	fprintf(report->html, "%s<title>damage-check: ", page_head);
 	write_command(report, findings->command);
-	fputs("</title>\n<p>damage-check ran <code>", report->html);
-	write_command(report, findings->command);
+	fputs("</title>\n<p><code>", report->html);
+	write_command(report, findings->command_line);
 	fprintf(report->html, "</code></p>\n<h1%s>",
 		findings->verdict == VERDICT_CLEAN ? " class=\"clean\"" : "");
 	summary_write_verdict(report->text, findings);

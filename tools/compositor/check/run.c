@@ -1,7 +1,9 @@
 /* Steps the compositor's loop until what the check waits for has happened. */
 #include "run.h"
 
+#include <linux/sockios.h>
 #include <stdarg.h>
+#include <sys/ioctl.h>
 
 #include "regions.h"
 
@@ -27,6 +29,14 @@ void run_fail(struct run *run, const char *format, ...) {
 		vsnprintf(findings->failure, sizeof(findings->failure), format, arguments);
 		va_end(arguments);
 	}
+}
+
+int run_unread_bytes(const struct surface *surface) {
+	int bytes = 0;
+	if (surface) {
+		ioctl(wl_client_get_fd(wl_resource_get_client(surface->resource)), SIOCOUTQ, &bytes);
+	}
+	return bytes;
 }
 
 bool run_step(struct run *run, int64_t deadline_ms) {

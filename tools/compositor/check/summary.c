@@ -173,8 +173,9 @@ void summary_write_unchecked(FILE *file, const struct surface_findings *surface)
 	write_phrase(file, surface->unchecked_reason);
 }
 
+/* A cursor's image is often committed before, or without, its role. */
 static bool is_cursor(const struct surface_findings *surface) {
-	return strcmp(surface->role, "cursor") == 0;
+	return strcmp(surface->role, "cursor") == 0 || strcmp(surface->role, "surface") == 0;
 }
 
 void summary_write_coverage(FILE *file, const struct findings *findings) {

@@ -27,6 +27,7 @@ static void for_each_region(struct watch *watch, void (*visit)(pixman_region32_t
 	visit(&watch->earlier[0]);
 	visit(&watch->earlier[1]);
 	visit(&watch->orphaned);
+	visit(&watch->forgotten);
 	for (size_t i = 0; i < RECENT_SLOTS; i++) {
 		visit(&watch->recent[i].region);
 	}
@@ -227,12 +228,16 @@ static void find_stale(struct watcher *watcher, const struct watch *watch,
 	pixman_region32_fini(&wrong);
 }
 
-static void compare_buffers(
-	struct watcher *watcher, struct watch *watch, const pixman_region32_t *declared) {
+static void compare_buffers(struct watcher *watcher, struct watch *watch,
+	const pixman_region32_t *declared, bool answers_configure) {
 	const struct dmg_boxes boxes = dmg_boxes_from_region(declared);
 	struct dmg_verdict verdict = {.size = sizeof(verdict)};
 	dmg_verify(watch->previous, watch->current, boxes, &verdict);
-	count_waste(watcher, watch, boxes, verdict.needless_pixels);
+	/* Drawing everything again for a configure, such as activation, is left out like a resize. */
+	if (!answers_configure ||
+		verdict.needless_pixels < dmg_box_area(image_bounds(watch->current))) {
+		count_waste(watcher, watch, boxes, verdict.needless_pixels);
+	}
 	if (verdict.missed_pixels > 0) {
 		find_stale(watcher, watch, declared, verdict.missed_bounds);
 	}
@@ -246,12 +251,33 @@ static void compare_buffers(
 	}
 }
 
+/* Returns whether the window has acknowledged a configure since the surface's last buffer. */
+static bool note_configure(struct watch *watch) {
+	const struct view *view = view_from_surface(watch->surface);
+	const uint32_t before = watch->acknowledged_serial;
+	watch->acknowledged_serial = view ? view->acknowledged_serial : 0;
+	return watch->acknowledged_serial != before;
+}
+
+static void note_update(struct watch *watch, const pixman_region32_t *declared) {
+	const struct dmg_mapping *mapping = dmg_surface_current(watch->surface->dmg_surface)->mapping;
+	pixman_region32_t update;
+	pixman_region32_init(&update);
+	memory_check(dmg_region_to_surface(&update, declared, mapping, DMG_ROUND_OUTWARD) == DMG_OK);
+	region_add(watch->updates, &update);
+	pixman_region32_fini(&update);
+}
+
 static void handle_buffer(struct watcher *watcher, struct watch *watch,
 	const pixman_region32_t *declared, bool remapped) {
 	const pixman_box32_t all = image_bounds(watch->current);
 	const bool is_resized = remapped || !images_match(watch->previous, watch->current);
 	const bool is_whole = is_resized || region_area(declared) == dmg_box_area(all);
 	watch->has_repainted |= is_whole;
+	const bool answers_configure = note_configure(watch);
+	if (watch->updates && !is_resized && region_area(declared) < dmg_box_area(all) / 4) {
+		note_update(watch, declared);
+	}
 	struct surface_findings *findings = watch->findings;
 	/* What the checker brings about is not held against the program. */
 	if (watcher->is_forcing_repaint && findings->buffers > 1 &&
@@ -271,7 +297,7 @@ static void handle_buffer(struct watcher *watcher, struct watch *watch,
 		for_each_region(watch, pixman_region32_clear);
 		note_change(watcher, watch);
 	} else {
-		compare_buffers(watcher, watch, declared);
+		compare_buffers(watcher, watch, declared, answers_configure);
 	}
 	add_recent(watcher, watch, declared);
 	if (watch->later_damage) {

@@ -38,7 +38,7 @@ struct buffer_commit {
 	struct damage_requests requests;
 };
 
-/* What a toplevel returns to after a forced resize. The width is 0 outside one. */
+/* What a window returns to after a forced resize. The width is 0 outside one. */
 struct saved_window {
 	int32_t width, height;
 	bool maximized, fullscreen;
@@ -65,8 +65,13 @@ struct watch {
 	struct recent_damage recent[RECENT_SLOTS];
 	/* Set by a buffer that is declared whole, or has a new size. */
 	bool has_repainted;
-	/* While not NULL, these gather what is declared after a forced repaint, and what changes. */
-	pixman_region32_t *later_damage;
+	/* The forgotten pixels that have been reported. */
+	pixman_region32_t forgotten;
+	/* The configure that its window had acknowledged at its last buffer. */
+	uint32_t acknowledged_serial;
+	/* While not NULL, these gather for a struct probe: its `later`, its `updates`, and what
+	 * changes. */
+	pixman_region32_t *later_damage, *updates;
 	struct dmg_accumulator *changes;
 	struct saved_window saved_window;
 };
