@@ -124,8 +124,18 @@ void desktop_add(struct toplevel *toplevel) {
 	}
 	dismiss_all_grabs(server, NULL);
 	wl_list_insert(&server->stack, &toplevel->stack_link);
-	activate(toplevel);
+	if (!server->defers_activation) {
+		activate(toplevel);
+	}
 	layer_focus(server, NULL);
+}
+
+void desktop_resume_activation(struct server *server) {
+	server->defers_activation = false;
+	if (!wl_list_empty(&server->stack)) {
+		struct toplevel *top = wl_container_of(server->stack.next, top, stack_link);
+		activate(top);
+	}
 }
 
 void desktop_remove(struct toplevel *toplevel) {

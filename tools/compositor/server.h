@@ -81,6 +81,8 @@ struct server {
 	struct wl_list outputs, xdg_outputs;
 	struct stats stats;
 	bool reported_no_memory;
+	/* While set, a new toplevel is not activated. */
+	bool defers_activation;
 };
 
 /* Prints an error on failure. Call server_finish() either way. */

@@ -162,6 +162,9 @@ void desktop_add(struct toplevel *toplevel);
 void desktop_remove(struct toplevel *toplevel);
 void desktop_raise(struct toplevel *toplevel);
 
+/* Ends `server->defers_activation`, and activates the topmost toplevel. */
+void desktop_resume_activation(struct server *server);
+
 /* Returns the topmost toplevel, or else the first layer surface that is mapped, or NULL. */
 struct view *desktop_main_view(const struct server *server);
 

@@ -21,7 +21,7 @@
 enum {
 	EXIT_FAULTY = 1,
 	EXIT_FAILED = 3,
-	/* How long a new window may take to settle before the script starts. */
+	/* How long a new window may take to settle, before and after it is activated. */
 	START_MS = 1000,
 	/* How long a program has to close its windows before it gets SIGTERM. */
 	CLOSE_MS = 500,
@@ -54,9 +54,16 @@ static void explain_end(struct run *run) {
 
 static void check(struct run *run, const struct script *script) {
 	const int64_t deadline = watch_now_ms() + run->timeout_ms;
+	/*
+	 * Qt draws its active title bar into a buffer that it may just have committed. With no commit
+	 * on its way, the result does not depend on who is faster.
+	 */
+	run->server.defers_activation = true;
 	while (run->watcher.start_ms == 0 && run_step(run, deadline)) {
 	}
 	if (run->watcher.start_ms != 0) {
+		run_wait_quiet(run, IDLE_MS, START_MS);
+		desktop_resume_activation(&run->server);
 		if (script) {
 			run_wait_quiet(run, IDLE_MS, START_MS);
 			play_script(run, script);
