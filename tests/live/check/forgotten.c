@@ -19,6 +19,8 @@ START_TEST(forgotten_pixels_are_found) {
 		{"", "--subsurface forget", CHECKER_FAULTY, 0, 200, "(subsurface \"Test client\") what"},
 		{"", "--popup forget", CHECKER_FAULTY, 0, 200, "(popup \"Test client\") what"},
 		{"", "--layer forget", CHECKER_FAULTY, 0, 200, "(layer surface \"Test client\") what"},
+		{"", "--layer --ignore-scale forget", CHECKER_FAULTY, 0, 200, NULL},
+		{"", "slow-clock", CHECKER_CLEAN, 0, 0, NULL},
 		{"", "waste forget", CHECKER_FAULTY, 0, 200, NULL},
 		{"", "forget-faint-highlight", CHECKER_FAULTY, 0, 200, NULL},
 		{"", "forget-line", CHECKER_FAULTY, 0, 10, NULL},
@@ -52,6 +54,9 @@ START_TEST(correct_clients_pass_and_what_was_checked_is_told) {
 		{"bounce", 0, CLIENT_PIXELS - 1, UNCHECKED},
 		{"--ignore-scale bounce", 0, CLIENT_PIXELS - 1, UNCHECKED},
 		{"dots", 0, CLIENT_PIXELS - 1, UNCHECKED},
+		// With these, a lone dot tends to appear while the scale is doubled.
+		{"--delay 130 dots", 0, CLIENT_PIXELS - 1, UNCHECKED},
+		{"--delay 260 dots", 0, CLIENT_PIXELS - 1, UNCHECKED},
 		{"--ignore-scale dots", 0, CLIENT_PIXELS - 1, UNCHECKED},
 	};
 	struct checker checkers[LENGTH(cases)];

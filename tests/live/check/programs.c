@@ -13,7 +13,7 @@
 enum {
 	/* A shadow widens a window's buffer, and a terminal rounds its size down. */
 	WIDTH_TOLERANCE = 64,
-	CARET_TRIES = 4,
+	MAX_TRIES = 4,
 };
 
 struct program {
@@ -100,7 +100,8 @@ static uint64_t count_changed(const struct session *session) {
 	return changed;
 }
 
-static void expect_clean_and_exercised(struct session *session, const struct program *program) {
+/* The run must be clean. Returns whether the script had its effect and enough was checked. */
+static bool is_conclusive(struct session *session, const struct program *program) {
 	struct checker *checker = &session->checker;
 	checker_wait(checker, CHECKER_CLEAN);
 	const char *json = checker_json(checker);
@@ -112,19 +113,26 @@ static void expect_clean_and_exercised(struct session *session, const struct pro
 		(width * live_json_number(surface, "height"));
 	const uint64_t changed = count_changed(session);
 	const bool is_resized = program->width == 0 || fabs(width - program->width) <= WIDTH_TOLERANCE;
-	ck_assert_msg(is_resized && changed >= program->least_changed &&
-			checked_percent >= program->least_checked_percent,
-		"%s: the script changed %d pixels, and %.0f%% was checked:\n%.1500s", checker->label,
-		(int)changed, checked_percent, checker->process->out);
+	printf("%s: %.0f wide, %d pixels changed, %.0f%% checked\n", checker->label, width,
+		(int)changed, checked_percent);
+	return is_resized && changed >= program->least_changed &&
+		checked_percent >= program->least_checked_percent;
 }
 
+/* A program that a loaded machine holds up for seconds goes unchecked, and is run again. */
 START_TEST(correct_programs_raise_no_alarm) {
 	struct session sessions[LENGTH(programs)];
 	for (int i = 0; i < LENGTH(programs); i++) {
 		sessions[i] = start(programs[i].flags, programs[i].script, programs[i].command);
 	}
 	for (int i = 0; i < LENGTH(programs); i++) {
-		expect_clean_and_exercised(&sessions[i], &programs[i]);
+		const struct program *program = &programs[i];
+		for (int tries = 1; !is_conclusive(&sessions[i], program); tries++) {
+			ck_assert_msg(tries < MAX_TRIES, "%s proves too little:\n%.1500s",
+				sessions[i].checker.label, sessions[i].checker.process->out);
+			finish(&sessions[i]);
+			sessions[i] = start(program->flags, program->script, program->command);
+		}
 		finish(&sessions[i]);
 	}
 }
@@ -141,7 +149,7 @@ START_TEST(the_toolkits_forgotten_caret_is_found) {
 	for (int i = 0; i < LENGTH(scripts); i++) {
 		struct checker *checker = &sessions[i].checker;
 		for (int tries = 1;
-			 tries < CARET_TRIES && live_process_wait(checker->process) == CHECKER_CLEAN; tries++) {
+			 tries < MAX_TRIES && live_process_wait(checker->process) == CHECKER_CLEAN; tries++) {
 			printf("%s: missed\n", scripts[i] != NULL ? scripts[i] : "no script");
 			finish(&sessions[i]);
 			sessions[i] = start("", scripts[i], command);

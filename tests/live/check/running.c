@@ -109,16 +109,34 @@ START_TEST(it_needs_no_runtime_folder_and_leaves_no_file) {
 }
 END_TEST
 
+static bool has_content(const char *path) {
+	FILE *file = fopen(path, "re");
+	const bool has_byte = file != NULL && fgetc(file) != EOF;
+	if (file != NULL) {
+		fclose(file);
+	}
+	return has_byte;
+}
+
 static void expect_program_gone(const struct checker *checker) {
 	ck_assert_int_eq(strncmp(checker->process->out, "pid ", 4), 0);
 	const pid_t pid = (pid_t)strtol(checker->process->out + 4, NULL, 10);
 	ck_assert_int_gt(pid, 0);
-	ck_assert_msg(kill(pid, 0) != 0, "%s: the program still runs", checker->label);
+	// An orphan may stay a zombie, which has no command line.
+	char path[32];
+	snprintf(path, sizeof(path), "/proc/%d/cmdline", (int)pid);
+	struct live_wait wait = {0};
+	while (has_content(path)) {
+		ck_assert_msg(live_keep_waiting(&wait), "%s: the program still runs", checker->label);
+	}
 }
 
 START_TEST(the_program_is_ended_and_the_json_comes_last) {
 	struct checker stubborn = checker_start("", NULL, WITH_PID(CHECK_CLIENT, "--ignore-close"));
 	struct checker interrupted = checker_start("", "wait 60000\n", WITH_PID(CHECK_CLIENT));
+	// The child is no Wayland client, so losing the connection does not end it.
+	struct checker wrapper = checker_start(
+		"", NULL, LIVE_COMMAND("sh", "-c", "sleep 60 & echo pid $!; \"$0\"; wait", CHECK_CLIENT));
 	struct checker chatty = checker_start("", NULL,
 		LIVE_COMMAND("sh", "-c", "printf early; \"$0\" exact && printf ' late'", CHECK_CLIENT));
 	struct checker launched =
@@ -133,6 +151,9 @@ START_TEST(the_program_is_ended_and_the_json_comes_last) {
 	checker_wait(&stubborn, CHECKER_CLEAN);
 	expect_program_gone(&stubborn);
 
+	checker_wait(&wrapper, CHECKER_CLEAN);
+	expect_program_gone(&wrapper);
+
 	// The second word shows that it was asked to close its window, and given time to.
 	checker_wait(&chatty, CHECKER_CLEAN);
 	ck_assert_int_eq(strncmp(chatty.process->out, "early late\n", 11), 0);
@@ -141,7 +162,7 @@ START_TEST(the_program_is_ended_and_the_json_comes_last) {
 	checker_wait(&launched, CHECKER_FAULTY);
 	checker_expect_number(&launched, "stale_pixels", 20);
 
-	struct checker *const all[] = {&stubborn, &interrupted, &chatty, &launched};
+	struct checker *const all[] = {&stubborn, &interrupted, &wrapper, &chatty, &launched};
 	for (int i = 0; i < LENGTH(all); i++) {
 		checker_destroy(all[i]);
 	}

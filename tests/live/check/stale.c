@@ -71,6 +71,7 @@ START_TEST(right_damage_and_excused_faults_pass) {
 		{"--max-waste 96", "waste", CHECKER_CLEAN, 0, 0, "96.0% waste"},
 		{"--max-waste 95.9", "waste", CHECKER_FAULTY, 0, 0, "Wasteful"},
 		{"--max-waste 0", "exact", CHECKER_CLEAN, 0, 0, NULL},
+		{"--max-waste 0", "--always-repaint exact", CHECKER_CLEAN, 0, 0, "400 pixels declared"},
 		{"--max-waste 0", "still", CHECKER_CLEAN, 0, 0, NULL},
 	};
 	checker_run_cases(cases, LENGTH(cases));

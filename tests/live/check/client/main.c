@@ -9,6 +9,7 @@
 int main(int argc, char *argv[]) {
 	int role = ROLE_TOPLEVEL, mapping = MAPPING_PLAIN, delay_ms = 0;
 	int ignores_size = 0, ignores_scale = 0, ignores_close = 0, shows_repaints = 0, no_window = 0;
+	int always_repaints = 0;
 	const char *title = "Test client";
 	const struct option flags[] = {
 		{"subsurface", no_argument, &role, ROLE_SUBSURFACE},
@@ -22,6 +23,7 @@ int main(int argc, char *argv[]) {
 		// And SIGTERM.
 		{"ignore-close", no_argument, &ignores_close, 1},
 		{"show-repaints", no_argument, &shows_repaints, 1},
+		{"always-repaint", no_argument, &always_repaints, 1},
 		{"no-window", no_argument, &no_window, 1},
 		// Milliseconds before each mode.
 		{"delay", required_argument, NULL, 'd'},
@@ -53,6 +55,7 @@ int main(int argc, char *argv[]) {
 		.ignores_scale = ignores_scale,
 		.ignores_close = ignores_close,
 		.shows_repaints = shows_repaints,
+		.always_repaints = always_repaints,
 	});
 	for (int i = optind; i < argc; i++) {
 		mode_function *mode = mode_find(argv[i]);

@@ -177,6 +177,15 @@ static void bounce(struct window *window) {
 	}
 }
 
+/* Any repaint shows the present time, but it asks for one only every three seconds. */
+static void show_slow_clock(struct window *window) {
+	for (;;) {
+		window->boxes[0] = (struct box){target, WHITE};
+		window_wait(3000);
+		show_box(window, 0, target, BLUE);
+	}
+}
+
 /* The dots also appear while the client is being made to repaint. */
 static void scatter_dots(struct window *window) {
 	unsigned short seed[3] = {1, 2, 3};
@@ -256,6 +265,7 @@ mode_function *mode_find(const char *name) {
 		{"caret", blink},
 		{"progress", show_progress},
 		{"bounce", bounce},
+		{"slow-clock", show_slow_clock},
 		{"dots", scatter_dots},
 		{"forget", forget},
 		{"forget-faint-highlight", forget_faint_highlight},

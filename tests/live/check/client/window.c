@@ -173,14 +173,16 @@ static void set_mapping(const struct window *window) {
 	}
 }
 
-/* Repaints everything if the size or the scale has changed, and only then. */
+/* Repaints everything if the size or the scale has changed. */
 static void follow_compositor(struct window *window) {
 	const int32_t scale = window->options.ignores_scale ? 1 : client.scale;
-	if (!window->is_configured ||
-		(window->width == window->next_width && window->height == window->next_height &&
-			window->scale == scale)) {
+	const bool is_due = window->width != window->next_width ||
+		window->height != window->next_height || window->scale != scale ||
+		(window->options.always_repaints && window->has_new_configure);
+	if (!window->is_configured || !is_due) {
 		return;
 	}
+	window->has_new_configure = false;
 	window->width = window->next_width;
 	window->height = window->next_height;
 	window->scale = scale;
@@ -247,7 +249,8 @@ static void on_close(void *data, struct xdg_toplevel *toplevel UNUSED) {
 
 static void on_configure(void *data, struct xdg_surface *xdg_surface, uint32_t serial) {
 	xdg_surface_ack_configure(xdg_surface, serial);
-	((struct window *)data)->is_configured = true;
+	struct window *window = data;
+	window->is_configured = window->has_new_configure = true;
 }
 
 static struct xdg_surface *create_xdg_surface(struct window *window) {

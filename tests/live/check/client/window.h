@@ -38,6 +38,8 @@ struct window_options {
 	bool ignores_size, ignores_scale, ignores_close;
 	/* Draws a bar whose length is the number of whole repaints. */
 	bool shows_repaints;
+	/* Repaints for every configure, such as the one that activates it. */
+	bool always_repaints;
 };
 
 struct rect {
@@ -55,7 +57,7 @@ struct window {
 	struct wp_viewport *viewport;
 	/* The size and scale of `pixels`, and the size last configured. */
 	int32_t width, height, scale, next_width, next_height;
-	bool is_configured;
+	bool is_configured, has_new_configure;
 	int32_t repaints;
 
 	/* What should be shown, in surface coordinates. */
