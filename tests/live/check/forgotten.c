@@ -9,7 +9,7 @@ enum {
 	CLIENT_PIXELS = 200 * 120
 };
 
-START_TEST(forgotten_pixels_are_found) {
+static void expect_forgotten_pixels(void) {
 	static const struct checker_case cases[] = {
 		{"", "forget", CHECKER_FAULTY, 0, 200, "20x10 at 40,30"},
 		{"", "--ignore-scale forget", CHECKER_FAULTY, 0, 200, "20x10 at 40,30"},
@@ -36,9 +36,9 @@ START_TEST(forgotten_pixels_are_found) {
 	};
 	checker_run_cases(cases, LENGTH(cases));
 }
-END_TEST
 
-START_TEST(correct_clients_pass_and_what_was_checked_is_told) {
+/* One test, so that all the runs wait at the same time. */
+START_TEST(only_forgotten_pixels_fail_and_what_was_checked_is_told) {
 	static const struct {
 		const char *arguments;
 		int64_t least_checked, most_checked;
@@ -63,6 +63,7 @@ START_TEST(correct_clients_pass_and_what_was_checked_is_told) {
 	for (int i = 0; i < LENGTH(cases); i++) {
 		checkers[i] = checker_start_client(BRIEFLY, NULL, cases[i].arguments);
 	}
+	expect_forgotten_pixels();
 	for (int i = 0; i < LENGTH(cases); i++) {
 		checker_wait(&checkers[i], CHECKER_CLEAN);
 		const int64_t checked = checker_number(&checkers[i], "checked_pixels");
@@ -75,6 +76,5 @@ START_TEST(correct_clients_pass_and_what_was_checked_is_told) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_test(tests, forgotten_pixels_are_found);
-	tcase_add_test(tests, correct_clients_pass_and_what_was_checked_is_told);
+	tcase_add_test(tests, only_forgotten_pixels_fail_and_what_was_checked_is_told);
 }

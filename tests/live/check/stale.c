@@ -8,7 +8,7 @@
 #define IN_SURFACE "damage_buffer was given surface coordinates"
 #define IN_BUFFER "wl_surface.damage was given buffer coordinates"
 
-START_TEST(each_fault_is_counted_and_explained) {
+START_TEST(each_fault_is_counted_and_explained_or_excused) {
 	static const struct checker_case cases[] = {
 		{"", "short-top", CHECKER_FAULTY, 20, 0, "one row above the declared damage"},
 		{"", "short-bottom", CHECKER_FAULTY, 20, 0, ROW_BELOW},
@@ -36,13 +36,7 @@ START_TEST(each_fault_is_counted_and_explained) {
 		// Neither a later repaint nor the end of the program hides it.
 		{"", "short-bottom exact", CHECKER_FAULTY, 20, 0, ROW_BELOW},
 		{"", "short-bottom quit", CHECKER_FAULTY, 20, 0, ROW_BELOW},
-	};
-	checker_run_cases(cases, LENGTH(cases));
-}
-END_TEST
 
-START_TEST(right_damage_and_excused_faults_pass) {
-	static const struct checker_case cases[] = {
 		{"", "exact", CHECKER_CLEAN, 0, 0, "Clean"},
 		{"--scale 2 --transform flipped-90", "exact", CHECKER_CLEAN, 0, 0, NULL},
 		{"--scale 1.25", "--rotated exact", CHECKER_CLEAN, 0, 0, NULL},
@@ -116,7 +110,6 @@ START_TEST(faults_and_waste_are_told_in_detail) {
 END_TEST
 
 void add_tests(TCase *tests) {
-	tcase_add_test(tests, each_fault_is_counted_and_explained);
-	tcase_add_test(tests, right_damage_and_excused_faults_pass);
+	tcase_add_test(tests, each_fault_is_counted_and_explained_or_excused);
 	tcase_add_test(tests, faults_and_waste_are_told_in_detail);
 }
