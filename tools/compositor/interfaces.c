@@ -5,8 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include "resource.h"
 
 struct wl_interface compositor_interface_v6, surface_interface_v6;
 
@@ -30,22 +32,23 @@ static bool file_contains(const char *path, const char *text) {
 	if (fd < 0) {
 		return false;
 	}
-	const size_t size = (size_t)lseek(fd, 0, SEEK_END);
-	void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-	close(fd);
-	if (bytes == MAP_FAILED) {
-		return false;
+	struct stat file;
+	const bool is_regular = fstat(fd, &file) == 0 && S_ISREG(file.st_mode);
+	char block[1 << 16];
+	const size_t length = strlen(text);
+	bool found = false;
+	// Blocks overlap, so that the text is whole in one of them.
+	for (off_t at = 0; is_regular && !found && at < file.st_size;
+		 at += (off_t)(sizeof(block) - length)) {
+		const ssize_t count = pread(fd, block, sizeof(block), at);
+		found = count > 0 && memmem(block, (size_t)count, text, length);
 	}
-	const bool found = memmem(bytes, size, text, strlen(text));
-	munmap(bytes, size);
+	close(fd);
 	return found;
 }
 
 /* The protocol does not tell, but a table for libwayland holds the event's name. */
-bool interfaces_are_known_to(struct wl_client *client) {
-	if (wl_surface_interface.version >= COMPOSITOR_VERSION) {
-		return true;
-	}
+static bool search_mapped_files(struct wl_client *client) {
 	pid_t pid;
 	wl_client_get_credentials(client, &pid, NULL, NULL);
 	char maps_path[32];
@@ -68,4 +71,34 @@ bool interfaces_are_known_to(struct wl_client *client) {
 	free(line);
 	fclose(maps);
 	return has_table || !uses_libwayland;
+}
+
+/* The search reads whole libraries, so each client keeps its result. */
+struct search_result {
+	struct wl_listener client_destroyed;
+	bool is_known;
+};
+
+static void destroy_result(struct wl_listener *listener, void *data UNUSED) {
+	struct search_result *result = wl_container_of(listener, result, client_destroyed);
+	wl_list_remove(&listener->link);
+	free(result);
+}
+
+bool interfaces_are_known_to(struct wl_client *client) {
+	if (wl_surface_interface.version >= COMPOSITOR_VERSION) {
+		return true;
+	}
+	struct wl_listener *listener = wl_client_get_destroy_listener(client, destroy_result);
+	if (listener) {
+		const struct search_result *result = wl_container_of(listener, result, client_destroyed);
+		return result->is_known;
+	}
+	struct search_result *result = malloc(sizeof(*result));
+	if (!result) {
+		return false;
+	}
+	*result = (struct search_result){{.notify = destroy_result}, search_mapped_files(client)};
+	wl_client_add_destroy_listener(client, &result->client_destroyed);
+	return result->is_known;
 }

@@ -71,6 +71,9 @@ START_TEST(each_version_gets_its_own_events) {
 	expect_events(client, &events, "");
 	create_surface(client, 6, &events);
 	expect_events(client, &events, "preferred_buffer_transform(3) preferred_buffer_scale(2) ");
+	// A second bind takes the answer that was kept for this client.
+	create_surface(client, 6, &events);
+	expect_events(client, &events, "preferred_buffer_transform(3) preferred_buffer_scale(2) ");
 
 	listen_to(client_bind(client, &wl_output_interface, 3), &events);
 	expect_events(client, &events,
