@@ -72,7 +72,7 @@ START_TEST(commits_that_may_not_show_get_one_warning) {
 	} cases[] = {
 		{ODD("attach-without-damage"),
 			"warning: line 6: 49 buffers of surface 7 came with no damage and may never show",
-			"Most frames damage nothing"},
+			"Most frames damage nothing: the program must declare"},
 		{TEST_DATA "/qt-damage-without-buffer.wllog",
 			"warning: line 82: damage was committed without a buffer", "Widget Gallery"},
 	};
@@ -124,10 +124,61 @@ START_TEST(an_unknown_size_gives_no_advice_and_no_resizes) {
 }
 END_TEST
 
+// clang-format off
+#define BUFFER REQUEST("wl_shm_pool@6.create_buffer(new id wl_buffer@7, 0, 200, 100, 800, 0)")
+#define ATTACH(id) REQUEST("wl_surface@3.attach(wl_buffer@" #id ", 0, 0)")
+#define DAMAGE(rect) REQUEST("wl_surface@3.damage(" rect ")")
+#define COMMIT REQUEST("wl_surface@3.commit()")
+#define SHOWN REQUEST("wl_compositor@4.create_surface(new id wl_surface@3)") BUFFER ATTACH(7) COMMIT
+
+/* A log is the head, then the body eight times. `fault` is NULL if there must be none. */
+static const struct {
+	const char *head, *body, *text, *fault;
+} excerpts[] = {
+	// What a gap may have taken from the next commit is no fault, but a later commit's is.
+	{SHOWN, ATTACH(7) "...\n" COMMIT, "drawn       1 frame", NULL},
+	{SHOWN, " [...]\n" DAMAGE("1, 1, 2, 2") COMMIT, "drawn       9 frames", NULL},
+	{SHOWN, "<snip>\n" ATTACH(7) COMMIT "\u2026\n" ATTACH(7) COMMIT, "drawn       1 frame", NULL},
+	{SHOWN, REQUEST("wl_surface@3.att") DAMAGE("1, 1, 2, 2") COMMIT, "drawn       9 frames", NULL},
+	{SHOWN, ATTACH(7) REQUEST("wl_surface@3.damage(1, 1") COMMIT, "drawn       1 frame", NULL},
+	{SHOWN "...\n", ATTACH(7) COMMIT, "drawn       8 frames", "7 buffers of surface 3"},
+	// The window grew in a gap, into a new buffer or one with the same id.
+	{SHOWN "...\n", ATTACH(8) DAMAGE("500, 500, 20, 20") COMMIT, "taken as 520x520", NULL},
+	{SHOWN "...\n", ATTACH(7) DAMAGE("500, 500, 20, 20") COMMIT, "taken as 520x520", NULL},
+	{SHOWN, ATTACH(7) DAMAGE("500, 500, 20, 20") COMMIT, "200x100", "8 buffers of surface 3"},
+	// The surface is from before the log.
+	{"", ATTACH(7) COMMIT, "new buffers change.\n  size        not known\n", "7 buffers of surface 3"},
+	{"", DAMAGE("1, 1, 2, 2") COMMIT, "taken as 3x3", "may be ignored, in 7 frames"},
+	{"", COMMIT, "not known\n  frames      8,", NULL},
+	{BUFFER, ATTACH(7) DAMAGE("0, 0, 100, 50") COMMIT, "the scale is not known", NULL},
+	{BUFFER REQUEST("wl_surface@3.set_buffer_scale(1)"), ATTACH(7) DAMAGE("0, 0, 100, 50") COMMIT,
+		"of the pixels.\n  size", NULL},
+	{REQUEST("wl_surface@4.commit()"), ATTACH(7) DAMAGE("0, 0, 2147483647, 2147483647") COMMIT,
+		"surface 3\n  Most frames declare everything: the program must say what really changed.\n"
+		"  size        not known\n", NULL},
+};
+// clang-format on
+
+START_TEST(an_excerpt_is_judged_by_what_it_shows) {
+	struct live_process *stats = SCRIPT("printf %s \"$1\" \"$2$2$2$2$2$2$2$2\" | \"$0\" stats -",
+		excerpts[_i].head, excerpts[_i].body);
+	ck_assert_int_eq(live_process_wait(stats), 0);
+	assert_output_contains(stats->out, excerpts[_i].text);
+	if (excerpts[_i].fault) {
+		assert_output_contains(stats->err, excerpts[_i].fault);
+	} else {
+		ck_assert_msg(!strstr(stats->err, " may "), "%s", stats->err);
+	}
+	live_process_destroy(stats);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, callback_commits_are_not_drawn_frames, 0, 3);
 	tcase_add_loop_test(tests, odd_logs_give_their_frames, 0, 8);
 	tcase_add_loop_test(tests, commits_that_may_not_show_get_one_warning, 0, 2);
 	tcase_add_test(tests, warnings_name_only_a_few_surfaces);
 	tcase_add_test(tests, an_unknown_size_gives_no_advice_and_no_resizes);
+	tcase_add_loop_test(
+		tests, an_excerpt_is_judged_by_what_it_shows, 0, sizeof(excerpts) / sizeof(*excerpts));
 }

@@ -77,6 +77,18 @@ static const struct example replays[] = {
 	{"size 3 4\nframe rate: 60\n" START "did -> wl_surface@3.commit()\n[2.5] wl_surface@3.commit()\n"
 		"[1.0] discarded  -> wl_surface@3.commit()\n[1.0] discarded [unknown]@8.[event 0](0 fd, 8 byte)\n",
 		FIRST END},
+	// Prose does not decide the direction.
+	{"It dies after [12.3] wl_surface@3.commit() here:\nor [1.0] -> wl_surface@3.commit() there\n" START,
+		FIRST END},
+	{"It dies after [12.3] wl_buffer@9.destroy()\n" START, FIRST END},
+	// What web pages and editors make of arrows, spaces and timestamps.
+	{START "[1.0] \u2192 wl_surface@3.commit()\n[1.0] -&gt; wl_surface@3.commit()\n"
+		"[1.0]\u00a0 ->\u00a0wl_surface@3.damage(1,\u00a02, 3, 4)\n {Queue} -> wl_surface#3.commit()\n",
+		FIRST "3.1 0: 100x60\n3.1 0: 100x60\n3.1 1: 100x60 1,2,3,4\n" END},
+	// Lines that were wrapped at spaces, and one that a pager cut.
+	{START "[1.0] {Queue} ->\nwl_shm_pool@5.create_buffer(new\nid wl_buffer@8, 0,\n8, 4, 32, 0)\n" SHOW(3, 8)
+		SENT("wl_shm_pool@5.create_buffer(new id wl_buffer@7, 0, 6, 5, 2>") SHOW(3, 7),
+		FIRST "3.1 0: 8x4 0,0,8,4\n3.1 0: 6x5 0,0,6,5\n" END},
 	// A second connection that only gets the registry is harmless.
 	{GET_REGISTRY START GET_REGISTRY COMMIT(3), FIRST "3.1 0: 100x60\n" END},
 	// A compositor's log of one client.
@@ -92,11 +104,13 @@ static const struct example diagnostics[] = {
 	{"hello\n", "error: this is neither"},
 	{"\x1f\x8b\x08", "error: this is compressed with gzip"},
 	{"\xff\xfe[", "error: this is UTF-16"},
-	{START START, "error: line 7: object 3 is made twice, so several programs"},
-	{START GET_REGISTRY SURFACE(8) BUFFER(9, 1, 1), "error: line 8: object 9 is made twice"},
+	{START START, FIRST "warning: line 7: object 3 is made twice, so a second connection's objects replace the "
+		"first's: if both ran at once, give each a file of its own\n" END "3.2 0: 100x60 0,0,100,60\n"},
+	{START GET_REGISTRY SURFACE(8) BUFFER(9, 1, 1), "warning: line 8: object 9 is made twice, so"},
 	{START EVENT("wl_display@1.get_registry(new id wl_registry@2)"), "error: line 6: a compositor's"},
 	{SHOW(3, 9), "error: the log starts after its surfaces"},
-	{ON(3, "damage(0, 0, 1, 1)") COMMIT(3), "error: the log starts after its surfaces"},
+	{ON(3, "damage(0, 0, 1, 1)") COMMIT(3), "3.1 1: 1x1 0,0,1,1\n"},
+	{GET_REGISTRY SURFACE(3) ON(3, "attach(wl_b") COMMIT(3), "error: no frame is left, as lines are cut"},
 	{BUFFER(9, 1, 1) SHOW(3, 9), "warning: line 2: the log starts after surface 3"},
 	{START SENT(PARAMS("create(4, 5, 1, 0)")) EVENT(PARAMS("created(new id wl_buffer@1739203744)"))
 		SENT(PARAMS("create(5, 5, 1, 0)")) EVENT(PARAMS("created(new id wl_buffer@1739203999)"))

@@ -35,7 +35,8 @@ static const struct example examples[] = {
 		"its requests are left out\n" EMPTY END},
 	// The lines that destroyed the buffer were not pasted.
 	{START "[...]\n" BUFFER(9, 8, 4) SHOW(3, 9),
-		FIRST "warning: line 7: object 9 is made twice: lines are missing, or several programs are mixed\n"
+		FIRST "warning: line 6: lines are missing here\n"
+		"warning: line 7: object 9 is made twice: lines are missing, or several programs are mixed\n"
 		"3.1 0: 8x4 0,0,8,4\n" END},
 
 	{START ON(3, "set_buffer_scale(0)") COMMIT(3),
@@ -136,9 +137,30 @@ START_TEST(any_line_may_be_cut_anywhere) {
 }
 END_TEST
 
+START_TEST(any_line_may_be_wrapped_anywhere) {
+	// clang-format off
+	static const char rest[] = WINDOW EVENT("wl_registry@2.global(1, \"wl_shm\", 1)") TITLE("")
+		BUFFER(8, 100, 60) ON(3, "damage(1, 2, 30, 40)") SHOW(3, 8);
+	// clang-format on
+	for (const char *at = rest; *at != '\0'; at++) {
+		char log[2048];
+		snprintf(log, sizeof(log), START "%.*s\n%s", (int)(at - rest), rest, at);
+		assert_contains(transcribe(log), FIRST "3.1 1: 100x60 1,2,30,40\nend 3.1 toplevel <");
+	}
+}
+END_TEST
+
+START_TEST(lost_line_ends_are_named) {
+	assert_contains(transcribe_repeated("", "[1.000]  -> wl_surface@3.commit() ", "\n"),
+		"warning: line 1: messages have run together");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
 	tcase_add_loop_test(tests, reading_goes_on, 0, LENGTH(examples));
 	tcase_add_test(tests, a_cut_string_loses_no_frame_of_a_long_log);
 	tcase_add_test(tests, a_flood_of_warnings_is_bounded_and_hides_no_other_kind);
 	tcase_add_test(tests, any_line_may_be_cut_anywhere);
+	tcase_add_test(tests, any_line_may_be_wrapped_anywhere);
+	tcase_add_test(tests, lost_line_ends_are_named);
 }

@@ -131,6 +131,8 @@ static int compare_activity(const void *left, const void *right) {
 	const struct surface *a = *(const struct surface *const *)left;
 	const struct surface *b = *(const struct surface *const *)right;
 	int order = compare(is_cursor(a), is_cursor(b));
+	// A surface that never had a size has nothing to dump or draw.
+	order = order ? order : compare(a->largest->width == 0, b->largest->width == 0);
 	order = order ? order : compare(b->frames, a->frames);
 	order = order ? order : compare(b->damaged_pixels, a->damaged_pixels);
 	return order ? order : compare(a->index, b->index);

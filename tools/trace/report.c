@@ -33,7 +33,9 @@ static void print_diagnosis(const struct surface *surface, const struct metrics 
 	const double box_cost = ratio(pixels[STRATEGY_BOUNDING_BOX], pixels[STRATEGY_COVER]);
 	const uint64_t drawn = surface_drawn_frames(surface);
 	const uint64_t drawn_empty = metrics->empty_frames - (surface->frames - drawn);
-	if (2 * metrics->unsized_frames > drawn) {
+	if (2 * surface->kinds[TRACE_FRAME_BUFFER_WITHOUT_DAMAGE].frames > drawn) {
+		puts("  Most frames damage nothing: the program must declare what its new buffers change.");
+	} else if (2 * metrics->unsized_frames > drawn) {
 		puts(
 			"  The size is not known, so shares may be too high: record from the program's start.");
 	} else if (2 * metrics->full_frames > drawn) {
@@ -52,10 +54,22 @@ static void print_diagnosis(const struct surface *surface, const struct metrics 
 		printf("  Damage is compact: repainting only that saves %s of the pixels.\n",
 			format_share(1 - damaged).text);
 	}
+	if (2 * metrics->unscaled_frames > drawn) {
+		puts("  That holds at scale 1 only: the scale is not known, so shares may be too low.");
+	}
+}
+
+/* Damage that is absent or has no end leaves an unsized surface at 0x0 or 1x1. */
+static bool has_size(const struct metrics *metrics) {
+	return !metrics->is_unsized || metrics->size.width > 1 || metrics->size.height > 1;
 }
 
 static void print_size(const struct metrics *metrics) {
 	const struct size size = metrics->size, buffer = metrics->buffer_size;
+	if (!has_size(metrics)) {
+		puts("  size        not known");
+		return;
+	}
 	printf("  size        %s%" PRId32 "x%" PRId32,
 		metrics->is_unsized ? "not known, taken as " : "", size.width, size.height);
 	if (buffer.width != size.width || buffer.height != size.height) {
@@ -99,14 +113,18 @@ static void print_surface(const struct surface *surface, const struct metrics *m
 		format_share(metrics->share.worst).text);
 	printf("  everything  in %s frame%s (%s)\n", format_count(metrics->full_frames).text,
 		format_plural(metrics->full_frames), format_share(ratio(metrics->full_frames, drawn)).text);
-	print_pixels(metrics->pixels);
+	if (has_size(metrics)) {
+		print_pixels(metrics->pixels);
+	}
 }
 
 void report_text(const struct catalog *catalog, const struct metrics *metrics) {
 	const size_t count = catalog->surfaces.count;
 	uint64_t all_damage = 0;
+	bool are_comparable = count > 1;
 	for (size_t i = 0; i < count; i++) {
 		all_damage += catalog->surfaces.items[i]->damaged_pixels;
+		are_comparable = are_comparable && !metrics[i].is_unsized;
 	}
 	for (size_t i = 0; i < count; i++) {
 		const struct surface *surface = catalog->surfaces.items[i];
@@ -114,7 +132,7 @@ void report_text(const struct catalog *catalog, const struct metrics *metrics) {
 			putchar('\n');
 		}
 		surface_write_name(surface, stdout);
-		if (count > 1) {
+		if (are_comparable) {
 			printf(": %s of all damage",
 				format_share(ratio(surface->damaged_pixels, all_damage)).text);
 		}

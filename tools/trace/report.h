@@ -24,8 +24,8 @@ struct metrics {
 	struct size size, buffer_size;
 	bool is_unsized;
 	uint64_t resizes, full_frames, empty_frames, total_rects;
-	/* These count drawn frames only. */
-	uint64_t unsized_frames;
+	/* These count drawn frames only. The first two are those whose share may be wrong. */
+	uint64_t unsized_frames, unscaled_frames;
 	struct summary rects, share;
 	uint64_t pixels[STRATEGY_COUNT];
 };

@@ -16,7 +16,9 @@ struct stats {
 	pixman_region32_t region;
 };
 
-static bool add_surface(struct stats *stats, const struct trace_view *view) {
+static bool add_surface(struct stats *stats, const struct trace_frame *frame) {
+	const struct trace_view *view = &frame->views[TRACE_SPACE_SURFACE];
+	const struct trace_view *buffer = &frame->views[TRACE_SPACE_BUFFER];
 	const size_t count = stats->metrics.count + 1;
 	if (!DMG_RESERVE(&stats->metrics, count) || !DMG_RESERVE(&stats->samples, count)) {
 		return false;
@@ -26,7 +28,9 @@ static bool add_surface(struct stats *stats, const struct trace_view *view) {
 		return false;
 	}
 	stats->metrics.items[stats->metrics.count++] =
-		(struct metrics){.size = {view->width, view->height}};
+		(struct metrics){.size = {view->width, view->height},
+			.buffer_size = {buffer->width, buffer->height},
+			.is_unsized = frame->is_unsized};
 	stats->samples.items[stats->samples.count++] = samples;
 	return true;
 }
@@ -61,7 +65,7 @@ static bool on_frame(void *data, const struct surface *surface, const struct tra
 	struct stats *stats = data;
 	const struct trace_view *view = &frame->views[TRACE_SPACE_SURFACE];
 	const struct trace_view *buffer = &frame->views[TRACE_SPACE_BUFFER];
-	if (surface->index == stats->metrics.count && !add_surface(stats, view)) {
+	if (surface->index == stats->metrics.count && !add_surface(stats, frame)) {
 		return fail_with_status(DMG_ERROR_NO_MEMORY);
 	}
 	struct metrics *metrics = &stats->metrics.items[surface->index];
@@ -83,7 +87,8 @@ static bool on_frame(void *data, const struct surface *surface, const struct tra
 	metrics->resizes += !frame->is_unsized && !metrics->is_unsized &&
 		(view->width != metrics->size.width || view->height != metrics->size.height);
 	metrics->is_unsized = frame->is_unsized;
-	metrics->unsized_frames += frame->is_unsized;
+	metrics->unsized_frames += frame->is_unsized && !frame->is_unbounded;
+	metrics->unscaled_frames += frame->is_scale_unknown && !frame->is_unsized && damaged < whole;
 	metrics->size = (struct size){view->width, view->height};
 	metrics->buffer_size = (struct size){buffer->width, buffer->height};
 	metrics->empty_frames += damaged == 0;

@@ -6,7 +6,9 @@
 
 enum {
 	/* A whole message on the wire is at most 4 KB, and a journal's prefixes add to that. */
-	LOG_MAX_STRING_LENGTH = 8192
+	LOG_MAX_STRING_LENGTH = 8192,
+	/* Ample for the messages that are tracked, strings aside. */
+	LOG_MAX_WRAPPED_LENGTH = 512,
 };
 
 /* A multi-line string argument whose last line has not been read yet. */
@@ -22,13 +24,24 @@ struct open_string {
 	char bytes[LOG_MAX_STRING_LENGTH];
 };
 
+/* The start of a message, which the next lines may complete. */
+struct wrapped_message {
+	/* The number of its first line, or 0 if there is none. */
+	uint64_t line;
+	size_t length;
+	char bytes[LOG_MAX_WRAPPED_LENGTH];
+};
+
 struct log {
 	struct parse_context *context;
 	struct client client;
 	bool has_messages, has_timestamps, has_requests;
+	/* Whether `client.is_server_side` is more than a guess. */
+	bool knows_direction;
 	/* Whether the latest new id was printed as wayland-rs does, without "new id". */
 	bool is_wayland_rs;
 	struct open_string string;
+	struct wrapped_message wrapped;
 };
 
 void log_open(struct log *log, struct parse_context *context);

@@ -40,6 +40,13 @@ static struct text consume_suffix_while(struct text *text, bool (*matches_class)
 	return (struct text){text->end, end};
 }
 
+/* Web pages and mail programs replace spaces with U+00A0. */
+static void skip_spaces(struct text *text) {
+	do {
+		text_skip_blanks(text);
+	} while (text_consume(text, "\u00a0"));
+}
+
 /* Parses "interface@id.name" backwards. */
 static bool parse_target(struct text *before, struct message *message) {
 	message->name = consume_suffix_while(before, is_identifier_char);
@@ -66,9 +73,14 @@ static void parse_prefix(struct text before, struct message *message) {
 	for (;;) {
 		before = text_trim_end(before);
 		struct text rest = before;
-		if (text_consume_suffix(&before, "->")) {
+		// Most lines are at their timestamp by now.
+		if (text_length(before) >= 2 && before.end[-1] == ']' && is_digit(before.end[-2])) {
+			break;
+		}
+		if (text_consume_suffix(&before, "->") || text_consume_suffix(&before, "-&gt;") ||
+			text_consume_suffix(&before, "\u2192")) {
 			message->is_sent = true;
-		} else if (text_consume_suffix(&before, "<-")) {
+		} else if (text_consume_suffix(&before, "<-") || text_consume_suffix(&before, "&lt;-")) {
 			message->is_received = true;
 		} else if (text_consume_suffix(&before, "discarded") ||
 			text_consume_suffix(&before, "[discarded]")) {
@@ -80,10 +92,13 @@ static void parse_prefix(struct text before, struct message *message) {
 		} else if (!text_is_empty(consume_suffix_while(&rest, is_digit)) &&
 			text_consume_suffix(&rest, "TID#")) {
 			before = rest;
-		} else if (!text_consume_suffix(&before, "[rs]")) {
+		} else if (!text_consume_suffix(&before, "[rs]") &&
+			!text_consume_suffix(&before, "\u00a0")) {
 			break;
 		}
 	}
+	message->starts_line = text_is_empty(before) || text_equals(before, ">") ||
+		text_consume_suffix(&(struct text){before.start, before.end}, "]:");
 	// A timestamp may end in a unit or a time zone.
 	const bool has_bracket = text_consume_suffix(&before, "]");
 	while (!text_is_empty(before) && !is_timestamp_char(before.end[-1]) && before.end[-1] != '[') {
@@ -114,14 +129,34 @@ bool message_find(struct text line, struct message *message) {
 
 bool message_is_cut_request(struct text line) {
 	const char *const arrow = memmem(line.start, text_length(line), "-> w", 4);
-	if (arrow == NULL || text_find((struct text){arrow, line.end}, '(') != NULL) {
+	if (arrow == NULL) {
 		return false;
 	}
 	struct text target = {arrow + 3, line.end};
 	struct message message = {0};
 	parse_prefix((struct text){line.start, arrow}, &message);
-	return message.has_timestamp && !message.is_discarded &&
+	return (message.has_timestamp || message.starts_line) && !message.is_discarded &&
 		(text_consume(&target, "wl_") || text_consume(&target, "wp_"));
+}
+
+static bool is_decoration(char c) {
+	return c != '\0' && strchr(" \t[]<>()-", c) != NULL;
+}
+
+bool message_is_omission(struct text line) {
+	consume_suffix_while(&line, is_decoration);
+	while (!text_is_empty(line) && is_decoration(*line.start)) {
+		line.start++;
+	}
+	while (text_length(line) > 3 && *line.start == '.') {
+		line.start++;
+	}
+	return text_equals(line, "...") || text_equals(line, "\u2026") || text_equals(line, "snip");
+}
+
+bool message_has_lost_line_ends(struct text line) {
+	static const char joint[] = ".commit() [";
+	return memmem(line.start, text_length(line), joint, strlen(joint)) != NULL;
 }
 
 bool message_has_string(struct text arguments) {
@@ -164,7 +199,12 @@ static bool parse_object(struct text *text, int64_t *out) {
 	if (text_consume(text, "nil")) {
 		return true;
 	}
-	text_consume(text, "new id ");
+	// A line that was wrapped at one of these spaces has lost it.
+	if (text_consume(text, "new")) {
+		skip_spaces(text);
+		text_consume(text, "id");
+		skip_spaces(text);
+	}
 	// wayland-rs 0.29 prints the bare id.
 	if (!text_is_empty(*text) && !is_digit(*text->start)) {
 		if (!text_consume(text, "[unknown]")) {
@@ -205,13 +245,13 @@ bool message_parse_arguments(struct text arguments, const char *signature, bool 
 	for (const char *type = signature; *type != '\0'; type++) {
 		if (*type == '*') {
 			// The last value is whole only if a separator follows it.
-			return text_find(arguments, ')') != NULL &&
-				(type == signature || *arguments.start == ',' || *arguments.start == ')');
+			return type == signature || text_consume(&arguments, ",") ||
+				text_consume(&arguments, ")");
 		}
 		if (type != signature && !text_consume(&arguments, ",")) {
 			return false;
 		}
-		text_skip_blanks(&arguments);
+		skip_spaces(&arguments);
 		if (*type == '_') {
 			const char *const comma = text_find(arguments, ',');
 			arguments.start = comma != NULL ? comma : arguments.end;

@@ -28,6 +28,8 @@ struct object {
 	bool is_released;
 	/* The size of a buffer, or the size requested through zwp_linux_buffer_params_v1. */
 	int32_t width, height;
+	/* The replay's `gaps` when it was made. In a later gap its id may have been reused. */
+	uint64_t gaps;
 };
 
 /* Zero-initialize for an empty table. */

@@ -29,7 +29,7 @@ enum trace_space {
 
 /* A frame in one coordinate space. In a .rects file both spaces are the same. */
 struct trace_view {
-	/* May be zero in a .rects file. */
+	/* May be zero in a .rects file, or while an unsized surface has had no damage. */
 	int32_t width, height;
 	/*
 	 * Clipped, with no filter margin, and exact unless there has been a warning. Full if a log
@@ -41,7 +41,10 @@ struct trace_view {
 enum trace_frame_kind {
 	/* A buffer with damage, a new mapping, or any frame of a .rects file. */
 	TRACE_FRAME_DRAWN,
-	/* Neither a buffer nor damage, as when a commit only asks for a frame callback. */
+	/*
+	 * Neither a buffer nor damage, as when a commit only asks for a frame callback. Also a buffer
+	 * whose damage may be missing from the log.
+	 */
 	TRACE_FRAME_NOT_DRAWN,
 	/* These two count as drawn, but a compositor may show nothing new. */
 	TRACE_FRAME_BUFFER_WITHOUT_DAMAGE,
@@ -62,6 +65,10 @@ struct trace_frame {
 	uint64_t line;
 	/* The buffer's size is not known. Both views are unmapped, and just hold the damage so far. */
 	bool is_unsized;
+	/* It is unsized, but declares everything at any size. */
+	bool is_unbounded;
+	/* Its damage is in surface space, and the scale may have been set before the log starts. */
+	bool is_scale_unknown;
 };
 
 /* `frame` is required. The other callbacks may be NULL. */

@@ -77,7 +77,7 @@ static int32_t least_side(int32_t side, int32_t start, int32_t end) {
 }
 
 /* With no size there is no mapping, so the damage of both spaces is taken as it was declared. */
-static struct trace_view make_unsized_view(struct replay_surface *surface) {
+static void make_unsized_views(struct replay_surface *surface, struct trace_frame *frame) {
 	surface->replay->boxes.count = 0;
 	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
 		const struct dmg_boxes boxes = dmg_box_array_view(&surface->queued->damage[space].boxes);
@@ -85,10 +85,13 @@ static struct trace_view make_unsized_view(struct replay_surface *surface) {
 			const pixman_box32_t box = boxes.items[i];
 			surface->unsized_width = least_side(surface->unsized_width, box.x1, box.x2);
 			surface->unsized_height = least_side(surface->unsized_height, box.y1, box.y2);
+			frame->is_unbounded |=
+				box.x1 == 0 && box.y1 == 0 && box.x2 >= DMG_MAX_SIDE && box.y2 >= DMG_MAX_SIDE;
 			add_box(surface->replay, box);
 		}
 	}
-	return merge(surface, TRACE_SPACE_SURFACE, surface->unsized_width, surface->unsized_height);
+	frame->views[TRACE_SPACE_SURFACE] = frame->views[TRACE_SPACE_BUFFER] =
+		merge(surface, TRACE_SPACE_SURFACE, surface->unsized_width, surface->unsized_height);
 }
 
 /* A subsurface takes the name of its tree's root, and keeps it once it has left the tree. */
@@ -104,12 +107,20 @@ static void update_title(struct replay_surface *surface) {
 	surface->trace.title = window_name_text(surface->name);
 }
 
-static enum trace_frame_kind classify(const struct dmg_commit *commit, struct trace_view buffer) {
+static enum trace_frame_kind classify(
+	const struct replay_update *update, const struct dmg_commit *commit, struct trace_view buffer) {
+	if (update->is_incomplete) {
+		return buffer.damage.count > 0 ? TRACE_FRAME_DRAWN : TRACE_FRAME_NOT_DRAWN;
+	}
 	if (buffer.damage.count == 0) {
 		return commit->attached ? TRACE_FRAME_BUFFER_WITHOUT_DAMAGE : TRACE_FRAME_NOT_DRAWN;
 	}
 	return commit->attached || commit->remapped ? TRACE_FRAME_DRAWN
 												: TRACE_FRAME_DAMAGE_WITHOUT_BUFFER;
+}
+
+static bool has_damage(const struct replay_update *update, enum trace_space space) {
+	return update->damage[space].boxes.count > 0;
 }
 
 static void emit(struct replay_surface *surface, const struct dmg_commit *commit) {
@@ -119,20 +130,28 @@ static void emit(struct replay_surface *surface, const struct dmg_commit *commit
 		.surface = &surface->trace,
 		.declared_rects = update->rects,
 		.line = update->line,
-		.is_unsized = update->is_unsized,
+		.is_scale_unknown = surface->is_scale_unknown && has_damage(update, TRACE_SPACE_SURFACE),
 	};
-	if (update->is_unsized) {
-		frame.views[TRACE_SPACE_SURFACE] = make_unsized_view(surface);
-		frame.views[TRACE_SPACE_BUFFER] = frame.views[TRACE_SPACE_SURFACE];
-		if (surface->unsized_width == 0) {
-			return;
-		}
-	} else {
+	if (!update->is_unsized) {
 		for (enum trace_space space = 0; space < TRACE_SPACE_COUNT; space++) {
 			frame.views[space] = make_view(surface, commit, space);
 		}
+		const bool is_clipped_away = frame.views[TRACE_SPACE_BUFFER].damage.count == 0 &&
+			(has_damage(update, TRACE_SPACE_SURFACE) || has_damage(update, TRACE_SPACE_BUFFER));
+		surface->is_guess_wrong =
+			update->is_size_guessed && (surface->is_guess_wrong || is_clipped_away);
 	}
-	frame.kind = classify(commit, frame.views[TRACE_SPACE_BUFFER]);
+	frame.is_unsized = update->is_unsized || surface->is_guess_wrong;
+	if (frame.is_unsized) {
+		make_unsized_views(surface, &frame);
+	}
+	frame.kind = classify(update, commit, frame.views[TRACE_SPACE_BUFFER]);
+	// A first buffer needs no damage, and then tells nothing of the size.
+	const bool is_first = !surface->had_content;
+	surface->had_content = true;
+	if (is_first && commit->attached && frame.views[TRACE_SPACE_BUFFER].width == 0) {
+		return;
+	}
 	update_title(surface);
 	if (context->result == TRACE_DONE) {
 		surface->had_frame = true;
@@ -152,6 +171,9 @@ static void move_damage(
 	to->rects += from->rects;
 	to->line = from->line;
 	to->is_unsized = from->is_unsized;
+	to->is_size_guessed = from->is_size_guessed;
+	to->is_incomplete |= from->is_incomplete;
+	from->is_incomplete = false;
 	from->rects = 0;
 }
 
@@ -175,6 +197,7 @@ static void remove_update(struct replay_surface *surface, struct replay_update *
 	*link = update->next;
 	update->next = NULL;
 	update->rects = 0;
+	update->is_incomplete = false;
 	for (int space = 0; space < TRACE_SPACE_COUNT; space++) {
 		rect_buffer_clear(&update->damage[space]);
 	}
@@ -207,6 +230,7 @@ struct replay_surface *replay_surface_create(
 	surface->trace =
 		(struct trace_surface){.id = id, .generation = generation, .title = "", .role = ""};
 	surface->replay = replay;
+	surface->gaps = replay->gaps;
 	const struct dmg_surface_options options = {
 		.size = sizeof(options), .applied = applied, .merged = merged, .data = surface};
 	surface->source = no_source;
@@ -236,6 +260,11 @@ void replay_surface_destroy(struct replay_surface *surface) {
 	free(surface);
 }
 
+void replay_presume_content(struct replay_surface *surface) {
+	surface->pending.is_unsized = surface->pending.is_incomplete = true;
+	surface->is_scale_unknown = true;
+}
+
 enum dmg_status replay_link(struct replay_surface *surface, struct replay_surface *parent) {
 	const enum dmg_status status = dmg_subsurface_link(surface->surface, parent->surface);
 	update_title(surface);
@@ -247,20 +276,22 @@ void replay_unlink(struct replay_surface *surface) {
 	dmg_subsurface_unlink(surface->surface);
 }
 
-enum dmg_status replay_attach(struct replay_surface *surface, int32_t width, int32_t height) {
+enum dmg_status replay_attach(
+	struct replay_surface *surface, int32_t width, int32_t height, bool is_guess) {
 	// Ignore opacity: a change of it is not damage that the program declared.
 	const enum dmg_status status = dmg_surface_attach(surface->surface, width, height, false);
 	if (status == DMG_OK) {
 		surface->buffer_width = width;
 		surface->buffer_height = height;
 		surface->pending.is_unsized = false;
+		surface->pending.is_size_guessed = is_guess;
 	}
 	return status;
 }
 
 void replay_attach_unknown(struct replay_surface *surface) {
 	if (surface->buffer_width != 0) {
-		replay_attach(surface, surface->buffer_width, surface->buffer_height);
+		replay_attach(surface, surface->buffer_width, surface->buffer_height, true);
 	} else {
 		dmg_surface_detach(surface->surface);
 		surface->pending.is_unsized = true;
@@ -331,6 +362,8 @@ void replay_commit(struct replay_surface *surface) {
 	}
 	*end = update;
 	surface->pending.line = context->line;
+	surface->pending.is_incomplete |= surface->gaps != surface->replay->gaps;
+	surface->gaps = surface->replay->gaps;
 	move_damage(context, update, &surface->pending);
 	if (!context_check(context, commit_leniently(surface, update))) {
 		remove_update(surface, end);

@@ -12,6 +12,8 @@
 struct replay {
 	struct parse_context *context;
 	struct dmg_box_array boxes;
+	/* Counts the places where requests are missing from the log. */
+	uint64_t gaps;
 };
 
 /*
@@ -27,6 +29,10 @@ struct replay_update {
 	uint64_t line;
 	/* The surface has a buffer of unknown size, and so the dmg_surface has none. */
 	bool is_unsized;
+	/* The buffer's size is only that of an earlier buffer. */
+	bool is_size_guessed;
+	/* Its buffer or its damage may be missing from the log. */
+	bool is_incomplete;
 };
 
 struct replay_surface {
@@ -43,7 +49,11 @@ struct replay_surface {
 	int32_t buffer_width, buffer_height;
 	/* How far the damage of frames with no known size has reached, or 0. */
 	int32_t unsized_width, unsized_height;
-	bool had_frame, had_unknown_buffer;
+	/* The replay's `gaps` at the latest commit. */
+	uint64_t gaps;
+	bool had_content, had_frame, had_unknown_buffer, is_scale_unknown;
+	/* Whether damage has shown the guessed size to be too small. */
+	bool is_guess_wrong;
 };
 
 void replay_close(struct replay *replay);
@@ -54,10 +64,14 @@ struct replay_surface *replay_surface_create(
 /* Accepts NULL. */
 void replay_surface_destroy(struct replay_surface *surface);
 
+/* For a surface from before the log, which may have any buffer, scale and pending state. */
+void replay_presume_content(struct replay_surface *surface);
+
 enum dmg_status replay_link(struct replay_surface *surface, struct replay_surface *parent);
 void replay_unlink(struct replay_surface *surface);
 
-enum dmg_status replay_attach(struct replay_surface *surface, int32_t width, int32_t height);
+enum dmg_status replay_attach(
+	struct replay_surface *surface, int32_t width, int32_t height, bool is_guess);
 /* A buffer of unknown size is taken to have that of the one before, if there was one. */
 void replay_attach_unknown(struct replay_surface *surface);
 void replay_detach(struct replay_surface *surface);

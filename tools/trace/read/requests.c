@@ -36,17 +36,20 @@ static struct object *create(const struct call *call, enum object_kind kind, uin
 	struct client *client = call->client;
 	struct object *old = find(call, kind, id);
 	const bool is_live = old != NULL && (kind != OBJECT_SURFACE || old->surface != NULL);
-	if (is_live && client->saw_second_connection) {
-		context_fail(call->context,
-			"object %" PRIu32 " is made twice, so several programs or connections are mixed in "
-			"this log: record one run of one client in a file of its own",
-			id);
-		return NULL;
-	}
 	if (is_live && !old->is_released) {
-		context_warn(call->context, WARNING_UNKNOWN_OBJECT,
-			"object %" PRIu32 " is made twice: lines are missing, or several programs are mixed",
-			id);
+		client->replay.gaps++;
+		if (!client->saw_second_connection) {
+			context_warn(call->context, WARNING_UNKNOWN_OBJECT,
+				"object %" PRIu32
+				" is made twice: lines are missing, or several programs are mixed",
+				id);
+		} else if (!client->saw_clash) {
+			client->saw_clash = true;
+			context_warn(call->context, WARNING_UNKNOWN_OBJECT,
+				"object %" PRIu32 " is made twice, so a second connection's objects replace the "
+				"first's: if both ran at once, give each a file of its own",
+				id);
+		}
 	}
 	const uint32_t generation = old != NULL ? old->generation + 1 : 1;
 	objects_remove(&client->objects, old);
@@ -70,6 +73,9 @@ static struct replay_surface *resolve_surface(const struct call *call, uint32_t 
 				id);
 		}
 		object = create(call, OBJECT_SURFACE, id);
+		if (object != NULL && object->surface != NULL) {
+			replay_presume_content(object->surface);
+		}
 	}
 	return object != NULL ? object->surface : NULL;
 }
@@ -141,6 +147,7 @@ static void create_sized(
 	if (object != NULL) {
 		object->width = width;
 		object->height = height;
+		object->gaps = call->client->replay.gaps;
 	}
 }
 
@@ -228,7 +235,8 @@ static void attach(const struct call *call) {
 	} else if (buffer == NULL || buffer->width == 0) {
 		attach_unknown(call, id);
 	} else {
-		const enum dmg_status status = replay_attach(call->surface, buffer->width, buffer->height);
+		const enum dmg_status status = replay_attach(call->surface, buffer->width, buffer->height,
+			buffer->gaps != call->client->replay.gaps);
 		if (status != DMG_OK) {
 			check(call, status);
 			attach_unknown(call, id);
@@ -249,6 +257,7 @@ static void commit(const struct call *call) {
 }
 
 static void set_scale(const struct call *call) {
+	call->surface->is_scale_unknown = false;
 	check(call, dmg_surface_set_buffer_scale(call->surface->surface, call->values[0]));
 }
 

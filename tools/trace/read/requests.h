@@ -19,7 +19,7 @@ struct client {
 	struct anonymous_buffers anonymous;
 	/* Whether this is a compositor's log, in which requests have no "->". */
 	bool is_server_side;
-	bool saw_second_connection, saw_unknown_surface;
+	bool saw_second_connection, saw_clash, saw_unknown_surface;
 };
 
 struct call;
