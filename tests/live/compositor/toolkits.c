@@ -41,30 +41,38 @@ START_TEST(particles_leave_no_stale_pixel) {
 }
 END_TEST
 
-START_TEST(a_launcher_is_shown_in_the_centre) {
+/* Returns the colour in the centre once fuzzel has been still for this long. */
+static uint32_t run_launcher(long still_ms) {
 	const char *script =
 		"echo \"$XDG_RUNTIME_DIR/$WAYLAND_DISPLAY is the socket\"; "
 		"exec fuzzel --config=/dev/null --dmenu --lines=4 --background=336699ff </dev/null";
 	struct run run = run_program(NULL, "--verify",
 		LIVE_COMMAND("env", "LC_ALL=C.UTF-8", "WAYLAND_DEBUG=client", "sh", "-c", script));
 	run_await_socket(&run);
-	// Its first buffer may be transparent.
 	struct live_wait wait = {0};
 	while (live_count(run.process->err, ".release()") < 2) {
 		ck_assert_msg(live_keep_waiting(&wait) && live_process_poll(run.process),
 			"no second buffer came: %s", live_tail(run.process->err));
 	}
-	// A frame after that commit shows it.
+	live_process_await_idle(run.process, still_ms, 0);
+	// A frame after its last commit shows it.
 	struct client *client = client_connect(&run);
 	test_window_present(test_layer_open(
 		client, (struct layer_rules){.anchor = TOP | LEFT, .width = 1, .height = 1}));
 	ck_assert_int_eq(kill(run.process->pid, SIGTERM), 0);
 	run_end_clean(&run);
-	const uint32_t *centre = pixman_image_get_data(run.last_frame) + 250 * 640 + 320;
-	ck_assert_uint_eq(*centre & 0xffffff, 0x336699);
+	const uint32_t centre = pixman_image_get_data(run.last_frame)[250 * 640 + 320] & 0xffffff;
 	ck_assert_int_eq(run_stat(&run, "dropped_clients"), 0);
 	client_destroy(client);
 	run_destroy(&run);
+	return centre;
+}
+
+/* Its buffers are transparent until a thread has read its input, and nothing says when that is. */
+START_TEST(a_launcher_is_shown_in_the_centre) {
+	for (long still_ms = 200; run_launcher(still_ms) != 0x336699; still_ms *= 2) {
+		ck_assert_msg(still_ms < 3000, "fuzzel is not shown");
+	}
 }
 END_TEST
 
