@@ -60,6 +60,8 @@ struct test_window {
 	struct xdg_toplevel *toplevel;
 	struct wl_subsurface *subsurface;
 	struct zwlr_layer_surface_v1 *layer;
+	/* The callback of the last commit. Earlier ones do not set `frame_done`. */
+	struct wl_callback *frame;
 	bool configured, frame_done;
 	/* Of the last configure, which it has acknowledged. */
 	uint32_t serial;

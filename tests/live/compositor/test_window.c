@@ -136,16 +136,16 @@ void test_window_change(struct test_window *window, struct rect rect) {
 }
 
 static void on_frame(void *data, struct wl_callback *callback, uint32_t time) {
-	(void)callback;
 	(void)time;
-	((struct test_window *)data)->frame_done = true;
+	struct test_window *window = data;
+	window->frame_done |= callback == window->frame;
 }
 
 void test_window_commit(struct test_window *window) {
 	static const struct wl_callback_listener listener = {.done = on_frame};
 	window->frame_done = false;
-	wl_callback_add_listener(
-		client_own(window->client, wl_surface_frame(window->surface)), &listener, window);
+	window->frame = client_own(window->client, wl_surface_frame(window->surface));
+	wl_callback_add_listener(window->frame, &listener, window);
 	wl_surface_commit(window->surface);
 }
 
