@@ -126,8 +126,14 @@ void watcher_begin_repaint(struct watcher *watcher, const struct server *server)
 	watcher->forcing_since_ms = watch_now_ms();
 	const struct surface *surface;
 	wl_list_for_each (surface, &server->surfaces, link) {
-		if (surface->watch) {
-			surface->watch->has_repainted = false;
+		struct watch *watch = surface->watch;
+		if (watch) {
+			watch->has_repainted = false;
+		}
+		/* An earlier repaint may have left it with another size for good. */
+		if (watch && watch->current) {
+			watch->findings->width = pixman_image_get_width(watch->current);
+			watch->findings->height = pixman_image_get_height(watch->current);
 		}
 	}
 }
@@ -233,7 +239,7 @@ static void compare_buffers(struct watcher *watcher, struct watch *watch,
 	const struct dmg_boxes boxes = dmg_boxes_from_region(declared);
 	struct dmg_verdict verdict = {.size = sizeof(verdict)};
 	dmg_verify(watch->previous, watch->current, boxes, &verdict);
-	/* Drawing everything again for a configure, such as activation, is left out like a resize. */
+	/* Drawing the same again for a configure, such as activation, is left out like a resize. */
 	if (!answers_configure ||
 		verdict.needless_pixels < dmg_box_area(image_bounds(watch->current))) {
 		count_waste(watcher, watch, boxes, verdict.needless_pixels);
