@@ -13,7 +13,7 @@ results_fixture = declare_dependency(
 	link_with: static_library(
 		'results-fixture',
 		results_sources,
-		include_directories: include_directories(results_folder),
+		include_directories: [include_directories(results_folder), private_includes],
 		dependencies: results_dependencies,
 	),
 	include_directories: include_directories(results_folder),

@@ -70,7 +70,7 @@ enum misreading {
 
 static pixman_box32_t reread(
 	const struct watch *watch, struct damage_request request, enum misreading misreading) {
-	const struct dmg_mapping *mapping = dmg_surface_current(watch->surface->dmg_surface)->mapping;
+	const struct dmg_mapping *mapping = watch_mapping(watch);
 	const struct rect rect = request.rect;
 	const pixman_box32_t box = dmg_box_from_rect(rect.x, rect.y, rect.width, rect.height);
 	if (misreading == MEANT_IN_SURFACE) {

@@ -14,10 +14,7 @@ enum {
 
 /* Where the surface lies in its window. False if it is in none, as a cursor is. */
 static bool locate_in_window(struct surface *surface, int32_t *x, int32_t *y) {
-	const struct view *view = view_from_surface(surface);
-	while (view && view->popup) {
-		view = view->popup->parent;
-	}
+	const struct view *view = view_root(view_from_surface(surface));
 	if (!view) {
 		return false;
 	}
@@ -30,16 +27,12 @@ static bool locate_in_window(struct surface *surface, int32_t *x, int32_t *y) {
 	return true;
 }
 
-static const struct dmg_mapping *mapping_of(const struct watch *watch) {
-	return dmg_surface_current(watch->surface->dmg_surface)->mapping;
-}
-
 static struct rect to_window(const struct watch *watch, pixman_box32_t box) {
 	int32_t x, y;
 	if (!locate_in_window(watch->surface, &x, &y)) {
 		return (struct rect){0};
 	}
-	box = box_to_surface(box, mapping_of(watch));
+	box = box_to_surface(box, watch_mapping(watch));
 	return (struct rect){box.x1 + x, box.y1 + y, box.x2 - box.x1, box.y2 - box.y1};
 }
 
@@ -58,7 +51,8 @@ static void find_excused(const struct check_options *options, const struct watch
 	for (size_t i = 0; i < options->ignored_area_count; i++) {
 		const struct rect area = options->ignored_areas[i];
 		const pixman_box32_t box = dmg_box_from_rect(area.x, area.y, area.width, area.height);
-		region_add_box(excused, box_to_buffer(dmg_box_translate(box, -x, -y), mapping_of(watch)));
+		region_add_box(
+			excused, box_to_buffer(dmg_box_translate(box, -x, -y), watch_mapping(watch)));
 	}
 }
 

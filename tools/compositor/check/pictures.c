@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "base/box.h"
+
 enum {
 	MAX_PICTURE_SIDE = 2048,
 	/* A detail's size in the picture's pixels, and the margin around the fault in the buffer's. */
@@ -22,22 +24,10 @@ const struct waste_band picture_waste_bands[WASTE_BAND_COUNT] = {
 	{100, 0x70104d, "100 times or more"},
 };
 
-static int32_t smaller(int32_t a, int32_t b) {
-	return a < b ? a : b;
-}
-
-static int32_t larger(int32_t a, int32_t b) {
-	return a > b ? a : b;
-}
-
-static int32_t divide_up(int32_t value, int32_t divisor) {
-	return (value + divisor - 1) / divisor;
-}
-
 struct viewpoint picture_whole(pixman_image_t *image) {
 	const int32_t width = pixman_image_get_width(image), height = pixman_image_get_height(image);
 	return (struct viewpoint){
-		{0, 0, width, height}, 1, divide_up(larger(width, height), MAX_PICTURE_SIDE)};
+		{0, 0, width, height}, 1, dmg_divide_up(dmg_max(width, height), MAX_PICTURE_SIDE)};
 }
 
 static pixman_box32_t largest_box(const struct fault *fault) {
@@ -56,28 +46,28 @@ static pixman_box32_t largest_box(const struct fault *fault) {
 }
 
 static int32_t fitting_zoom(const pixman_box32_t *box) {
-	return smaller(DETAIL_WIDTH / (box->x2 - box->x1 + 2 * DETAIL_MARGIN),
+	return dmg_min(DETAIL_WIDTH / (box->x2 - box->x1 + 2 * DETAIL_MARGIN),
 		DETAIL_HEIGHT / (box->y2 - box->y1 + 2 * DETAIL_MARGIN));
 }
 
 /* Where `length` pixels start that are centered on from..to, or show its start if it is longer. */
 static int32_t detail_start(int32_t from, int32_t to, int32_t length, int32_t limit) {
 	const int32_t start = to - from < length ? (from + to - length) / 2 : from - DETAIL_MARGIN;
-	return larger(0, smaller(start, limit - length));
+	return dmg_max(0, dmg_min(start, limit - length));
 }
 
 struct viewpoint picture_detail(const struct fault *fault) {
 	/* The middle of scattered pixels may hold none of them. */
 	const pixman_box32_t box =
 		fitting_zoom(&fault->bounds) > 0 ? fault->bounds : largest_box(fault);
-	const int32_t thickness = larger(1, smaller(box.x2 - box.x1, box.y2 - box.y1));
+	const int32_t thickness = dmg_max(1, dmg_min(box.x2 - box.x1, box.y2 - box.y1));
 	const int32_t zoom =
-		smaller(MAX_ZOOM, larger(fitting_zoom(&box), divide_up(MIN_THICKNESS, thickness)));
+		dmg_min(MAX_ZOOM, dmg_max(fitting_zoom(&box), dmg_divide_up(MIN_THICKNESS, thickness)));
 
 	const struct rect whole = picture_whole(fault->expected).area;
 	struct rect area = {
-		.width = smaller(whole.width, DETAIL_WIDTH / zoom),
-		.height = smaller(whole.height, DETAIL_HEIGHT / zoom),
+		.width = dmg_min(whole.width, DETAIL_WIDTH / zoom),
+		.height = dmg_min(whole.height, DETAIL_HEIGHT / zoom),
 	};
 	area.x = detail_start(box.x1, box.x2, area.width, whole.width);
 	area.y = detail_start(box.y1, box.y2, area.height, whole.height);
@@ -94,8 +84,8 @@ static pixman_box32_t source_box(const struct viewpoint *viewpoint, int32_t colu
 	const struct rect *area = &viewpoint->area;
 	const int32_t x = area->x + column * viewpoint->shrink / viewpoint->zoom;
 	const int32_t y = area->y + row * viewpoint->shrink / viewpoint->zoom;
-	return (pixman_box32_t){x, y, smaller(x + viewpoint->shrink, area->x + area->width),
-		smaller(y + viewpoint->shrink, area->y + area->height)};
+	return (pixman_box32_t){x, y, dmg_min(x + viewpoint->shrink, area->x + area->width),
+		dmg_min(y + viewpoint->shrink, area->y + area->height)};
 }
 
 /* The box's average color, composited over a gray. */
@@ -114,7 +104,7 @@ static uint32_t average_over(pixman_image_t *image, const pixman_box32_t *box, u
 	}
 	uint32_t color = 0;
 	for (int i = 0; i < 3 && count > 0; i++) {
-		color |= (uint32_t)smaller(255, (int32_t)(sums[i] / count)) << 8 * i;
+		color |= (uint32_t)dmg_min(255, (int32_t)(sums[i] / count)) << 8 * i;
 	}
 	return color;
 }
@@ -129,8 +119,9 @@ static uint32_t *picture_row(cairo_surface_t *picture, int32_t y) {
  * cannot do the scaling: it draws nothing of an image whose side is close to DMG_MAX_SIDE.
  */
 static cairo_t *begin_picture(pixman_image_t *image, const struct viewpoint *viewpoint) {
-	const int32_t width = divide_up(viewpoint->area.width * viewpoint->zoom, viewpoint->shrink);
-	const int32_t height = divide_up(viewpoint->area.height * viewpoint->zoom, viewpoint->shrink);
+	const int32_t width = dmg_divide_up(viewpoint->area.width * viewpoint->zoom, viewpoint->shrink);
+	const int32_t height =
+		dmg_divide_up(viewpoint->area.height * viewpoint->zoom, viewpoint->shrink);
 	cairo_surface_t *picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
 	for (int32_t y = 0; y < height && cairo_surface_status(picture) == CAIRO_STATUS_SUCCESS; y++) {
 		uint32_t *row = picture_row(picture, y);
@@ -203,8 +194,8 @@ static void mark_detail(
 		return;
 	}
 	/* The page shows the picture at about a detail's width, where the line must still be seen. */
-	const int32_t side = larger(viewpoint->area.width, viewpoint->area.height) / viewpoint->shrink;
-	const double width = 1 + divide_up(side, DETAIL_WIDTH);
+	const int32_t side = dmg_max(viewpoint->area.width, viewpoint->area.height) / viewpoint->shrink;
+	const double width = 1 + dmg_divide_up(side, DETAIL_WIDTH);
 	const pixman_box32_t box = {area.x, area.y, area.x + area.width, area.y + area.height};
 	set_color(cairo, COLOR_DETAIL, 1);
 	cairo_set_line_width(cairo, width);

@@ -24,7 +24,6 @@ struct player {
 	uint32_t buttons_held;
 };
 
-/* The kernel's memory for events that the surface's client has not read. */
 /*
  * Waits for the program to read its input, because libwayland drops a client whose socket fills.
  * Any read counts: the socket of a client that keeps drawing may never be empty for long.

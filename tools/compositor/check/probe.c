@@ -136,7 +136,7 @@ static void clear_antialiasing(struct probe *probe) {
 
 void probe_find_suspects(struct probe *probe) {
 	struct watch *watch = probe->watch;
-	const struct dmg_mapping *mapping = dmg_surface_current(watch->surface->dmg_surface)->mapping;
+	const struct dmg_mapping *mapping = watch_mapping(watch);
 	watch->updates = NULL;
 	memory_check(dmg_region_to_buffer(
 					 &probe->updates, &probe->updates, mapping, DMG_ROUND_OUTWARD) == DMG_OK);

@@ -87,8 +87,7 @@ static void resize_windows(struct run *run) {
 			const struct rect size = toplevel->view->geometry;
 			watch->saved_window = (struct saved_window){
 				size.width, size.height, toplevel->maximized, toplevel->fullscreen};
-			toplevel->maximized = toplevel->fullscreen = false;
-			toplevel_resize(toplevel, 0, other_length(size.width, toplevel->max_width),
+			view_request_size(toplevel->view, other_length(size.width, toplevel->max_width),
 				other_length(size.height, toplevel->max_height));
 		}
 	}

@@ -27,7 +27,7 @@ bool run_is_live(const struct run *run);
 /* Ends the check with exit status 3. Only the first reason is kept. */
 void run_fail(struct run *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Returns how much the surface's client has yet to read from its socket. Accepts NULL. */
+/* Returns the kernel's memory for events that the surface's client has not read. Accepts NULL. */
 int run_unread_bytes(const struct surface *surface);
 
 /* Serves the program for one event, or until the deadline. False past it, or if not live. */

@@ -266,7 +266,7 @@ static bool note_configure(struct watch *watch) {
 }
 
 static void note_update(struct watch *watch, const pixman_region32_t *declared) {
-	const struct dmg_mapping *mapping = dmg_surface_current(watch->surface->dmg_surface)->mapping;
+	const struct dmg_mapping *mapping = watch_mapping(watch);
 	pixman_region32_t update;
 	pixman_region32_init(&update);
 	memory_check(dmg_region_to_surface(&update, declared, mapping, DMG_ROUND_OUTWARD) == DMG_OK);
@@ -318,7 +318,7 @@ static void handle_buffer(struct watcher *watcher, struct watch *watch,
 
 /* The library drops such damage, so it is taken from the requests. */
 static void add_orphaned(struct watch *watch) {
-	const struct dmg_mapping *mapping = dmg_surface_current(watch->surface->dmg_surface)->mapping;
+	const struct dmg_mapping *mapping = watch_mapping(watch);
 	for (size_t i = 0; i < findings_listed(watch->queued.count, MAX_LISTED_REQUESTS); i++) {
 		const struct rect rect = watch->queued.items[i].rect;
 		const pixman_box32_t box = dmg_box_from_rect(rect.x, rect.y, rect.width, rect.height);

@@ -76,6 +76,10 @@ struct watch {
 	struct saved_window saved_window;
 };
 
+static inline const struct dmg_mapping *watch_mapping(const struct watch *watch) {
+	return dmg_surface_current(watch->surface->dmg_surface)->mapping;
+}
+
 int64_t watch_now_ms(void);
 
 /* Install `watcher->observer` in the server before any client connects. */
