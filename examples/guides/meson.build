@@ -4,6 +4,7 @@ foreach name, need : {
 	'desktop': damage,
 	'fifo': damage,
 	'immediate': damage_cairo,
+	'renderer': damage,
 	'sharing': damage,
 	'sprites': damage_cairo,
 	'stale': damage,

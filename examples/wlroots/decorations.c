@@ -25,7 +25,7 @@ void decorations_add(struct window *window, struct dmg_node *xdg_node) {
 	shadow_image = shadow_image != NULL ? shadow_image : draw_shadow();
 	// The client's own shadow is cut off, and its popups are not.
 	struct dmg_node *content = dmg_wlr_node_content(xdg_node);
-	must(dmg_wlr_node_clip_to_geometry(xdg_node, true));
+	must(dmg_wlr_node_set_geometry_clip(xdg_node, true));
 	must(dmg_node_set_corner_radius(content, radius));
 	// Wherever the window is opaque, this blur is hidden and costs nothing.
 	must(dmg_node_create_color(content, 0, 0, (pixman_color_t){0}, &window->backdrop));

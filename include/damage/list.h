@@ -6,14 +6,14 @@
  *
  * Adding cannot fail. A frame that does not fit in memory or in the limits below, or that has an
  * invalid item, is dropped: it and the next damage everything, and its queries return the reason.
+ * @since 0.2
  */
 #ifndef DAMAGE_LIST_H
 #define DAMAGE_LIST_H
 
 #include <damage/accumulator.h>
 
-/** The maximum number of items, of groups and of changed textures in one frame of a draw list.
- * @since 0.2 */
+/** The maximum number of items, of groups and of changed textures in one frame. @since 0.2 */
 #define DMG_MAX_ITEMS 1000000
 
 /** The maximum number of bytes that the items of one frame hold together. @since 0.2 */
@@ -28,8 +28,7 @@ struct dmg_draw_list;
 
 /** One draw command. All of it but the tag is compared. @since 0.2 */
 struct dmg_item {
-	/** Holds every pixel that the item can change, after clipping. If empty, the item is ignored.
-	 */
+	/** Every pixel that the item can change, after clipping. If empty, the item is ignored. */
 	pixman_box32_t box;
 	/** Everything else that decides its pixels, with any padding zeroed. NULL if there is none. */
 	const void *bytes;

@@ -16,7 +16,7 @@
  */
 struct dmg_output;
 
-/** What a draw does. Kinds that were added after 0.1 come only of calls that were. */
+/** What a draw does. A scene that uses only the calls of 0.1 has only the kinds of 0.1. */
 enum dmg_draw_kind {
 	/** From dmg_node_create_color(). */
 	DMG_DRAW_COLOR = 0,
@@ -196,11 +196,11 @@ DMG_API enum dmg_status dmg_output_set_listener(
  * highest counts.
  * @since 0.2
  */
-DMG_API enum dmg_status dmg_output_present_node(
+DMG_API enum dmg_status dmg_output_set_node_presentation(
 	struct dmg_output *output, struct dmg_node *node, enum dmg_presentation presentation);
 
 /** The same for one surface or subsurface in all its nodes, without its subsurfaces. @since 0.2 */
-DMG_API enum dmg_status dmg_output_present_surface(
+DMG_API enum dmg_status dmg_output_set_surface_presentation(
 	struct dmg_output *output, struct dmg_surface *surface, enum dmg_presentation presentation);
 
 /**
@@ -255,7 +255,7 @@ DMG_API bool dmg_output_shows_surface(struct dmg_output *output, struct dmg_surf
 /**
  * Lists what has entered or left the output since this was last called, by those two answers. What
  * has been destroyed is not listed. The list lasts until the next call, and you may change the
- * scene while you read it. After an error, the next call has the news.
+ * scene while you read it. After an error, the next call lists them.
  * @since 0.2
  */
 DMG_API enum dmg_status dmg_output_visibility_changes(

@@ -25,12 +25,12 @@ struct dmg_draw;
 
 /** How a node is rounded to the pixels of an output with a fractional scale. Halves round up. */
 enum dmg_placement {
-	/** Each edge is rounded, so neighbours meet without a seam. Default except for surfaces. */
+	/** Each edge is rounded, so neighbours meet without a seam. The default for most nodes. */
 	DMG_PLACE_EDGES = 0,
 	/**
 	 * The corner and the size are rounded, so a buffer made for the scale is shown pixel for pixel
 	 * wherever it is. A subsurface's offset is rounded as a size is, and added to its parent's
-	 * rounded corner. The default for surfaces.
+	 * rounded corner. The default for surfaces and buffers.
 	 */
 	DMG_PLACE_SIZE = 1,
 	/**
@@ -111,8 +111,9 @@ struct dmg_hit {
 typedef bool (*dmg_input_function)(void *data, const struct dmg_hit *hit);
 
 /**
- * Gets the user data of a node that is about to be freed, before its descendants are told. It may
- * change the scene, but must not destroy an ancestor, or add to or reparent the node.
+ * Gets an addon of a node that is about to be freed: the newest first, and before those of its
+ * descendants. It may change the scene, but must not destroy an ancestor, or add to or reparent the
+ * node.
  * @since 0.2
  */
 typedef void (*dmg_destroy_function)(void *data, struct dmg_node *node);
@@ -180,18 +181,17 @@ DMG_API void dmg_node_set_data(struct dmg_node *node, void *data);
 /** Returns the node's user data. */
 DMG_API void *dmg_node_data(const struct dmg_node *node);
 
-/** Sets the function that is told when the node is destroyed, or none for NULL. @since 0.2 */
-DMG_API void dmg_node_set_destroy_function(struct dmg_node *node, dmg_destroy_function destroy);
-
 /**
- * For a library that builds on the scene, as libdamage-wlroots does: gives a node one pointer
- * besides the user data. `destroy` gets it after the node's descendants have gone, and may be NULL
- * to remove it.
+ * Keeps a pointer on a node, besides its user data, and has `destroy` called with it when the node
+ * is destroyed. A node has one addon for each function, so you and libraries can each have your
+ * own. NULL removes it without a call, and cannot fail. A node that is being destroyed takes no new
+ * one.
  * @since 0.2
  */
-DMG_API void dmg_node_set_addon(struct dmg_node *node, dmg_destroy_function destroy, void *addon);
+DMG_API enum dmg_status dmg_node_set_addon(
+	struct dmg_node *node, dmg_destroy_function destroy, void *data);
 
-/** Returns the node's addon if it was set with this function, and otherwise NULL. @since 0.2 */
+/** Returns the node's addon for this function, or NULL if it has none. @since 0.2 */
 DMG_API void *dmg_node_addon(const struct dmg_node *node, dmg_destroy_function destroy);
 
 /** Returns the node's group, or NULL for the root. @since 0.2 */

@@ -55,7 +55,7 @@ struct dmg_commit {
 	bool attached;
 	/** Whether the size or mapping changed, as when a buffer is gained or lost. All is damaged. */
 	bool remapped;
-	/** What to copy, in buffer space: all of a buffer attached with a new mapping or opacity. */
+	/** What to copy, in buffer space: all, if the mapping is new or the format's alpha is. */
 	struct dmg_boxes upload_damage;
 	/**
 	 * The upload damage in surface space, plus any change to the opaque region or the opacity. It

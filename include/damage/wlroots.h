@@ -30,10 +30,6 @@ struct dmg_wlr_output;
 struct dmg_wlr_counters {
 	/** All frames. */
 	uint64_t frames;
-	/** Those that were one node's buffer, scanned out directly. */
-	uint64_t scanout_frames;
-	/** Those that left out an effect or a node, because the renderer is not libdamage's. */
-	uint64_t incomplete_frames;
 	/** Those that were compared with a full repaint: see dmg_wlr_output_set_verify(). */
 	uint64_t verified_frames;
 	/** Their pixels that differed from it, and those that changed outside the frame damage. */
@@ -52,7 +48,7 @@ DMG_API struct wlr_renderer *dmg_wlr_renderer_create(void);
 
 /**
  * @name Nodes
- * These are ordinary nodes, whose user data and destroy function are yours. Destroy one with
+ * These are ordinary nodes, whose user data is yours. Destroy one with
  * dmg_node_destroy(). The nodes that the library makes inside one may be read, and given effects,
  * but are otherwise the library's.
  * @{
@@ -67,9 +63,9 @@ DMG_API enum dmg_status dmg_wlr_node_create_surface(
 	struct dmg_node *parent, struct wlr_surface *surface, struct dmg_node **out);
 
 /**
- * Creates a group that shows an xdg surface, with its popups above it. Its
- * corner is that of the window geometry, and for a popup it moves itself. It is destroyed with the
- * xdg surface. Popups get their nodes by themselves, and you may add nodes of your own.
+ * Creates a group that shows an xdg surface, with its popups above it. Its corner is that of the
+ * window geometry, and for a popup it moves itself. It is destroyed with the xdg surface. Popups
+ * get their nodes by themselves, and you may add nodes of your own.
  * @since 0.2
  */
 DMG_API enum dmg_status dmg_wlr_node_create_xdg_surface(
@@ -87,7 +83,7 @@ DMG_API struct dmg_node *dmg_wlr_node_content(const struct dmg_node *node);
  * off the client's own shadow, and gives dmg_node_set_corner_radius() its box.
  * @since 0.2
  */
-DMG_API enum dmg_status dmg_wlr_node_clip_to_geometry(struct dmg_node *node, bool clips);
+DMG_API enum dmg_status dmg_wlr_node_set_geometry_clip(struct dmg_node *node, bool clips);
 
 /**
  * dmg_node_set_buffer() for a wlr_buffer, which stays locked until it is replaced or the node is
@@ -97,14 +93,6 @@ DMG_API enum dmg_status dmg_wlr_node_clip_to_geometry(struct dmg_node *node, boo
  */
 DMG_API enum dmg_status dmg_wlr_node_set_buffer(
 	struct dmg_node *node, struct wlr_buffer *buffer, const pixman_region32_t *damage);
-
-/**
- * Makes such a node keep a surface's current frame, without its subsurfaces, as for a window that
- * is closing. The node takes its size, crop, transform, opaque region and opacity.
- * @since 0.2
- */
-DMG_API enum dmg_status dmg_wlr_node_save_surface(
-	struct dmg_node *node, struct wlr_surface *surface);
 
 /**
  * Returns the surface or subsurface that a buffer node follows, or NULL for any other node. The

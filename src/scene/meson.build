@@ -1,13 +1,14 @@
 core_headers += files('../../include/damage/output.h', '../../include/damage/scene.h')
 core_sources += files(
+	'addon.c',
 	'backdrop.c',
-	'group_pass.c',
-	'group_stack.c',
 	'batch.c',
 	'buffer_node.c',
 	'cull.c',
 	'culler.c',
 	'effects.c',
+	'group_pass.c',
+	'group_stack.c',
 	'leaf_damage.c',
 	'leaf_table.c',
 	'lookup.c',

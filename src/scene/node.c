@@ -47,19 +47,6 @@ void *dmg_node_data(const struct dmg_node *node) {
 	return node->data;
 }
 
-void dmg_node_set_destroy_function(struct dmg_node *node, dmg_destroy_function destroy) {
-	node->destroy = destroy;
-}
-
-void dmg_node_set_addon(struct dmg_node *node, dmg_destroy_function destroy, void *addon) {
-	node->destroy_addon = destroy;
-	node->addon = destroy != NULL ? addon : NULL;
-}
-
-void *dmg_node_addon(const struct dmg_node *node, dmg_destroy_function destroy) {
-	return node->destroy_addon == destroy ? node->addon : NULL;
-}
-
 static void move(struct dmg_node *node, int64_t x, int64_t y) {
 	const int32_t whole_x = (int32_t)(x >> DMG_FIXED_SHIFT),
 				  whole_y = (int32_t)(y >> DMG_FIXED_SHIFT);

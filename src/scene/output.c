@@ -116,7 +116,7 @@ enum dmg_status dmg_output_set_listener(
 	return status;
 }
 
-enum dmg_status dmg_output_present_node(
+enum dmg_status dmg_output_set_node_presentation(
 	struct dmg_output *output, struct dmg_node *node, enum dmg_presentation presentation) {
 	if (node == NULL || node->scene != output->view.scene ||
 		(unsigned)presentation > DMG_PRESENT_LEFT_OUT) {
@@ -132,7 +132,7 @@ enum dmg_status dmg_output_present_node(
 	return DMG_OK;
 }
 
-enum dmg_status dmg_output_present_surface(
+enum dmg_status dmg_output_set_surface_presentation(
 	struct dmg_output *output, struct dmg_surface *surface, enum dmg_presentation presentation) {
 	if (surface == NULL || (unsigned)presentation > DMG_PRESENT_LEFT_OUT) {
 		return DMG_ERROR_INVALID;

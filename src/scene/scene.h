@@ -124,8 +124,7 @@ struct dmg_node {
 
 	void *data;
 	dmg_draw_function draw;
-	dmg_destroy_function destroy, destroy_addon;
-	void *addon;
+	struct dmg_addon *addons;
 	bool is_dying;
 	int32_t corner_radius;
 	/* Holds the changes to the backdrop region since the last update. */

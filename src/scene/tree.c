@@ -1,6 +1,7 @@
 /* The node tree: creating, destroying, restacking and reparenting. */
 #include "scene/tree.h"
 
+#include "scene/addon.h"
 #include "scene/leaf_table.h"
 #include "scene/record.h"
 
@@ -99,16 +100,11 @@ bool dmg_node_add_mask(struct dmg_node *owner) {
 
 static void destroy_subtree(struct dmg_node *node) {
 	node->is_dying = true;
-	if (node->destroy != NULL) {
-		node->destroy(node->data, node);
-	}
-	// A child's function may destroy its siblings, so this takes the first each time.
+	dmg_node_destroy_addons(node);
+	// A child's addon may destroy its siblings, so this takes the first each time.
 	while (!dmg_list_empty(&node->children)) {
 		// NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a destroyed child has left the list.
 		destroy_subtree(dmg_node_from_sibling_link(node->children.next));
-	}
-	if (node->destroy_addon != NULL) {
-		node->destroy_addon(node->addon, node);
 	}
 	if (node->mask != NULL) {
 		destroy_subtree(node->mask);

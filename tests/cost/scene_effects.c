@@ -106,8 +106,9 @@ static void animate(struct scene_fixture *fixture, int32_t frames) {
 		dmg_node_move_fractional(windows->nodes[0], phase / 3.0, phase / 5.0);
 		dmg_node_set_group_opacity(windows->nodes[1], (uint8_t)(255 - 23 * phase));
 		dmg_node_set_corner_radius(windows->nodes[2], phase);
-		dmg_output_present_node(fixture->output, windows->nodes[3], (enum dmg_presentation)(i % 3));
-		dmg_output_present_surface(fixture->output, panel->surfaces[0],
+		dmg_output_set_node_presentation(
+			fixture->output, windows->nodes[3], (enum dmg_presentation)(i % 3));
+		dmg_output_set_surface_presentation(fixture->output, panel->surfaces[0],
 			phase == 0 ? DMG_PRESENT_LEFT_OUT : DMG_PRESENT_COMPOSITED);
 		dmg_node_set_backdrop_region(
 			panel->nodes[0], &(pixman_region32_t){{0, 0, 9 + phase, 9}, NULL});

@@ -201,7 +201,7 @@ void scene_fixture_set_effects(const struct scene_fixture *fixture, const struct
 			dmg_node_set_backdrop_region(node, effects->backdrop_squares > 0 ? &region : NULL));
 		expect_ok(
 			dmg_node_set_placement(node, effects->is_placed_in_group ? DMG_PLACE_IN_GROUP : usual));
-		expect_ok(dmg_output_present_node(
+		expect_ok(dmg_output_set_node_presentation(
 			fixture->output, node, i % 2 == 0 ? presentation : DMG_PRESENT_COMPOSITED));
 		if (batch->surfaces[i] != NULL) {
 			dmg_surface_set_opacity(batch->surfaces[i], (uint8_t)(255 - effects->surface_fade));

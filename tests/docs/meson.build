@@ -31,6 +31,7 @@ guides = {
 	'desktop': 'compositor',
 	'fifo': 'surfaces',
 	'immediate': 'immediate-mode',
+	'renderer': 'regions',
 	'sharing': 'screen-sharing',
 	'sprites': 'sprites',
 	'stale': 'debugging',

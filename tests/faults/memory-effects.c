@@ -33,8 +33,15 @@ static void end_read(void *data, const struct dmg_draw *draw) {
 	verify(desktop->open_reads-- == 1);
 }
 
+static void forget_group(void *data, struct dmg_node *node) {
+	struct window *window = data;
+	verify(window->group == node);
+	window->group = NULL;
+}
+
 static void open_window(struct desktop *desktop, struct window *window) {
 	retry_on_oom(dmg_node_create_group(dmg_scene_root(desktop->scene), &window->group));
+	retry_on_oom(dmg_node_set_addon(window->group, forget_group, window));
 	retry_on_oom(dmg_node_create_buffer(window->group, SIDE, 6, &window->title));
 	const struct dmg_buffer buffer = {.size = sizeof(buffer), .image = desktop->image};
 	verify(dmg_node_set_buffer(window->title, &buffer, NULL) == DMG_OK);
@@ -48,6 +55,7 @@ static void open_window(struct desktop *desktop, struct window *window) {
 
 static void close_window(struct window *window) {
 	dmg_node_destroy(window->group);
+	verify(window->group == NULL);
 	dmg_surface_destroy(window->surface);
 	*window = (struct window){0};
 }
@@ -82,12 +90,12 @@ static void change_desktop(struct desktop *desktop, size_t step) {
 		add_shaped_blur(windows[1].group);
 		break;
 	case 5:
-		retry_on_oom(
-			dmg_output_present_surface(desktop->output, windows[0].surface, DMG_PRESENT_ON_PLANE));
+		retry_on_oom(dmg_output_set_surface_presentation(
+			desktop->output, windows[0].surface, DMG_PRESENT_ON_PLANE));
 		break;
 	case 6:
-		retry_on_oom(
-			dmg_output_present_node(desktop->output, windows[2].group, DMG_PRESENT_LEFT_OUT));
+		retry_on_oom(dmg_output_set_node_presentation(
+			desktop->output, windows[2].group, DMG_PRESENT_LEFT_OUT));
 		break;
 	case 9:
 		close_window(&windows[1]);

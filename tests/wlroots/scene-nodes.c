@@ -64,7 +64,7 @@ START_TEST(effects_spare_popups_or_are_reported_once) {
 	xdg_surface_set_window_geometry(window->xdg, 10, 10, 40, 40);
 	wl_surface_commit(window->wl);
 	dmg_node_move(window->node, 20, 20);
-	assert_ok(dmg_wlr_node_clip_to_geometry(window->node, true));
+	assert_ok(dmg_wlr_node_set_geometry_clip(window->node, true));
 	assert_ok(dmg_node_set_corner_radius(dmg_wlr_node_content(window->node), 8));
 	settle();
 	assert_pixel(19, 30, 0);
@@ -75,11 +75,10 @@ START_TEST(effects_spare_popups_or_are_reported_once) {
 
 	dmg_node_move(window->node, 21, 20);
 	settle();
-	assert_ok(dmg_wlr_node_clip_to_geometry(window->node, false));
+	assert_ok(dmg_wlr_node_set_geometry_clip(window->node, false));
 	settle();
 	assert_pixel(11, 10, RED);
 	ck_assert_int_eq(error_count, !has_effects);
-	ck_assert((dmg_wlr_output_counters(screen->output)->incomplete_frames < 2) == has_effects);
 	stop();
 }
 END_TEST
@@ -115,8 +114,11 @@ START_TEST(a_saved_frame_outlasts_its_client) {
 	ck_assert_int_eq(window->releases, 1);
 
 	struct dmg_node *saved;
-	assert_ok(dmg_node_create_buffer(server.root, 0, 0, &saved));
-	assert_ok(dmg_wlr_node_save_surface(saved, window->wlr));
+	const struct dmg_buffer rotated = {
+		.size = sizeof(rotated), .width = 40, .height = 20, .transform = DMG_TRANSFORM_180};
+	assert_ok(dmg_node_create_buffer(server.root, 40, 20, &saved));
+	assert_ok(dmg_wlr_node_set_buffer(saved, &window->wlr->buffer->base, NULL));
+	assert_ok(dmg_node_set_buffer(saved, &rotated, NULL));
 	fill(window, (pixman_box32_t){0, 0, 40, 20}, BLUE);
 	wl_surface_commit(window->wl);
 	settle();
@@ -322,8 +324,7 @@ START_TEST(any_order_of_destruction_is_safe) {
 	struct surface *child = add_subsurface(window, (pixman_box32_t){5, 5, 15, 15}, GREEN);
 	struct surface *popup = add_popup(window, (pixman_box32_t){30, 30, 60, 60}, BLUE);
 	struct dmg_node *node = window->node, *thumbnail, *bar;
-	dmg_node_set_data(node, (void *)&node);
-	dmg_node_set_destroy_function(node, clear_pointer);
+	assert_ok(dmg_node_set_addon(node, clear_pointer, (void *)&node));
 	assert_ok(dmg_wlr_node_create_surface(server.root, window->wlr, &thumbnail));
 	struct test_buffer *title = create_buffer(XRGB, 30, 10, 0, 1);
 	assert_ok(dmg_node_create_buffer(node, 30, 10, &bar));

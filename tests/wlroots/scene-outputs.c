@@ -201,12 +201,10 @@ static struct zwlr_screencopy_frame_v1 *capture(struct outcome *outcome) {
 static bool is_scanned_out(struct surface *window, int32_t x) {
 	struct outcome outcome;
 	follow(wp_presentation_feedback(client.presentation, window->wl), &outcome);
-	const uint64_t before = counters->scanout_frames;
 	change(window, x, GREEN);
 	settle();
 	ck_assert(outcome.is_done);
 	const bool is_zero_copy = (outcome.flags & WP_PRESENTATION_FEEDBACK_KIND_ZERO_COPY) != 0;
-	ck_assert(is_zero_copy == (counters->scanout_frames > before));
 	ck_assert(is_zero_copy == (screen->held[0] == &window->wlr->buffer->base));
 	return is_zero_copy;
 }

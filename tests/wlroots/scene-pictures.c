@@ -102,7 +102,7 @@ static void change_surface(struct surface **part) {
 
 static void change_effects(struct dmg_node *node) {
 	struct dmg_node *content = dmg_wlr_node_content(node);
-	assert_ok(dmg_wlr_node_clip_to_geometry(node, !random_one_in(&dice, 3)));
+	assert_ok(dmg_wlr_node_set_geometry_clip(node, !random_one_in(&dice, 3)));
 	assert_ok(dmg_node_set_corner_radius(content, pick(0, 8)));
 	assert_ok(dmg_node_set_group_opacity(content, random_one_in(&dice, 2) ? 255 : 150));
 	assert_ok(dmg_node_set_scale(node, pick(2, 5) / 4.0, DMG_FILTER_AVERAGE));

@@ -55,7 +55,6 @@ static enum dmg_status end_frame(struct dmg_wlr_output *output, struct pending *
 	if (status == DMG_OK) {
 		dmg_frame_commit(pending->frame);
 		output->counters.frames++;
-		output->counters.scanout_frames += is_scanout;
 	} else {
 		dmg_frame_abort(pending->frame);
 	}
@@ -110,8 +109,9 @@ static struct wlr_buffer *acquire_buffer(
 	return wlr_swapchain_acquire(output->swapchain, NULL);
 }
 
-static void count_incomplete_frame(struct dmg_wlr_output *output) {
-	if (output->counters.incomplete_frames++ == 0) {
+static void warn_of_effects(struct dmg_wlr_output *output) {
+	if (!output->has_warned) {
+		output->has_warned = true;
 		wlr_log(WLR_ERROR,
 			"libdamage: output %s is drawn without effects. Rounded corners, group opacity, blur "
 			"and caller-drawn nodes need the renderer of dmg_wlr_renderer_create().",
@@ -140,7 +140,7 @@ static enum dmg_status composite(struct dmg_wlr_output *output, struct pending *
 		output->counters.stale_pixels += stale_pixels;
 	}
 	if (status == DMG_OK && is_incomplete) {
-		count_incomplete_frame(output);
+		warn_of_effects(output);
 	}
 	return status;
 }

@@ -20,6 +20,8 @@ struct dmg_wlr_output {
 	struct dmg_wlr_painter painter;
 	struct dmg_wlr_verifier verifier;
 	struct dmg_wlr_counters counters;
+	/* Of effects that the renderer left out. */
+	bool has_warned;
 	struct wlr_addon addon;
 	struct wl_listener commit, damage, needs_frame, renderer_destroy;
 	/* Set while an update is waiting for the event loop to be idle. */

@@ -70,10 +70,11 @@ static void destroy_source(void *data, struct dmg_node *node) {
 
 static struct dmg_wlr_source *add_source(struct dmg_node *node) {
 	struct dmg_wlr_source *source = calloc(1, sizeof(*source));
-	if (source != NULL) {
-		source->node = node;
-		dmg_node_set_addon(node, destroy_source, source);
+	if (source == NULL || dmg_node_set_addon(node, destroy_source, source) != DMG_OK) {
+		free(source);
+		return NULL;
 	}
+	source->node = node;
 	return source;
 }
 
@@ -191,8 +192,8 @@ static uint8_t opacity_of(struct wlr_surface *surface) {
 }
 
 /* Gives the node the surface's current state. A surface that is too large shows nothing. */
-static enum dmg_status read_surface(
-	struct dmg_wlr_source *source, struct wlr_surface *surface, const pixman_region32_t *damage) {
+static void read_surface(struct dmg_wlr_source *source, const pixman_region32_t *damage) {
+	struct wlr_surface *surface = source->surface;
 	const struct wlr_surface_state *state = &surface->current;
 	struct wlr_buffer *buffer = current_buffer(surface);
 	enum dmg_status status = dmg_node_resize(source->node, state->width, state->height);
@@ -201,7 +202,7 @@ static enum dmg_status read_surface(
 	}
 	if (status != DMG_OK || buffer == NULL) {
 		dmg_node_set_buffer(source->node, NULL, NULL);
-		return status;
+		return;
 	}
 	// At 0 the node would be hidden, and a client that is fading in would get no callbacks.
 	const uint8_t opacity = opacity_of(surface);
@@ -221,7 +222,7 @@ static enum dmg_status read_surface(
 			(is_one_pixel(buffer) && is_buffer_opaque(buffer)),
 	};
 	dmg_node_set_opaque_region(source->node, shown.is_opaque ? NULL : &surface->opaque_region);
-	return set_node_buffer(source, &shown, damage);
+	set_node_buffer(source, &shown, damage);
 }
 
 /* Only a role maps a surface. */
@@ -233,7 +234,7 @@ static void handle_commit(struct wl_listener *listener, void *data) {
 	(void)data;
 	struct dmg_wlr_source *source = wl_container_of(listener, source, commit);
 	drop_texture(source);
-	read_surface(source, source->surface, &source->surface->buffer_damage);
+	read_surface(source, &source->surface->buffer_damage);
 	follow_map(source);
 }
 
@@ -273,7 +274,7 @@ enum dmg_status dmg_wlr_source_create_node(
 	dmg_wlr_listen(&source->map, &surface->events.map, handle_map);
 	dmg_wlr_listen(&source->unmap, &surface->events.unmap, handle_unmap);
 	dmg_wlr_listen(&source->surface_destroy, &surface->events.destroy, handle_surface_destroy);
-	read_surface(source, surface, NULL);
+	read_surface(source, NULL);
 	follow_map(source);
 	*out = node;
 	return DMG_OK;
@@ -306,21 +307,10 @@ enum dmg_status dmg_wlr_node_set_buffer(
 			.height = buffer->height,
 			.is_opaque = is_buffer_opaque(buffer),
 		};
-		status = set_node_buffer(source, &shown, source->is_transparent ? NULL : damage);
+		status = set_node_buffer(source, &shown, damage);
 	}
 	if (status == DMG_OK) {
-		source->is_transparent = false;
 		hold_buffer(source, buffer);
-	}
-	return status;
-}
-
-enum dmg_status dmg_wlr_node_save_surface(struct dmg_node *node, struct wlr_surface *surface) {
-	struct dmg_wlr_source *source;
-	enum dmg_status status = surface != NULL ? get_source(node, &source) : DMG_ERROR_INVALID;
-	if (status == DMG_OK) {
-		status = read_surface(source, surface, NULL);
-		hold_buffer(source, status == DMG_OK ? current_buffer(surface) : NULL);
 	}
 	return status;
 }

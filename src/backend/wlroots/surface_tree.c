@@ -17,6 +17,21 @@ struct tree {
 	struct wl_listener commit, destroy;
 };
 
+enum dmg_status dmg_wlr_create_group(
+	struct dmg_node *parent, dmg_destroy_function destroy, void *addon, struct dmg_node **out) {
+	struct dmg_node *group = NULL;
+	enum dmg_status status = dmg_node_create_group(parent, &group);
+	if (status == DMG_OK) {
+		status = dmg_node_set_addon(group, destroy, addon);
+	}
+	if (status == DMG_OK) {
+		*out = group;
+	} else {
+		dmg_node_destroy(group);
+	}
+	return status;
+}
+
 static void release_surface(struct tree *tree) {
 	dmg_wlr_unlisten(&tree->commit);
 	dmg_wlr_unlisten(&tree->destroy);
@@ -101,14 +116,15 @@ static void handle_commit(struct wl_listener *listener, void *data) {
 static enum dmg_status create_tree(struct dmg_node *parent, struct wlr_surface *surface,
 	struct wl_signal *destroy, struct dmg_node **out) {
 	struct tree *tree = calloc(1, sizeof(*tree));
-	enum dmg_status status =
-		tree != NULL ? dmg_node_create_group(parent, &tree->node) : DMG_ERROR_NO_MEMORY;
+	if (tree == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	enum dmg_status status = dmg_wlr_create_group(parent, destroy_tree, tree, &tree->node);
 	if (status != DMG_OK) {
 		free(tree);
 		return status;
 	}
 	tree->surface = surface;
-	dmg_node_set_addon(tree->node, destroy_tree, tree);
 	dmg_wlr_listen(&tree->commit, &surface->events.commit, handle_commit);
 	dmg_wlr_listen(&tree->destroy, destroy, handle_destroy);
 	status = follow_stack(tree);

@@ -11,4 +11,8 @@
 struct dmg_node *dmg_wlr_find_surface_child(
 	const struct dmg_node *parent, const struct dmg_node *previous, struct wlr_surface *surface);
 
+/* Creates a group with an addon, or else nothing. */
+enum dmg_status dmg_wlr_create_group(
+	struct dmg_node *parent, dmg_destroy_function destroy, void *addon, struct dmg_node **out);
+
 #endif

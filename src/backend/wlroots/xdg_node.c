@@ -40,7 +40,7 @@ static void destroy_xdg_node(void *data, struct dmg_node *node) {
 	release_surface(window);
 	// The caller may have moved it to another group.
 	if (window->content != NULL) {
-		dmg_node_set_addon(window->content, NULL, NULL);
+		dmg_node_set_addon(window->content, forget_content, NULL);
 		dmg_node_destroy(window->content);
 	}
 	free(window);
@@ -102,9 +102,9 @@ static void handle_new_popup(struct wl_listener *listener, void *data) {
 
 static enum dmg_status add_children(struct xdg_node *window) {
 	struct dmg_node *tree;
-	enum dmg_status status = dmg_node_create_group(window->node, &window->content);
+	enum dmg_status status =
+		dmg_wlr_create_group(window->node, forget_content, window, &window->content);
 	if (status == DMG_OK) {
-		dmg_node_set_addon(window->content, forget_content, window);
 		dmg_node_set_placement(window->content, DMG_PLACE_IN_GROUP);
 		status = dmg_wlr_node_create_surface(window->content, window->xdg->surface, &tree);
 	}
@@ -122,14 +122,15 @@ static enum dmg_status add_children(struct xdg_node *window) {
 static enum dmg_status create_xdg_node(struct dmg_node *parent, struct wlr_xdg_surface *xdg,
 	struct wl_signal *destroy, struct dmg_node **out) {
 	struct xdg_node *window = calloc(1, sizeof(*window));
-	enum dmg_status status =
-		window != NULL ? dmg_node_create_group(parent, &window->node) : DMG_ERROR_NO_MEMORY;
+	if (window == NULL) {
+		return DMG_ERROR_NO_MEMORY;
+	}
+	enum dmg_status status = dmg_wlr_create_group(parent, destroy_xdg_node, window, &window->node);
 	if (status != DMG_OK) {
 		free(window);
 		return status;
 	}
 	window->xdg = xdg;
-	dmg_node_set_addon(window->node, destroy_xdg_node, window);
 	status = add_children(window);
 	if (status != DMG_OK) {
 		dmg_node_destroy(window->node);
@@ -164,7 +165,7 @@ struct dmg_node *dmg_wlr_node_content(const struct dmg_node *node) {
 	return window != NULL ? window->content : NULL;
 }
 
-enum dmg_status dmg_wlr_node_clip_to_geometry(struct dmg_node *node, bool clips) {
+enum dmg_status dmg_wlr_node_set_geometry_clip(struct dmg_node *node, bool clips) {
 	if (dmg_wlr_node_content(node) == NULL) {
 		return DMG_ERROR_INVALID;
 	}

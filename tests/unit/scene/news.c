@@ -172,7 +172,7 @@ START_TEST(the_primary_output_shows_most_in_layout_space) {
 	ck_assert_ptr_eq(dmg_node_primary_output(node), right);
 	add_color(rect(420, 0, 100, 10), BLUE);
 	ck_assert_ptr_eq(dmg_node_primary_output(node), output);
-	assert_ok(dmg_output_present_node(output, node, DMG_PRESENT_LEFT_OUT));
+	assert_ok(dmg_output_set_node_presentation(output, node, DMG_PRESENT_LEFT_OUT));
 	ck_assert_ptr_eq(dmg_node_primary_output(node), right);
 	dmg_output_destroy(right);
 	ck_assert_ptr_null(dmg_node_primary_output(node));
@@ -329,7 +329,7 @@ START_TEST(the_same_value_asks_for_no_update) {
 		assert_ok(dmg_node_set_group_opacity(node, 100));
 		assert_ok(dmg_node_set_corner_radius(node, 9));
 		assert_ok(dmg_node_set_backdrop_region(node, REGION(rect(0, 0, 9, 9))));
-		assert_ok(dmg_output_present_node(output, buffer, DMG_PRESENT_LEFT_OUT));
+		assert_ok(dmg_output_set_node_presentation(output, buffer, DMG_PRESENT_LEFT_OUT));
 		assert_ok(dmg_node_set_color(node, color_from_pixel(GREEN)));
 		assert_ok(dmg_node_set_placement(node, DMG_PLACE_IN_GROUP));
 		assert_ok(dmg_node_set_outset(node, 2));

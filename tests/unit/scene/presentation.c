@@ -6,7 +6,7 @@ START_TEST(a_cursor_that_a_capture_leaves_out_damages_only_the_screen) {
 	struct dmg_node *cursor = add_buffer(rect(10, 10, 16, 16), WHITE);
 	const struct display capture = add_display();
 	run_checked_frame();
-	assert_ok(dmg_output_present_node(capture.output, cursor, DMG_PRESENT_LEFT_OUT));
+	assert_ok(dmg_output_set_node_presentation(capture.output, cursor, DMG_PRESENT_LEFT_OUT));
 	assert_idle();
 	assert_damage_on(capture, rect(10, 10, 16, 16));
 	ck_assert_uint_eq(image_pixel(capture.image, 10, 10), BLUE);
@@ -14,7 +14,7 @@ START_TEST(a_cursor_that_a_capture_leaves_out_damages_only_the_screen) {
 	assert_damage(rect(10, 10, 16, 16), rect(50, 50, 16, 16));
 	ck_assert_int_eq(dmg_output_update(capture.output), DMG_IDLE);
 	ck_assert(!dmg_output_shows_node(capture.output, cursor));
-	assert_ok(dmg_output_present_node(capture.output, cursor, DMG_PRESENT_COMPOSITED));
+	assert_ok(dmg_output_set_node_presentation(capture.output, cursor, DMG_PRESENT_COMPOSITED));
 	assert_idle();
 	assert_damage_on(capture, rect(50, 50, 16, 16));
 }
@@ -25,7 +25,7 @@ START_TEST(a_capture_shows_what_is_beneath_a_private_window) {
 	struct dmg_node *content = put_in(window, add_color(rect(0, 0, 100, 100), BLUE));
 	assert_ok(dmg_node_set_corner_radius(content, 8));
 	const struct display capture = add_display();
-	assert_ok(dmg_output_present_node(capture.output, window, DMG_PRESENT_LEFT_OUT));
+	assert_ok(dmg_output_set_node_presentation(capture.output, window, DMG_PRESENT_LEFT_OUT));
 	assert_damage_on(capture, rect(0, 0, 100, 100));
 	run_checked_frame();
 	assert_ok(dmg_node_set_color(beneath, color_from_pixel(GREEN)));
@@ -46,13 +46,13 @@ END_TEST
 START_TEST(a_surface_is_left_out_in_all_its_nodes_without_its_subsurfaces) {
 	struct dmg_surface *top = make_surface(20, 20, RED);
 	make_child(top, rect(30, 0, 5, 5), GREEN);
-	assert_ok(dmg_output_present_surface(output, top, DMG_PRESENT_LEFT_OUT));
+	assert_ok(dmg_output_set_surface_presentation(output, top, DMG_PRESENT_LEFT_OUT));
 	add_surface(top, 0, 0);
 	add_surface(top, 0, 100);
 	assert_damage(rect(30, 0, 5, 5), rect(30, 100, 5, 5));
 	commit_damage(top, rect(0, 0, 20, 20));
 	assert_idle();
-	assert_ok(dmg_output_present_surface(output, top, DMG_PRESENT_COMPOSITED));
+	assert_ok(dmg_output_set_surface_presentation(output, top, DMG_PRESENT_COMPOSITED));
 	assert_damage(rect(0, 0, 20, 20), rect(0, 100, 20, 20));
 }
 END_TEST
@@ -66,7 +66,7 @@ static struct dmg_node *add_player(void) {
 	commit_opaque(video, rect(0, 0, 60, 40));
 	struct dmg_node *window = add_surface(player, 0, 0);
 	run_checked_frame();
-	assert_ok(dmg_output_present_surface(output, video, DMG_PRESENT_ON_PLANE));
+	assert_ok(dmg_output_set_surface_presentation(output, video, DMG_PRESENT_ON_PLANE));
 	assert_damage(rect(20, 20, 60, 40));
 	return window;
 }
@@ -78,9 +78,9 @@ START_TEST(a_video_on_a_plane_leaves_the_output_idle_and_counts_as_shown) {
 	assert_idle();
 	assert_damage_on(capture, rect(20, 20, 60, 40));
 	ck_assert(dmg_output_shows_surface(output, video));
-	assert_ok(dmg_output_present_surface(output, video, DMG_PRESENT_ON_PLANE));
+	assert_ok(dmg_output_set_surface_presentation(output, video, DMG_PRESENT_ON_PLANE));
 	assert_idle();
-	assert_ok(dmg_output_present_surface(output, video, DMG_PRESENT_COMPOSITED));
+	assert_ok(dmg_output_set_surface_presentation(output, video, DMG_PRESENT_COMPOSITED));
 	assert_damage(rect(20, 20, 60, 40));
 	ck_assert_int_eq(count_pixels(RED), 60 * 40);
 }
@@ -121,7 +121,7 @@ END_TEST
 
 START_TEST(a_new_buffer_on_a_plane_makes_no_damage) {
 	struct dmg_node *node = add_buffer(rect(0, 0, 64, 36), RED);
-	assert_ok(dmg_output_present_node(output, node, DMG_PRESENT_ON_PLANE));
+	assert_ok(dmg_output_set_node_presentation(output, node, DMG_PRESENT_ON_PLANE));
 	run_checked_frame();
 	show_image(node, make_image(PIXMAN_x8r8g8b8, 64, 36, GREEN));
 	assert_idle();
@@ -131,7 +131,7 @@ END_TEST
 START_TEST(a_translucent_cursor_on_a_plane_moves_without_damage) {
 	struct dmg_node *beneath = add_color(WHOLE, BLUE);
 	struct dmg_node *cursor = add_buffer(rect(10, 10, 16, 16), HALF_BLACK);
-	assert_ok(dmg_output_present_node(output, cursor, DMG_PRESENT_ON_PLANE));
+	assert_ok(dmg_output_set_node_presentation(output, cursor, DMG_PRESENT_ON_PLANE));
 	run_checked_frame();
 	ck_assert_int_eq(count_pixels(BLUE), 400 * 300);
 	for (int32_t x = 380; x < 420; x += 10) {
@@ -149,12 +149,12 @@ END_TEST
 
 START_TEST(the_highest_presentation_counts) {
 	struct dmg_node *window = add_player();
-	assert_ok(dmg_output_present_node(output, root, DMG_PRESENT_LEFT_OUT));
-	assert_ok(dmg_output_present_node(output, window, DMG_PRESENT_ON_PLANE));
+	assert_ok(dmg_output_set_node_presentation(output, root, DMG_PRESENT_LEFT_OUT));
+	assert_ok(dmg_output_set_node_presentation(output, window, DMG_PRESENT_ON_PLANE));
 	run_checked_frame();
 	ck_assert_int_eq(count_pixels(BLACK), 400 * 300);
-	assert_ok(dmg_output_present_node(output, root, DMG_PRESENT_COMPOSITED));
-	assert_ok(dmg_output_present_surface(output, video, DMG_PRESENT_LEFT_OUT));
+	assert_ok(dmg_output_set_node_presentation(output, root, DMG_PRESENT_COMPOSITED));
+	assert_ok(dmg_output_set_surface_presentation(output, video, DMG_PRESENT_LEFT_OUT));
 	assert_idle();
 	ck_assert(dmg_output_shows_surface(output, player) && !dmg_output_shows_surface(output, video));
 }
@@ -164,8 +164,8 @@ START_TEST(a_presentation_ends_with_its_output) {
 	struct dmg_surface *surface = make_surface(10, 10, RED);
 	struct dmg_node *node = add_surface(surface, 0, 0);
 	struct dmg_output *capture = add_display().output;
-	assert_ok(dmg_output_present_node(capture, node, DMG_PRESENT_LEFT_OUT));
-	assert_ok(dmg_output_present_surface(capture, surface, DMG_PRESENT_LEFT_OUT));
+	assert_ok(dmg_output_set_node_presentation(capture, node, DMG_PRESENT_LEFT_OUT));
+	assert_ok(dmg_output_set_surface_presentation(capture, surface, DMG_PRESENT_LEFT_OUT));
 	dmg_output_destroy(capture);
 	commit_damage(surface, rect(0, 0, 1, 1));
 	ck_assert_uint_eq(image_pixel(add_display().image, 5, 5), RED);
@@ -176,12 +176,13 @@ START_TEST(a_bad_presentation_is_refused) {
 	struct dmg_surface *surface = make_surface(10, 10, RED);
 	struct dmg_scene *other = NULL;
 	assert_ok(dmg_scene_create(&other));
-	assert_invalid(dmg_output_present_node(output, dmg_scene_root(other), DMG_PRESENT_LEFT_OUT));
+	assert_invalid(
+		dmg_output_set_node_presentation(output, dmg_scene_root(other), DMG_PRESENT_LEFT_OUT));
 	dmg_scene_destroy(other);
-	assert_invalid(dmg_output_present_node(output, NULL, DMG_PRESENT_LEFT_OUT));
-	assert_invalid(dmg_output_present_node(output, root, (enum dmg_presentation)3));
-	assert_invalid(dmg_output_present_surface(output, NULL, DMG_PRESENT_LEFT_OUT));
-	assert_invalid(dmg_output_present_surface(output, surface, (enum dmg_presentation)3));
+	assert_invalid(dmg_output_set_node_presentation(output, NULL, DMG_PRESENT_LEFT_OUT));
+	assert_invalid(dmg_output_set_node_presentation(output, root, (enum dmg_presentation)3));
+	assert_invalid(dmg_output_set_surface_presentation(output, NULL, DMG_PRESENT_LEFT_OUT));
+	assert_invalid(dmg_output_set_surface_presentation(output, surface, (enum dmg_presentation)3));
 }
 END_TEST
 
@@ -242,9 +243,9 @@ START_TEST(a_cursor_prevents_scan_out_unless_it_is_painted_elsewhere) {
 	struct dmg_node *game = add_buffer(WHOLE, RED);
 	struct dmg_node *cursor = add_buffer(rect(399, 299, 16, 16), HALF_BLACK);
 	ck_assert(!scans_out(game));
-	assert_ok(dmg_output_present_node(output, cursor, DMG_PRESENT_ON_PLANE));
+	assert_ok(dmg_output_set_node_presentation(output, cursor, DMG_PRESENT_ON_PLANE));
 	ck_assert(scans_out(game));
-	assert_ok(dmg_output_present_node(output, cursor, DMG_PRESENT_LEFT_OUT));
+	assert_ok(dmg_output_set_node_presentation(output, cursor, DMG_PRESENT_LEFT_OUT));
 	ck_assert(scans_out(game));
 	assert_damage(WHOLE);
 }

@@ -87,10 +87,11 @@ static void change_backdrop_region(struct item *item) {
 
 void item_send_presentation(const struct item *item, int32_t index, struct dmg_output *to) {
 	if (item->node != NULL) {
-		assert_ok(dmg_output_present_node(to, item->node, item->on_output[index].node));
+		assert_ok(dmg_output_set_node_presentation(to, item->node, item->on_output[index].node));
 	}
 	if (item->surface != NULL) {
-		assert_ok(dmg_output_present_surface(to, item->surface, item->on_output[index].surface));
+		assert_ok(
+			dmg_output_set_surface_presentation(to, item->surface, item->on_output[index].surface));
 	}
 }
 

@@ -177,7 +177,7 @@ static int32_t destroyed_count;
 
 static void note_destroyed(void *data, struct dmg_node *node) {
 	struct watch *watch = data;
-	ck_assert(watch->node == node && watch->order == 0 && dmg_node_data(node) == data);
+	ck_assert(watch->node == node && watch->order == 0);
 	ck_assert(dmg_node_describe(node).is_visible);
 	watch->order = ++destroyed_count;
 	dmg_node_destroy(watch->victim);
@@ -186,8 +186,7 @@ static void note_destroyed(void *data, struct dmg_node *node) {
 static struct dmg_node *watch_node(struct watch *watch, struct dmg_node *node) {
 	destroyed_count = 0;
 	*watch = (struct watch){.node = node};
-	dmg_node_set_data(node, watch);
-	dmg_node_set_destroy_function(node, note_destroyed);
+	assert_ok(dmg_node_set_addon(node, note_destroyed, watch));
 	return node;
 }
 
@@ -199,7 +198,7 @@ START_TEST(a_group_is_told_before_its_descendants) {
 	struct dmg_surface *child = make_child(top, rect(0, 0, 5, 5), RED);
 	put_in(inner, watch_node(&watches[2], add_surface(top, 0, 0)));
 	put_in(group, watch_node(&watches[3], add_buffer(rect(5, 5, 5, 5), RED)));
-	dmg_node_set_destroy_function(watches[3].node, NULL);
+	assert_ok(dmg_node_set_addon(watches[3].node, note_destroyed, NULL));
 	assert_ok(dmg_node_set_corner_radius(watches[2].node, 2));
 	run_checked_frame();
 	destroy_surface(child);
@@ -252,8 +251,7 @@ START_TEST(a_destroy_function_may_keep_a_child_add_a_node_and_paint) {
 	struct dmg_node *group = add_group(root), *added = NULL;
 	put_in(group, add_color(rect(0, 0, 5, 5), RED));
 	put_in(group, add_color(rect(10, 0, 5, 5), BLUE));
-	dmg_node_set_data(group, (void *)&added);
-	dmg_node_set_destroy_function(group, keep_first_child);
+	assert_ok(dmg_node_set_addon(group, keep_first_child, (void *)&added));
 	run_checked_frame();
 	dmg_node_destroy(group);
 	assert_damage(rect(10, 0, 5, 5));
@@ -261,23 +259,25 @@ START_TEST(a_destroy_function_may_keep_a_child_add_a_node_and_paint) {
 }
 END_TEST
 
-static void note_addon_destroyed(void *addon, struct dmg_node *node) {
-	ck_assert_ptr_null(dmg_node_next_child(node, NULL));
-	((struct watch *)addon)->order = ++destroyed_count;
+static void note_newer_destroyed(void *data, struct dmg_node *node) {
+	ck_assert_ptr_nonnull(dmg_node_addon(node, note_destroyed));
+	ck_assert_ptr_null(dmg_node_addon(node, note_newer_destroyed));
+	assert_invalid(dmg_node_set_addon(node, note_newer_destroyed, data));
+	((struct watch *)data)->order = ++destroyed_count;
 }
 
-START_TEST(an_addon_is_known_by_its_function_and_is_told_last) {
-	struct watch watches[2], addon = {0};
-	struct dmg_node *group = watch_node(&watches[0], add_group(root));
-	struct dmg_node *child = watch_node(&watches[1], add_group(group));
-	dmg_node_set_addon(group, note_addon_destroyed, &addon);
-	dmg_node_set_addon(child, note_addon_destroyed, &addon);
-	dmg_node_set_addon(child, NULL, &addon);
-	ck_assert_ptr_eq(dmg_node_addon(group, note_addon_destroyed), &addon);
-	ck_assert_ptr_null(dmg_node_addon(group, note_destroyed));
-	ck_assert_ptr_null(dmg_node_addon(child, NULL));
+START_TEST(a_node_has_an_addon_for_each_function_and_the_newest_is_told_first) {
+	struct watch older, replaced = {0}, newer = {0};
+	struct dmg_node *group = watch_node(&older, add_group(root));
+	ck_assert_ptr_null(dmg_node_addon(group, note_newer_destroyed));
+	assert_ok(dmg_node_set_addon(group, note_newer_destroyed, NULL));
+	assert_ok(dmg_node_set_addon(group, note_newer_destroyed, &replaced));
+	assert_ok(dmg_node_set_addon(group, note_newer_destroyed, &newer));
+	assert_invalid(dmg_node_set_addon(group, NULL, &newer));
+	ck_assert_ptr_eq(dmg_node_addon(group, note_newer_destroyed), &newer);
+	ck_assert_ptr_eq(dmg_node_addon(group, note_destroyed), &older);
 	dmg_node_destroy(group);
-	ck_assert(addon.order == 3 && destroyed_count == 3);
+	ck_assert(newer.order == 1 && older.order == 2 && replaced.order == 0);
 }
 END_TEST
 
@@ -305,6 +305,6 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_group_is_told_before_its_descendants);
 	tcase_add_loop_test(tests, a_destroy_function_may_destroy_other_nodes, 0, 4);
 	tcase_add_test(tests, a_destroy_function_may_keep_a_child_add_a_node_and_paint);
-	tcase_add_test(tests, an_addon_is_known_by_its_function_and_is_told_last);
+	tcase_add_test(tests, a_node_has_an_addon_for_each_function_and_the_newest_is_told_first);
 	tcase_add_test(tests, the_root_is_told_only_with_the_scene);
 }
