@@ -6,6 +6,11 @@
 
 #include "base/array.h"
 
+enum {
+	/* Steps in a pixel of a 24.8 number, such as a crop or a sprite's corner. */
+	DMG_SUBPIXELS = 256
+};
+
 struct dmg_box_array {
 	DMG_ARRAY_MEMBERS(pixman_box32_t);
 };

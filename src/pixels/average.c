@@ -9,7 +9,6 @@
 #include "scratch.h"
 
 enum {
-	SUBPIXELS = 256,
 	MAX_KERNEL_RATIO = DMG_AVERAGE_MAX_ROWS - 2,
 	FINE_WEIGHT_BITS = 23,
 	FINE_CHUNK = 128,
@@ -57,7 +56,7 @@ static const struct dmg_average_kernels *current_kernels(void) {
 }
 
 static bool needs_fine_weights(const struct dmg_sampled_axis *axis) {
-	return axis->subpixels > axis->pixels * SUBPIXELS * MAX_KERNEL_RATIO;
+	return axis->subpixels > axis->pixels * DMG_SUBPIXELS * MAX_KERNEL_RATIO;
 }
 
 static struct stepper stepper_at(const struct dmg_sampled_axis *axis, int32_t pixel) {
@@ -66,7 +65,7 @@ static struct stepper stepper_at(const struct dmg_sampled_axis *axis, int32_t pi
 	const int64_t at = (2 * ((int64_t)pixel - axis->box_start) + !shrinks) * axis->subpixels / 2;
 	return (struct stepper){axis->crop_start + at / axis->pixels, at % axis->pixels,
 		axis->subpixels / axis->pixels, axis->subpixels % axis->pixels, axis->pixels,
-		axis->texel_count * SUBPIXELS, shrinks};
+		axis->texel_count * DMG_SUBPIXELS, shrinks};
 }
 
 /* Bilinear weights are those of a footprint one texel wide. */
@@ -76,21 +75,21 @@ static inline struct footprint next_footprint(struct stepper *stepper) {
 	const bool carries = stepper->remainder >= stepper->divisor;
 	stepper->remainder -= carries ? stepper->divisor : 0;
 	stepper->position += stepper->step + carries;
-	const int32_t start = stepper->shrinks ? at : dmg_max(at - SUBPIXELS / 2, 0);
-	const int32_t end = stepper->shrinks ? (int32_t)stepper->position : at + SUBPIXELS / 2;
+	const int32_t start = stepper->shrinks ? at : dmg_max(at - DMG_SUBPIXELS / 2, 0);
+	const int32_t end = stepper->shrinks ? (int32_t)stepper->position : at + DMG_SUBPIXELS / 2;
 	return (struct footprint){start, dmg_min(end, stepper->limit)};
 }
 
 static inline struct texel_run run_of(
 	const struct dmg_sampled_axis *axis, struct footprint footprint) {
-	const int32_t first = footprint.start >> 8, end = (footprint.end + SUBPIXELS - 1) >> 8;
+	const int32_t first = footprint.start >> 8, end = (footprint.end + DMG_SUBPIXELS - 1) >> 8;
 	return (struct texel_run){axis->is_reversed ? axis->texel_count - end : first, end - first};
 }
 
 /* The fine weights of the footprint's texels before this one of the transformed buffer. */
 static uint32_t fine_weight_before(struct footprint footprint, int32_t texel) {
 	const int64_t covered =
-		dmg_min(dmg_max(texel * SUBPIXELS, footprint.start), footprint.end) - footprint.start;
+		dmg_min(dmg_max(texel * DMG_SUBPIXELS, footprint.start), footprint.end) - footprint.start;
 	return (uint32_t)((covered << FINE_WEIGHT_BITS) / (footprint.end - footprint.start));
 }
 
@@ -107,8 +106,8 @@ static inline void find_weights(
 	const ptrdiff_t step = axis->is_reversed ? -1 : 1;
 	ptrdiff_t i = axis->is_reversed ? run_of(axis, footprint).count - 1 : 0;
 	uint32_t before = 0;
-	for (uint32_t covered = SUBPIXELS - (uint32_t)footprint.start % SUBPIXELS; covered < length;
-		 covered += SUBPIXELS, i += step) {
+	for (uint32_t covered = DMG_SUBPIXELS - (uint32_t)footprint.start % DMG_SUBPIXELS;
+		 covered < length; covered += DMG_SUBPIXELS, i += step) {
 		const uint32_t sum = (covered << DMG_AVERAGE_WEIGHT_BITS) / length;
 		weights[i] = (int16_t)(sum - before);
 		before = sum;
@@ -119,7 +118,7 @@ static inline void find_weights(
 int32_t dmg_averager_max_columns(const struct dmg_averager *averager) {
 	const struct dmg_sampled_axis *x = averager->x;
 	const int64_t texels = DMG_AVERAGE_MAX_TEXELS - DMG_AVERAGE_GROUP;
-	const int32_t fitting = dmg_saturate(texels * SUBPIXELS * x->pixels / x->subpixels);
+	const int32_t fitting = dmg_saturate(texels * DMG_SUBPIXELS * x->pixels / x->subpixels);
 	return needs_fine_weights(x) ? DMG_MAX_COLUMNS
 								 : dmg_min(fitting & -DMG_AVERAGE_GROUP, DMG_MAX_COLUMNS);
 }
@@ -145,7 +144,7 @@ static int32_t measure_strip(struct dmg_averager *averager, struct stepper stepp
 
 /* Whether each pixel covers so many whole texels. */
 static bool has_step(const struct dmg_sampled_axis *axis, int32_t step) {
-	return axis->subpixels == axis->pixels * SUBPIXELS * step && axis->crop_start == 0 &&
+	return axis->subpixels == axis->pixels * DMG_SUBPIXELS * step && axis->crop_start == 0 &&
 		axis->texel_count % step == 0;
 }
 

@@ -3,18 +3,14 @@
 
 #include "base/simd.h"
 
-enum {
-	SUBPIXELS = 256
-};
-
 struct dmg_sampled_axis dmg_sampled_axis_make(int32_t buffer_length, bool is_reversed,
 	int32_t crop_start, int32_t crop_length, int32_t box_start, int32_t box_end) {
-	const int32_t first = crop_start / SUBPIXELS;
-	const int32_t end = (crop_start + crop_length + SUBPIXELS - 1) / SUBPIXELS;
+	const int32_t first = crop_start / DMG_SUBPIXELS;
+	const int32_t end = (crop_start + crop_length + DMG_SUBPIXELS - 1) / DMG_SUBPIXELS;
 	return (struct dmg_sampled_axis){
 		.first_texel = is_reversed ? buffer_length - end : first,
 		.texel_count = end - first,
-		.crop_start = crop_start % SUBPIXELS,
+		.crop_start = crop_start % DMG_SUBPIXELS,
 		.box_start = box_start,
 		.subpixels = crop_length,
 		.pixels = (int64_t)box_end - box_start,
@@ -49,14 +45,14 @@ DMG_SIMD_INLINE void store_taps(const struct dmg_taps *taps, ptrdiff_t i,
 	const struct dmg_sampled_axis *axis, enum dmg_filter filter, dmg_simd_i32 position) {
 	const int32_t last = axis->texel_count - 1;
 	if (filter == DMG_FILTER_NEAREST) {
-		position &= -SUBPIXELS;
+		position &= -DMG_SUBPIXELS;
 	} else {
-		position -= SUBPIXELS / 2;
+		position -= DMG_SUBPIXELS / 2;
 		position = filter == DMG_FILTER_FAST ? (position + 1) & -2 : position;
 		position &= position > 0;
 	}
-	position = dmg_simd_min_i32(position, dmg_simd_splat(last * SUBPIXELS));
-	position = axis->is_reversed ? last * SUBPIXELS - position : position;
+	position = dmg_simd_min_i32(position, dmg_simd_splat(last * DMG_SUBPIXELS));
+	position = axis->is_reversed ? last * DMG_SUBPIXELS - position : position;
 	// The last texel is the second of its pair, so that both can always be read.
 	const int32_t last_tap = filter == DMG_FILTER_NEAREST ? last : dmg_max(last - 1, 0);
 	const dmg_simd_i32 texel = dmg_simd_min_i16(position >> 8, dmg_simd_splat(last_tap));

@@ -6,7 +6,7 @@
 
 /* Starts zeroed, but for `expected`, and `data` if an earlier block is to be reused. */
 struct dmg_region_builder {
-	/* The boxes to make room for at first. */
+	/* The boxes to make space for at first. */
 	size_t expected;
 	pixman_region32_data_t *data;
 	size_t count, last_band;

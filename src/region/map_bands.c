@@ -7,7 +7,7 @@
 
 enum {
 	STACK_BOXES = 32,
-	/* For each box: its two edges, and room to merge them to and fro. */
+	/* For each box: its two edges, and space to merge them to and fro. */
 	EDGES = 3 * 2,
 };
 

@@ -12,10 +12,6 @@
 #include "region/region.h"
 #include "region/transform.h"
 
-enum {
-	SUBPIXELS = 256
-};
-
 struct span {
 	int64_t start, end;
 };
@@ -94,7 +90,7 @@ static inline struct span axis_scale(
 	const struct axis *axis, struct span span, enum dmg_rounding rounding) {
 	const struct span scaled = {(span.start - axis->crop.start) * axis->numerator,
 		(span.end - axis->crop.start) * axis->numerator};
-	return span_divide(scaled, axis->denominator * SUBPIXELS, rounding);
+	return span_divide(scaled, axis->denominator * DMG_SUBPIXELS, rounding);
 }
 
 /*
@@ -120,7 +116,7 @@ static inline struct span span_to_surface(const struct axis *axis, struct span s
 	if (span_is_empty(span)) {
 		return (struct span){0};
 	}
-	span = apply_filter_radius((struct span){span.start * SUBPIXELS, span.end * SUBPIXELS},
+	span = apply_filter_radius((struct span){span.start * DMG_SUBPIXELS, span.end * DMG_SUBPIXELS},
 		axis->filter_radius, rounding, span.start == 0, span.end == axis->buffer_length);
 	span = span_clip(axis_scale(axis, span, rounding), axis->visible);
 	return (struct span){span.start + axis->offset, span.end + axis->offset};
@@ -135,13 +131,13 @@ static inline struct span span_to_buffer(const struct axis *axis, struct span sp
 	}
 	// Work in subpixels times the numerator, so that only one division rounds.
 	const int64_t origin = axis->crop.start * axis->numerator;
-	const int64_t step = axis->denominator * SUBPIXELS;
+	const int64_t step = axis->denominator * DMG_SUBPIXELS;
 	span = apply_filter_radius((struct span){origin + span.start * step, origin + span.end * step},
 		axis->filter_radius * axis->numerator, rounding, span.start == 0, span.end == visible.end);
-	span = span_divide(span, axis->numerator * SUBPIXELS, rounding);
+	span = span_divide(span, axis->numerator * DMG_SUBPIXELS, rounding);
 	const struct span limit = rounding == DMG_ROUND_OUTWARD
 		? (struct span){0, axis->buffer_length}
-		: span_divide(axis->crop, SUBPIXELS, rounding);
+		: span_divide(axis->crop, DMG_SUBPIXELS, rounding);
 	return axis_flip(axis, span_clip(span, limit));
 }
 
@@ -179,18 +175,18 @@ static inline bool axis_set_scale(struct axis *axis, struct dmg_ratio scale) {
 
 static inline bool axis_set_crop(
 	struct axis *axis, bool is_cropped, int64_t start, int64_t length) {
-	const int64_t whole = axis->buffer_length * SUBPIXELS;
+	const int64_t whole = axis->buffer_length * DMG_SUBPIXELS;
 	axis->crop = is_cropped ? (struct span){start, start + length} : (struct span){0, whole};
 	return !is_cropped || (start >= 0 && length > 0 && start + length <= whole);
 }
 
 static inline void axis_set_filter(struct axis *axis, enum dmg_filter filter) {
 	const bool resamples =
-		axis->numerator != axis->denominator || axis->crop.start % SUBPIXELS != 0;
+		axis->numerator != axis->denominator || axis->crop.start % DMG_SUBPIXELS != 0;
 	// A mean reads only what its pixel covers.
 	const bool averages = filter == DMG_FILTER_AVERAGE && axis->numerator < axis->denominator;
 	axis->filter_radius =
-		filter != DMG_FILTER_NEAREST && resamples && !averages ? SUBPIXELS / 2 : 0;
+		filter != DMG_FILTER_NEAREST && resamples && !averages ? DMG_SUBPIXELS / 2 : 0;
 }
 
 static inline void axis_set_rounding(struct axis *axis, enum dmg_rounding rounding) {
@@ -204,7 +200,7 @@ static int32_t axis_whole_factor(const struct axis *axis) {
 	const bool inverts = axis->direction == TO_BUFFER;
 	const int32_t factor = (int32_t)(inverts ? axis->denominator : axis->numerator);
 	const int32_t divisor = (int32_t)(inverts ? axis->numerator : axis->denominator);
-	if (factor % divisor != 0 || axis->crop.start % SUBPIXELS != 0 ||
+	if (factor % divisor != 0 || axis->crop.start % DMG_SUBPIXELS != 0 ||
 		(axis->filter_radius != 0 && axis->rounding != DMG_ROUND_NEAREST)) {
 		return 0;
 	}
@@ -239,9 +235,10 @@ static inline bool resolve_translation(struct translation *translation,
 	const struct dmg_fixed_rect crop = mapping->crop;
 	const int32_t bits = crop.x | crop.y | crop.width | crop.height;
 	if (bits != 0) {
-		const int32_t x = crop.x / SUBPIXELS, y = crop.y / SUBPIXELS;
-		const pixman_box32_t box = {x, y, x + crop.width / SUBPIXELS, y + crop.height / SUBPIXELS};
-		if (bits % SUBPIXELS != 0 || dmg_box_is_empty(box) || !dmg_box_contains(shown, box)) {
+		const int32_t x = crop.x / DMG_SUBPIXELS, y = crop.y / DMG_SUBPIXELS;
+		const pixman_box32_t box = {
+			x, y, x + crop.width / DMG_SUBPIXELS, y + crop.height / DMG_SUBPIXELS};
+		if (bits % DMG_SUBPIXELS != 0 || dmg_box_is_empty(box) || !dmg_box_contains(shown, box)) {
 			return false;
 		}
 		shown = box;
@@ -471,7 +468,7 @@ static void set_matrix_row(float *row, const struct axis *axis, ptrdiff_t column
 	const double length = (double)axis->buffer_length;
 	const double slope = (double)axis->denominator / (double)axis->numerator / length;
 	const double origin =
-		(double)axis->crop.start / SUBPIXELS / length - (double)axis->offset * slope;
+		(double)axis->crop.start / DMG_SUBPIXELS / length - (double)axis->offset * slope;
 	row[3 * column] = (float)(axis->reversed ? -slope : slope);
 	row[3 * (1 - column)] = 0;
 	row[6] = (float)(axis->reversed ? 1 - origin : origin);

@@ -7,10 +7,6 @@
 #include "scene/node.h"
 #include "scene/tree.h"
 
-enum {
-	SUBPIXELS = 256
-};
-
 enum dmg_status dmg_node_create_buffer(
 	struct dmg_node *parent, int32_t width, int32_t height, struct dmg_node **out) {
 	struct dmg_buffer_source *source = calloc(1, sizeof(*source));
@@ -100,8 +96,8 @@ void dmg_buffer_node_read(struct dmg_node *node) {
 	const struct dmg_fixed_rect crop = state->crop.width != 0
 		? state->crop
 		: (struct dmg_fixed_rect){0, 0,
-			  (swaps_axes ? state->buffer_height : state->buffer_width) * SUBPIXELS,
-			  (swaps_axes ? state->buffer_width : state->buffer_height) * SUBPIXELS};
+			  (swaps_axes ? state->buffer_height : state->buffer_width) * DMG_SUBPIXELS,
+			  (swaps_axes ? state->buffer_width : state->buffer_height) * DMG_SUBPIXELS};
 	const struct dmg_opaque_region *opaque = &node->source->opaque;
 	dmg_leaf_set_opaque(node, opaque->is_whole, (struct dmg_boxes){opaque->boxes, opaque->count},
 		(struct dmg_mapping){
@@ -110,7 +106,7 @@ void dmg_buffer_node_read(struct dmg_node *node) {
 			.buffer_height = state->buffer_height,
 			.transform = state->transform,
 			.crop = crop,
-			.scale_x = {state->width * SUBPIXELS, crop.width},
-			.scale_y = {state->height * SUBPIXELS, crop.height},
+			.scale_x = {state->width * DMG_SUBPIXELS, crop.width},
+			.scale_y = {state->height * DMG_SUBPIXELS, crop.height},
 		});
 }

@@ -39,7 +39,7 @@ void dmg_output_destroy(struct dmg_output *output) {
 	if (output->view.listener.destroyed != NULL) {
 		output->view.listener.destroyed(output->view.listener.data);
 	}
-	free(output->news.items);
+	free(output->changes.items);
 	dmg_view_free_records(&output->view);
 	dmg_repainter_finish(&output->repainter);
 	dmg_culler_finish(&output->culler);
@@ -177,7 +177,7 @@ static void count_frame(struct dmg_output *output) {
 	}
 	if (dmg_trim_is_due(&output->frames)) {
 		dmg_culler_trim(&output->culler);
-		output->is_plan_trim_due = output->is_news_trim_due = true;
+		output->is_plan_trim_due = output->is_changes_trim_due = true;
 	}
 	output->is_plan_lent &= output->plan_serial == output->view.scene->update_serial;
 	trim_plan_if_due(output);

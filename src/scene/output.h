@@ -10,8 +10,8 @@ struct dmg_output {
 	struct dmg_culler culler;
 	struct dmg_repainter repainter;
 	/* The caller may hold this until it asks again, so it is trimmed only then. */
-	struct dmg_visibility_array news;
-	bool is_news_trim_due;
+	struct dmg_visibility_array changes;
+	bool is_changes_trim_due;
 	uint32_t frames;
 	/* The caller may hold the plan until the scene's update_serial passes this. */
 	bool is_plan_lent;

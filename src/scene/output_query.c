@@ -34,14 +34,15 @@ enum dmg_status dmg_output_visibility_changes(
 	if (output == NULL || out == NULL) {
 		return DMG_ERROR_INVALID;
 	}
-	if (output->is_news_trim_due) {
-		output->is_news_trim_due = false;
-		DMG_TRIM_SCRATCH(&output->news);
+	if (output->is_changes_trim_due) {
+		output->is_changes_trim_due = false;
+		DMG_TRIM_SCRATCH(&output->changes);
 	}
-	if (!update_visibility(output) || !dmg_visibility_news(&output->view, &output->news)) {
+	if (!update_visibility(output) ||
+		!dmg_visibility_list_changes(&output->view, &output->changes)) {
 		return DMG_ERROR_NO_MEMORY;
 	}
-	*out = (struct dmg_visibility_changes){output->news.items, output->news.count};
+	*out = (struct dmg_visibility_changes){output->changes.items, output->changes.count};
 	return DMG_OK;
 }
 

@@ -5,7 +5,6 @@
 #include "scene/record.h"
 
 enum {
-	SUBPIXELS = 256,
 	/* A step of a search costs about as much as this many leaves in a plain loop. */
 	LEAVES_PER_SEARCH_STEP = 8,
 	/* The painter's limit, which is far more than any output. */
@@ -259,7 +258,7 @@ static int32_t content_weight(
 	}
 	const pixman_box32_t upright =
 		dmg_box_transpose_if(dmg_orientation_from_transform(view->transform).swaps_axes, box);
-	const int32_t shown_width = state->crop.width != 0 ? state->crop.width / SUBPIXELS
+	const int32_t shown_width = state->crop.width != 0 ? state->crop.width / DMG_SUBPIXELS
 		: dmg_orientation_from_transform(state->transform).swaps_axes ? state->buffer_height
 																	  : state->buffer_width;
 	if (state->filter == DMG_FILTER_AVERAGE && !dmg_box_is_empty(box) &&

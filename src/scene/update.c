@@ -381,7 +381,7 @@ static void damage_changes(struct dmg_scene *scene) {
 
 enum dmg_status dmg_view_update(struct dmg_view *view) {
 	struct dmg_scene *scene = view->scene;
-	// What the update itself changes is no news to the outputs.
+	// What the update itself changes needs no notice to the outputs.
 	scene->needs_update = true;
 	const enum dmg_status status = dmg_scene_sync_subsurfaces(scene);
 	if (!dmg_list_empty(&scene->dirty) || !dmg_list_empty(&scene->destroyed)) {

@@ -4,10 +4,6 @@
 #include "base/box_list.h"
 #include "region/transform.h"
 
-enum {
-	SUBPIXELS = 256
-};
-
 bool dmg_view_init(struct dmg_view *view, struct dmg_scene *scene, struct dmg_accumulator *damage) {
 	*view = (struct dmg_view){.scene = scene, .damage = damage, .scale = DMG_SCALE_ONE};
 	dmg_list_init(&view->records);
@@ -84,9 +80,9 @@ static struct dmg_mapping map_onto(const struct dmg_view *view, const struct dmg
 	const struct dmg_orientation output_orientation =
 		dmg_orientation_from_transform(view->transform);
 	const int32_t width =
-		(orientation.swaps_axes ? state->buffer_height : state->buffer_width) * SUBPIXELS;
+		(orientation.swaps_axes ? state->buffer_height : state->buffer_width) * DMG_SUBPIXELS;
 	const int32_t height =
-		(orientation.swaps_axes ? state->buffer_width : state->buffer_height) * SUBPIXELS;
+		(orientation.swaps_axes ? state->buffer_width : state->buffer_height) * DMG_SUBPIXELS;
 	struct dmg_fixed_rect crop =
 		state->crop.width != 0 ? state->crop : (struct dmg_fixed_rect){0, 0, width, height};
 	crop.x = output_orientation.reverses_x ? width - crop.x - crop.width : crop.x;
@@ -104,8 +100,8 @@ static struct dmg_mapping map_onto(const struct dmg_view *view, const struct dmg
 		.buffer_height = state->buffer_height,
 		.transform = dmg_orientation_to_transform(orientation),
 		.crop = crop,
-		.scale_x = {(projection->box.x2 - projection->box.x1) * SUBPIXELS, crop.width},
-		.scale_y = {(projection->box.y2 - projection->box.y1) * SUBPIXELS, crop.height},
+		.scale_x = {(projection->box.x2 - projection->box.x1) * DMG_SUBPIXELS, crop.width},
+		.scale_y = {(projection->box.y2 - projection->box.y1) * DMG_SUBPIXELS, crop.height},
 		.x = projection->box.x1,
 		.y = projection->box.y1,
 		.filter = state->filter,

@@ -64,7 +64,7 @@ struct dmg_view {
 	/* During an update: whether there was damage before it. */
 	bool had_damage;
 	/* Whether what is shown may differ from what the caller was last told. */
-	bool has_news;
+	bool has_unlisted_changes;
 
 	/* By leaf id. */
 	DMG_ARRAY(struct dmg_view_leaf) leaves;

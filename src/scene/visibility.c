@@ -117,7 +117,7 @@ bool dmg_visibility_update(struct dmg_culler *culler) {
 			return false;
 		}
 	}
-	view->has_news |= view->changed_count > 0;
+	view->has_unlisted_changes |= view->changed_count > 0;
 	view->changed_count = 0;
 	return true;
 }
@@ -154,13 +154,13 @@ static bool mark_surfaces(struct dmg_view *view, size_t *records) {
 	return true;
 }
 
-bool dmg_visibility_news(struct dmg_view *view, struct dmg_visibility_array *news) {
-	news->count = 0;
-	if (!view->has_news) {
+bool dmg_visibility_list_changes(struct dmg_view *view, struct dmg_visibility_array *changes) {
+	changes->count = 0;
+	if (!view->has_unlisted_changes) {
 		return true;
 	}
 	size_t records = 0;
-	if (!mark_surfaces(view, &records) || !DMG_RESERVE(news, records + view->leaves.count)) {
+	if (!mark_surfaces(view, &records) || !DMG_RESERVE(changes, records + view->leaves.count)) {
 		return false;
 	}
 	for (size_t id = 0; id < view->leaves.count; id++) {
@@ -171,7 +171,7 @@ bool dmg_visibility_news(struct dmg_view *view, struct dmg_visibility_array *new
 		entry->is_reported = entry->is_shown;
 		struct dmg_node *leaf = view->scene->leaves.items[id];
 		if (leaf != NULL && leaf->kind != DMG_NODE_CONTENT && leaf->kind != DMG_NODE_MASK) {
-			news->items[news->count++] =
+			changes->items[changes->count++] =
 				(struct dmg_visibility_change){leaf, NULL, entry->is_shown};
 		}
 	}
@@ -179,11 +179,11 @@ bool dmg_visibility_news(struct dmg_view *view, struct dmg_visibility_array *new
 		struct dmg_record *record = dmg_container_of(link, struct dmg_record, view_link);
 		if (record->is_shown != record->is_reported) {
 			record->is_reported = record->is_shown;
-			news->items[news->count++] =
+			changes->items[changes->count++] =
 				(struct dmg_visibility_change){NULL, record->surface, record->is_shown};
 		}
 	}
-	view->has_news = false;
+	view->has_unlisted_changes = false;
 	return true;
 }
 

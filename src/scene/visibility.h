@@ -15,7 +15,7 @@ bool dmg_visibility_update(struct dmg_culler *culler);
 bool dmg_visibility_shows(const struct dmg_view *view, const struct dmg_node *node);
 
 /* Lists what differs, as of that call, from the last list. False if out of memory. */
-bool dmg_visibility_news(struct dmg_view *view, struct dmg_visibility_array *news);
+bool dmg_visibility_list_changes(struct dmg_view *view, struct dmg_visibility_array *changes);
 
 /* How much of the node's leaves is shown, as of that call, in layout space. 0 if out of memory. */
 double dmg_visibility_area(struct dmg_culler *culler, const struct dmg_node *node);

@@ -8,7 +8,6 @@
 #include "pixels/warp.h"
 
 enum {
-	DMG_SUBPIXELS = 256,
 	/* In square subpixels: a sprite smaller than 1/1024 of a pixel shows nothing. */
 	DMG_MIN_QUAD_AREA = 64,
 	/* The most boxes that dmg_quad_strips() writes. */

@@ -5,7 +5,7 @@
 #include "sprite/update.h"
 
 enum {
-	/* A search reserves room for this many slots, if there are as many, and more as it needs. */
+	/* A search reserves space for this many slots, if there are as many, and more as it needs. */
 	MIN_FOUND = 16384
 };
 

@@ -89,7 +89,7 @@ static void compact_slots(struct dmg_layer *layer) {
 	}
 }
 
-/* Trims an array that is filled only in some frames, but keeps room for `least` items. */
+/* Trims an array that is filled only in some frames, but keeps space for `least` items. */
 #define TRIM_TO_AT_LEAST(array, least) \
 	((array)->peak = (array)->peak > (least) ? (array)->peak : (least), DMG_TRIM(array))
 

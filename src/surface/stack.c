@@ -39,7 +39,7 @@ static void set_z(struct dmg_list *link, uint64_t z) {
 	dmg_placement_mark_changed(pending_entry(link)->surface);
 }
 
-/* Numbers the entry at `link`, which has no room above the z beneath it. */
+/* Numbers the entry at `link`, which has no space above the z beneath it. */
 static void renumber(const struct dmg_list *head, struct dmg_list *link, uint64_t z_beneath) {
 	struct dmg_list *first = link, *last = link;
 	uint64_t count = 1, size = 1, start;

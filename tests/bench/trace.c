@@ -136,7 +136,7 @@ static void bench_commands(void) {
 		struct command command = {rows[i].command, tmpfile()};
 		bench_require(command.input != NULL, "a temporary file");
 		rows[i].write(command.input);
-		bench_require(fflush(command.input) == 0, "room for the trace");
+		bench_require(fflush(command.input) == 0, "space for the trace");
 		struct contender ours = {.run = run_command, .state = &command};
 		const struct contender limit = {
 			.name = "one second", .note = "the whole program, limited to 256 MB", .seconds = 1};

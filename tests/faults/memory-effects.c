@@ -1,4 +1,4 @@
-/* Allocation failures in a scene with buffer nodes, effects, planes and visibility news. */
+/* Allocation failures in a scene with buffer nodes, effects, planes and visibility changes. */
 #include "screen.h"
 
 enum {
@@ -9,7 +9,7 @@ enum {
 struct window {
 	struct dmg_node *group, *title, *content;
 	struct dmg_surface *surface;
-	/* By the news alone. */
+	/* By the visibility changes alone. */
 	bool shows_title, shows_surface;
 };
 
@@ -110,21 +110,21 @@ static void change_desktop(struct desktop *desktop, size_t step) {
 	}
 }
 
-/* Applies the news to the windows, which must then be as in the reference. */
-static void read_news(struct desktop *desktop, size_t step) {
-	struct dmg_visibility_changes news;
-	if (!ok_unless_oom(dmg_output_visibility_changes(desktop->output, &news))) {
+/* Applies the changes to the windows, which must then be as in the reference. */
+static void read_changes(struct desktop *desktop, size_t step) {
+	struct dmg_visibility_changes changes;
+	if (!ok_unless_oom(dmg_output_visibility_changes(desktop->output, &changes))) {
 		return;
 	}
 	uint64_t bits = 0;
 	for (struct window *window = desktop->windows; window < desktop->windows + WINDOWS; window++) {
-		for (size_t i = 0; i < news.count; i++) {
-			bool *is_shown = news.items[i].node == window->title ? &window->shows_title
-				: news.items[i].surface == window->surface		 ? &window->shows_surface
-																 : NULL;
+		for (size_t i = 0; i < changes.count; i++) {
+			bool *is_shown = changes.items[i].node == window->title ? &window->shows_title
+				: changes.items[i].surface == window->surface		? &window->shows_surface
+																	: NULL;
 			if (is_shown != NULL) {
-				verify(*is_shown != news.items[i].is_shown);
-				*is_shown = news.items[i].is_shown;
+				verify(*is_shown != changes.items[i].is_shown);
+				*is_shown = changes.items[i].is_shown;
 			}
 		}
 		bits = 4 * bits + (window->shows_title ? 2 : 0) + (window->shows_surface ? 1 : 0);
@@ -149,7 +149,7 @@ static void animate(bool guards_reads) {
 		change_desktop(&desktop, step);
 		heap_exempt(step >= FIRST_FAULT_FREE_FRAME);
 		verify(dmg_output_update(desktop.output) >= DMG_OK);
-		read_news(&desktop, step);
+		read_changes(&desktop, step);
 		verify(dmg_node_primary_output(desktop.windows[0].group) != NULL);
 		verify(dmg_output_scanout(desktop.output) == NULL);
 		const struct dmg_canvas canvas = screen_begin(&screen, step);

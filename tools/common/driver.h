@@ -113,7 +113,7 @@ enum dmg_status window_check(struct window *window, const char *action, enum dmg
 /* Returns zeroed memory, or NULL after window_fail(). */
 void *window_allocate(struct window *window, size_t size);
 
-/* Makes room for one more event. False if out of memory. */
+/* Makes space for one more event. False if out of memory. */
 bool window_reserve_event(struct window *window);
 void window_push_event(struct window *window, struct window_event event);
 

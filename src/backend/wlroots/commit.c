@@ -6,7 +6,6 @@
 #include "source.h"
 
 enum {
-	SUBPIXELS = 256,
 	/* A nested back end sends each box to its host, whose work grows with their square. */
 	MAX_EXACT_DAMAGE_BOXES = 512,
 	MODESET_FIELDS =
@@ -69,8 +68,8 @@ static struct wlr_buffer *find_scanout_buffer(struct dmg_wlr_output *output) {
 	const pixman_box32_t bounds = dmg_tracker_bounds(output->tracker);
 	return buffer != NULL && buffer->width == bounds.x2 && buffer->height == bounds.y2 &&
 			dmg_box_equal(draw->box, bounds) && draw->mapping->transform == DMG_TRANSFORM_NORMAL &&
-			draw->mapping->crop.width == bounds.x2 * SUBPIXELS &&
-			draw->mapping->crop.height == bounds.y2 * SUBPIXELS
+			draw->mapping->crop.width == bounds.x2 * DMG_SUBPIXELS &&
+			draw->mapping->crop.height == bounds.y2 * DMG_SUBPIXELS
 		? buffer
 		: NULL;
 }

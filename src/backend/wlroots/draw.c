@@ -3,10 +3,6 @@
 
 #include "base/box.h"
 
-enum {
-	SUBPIXELS = 256
-};
-
 static bool is_10_bit(pixman_image_t *image) {
 	return PIXMAN_FORMAT_G((uint32_t)pixman_image_get_format(image)) == 10;
 }
@@ -54,7 +50,7 @@ static struct dmg_mapping mapping_of(const struct dmg_wlr_draw *draw) {
 	const int32_t width = dmg_max(dmg_min(crop.x2, bounds.x2) - x, 1);
 	const int32_t height = dmg_max(dmg_min(crop.y2, bounds.y2) - y, 1);
 	mapping.crop = (struct dmg_fixed_rect){
-		x * SUBPIXELS, y * SUBPIXELS, width * SUBPIXELS, height * SUBPIXELS};
+		x * DMG_SUBPIXELS, y * DMG_SUBPIXELS, width * DMG_SUBPIXELS, height * DMG_SUBPIXELS};
 	mapping.scale_x = (struct dmg_ratio){box.x2 - box.x1, width};
 	mapping.scale_y = (struct dmg_ratio){box.y2 - box.y1, height};
 	mapping.x = box.x1;

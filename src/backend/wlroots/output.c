@@ -48,7 +48,7 @@ enum dmg_status dmg_wlr_output_follow(
 		output->base, (int32_t)fmin(fmax(round(scale * SCALE_ONE), MIN_SCALE), MAX_SCALE));
 }
 
-/* Out of memory, the next call has the news. */
+/* Out of memory, the next call lists the changes. */
 static void tell_surfaces(struct dmg_wlr_output *output) {
 	struct dmg_visibility_changes changes;
 	if (dmg_output_visibility_changes(output->base, &changes) != DMG_OK) {

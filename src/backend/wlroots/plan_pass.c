@@ -10,10 +10,6 @@
 #include "base/box.h"
 #include "source.h"
 
-enum {
-	SUBPIXELS = 256
-};
-
 struct drawing {
 	struct dmg_wlr_plan_pass *target;
 	/* The clip of the call that is being made. */
@@ -67,7 +63,7 @@ static void clear_opaque_clip(struct drawing *drawing, const struct dmg_draw *dr
 static bool is_resampled(const struct dmg_mapping *mapping) {
 	return mapping->scale_x.numerator != mapping->scale_x.denominator ||
 		mapping->scale_y.numerator != mapping->scale_y.denominator ||
-		mapping->crop.x % SUBPIXELS != 0 || mapping->crop.y % SUBPIXELS != 0;
+		mapping->crop.x % DMG_SUBPIXELS != 0 || mapping->crop.y % DMG_SUBPIXELS != 0;
 }
 
 static struct wlr_texture *texture_of(
@@ -99,9 +95,9 @@ static struct wlr_texture *texture_of(
 /* A pass says how to transform the buffer, and crops it first. */
 static void set_geometry(struct wlr_render_texture_options *options, const struct dmg_draw *draw) {
 	const struct dmg_mapping *mapping = draw->mapping;
-	const struct wlr_fbox crop = {(double)mapping->crop.x / SUBPIXELS,
-		(double)mapping->crop.y / SUBPIXELS, (double)mapping->crop.width / SUBPIXELS,
-		(double)mapping->crop.height / SUBPIXELS};
+	const struct wlr_fbox crop = {(double)mapping->crop.x / DMG_SUBPIXELS,
+		(double)mapping->crop.y / DMG_SUBPIXELS, (double)mapping->crop.width / DMG_SUBPIXELS,
+		(double)mapping->crop.height / DMG_SUBPIXELS};
 	int width = mapping->buffer_width, height = mapping->buffer_height;
 	options->transform = wlr_output_transform_invert((enum wl_output_transform)mapping->transform);
 	wlr_output_transform_coords(options->transform, &width, &height);

@@ -38,7 +38,7 @@ void dmg_wlr_shown_queue_feedback(struct dmg_wlr_shown *shown, bool is_scanout);
 
 void dmg_wlr_shown_send_frame_done(struct dmg_wlr_shown *shown, const struct timespec *when);
 
-/* For a node that is being destroyed, of which the outputs get no news. */
+/* For a node that is being destroyed, which the outputs will not list as leaving. */
 void dmg_wlr_presence_forget_node(struct wlr_surface *surface, const struct dmg_node *node);
 
 #endif

@@ -15,7 +15,6 @@
 #include "presence.h"
 
 enum {
-	SUBPIXELS = 256,
 	/* In buffer pixels. The pixman renderer rounds a crop, and its scale drifts. */
 	FOREIGN_MARGIN = 2,
 };
@@ -168,7 +167,7 @@ static enum dmg_status set_node_buffer(const struct dmg_wlr_source *source,
 }
 
 static int32_t to_subpixels(double value, int32_t least, int32_t most) {
-	return (int32_t)fmin(fmax(round(value * SUBPIXELS), least), most);
+	return (int32_t)fmin(fmax(round(value * DMG_SUBPIXELS), least), most);
 }
 
 /* Kept inside the buffer, which a viewport that outlives its wp_viewport need not be. */
@@ -178,11 +177,11 @@ static struct dmg_fixed_rect crop_of(const struct wlr_surface_state *state, int 
 	}
 	wlr_output_transform_coords(state->transform, &width, &height);
 	const struct wlr_fbox part = state->viewport.src;
-	const int32_t x = to_subpixels(part.x * state->scale, 0, width * SUBPIXELS - 1);
-	const int32_t y = to_subpixels(part.y * state->scale, 0, height * SUBPIXELS - 1);
+	const int32_t x = to_subpixels(part.x * state->scale, 0, width * DMG_SUBPIXELS - 1);
+	const int32_t y = to_subpixels(part.y * state->scale, 0, height * DMG_SUBPIXELS - 1);
 	return (struct dmg_fixed_rect){x, y,
-		to_subpixels(part.width * state->scale, 1, width * SUBPIXELS - x),
-		to_subpixels(part.height * state->scale, 1, height * SUBPIXELS - y)};
+		to_subpixels(part.width * state->scale, 1, width * DMG_SUBPIXELS - x),
+		to_subpixels(part.height * state->scale, 1, height * DMG_SUBPIXELS - y)};
 }
 
 static uint8_t opacity_of(struct wlr_surface *surface) {

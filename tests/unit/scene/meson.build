@@ -20,7 +20,7 @@ unit_tests += {
 	'scene-extremes': files('extremes.c', 'fixture.c'),
 	'scene-frames': files('fixture.c', 'frames.c') + test_heap,
 	'scene-limits': files('fixture.c', 'limits.c') + test_heap,
-	'scene-news': files('fixture.c', 'news.c'),
+	'scene-visibility-changes': files('fixture.c', 'visibility_changes.c'),
 	'scene-presentation': files('fixture.c', 'presentation.c'),
 	'scene-queries': files('fixture.c', 'queries.c'),
 	'scene-reads': files('fixture.c', 'reads.c'),

@@ -43,7 +43,7 @@ struct view {
 
 struct item_on_output {
 	enum dmg_presentation node, surface;
-	/* Whether the last news of it was that it is shown. */
+	/* Whether its last visibility change said that it is shown. */
 	bool is_reported;
 };
 

@@ -34,7 +34,7 @@ static uint32_t shown_items(const struct model *model, struct dmg_output *asked)
 	return shown;
 }
 
-static void check_news(struct monitor *monitor) {
+static void check_changes(struct monitor *monitor) {
 	struct model *model = monitor->model;
 	const int32_t index = monitor->view.index;
 	struct dmg_visibility_changes changes;
@@ -45,7 +45,8 @@ static void check_news(struct monitor *monitor) {
 												 : model_find_surface(model, change->surface);
 		// A surface may outlive its item.
 		const bool was_shown = item == NULL || item->on_output[index].is_reported;
-		monitor_expect(monitor, change->is_shown != was_shown, "the news repeats itself");
+		monitor_expect(
+			monitor, change->is_shown != was_shown, "a visibility change repeats itself");
 		if (item != NULL) {
 			item->on_output[index].is_reported = change->is_shown;
 		}
@@ -55,7 +56,7 @@ static void check_news(struct monitor *monitor) {
 		reported |= item->kind != UNUSED && item->on_output[index].is_reported ? item_bit(item) : 0;
 	}
 	monitor_expect(monitor, reported == shown_items(model, monitor->output),
-		"the news does not add up to what is shown");
+		"the visibility changes do not add up to what is shown");
 }
 
 /* An output keeps its answers up to date change by change. A new one works them out at once. */
@@ -71,9 +72,9 @@ static void check_against_new_output(struct monitor *monitor) {
 }
 
 void monitor_check_queries(struct monitor *monitor) {
-	// News must also add up over frames in which nobody asked for it.
+	// The changes must also add up over frames in which nobody asked for them.
 	if (monitor->frames % 3 != 0) {
-		check_news(monitor);
+		check_changes(monitor);
 	}
 	if (monitor->frames % 4 == 0) {
 		check_against_new_output(monitor);

@@ -45,7 +45,7 @@ static pixman_box32_t clipped_extents(struct merger_input input) {
 		dmg_boxes_extents(input.boxes), (pixman_box32_t){0, 0, input.width, input.height});
 }
 
-/* `bands` has room for the index clip.y2. */
+/* `bands` has space for the index clip.y2. */
 static uint64_t count_pieces(uint16_t *bands, struct dmg_boxes boxes, pixman_box32_t clip) {
 	memset(bands + clip.y1, 0, (size_t)(clip.y2 - clip.y1 + 1) * sizeof(*bands));
 	for (size_t i = 0; i < boxes.count; i++) {

@@ -16,7 +16,7 @@ static void merge(struct rect_buffer *buffer, struct parse_context *context) {
 	const struct dmg_boxes merged = dmg_accumulator_boxes(merger->result);
 	buffer->merged = merged.count;
 	buffer->added = 0;
-	// Crossing rectangles take less room as they are.
+	// Crossing rectangles take less space as they are.
 	if (merged.count < buffer->boxes.count) {
 		context_note_rounding(context, merger->result);
 		for (size_t i = 0; i < merged.count; i++) {

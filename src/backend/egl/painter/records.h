@@ -43,7 +43,7 @@ struct dmg_gl_spans {
 /* Frees the records, and leaves none. */
 void dmg_gl_records_reset(struct dmg_gl_records *records);
 
-/* Replaces the records with a batch's, in room for `capacity`. Returns false if out of memory. */
+/* Replaces the records with a batch's, in space for `capacity`. Returns false if out of memory. */
 bool dmg_gl_records_update(struct dmg_gl_records *records, size_t capacity,
 	const struct dmg_gl_batch *batch, const struct dmg_quad *quads,
 	const struct dmg_gl_pages *pages);

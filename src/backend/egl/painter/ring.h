@@ -37,8 +37,8 @@ void dmg_gl_ring_trim(struct dmg_gl_ring *ring, const struct dmg_gl_context *gl)
 size_t dmg_gl_ring_capacity(const struct dmg_gl_context *gl, size_t count);
 
 /*
- * Binds a store that is up to date with `data`, which has `size` bytes for each record and room for
- * dmg_gl_ring_capacity() of them. Unless `may_patch` is set, any change replaces a whole store.
+ * Binds a store that is up to date with `data`, which has `size` bytes for each record and space
+ * for dmg_gl_ring_capacity() of them. Unless `may_patch` is set, any change replaces a whole store.
  */
 void dmg_gl_ring_bind(struct dmg_gl_ring *ring, const struct dmg_gl_frame *frame, void *data,
 	size_t size, bool may_patch);

@@ -11,32 +11,32 @@
 	{ .surface = (it) }
 
 /* In any order. */
-static bool news_is(
+static bool changes_are(
 	struct dmg_output *of, const struct dmg_visibility_change *expected, size_t count) {
-	struct dmg_visibility_changes news;
-	assert_ok(dmg_output_visibility_changes(of, &news));
+	struct dmg_visibility_changes changes;
+	assert_ok(dmg_output_visibility_changes(of, &changes));
 	size_t found = 0;
 	for (size_t i = 0; i < count; i++) {
-		for (size_t j = 0; j < news.count; j++) {
-			if (news.items[j].node == expected[i].node &&
-				news.items[j].surface == expected[i].surface &&
-				news.items[j].is_shown == expected[i].is_shown) {
+		for (size_t j = 0; j < changes.count; j++) {
+			if (changes.items[j].node == expected[i].node &&
+				changes.items[j].surface == expected[i].surface &&
+				changes.items[j].is_shown == expected[i].is_shown) {
 				found++;
 				break;
 			}
 		}
 	}
-	return news.count == count && found == count;
+	return changes.count == count && found == count;
 }
 
-#define assert_news(of, ...) \
-	ck_assert(news_is((of), (const struct dmg_visibility_change[]){__VA_ARGS__}, \
+#define assert_changes(of, ...) \
+	ck_assert(changes_are((of), (const struct dmg_visibility_change[]){__VA_ARGS__}, \
 		sizeof((const struct dmg_visibility_change[]){__VA_ARGS__}) / \
 			sizeof(struct dmg_visibility_change)))
-#define assert_no_news(of) ck_assert(news_is((of), NULL, 0))
+#define assert_no_changes(of) ck_assert(changes_are((of), NULL, 0))
 
 START_TEST(each_leaf_and_surface_is_announced_once) {
-	assert_no_news(output);
+	assert_no_changes(output);
 	struct dmg_node *group = add_group(root);
 	struct dmg_surface *top = make_surface(20, 20, RED);
 	struct dmg_surface *child = make_child(top, rect(30, 0, 5, 5), RED);
@@ -48,14 +48,14 @@ START_TEST(each_leaf_and_surface_is_announced_once) {
 	add_color(rect(400, 0, 5, 5), RED);
 	assert_ok(dmg_node_set_group_opacity(group, 100));
 	assert_ok(dmg_node_set_corner_radius(buffer, 2));
-	assert_news(output, SURFACE_ENTERED(top), SURFACE_ENTERED(child), ENTERED(color),
+	assert_changes(output, SURFACE_ENTERED(top), SURFACE_ENTERED(child), ENTERED(color),
 		ENTERED(drawn), ENTERED(buffer));
-	assert_no_news(output);
+	assert_no_changes(output);
 	dmg_node_move(group, 1, 1);
 	commit_damage(top, rect(0, 0, 20, 20));
-	assert_no_news(output);
+	assert_no_changes(output);
 	dmg_node_set_visible(group, false);
-	assert_news(
+	assert_changes(
 		output, SURFACE_LEFT(top), SURFACE_LEFT(child), LEFT(color), LEFT(drawn), LEFT(buffer));
 }
 END_TEST
@@ -63,43 +63,43 @@ END_TEST
 START_TEST(a_node_leaves_when_its_last_pixel_is_covered) {
 	struct dmg_node *node = add_color(rect(10, 10, 10, 10), RED);
 	struct dmg_node *cover = add_color(rect(11, 10, 50, 50), BLUE);
-	assert_news(output, ENTERED(node), ENTERED(cover));
+	assert_changes(output, ENTERED(node), ENTERED(cover));
 	dmg_node_move(cover, 10, 10);
-	assert_news(output, LEFT(node));
+	assert_changes(output, LEFT(node));
 	assert_ok(dmg_node_set_corner_radius(cover, 4));
-	assert_news(output, ENTERED(node));
+	assert_changes(output, ENTERED(node));
 	assert_ok(dmg_node_set_corner_radius(cover, 0));
-	assert_news(output, LEFT(node));
+	assert_changes(output, LEFT(node));
 	assert_ok(dmg_node_set_color(cover, color_from_pixel(HALF_BLACK)));
-	assert_news(output, ENTERED(node));
+	assert_changes(output, ENTERED(node));
 }
 END_TEST
 
-START_TEST(news_waits_through_frames_and_cancels_out) {
+START_TEST(changes_wait_through_frames_and_cancel_out) {
 	struct dmg_node *stays = add_color(rect(0, 0, 5, 5), RED);
 	struct dmg_node *passes = add_color(rect(10, 0, 5, 5), RED);
 	run_checked_frame();
 	ck_assert(dmg_output_shows_node(output, passes));
 	dmg_node_set_visible(passes, false);
 	run_checked_frame();
-	assert_news(output, ENTERED(stays));
+	assert_changes(output, ENTERED(stays));
 	dmg_node_set_visible(stays, false);
 	ck_assert(!dmg_output_shows_node(output, stays));
 	dmg_node_set_visible(stays, true);
-	assert_no_news(output);
+	assert_no_changes(output);
 }
 END_TEST
 
 START_TEST(a_surface_leaves_with_its_last_node) {
 	struct dmg_surface *surface = make_surface(20, 20, RED);
 	struct dmg_node *first = add_surface(surface, 0, 0), *second = add_surface(surface, 50, 0);
-	assert_news(output, SURFACE_ENTERED(surface));
+	assert_changes(output, SURFACE_ENTERED(surface));
 	dmg_node_destroy(first);
-	assert_no_news(output);
+	assert_no_changes(output);
 	dmg_node_destroy(second);
-	assert_news(output, SURFACE_LEFT(surface));
+	assert_changes(output, SURFACE_LEFT(surface));
 	add_surface(surface, 0, 0);
-	assert_news(output, SURFACE_ENTERED(surface));
+	assert_changes(output, SURFACE_ENTERED(surface));
 }
 END_TEST
 
@@ -108,7 +108,7 @@ START_TEST(what_is_destroyed_is_not_listed_and_what_replaces_it_is) {
 	struct dmg_surface *top = make_surface(20, 20, RED);
 	struct dmg_surface *child = make_child(top, rect(30, 0, 5, 5), RED);
 	add_surface(top, 50, 0);
-	assert_news(output, ENTERED(node), SURFACE_ENTERED(top), SURFACE_ENTERED(child));
+	assert_changes(output, ENTERED(node), SURFACE_ENTERED(top), SURFACE_ENTERED(child));
 	dmg_node_destroy(node);
 	destroy_surface(top);
 	if (_i == 1) {
@@ -117,41 +117,41 @@ START_TEST(what_is_destroyed_is_not_listed_and_what_replaces_it_is) {
 	struct dmg_node *shown = add_color(rect(0, 0, 5, 5), RED);
 	add_color(rect(-5, 0, 5, 5), RED);
 	add_color(rect(-5, 0, 5, 5), RED);
-	assert_news(output, ENTERED(shown), SURFACE_LEFT(child));
+	assert_changes(output, ENTERED(shown), SURFACE_LEFT(child));
 }
 END_TEST
 
-START_TEST(each_output_has_its_own_news) {
+START_TEST(each_output_has_its_own_changes) {
 	struct dmg_node *node = add_color(rect(380, 0, 20, 20), RED);
 	struct dmg_output *right = add_display().output;
-	assert_news(right, ENTERED(node));
+	assert_changes(right, ENTERED(node));
 	dmg_output_move(right, 400, 0);
-	assert_news(right, LEFT(node));
-	assert_news(output, ENTERED(node));
+	assert_changes(right, LEFT(node));
+	assert_changes(output, ENTERED(node));
 	dmg_node_move(node, 400, 0);
-	assert_news(right, ENTERED(node));
-	assert_news(output, LEFT(node));
+	assert_changes(right, ENTERED(node));
+	assert_changes(output, LEFT(node));
 	assert_ok(dmg_output_set_scale(output, 60));
-	assert_news(output, ENTERED(node));
+	assert_changes(output, ENTERED(node));
 	assert_ok(dmg_tracker_resize(tracker, 100, 100));
-	assert_news(output, LEFT(node));
-	assert_no_news(right);
+	assert_changes(output, LEFT(node));
+	assert_no_changes(right);
 }
 END_TEST
 
-START_TEST(the_scene_may_change_while_the_news_is_read) {
+START_TEST(the_scene_may_change_while_the_list_is_read) {
 	for (int32_t i = 0; i < 300; i++) {
 		add_color(rect(i, 0, 1, 1), RED);
 	}
-	struct dmg_visibility_changes news;
-	assert_ok(dmg_output_visibility_changes(output, &news));
-	ck_assert_uint_eq(news.count, 300);
-	for (size_t i = 0; i < news.count; i++) {
-		dmg_node_destroy(news.items[i].node);
+	struct dmg_visibility_changes changes;
+	assert_ok(dmg_output_visibility_changes(output, &changes));
+	ck_assert_uint_eq(changes.count, 300);
+	for (size_t i = 0; i < changes.count; i++) {
+		dmg_node_destroy(changes.items[i].node);
 		assert_ok(dmg_output_update(output));
 	}
 	ck_assert_ptr_null(dmg_node_next_child(root, NULL));
-	assert_no_news(output);
+	assert_no_changes(output);
 	assert_invalid(dmg_output_visibility_changes(output, NULL));
 }
 END_TEST
@@ -361,11 +361,11 @@ void add_tests(TCase *tests) {
 	use_fixture(tests);
 	tcase_add_test(tests, each_leaf_and_surface_is_announced_once);
 	tcase_add_test(tests, a_node_leaves_when_its_last_pixel_is_covered);
-	tcase_add_test(tests, news_waits_through_frames_and_cancels_out);
+	tcase_add_test(tests, changes_wait_through_frames_and_cancel_out);
 	tcase_add_test(tests, a_surface_leaves_with_its_last_node);
 	tcase_add_loop_test(tests, what_is_destroyed_is_not_listed_and_what_replaces_it_is, 0, 2);
-	tcase_add_test(tests, each_output_has_its_own_news);
-	tcase_add_test(tests, the_scene_may_change_while_the_news_is_read);
+	tcase_add_test(tests, each_output_has_its_own_changes);
+	tcase_add_test(tests, the_scene_may_change_while_the_list_is_read);
 	tcase_add_loop_test(tests, the_primary_output_shows_most_in_layout_space, 0, 3);
 	tcase_add_test(tests, what_is_not_part_of_a_node_adds_nothing_to_its_area);
 	tcase_add_test(tests, an_output_asks_once_for_an_update_and_once_for_a_frame);
