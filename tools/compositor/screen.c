@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/box.h"
 #include "cli.h"
 #include "resource.h"
 #include "shell.h"
@@ -14,6 +13,7 @@
 
 enum {
 	MAX_SCALE_120 = 1920,
+	SUBPIXELS = 256,
 };
 
 /* Workers read only copies of clients' buffers: libwayland would not catch their SIGBUS. */
@@ -92,9 +92,9 @@ void screen_to_layout(const struct server *server, double *x, double *y) {
 	const struct window_size size = window_size(server->window);
 	const pixman_box32_t pixel =
 		dmg_box_from_rect(nearest_pixel(*x, size.width), nearest_pixel(*y, size.height), 1, 1);
-	const pixman_box32_t layout = box_to_layout(server, pixel, DMG_SUBPIXELS);
-	*x = (double)layout.x1 / DMG_SUBPIXELS;
-	*y = (double)layout.y1 / DMG_SUBPIXELS;
+	const pixman_box32_t layout = box_to_layout(server, pixel, SUBPIXELS);
+	*x = (double)layout.x1 / SUBPIXELS;
+	*y = (double)layout.y1 / SUBPIXELS;
 }
 
 bool screen_update(struct server *server) {
