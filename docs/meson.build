@@ -1,6 +1,6 @@
 # Each program that is built and installed, with its manual page.
 manual_pages = []
-foreach name : ['check', 'compositor', 'desktop', 'particles', 'trace', 'wlroots', 'xmirror']
+foreach name : ['check', 'compositor', 'desktop', 'imgui', 'particles', 'trace', 'vnc', 'wlroots', 'xmirror']
 	# damage_wlroots is the back end.
 	variable = name == 'wlroots' ? 'damage_wlroots_launcher' : 'damage_' + name
 	if is_variable(variable) and (name != 'trace' or with_tools)

@@ -33,8 +33,8 @@ build_debian_packages() {
 	cp -a /usr/src/libdamage /var/tmp/
 	cd /var/tmp/libdamage || return
 	update_package_lists
-	apt-get build-dep -qq -y --no-install-recommends .
-	dpkg-buildpackage --build=binary --no-sign
+	apt-get build-dep -qq -y --no-install-recommends --build-profiles=pkg.libdamage.imgui .
+	dpkg-buildpackage --build=binary --no-sign --build-profiles=pkg.libdamage.imgui
 }
 
 # Runs in another fresh root, so that a missing Depends entry fails.
@@ -44,7 +44,10 @@ try_debian_packages() {
 	apt-get install -qq -y --no-install-recommends /var/tmp/*.deb gcc libc6-dev pkg-config
 	cd /tmp || return
 	damage-particles --backend headless --frames 3
+	damage-check --timeout 60 -- damage-particles --size 200x120 --count 20 --frames 5 --hold --no-hud
+	damage-imgui --backend headless --frames 3 --verify
 	damage-trace --help >/dev/null
+	damage-vnc --help >/dev/null
 	local flags
 	read -ra flags < <(pkg-config --cflags --libs damage-{wayland,xcb,cairo,egl})
 	gcc /usr/src/libdamage/examples/hello.c "${flags[@]}" -o shared

@@ -54,5 +54,7 @@ if tools_gl.found() and imgui_version.version_compare('< 1.92')
 		cpp_args: cpp_args,
 		override_options: 'cpp_std=c++14',
 		dependencies: [imgui_adapter, tools_gl],
+		install: true,
+		install_rpath: program_run_path,
 	)
 endif

@@ -21,4 +21,6 @@ damage_vnc = executable(
 	'update.c',
 	'viewer.c',
 	dependencies: [cli, process, damage_xcb, vncserver, dependency('threads')],
+	install: true,
+	install_rpath: program_run_path,
 )

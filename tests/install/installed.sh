@@ -5,20 +5,7 @@ set -euo pipefail
 # shellcheck source=tests/install/common.sh
 source "$(dirname "$0")/common.sh"
 
-prefix=$scratch/root$PACKAGE_PREFIX
-libdir=$scratch/root$PACKAGE_LIBDIR
 read -ra modules <<<"$PACKAGE_MODULES"
-
-install_build() (
-	# Installing overwrites the list of files that `ninja uninstall` removes.
-	local log=$PACKAGE_BUILD/meson-logs/install-log.txt
-	exec 9>"$log.lock"
-	flock 9
-	[[ ! -f $log ]] || cp "$log" log
-	trap 'rm -f "$log"; [[ ! -f log ]] || mv log "$log"' EXIT
-	meson install -C "$PACKAGE_BUILD" --no-rebuild --quiet --destdir "$scratch/root"
-	sed -i "s|^prefix=.*|prefix=$prefix|" "$libdir"/pkgconfig/*.pc
-)
 
 # Prints a C file that references every function in a pkg-config module's installed headers.
 use_every_function() {
@@ -124,17 +111,48 @@ try_check() {
 	[[ -s report/waste-1.png ]] || fail "the report has no map of the waste"
 }
 
+try_imgui() {
+	env -i "$prefix/bin/damage-imgui" --backend headless --size 400x300 --frames 5 --verify --json |
+		grep '"verified_frames":5,"wrong_frames":0,'
+}
+
+try_vnc() {
+	local viewer greeting
+	start_xvfb
+	start_server env -i "$prefix/bin/damage-vnc" --source "$x_display" --port 0
+	exec {viewer}<>"/dev/tcp/127.0.0.1/${first_line##* }"
+	read -r -u "$viewer" greeting
+	[[ $greeting == 'RFB 003.008' ]] || fail "damage-vnc sent: $greeting"
+}
+
+try_desktop() {
+	env -i WLR_BACKENDS=headless "$prefix/bin/damage-desktop" --effects --verify --json -- \
+		"$prefix/bin/damage-particles" --size 200x120 --frames 5 | grep '"stale_pixels":0'
+}
+
+# The launcher must find its preload, the preload its module, and the module the libraries.
+try_wlroots() {
+	need_program cage
+	mkdir -m 700 runtime
+	env -i PATH="$PATH" XDG_RUNTIME_DIR="$PWD/runtime" WLR_BACKENDS=headless WLR_RENDERER=pixman \
+		"$prefix/bin/damage-wlroots" cage -- "$prefix/bin/damage-particles" --frames 5 2>&1 | tee cage.log
+	grep -q 'damage-wlroots: cage paints with libdamage' cage.log
+}
+
 # Without LD_LIBRARY_PATH: the programs must find the libraries by their run path.
 try_programs() {
 	local program
 	for program in "$@"; do
 		"$prefix/bin/$program" --help | grep -F "$program"
 		[[ $(ldd "$prefix/bin/$program") != *"$PACKAGE_BUILD/"* ]] || fail "$program uses the build folder"
+		case ${program#damage-} in
+		check | desktop | imgui | vnc | wlroots) "try_${program#damage-}" ;;
+		esac
 	done
 	"$prefix/bin/damage-particles" --backend headless --frames 3 --json | grep '"frames":3,'
-	[[ " $* " != *" damage-check "* ]] || try_check
+	diff <(ls "$prefix/bin") <(find "$scratch/root" -path '*/man1/*.1' -printf '%f\n' | sed 's/\.1$//' | sort) ||
+		fail "each installed program needs a manual page"
 }
 
 install_build
-export PKG_CONFIG_PATH=$libdir/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 "try_$1" "${@:2}"

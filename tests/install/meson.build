@@ -37,9 +37,9 @@ if meson.is_cross_build() or meson.is_subproject()
 	subdir_done()
 endif
 
-installed_programs = with_tools ? [damage_trace] : []
-foreach name : ['particles', 'check', 'compositor', 'desktop', 'wlroots_launcher', 'xmirror']
-	installed_programs += get_variable('damage_' + name, [])
+installed_programs = []
+foreach manual : manual_pages
+	installed_programs += manual['program']
 endforeach
 installed_targets = installed_programs
 modules = []
@@ -81,7 +81,8 @@ package_env = {
 	'PACKAGE_FLAGS': ' '.join(sanitizer_flags),
 }
 
-# The suite `package` is run by ./dev test-package, and not by ./dev test.
+# The suite `package` is run by ./dev test-package, and not by ./dev test. ./dev test-latest repeats
+# those that are not in the suite `once`, for the parts that need wlroots.
 foreach name, arguments : installed_tests
 	test(
 		'installed-' + name,
@@ -89,7 +90,7 @@ foreach name, arguments : installed_tests
 		args: [name, arguments],
 		env: package_env,
 		depends: installed_targets,
-		suite: 'package',
+		suite: name in ['shared', 'static', 'guides', 'programs'] ? 'package' : ['package', 'once'],
 		timeout: 300,
 	)
 endforeach
@@ -100,8 +101,15 @@ foreach name : ['archive', 'subproject']
 		args: name,
 		env: package_env,
 		depends: no_target,
-		suite: 'package',
+		suite: ['package', 'once'],
 		timeout: 600,
 	)
 endforeach
-test('abi-guards', find_program('abi.sh'), env: package_env, depends: no_target, suite: 'package', timeout: 300)
+test(
+	'abi-guards',
+	find_program('abi.sh'),
+	env: package_env,
+	depends: no_target,
+	suite: ['package', 'once'],
+	timeout: 300,
+)
