@@ -1,13 +1,16 @@
 # shellcheck shell=bash disable=SC2154
 # ./dev lint and ./dev docs. Needs the other scripts, and dev's $root and functions.
 
+# The sources of past releases are test data, and never change.
+not_released=(-not -path "$root/tests/compat/[0-9]*")
+
 project_files() {
-	find "$root"/{include,src,tools,examples,tests} -name "$1" | sort
+	find "$root"/{include,src,tools,examples,tests} "${not_released[@]}" -name "$1" | sort
 }
 
 # Prints the C files that need wlroots 0.18, or with -not the others.
 wlroots_files() {
-	find "$root"/{src,tools,examples,tests} -name '*.c' "$@" -path "$root/*/wlroots/*" | sort
+	find "$root"/{src,tools,examples,tests} "${not_released[@]}" -name '*.c' "$@" -path "$root/*/wlroots/*" | sort
 }
 
 # tidy FOLDER [FLAG...]

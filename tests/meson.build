@@ -45,6 +45,8 @@ subdir('faults')
 subdir('fuzz')
 subdir('imgui')
 subdir('install')
+# After install, whose settings it uses.
+subdir('compat')
 if not meson.is_cross_build()
 	subdir('live')
 endif
