@@ -4,6 +4,7 @@ endif
 
 damage_particles = executable(
 	'damage-particles',
+	'drift.c',
 	'fireworks.c',
 	'hud.c',
 	'image_set.c',

@@ -4,32 +4,18 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "drift.h"
 #include "fireworks.h"
 #include "image_set.h"
 #include "images.h"
-#include "noise.h"
 #include "shapes.h"
 
 enum {
-	SINE_BITS = 10,
-	SINE_STEPS = 1 << SINE_BITS,
 	/* Sprites are updated in batches that fit the CPU cache. */
 	BATCH = 2048,
 	/* The world repeats after this many screens, and one takes five seconds to pass. */
 	WORLD_SCREENS = 8,
 	SCROLL_PHASE_PER_TICK = UINT32_MAX / (5 * STEPS_PER_SECOND * TICKS_PER_STEP),
-};
-
-/*
- * A particle drifts in a straight line, circles about that line, and bounces off the edges. On each
- * axis, 32 bits of phase are one trip across the buffer and back.
- */
-struct path {
-	uint32_t start_x, start_y;
-	/* Phase per tick. Unsigned: half of the start phases are on the return trip. */
-	uint16_t speed_x, speed_y;
-	uint16_t start_angle;
-	int16_t angular_speed;
 };
 
 struct particle_system {
@@ -40,67 +26,15 @@ struct particle_system {
 	struct image_set images, sparks;
 	/* Sparks have an image for each brightness, which blits faster. Shapes and huge dots do not. */
 	bool fades_by_opacity;
+	struct drift drift;
 	struct path *paths;
 	dmg_sprite_id *sprites;
 	uint32_t count;
-	/* How far a sprite's corner can go, in buffer pixels. Negative for a sprite that is larger. */
-	int32_t range_x, range_y;
 	/* Total time, and the part of it during which movement was enabled. */
 	uint64_t ticks, moved_ticks;
-	int32_t sine[SINE_STEPS];
 };
 
 const char *const motion_names[] = {"drift", "fireworks", NULL};
-
-enum property {
-	START_X,
-	START_Y,
-	HEADING,
-	SPEED,
-	START_ANGLE,
-	ANGULAR_SPEED,
-	VARIANT,
-	PROPERTY_COUNT
-};
-
-static uint32_t random_property(
-	const struct particle_system *particles, uint32_t particle, enum property which) {
-	return noise_bits(particles->options.seed, (uint64_t)particle * PROPERTY_COUNT + which);
-}
-
-static struct path choose_path(const struct particle_system *particles, uint32_t particle) {
-	// One to two pixels a step at 1280x720.
-	const double speed = 26000 + random_property(particles, particle, SPEED) % 26000;
-	const double heading =
-		(0.1 + 0.8 * random_property(particles, particle, HEADING) / UINT32_MAX) * M_PI_2;
-	const uint32_t spin = random_property(particles, particle, ANGULAR_SPEED);
-	const int32_t angular_rate = 300 + (int32_t)(spin / 2 % 500);
-	return (struct path){
-		.start_x = random_property(particles, particle, START_X),
-		.start_y = random_property(particles, particle, START_Y),
-		.speed_x = (uint16_t)(speed * cos(heading)),
-		.speed_y = (uint16_t)(speed * sin(heading) * 1.25),
-		.start_angle = (uint16_t)random_property(particles, particle, START_ANGLE),
-		.angular_speed = (int16_t)(spin % 2 ? angular_rate : -angular_rate),
-	};
-}
-
-static float bounce(uint32_t phase, int32_t range) {
-	const uint32_t across = phase >> 31 ? ~phase : phase;
-	const int64_t pixel = ((int64_t)across * range + (1 << 30)) >> 31;
-	return (float)pixel;
-}
-
-static inline void position_at(const struct particle_system *particles, const struct path *path,
-	uint32_t ticks, float *x, float *y) {
-	const uint32_t angle =
-		(((uint32_t)path->start_angle << 16) + ((uint32_t)path->angular_speed << 8) * ticks) >>
-		(32 - SINE_BITS);
-	const int32_t orbit_x = particles->sine[(angle + SINE_STEPS / 4) % SINE_STEPS];
-	const int32_t orbit_y = particles->sine[angle] * 3 / 2;
-	*x = bounce(path->start_x + path->speed_x * ticks + (uint32_t)orbit_x, particles->range_x);
-	*y = bounce(path->start_y + path->speed_y * ticks + (uint32_t)orbit_y, particles->range_y);
-}
 
 static uint32_t moving_count(const struct particle_system *particles) {
 	return (uint32_t)ceil(particles->count * particles->options.moving_percent / 100);
@@ -113,7 +47,7 @@ static bool is_transformed(const struct particle_system *particles) {
 /* Shapes are assigned round-robin, so that N particles show all N shapes. */
 static dmg_image_id own_image(const struct particle_system *particles, uint32_t particle) {
 	const uint32_t choice =
-		particles->options.images ? particle : random_property(particles, particle, VARIANT);
+		particles->options.images ? particle : drift_variant(&particles->drift, particle);
 	return particles->images.ids[choice % particles->images.count];
 }
 
@@ -125,7 +59,8 @@ static int32_t scroll_margin(const struct particle_system *particles) {
 /* Returns the phase that scroll() puts at `x` before the camera has moved. */
 static uint32_t scroll_phase(const struct particle_system *particles, float x) {
 	const int32_t hidden = scroll_margin(particles);
-	return (uint32_t)(int64_t)(0x1p32 * ((double)x + hidden) / (particles->range_x + 2 * hidden));
+	const int32_t width = particles->drift.range_x + 2 * hidden;
+	return (uint32_t)(int64_t)(0x1p32 * ((double)x + hidden) / width);
 }
 
 /* A sprite that leaves on the left comes back on the right, as a particle of the next screen. */
@@ -134,7 +69,8 @@ static void scroll(const struct particle_system *particles, const struct path *p
 	const uint64_t camera = particles->moved_ticks * SCROLL_PHASE_PER_TICK;
 	const uint32_t ahead = phase - (uint32_t)camera;
 	const int32_t hidden = scroll_margin(particles);
-	const int64_t pixel = (((int64_t)ahead * (particles->range_x + 2 * hidden)) >> 32) - hidden;
+	const int64_t pixel =
+		(((int64_t)ahead * (particles->drift.range_x + 2 * hidden)) >> 32) - hidden;
 	*x = (float)pixel;
 	// Add jitter, so that one image does not fill a whole column.
 	const uint32_t along = (uint32_t)((camera + ahead) / WORLD_SCREENS) + (path->start_y >> 6);
@@ -150,7 +86,7 @@ static float angle_at(const struct path *path, uint32_t ticks) {
 static float scale_at(
 	const struct particle_system *particles, const struct path *path, uint32_t ticks) {
 	const uint32_t phase = path->start_x * 241 + (path->speed_x + path->speed_y) * 4U * ticks;
-	const float wave = 0.5F + (float)particles->sine[phase >> (32 - SINE_BITS)] / 0x1p26F;
+	const float wave = 0.5F + (float)particles->drift.sine[phase >> (32 - SINE_BITS)] / 0x1p26F;
 	return 0.2F + 0.8F * wave * wave;
 }
 
@@ -167,9 +103,7 @@ static void place_drifting(
 	const struct particle_system *particles, uint32_t ticks, struct batch *batch) {
 	const struct path *paths = particles->paths + batch->first;
 	const uint32_t count = batch->count;
-	for (uint32_t i = 0; i < count; i++) {
-		position_at(particles, &paths[i], ticks, &batch->x[i], &batch->y[i]);
-	}
+	drift_compute(&particles->drift, ticks, paths, count, batch->x, batch->y);
 	for (uint32_t i = 0; particles->options.scrolls && i < count; i++) {
 		scroll(particles, &paths[i], paths[i].start_x, &batch->x[i], &batch->image[i]);
 	}
@@ -179,7 +113,7 @@ static void place_sparks(
 	const struct particle_system *particles, uint32_t ticks, struct batch *batch) {
 	const int32_t side = particles->options.sprite_size;
 	const struct fireworks fireworks = {particles->options.seed, particles->count,
-		particles->range_x + side, particles->range_y + side};
+		particles->drift.range_x + side, particles->drift.range_y + side};
 	struct spark sparks[BATCH];
 	fireworks_compute(&fireworks, ticks, batch->first, batch->count, sparks);
 	for (uint32_t i = 0; i < batch->count; i++) {
@@ -283,10 +217,7 @@ enum dmg_status particles_create(
 	particles->layer = layer;
 	particles->options = *options;
 	particles->motion.moves = true;
-	// The circle's radius is a 64th of the buffer's width.
-	for (int i = 0; i < SINE_STEPS; i++) {
-		particles->sine[i] = (int32_t)lround(sin(2 * M_PI * i / SINE_STEPS) * (1 << 25));
-	}
+	drift_init(&particles->drift, options->seed);
 	const uint32_t shapes = options->images, max_images = image_set_max_count(options->sprite_size);
 	const uint32_t dots = max_images < DOT_VARIANTS ? max_images : DOT_VARIANTS;
 	particles->fades_by_opacity = shapes || max_images < SPARK_VARIANTS;
@@ -324,9 +255,9 @@ static enum dmg_status grow(struct particle_system *particles, uint32_t count) {
 	particles->sprites = sprites;
 
 	for (uint32_t i = particles->count; i < count; i++) {
-		paths[i] = choose_path(particles, i);
+		paths[i] = drift_path(&particles->drift, i);
 		float x, y;
-		position_at(particles, &paths[i], 0, &x, &y);
+		drift_compute(&particles->drift, 0, &paths[i], 1, &x, &y);
 		enum dmg_status status =
 			dmg_sprite_add(particles->layer, own_image(particles, i), x, y, &sprites[i]);
 		if (status == DMG_OK) {
@@ -349,8 +280,8 @@ enum dmg_status particles_set_count(struct particle_system *particles, uint32_t 
 }
 
 enum dmg_status particles_resize(struct particle_system *particles, int32_t width, int32_t height) {
-	particles->range_x = width - particles->options.sprite_size;
-	particles->range_y = height - particles->options.sprite_size;
+	particles->drift.range_x = width - particles->options.sprite_size;
+	particles->drift.range_y = height - particles->options.sprite_size;
 	return update_all_sprites(particles);
 }
 
