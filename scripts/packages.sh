@@ -21,7 +21,7 @@ packaging_packages=(git cmake)
 abi_packages=(abigail-tools python3)
 # Without these the benchmark leaves some rows out. One wlroots is enough.
 wlroots_packages=(libwlroots-0.18-dev libwlroots-dev)
-bench_packages=(libsdl2-dev libyuv-dev "${wlroots_packages[@]}")
+bench_packages=(libsdl2-dev libyuv-dev weston "${wlroots_packages[@]}")
 # The benchmark's VNC rows: what they are built with, their peers, and the programs on screen.
 vnc_bench_packages=(libvncserver-dev x11vnc tigervnc-scraping-server xvfb xdotool xterm gtk-3-examples)
 # shellcheck disable=SC2034 # For latest.sh: compositors on wlroots 0.18, for damage-wlroots.
@@ -140,13 +140,13 @@ offered_version() {
 	LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]\)/\1/p'
 }
 
-# Installs SDL2, libyuv, ImGui, and a wlroots that the benchmark can drive, if apt offers one.
+# Installs SDL2, libyuv, Weston, ImGui, and a wlroots that the benchmark can drive, if apt has one.
 want_bench_packages() {
 	can_install || return 0
 	# A fresh system knows of no packages yet.
 	[[ -n $(offered_version libwlroots-0.18-dev)$(offered_version libwlroots-dev) ]] ||
 		update_package_lists
-	need_packages libsdl2-dev libyuv-dev "${imgui_packages[@]}"
+	need_packages libsdl2-dev libyuv-dev weston "${imgui_packages[@]}"
 	local package
 	for package in "${wlroots_packages[@]}"; do
 		if [[ $(offered_version "$package") == 0.1[58].* ]]; then

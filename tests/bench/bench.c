@@ -319,6 +319,9 @@ int main(int argc, char **argv) {
 	bench_list();
 	bench_worst();
 	bench_sway();
+#ifdef DAMAGE_PARTICLES
+	bench_client();
+#endif
 #ifdef DAMAGE_VNC
 	bench_vnc();
 #endif

@@ -90,6 +90,7 @@ void bench_scatter(pixman_box32_t boxes[static BENCH_SCATTER_BOXES]);
 void bench_accumulator(void);
 void bench_atlas(void);
 void bench_blit(void);
+void bench_client(void);
 void bench_compare(void);
 void bench_covers(void);
 void bench_desktop(void);

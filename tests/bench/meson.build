@@ -1,9 +1,11 @@
 bench_args = cc.has_function('mallinfo2') ? ['-DHAVE_MALLINFO2'] : []
 # The library picks its instruction set at run time, so the plain C peers get this processor's too.
 # Not with -Werror, since gcc's warnings would then depend on the processor that builds.
+native_args = []
 if not meson.is_cross_build() and not get_option('werror')
-	bench_args += cc.get_supported_arguments('-march=native')
+	native_args = cc.get_supported_arguments('-march=native')
 endif
+bench_args += native_args
 bench_dependencies = [damage, libm, thread_pool, trace_reader]
 bench_args += '-DTRACE_FOLDER="@0@"'.format(meson.project_source_root() / 'tests/data')
 bench_args += '-DDAMAGE_TRACE="@0@"'.format(damage_trace.full_path())
@@ -90,6 +92,22 @@ if is_variable('damage_vnc') and vncclient.found()
 	bench_sources += files('vnc/rows.c', 'vnc/servers.c', 'vnc/viewer.c')
 endif
 
+client_programs = []
+if is_variable('damage_particles') and window_has['wayland']
+	client_peer = executable(
+		'client-peer',
+		'client/peer.c',
+		objects: damage_particles.extract_objects('drift.c', 'fireworks.c', 'images.c'),
+		c_args: native_args,
+		include_directories: include_directories('../../examples/particles'),
+		dependencies: [tools_common, dependency('wayland-client', include_type: 'system')],
+	)
+	client_programs = [damage_particles, client_peer]
+	bench_args += '-DDAMAGE_PARTICLES="@0@"'.format(damage_particles.full_path())
+	bench_args += '-DCLIENT_PEER="@0@"'.format(client_peer.full_path())
+	bench_sources += files('client/rows.c')
+endif
+
 bench_args += '-DHAVE_TOOLKIT=@0@'.format(is_variable('toolkit_widgets').to_int())
 bench_dependencies += get_variable('toolkit_widgets', [])
 
@@ -156,7 +174,7 @@ executable(
 	'../faults/shapes.c',
 	bench_sources,
 	c_args: bench_args,
-	link_depends: [damage_trace, sway_programs, vnc_programs],
+	link_depends: [client_programs, damage_trace, sway_programs, vnc_programs],
 	include_directories: [test_includes, private_includes],
 	dependencies: bench_dependencies,
 	build_by_default: get_option('tests').enabled(),
