@@ -5,7 +5,7 @@
  * written with non-temporal stores, or be skipped or copied if it need not be blended.
  *
  * Outside the cache, these loops wait for memory, and a hardware prefetcher fetches only a few
- * lines ahead of each stream. So they paint the upper and lower half of a rectangle at once, and
+ * lines ahead of each stream. So they paint the halves or thirds of a rectangle at once, and
  * prefetch the next row, whose start the hardware cannot predict.
  */
 #ifndef DMG_PIXELS_KERNELS_LONG_ROWS_H
@@ -21,6 +21,9 @@ enum {
 	LONG_ROW_PIXELS = 128,
 	/* A copy of rows this long gains nothing from prefetching the next. */
 	MAX_PREFETCHED_BYTES = 6 << 10,
+	/* How many distant rows are painted at once. */
+	CACHED_PARTS = 2,
+	STREAMED_PARTS = 3,
 };
 
 /* Fills, and conversions to another size of pixel, gain nothing from non-temporal stores. */
@@ -144,7 +147,7 @@ DMG_SIMD_INLINE void prefetch_run(struct pass pass, struct lookahead ahead, stru
 	}
 }
 
-/* Paints the runs from `start` up to `end` of one or two rows, taking the rows alternately. */
+/* Paints the runs from `start` up to `end` of up to three rows, taking the rows alternately. */
 DMG_SIMD_INLINE void paint_runs(struct blender blender, struct dmg_rows rows, int32_t height,
 	ptrdiff_t start, ptrdiff_t end, struct lookahead ahead, bool streams) {
 	ahead.prefetches_target = !streams;
@@ -155,9 +158,9 @@ DMG_SIMD_INLINE void paint_runs(struct blender blender, struct dmg_rows rows, in
 			if (blender.pass.op == DMG_OP_BLEND) {
 				blend_run(blender, run);
 			} else if (can_stream(blender.pass)) {
-				// Streaming only the lower row of a pair uses the cache and the memory bus at once,
-				// which is faster than either alone, whether or not the frame is cached.
-				copy_run(blender, run, streams && left == 1);
+				// Streaming is faster for a target outside the cache, but limited by the memory bus
+				// for one inside it. With one row of three cached, the bus still keeps up.
+				copy_run(blender, run, streams && left < STREAMED_PARTS);
 			} else {
 				paint_run(blender, run);
 			}
@@ -168,7 +171,7 @@ DMG_SIMD_INLINE void paint_runs(struct blender blender, struct dmg_rows rows, in
 	}
 }
 
-/* Paints one or two rows whose targets have the same alignment. `next` leads to the next ones. */
+/* Paints up to three rows whose targets have the same alignment. `next` leads to the next ones. */
 DMG_SIMD_INLINE void paint_aligned_rows(struct blender blender, struct dmg_rows rows, int32_t width,
 	int32_t height, struct lookahead next, bool streams) {
 	const struct pass pass = blender.pass;
@@ -191,14 +194,14 @@ DMG_SIMD_INLINE void paint_aligned_rows(struct blender blender, struct dmg_rows 
 	}
 }
 
-/* The rows from each one of the upper half to its partner, which must have the same alignment. */
-DMG_SIMD_INLINE int32_t pair_distance(struct dmg_rows rows, int32_t height) {
+/* The rows in each part. Those that are painted at once must have the same alignment. */
+DMG_SIMD_INLINE int32_t part_height(struct dmg_rows rows, int32_t height, bool streams) {
 	// A stride is a multiple of four bytes, so alignment repeats every 16 rows at the latest.
 	const int32_t period = rows.target_stride % DMG_CACHE_LINE == 0 ? 1 : 16;
-	const int32_t half = height / 2 & -period;
-	// At the same offset in a page, each row's loads would wait for the other's stores.
-	const bool aliases = half > 0 && half * rows.target_stride % PAGE_BYTES == 0;
-	return aliases ? half - period : half;
+	const int32_t part = (streams ? height / STREAMED_PARTS : height / CACHED_PARTS) & -period;
+	// At the same offset in a page, each row's loads would wait for another's stores.
+	const ptrdiff_t first_to_last = (streams ? 2 : 1) * part * rows.target_stride;
+	return part > 0 && first_to_last % PAGE_BYTES == 0 ? part - period : part;
 }
 
 PASS_INLINE void paint_long_rows(struct blender blender, struct dmg_rows rows, int32_t width,
@@ -209,20 +212,22 @@ PASS_INLINE void paint_long_rows(struct blender blender, struct dmg_rows rows, i
 		dmg_rows_copy(&rows, (size_t)(width * target_bytes(pass)), height);
 		return;
 	}
-	const int32_t half = stores == DMG_STORES_IN_ORDER ? 0 : pair_distance(rows, height);
 	// A caller's pixels may lie at an address from which no run is aligned.
 	const bool streams = can_stream(pass) && stores == DMG_STORES_STREAMED &&
 		(uintptr_t)rows.target % (size_t)target_bytes(pass) == 0;
+	const int32_t parts = streams ? STREAMED_PARTS : CACHED_PARTS;
+	const int32_t part = stores == DMG_STORES_IN_ORDER ? 0 : part_height(rows, height, streams);
+	const int32_t skipped = (parts - 1) * part;
 	const struct lookahead next = {
 		true, op_reads_source(pass.op), rows.target_stride, rows.source_stride};
-	for (int32_t i = 0; i < height - half; i++) {
-		struct dmg_rows pair = rows_at(pass, rows, 0, i < half ? i : i + half);
-		pair.target_stride *= half;
-		pair.source_stride *= half;
-		int32_t count = i < half ? 2 : 1;
+	for (int32_t i = 0; i < height - skipped; i++) {
+		struct dmg_rows group = rows_at(pass, rows, 0, i < part ? i : i + skipped);
+		group.target_stride *= part;
+		group.source_stride *= part;
+		int32_t count = i < part ? parts : 1;
 		// Keeps the compiler from repeating every loop for each count.
 		__asm__("" : "+r"(count));
-		paint_aligned_rows(blender, pair, width, count, next, streams);
+		paint_aligned_rows(blender, group, width, count, next, streams);
 	}
 	if (streams) {
 		vector_fence();
