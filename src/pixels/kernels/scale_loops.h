@@ -16,6 +16,8 @@
 #ifndef DMG_PIXELS_KERNELS_SCALE_LOOPS_H
 #define DMG_PIXELS_KERNELS_SCALE_LOOPS_H
 
+#include <stdlib.h>
+
 #include "base/simd.h"
 #include "sampling.h"
 
@@ -122,10 +124,15 @@ DMG_SIMD_INLINE void scale_rows(struct dmg_plane out, struct dmg_plane source,
 	struct dmg_columns *columns, struct dmg_taps rows, bool streams, struct variant variant) {
 	const ptrdiff_t streamed = streams ? columns->count & -(DMG_CACHE_LINE / 4) : 0;
 	const ptrdiff_t rows_ahead = columns->count > 256 ? 2 : columns->count > 64 ? 4 : 8;
+	// Near its own size every source row is filtered once, and a distance that varies from row to
+	// row would prefetch some twice and others never.
+	const int32_t span = abs(rows.texels[rows.count - 1] - rows.texels[0]);
+	const bool is_distance_fixed =
+		variant.filter != DMG_FILTER_NEAREST && span < 2 * rows.count && rows.count < 2 * span;
 	for (ptrdiff_t y = 0; y < rows.count; y++) {
 		uint8_t *to = out.pixels + y * out.stride;
-		struct row_pair pair = {
-			.ahead = (rows.texels[y + rows_ahead] - rows.texels[y]) * source.stride,
+		const int32_t *texels = &rows.texels[is_distance_fixed ? 0 : y];
+		struct row_pair pair = {.ahead = (texels[rows_ahead] - texels[0]) * source.stride,
 			.target_ahead = rows_ahead * out.stride};
 		if (variant.filter == DMG_FILTER_NEAREST) {
 			pair.source[0] = source.pixels + rows.texels[y] * source.stride;
