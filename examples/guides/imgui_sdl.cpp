@@ -30,8 +30,9 @@ static bool read_events(dmg_tracker *tracker) {
 		if (event.type == SDL_QUIT) {
 			return false;
 		}
-		// X11 forgets the pixels of a window that was covered.
-		if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_EXPOSED) {
+		// X11 forgets the pixels of a window that was covered. On Wayland, a change of focus
+		// redraws the title bar, and that takes effect only with a swap.
+		if (event.type == SDL_WINDOWEVENT) {
 			dmg_accumulator_add_all(dmg_tracker_damage(tracker));
 		}
 	}

@@ -35,4 +35,15 @@ if is_variable('guide_imgui')
 		suite: 'live',
 		timeout: 300,
 	)
+	# libdecor's title bar changes only with a swap, which an idle frame does not make.
+	if is_variable('damage_check')
+		test(
+			'imgui-guide-title-bar',
+			damage_check,
+			args: ['--timeout', '60', '--', guide_imgui],
+			env: {'LSAN_OPTIONS': 'detect_leaks=0'},
+			suite: 'live',
+			timeout: 300,
+		)
+	endif
 endif
