@@ -53,6 +53,8 @@ START_TEST(only_forgotten_pixels_fail_and_what_was_checked_is_told) {
 		{"--ignore-scale progress", CLIENT_PIXELS / 2, CLIENT_PIXELS - 1, UNCHECKED},
 		{"bounce", 0, CLIENT_PIXELS - 1, UNCHECKED},
 		{"--ignore-scale bounce", 0, CLIENT_PIXELS - 1, UNCHECKED},
+		// The trail comes back after the repaint, as a slow clock's next tick would.
+		{"retrace-trail", 0, CLIENT_PIXELS - 1, UNCHECKED},
 		{"dots", 0, CLIENT_PIXELS - 1, UNCHECKED},
 		// With these, a lone dot tends to appear while the scale is doubled.
 		{"--delay 130 dots", 0, CLIENT_PIXELS - 1, UNCHECKED},

@@ -23,6 +23,8 @@ enum {
 	FAINT_DIFFERENCE = 16,
 };
 
+static const char still_damaged[] = "it was still being damaged there";
+
 static void probe_end(struct probe *probe) {
 	if (probe->watch) {
 		wl_list_remove(&probe->destroyed.link);
@@ -74,7 +76,7 @@ void probe_begin(
 	watch_add_recent_damage(watcher, watch, &probe->recent);
 	region_remove(&probe->suspects, &probe->recent);
 	set_coverage(probe, region_area(&probe->suspects),
-		region_is_empty(&probe->recent) ? NULL : "it was still being damaged there");
+		region_is_empty(&probe->recent) ? NULL : still_damaged);
 	image_copy(&probe->before, watch->current);
 	if (region_is_empty(&probe->suspects)) {
 		probe_end(probe);
@@ -91,14 +93,22 @@ static bool is_all_near(const pixman_region32_t *region, const pixman_region32_t
 	return true;
 }
 
+/* A suspect that is cleared may still have been forgotten, so it counts as unchecked. */
+static void clear_region(struct probe *probe, const pixman_region32_t *region, const char *reason) {
+	const uint64_t area = region_area(&probe->suspects);
+	region_remove(&probe->suspects, region);
+	const uint64_t cleared = area - region_area(&probe->suspects);
+	if (cleared > 0) {
+		set_coverage(probe, probe->watch->findings->checked_pixels - cleared, reason);
+	}
+}
+
 static void clear_box(struct probe *probe, pixman_box32_t box, const char *reason) {
-	pixman_region32_t cleared;
-	pixman_region32_init(&cleared);
-	region_add_box(&cleared, box);
-	region_keep(&cleared, &probe->suspects);
-	region_remove(&probe->suspects, &cleared);
-	set_coverage(probe, probe->watch->findings->checked_pixels - region_area(&cleared), reason);
-	pixman_region32_fini(&cleared);
+	pixman_region32_t region;
+	pixman_region32_init(&region);
+	region_add_box(&region, box);
+	clear_region(probe, &region, reason);
+	pixman_region32_fini(&region);
 }
 
 /* An animation that damages new places has also moved on during the repaint, unseen. */
@@ -110,7 +120,7 @@ static void clear_near_motion(struct probe *probe) {
 	for (size_t i = region_find_clusters(&probe->suspects, clusters); i-- > 0;) {
 		const pixman_box32_t near = dmg_box_grow(clusters[i], ANIMATION_MARGIN);
 		if (region_overlaps(&probe->recent, near) || region_overlaps(&probe->later, near)) {
-			clear_box(probe, clusters[i], "it was still being damaged there");
+			clear_box(probe, clusters[i], still_damaged);
 			/* This joins its two parts, however long the repaint took. */
 			region_add_box(&probe->recent, clusters[i]);
 		}
@@ -140,10 +150,10 @@ void probe_find_suspects(struct probe *probe) {
 	watch->updates = NULL;
 	memory_check(dmg_region_to_buffer(
 					 &probe->updates, &probe->updates, mapping, DMG_ROUND_OUTWARD) == DMG_OK);
-	region_remove(&probe->suspects, &probe->updates);
-	region_remove(&probe->suspects, &probe->later);
 	region_remove(&probe->suspects, &watch->forgotten);
 	region_keep_differences(&probe->suspects, probe->before, watch->current);
+	clear_region(probe, &probe->updates, still_damaged);
+	clear_region(probe, &probe->later, still_damaged);
 	clear_near_motion(probe);
 	clear_antialiasing(probe);
 	image_copy(&probe->after, watch->current);
@@ -165,7 +175,7 @@ void probe_clear_animations(struct probe *probe) {
 	pixman_region32_t changed;
 	pixman_region32_init(&changed);
 	region_set(&changed, dmg_accumulator_boxes(probe->watch->changes));
-	region_remove(&probe->suspects, &changed);
+	clear_region(probe, &changed, still_damaged);
 	clear_near_motion(probe);
 	region_add(&probe->recent, &changed);
 	pixman_region32_fini(&changed);

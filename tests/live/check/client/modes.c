@@ -202,6 +202,18 @@ static void forget(struct window *window) {
 	window->boxes[MAX_BOXES - 1] = (struct box){target, ORANGE};
 }
 
+/* A box goes round a track and is never erased, so that soon no pixel changes. */
+static void retrace_trail(struct window *window) {
+	for (int32_t step = 0;; step = (step + 1) % 5) {
+		const struct rect rect = {step * 2 * target.width, target.y, target.width, target.height};
+		window->boxes[0] = (struct box){rect, ORANGE};
+		window_paint(window, rect);
+		damage(window, rect);
+		window_commit(window);
+		window_wait(4 * FRAME_MS);
+	}
+}
+
 static void forget_faint_highlight(struct window *window) {
 	window->boxes[0] = (struct box){target, BACKGROUND + FAINT};
 }
@@ -268,6 +280,7 @@ mode_function *mode_find(const char *name) {
 		{"slow-clock", show_slow_clock},
 		{"dots", scatter_dots},
 		{"forget", forget},
+		{"retrace-trail", retrace_trail},
 		{"forget-faint-highlight", forget_faint_highlight},
 		{"forget-line", forget_line},
 		{"forget-faint-line", forget_faint_line},
