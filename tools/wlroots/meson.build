@@ -29,7 +29,7 @@ wlroots_modules = [
 		'environment.c',
 		'loaded.c',
 		'preload.c',
-		dependencies: dependency('dl', required: false),
+		dependencies: cc.find_library('dl', required: false),
 		override_options: 'b_sanitize=none',
 		kwargs: module_settings,
 	),

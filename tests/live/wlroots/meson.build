@@ -29,7 +29,7 @@ probes = [
 	executable('probe-gpu', 'probe.c', c_args: unstable, link_with: gpu_renderer, dependencies: real_wlroots),
 	executable('probe-other', 'other_probe.c', link_with: other_wlroots),
 	shared_module('probe-plugin', 'probe.c', c_args: unstable, name_prefix: '', dependencies: real_wlroots),
-	executable('probe-host', 'plugin_host.c', dependencies: dependency('dl', required: false)),
+	executable('probe-host', 'plugin_host.c', dependencies: cc.find_library('dl', required: false)),
 ]
 
 xcb_xfixes = dependency('xcb-xfixes', required: get_option('tests'), include_type: 'system')
