@@ -70,7 +70,7 @@ struct dmg_budget {
 #define DMG_GL_REPAINT_BUDGET DMG_BUDGET(32, 4000)
 
 /** For a GL repaint in which each box draws only the triangles that touch it. @since 0.2 */
-#define DMG_GL_MESH_BUDGET DMG_BUDGET(128, 500)
+#define DMG_GL_MESH_BUDGET DMG_BUDGET(64, 250)
 
 /** Disjoint boxes that hold all of some damage, within a budget. */
 struct dmg_cover {

@@ -2,7 +2,7 @@
 
 enum {
 	/* Old fills past these are damaged whole. */
-	MAX_CANDIDATES = 32
+	MAX_CANDIDATES = 128
 };
 
 static bool draw_alike(const struct dmg_store *store, const struct dmg_stored_item *a,

@@ -10,7 +10,7 @@
 enum {
 	MAX_VERTEX_SIZE = 1024,
 	/* What a smaller fill saves when it moves does not pay for the boxes round it. */
-	MIN_FILL_SIDE = 48,
+	MIN_FILL_SIDE = 16,
 };
 
 /* A triangle, or two that share an edge. */

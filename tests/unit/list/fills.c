@@ -81,6 +81,18 @@ START_TEST(a_moved_fill_damages_its_edges_only_if_asked) {
 	ck_assert_int_eq(frame(&after, 1, _i), 0);
 }
 
+START_TEST(many_fills_as_low_as_a_button_damage_only_their_edges) {
+	struct quad quads[100];
+	int area = 0;
+	for (int x = 10; x <= 13; x += 3) {
+		for (size_t i = 0; i < sizeof(quads) / sizeof(*quads); i++) {
+			quads[i] = rectangle((float)x, 10, (float)x + 60, 26);
+		}
+		area = frame(quads, (int)(sizeof(quads) / sizeof(*quads)), true);
+	}
+	ck_assert_int_eq(area, 63 * 16 - 55 * 14);
+}
+
 START_TEST(an_inserted_fill_damages_only_itself) {
 	const struct quad quads[] = {rectangle(0, 0, 50, 50), rectangle(40, 30, 110, 85)};
 	frame(quads + 1, 1, true);
@@ -207,6 +219,7 @@ START_TEST(every_pixel_that_changes_is_damaged) {
 void add_tests(TCase *tests) {
 	tcase_add_checked_fixture(tests, set_up, tear_down);
 	tcase_add_loop_test(tests, a_moved_fill_damages_its_edges_only_if_asked, 0, 2);
+	tcase_add_test(tests, many_fills_as_low_as_a_button_damage_only_their_edges);
 	tcase_add_test(tests, an_inserted_fill_damages_only_itself);
 	tcase_add_test(tests, every_pixel_that_changes_is_damaged);
 }
