@@ -112,8 +112,8 @@ typedef bool (*dmg_input_function)(void *data, const struct dmg_hit *hit);
 
 /**
  * Gets an addon of a node that is about to be freed: the newest first, and before those of its
- * descendants. It may change the scene, but must not destroy an ancestor, or add to or reparent the
- * node.
+ * descendants. It may change the scene and destroy any node, but must not destroy the scene, or add
+ * to or reparent this node.
  * @since 0.2
  */
 typedef void (*dmg_destroy_function)(void *data, struct dmg_node *node);

@@ -241,6 +241,29 @@ START_TEST(a_destroy_function_may_destroy_other_nodes) {
 }
 END_TEST
 
+static void destroy_node(void *data, struct dmg_node *node) {
+	dmg_node_destroy(data);
+	ck_assert(dmg_node_describe(node).is_visible);
+	destroyed_count++;
+}
+
+/* The leaf destroys a bystander, and that the leaf's parent or grandparent. */
+START_TEST(an_addon_may_lead_to_the_destruction_of_an_ancestor) {
+	struct dmg_node *outer = add_group(root), *inner = add_group(outer);
+	struct dmg_node *leaf = add_color(rect(0, 0, 5, 5), RED), *bystander = add_group(root);
+	put_in(inner, leaf);
+	put_in(inner, add_color(rect(5, 0, 5, 5), BLUE));
+	assert_ok(dmg_node_set_addon(leaf, destroy_node, bystander));
+	assert_ok(dmg_node_set_addon(bystander, destroy_node, _i % 2 == 0 ? inner : outer));
+	run_checked_frame();
+	destroyed_count = 0;
+	dmg_node_destroy(_i < 2 ? leaf : inner);
+	ck_assert_int_eq(destroyed_count, 2);
+	ck_assert_ptr_eq(dmg_node_next_child(root, NULL), _i % 2 == 0 ? outer : NULL);
+	assert_damage(rect(0, 0, 10, 5));
+}
+END_TEST
+
 static void keep_first_child(void *data, struct dmg_node *node) {
 	put_in(root, dmg_node_next_child(node, NULL));
 	*(struct dmg_node **)data = add_color(rect(50, 0, 5, 5), GREEN);
@@ -304,6 +327,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_point_that_is_not_finite_hits_nothing);
 	tcase_add_test(tests, a_group_is_told_before_its_descendants);
 	tcase_add_loop_test(tests, a_destroy_function_may_destroy_other_nodes, 0, 4);
+	tcase_add_loop_test(tests, an_addon_may_lead_to_the_destruction_of_an_ancestor, 0, 4);
 	tcase_add_test(tests, a_destroy_function_may_keep_a_child_add_a_node_and_paint);
 	tcase_add_test(tests, a_node_has_an_addon_for_each_function_and_the_newest_is_told_first);
 	tcase_add_test(tests, the_root_is_told_only_with_the_scene);
