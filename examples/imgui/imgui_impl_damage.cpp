@@ -340,7 +340,10 @@ void add_command(ImGui_ImplDamage &adapter, const Snapshot &snapshot, int index)
 		return;
 	}
 	if (!is_known_mesh(command)) {
-		const dmg_item item = {command.box, nullptr, 0, 0, tag, true};
+		dmg_item item = {};
+		item.box = command.box;
+		item.tag = tag;
+		item.always_changes = true;
 		dmg_draw_list_add(adapter.list, &item);
 		return;
 	}

@@ -70,8 +70,6 @@ struct dmg_draw {
 	 * corner. Its "surface space" is output space.
 	 */
 	const struct dmg_mapping *mapping;
-	/** For DMG_DRAW_BUFFER, dmg_buffer::handle. @since 0.2 */
-	void *handle;
 	/** The image of a surface or buffer, or NULL. @since 0.2 */
 	pixman_image_t *image;
 	/** Where to blur: the blend clip inside `box` and the backdrop region. @since 0.2 */

@@ -57,12 +57,10 @@ enum dmg_node_kind {
 	DMG_NODE_BUFFER = 4,
 };
 
-/** What a buffer node shows. @since 0.2 */
+/** What a buffer node shows. Keep a texture in the node's user data or an addon. @since 0.2 */
 struct dmg_buffer {
 	/** sizeof(struct dmg_buffer). */
 	size_t size;
-	/** Anything that names the buffer to the caller, such as a texture. Draws give it back. */
-	void *handle;
 	/** The pixels for the software painter, or NULL. The node takes a reference. */
 	pixman_image_t *image;
 	/** In buffer pixels, from 1 to DMG_MAX_SIDE. With an image, zero or that of the image. */

@@ -70,7 +70,6 @@ enum dmg_status dmg_node_set_buffer(
 	if (previous != NULL) {
 		pixman_image_unref(previous);
 	}
-	source->handle = next.handle;
 	source->opaque.is_whole = next.is_opaque;
 	// The update would miss a mapping that changes and changes back.
 	const struct dmg_node_state *old = &node->pending;

@@ -50,7 +50,6 @@ void dmg_planned_draw_init(
 		planned->draw.surface = leaf->parent->surface;
 		planned->draw.image = dmg_surface_image(leaf->parent->surface);
 	} else if (leaf->kind == DMG_NODE_BUFFER) {
-		planned->draw.handle = leaf->source->handle;
 		planned->draw.image = leaf->source->image;
 	}
 }

@@ -55,7 +55,6 @@
 
 /* What only a buffer node has. */
 struct dmg_buffer_source {
-	void *handle;
 	pixman_image_t *image;
 	/* Relative to the node's corner, and not yet in content space. */
 	struct dmg_opaque_region opaque;

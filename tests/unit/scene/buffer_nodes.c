@@ -117,21 +117,17 @@ START_TEST(a_size_that_changes_and_returns_between_updates_damages_all) {
 }
 END_TEST
 
-START_TEST(a_plan_gives_back_the_latest_handle) {
+START_TEST(a_buffer_without_an_image_is_planned) {
 	struct dmg_node *node = add_empty_buffer(30, 20);
-	int textures[2];
 	for (int i = 0; i < 2; i++) {
-		const struct dmg_buffer buffer = {.size = sizeof(buffer),
-			.handle = &textures[i],
-			.width = 60,
-			.height = 40,
-			.is_opaque = i == 1};
+		const struct dmg_buffer buffer = {
+			.size = sizeof(buffer), .width = 60, .height = 40, .is_opaque = i == 1};
 		assert_ok(dmg_node_set_buffer(node, &buffer, REGION(rect(0, 0, 0, 0))));
 		const struct dmg_plan *plan = plan_box(WHOLE);
 		ck_assert_uint_eq(plan->draw_count, 1);
 		const struct dmg_draw *draw = plan->draws[0];
 		ck_assert(draw->kind == DMG_DRAW_BUFFER && draw->node == node);
-		ck_assert(draw->handle == &textures[i] && draw->image == NULL && draw->surface == NULL);
+		ck_assert(draw->image == NULL && draw->surface == NULL);
 		ck_assert(draw->mapping->buffer_width == 60 && draw->mapping->buffer_height == 40);
 		assert_boxes(i == 1 ? draw->opaque_clip : draw->blend_clip, rect(0, 0, 30, 20));
 	}
@@ -269,7 +265,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_crop_is_fitted_to_the_node_and_ignores_what_is_outside);
 	tcase_add_test(tests, a_new_size_crop_or_transform_damages_all_of_the_node);
 	tcase_add_test(tests, a_size_that_changes_and_returns_between_updates_damages_all);
-	tcase_add_test(tests, a_plan_gives_back_the_latest_handle);
+	tcase_add_test(tests, a_buffer_without_an_image_is_planned);
 	tcase_add_test(tests, an_opaque_region_is_in_the_units_of_the_node);
 	tcase_add_test(tests, a_buffer_that_gains_alpha_uncovers_what_is_beneath);
 	tcase_add_test(tests, a_buffer_made_for_a_fractional_scale_is_shown_pixel_for_pixel);

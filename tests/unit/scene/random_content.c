@@ -92,7 +92,6 @@ static pixman_image_t *wrap_pixels(struct item *item) {
 void item_set_buffer(struct item *item, const pixman_box32_t *damage) {
 	const pixman_box32_t crop = item->has_source ? item->crop : (pixman_box32_t){0};
 	const struct dmg_buffer buffer = {.size = sizeof(buffer),
-		.handle = item,
 		.image = wrap_pixels(item),
 		.transform = item->transform,
 		.crop = {crop.x1, crop.y1, crop.x2 - crop.x1, crop.y2 - crop.y1}};

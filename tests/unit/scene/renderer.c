@@ -110,7 +110,7 @@ static bool is_well_formed(const struct dmg_draw *draw, const struct view *view)
 			}
 		}
 	}
-	return draw->kind != DMG_DRAW_BUFFER || draw->handle == dmg_node_data(draw->node);
+	return true;
 }
 
 void render_plan(const struct dmg_plan *plan, const struct view *view, uint32_t *pixels) {
