@@ -174,6 +174,10 @@ int main(int argc, char *argv[]) {
 	if (!options_parse(&options, argc, argv)) {
 		return CLI_EXIT_USAGE;
 	}
+	if (options.version) {
+		printf("damage-vnc %s\n", dmg_version());
+		return EXIT_SUCCESS;
+	}
 	if (options.help) {
 		options_print_help();
 		return EXIT_SUCCESS;

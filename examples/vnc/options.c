@@ -7,12 +7,14 @@ enum flag {
 	FLAG_SOURCE = 256,
 	FLAG_PORT,
 	FLAG_HELP,
+	FLAG_VERSION,
 };
 
 static const struct option flags[] = {
 	{"source", required_argument, NULL, FLAG_SOURCE},
 	{"port", required_argument, NULL, FLAG_PORT},
 	{"help", no_argument, NULL, FLAG_HELP},
+	{"version", no_argument, NULL, FLAG_VERSION},
 	{0},
 };
 
@@ -23,7 +25,7 @@ void options_print_help(void) {
 		   "\n"
 		   "  --source DISPLAY  the X display to show, such as :1\n"
 		   "  --port N          the TCP port (5900); 0 takes a free one\n"
-		   "  --help\n");
+		   "  --help, --version\n");
 }
 
 bool options_parse(struct options *options, int argc, char *argv[]) {
@@ -33,6 +35,8 @@ bool options_parse(struct options *options, int argc, char *argv[]) {
 			options->source = optarg;
 		} else if (flag == FLAG_HELP) {
 			options->help = true;
+		} else if (flag == FLAG_VERSION) {
+			options->version = true;
 		} else if (flag != FLAG_PORT ||
 			!cli_parse_integer("--port", optarg, 0, UINT16_MAX, &options->port)) {
 			return false;
@@ -43,7 +47,7 @@ bool options_parse(struct options *options, int argc, char *argv[]) {
 		return false;
 	}
 	/* xcb would treat an empty name as $DISPLAY. */
-	if (!*options->source && !options->help) {
+	if (!*options->source && !options->help && !options->version) {
 		cli_error("name the X display to show, as in '--source :1'; try --help");
 		return false;
 	}

@@ -8,7 +8,7 @@
 struct options {
 	const char *source;
 	int64_t port;
-	bool help;
+	bool help, version;
 };
 
 /* Prints an error and returns false for a bad command line. */

@@ -31,6 +31,7 @@ static const char usage[] =
 	"  --frames N  end after N frames\n"
 	"  --json      end with one line that has frames and stale_pixels\n"
 	"  --help      print this\n"
+	"  --version   print the version\n"
 	"With Alt or Super: drag moves, right drag resizes, Tab switches, F1 shows the overview,\n"
 	"F4 closes and Escape quits. Set WLR_BACKENDS=headless to run without a display.";
 
@@ -52,7 +53,7 @@ static double parse_number(const char *flag, double low, double high, bool is_wh
 static void parse_options(int argc, char **argv) {
 	static const struct option options[] = {{"effects", .val = 'e'}, {"verify", .val = 'v'},
 		{"scale", required_argument, .val = 's'}, {"frames", required_argument, .val = 'f'},
-		{"json", .val = 'j'}, {"help", .val = 'h'}, {0}};
+		{"json", .val = 'j'}, {"help", .val = 'h'}, {"version", .val = 'V'}, {0}};
 	for (int option; (option = getopt_long(argc, argv, "+h", options, NULL)) != -1;) {
 		desktop.has_effects |= option == 'e';
 		desktop.verifies |= option == 'v';
@@ -63,6 +64,8 @@ static void parse_options(int argc, char **argv) {
 			desktop.frame_limit = (unsigned long long)parse_number("--frames", 1, 1e9, true);
 		} else if (option == 'h') {
 			exit(puts(usage) < 0);
+		} else if (option == 'V') {
+			exit(printf("damage-desktop %s\n", dmg_version()) < 0);
 		} else if (option == '?') {
 			exit(2); // getopt has said why.
 		}
