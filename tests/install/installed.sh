@@ -144,6 +144,7 @@ try_programs() {
 	local program
 	for program in "$@"; do
 		"$prefix/bin/$program" --help | grep -F "$program"
+		"$prefix/bin/$program" --version | grep -F "$(pkg-config --modversion damage)"
 		[[ $(ldd "$prefix/bin/$program") != *"$PACKAGE_BUILD/"* ]] || fail "$program uses the build folder"
 		case ${program#damage-} in
 		check | desktop | imgui | vnc | wlroots) "try_${program#damage-}" ;;
