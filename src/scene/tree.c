@@ -103,8 +103,8 @@ static void destroy_subtree(struct dmg_node *node) {
 	dmg_node_destroy_addons(node);
 	// A child's addon may destroy its siblings, so this takes the first each time.
 	while (!dmg_list_empty(&node->children)) {
-		struct dmg_node *child = dmg_node_from_sibling_link(node->children.next);
 		// NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a destroyed child has left the list.
+		struct dmg_node *child = dmg_node_from_sibling_link(node->children.next);
 		if (child->is_dying) {
 			// An addon led here, and an outer call has yet to finish with this child.
 			dmg_node_reparent(child, node->scene->root);
