@@ -1,4 +1,5 @@
 /* The blur itself, with each set of kernels and on lent threads, against sums from a table. */
+#include "base/parallel.h"
 #include "pixels/blur.h"
 #include "scene_fixture.h"
 #include "support/heap.h"
@@ -173,6 +174,29 @@ static void run_in_reverse(void *data, int32_t count, dmg_task_function task, vo
 	}
 }
 
+/* The first task takes every band from the top down, so only this gives the other order for sure.
+ */
+static bool is_bottom_up;
+
+struct bands {
+	dmg_band_function paint;
+	void *context;
+	int32_t count;
+};
+
+static enum dmg_status paint_in_order(void *context, int32_t worker, int32_t band) {
+	const struct bands *bands = context;
+	return bands->paint(bands->context, worker, is_bottom_up ? bands->count - 1 - band : band);
+}
+
+__typeof__(dmg_parallel_bands) __real_dmg_parallel_bands, __wrap_dmg_parallel_bands;
+
+enum dmg_status __wrap_dmg_parallel_bands(const struct dmg_parallel_for *parallel,
+	int32_t max_workers, int32_t band_count, dmg_band_function paint, void *context) {
+	struct bands bands = {paint, context, band_count};
+	return __real_dmg_parallel_bands(parallel, max_workers, band_count, paint_in_order, &bands);
+}
+
 enum {
 	WIDTH = 1100,
 	HEIGHT = 900
@@ -202,9 +226,10 @@ START_TEST(bands_have_no_seams_in_any_order) {
 	struct canvas expected = expected_after(&canvas, boxes, large[_i].radius);
 	check_blurred(&canvas, &expected, boxes, large[_i].radius, &one_thread);
 	const int32_t threads[] = {2, 3, DMG_MAX_THREADS};
-	for (int i = 0; i < LENGTH(threads); i++) {
+	for (int i = 0; i < 2 * LENGTH(threads); i++) {
 		int calls = 0;
-		const struct dmg_parallel_for reversed = {run_in_reverse, &calls, threads[i]};
+		const struct dmg_parallel_for reversed = {run_in_reverse, &calls, threads[i / 2]};
+		is_bottom_up = i % 2 == 0;
 		check_blurred(&canvas, &expected, boxes, large[_i].radius, &reversed);
 		ck_assert_int_gt(calls, 0);
 	}

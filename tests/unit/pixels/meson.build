@@ -41,6 +41,7 @@ test(
 		files('blur_boxes.c') + canvas_sources + test_heap,
 		objects: libdamage.extract_all_objects(recursive: true),
 		include_directories: private_includes,
+		link_args: '-Wl,--wrap=dmg_parallel_bands',
 		dependencies: [test_support, thread_pool],
 	),
 	env: guarded_env,
