@@ -12,6 +12,7 @@ enum {
 	MAX_KERNEL_RATIO = DMG_AVERAGE_MAX_ROWS - 2,
 	FINE_WEIGHT_BITS = 23,
 	FINE_CHUNK = 128,
+	MAX_PREFETCHED_SIDE = 96,
 };
 
 /* What a pixel covers along an axis, in 1/256 of a texel of the transformed buffer. */
@@ -309,8 +310,33 @@ static enum dmg_status average_row(
 	return status;
 }
 
+/*
+ * The kernels prefetch one row of the target ahead, which is too late for a small box: each row
+ * would wait for memory. Always inlined: gcc drops a call that only prefetches.
+ */
+static inline __attribute__((always_inline)) void prefetch_small_box(
+	const struct dmg_averager *averager, int32_t y1, int32_t y2) {
+	if (needs_fine_weights(averager->x) ||
+		averager->texel_end - averager->texel_start > MAX_PREFETCHED_SIDE) {
+		return;
+	}
+	struct stepper top = stepper_at(averager->y, y1), bottom = stepper_at(averager->y, y2 - 1);
+	const struct texel_run run = run_of(
+		averager->y, (struct footprint){next_footprint(&top).start, next_footprint(&bottom).end});
+	const pixman_box32_t box = dmg_box_translate((pixman_box32_t){averager->texel_start, run.first,
+													 averager->texel_end, run.first + run.count},
+		averager->x->first_texel, averager->y->first_texel);
+	for (int32_t y = box.y1; y < box.y2 && run.count <= MAX_PREFETCHED_SIDE; y++) {
+		for (int32_t x = box.x1; x < box.x2; x += DMG_CACHE_LINE / 4) {
+			__builtin_prefetch(dmg_plane_at(averager->buffer, x, y));
+		}
+		__builtin_prefetch(dmg_plane_at(averager->buffer, box.x2 - 1, y));
+	}
+}
+
 enum dmg_status dmg_averager_run(
 	struct dmg_averager *averager, const struct dmg_plane *out, int32_t y1, int32_t y2) {
+	prefetch_small_box(averager, y1, y2);
 	struct stepper stepper = stepper_at(averager->y, y1);
 	enum dmg_status status = DMG_OK;
 	for (int32_t y = 0; y < y2 - y1 && status == DMG_OK; y++) {
