@@ -345,10 +345,15 @@ START_TEST(a_plan_maps_damage_back_to_its_source) {
 }
 END_TEST
 
+/* Squares are too many to cull the change by. Crossing bars are few, and cut it into 169 boxes. */
 START_TEST(a_change_in_many_pieces_spreads_through_a_blur) {
 	struct dmg_node *background = add_color(rect(20, 20, 300, 200), RED);
-	for (int32_t i = 0; i < 12 * 12; i++) {
+	for (int32_t i = 0; _i == 0 && i < 12 * 12; i++) {
 		add_color(rect(30 + i % 12 * 24, 30 + i / 12 * 15, 4, 4), BLUE);
+	}
+	for (int32_t i = 0; _i == 1 && i < 12; i++) {
+		add_color(rect(30 + i * 24, 20, 4, 200), BLUE);
+		add_color(rect(20, 30 + i * 15, 300, 4), BLUE);
 	}
 	assert_ok(dmg_node_set_backdrop_radius(add_color(WHOLE, HALF_BLACK), 3));
 	run_checked_frame();
@@ -394,6 +399,6 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, one_scaled_pixel_keeps_its_colour_to_the_edge);
 	tcase_add_loop_test(tests, one_scaled_pixel_looks_like_a_resampled_patch_of_it, 0, 4);
 	tcase_add_test(tests, a_plan_maps_damage_back_to_its_source);
-	tcase_add_test(tests, a_change_in_many_pieces_spreads_through_a_blur);
+	tcase_add_loop_test(tests, a_change_in_many_pieces_spreads_through_a_blur, 0, 2);
 	tcase_add_test(tests, a_node_keeps_its_user_data);
 }
