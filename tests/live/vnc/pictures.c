@@ -189,6 +189,22 @@ START_TEST(a_viewer_gets_what_it_asks_for_again_or_late) {
 }
 END_TEST
 
+START_TEST(no_copy_leaves_the_part_that_a_current_viewer_asks_for) {
+	struct fixture fixture = fixture_start((struct live_options){0});
+	struct viewer *viewer = add_viewer(&fixture, (struct viewer_options){0});
+	fixture_expect_pictures(&fixture);
+	viewer->options.area = (pixman_rectangle32_t){0, 0, 300, 200};
+	viewer->client->updateRect.w = 300;
+	viewer->client->updateRect.h = 200;
+	// The first move answers its last request for everything, and the second crosses the edge.
+	move(&fixture.x11, 40, 30);
+	fixture_expect_pictures(&fixture);
+	move(&fixture.x11, 200, 130);
+	fixture_expect_pictures(&fixture);
+	fixture_stop(&fixture);
+}
+END_TEST
+
 START_TEST(the_first_update_is_current_after_a_time_without_viewers) {
 	struct fixture fixture = fixture_start((struct live_options){0});
 	fixture_paint(&fixture.x11, 2);
@@ -315,6 +331,7 @@ void add_tests(TCase *tests) {
 	tcase_add_test(tests, a_slow_viewer_gets_the_moves_of_two_windows_in_one_update);
 	tcase_add_loop_test(tests, other_depths_are_converted, 0, LENGTH(depths));
 	tcase_add_test(tests, a_viewer_gets_what_it_asks_for_again_or_late);
+	tcase_add_test(tests, no_copy_leaves_the_part_that_a_current_viewer_asks_for);
 	tcase_add_test(tests, the_first_update_is_current_after_a_time_without_viewers);
 	tcase_add_test(tests, viewers_that_block_delay_no_other_and_recover);
 	tcase_add_test(tests, viewers_follow_a_resize_or_are_disconnected);
