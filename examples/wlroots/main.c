@@ -30,8 +30,7 @@ static const char usage[] =
 	"  --scale S   the scale of the outputs, from 0.5 to 8\n"
 	"  --frames N  end after N frames\n"
 	"  --json      end with one line that has frames and stale_pixels\n"
-	"  --help      print this\n"
-	"  --version   print the version\n"
+	"  --help, --version\n"
 	"With Alt or Super: drag moves, right drag resizes, Tab switches, F1 shows the overview,\n"
 	"F4 closes and Escape quits. Set WLR_BACKENDS=headless to run without a display.";
 
@@ -62,10 +61,8 @@ static void parse_options(int argc, char **argv) {
 			desktop.scale = round(parse_number("--scale", 0.5, 8, false) * 120) / 120;
 		} else if (option == 'f') {
 			desktop.frame_limit = (unsigned long long)parse_number("--frames", 1, 1e9, true);
-		} else if (option == 'h') {
-			exit(puts(usage) < 0);
-		} else if (option == 'V') {
-			exit(printf("damage-desktop %s\n", dmg_version()) < 0);
+		} else if (option == 'h' || option == 'V') {
+			exit((option == 'h' ? puts(usage) : printf("damage-desktop %s\n", dmg_version())) < 0);
 		} else if (option == '?') {
 			exit(2); // getopt has said why.
 		}
