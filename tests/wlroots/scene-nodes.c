@@ -296,6 +296,7 @@ static void destroy_for_client(enum victim victim, struct surface *popup, struct
 static void destroy_for_server(enum victim victim, struct dmg_node *node) {
 	if (victim == NODE || victim == INNER_NODE) {
 		dmg_node_destroy(victim == NODE ? node : dmg_wlr_node_content(node));
+		ck_assert(victim == NODE || dmg_wlr_node_content(node) == NULL);
 	} else if (victim == SCENE) {
 		dmg_scene_destroy(server.scene);
 		server.scene = NULL;
