@@ -28,7 +28,10 @@ run_coverage() {
 	CC=gcc configure build/coverage -Dauto_features=disabled -Dtests=enabled -Db_coverage=true \
 		-Doptimization=1
 	find "$folder" -name '*.gcda' -delete
-	run_suite build/coverage --suite unit >&2
+	# damage-trace's commands are also run under a limit on file sizes, which gcov's counts exceed.
+	local tests
+	mapfile -t tests < <(list_tests build/coverage --suite unit | sed 's/.* //' | grep -v '^trace-commands')
+	run_suite build/coverage "${tests[@]}" >&2
 	mkdir -p "$folder/report"
 	(cd "$folder" && gcovr --root "$root" --filter "$root/src/" \
 		--csv report/files.csv --html-details report/index.html src/libdamage.so*.p)
